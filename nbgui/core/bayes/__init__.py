@@ -1,0 +1,1 @@
+"""The Naive Bayes model: estimators, cuts and explanations."""

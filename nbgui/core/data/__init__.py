@@ -1,0 +1,1 @@
+"""Tables in memory, and what can be said about them without a model."""

@@ -1,0 +1,136 @@
+"""A table, kept as columns that datasets share and never change."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from enum import StrEnum
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nbgui.core.arrays import Bools, Floats, Ints
+from nbgui.core.data.ranking import Ranking, rank_labels, rank_numbers
+
+MISSING_CODE = -1
+EPOCH = datetime(1970, 1, 1)
+
+
+class Kind(StrEnum):
+    NUMERIC = "numeric"
+    NOMINAL = "nominal"
+    TEXT = "text"
+    DATE = "date"
+
+    @property
+    def has_labels(self) -> bool:
+        return self in (Kind.NOMINAL, Kind.TEXT)
+
+
+@dataclass(frozen=True, eq=False)
+class Attribute:
+    """One column.
+
+    Numbers, and dates as milliseconds since 1970 UTC, are float64 with NaN for missing.
+    Nominal and text values are int32 indices into `labels`, with MISSING_CODE for missing.
+    """
+
+    name: str
+    kind: Kind
+    values: NDArray[Any]
+    labels: tuple[str, ...] = ()
+    weight: float = 1.0
+    # The Java pattern that an ARFF file declared for a date.
+    date_format: str | None = None
+    # Left-out attributes stay in the table, so that an attribute's index never changes.
+    left_out: bool = False
+    # replace() hands this on, so that renaming or weighting a column does not sort it again.
+    _ranked: list[tuple[NDArray[Any], Ranking]] = field(default_factory=list, repr=False)
+
+    def __post_init__(self) -> None:
+        self.values.flags.writeable = False
+        if not self._ranked or self._ranked[0][0] is not self.values or self.kind.has_labels:
+            object.__setattr__(self, "_ranked", [])
+
+    @classmethod
+    def numeric(cls, name: str, values: Iterable[float | None]) -> Self:
+        return cls(name, Kind.NUMERIC, np.array(list(values), dtype=float))
+
+    @classmethod
+    def nominal(cls, name: str, cells: Iterable[str | None], labels: Iterable[str] | None = None) -> Self:
+        cells = list(cells)
+        labels = tuple(sorted({cell for cell in cells if cell is not None}) if labels is None else labels)
+        code_of = {label: code for code, label in enumerate(labels)}
+        codes = [MISSING_CODE if cell is None else code_of[cell] for cell in cells]
+        return cls(name, Kind.NOMINAL, np.array(codes, dtype=np.int32), labels)
+
+    @property
+    def usable(self) -> bool:
+        """Whether a model can learn from it."""
+        return self.kind in (Kind.NUMERIC, Kind.NOMINAL) and not self.left_out
+
+    @property
+    def missing(self) -> Bools:
+        missing: Bools = self.values < 0 if self.kind.has_labels else np.isnan(self.values)
+        return missing
+
+    @property
+    def ranking(self) -> Ranking:
+        """Sorts the column on first use; keep that off the window's thread."""
+        if not self._ranked:
+            ranking = (
+                rank_labels(self.values, len(self.labels))
+                if self.kind.has_labels
+                else rank_numbers(self.values)
+            )
+            self._ranked.append((self.values, ranking))
+        return self._ranked[0][1]
+
+    def take(self, rows: Ints) -> Self:
+        return replace(self, values=self.values.take(rows))
+
+    def cell_text(self, row: int) -> str | None:
+        """The cell in full, or None where it is missing."""
+        return self.value_text(self.values[row])
+
+    def value_text(self, value: float) -> str | None:
+        if np.isnan(value):
+            return None
+        if self.kind.has_labels:
+            return None if value < 0 else self.labels[int(value)]
+        if self.kind is Kind.DATE:
+            moment = EPOCH + timedelta(milliseconds=float(value))
+            text = moment.isoformat(timespec="milliseconds")
+            return text.removesuffix(".000").removesuffix("T00:00:00")
+        return repr(float(value)).removesuffix(".0")
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    name: str
+    attributes: tuple[Attribute, ...]
+    # None when every row weighs 1.
+    weights: Floats | None = None
+    description: str = ""
+    # Each row's number in the file's data, from 0. None while no row has been dropped or moved.
+    origins: Ints | None = None
+
+    @property
+    def row_count(self) -> int:
+        return len(self.attributes[0].values) if self.attributes else 0
+
+    @property
+    def row_numbers(self) -> Ints:
+        return np.arange(self.row_count) if self.origins is None else self.origins
+
+    def take(self, rows: Ints) -> Self:
+        return replace(
+            self,
+            attributes=tuple(attribute.take(rows) for attribute in self.attributes),
+            weights=None if self.weights is None else self.weights.take(rows),
+            origins=rows if self.origins is None else self.origins.take(rows),
+        )
+
+    def with_attributes(self, changed: dict[int, Attribute]) -> Self:
+        """The same table with some attributes, by index, replaced. The rest are shared."""
+        return replace(self, attributes=tuple(changed.get(i, a) for i, a in enumerate(self.attributes)))

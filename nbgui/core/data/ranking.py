@@ -1,0 +1,30 @@
+"""A column as its sorted distinct values and each row's place among them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nbgui.core.arrays import Floats, Ints, run_starts, sort_order
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    values: Floats
+    # An index into values for each row; len(values) where the cell is missing or infinite.
+    codes: Ints
+
+
+def rank_labels(codes: Ints, label_count: int) -> Ranking:
+    small = np.min_scalar_type(-label_count - 1)
+    return Ranking(np.arange(label_count, dtype=float), np.where(codes < 0, label_count, codes).astype(small))
+
+
+def rank_numbers(numbers: Floats) -> Ranking:
+    order, ordered = sort_order(np.where(np.isfinite(numbers), numbers, np.inf))
+    starts = run_starts(ordered)
+    values = ordered.compress(starts)
+    values = values[: np.searchsorted(values, np.inf)] + 0.0  # Adding zero turns -0.0 into 0.0.
+    starts[:1] = False
+    codes = np.empty(len(numbers), dtype=np.min_scalar_type(-len(values) - 1))
+    codes[order] = np.cumsum(starts, dtype=codes.dtype)
+    return Ranking(values, codes)

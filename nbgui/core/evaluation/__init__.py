@@ -1,0 +1,1 @@
+"""Testing a model: splits, metrics, curves and comparisons."""

@@ -1,0 +1,1 @@
+"""Reading and writing data files, one module a format."""

@@ -1,0 +1,1 @@
+"""Preprocessing steps, and the order in which they run."""

@@ -1,0 +1,1 @@
+"""Plots. The only package that imports pyqtgraph."""

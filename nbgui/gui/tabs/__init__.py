@@ -1,0 +1,1 @@
+"""The three tabs. They never import each other."""
