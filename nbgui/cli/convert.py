@@ -1,0 +1,25 @@
+"""nbgui convert: save a data file in another format."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from nbgui.cli.reading import add_read_arguments, notify, read_options
+from nbgui.core.io.read import read_file
+from nbgui.core.io.write import check_extension, write_file
+
+
+def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
+    about = "Save a data file as ARFF, CSV or XLSX."
+    parser = commands.add_parser("convert", help=about, description=about)
+    parser.add_argument("data", type=Path, metavar="DATA", help="the file to read")
+    parser.add_argument("out", type=Path, metavar="OUT", help="the file to write: .arff, .csv or .xlsx")
+    add_read_arguments(parser)
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> None:
+    check_extension(args.out)
+    source = read_file(args.data, read_options(args))
+    notify((*source.notices, *write_file(source.dataset, args.out)))

@@ -1,0 +1,77 @@
+"""The options that say how to read a data file, which every command takes."""
+
+import argparse
+import sys
+from collections.abc import Iterable
+
+from nbgui.core.data.dataset import Kind
+from nbgui.core.io.source import NO_HEADER, SEPARATORS, ReadOptions
+
+KINDS = ", ".join(Kind)
+
+
+def add_read_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("reading a table", "Each is worked out from the file unless given.")
+    group.add_argument("--encoding", metavar="NAME", help="such as utf-8, cp1252 or shift_jis")
+    group.add_argument("--separator", type=_separator, help="comma, semicolon, tab, bar, or one character")
+    group.add_argument("--decimal", type=_decimal, metavar="point|comma", help="the decimal mark")
+    header = group.add_mutually_exclusive_group()
+    header.add_argument("--header-row", type=_row, metavar="N", help="the row that holds the names, from 1")
+    header.add_argument(
+        "--no-header", dest="header_row", action="store_const", const=NO_HEADER, help="no row holds names"
+    )
+    group.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
+    group.add_argument(
+        "--type",
+        dest="kinds",
+        type=_column_kind,
+        action="append",
+        default=[],
+        metavar="COLUMN=TYPE",
+        help=f"one of {KINDS}; may be repeated",
+    )
+    group.add_argument("--dates", choices=["day-first", "month-first"], help="how to read 01/02/2024")
+
+
+def read_options(args: argparse.Namespace) -> ReadOptions:
+    return ReadOptions(
+        encoding=args.encoding,
+        separator=args.separator,
+        decimal=args.decimal,
+        header_row=args.header_row,
+        sheet=args.sheet,
+        kinds=dict(args.kinds),
+        day_first=None if args.dates is None else args.dates == "day-first",
+    )
+
+
+def notify(notices: Iterable[str]) -> None:
+    for notice in notices:
+        print(f"Note: {notice}", file=sys.stderr)
+
+
+def _separator(text: str) -> str:
+    mark = {name: mark for mark, name in SEPARATORS.items()}.get(text, text.replace("\\t", "\t"))
+    if len(mark) != 1:
+        raise argparse.ArgumentTypeError("give comma, semicolon, tab, bar, or one character")
+    return mark
+
+
+def _decimal(text: str) -> str:
+    mark = {"point": ".", "comma": ","}.get(text, text)
+    if mark not in (".", ","):
+        raise argparse.ArgumentTypeError("give point or comma")
+    return mark
+
+
+def _row(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError("give a row number, from 1")
+    return int(text)
+
+
+def _column_kind(text: str) -> tuple[str, Kind]:
+    name, _, kind = text.rpartition("=")
+    if not name or kind not in tuple(Kind):
+        raise argparse.ArgumentTypeError(f"give COLUMN=TYPE, where TYPE is one of {KINDS}")
+    return name, Kind(kind)

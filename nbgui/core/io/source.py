@@ -1,0 +1,63 @@
+"""How to read a file, and what reading it gives."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from nbgui.core.data.dataset import Dataset, Kind
+from nbgui.core.errors import UserError
+
+NO_HEADER = 0
+SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
+
+
+class AmbiguousTable(UserError):
+    """The table can be read in more than one way, and ReadOptions can settle which."""
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """What is left as None is worked out from the file. ARFF heeds only the encoding."""
+
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    # The row that holds the names, from 1, or NO_HEADER.
+    header_row: int | None = None
+    sheet: str | None = None
+    # By column name. A name that the table lacks is an error, unless `lenient`.
+    kinds: Mapping[str, Kind] = field(default_factory=dict)
+    day_first: bool | None = None
+    lenient: bool = False
+
+    def like(self, training: Dataset) -> "ReadOptions":
+        """For a test file: the columns that it shares with the training data take their kinds from it."""
+        kinds = {attribute.name: attribute.kind for attribute in training.attributes}
+        return replace(self, kinds={**kinds, **self.kinds}, lenient=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    dataset: Dataset
+    # The index of the default class.
+    target: int
+    # None for a pasted table.
+    path: Path | None
+    # One line that says how it was read.
+    summary: str
+    notices: tuple[str, ...]
+    # What was used, whether given or worked out. Reading again with these gives the same dataset.
+    options: ReadOptions
+
+
+@dataclass(frozen=True)
+class Preview:
+    """The top of a table, for choosing ReadOptions."""
+
+    # As they stand in the file, from its first row, titles and header included.
+    rows: tuple[tuple[str, ...], ...]
+    sheets: tuple[str, ...]
+    # `options.kinds` has every column in order, as guessed from these rows alone.
+    options: ReadOptions
+    # Why these options would not open the file, if the first rows show that.
+    problem: str | None = None

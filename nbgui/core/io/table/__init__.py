@@ -1,0 +1,1 @@
+"""Tables without declared types: CSV, workbooks and pasted cells."""
