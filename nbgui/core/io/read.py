@@ -1,28 +1,25 @@
 """Opening data. The readers are imported on first use, because their libraries are slow to load."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
-from nbgui.core.data.dataset import Attribute, Dataset
 from nbgui.core.errors import UserError
 from nbgui.core.io.source import ReadOptions, Source
-from nbgui.core.work import Progress, silent
+from nbgui.core.work import Progress, silent, stage
 
 EXTENSIONS = (".arff", ".arff.gz", ".csv", ".csv.gz", ".tsv", ".tab", ".txt", ".data", ".xlsx", ".xlsm")
 AUTOMATIC = ReadOptions()
 
 
 def read_file(path: Path, options: ReadOptions = AUTOMATIC, progress: Progress = silent) -> Source:
-    import arff
+    from nbgui.core.io.arff.reader import default_target, read_arff
+    from nbgui.core.io.text import survey
 
     try:
-        loaded = arff.loads(path.read_text().replace("\t", " "))
-    except (OSError, arff.ArffException) as error:
+        text = survey(path, options.encoding, stage(progress, 0, 0.1))
+        dataset, notices = read_arff(text, stage(progress, 0.1, 1))
+    except (OSError, UserError) as error:
         raise UserError(f"Cannot open {path.name}. {error}") from error
-    attributes = tuple(
-        Attribute.numeric(name, (row[i] for row in loaded["data"]))
-        if kind in ("REAL", "NUMERIC", "INTEGER")
-        else Attribute.nominal(name, (row[i] for row in loaded["data"]), None if kind == "STRING" else kind)
-        for i, (name, kind) in enumerate(loaded["attributes"])
-    )
-    dataset = Dataset(loaded["relation"], attributes, description=loaded["description"])
-    return Source(dataset, len(attributes) - 1, path, "Read as ARFF.", (), options)
+    return Source(dataset, default_target(dataset.attributes), path, "Read as ARFF.", tuple(notices), options)

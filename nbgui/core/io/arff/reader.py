@@ -1,0 +1,125 @@
+"""Reading ARFF as Weka does."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+import numpy as np
+
+from nbgui.core.arrays import Bools, Ints
+from nbgui.core.data.dataset import Attribute, Dataset, Kind
+from nbgui.core.formatting import listed
+from nbgui.core.io.arff.header import Header, read_header
+from nbgui.core.io.arff.plain import PlainLines, PlainReader
+from nbgui.core.io.arff.rows import Row, RowReader
+from nbgui.core.io.arff.store import Store
+from nbgui.core.io.cells import ahead, check_room, count_lines
+from nbgui.core.io.text import Lines, Text
+from nbgui.core.limits import MAX_CELLS, check_table_size
+from nbgui.core.work import Progress
+
+# The first character of a line that is neither blank nor a comment.
+_ROW_START = r"(?m)^[\x00-\x09\x0b- ,]*[^\x00- ,%]"
+_CELLS_PER_BATCH = 30_000
+
+
+def read_arff(text: Text, progress: Progress) -> tuple[Dataset, list[str]]:
+    with text.open(progress) as lines:
+        header = read_header(lines)
+        width = len(header.declarations)
+        capacity = text.most_lines
+        if capacity * width > MAX_CELLS:
+            capacity = text.count(_ROW_START, lambda _: lines.report()) - width - 1
+            check_table_size(capacity - (not header.first_row.strip()), width)
+        body = _Body(header, capacity, lines)
+        body.read()
+        attributes = tuple(body.attributes())
+    dataset = Dataset(header.relation, attributes, body.store.weights(body.row_count), header.description)
+    return dataset, [*lines.notices(text.encoding), *body.notices()]
+
+
+def default_target(attributes: tuple[Attribute, ...]) -> int:
+    """The last usable attribute, as in Weka, unless that is a number and another is named class."""
+    usable = [index for index, attribute in enumerate(attributes) if attribute.usable] or [
+        len(attributes) - 1
+    ]
+    named = [
+        i for i in usable if attributes[i].kind is Kind.NOMINAL and attributes[i].name.lower() == "class"
+    ]
+    return named[-1] if named and attributes[usable[-1]].kind is not Kind.NOMINAL else usable[-1]
+
+
+class _Body:
+    """Reads the lines after @data into a Store: the plain ones in bulk, and the others one by one."""
+
+    def __init__(self, header: Header, capacity: int, lines: Lines) -> None:
+        self.store = Store(header.declarations, capacity)
+        self.row_count = 0
+        self._header = header
+        self._lines = lines
+        self._plain = PlainReader(self.store, lines.report)
+        self._rows = RowReader(self.store)
+
+    def read(self) -> None:
+        number = self._header.data_line
+        self._put_block(number, self._header.first_row + "\n", None)
+        number += 1
+        blocks = self._lines.blocks(len(self._header.declarations))
+        for block, columns in ahead((block, self._plain.split(block)) for block in blocks):
+            number += self._put_block(number, block, self._plain.read(columns) if columns else None)
+
+    def attributes(self) -> Iterator[Attribute]:
+        for column in range(len(self._header.declarations)):
+            self._lines.report()
+            yield self.store.attribute(column, self.row_count)
+
+    def notices(self) -> list[str]:
+        numbers = [str(number) for number in self._rows.lines_with_extra_value]
+        lines = f"Line {numbers[0]} has" if len(numbers) == 1 else f"Lines {listed(numbers)} have"
+        return [f"{lines} one value too many. The last one is ignored, as in Weka."] if numbers else []
+
+    def _put_block(self, first_number: int, block: str, bulk: PlainLines | None) -> int:
+        """Returns the number of lines."""
+        plain = bulk.plain if bulk else np.zeros(count_lines(block), bool)
+        rows: Ints | slice
+        if plain.all():
+            rows, chosen = slice(self.row_count, self.row_count + len(plain)), slice(None)
+            self.row_count += len(plain)
+        else:
+            rows, chosen = self._put_others(first_number, block.split("\n"), plain), plain
+        check_room(self.row_count, self.store.capacity)
+        if bulk:
+            for column, values in bulk.values.items():
+                self.store.column(column)[rows] = values[chosen]
+            self.store.put_weights(rows, bulk.weights[chosen])
+        return len(plain)
+
+    def _put_others(self, first_number: int, lines: list[str], plain: Bools) -> Ints:
+        """Read the lines that are not plain. Returns the rows that are left for the plain ones."""
+        is_row = plain.copy()
+        batch: dict[int, Row] = {}
+        skipped = cells = 0
+        for index in np.flatnonzero(~plain).tolist():
+            row = self._rows.read(first_number + index, lines[index]) if lines[index] else None
+            if row:
+                is_row[index] = True
+                batch[self.row_count + index - skipped] = row
+            skipped += row is None
+            cells += 3 + (len(row.values) if row else 0)
+            if cells > _CELLS_PER_BATCH:
+                self._put_batch(batch)
+                batch, cells = {}, 0
+        self._put_batch(batch)
+        places: Ints = self.row_count + np.cumsum(is_row)[plain] - 1
+        self.row_count += len(plain) - skipped
+        return places
+
+    def _put_batch(self, batch: dict[int, Row]) -> None:
+        self._lines.report()
+        check_room(max(batch, default=-1) + 1, self.store.capacity)
+        places, rows = np.array(list(batch), int), batch.values()
+        self.store.put_cells(
+            places.repeat([len(row.values) for row in rows]),
+            np.fromiter(chain.from_iterable(row.columns for row in rows), int),
+            np.array([value for row in rows for value in row.values], float),
+        )
+        self.store.put_weights(places, np.array([row.weight for row in rows]))

@@ -1,0 +1,75 @@
+"""The columns that an ARFF file's rows are read into."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nbgui.core.arrays import Floats, Ints
+from nbgui.core.data.dataset import MISSING_CODE, Attribute, Kind
+from nbgui.core.io.arff.header import Declaration
+
+
+class Store:
+    """Starts as zeros, which is what a sparse row leaves out."""
+
+    def __init__(self, declarations: Sequence[Declaration], capacity: int) -> None:
+        self.declarations = declarations
+        self.capacity = capacity
+        self._has_labels = np.array([declaration.kind.has_labels for declaration in declarations])
+        self._slots = np.where(self._has_labels, self._has_labels.cumsum(), (~self._has_labels).cumsum()) - 1
+        self._numbers = np.zeros((np.count_nonzero(~self._has_labels), capacity))
+        self._codes = np.zeros((np.count_nonzero(self._has_labels), capacity), np.int32)
+        self._weights: Floats | None = None
+        self._texts: dict[int, dict[str, int]] = {
+            column: {} for column, declaration in enumerate(declarations) if declaration.kind is Kind.TEXT
+        }
+
+    def text_value(self, column: int, text: str) -> float:
+        """What is stored for a label, a string or a date. Raises KeyError or ValueError."""
+        declaration = self.declarations[column]
+        if declaration.kind is Kind.TEXT:
+            # From 1, to tell strings from the zeros that sparse rows leave.
+            return self._texts[column].setdefault(text, len(self._texts[column]) + 1)
+        return declaration.dates.parse(text) if declaration.kind is Kind.DATE else declaration.code_of[text]
+
+    def column(self, column: int) -> NDArray[Any]:
+        values: NDArray[Any] = (self._codes if self._has_labels[column] else self._numbers)[
+            self._slots[column]
+        ]
+        return values
+
+    def put_cells(self, rows: Ints, columns: Ints, values: Floats) -> None:
+        """NaN is missing, for labels too."""
+        coded, slots = self._has_labels[columns], self._slots[columns]
+        self._numbers[slots[~coded], rows[~coded]] = values[~coded]
+        self._codes[slots[coded], rows[coded]] = np.nan_to_num(values[coded], nan=MISSING_CODE)
+
+    def put_weights(self, rows: Ints | slice, weights: Floats) -> None:
+        if (weights != 1).any():
+            if self._weights is None:
+                self._weights = np.ones(self.capacity)
+            self._weights[rows] = weights
+
+    def weights(self, rows: int) -> Floats | None:
+        return None if self._weights is None else self._weights[:rows]
+
+    def attribute(self, column: int, rows: int) -> Attribute:
+        declared = self.declarations[column]
+        values, labels = self.column(column)[:rows], declared.labels
+        if declared.kind is Kind.TEXT:
+            values, labels = _in_order_of_appearance(values, list(self._texts[column]))
+        if declared.kind.has_labels and not labels:
+            values[:] = MISSING_CODE
+        return Attribute(declared.name, declared.kind, values, labels, declared.weight, declared.date_format)
+
+
+def _in_order_of_appearance(codes: Ints, texts: list[str]) -> tuple[Ints, tuple[str, ...]]:
+    """As Weka numbers strings, so that one which a sparse row leaves out is the column's first."""
+    used, first_rows = np.unique(codes[codes > 0], return_index=True)
+    used = used[first_rows.argsort()]
+    renumbered = np.zeros(len(texts) + 2, np.int32)
+    renumbered[used] = np.arange(len(used))
+    renumbered[MISSING_CODE] = MISSING_CODE
+    return renumbered[codes], tuple(texts[code - 1] for code in used.tolist())

@@ -1,0 +1,150 @@
+"""A file as text, a block of whole lines at a time."""
+
+import gzip
+import io
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+import polars as pl
+
+from nbgui.core.errors import UserError
+from nbgui.core.limits import MAX_BYTES
+from nbgui.core.work import Progress
+
+BLOCK_SIZE = 3 << 20
+MAX_LINE = 50_000_000
+ENCODING_SAMPLE = 100_000
+NOT_TEXT = "It is not a text file. Save the data as ARFF, CSV or XLSX."
+
+
+@dataclass(frozen=True)
+class Text:
+    open_bytes: Callable[[], IO[bytes] | gzip.GzipFile]
+    encoding: str
+    size: int
+    # No fewer than there are.
+    most_lines: int
+
+    @contextmanager
+    def open(self, progress: Progress) -> Iterator["Lines"]:
+        with self.open_bytes() as raw, io.TextIOWrapper(raw, self.encoding, errors="replace") as stream:
+            yield Lines(stream, lambda: progress(min(1.0, raw.tell() / self.size)))
+
+    def count(self, pattern: str, progress: Progress) -> int:
+        """How often a regular expression matches, for when most_lines is too rough."""
+        with self.open(progress) as lines:
+            return sum(pl.Series([block]).str.count_matches(pattern).item() for block in lines.blocks(1))
+
+
+class Lines:
+    """Hands out text in which every line ends with \\n, and reports progress as it goes."""
+
+    def __init__(self, stream: IO[str], report: Callable[[], None]) -> None:
+        self._stream = stream
+        self._at_start = True
+        self.report = report
+        self.damaged = False
+
+    def line(self) -> str:
+        return self.block(0)
+
+    def block(self, size: int) -> str:
+        if size:
+            self.report()
+        start, rest = self._stream.read(size), self._stream.readline(MAX_LINE)
+        if len(rest) == MAX_LINE:
+            raise UserError(f"One of its lines is longer than the limit of {MAX_LINE:,} characters.")
+        text = start + rest
+        if text and not text.endswith("\n"):
+            text = text.rstrip("\x1a") + "\n"  # DOS marked the end of a file with Ctrl+Z.
+        if self._at_start:
+            text, self._at_start = text.removeprefix("\ufeff"), False
+        if "\0" in text:
+            raise UserError(NOT_TEXT)
+        self.damaged = self.damaged or "\ufffd" in text
+        return text
+
+    def blocks(self, columns: int) -> Iterator[str]:
+        """Each block costs a little for every column, so wide tables come in larger ones."""
+        return iter(lambda: self.block(min(max(BLOCK_SIZE, 2_000 * columns), 6 * BLOCK_SIZE)), "")
+
+    def notices(self, encoding: str) -> list[str]:
+        damage = f"Some characters are not valid {encoding} and show as \ufffd. Try another encoding."
+        return [damage] if self.damaged else []
+
+
+def check_bytes(size: int) -> None:
+    if size > MAX_BYTES:
+        raise UserError(f"It holds more than the limit of {MAX_BYTES / 1e9:g} GB.")
+
+
+def pasted_text(text: str) -> Text:
+    data = text.encode(errors="replace")
+    return Text(lambda: io.BytesIO(data), "utf-8", max(1, len(data)), _most_lines(data) + 1)
+
+
+def survey(path: Path, encoding: str | None, progress: Progress, most_bytes: int | None = None) -> Text:
+    """Measure a file, gzipped or not, and find its encoding, without keeping it in memory."""
+    stored = path.stat().st_size
+    check_bytes(stored)
+    size, lines, sample = 0, 1, b""
+    with path.open("rb") as raw:
+        zipped = raw.read(2) == b"\x1f\x8b"
+        if zipped:
+            raw.seek(max(0, stored - 4))
+            # gzip ends with the size, modulo 4 GB. A cut-off file ends with any number.
+            claimed = int.from_bytes(raw.read(), "little")
+            check_bytes(claimed if claimed < 1_100 * stored and stored < claimed / 100 else 0)
+        raw.seek(0)
+        for piece in _pieces(gzip.GzipFile(fileobj=raw) if zipped else raw):
+            progress(raw.tell() / stored)
+            size, lines = size + len(piece), lines + _most_lines(piece)
+            check_bytes(size)
+            if len(sample) < ENCODING_SAMPLE and not _is_ascii(piece):
+                sample += b"".join(line for line in piece.splitlines(keepends=True) if not _is_ascii(line))
+            if most_bytes and size > most_bytes:
+                break
+    if not size:
+        raise UserError("It is empty.")
+    encoding = _known(encoding) if encoding else _detect(sample) if sample else "utf-8"
+    return Text(lambda: gzip.GzipFile(path) if zipped else path.open("rb"), encoding, size, lines)
+
+
+def _pieces(stream: IO[bytes] | gzip.GzipFile) -> Iterator[bytes]:
+    try:
+        while piece := stream.read(1 << 18):
+            yield piece + stream.readline(1 << 18)
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise UserError("It is a damaged or cut-off gzip file. Copy or download it again.") from error
+
+
+def _most_lines(data: bytes) -> int:
+    codes = np.frombuffer(data, np.uint8)
+    return sum(int(np.count_nonzero(codes == end)) for end in b"\n\r" if end in data)
+
+
+def _is_ascii(data: bytes) -> bool:
+    return data.isascii() and b"\0" not in data
+
+
+def _detect(sample: bytes) -> str:
+    import chardet
+
+    era = chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(sample, encoding_era=era, prefer_superset=True, max_bytes=ENCODING_SAMPLE)
+    if found["encoding"] is None:
+        raise UserError(NOT_TEXT)
+    return found["encoding"]
+
+
+def _known(encoding: str) -> str:
+    try:
+        io.TextIOWrapper(io.BytesIO(), encoding)
+    except (LookupError, ValueError) as error:
+        raise UserError(f"There is no encoding named “{encoding}”. Try utf-8 or cp1252.") from error
+    return encoding
