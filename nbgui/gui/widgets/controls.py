@@ -1,0 +1,184 @@
+"""Buttons and small inputs. Their signals tell of the user's changes only, never of the program's."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QComboBox,
+    QFrame,
+    QPushButton,
+    QSizePolicy,
+    QSlider,
+    QToolButton,
+    QWidget,
+)
+
+from nbgui.core.formatting import number
+from nbgui.gui.icons import icon as themed_icon
+from nbgui.gui.widgets.layout import Part, column, holder, row
+from nbgui.gui.widgets.text import RIGHT, label, literal, text_width, tooltip
+
+Action = Callable[[], object]
+
+_ICON_COLOURS = {"primary": "on_accent", "link": "accent"}
+
+
+def button(
+    text: str, action: Action | None = None, *, kind: str = "plain", icon: str = "", tip: str = ""
+) -> QPushButton:
+    """Kinds: plain, primary (one to a view), flat, and link (flat, in the accent colour)."""
+    made = QPushButton(literal(text), accessibleName=text, toolTip=tooltip(tip), autoDefault=False)
+    made.setProperty("kind", kind)
+    if icon:
+        made.setIcon(themed_icon(icon, _ICON_COLOURS.get(kind, "muted")))
+    _wire(made, action)
+    return made
+
+
+def icon_button(icon: str, name: str, action: Action | None = None) -> QToolButton:
+    """A button with only an icon. The name is its hover text, and what a screen reader says."""
+    made = QToolButton()
+    made.setIcon(themed_icon(icon))
+    made.setAccessibleName(name)
+    made.setToolTip(tooltip(name))
+    _wire(made, action)
+    return made
+
+
+def _wire(made: QPushButton | QToolButton, action: Action | None) -> None:
+    # A click leaves the focus where it was, so that focus rings show only to those who use the keyboard.
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if action:
+        made.clicked.connect(lambda: action())
+
+
+def disable_because(widget: QWidget, reason: str | None) -> None:
+    """Disable the widget and give the reason on hover. With no reason, enable it again."""
+    if widget.property("own_tip") is None:
+        widget.setProperty("own_tip", widget.toolTip())
+    widget.setToolTip(tooltip(reason) if reason else widget.property("own_tip"))
+    widget.setAccessibleDescription(reason or "")
+    widget.setEnabled(not reason)
+
+
+def combo(name: str, choices: Sequence[str] = (), *, letters: int = 12, tip: str = "") -> QComboBox:
+    """A drop-down about `letters` wide, however long or many its choices. Connect to `activated`."""
+    made = QComboBox(accessibleName=name, toolTip=tooltip(tip), minimumContentsLength=letters)
+    made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    made.setMaxVisibleItems(16)
+    made.view().setProperty("uniformItemSizes", True)
+    made.addItems(list(choices))
+    return made
+
+
+class Segmented(QFrame):
+    """A switch between a few choices, all in view."""
+
+    changed = Signal(int)
+
+    def __init__(self, name: str, choices: Sequence[str], tips: Sequence[str] = ()) -> None:
+        super().__init__(accessibleName=name)
+        self.buttons = [button(choice) for choice in choices]
+        for segment, tip in zip(self.buttons, tips, strict=False):
+            segment.setToolTip(tooltip(tip))
+        self._group = QButtonGroup(self)
+        for index, segment in enumerate(self.buttons):
+            segment.setCheckable(True)
+            self._group.addButton(segment, index)
+        self.set_index(0)
+        self._group.idToggled.connect(self._toggled)
+        self.setLayout(row(*self.buttons, gap=0, margin=2))
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+
+    @property
+    def index(self) -> int:
+        return self._group.checkedId()
+
+    def set_index(self, index: int) -> None:
+        with QSignalBlocker(self):
+            self.buttons[index].setChecked(True)
+
+    def _toggled(self, index: int, checked: bool) -> None:
+        if checked:
+            self.changed.emit(index)
+
+
+class Disclosure(QWidget):
+    """Parts folded away under a line such as "Advanced"."""
+
+    def __init__(self, title: str, *parts: Part) -> None:
+        super().__init__()
+        self.toggle = button(title, kind="flat", icon="chevron_right")
+        self.toggle.setCheckable(True)
+        self.toggle.toggled.connect(self._unfold)
+        self._body = holder(column(*parts))
+        self.setLayout(column(self.toggle, self._body, gap=4))
+        self._body.hide()
+
+    def _unfold(self, shown: bool) -> None:
+        self.toggle.setIcon(themed_icon("chevron_down" if shown else "chevron_right"))
+        self._body.setVisible(shown)
+
+
+class Slider(QWidget):
+    """A title, a slider and its value, in a row or `stacked` with the slider beneath.
+
+    The slider has `steps` even steps from low to high; with `log`, even in ratio, to two digits.
+    """
+
+    changed = Signal(float)
+
+    def __init__(
+        self,
+        title: str,
+        low: float,
+        high: float,
+        value: float,
+        *,
+        log: bool = False,
+        steps: int = 200,
+        format: Callable[[float], str] = lambda value: number(value, 3),
+        stacked: bool = False,
+        tip: str = "",
+    ) -> None:
+        super().__init__(toolTip=tooltip(tip))
+        self._log, self._format = log, format
+        self._ends = (math.log(low), math.log(high)) if log else (low, high)
+        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=steps, accessibleName=title, minimumWidth=64)
+        self.slider.setPageStep(max(1, steps // 10))
+        self._reading = label()
+        self._reading.setAlignment(RIGHT)
+        # Room for the widest reading keeps the slider still while it is dragged.
+        samples = (self._value_at(step) for step in (0, 1, steps // 3, steps - 1, steps))
+        self._reading.setMinimumWidth(max(text_width(format(sample)) for sample in samples))
+        name = label(title, "muted")
+        if stacked:
+            self.setLayout(column(row((name, 1), self._reading), self.slider, gap=0))
+        else:
+            self.setLayout(row(name, (self.slider, 1), self._reading))
+        self.set_value(value)
+        self.slider.valueChanged.connect(self._moved)
+
+    def set_value(self, value: float) -> None:
+        """Show this value. It stays exact in `value`, also between steps or past the ends."""
+        self.value = value
+        self._reading.setText(self._format(value))
+        if self.slider.isSliderDown():
+            return
+        start, end = self._ends
+        place = (math.log(value) if value > 0 else start) if self._log else value
+        share = min(max((place - start) / (end - start), 0), 1) if end > start else 0
+        with QSignalBlocker(self.slider):
+            self.slider.setValue(round(share * self.slider.maximum()))
+
+    def _value_at(self, step: int) -> float:
+        start, end = self._ends
+        place = start + (end - start) * step / max(1, self.slider.maximum())
+        return float(f"{math.exp(place):.2g}") if self._log else place
+
+    def _moved(self, step: int) -> None:
+        self.value = self._value_at(step)
+        self._reading.setText(self._format(self.value))
+        self.changed.emit(self.value)

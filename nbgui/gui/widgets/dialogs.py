@@ -1,0 +1,105 @@
+"""The few things that need a window of their own."""
+
+import re
+import traceback
+from collections.abc import Mapping
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox, QPlainTextEdit, QWidget
+
+from nbgui.gui.theme import GAP
+from nbgui.gui.widgets.controls import button
+from nbgui.gui.widgets.layout import STRETCH, Card, column, row
+from nbgui.gui.widgets.text import label
+
+_FOLDER_SETTING = "folder"
+
+
+def ask_save_path(parent: QWidget, title: str, name: str, formats: Mapping[str, str]) -> Path | None:
+    """Ask where to save. `formats` is like {".csv": "CSV table"}, and the path ends in one of its keys.
+
+    Call it as dialogs.ask_save_path, so that tests can stand in for it.
+    """
+    filters = {f"{description} (*{extension})": extension for extension, description in formats.items()}
+    stem = re.sub(r'[\x00-\x1f<>:"/\\|?*]+', " ", name)[:80].strip(" .") or "untitled"
+    typed, chosen = QFileDialog.getSaveFileName(parent, title, str(_folder() / stem), ";;".join(filters))
+    if not typed:
+        return None
+    path = _remembered(typed)
+    if path.suffix.lower() in formats:
+        return path
+    # The dialog asked about replacing the name as typed, and not this one.
+    path = path.with_name(path.name + filters.get(chosen, next(iter(formats))))
+    return path if not path.exists() or _may_replace(parent, path) else None
+
+
+def ask_open_path(parent: QWidget, title: str, filters: str) -> Path | None:
+    """Ask for a file to read. `filters` is like "Tables (*.csv *.tsv);;All files (*)"."""
+    chosen, _ = QFileDialog.getOpenFileName(parent, title, str(_folder()), filters)
+    return _remembered(chosen) if chosen else None
+
+
+def show_problem(parent: QWidget, text: str) -> None:
+    """For a widget with no message bar in reach. It does not block."""
+    box = _message_box(parent, text)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()
+
+
+def _folder() -> Path:
+    return Path(str(QSettings().value(_FOLDER_SETTING, str(Path.home()))))
+
+
+def _remembered(chosen: str) -> Path:
+    path = Path(chosen)
+    QSettings().setValue(_FOLDER_SETTING, str(path.parent))
+    return path
+
+
+def _message_box(parent: QWidget, text: str) -> QMessageBox:
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "nbgui", text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    return box
+
+
+def _may_replace(parent: QWidget, path: Path) -> bool:
+    box = _message_box(parent, f"{path.name} already exists. Replace it?")
+    box.setStandardButtons(QMessageBox.StandardButton.Yes | QMessageBox.StandardButton.No)
+    box.setDefaultButton(QMessageBox.StandardButton.No)
+    answer = box.exec()
+    box.deleteLater()
+    return answer == QMessageBox.StandardButton.Yes
+
+
+class CrashDialog(QDialog):
+    """Shows unexpected exceptions without blocking. Keep one, so that a repeating fault opens one window."""
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("nbgui: unexpected error")
+        self.details = QPlainTextEdit(readOnly=True, accessibleName="Details")
+        self.details.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        advice = "This is a fault in nbgui. You can carry on working. To report it, copy these details."
+        copy = button("Copy details", self._copy, icon="copy")
+        self.setLayout(
+            column(
+                label("Something went wrong", "title"),
+                label(advice, "muted", wrap=True),
+                (Card("", self.details), 1),
+                row(copy, STRETCH, button("Close", self.close, kind="primary")),
+                gap=12,
+                margin=3 * GAP,
+            )
+        )
+        self.resize(680, 440)
+
+    def report(self, error: BaseException) -> None:
+        """While the dialog is open it keeps the first error, which is the likeliest cause of the rest."""
+        if not self.isVisible():
+            self.details.setPlainText("".join(traceback.format_exception(error)))
+            self.show()
+
+    def _copy(self) -> None:
+        QApplication.clipboard().setText(self.details.toPlainText())

@@ -1,0 +1,165 @@
+"""Widgets that can leave the program as pictures: on the clipboard, or as PNG, SVG or PDF."""
+
+import re
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QEvent, QMarginsF, QPointF, QRect, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QHelpEvent,
+    QImage,
+    QKeyEvent,
+    QKeySequence,
+    QPageSize,
+    QPaintDevice,
+    QPainter,
+    QPaintEvent,
+    QPdfWriter,
+)
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication, QMenu, QToolTip, QWidget
+
+from nbgui.core.errors import UserError
+from nbgui.core.io.atomic import replacing
+from nbgui.gui import theme
+from nbgui.gui.icons import icon
+from nbgui.gui.widgets import dialogs
+from nbgui.gui.widgets.text import tooltip
+
+_FORMATS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF document"}
+_MARGIN = 16
+# Pixels of a PNG to one on the screen.
+_SHARPNESS = 3
+
+
+class Picture(QWidget):
+    """Implement paint(), and the widget draws, copies and saves itself. Call update() after a change.
+
+    Pictures that leave the program are on white, in the light theme, so paint() must ask the theme for
+    its colours each time. The widget need not have been shown: resize it, and call svg() or image().
+    """
+
+    def __init__(self, name: str) -> None:
+        """The name is what a screen reader says, and what a saved file is called."""
+        super().__init__(accessibleName=name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        # True while paint() draws for a file or the clipboard, which should show no hover or focus.
+        self.exporting = False
+        theme.events.changed.connect(self.restyle)
+
+    def paint(self, painter: QPainter, rect: QRectF) -> None:
+        raise NotImplementedError
+
+    def tip_at(self, point: QPointF) -> str:
+        """Override it to give plain hover text for a point of the widget."""
+        return ""
+
+    def restyle(self) -> None:
+        """The theme's colours or scale have changed."""
+        self.updateGeometry()
+        self.update()
+
+    def fill_menu(self, menu: QMenu) -> None:
+        """Override it to add to the context menu."""
+        menu.addAction(icon("copy"), "Copy picture", self.copy)
+        menu.addAction(icon("save"), "Save picture…", self.ask_and_save)
+
+    def image(self) -> QImage:
+        made = QImage(self._page() * _SHARPNESS, QImage.Format.Format_RGB32)
+        made.setDevicePixelRatio(_SHARPNESS)
+        self._print(made)
+        made.setDevicePixelRatio(1)
+        # So that it pastes at the size that it has on screen.
+        dots_per_metre = round(_SHARPNESS * 96 / 0.0254)
+        made.setDotsPerMeterX(dots_per_metre)
+        made.setDotsPerMeterY(dots_per_metre)
+        return made
+
+    def svg(self) -> str:
+        out, page = QBuffer(), self._page()
+        drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # The default version cannot clip.
+        drawing.setOutputDevice(out)
+        drawing.setResolution(self.logicalDpiY())
+        drawing.setSize(page)
+        drawing.setViewBox(QRect(0, 0, page.width(), page.height()))
+        drawing.setTitle(" ".join(self.accessibleName().split()))
+        drawing.setDescription("")
+        self._print(drawing)
+        # A reader without this system's font would otherwise get a serif one.
+        return re.sub(r'font-family="([^"]*)"', r"""font-family="'\1', sans-serif" """, _bytes(out).decode())
+
+    def copy(self) -> None:
+        QApplication.clipboard().setImage(self.image())
+
+    def save(self, path: Path) -> None:
+        """Save in the format of the extension: .png, .svg or .pdf."""
+        encode = {".png": self._png, ".svg": lambda: self.svg().encode(), ".pdf": self._pdf}
+        content = encode[path.suffix.lower()]()
+        with replacing(path) as scratch:
+            scratch.write_bytes(content)
+
+    def ask_and_save(self) -> None:
+        if path := dialogs.ask_save_path(self, "Save picture", self.accessibleName(), _FORMATS):
+            try:
+                self.save(path)
+            except UserError as error:
+                dialogs.show_problem(self, str(error))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self.paint(painter, QRectF(self.rect()))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.fill_menu(menu)
+        menu.popup(event.globalPos())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        else:
+            super().keyPressEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and (tip := self.tip_at(QPointF(event.pos()))):
+            QToolTip.showText(event.globalPos(), tooltip(tip), self)
+            return True
+        return super().event(event)
+
+    def _page(self) -> QSize:
+        return self.size() + QSize(2 * _MARGIN, 2 * _MARGIN)
+
+    def _png(self) -> bytes:
+        out = QBuffer()
+        self.image().save(out, "PNG", 80)  # type: ignore[call-overload]
+        return _bytes(out)
+
+    def _pdf(self) -> bytes:
+        out = QBuffer()
+        out.open(QBuffer.OpenModeFlag.WriteOnly)
+        document = QPdfWriter(out)
+        document.setTitle(self.accessibleName())
+        document.setResolution(self.logicalDpiY())
+        inches = QSizeF(self._page()) / self.logicalDpiY()
+        document.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
+        document.setPageMargins(QMarginsF())
+        self._print(document)
+        return _bytes(out)
+
+    def _print(self, device: QPaintDevice) -> None:
+        self.exporting = True
+        try:
+            with theme.on_paper(), QPainter(device) as painter:
+                painter.fillRect(0, 0, self._page().width(), self._page().height(), theme.colour("surface"))
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setFont(theme.font())
+                painter.translate(_MARGIN, _MARGIN)
+                self.paint(painter, QRectF(self.rect()))
+        finally:
+            self.exporting = False
+
+
+def _bytes(buffer: QBuffer) -> bytes:
+    return bytes(buffer.data().data())
