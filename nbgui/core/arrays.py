@@ -41,7 +41,8 @@ def run_starts(values: NDArray[Any]) -> Bools:
 
 def spans(starts: Ints, lengths: Ints) -> Ints:
     """The ranges start, start + 1, … of the given lengths, end to end."""
-    return np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
+    joined: Ints = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
+    return joined
 
 
 def ratio(above: Any, below: Any, otherwise: float = np.nan) -> Floats:

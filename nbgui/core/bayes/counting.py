@@ -1,0 +1,132 @@
+"""Counting rows into tallies, for all training folds of one attribute."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from nbgui.core.arrays import Floats, Ints
+from nbgui.core.bayes.tally import Cells, Tally
+from nbgui.core.data.dataset import Dataset
+from nbgui.core.data.ranking import Ranking
+
+
+@dataclass(frozen=True, eq=False)
+class Lineup:
+    """The rows in the order of counting: each fit's held-out rows, in equal blocks, then the rest."""
+
+    order: Ints | None  # None is the table's own order
+    classes: Ints  # -1 for rows without a class, and for padding
+    weights: Floats | None
+    class_count: int
+    fit_count: int
+    held_out: int
+
+    @classmethod
+    def whole(cls, table: Dataset, target: int) -> Self:
+        """One fit, on all rows."""
+        class_attribute = table.attributes[target]
+        return cls(None, class_attribute.values, table.weights, len(class_attribute.labels), 1, 0)
+
+    @classmethod
+    def holding_out(cls, table: Dataset, target: int, tests: Ints) -> Self:
+        """One fit for each line of `tests`: row indices padded with -1, no row twice."""
+        never_tested = np.ones(table.row_count + 1, dtype=bool)
+        never_tested[tests] = False
+        order = np.concatenate([tests.ravel(), np.flatnonzero(never_tested[:-1])])
+        class_attribute = table.attributes[target]
+        classes = np.where(order < 0, -1, class_attribute.values.take(order))
+        weights = None if table.weights is None else table.weights.take(order)
+        return cls(order, classes, weights, len(class_attribute.labels), *tests.shape)
+
+    @cached_property
+    def classless(self) -> Ints:
+        return np.flatnonzero(self.classes < 0)
+
+    def class_weights(self) -> Floats:
+        """[fit, class]: the weight of each class's training rows."""
+        slots = self.classes + 1
+        total = np.bincount(slots, minlength=self.class_count + 1)
+        return self.training_weights(slots, total, range(self.fit_count))[:, 1:]
+
+    def held(self, per_row: Ints, fits: range) -> Ints:
+        """[fit, held-out row]"""
+        return per_row[fits.start * self.held_out : fits.stop * self.held_out].reshape(len(fits), -1)
+
+    def training_rows(self, slots: Ints, total: Ints | Floats, fits: range) -> Ints | Floats:
+        """[fit, slot]: how many training rows fall in each slot. It is the total less the fold's own."""
+        counts = np.empty((len(fits), len(total)), dtype=total.dtype)
+        counts[:] = total
+        own = self.held(slots, fits) + np.arange(0, counts.size, len(total))[:, None]
+        np.subtract.at(counts.ravel(), own.ravel(), total.dtype.type(1))
+        return counts  # type: ignore[return-value]
+
+    def training_weights(self, slots: Ints, total: Ints, fits: range) -> Floats:
+        """[fit, slot]: what the training rows in each slot weigh."""
+        if self.weights is None:
+            return np.asarray(self.training_rows(slots, total.astype(float), fits), dtype=float)
+        # Subtracting fractions would leave traces of the held-out rows, so the others are added up.
+        weights = np.empty((len(fits), len(total)))
+        for line, fit in zip(weights, fits, strict=True):
+            kept = self.weights.copy()
+            kept[fit * self.held_out : (fit + 1) * self.held_out] = 0
+            line[:] = np.bincount(slots, kept, len(total))
+        return weights
+
+
+class Counter:
+    """Finds each row's cell once, and then tallies any of the lineup's fits."""
+
+    def __init__(self, ranking: Ranking, lineup: Lineup) -> None:
+        self.codes = ranking.codes if lineup.order is None else ranking.codes.take(lineup.order)
+        self._lineup = lineup
+        self._values = ranking.values if len(ranking.values) else np.zeros(1)
+        size, classes = len(self._values), lineup.class_count
+
+        # After the values come two more places: missing, and in a row without a class.
+        self._places = self.codes.astype(np.intp)
+        missing = np.flatnonzero(self.codes == len(ranking.values))
+        self._places[missing] = size
+        self._places[lineup.classless] = size + 1
+        self._place_totals = np.bincount(self._places, minlength=size + 2).astype(np.int32)
+
+        # After the cells come one slot per class for missing values, and one for rows without a class.
+        keys = np.multiply(lineup.classes, size, dtype=np.intp)
+        keys += self._places
+        keys[missing] = classes * size + lineup.classes[missing]
+        keys[lineup.classless] = classes * size + classes
+        always = np.concatenate([np.arange(classes) * size, classes * size + np.arange(classes + 1)])
+        slot_keys, self._slots = _renumber(keys, always)
+        self._slot_totals = np.bincount(self._slots, minlength=len(slot_keys))
+        self.cells = Cells.of(slot_keys[: -classes - 1], self._values, classes)
+
+    def tally(self, fits: range = range(1)) -> Tally:
+        rows = np.asarray(self._lineup.training_rows(self._places, self._place_totals, fits), dtype=np.int32)
+        weights = self._lineup.training_weights(self._slots, self._slot_totals, fits)
+        cell_count = len(self.cells.keys)
+        return Tally(
+            self._values,
+            rows[:, :-2],
+            self.cells,
+            weights[:, :cell_count],
+            rows[:, -2],
+            weights[:, cell_count:-1],
+        )
+
+
+def _renumber(keys: Ints, always: Ints) -> tuple[Ints, Ints]:
+    """The distinct keys with those in `always`, ascending, and each key's place among them."""
+    span = int(always[-1]) + 1
+    if span > 32 * len(keys):
+        distinct, places = np.unique(np.concatenate([keys, always]), return_inverse=True)
+        return distinct, places[: len(keys)]
+    seen = np.zeros(span, dtype=bool)
+    seen[keys] = True
+    seen[always] = True
+    distinct = np.flatnonzero(seen)
+    if len(distinct) == span:
+        return distinct, keys
+    place_of = np.empty(span, dtype=np.int32)
+    place_of[distinct] = np.arange(len(distinct), dtype=np.int32)
+    return distinct, place_of.take(keys)

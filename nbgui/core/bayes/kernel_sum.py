@@ -1,0 +1,182 @@
+"""Sums of many equally wide bells on a lattice, to a relative 1e-6, tails included.
+
+Near the data the sum comes from a fast Gauss transform: the axis is cut into boxes a quarter of a
+deviation wide, each box's kernels are boiled down to a few moments, and one matrix turns the moments
+around a box into a polynomial for the sum inside it. Where that sum is too small to trust, and where
+the bells are narrower than a step of the lattice, the few kernels that matter are added one by one.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.polynomial import chebyshev, hermite_e, polynomial
+
+from nbgui.core.arrays import Floats, Ints, run_starts, spans
+from nbgui.core.bayes.bell import LOG_ROOT_TWO_PI, log_interval
+
+BOX_WIDTH = 0.25  # in deviations
+REACH = 36  # boxes to either side: 9 deviations
+TERMS = 8
+STEP_TERMS = 12  # of the series that averages a bell over one step of the lattice
+# From this share of a bell's peak, what lies beyond REACH and the polynomials' error are both below 3e-7.
+TRUSTED = 2e-10
+# Kernels added one by one stop where all the rest could add only this share.
+NEGLIGIBLE = 1e-8
+PAIRS_AT_ONCE = 200_000
+BOXES_AT_ONCE = 256
+
+
+@dataclass(frozen=True, eq=False)
+class Mixtures:
+    """Group g owns the kernels from starts[g] to starts[g + 1]: at least one, in ascending order."""
+
+    starts: Ints
+    centres: Floats
+    masses: Floats
+    totals: Floats
+    deviations: Floats
+
+    @property
+    def lowest(self) -> Floats:
+        return self.centres[self.starts[:-1]]
+
+    @property
+    def highest(self) -> Floats:
+        return self.centres[self.starts[1:] - 1]
+
+
+def log_mixtures(mixtures: Mixtures, points: Floats, floors: Floats) -> Floats:
+    """[group, point]: the log of the chance of each point's step. Below a group's floor, any lower value."""
+    logs = _by_boxes(mixtures, points)
+    groups, columns = np.nonzero(~(logs >= np.log(TRUSTED / mixtures.deviations)[:, None] - LOG_ROOT_TWO_PI))
+    logs[groups, columns] = -np.inf
+    doubtful = points[groups, columns]
+    outside = np.maximum(mixtures.lowest[groups] - doubtful, doubtful - mixtures.highest[groups])
+    reach = mixtures.deviations * np.sqrt(-2 * np.minimum(floors, 0)) + 1
+    if len(near := np.flatnonzero(outside <= reach[groups])):
+        logs[groups[near], columns[near]] = _one_by_one(mixtures, groups[near], doubtful[near], reach)
+    return logs
+
+
+def _by_boxes(mixtures: Mixtures, points: Floats) -> Floats:
+    """The fast transform; minus infinity for the groups that it does not suit."""
+    sizes = np.diff(mixtures.starts)
+    lowest, scale = mixtures.lowest, 1 / (BOX_WIDTH * mixtures.deviations)
+    filled = (mixtures.highest - lowest) * scale
+    suits = (mixtures.deviations >= 1) & (filled < 8 * (sizes + points.shape[1] + REACH))
+    if not suits.any():
+        return np.full(points.shape, -np.inf)
+    scale[~suits] = 0
+    lengths = np.where(suits, filled, 0).astype(int) + 1 + 2 * REACH
+    ends = lengths.cumsum()
+    firsts = ends - lengths
+
+    centres = (mixtures.centres - lowest.repeat(sizes)) * scale.repeat(sizes)
+    moments = _moments(centres, (firsts + 2 * REACH).repeat(sizes), mixtures.masses, ends[-1] + 2 * REACH)
+
+    offsets = (points - lowest[:, None]) * scale[:, None] + REACH
+    offsets.clip(0, lengths[:, None] - 1, out=offsets)
+    boxes = offsets.astype(np.intp)
+    offsets -= boxes
+    offsets -= 0.5
+    boxes += firsts[:, None]
+    coefficients = _polynomials(moments, boxes[suits], mixtures.deviations, np.flatnonzero(suits), ends)
+    sums = coefficients[-1].take(boxes)
+    for term in coefficients[-2::-1]:
+        sums *= offsets
+        sums += term.take(boxes)
+    sums /= (mixtures.totals * mixtures.deviations)[:, None]
+    with np.errstate(divide="ignore"):
+        logs: Floats = np.log(np.maximum(sums, 0, out=sums), out=sums)
+    return logs
+
+
+def _moments(centres: Floats, first_boxes: Ints, masses: Floats, box_count: int) -> Floats:
+    """[box, power]: the kernels' masses times the powers of their distance from the middle of their box."""
+    boxes = centres.astype(np.intp)
+    centres -= boxes
+    centres -= 0.5
+    boxes += first_boxes
+    firsts = np.flatnonzero(run_starts(boxes))
+    sums = np.empty((TERMS, len(firsts)))
+    term = masses.copy()
+    for power in sums:
+        np.add.reduceat(term, firsts, out=power)
+        term *= centres
+    moments = np.zeros((box_count, TERMS))
+    moments[boxes.take(firsts)] = sums.T
+    return moments
+
+
+def _polynomials(moments: Floats, boxes: Ints, deviations: Floats, groups: Ints, ends: Ints) -> Floats:
+    """[power, box]: the sum inside each of the given boxes."""
+    wanted = np.zeros(ends[-1], dtype=bool)
+    wanted[boxes] = True
+    needed = np.flatnonzero(wanted)
+    bounds = np.searchsorted(needed, np.append(0, ends)).tolist()
+    around = sliding_window_view(moments.ravel(), (2 * REACH + 1) * TERMS)[::TERMS]
+    step_powers = deviations[groups, None] ** (-2.0 * np.arange(STEP_TERMS))
+    found = np.empty((len(needed), TERMS))
+    for group, powers in zip(groups.tolist(), step_powers, strict=True):
+        matrix = (powers @ _translations()).reshape(-1, TERMS)
+        for start in range(bounds[group], bounds[group + 1], BOXES_AT_ONCE):
+            some = slice(start, min(start + BOXES_AT_ONCE, bounds[group + 1]))
+            np.matmul(around[needed[some]], matrix, out=found[some])
+    coefficients = np.zeros((TERMS, ends[-1]))
+    coefficients[:, needed] = found.T
+    return coefficients
+
+
+@cache
+def _translations() -> Floats:
+    """[power of the step's squared width, (box nearby, moment, coefficient)], by Chebyshev interpolation."""
+    nodes = chebyshev.chebpts1(TERMS) / 2
+    to_powers = np.linalg.inv(polynomial.polyvander(nodes, TERMS - 1))
+    distances = BOX_WIDTH * (np.arange(-REACH, REACH + 1)[:, None, None] + nodes[:, None] - nodes)
+    bell = np.exp(-distances * distances / 2 - LOG_ROOT_TWO_PI)
+    derivatives = np.moveaxis(hermite_e.hermevander(distances, 2 * STEP_TERMS - 2)[..., ::2], -1, 0) * bell
+    factors = np.array([1 / (4**term * math.factorial(2 * term + 1)) for term in range(STEP_TERMS)])
+    matrices: Floats = (to_powers @ derivatives @ to_powers.T).reshape(STEP_TERMS, -1) * factors[:, None]
+    return matrices
+
+
+def _one_by_one(mixtures: Mixtures, groups: Ints, points: Floats, reach: Floats) -> Floats:
+    # Complex numbers sort by their real part first, so one search serves all groups.
+    keys = np.empty(len(mixtures.centres), dtype=complex)
+    keys.real = np.arange(len(mixtures.totals)).repeat(np.diff(mixtures.starts))
+    keys.imag = mixtures.centres
+    above = np.minimum(np.searchsorted(keys, groups + 1j * points), mixtures.starts[groups + 1] - 1)
+    below = np.maximum(above - 1, mixtures.starts[groups])
+    nearest = np.where(points - mixtures.centres[below] < mixtures.centres[above] - points, below, above)
+    gaps = np.abs(mixtures.centres[nearest] - points)
+
+    logs = np.full(len(points), -np.inf)
+    near = np.flatnonzero(gaps <= reach[groups])
+    groups, points, gaps, nearest = groups[near], points[near], gaps[near], nearest[near]
+    deviations, log_totals = mixtures.deviations[groups], np.log(mixtures.totals)[groups]
+    allowance = log_totals - np.log(mixtures.masses[nearest]) - math.log(NEGLIGIBLE)
+    radius = np.hypot(gaps, deviations * np.sqrt(2 * allowance)) + 1
+    firsts = np.minimum(np.searchsorted(keys, groups + 1j * (points - radius)), nearest)
+    counts = np.maximum(np.searchsorted(keys, groups + 1j * (points + radius)), nearest + 1) - firsts
+
+    batches = np.flatnonzero(run_starts(counts.cumsum() // PAIRS_AT_ONCE))
+    for start, stop in pairwise([*batches, len(near)]):
+        some = slice(start, stop)
+        logs[near[some]] = _log_sums(mixtures, points[some], deviations[some], firsts[some], counts[some])
+    logs[near] -= log_totals
+    return logs
+
+
+def _log_sums(mixtures: Mixtures, points: Floats, deviations: Floats, firsts: Ints, counts: Ints) -> Floats:
+    kernels, heads = spans(firsts, counts), counts.cumsum() - counts
+    widths = (1 / deviations).repeat(counts)
+    terms = log_interval((mixtures.centres.take(kernels) - points.repeat(counts)) * widths, widths)
+    peaks = np.maximum(np.maximum.reduceat(terms, heads), np.finfo(float).min)
+    sums = np.add.reduceat(np.exp(terms - peaks.repeat(counts)) * mixtures.masses.take(kernels), heads)
+    with np.errstate(divide="ignore"):
+        logs: Floats = peaks + np.log(sums)
+    return logs

@@ -1,0 +1,159 @@
+"""Fayyad and Irani's cuts, for all fits of a tally at once.
+
+The best cut of a stretch is found by branch and bound: try a few places, and look between two of them
+only if a cut there could be better. It is the cut that trying every place would give.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from nbgui.core.arrays import Bools, Floats, Ints, run_starts
+from nbgui.core.bayes.tally import Tally
+
+BRANCHES = 8
+TIE = 1e-12 * math.log(2)  # Entropies here are in nats.
+TINY = np.finfo(float).tiny
+
+
+@dataclass(frozen=True, eq=False)
+class _Stretches:
+    """Runs of distinct values, from `lows` up to but without `highs`, that may be cut further."""
+
+    fits: Ints
+    lows: Ints
+    highs: Ints
+
+    def where(self, kept: Bools) -> "_Stretches":
+        return _Stretches(self.fits[kept], self.lows[kept], self.highs[kept])
+
+
+class _RunningTotals:
+    def __init__(self, tally: Tally) -> None:
+        self._tally = tally
+        self._weights = np.zeros((tally.fit_count, tally.weights.shape[1] + 1))
+        np.cumsum(tally.weights, axis=1, out=self._weights[:, 1:])
+        self._rows = np.zeros(tally.rows.size + 1, dtype=int)
+        np.cumsum(tally.rows, out=self._rows[1:])
+
+    def weights(self, fits: Ints, places: Ints) -> Floats:
+        """[class, …]; the difference between two places is the weight from one to the other."""
+        cells: Ints = self._tally.cells.first_from(places) + fits * self._weights.shape[1]
+        return self._weights.take(cells)
+
+    def rows(self, fits: Ints, places: Ints) -> Ints:
+        return self._rows.take(fits * len(self._tally.values) + places)
+
+    def neighbours(self, fits: Ints, places: Ints) -> tuple[Floats, Floats]:
+        """The nearest values below and above a cut that the fit's own rows have."""
+        rows, values = self.rows(fits, places), self._tally.values
+        below, above = np.searchsorted(self._rows, rows), np.searchsorted(self._rows, rows, side="right")
+        return values[(below - 1) % len(values)], values[(above - 1) % len(values)]
+
+
+def mdl_cuts(tally: Tally) -> tuple[Ints, Floats, Floats]:
+    """Each cut's fit, and the two values that it parts. In no order."""
+    totals = _RunningTotals(tally)
+    fits = np.arange(tally.fit_count)
+    stretches = _Stretches(fits, np.zeros_like(fits), np.full_like(fits, len(tally.values)))
+    cut_fits, cut_places = [], []
+    while len(stretches.fits):
+        cut, places = _cut_once(stretches, totals)
+        cut_fits.append(cut.fits)
+        cut_places.append(places)
+        stretches = _Stretches(
+            np.tile(cut.fits, 2), np.append(cut.lows, places), np.append(places, cut.highs)
+        )
+    fits = np.concatenate(cut_fits)
+    return fits, *totals.neighbours(fits, np.concatenate(cut_places))
+
+
+def _cut_once(stretches: _Stretches, totals: _RunningTotals) -> tuple[_Stretches, Ints]:
+    """The stretches whose best cut pays for itself, and where."""
+    base = totals.weights(stretches.fits, stretches.lows)
+    whole = totals.weights(stretches.fits, stretches.highs) - base
+    mixed = np.count_nonzero(whole, axis=0) > 1
+    stretches, base, whole = stretches.where(mixed), base[:, mixed], whole[:, mixed]
+    rows = totals.rows(stretches.fits, stretches.highs) - totals.rows(stretches.fits, stretches.lows)
+    cost, present, spread = _disorder(whole)
+    price = np.log(rows - 1) + present * math.log(3) + np.log1p(-2 * 3.0**-present) - spread
+
+    places = _best_places(stretches, totals, base, whole, cost - np.maximum(price, 0))
+    left = totals.weights(stretches.fits, places) - base
+    (left_cost, _, left_spread), (right_cost, _, right_spread) = _disorder(left), _disorder(whole - left)
+    gain = cost - left_cost - right_cost
+    pays = (gain > TIE * whole.sum(axis=0)) & (gain > price + left_spread + right_spread)
+    return stretches.where(pays), places[pays]
+
+
+def _best_places(
+    stretches: _Stretches, totals: _RunningTotals, base: Floats, whole: Floats, ceiling: Floats
+) -> Ints:
+    """The place of least cost in each stretch; its low end if none is under the ceiling."""
+    weight = whole.sum(axis=0)
+    tie = TIE * weight
+    owners, lows, highs = np.arange(len(weight)), stretches.lows, stretches.highs
+    tried = [(owners[:0], lows[:0], ceiling[:0])]
+    while len(owners):
+        places = lows + (highs - lows) * np.arange(BRANCHES + 1)[:, None] // BRANCHES
+        left = totals.weights(stretches.fits[owners], places) - base[:, None, owners]
+        class_terms = _x_log_x(left) + _x_log_x(whole[:, None, owners] - left)
+        left_weight, total = left.sum(axis=0), weight[owners]
+        costs = _x_log_x(left_weight) + _x_log_x(total - left_weight) - class_terms.sum(axis=0)
+        np.minimum.at(ceiling, owners, costs.min(axis=0))
+        limit = (ceiling + tie)[owners]
+        branch, line = np.nonzero(costs <= limit)
+        tried.append((owners[line], places[branch, line], costs[branch, line]))
+        if (highs - lows).max() <= BRANCHES:
+            break
+        promising = _least_costs_between(left, class_terms, left_weight, total) <= limit
+        branch, line = np.nonzero(promising & (places[1:] - places[:-1] > 1))
+        owners, lows, highs = owners[line], places[branch, line], places[branch + 1, line]
+    owners, places, costs = (np.concatenate(column) for column in zip(*tried, strict=True))
+    tied = costs <= (ceiling + tie)[owners]
+    owners, places = owners[tied], places[tied]
+    left = totals.weights(stretches.fits[owners], places) - base[:, owners]
+    order = np.lexsort((places, _entropy_as_weka(left, whole[:, owners] - left), owners))
+    winners = order[run_starts(owners[order])]
+    best = stretches.lows.copy()
+    best[owners[winners]] = places[winners]
+    return best
+
+
+def _entropy_as_weka(left: Floats, right: Floats) -> Floats:
+    """Mirror-image cuts tie, and Weka's rounding picks one. Adding up in its order picks the same."""
+    from scipy.special import xlogy
+
+    weights = np.vstack([left, left.sum(axis=0), right, right.sum(axis=0)])
+    terms = xlogy(weights, weights)
+    terms[[len(left), -1]] *= -1
+    entropy: Floats = -terms.cumsum(axis=0)[-1] / ((weights[len(left)] + weights[-1]) * math.log(2))
+    return entropy
+
+
+def _least_costs_between(left: Floats, class_terms: Floats, left_weight: Floats, total: Floats) -> Floats:
+    """A lower bound on the cost of any cut between two neighbouring tried places.
+
+    The cost is a convex function of the left side's weight, which its tangent bounds, less one convex
+    function for each class, which is greatest at an end.
+    """
+    share = ((left_weight[1:] + left_weight[:-1]) / (2 * total)).clip(1e-9, 1 - 1e-9)
+    log_rest = np.log1p(-share)
+    slope = np.log(share) - log_rest
+    ends = np.minimum(slope * left[:, :-1] - class_terms[:, :-1], slope * left[:, 1:] - class_terms[:, 1:])
+    bounds: Floats = _x_log_x(total) + total * log_rest + ends.sum(axis=0)
+    return bounds
+
+
+def _disorder(weights: Floats) -> tuple[Floats, Ints, Floats]:
+    """For class weights [class, stretch]: weight × entropy, classes present, and those × entropy."""
+    total, present = weights.sum(axis=0), np.count_nonzero(weights, axis=0)
+    cost = _x_log_x(total) - _x_log_x(weights).sum(axis=0)
+    return cost, present, present * cost / np.maximum(total, TINY)
+
+
+def _x_log_x(weights: Floats) -> Floats:
+    logs: Floats = np.log(np.maximum(weights, TINY))
+    logs *= weights
+    return logs

@@ -1,0 +1,82 @@
+"""One bell curve for each class."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from nbgui.core.arrays import Floats, ratio
+from nbgui.core.bayes.bell import LOG_ROOT_TWO_PI, log_interval, log_interval_as_weka
+from nbgui.core.bayes.lattice import LEAST_DEVIATION, Lattice
+from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.bayes.tally import Tally
+
+# A deviation below this share of the mean is what rounding left of a constant.
+ROUNDING_NOISE = 1e-13
+
+
+@dataclass(frozen=True, eq=False)
+class Normal:
+    lattice: Lattice
+    rounded: bool
+    weka_rounding: bool
+    # Each [fit, class], in steps of the lattice.
+    weights: Floats
+    centres: Floats
+    squares: Floats  # the weighted sum of squared distances from the centre
+
+    @classmethod
+    def blank(cls, lattice: Lattice, class_count: int, options: ModelOptions) -> Self:
+        zeros = np.zeros((len(lattice.precision), class_count))
+        return cls(lattice, options.round_to_precision, options.weka_rounding, zeros, zeros, zeros)
+
+    @property
+    def means(self) -> Floats:
+        """[fit, class], in the attribute's units."""
+        return self.lattice.values(self._centres)
+
+    @property
+    def deviations(self) -> Floats:
+        """[fit, class], in the attribute's units."""
+        return self._deviations * self.lattice.precision[:, None]
+
+    def learn(self, tally: Tally) -> Self:
+        steps = self.lattice.steps(tally.cells.values, self.rounded)
+        weights = tally.by_class(tally.weights)
+        weighted = tally.weights * steps
+        centres = ratio(tally.by_class(weighted), weights, otherwise=0.0)
+        steps -= np.repeat(centres, tally.cells.class_sizes, axis=1)
+        np.multiply(steps, tally.weights, out=weighted)
+        weighted *= steps
+        total = self.weights + weights
+        new_share = ratio(weights, total, otherwise=0.0)
+        shift = centres - self.centres
+        squares = self.squares + tally.by_class(weighted) + self.weights * new_share * shift * shift
+        return replace(self, weights=total, centres=self.centres + new_share * shift, squares=squares)
+
+    def forget(self) -> Self:
+        zeros = np.zeros_like(self.weights)
+        return replace(self, weights=zeros, centres=zeros, squares=zeros)
+
+    def log_likelihood(self, values: Floats, floor: Floats) -> Floats:
+        width = 1 / self._deviations[:, :, None]
+        distances = self.lattice.steps(values, self.rounded)[:, None, :] - self._centres[:, :, None]
+        distances *= width
+        if not self.rounded:
+            with np.errstate(over="ignore"):
+                logs = np.log(width) - LOG_ROOT_TWO_PI - distances * distances / 2
+        else:
+            logs = (log_interval_as_weka if self.weka_rounding else log_interval)(distances, width)
+        logs -= np.log(self.lattice.precision)[:, None, None]
+        return logs
+
+    @property
+    def _centres(self) -> Floats:
+        return np.where(self.weights > 0, self.centres, -self.lattice.origin[:, None])
+
+    @property
+    def _deviations(self) -> Floats:
+        deviations = np.sqrt(ratio(self.squares, self.weights, otherwise=0.0))
+        if self.rounded:
+            return np.maximum(deviations, LEAST_DEVIATION)
+        return np.where(deviations > ROUNDING_NOISE * np.abs(self.centres), deviations, LEAST_DEVIATION)

@@ -1,0 +1,99 @@
+"""What there is to learn: a table, its class, and how its attributes are treated."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from nbgui.core.arrays import Floats, Ints
+from nbgui.core.bayes.options import Treatment
+from nbgui.core.data.dataset import Attribute, Dataset, Kind
+from nbgui.core.errors import UserError
+from nbgui.core.formatting import counted, listed
+from nbgui.core.limits import MAX_CELLS, MAX_CLASSES
+
+
+class NeedsCategories(UserError):
+    """The class holds numbers, dates or text. A step can turn it into categories."""
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    table: Dataset
+    target: int
+    treatments: Mapping[int, Treatment] = field(default_factory=dict)
+
+    @property
+    def class_attribute(self) -> Attribute:
+        return self.table.attributes[self.target]
+
+    @property
+    def class_labels(self) -> tuple[str, ...]:
+        return self.class_attribute.labels
+
+    @property
+    def classes(self) -> Ints:
+        """Each row's class, or -1."""
+        return self.class_attribute.values
+
+    @cached_property
+    def class_weights(self) -> Floats:
+        bins = len(self.class_labels) + 1
+        return np.bincount(self.classes + 1, self.table.weights, bins)[1:].astype(float)
+
+    @cached_property
+    def predictors(self) -> tuple[int, ...]:
+        return tuple(i for i, a in enumerate(self.table.attributes) if a.usable and i != self.target)
+
+    def take(self, rows: Ints) -> Self:
+        return replace(self, table=self.table.take(rows))
+
+    def check(self) -> None:
+        """Raise a UserError that says why no useful model can be learned, if none can."""
+        name, count, rows = self.class_attribute.name, len(self.class_labels), self.table.row_count
+        if rows == 0:
+            raise UserError("There are no rows to learn from.")
+        if self.class_attribute.kind is not Kind.NOMINAL:
+            holds = {Kind.NUMERIC: "numbers", Kind.DATE: "dates", Kind.TEXT: "free text"}
+            raise NeedsCategories(
+                f"The class “{name}” holds {holds[self.class_attribute.kind]}, and Naive Bayes predicts "
+                "categories. Choose another class, or turn this one into categories."
+            )
+        if count > MAX_CLASSES:
+            raise UserError(
+                f"“{name}” has {count:,} classes, and the limit is {MAX_CLASSES:,}. Choose another class."
+            )
+        check_prediction_size(rows, count)
+        present = np.flatnonzero(self.class_weights)
+        if len(present) == 0:
+            cause = "No row has a value" if (self.classes < 0).all() else "All rows weigh 0 that have a value"
+            raise UserError(f"{cause} for the class “{name}”, so there is nothing to learn from.")
+        if len(present) == 1:
+            raise UserError(
+                f"Every row is of the class “{self.class_labels[present[0]]}”, so there is nothing to tell "
+                "apart. Choose another class, or add rows of a second one."
+            )
+
+    def notices(self) -> tuple[str, ...]:
+        """What a model of this task passes over."""
+        others = [a for i, a in enumerate(self.table.attributes) if i != self.target and not a.left_out]
+        notices = []
+        if aside := [f"“{a.name}”" for a in others if not a.usable]:
+            notices.append(f"Text and dates are set aside: {listed(aside)}.")
+        if infinite := [f"“{a.name}”" for a in others if a.kind is Kind.NUMERIC and np.isinf(a.values).any()]:
+            notices.append(f"Infinite values count as missing in {listed(infinite)}.")
+        if classless := int(self.class_attribute.missing.sum()):
+            notices.append(f"Rows without a class take no part: {counted(classless, 'row')}.")
+        if not self.predictors:
+            notices.append("There is no attribute to learn from, so the model knows only the class sizes.")
+        return tuple(notices)
+
+
+def check_prediction_size(rows: int, classes: int) -> None:
+    if rows * classes > MAX_CELLS:
+        raise UserError(
+            f"{rows:,} predictions for {classes:,} classes are past the limit of {MAX_CELLS:,} "
+            "probabilities. Use fewer rows, classes or repeats."
+        )

@@ -1,0 +1,56 @@
+"""How much each attribute alone says about the class."""
+
+import math
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from nbgui.core.arrays import Floats, ratio
+from nbgui.core.bayes.counting import Counter, Lineup
+from nbgui.core.bayes.cuts import find_cuts
+from nbgui.core.bayes.options import CutRule
+from nbgui.core.bayes.task import Task
+from nbgui.core.data.dataset import Attribute, Kind
+from nbgui.core.work import Progress, silent, spread
+
+# By class and then by attribute. A step leaves most columns alone, and so most of this work stands.
+_known: WeakKeyDictionary[Attribute, WeakKeyDictionary[Attribute, float]] = WeakKeyDictionary()
+
+
+def usefulness(task: Task, progress: Progress = silent) -> Floats:
+    """Every attribute's information gain in bits, as Weka ranks them. NaN for the class, text and dates."""
+    lineup = Lineup.whole(task.table, task.target)
+    known = _known.setdefault(task.class_attribute, WeakKeyDictionary())
+
+    def gain(attribute: Attribute) -> float:
+        if attribute is task.class_attribute or attribute.kind not in (Kind.NUMERIC, Kind.NOMINAL):
+            return math.nan
+        if attribute not in known:
+            known[attribute] = _information_gain(attribute, lineup)
+        return known[attribute]
+
+    return np.array(list(spread(gain, task.table.attributes, task.table.row_count, progress)))
+
+
+def most_useful_first(task: Task, gains: Floats) -> list[int]:
+    return sorted(task.predictors, key=lambda index: -gains[index])
+
+
+def entropy(weights: Floats) -> float:
+    """In bits."""
+    shares = weights[weights > 0] / weights.sum()
+    return float(-shares @ np.log2(shares)) + 0.0
+
+
+def _information_gain(attribute: Attribute, lineup: Lineup) -> float:
+    tally = Counter(attribute.ranking, lineup).tally()
+    if attribute.kind is Kind.NUMERIC:
+        counts = tally.bin_counts(find_cuts(CutRule(), tally))[0]
+    else:
+        counts = tally.label_counts(len(attribute.labels))[0]
+    # A missing value says nothing: it is shared out over the labels in their overall proportions.
+    counts = counts + np.outer(
+        tally.missing_weights[0], ratio(counts.sum(axis=0), counts.sum(), otherwise=0.0)
+    )
+    gain = entropy(counts.sum(axis=0)) + entropy(counts.sum(axis=1)) - entropy(counts.ravel())
+    return gain if gain > 1e-12 else 0.0
