@@ -1,0 +1,160 @@
+"""Running a recipe on a dataset."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from nbgui.core.bayes.counting import Counter, Lineup
+from nbgui.core.bayes.cuts import bin_labels
+from nbgui.core.bayes.options import CutMethod, Treatment
+from nbgui.core.bayes.part import Coding
+from nbgui.core.bayes.task import Task
+from nbgui.core.data.dataset import MISSING_CODE, Attribute, Dataset, Kind
+from nbgui.core.errors import UserError
+from nbgui.core.limits import MAX_CLASSES
+from nbgui.core.steps.base import LearnedStep
+from nbgui.core.steps.recipe import Recipe
+from nbgui.core.work import Progress, silent, spread, stage
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What became of a step."""
+
+    description: str
+    skipped_because: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    original: Dataset
+    recipe: Recipe
+    outcomes: tuple[Outcome, ...]  # one for each of recipe.steps
+    # After the table steps.
+    table: Dataset
+    # What models learn from and are tested on: that table with its class cut into bins, if it is.
+    task: Task
+    # For showing and saving only: the learned steps fitted on all rows, and the table that they give.
+    codings: Mapping[int, Coding]
+    shown: Dataset
+
+    def for_saving(self) -> Dataset:
+        return replace(self.shown, attributes=tuple(a for a in self.shown.attributes if not a.left_out))
+
+
+def prepare(
+    original: Dataset, recipe: Recipe, progress: Progress = silent, earlier: Iterable[Prepared] = ()
+) -> Prepared:
+    """`earlier` results only save work: what they share with this recipe is not done again."""
+    start = _furthest_start(original, recipe, earlier)
+    table, outcomes = _run_table_steps(original, recipe, start, stage(progress, 0, 0.3))
+    treatments: dict[int, Treatment] = {}
+    outcomes += [_add_treatments(step, table, recipe.target, treatments) for step in recipe.learned_steps]
+
+    codings: dict[int, Coding] = {}
+    task = Task(table, recipe.target, {i: t for i, t in treatments.items() if i != recipe.target})
+    if recipe.target in treatments:
+        codings[recipe.target] = fit_coding(task, recipe.target, treatments[recipe.target])
+        binned = coded(task.class_attribute, codings[recipe.target])
+        task = replace(task, table=table.with_attributes({recipe.target: binned}))
+    if not _has_classes(task):
+        task = replace(task, treatments={i: t for i, t in task.treatments.items() if not _needs_classes(t)})
+
+    def learn(index: int) -> tuple[Coding, Attribute]:
+        if start is not None and _learned_the_same(start.task, task, index):
+            return start.codings[index], start.shown.attributes[index]
+        coding = fit_coding(task, index, task.treatments[index])
+        return coding, coded(table.attributes[index], coding)
+
+    indices, shown = list(task.treatments), {}
+    for index, learned in zip(
+        indices, spread(learn, indices, table.row_count, stage(progress, 0.3, 1)), strict=True
+    ):
+        codings[index], shown[index] = learned
+    return Prepared(
+        original, recipe, tuple(outcomes), table, task, codings, task.table.with_attributes(shown)
+    )
+
+
+def fit_coding(task: Task, index: int, treatment: Treatment) -> Coding:
+    """One attribute's fill values and cuts from all rows, as the model of all rows has them."""
+    table = task.table
+    if _has_classes(task):
+        lineup = Lineup.whole(table, task.target)
+    else:
+        lineup = Lineup(None, np.zeros(table.row_count, dtype=np.int32), table.weights, 1, 1, 0)
+    attribute = table.attributes[index]
+    return Coding.fit(attribute, treatment, Counter(attribute.ranking, lineup).tally())[0]
+
+
+def coded(attribute: Attribute, coding: Coding) -> Attribute:
+    """The attribute with its missing values filled in and its numbers cut into bins."""
+    ranking = attribute.ranking
+    values = coding.apply(np.append(ranking.values, np.nan)[None])[0]
+    if attribute.kind is Kind.NUMERIC and coding.cuts is None:
+        return replace(attribute, values=values.take(ranking.codes))
+    codes = np.nan_to_num(values, nan=MISSING_CODE).astype(np.int32).take(ranking.codes)
+    labels = attribute.labels if coding.cuts is None else bin_labels(coding.cuts[0])
+    return replace(attribute, kind=Kind.NOMINAL, values=codes, labels=labels)
+
+
+def _furthest_start(original: Dataset, recipe: Recipe, earlier: Iterable[Prepared]) -> Prepared | None:
+    starts = [
+        other
+        for other in earlier
+        if other.original is original
+        and other.recipe.target == recipe.target
+        and other.recipe.table_steps == recipe.table_steps[: len(other.recipe.table_steps)]
+    ]
+    return max(starts, key=lambda other: len(other.recipe.steps), default=None)
+
+
+def _run_table_steps(
+    original: Dataset, recipe: Recipe, start: Prepared | None, progress: Progress
+) -> tuple[Dataset, list[Outcome]]:
+    table, outcomes = original, []
+    if start is not None:
+        table, outcomes = start.table, list(start.outcomes[: len(start.recipe.table_steps)])
+    for step in recipe.table_steps[len(outcomes) :]:
+        progress(len(outcomes) / len(recipe.table_steps))
+        description = step.describe(table)
+        try:
+            table = step.apply(table, recipe.target)
+        except UserError as problem:
+            outcomes.append(Outcome(description, str(problem)))
+        else:
+            outcomes.append(Outcome(description))
+    return table, outcomes
+
+
+def _add_treatments(
+    step: LearnedStep, table: Dataset, target: int, treatments: dict[int, Treatment]
+) -> Outcome:
+    suited = False
+    for index in step.attributes:
+        attribute = table.attributes[index]
+        treatment = step.treat(attribute, treatments.get(index, Treatment()))
+        if index == target:
+            # A class may be cut into bins, but not by itself, and a missing one is never made up.
+            treatment = Treatment(cut=None if _needs_classes(treatment) else treatment.cut)
+        if treatment != Treatment() and (attribute.usable or index == target):
+            treatments[index], suited = treatment, True
+    reason = "Its attributes are now the class, left out, or of another type."
+    return Outcome(step.describe(table), None if suited else reason)
+
+
+def _has_classes(task: Task) -> bool:
+    return task.class_attribute.kind is Kind.NOMINAL and 0 < len(task.class_labels) <= MAX_CLASSES
+
+
+def _needs_classes(treatment: Treatment) -> bool:
+    return treatment.cut is not None and treatment.cut.method is CutMethod.MDL
+
+
+def _learned_the_same(old: Task, new: Task, index: int) -> bool:
+    return (
+        old.treatments.get(index) == new.treatments[index]
+        and old.table.attributes[index] is new.table.attributes[index]
+        and old.classes is new.classes
+    )
