@@ -1,0 +1,29 @@
+"""Which rows each model is tested on. The same data and seed give Weka's folds."""
+
+import math
+
+import numpy as np
+
+from nbgui.core.arrays import Ints
+from nbgui.core.errors import UserError
+from nbgui.core.evaluation.plan import Method, Plan
+from nbgui.core.evaluation.shuffle import grouped_by_class, shuffled
+from nbgui.core.formatting import counted
+
+
+def held_out_rows(classes: Ints, plan: Plan, repeat: int = 0) -> Ints:
+    """[fold, place]: row indices in test order, padded with -1. A fold trains on all other rows."""
+    count = len(classes)
+    if plan.method is Method.SPLIT:
+        training = math.floor(count * plan.percent / 100 + 0.5)
+        if not 0 < training < count:
+            side = "test on" if training else "train on"
+            raise UserError(f"A {plan.percent:g}% split of {counted(count, 'row')} leaves no row to {side}.")
+        return (shuffled(count, plan.seed) if plan.shuffle else np.arange(count))[None, training:]
+    folds = count if plan.leave_one_out else plan.folds
+    if folds > count:
+        raise UserError(
+            f"{folds:,} folds need at least as many rows, and there are {count:,}. Use fewer folds."
+        )
+    order = grouped_by_class(shuffled(count, plan.seed + repeat), classes)
+    return np.append(order, np.full(-count % folds, -1)).reshape(-1, folds).T.copy()
