@@ -1,0 +1,256 @@
+"""The one state: data, steps, options, results and undo. Views ask for changes and redraw on its signals."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.errors import UserError
+from nbgui.core.evaluation.plan import Method, Plan
+from nbgui.core.evaluation.runs import Run, Setup, run_comparison, run_test
+from nbgui.core.io.read import AUTOMATIC, read_file
+from nbgui.core.io.source import ReadOptions, Source
+from nbgui.core.steps.base import Step
+from nbgui.core.steps.prepare import Prepared, prepare
+from nbgui.core.steps.recipe import Recipe
+from nbgui.core.work import Progress, stage
+from nbgui.gui.focus import Focus
+from nbgui.gui.jobs import Jobs
+
+# Undo is immediate this far back. Further back the steps run again, as a row step holds a copy of the table.
+KEPT_STATES = 4
+
+
+class _Change(QUndoCommand):
+    def __init__(self, text: str, redo: Callable[[], object], undo: Callable[[], object]) -> None:
+        super().__init__(text.replace("&", "&&").replace("\n", " "))
+        self._redo, self._undo = redo, undo
+
+    def redo(self) -> None:
+        self._redo()
+
+    def undo(self) -> None:
+        self._undo()
+
+
+class Workspace(QObject):
+    opened = Signal()  # Other data. data_changed follows.
+    data_changed = Signal()  # `prepared` is new.
+    options_changed = Signal()
+    plan_changed = Signal()  # Or the test file.
+    runs_changed = Signal()  # The list, or which of it is current.
+    problem = Signal(object)  # A UserError, for the window's message bar.
+    notice = Signal(str)  # Something done, for the status bar.
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.jobs = Jobs(self)
+        self.jobs.problem.connect(self.problem)
+        self.focus = Focus(self)
+        self.history = QUndoStack(self)
+        self.source: Source | None = None
+        # The recipe is what was asked for; `prepared` catches up with it in the worker.
+        self.recipe = Recipe(0)
+        self.prepared: Prepared | None = None
+        self.options = ModelOptions()
+        self.plan = Plan()
+        self.test_file: Source | None = None
+        self.runs: tuple[Run, ...] = ()  # Newest first.
+        self.current_run: Run | None = None
+        self._recent: deque[Prepared] = deque(maxlen=KEPT_STATES)
+
+    # Data
+
+    def open_file(self, path: Path, options: ReadOptions = AUTOMATIC) -> None:
+        self.open(partial(read_file, path, options), f"Opening {path.name}")
+
+    def open(
+        self,
+        read: Callable[[Progress], Source],
+        label: str,
+        failed: Callable[[UserError], object] | None = None,
+    ) -> None:
+        """The open work stays as it is until the reading has succeeded."""
+
+        def work(progress: Progress) -> tuple[Source, Prepared]:
+            source = read(progress)
+            return source, prepare(source.dataset, Recipe(source.target))
+
+        self.jobs.submit("open", work, lambda found: self._take(*found), label=label, failed=failed)
+
+    def _take(self, source: Source, prepared: Prepared) -> None:
+        for key in ("prepare", "run", "test file"):
+            self.jobs.cancel(key)
+        self.source, self.recipe, self.prepared, self.test_file = source, prepared.recipe, prepared, None
+        self.options = replace(self.options, overrides=())
+        if self.plan.method is Method.TEST_FILE:
+            self.plan = replace(self.plan, method=Method.CROSS_VALIDATION)
+        self._recent.clear()
+        self._recent.append(prepared)
+        self.history.clear()
+        self.focus.clear()
+        for signal in (
+            self.opened,
+            self.data_changed,
+            self.options_changed,
+            self.plan_changed,
+            self.runs_changed,
+        ):
+            signal.emit()
+
+    # Steps
+
+    def add_step(self, step: Step) -> None:
+        if self.prepared is not None:
+            self.change_recipe(self.recipe.adding(step), step.describe(self.prepared.table))
+
+    def remove_step(self, position: int) -> None:
+        self.change_recipe(self.recipe.without(position), f"Take out step {position + 1}")
+
+    def set_target(self, index: int) -> None:
+        self.change_recipe(replace(self.recipe, target=index), "Change the class")
+
+    def change_recipe(self, recipe: Recipe, text: str) -> None:
+        """One change that can be undone, which `text` names in the Edit menu."""
+        if recipe != self.recipe:
+            self.history.push(
+                _Change(text, partial(self._follow, recipe), partial(self._follow, self.recipe))
+            )
+
+    def _follow(self, recipe: Recipe) -> None:
+        self.recipe = recipe
+        self.jobs.cancel("prepare")
+        if ready := next((state for state in self._recent if state.recipe == recipe), None):
+            self._show(ready)
+        else:
+            self.jobs.submit(
+                "prepare",
+                self._preparation(),
+                self._show,
+                label="Applying the steps",
+                failed=self._step_failed,
+                stopped=self._abandon_steps,
+            )
+
+    def _preparation(self) -> Callable[[Progress], Prepared]:
+        assert self.source is not None
+        if self.prepared is not None and (ready := self.prepared).recipe == self.recipe:
+            return lambda _: ready
+        return partial(prepare, self.source.dataset, self.recipe, earlier=tuple(self._recent))
+
+    def _show(self, prepared: Prepared) -> None:
+        assert self.prepared is not None
+        old, self.prepared = self.prepared.task, prepared
+        if prepared in self._recent:
+            self._recent.remove(prepared)
+        self._recent.append(prepared)
+        if (old.target, old.class_labels) != (prepared.task.target, prepared.task.class_labels):
+            self.focus.singled_class = None
+        self.data_changed.emit()
+
+    def _step_failed(self, error: UserError) -> None:
+        self._abandon_steps()
+        self.problem.emit(error)
+
+    def _abandon_steps(self) -> None:
+        assert self.prepared is not None
+        self.change_recipe(self.prepared.recipe, "Stop applying the steps")
+
+    # Options
+
+    def set_options(self, options: ModelOptions) -> None:
+        if options != self.options:
+            self.options = options
+            self.options_changed.emit()
+
+    def set_plan(self, plan: Plan) -> None:
+        if plan != self.plan:
+            self.plan = plan
+            self.plan_changed.emit()
+
+    def set_test_file(self, test_file: Source) -> None:
+        self.test_file, self.plan = test_file, replace(self.plan, method=Method.TEST_FILE)
+        self.plan_changed.emit()
+
+    # Results
+
+    def setup(self) -> Callable[[Progress], Setup]:
+        """The state as it is now, for a job to call; steps that are still being applied are included."""
+        assert self.source is not None
+        source, preparation = self.source, self._preparation()
+        options, plan = self.options, self.plan
+        test_file = self.test_file if plan.method is Method.TEST_FILE else None
+        return lambda progress: Setup(source, preparation(progress), options, plan, test_file)
+
+    def run(self) -> None:
+        self._start(run_test, "Testing the model")
+
+    def compare(self) -> None:
+        self._start(run_comparison, "Comparing the estimators")
+
+    def _start(self, runner: Callable[[Setup, Progress], Run], label: str) -> None:
+        if self.source is None:
+            return
+        setup = self.setup()
+        self.jobs.submit(
+            "run",
+            lambda progress: runner(setup(stage(progress, 0, 0.02)), stage(progress, 0.02, 1)),
+            self._insert_run,
+            label=label,
+        )
+
+    def select_run(self, run: Run) -> None:
+        if run is not self.current_run:
+            self._set_runs(self.runs, run)
+
+    def rename_run(self, run: Run, name: str) -> None:
+        renamed = replace(run, name=name)
+        self.history.push(
+            _Change(
+                "Rename a result",
+                partial(self._swap_run, run, renamed),
+                partial(self._swap_run, renamed, run),
+            )
+        )
+
+    def delete_run(self, run: Run) -> None:
+        restore = partial(self._insert_run, run, self.runs.index(run) - len(self.runs) + 1 or len(self.runs))
+        self.history.push(_Change(f"Delete {run.name}", partial(self._remove_run, run), restore))
+
+    def restore_settings(self, run: Run) -> None:
+        """Its options and test; its steps and class too, if it was made from the open data."""
+        setup = run.setup
+        if setup.source is self.source:
+            self.change_recipe(setup.prepared.recipe, f"Restore the steps of {run.name}")
+            self.set_options(setup.options)
+            if setup.test_file is not None:
+                self.set_test_file(setup.test_file)
+            self.set_plan(setup.plan)
+        else:
+            self.set_options(replace(setup.options, overrides=()))
+            if setup.test_file is None:
+                self.set_plan(setup.plan)
+
+    def is_from_current_data(self, run: Run) -> bool:
+        return run.setup.source is self.source and run.setup.prepared.recipe == self.recipe
+
+    def _insert_run(self, run: Run, position: int = 0) -> None:
+        self._set_runs((*self.runs[:position], run, *self.runs[position:]), run)
+
+    def _remove_run(self, run: Run) -> None:
+        position = self.runs.index(run)
+        rest = self.runs[:position] + self.runs[position + 1 :]
+        neighbour = rest[min(position, len(rest) - 1)] if rest else None
+        self._set_runs(rest, neighbour if run is self.current_run else self.current_run)
+
+    def _swap_run(self, old: Run, new: Run) -> None:
+        self._set_runs(tuple(new if run is old else run for run in self.runs), new)
+
+    def _set_runs(self, runs: tuple[Run, ...], current: Run | None) -> None:
+        self.runs, self.current_run = runs, current
+        self.runs_changed.emit()
