@@ -29,11 +29,14 @@ class ReadOptions:
     kinds: Mapping[str, Kind] = field(default_factory=dict)
     day_first: bool | None = None
     lenient: bool = False
+    # The labels that columns have in the training data, which settle how to read 1.0 or NA.
+    labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     def like(self, training: Dataset) -> "ReadOptions":
         """For a test file: the columns that it shares with the training data take their kinds from it."""
         kinds = {attribute.name: attribute.kind for attribute in training.attributes}
-        return replace(self, kinds={**kinds, **self.kinds}, lenient=True)
+        labels = {a.name: a.labels for a in training.attributes if a.kind is Kind.NOMINAL}
+        return replace(self, kinds={**kinds, **self.kinds}, lenient=True, labels=labels)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +49,7 @@ class Source:
     # One line that says how it was read.
     summary: str
     notices: tuple[str, ...]
-    # What was used, whether given or worked out. Reading again with these gives the same dataset.
+    # What was used, given or worked out; the kinds only as given. Reading with these gives the same again.
     options: ReadOptions
 
 
@@ -57,7 +60,9 @@ class Preview:
     # As they stand in the file, from its first row, titles and header included.
     rows: tuple[tuple[str, ...], ...]
     sheets: tuple[str, ...]
-    # `options.kinds` has every column in order, as guessed from these rows alone.
+    # The given options, with what the first rows settle.
     options: ReadOptions
+    # Every column in order, as guessed from the first rows. Put only the user's changes in ReadOptions.
+    kinds: Mapping[str, Kind]
     # Why these options would not open the file, if the first rows show that.
     problem: str | None = None

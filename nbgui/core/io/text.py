@@ -14,7 +14,7 @@ import polars as pl
 
 from nbgui.core.errors import UserError
 from nbgui.core.limits import MAX_BYTES
-from nbgui.core.work import Progress
+from nbgui.core.work import Progress, silent
 
 BLOCK_SIZE = 3 << 20
 MAX_LINE = 50_000_000
@@ -35,6 +35,10 @@ class Text:
         with self.open_bytes() as raw, io.TextIOWrapper(raw, self.encoding, errors="replace") as stream:
             yield Lines(stream, lambda: progress(min(1.0, raw.tell() / self.size)))
 
+    def top(self) -> str:
+        with self.open(silent) as lines:
+            return lines.block(100_000)
+
     def count(self, pattern: str, progress: Progress) -> int:
         """How often a regular expression matches, for when most_lines is too rough."""
         with self.open(progress) as lines:
@@ -49,6 +53,7 @@ class Lines:
         self._at_start = True
         self.report = report
         self.damaged = False
+        self.cut_short = False
 
     def line(self) -> str:
         return self.block(0)
@@ -61,7 +66,8 @@ class Lines:
             raise UserError(f"One of its lines is longer than the limit of {MAX_LINE:,} characters.")
         text = start + rest
         if text and not text.endswith("\n"):
-            text = text.rstrip("\x1a") + "\n"  # DOS marked the end of a file with Ctrl+Z.
+            self.cut_short = not text.endswith("\x1a")  # DOS marked the end of a file with Ctrl+Z.
+            text = text.rstrip("\x1a") + "\n"
         if self._at_start:
             text, self._at_start = text.removeprefix("\ufeff"), False
         if "\0" in text:

@@ -1,0 +1,171 @@
+"""One pass over a table's rows, which leaves numbers as floats and everything else as codes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from nbgui.core.arrays import Ints
+from nbgui.core.errors import UserError
+from nbgui.core.formatting import counted, listed
+from nbgui.core.io.cells import check_room, factorize, stacked
+from nbgui.core.io.table.grid import Grid, Rows
+from nbgui.core.io.table.layout import NOTE_ROWS, Layout, count_notes
+from nbgui.core.io.table.numbers import BLANKS, is_missing_word, parse_numbers
+from nbgui.core.io.wording import quoted
+
+_COLUMNS_JUDGED = 300
+_EXAMPLES = 5
+
+
+@dataclass(frozen=True)
+class Strays:
+    """The cells of a column of numbers that are neither numbers nor missing."""
+
+    count: int
+    # The first few: row number and text.
+    examples: list[tuple[int, str]]
+
+
+class Collector:
+    def __init__(self, grid: Grid, layout: Layout, marks: dict[int, str], capacity: int) -> None:
+        self._grid, self._layout, self._marks = grid, layout, marks
+        self._width = len(layout.names)
+        worded = [column for column in range(self._width) if column not in marks]
+        self._capacity = capacity
+        self.numbers = dict(zip(marks, np.empty((len(marks), capacity)), strict=True))
+        self._all_codes = np.empty((len(worded), capacity), np.int32)
+        # Indices into spellings().
+        self.codes = dict(zip(worded, self._all_codes, strict=True))
+        self.row_numbers = np.empty(capacity, np.int32)
+        self.row_count = 0
+        # The words for a missing value that the columns of numbers use, by column.
+        self.missing_words: dict[int, set[str]] = {}
+        self.notices: list[str] = []
+        self._spellings = [pl.Series([""])]
+        self._strays: list[pl.DataFrame] = []
+        self._tail: list[tuple[int, list[str]]] = []
+        self._misfits: dict[int, tuple[int, list[str]]] = {}
+        self._short_lines: list[int] = []
+        self._repeated_headers = 0
+
+    def collect(self, batches: Iterable[Rows]) -> None:
+        for rows in batches:
+            self._misfits.update(rows.misfits)
+            rows = self._without_filler(rows)
+            if len(rows.numbers):
+                self._add(rows)
+            self._refuse_long_rows(before=self._tail[0][0] if self._tail else 0)
+        self._drop_notes()
+        self._refuse_long_rows(before=self._last_number() + 1)
+        self._report_short_rows()
+        if self._repeated_headers:
+            self.notices.append(
+                f"The header comes again in {counted(self._repeated_headers, 'row')}: skipped."
+            )
+
+    def spellings(self) -> pl.Series:
+        return pl.concat(self._spellings)
+
+    def strays(self) -> dict[int, Strays]:
+        if not self._strays:
+            return {}
+        cells = pl.concat(self._strays).filter(pl.col("row") <= self._last_number())
+        groups = cells.group_by("column").agg(pl.len(), pl.col("row", "text").head(_EXAMPLES))
+        return {
+            column: Strays(count, list(zip(rows, texts, strict=True)))
+            for column, count, rows, texts in groups.iter_rows()
+        }
+
+    def _last_number(self) -> int:
+        return int(self.row_numbers[self.row_count - 1]) if self.row_count else 0
+
+    def _without_filler(self, rows: Rows) -> Rows:
+        """Without blank rows, and without the header where files that were joined repeat it."""
+        filler = rows.equal_to([""] * self._width)
+        names = self._layout.written_names
+        if any(names[column] and not names[column].isdecimal() for column in self._marks):
+            repeated = rows.equal_to(names)
+            self._repeated_headers += int(repeated.sum())
+            filler |= repeated
+        return rows.keep(~filler)
+
+    def _add(self, rows: Rows) -> None:
+        span = slice(self.row_count, self.row_count + len(rows.numbers))
+        check_room(span.stop, self._capacity)
+        self.row_numbers[span], self.row_count = rows.numbers, span.stop
+        groups: dict[str | None, list[int]] = {}
+        for column, mark in self._marks.items():
+            groups.setdefault(mark if rows.columns[column].dtype == pl.String else None, []).append(column)
+        for unread_mark, columns in groups.items():
+            numbers = self._read_numbers(stacked(rows.columns, columns), unread_mark, columns, rows.numbers)
+            for column, values in zip(columns, numbers.to_numpy().reshape(len(columns), -1), strict=True):
+                self.numbers[column][span] = values
+        if self.codes:
+            distinct, codes = factorize(stacked(rows.columns, list(self.codes)))
+            self._all_codes[:, span] = codes.reshape(len(self.codes), -1) + sum(map(len, self._spellings))
+            self._spellings.append(distinct)
+        self._remember_tail(rows)
+
+    def _read_numbers(self, cells: pl.Series, mark: str | None, columns: list[int], rows: Ints) -> pl.Series:
+        numbers = cells if mark is None else parse_numbers(cells, mark, bool(self._grid.sheets))
+        if numbers.is_nan().any():
+            self.missing_words.setdefault(columns[0], set()).update(("NaN", "nan"))
+        if numbers.null_count() > cells.null_count():
+            places = (numbers.is_null() & cells.is_not_null()).arg_true().to_numpy()
+            left = pl.DataFrame(
+                {
+                    "column": np.array(columns)[places // len(rows)],
+                    "row": rows[places % len(rows)],
+                    "text": cells.gather(places).str.strip_chars(),
+                }
+            ).filter(~pl.col("text").is_in(BLANKS))
+            missing = is_missing_word(left["text"])
+            for column, word in left.filter(missing).select("column", "text").unique().iter_rows():
+                self.missing_words.setdefault(column, set()).add(word)
+            self._strays.append(left.filter(~missing))
+        return numbers
+
+    def _remember_tail(self, rows: Rows) -> None:
+        last = pl.DataFrame(rows.columns[:_COLUMNS_JUDGED]).tail(NOTE_ROWS)
+        for number, row in zip(rows.numbers[-NOTE_ROWS:].tolist(), last.iter_rows(), strict=True):
+            cells = self._misfits[number][1] if number in self._misfits else row
+            self._tail.append((number, ["" if cell is None else str(cell).strip() for cell in cells]))
+        del self._tail[:-NOTE_ROWS]
+
+    def _drop_notes(self) -> None:
+        if notes := count_notes(self._tail, self._width):
+            self.row_count -= notes
+            number, cells = self._tail[-notes]
+            self.notices.append(
+                f"Skipped {counted(notes, 'row')} of notes or totals below the table, "
+                f"from row {number:,}: {quoted(' '.join(cells).strip())}."
+            )
+
+    def _refuse_long_rows(self, before: int) -> None:
+        for number, (line, cells) in list(self._misfits.items()):
+            if number >= before:
+                break
+            if len(cells) > self._width:
+                extra = next(cell for cell in cells[self._width :] if cell.strip())
+                raise UserError(
+                    f"Line {line} has {len(cells):,} cells for {counted(self._width, 'column')}, so {quoted(extra)} "
+                    "is left over. Put quotes around cells that hold the separator, or set the header row."
+                )
+            self._short_lines.append(line)
+            del self._misfits[number]
+
+    def _report_short_rows(self) -> None:
+        lines = self._short_lines
+        if len(lines) == 1 and self._grid.cut_short and self._tail[-1][0] == self._last_number():
+            if len(self._tail[-1][1]) < min(self._width, _COLUMNS_JUDGED):
+                raise UserError(
+                    f"It stops in the middle of line {lines[0]}, so it seems cut off. "
+                    "Copy it again, or complete that line."
+                )
+        if lines:
+            which = (
+                f"Line {lines[0]} has" if len(lines) == 1 else f"Lines {listed(list(map(str, lines)))} have"
+            )
+            self.notices.append(f"{which} too few cells. The last columns are taken as missing there.")

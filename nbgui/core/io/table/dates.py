@@ -1,0 +1,37 @@
+"""Dates as people write them."""
+
+from itertools import product
+
+import numpy as np
+import polars as pl
+
+from nbgui.core.arrays import Floats
+
+_DAY = r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?[- ]\p{L}{3,9}[- ]\d{2,4}|\p{L}{3,9} \d\d?,? \d{4}"
+DATE_SHAPE = rf"^(?:{_DAY})(?:[T ]\d\d?:\d\d.*)?$"
+_EITHER_ORDER = ["%d-%m-%y", "%d-%m-%Y"]
+_ONE_ORDER = ["%Y-%m-%d", "%d-%B-%y", "%d-%B-%Y", "%B-%d-%Y"]
+_TIMES = ["", " %H:%M:%S%.f", " %H:%M", " %I:%M %p", " %I:%M:%S %p", " %H:%M:%S%.f%#z", " %H:%M%#z"]
+_MILLISECONDS_FROM_YEAR_1000_TO_10000 = (-30_610_224_000_000, 253_402_300_800_000)
+
+
+def parse_dates(texts: pl.Series, day_first: bool) -> Floats:
+    """Milliseconds since 1970 UTC, and NaN for what is no date."""
+    day = texts.str.extract(rf"^({_DAY})").str.replace_all(r"[/. ]|, ", "-")
+    time = texts.str.replace(rf"^(?:{_DAY})", "").str.replace("^T", " ").str.replace(r" ?(Z|UTC)$", "+00")
+    uniform = day + time
+    either = _EITHER_ORDER if day_first else [form.replace("%d-%m", "%m-%d") for form in _EITHER_ORDER]
+    year_first = texts.str.contains(r"^\d{4}").to_numpy()
+    moments = np.full(len(texts), np.nan)
+    waiting = uniform.is_not_null().to_numpy().copy()
+    for day_form, time_form in product([*_ONE_ORDER, *either], _TIMES):
+        chosen = np.flatnonzero(waiting & (year_first == day_form.startswith("%Y")))
+        if len(chosen):
+            parsed = uniform.gather(chosen).str.to_datetime(
+                day_form + time_form, time_unit="ms", strict=False
+            )
+            moments[chosen] = parsed.to_physical().cast(pl.Float64).to_numpy()
+            earliest, latest = _MILLISECONDS_FROM_YEAR_1000_TO_10000
+            moments[(moments < earliest) | (moments >= latest)] = np.nan
+            waiting &= np.isnan(moments)
+    return moments

@@ -1,0 +1,159 @@
+"""CSV and its relatives. polars cuts up the regular blocks, and the csv module the others."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+import clevercsv
+import numpy as np
+import polars as pl
+
+from nbgui.core.errors import UserError
+from nbgui.core.io.cells import Splitter, count_lines, stacked
+from nbgui.core.io.source import SEPARATORS, ReadOptions
+from nbgui.core.io.table.grid import Rows, as_columns, head_is_full
+from nbgui.core.io.text import MAX_LINE, Lines, Text
+from nbgui.core.limits import MAX_ATTRIBUTES, MAX_CELLS, check_table_size
+from nbgui.core.work import Progress, silent
+
+_CELLS_PER_BATCH = 200_000
+
+csv.field_size_limit(MAX_LINE)
+
+
+class Delimited:
+    sheets: tuple[str, ...] = ()
+
+    def __init__(self, text: Text, options: ReadOptions, pasted: bool = False) -> None:
+        self._text = text
+        self._separator, self._quote, self._escape = _dialect(text.top(), options.separator)
+        self.options = replace(options, encoding=text.encoding, separator=self._separator)
+        separated = f"{SEPARATORS.get(self._separator, repr(self._separator))}-separated text"
+        self.described = separated if pasted else f"{separated} in {text.encoding.upper()}"
+        self.notices: list[str] = []
+        self.cut_short = False
+        self.head: list[list[str]] = []
+        cells = 0
+        with text.open(silent) as lines:
+            for _, record in self._records(lines, 0):
+                check_table_size(0, len(record) if any(record[MAX_ATTRIBUTES:]) else 0)
+                self.head.append(record)
+                cells += len(record)
+                if head_is_full(len(self.head), cells):
+                    break
+
+    def capacity(self, width: int, progress: Progress) -> int:
+        if self._text.most_lines * width <= MAX_CELLS:
+            return self._text.most_lines
+        lines = self._text.count(r"(?m)^[^\n]", lambda _: progress(0))
+        check_table_size(lines - 1, width)
+        return lines
+
+    def rows(self, skip: int, width: int, numeric: Collection[int], progress: Progress) -> Iterator[Rows]:
+        splitter = Splitter(width, numeric)
+        self._line = 0
+        with self._text.open(progress) as lines:
+            for _ in zip(range(skip), self._records(lines, 0), strict=False):
+                pass
+            number = skip + 1
+            for block in lines.blocks(width):
+                columns = self._regular(block, splitter, width)
+                if columns:
+                    height = len(columns[0])
+                    batches = iter([Rows(columns, np.arange(number, number + height))])
+                    self._line += count_lines(block) if self._quote in block else height
+                else:
+                    batches = self._irregular(block, lines, number, width)
+                for batch in batches:
+                    number += len(batch.numbers)
+                    yield batch
+            self.notices, self.cut_short = lines.notices(self._text.encoding), lines.cut_short
+
+    def _regular(self, block: str, splitter: Splitter, width: int) -> list[pl.Series] | None:
+        """The columns, if every row has a cell for each and quotes stand only around whole cells."""
+        quoted = self._quote in block
+        if self._escape or not self._separator.isascii() or count_lines(block) * width > len(block):
+            return None
+        if quoted and not _well_quoted(block, self._separator, self._quote):
+            return None
+        columns = splitter.split(block, self._separator, self._quote if quoted else None)
+        if columns and columns[-1].has_nulls():  # As a short row would leave it.
+            separators = block.count(self._separator)
+            if quoted:
+                texts = stacked(columns, [i for i, column in enumerate(columns) if column.dtype == pl.String])
+                separators -= int(texts.str.count_matches(self._separator, literal=True).sum())
+            if separators != len(columns[0]) * (width - 1):
+                return None
+        return columns
+
+    def _irregular(self, block: str, lines: Lines, number: int, width: int) -> Iterator[Rows]:
+        batch: list[list[str]] = []
+        misfits = {}
+        waiting = deque(block[:-1].split("\n"))
+        for line, record in self._records(lines, self._line, waiting):
+            if len(record) != width and "".join(record[width if len(record) > width else 0 :]).strip():
+                misfits[number + len(batch)] = (line, record)
+            batch.append(record)
+            if len(batch) * (width + 3) >= _CELLS_PER_BATCH or not waiting:
+                lines.report()
+                yield Rows(as_columns(batch, width), np.arange(number, number + len(batch)), misfits)
+                number, batch, misfits = number + len(batch), [], {}
+            if not waiting:
+                return
+
+    def _records(
+        self, lines: Lines, lines_before: int, waiting: deque[str] | None = None
+    ) -> Iterator[tuple[int, list[str]]]:
+        """Each record with the line it starts on, from the waiting lines and then from the file."""
+        self._line = start = lines_before
+
+        def feed() -> Iterator[str]:
+            while line := f"{waiting.popleft()}\n" if waiting else lines.line():
+                self._line += 1
+                if self._line % 4096 == 0:
+                    lines.report()
+                yield line
+            if self._line > start:
+                raise csv.Error
+
+        reader = csv.reader(
+            feed(),
+            delimiter=self._separator,
+            quotechar=self._quote,
+            escapechar=self._escape,
+            skipinitialspace=True,
+        )
+        try:
+            for record in reader:
+                yield start + 1, record
+                start = self._line
+        except csv.Error:
+            raise UserError(
+                f"Line {start + 1} opens a quotation with {self._quote} that is never closed. "
+                "Close it; or, if the file is cut off, copy it again."
+            ) from None
+
+
+def _dialect(top: str, separator: str | None) -> tuple[str, str, str | None]:
+    """The separator, the quotation mark and the escape character."""
+    if separator is not None and (len(separator) != 1 or separator in "\"'\\\r\n\0"):
+        raise UserError(f"{separator!r} cannot separate cells. Give one character, such as a comma.")
+    sample = "".join(f"{line[:1_000]}\n" for line in top.split("\n") if line.strip())[:8_000].rpartition(
+        "\n"
+    )[0]
+    found = clevercsv.Detector().detect(sample, delimiters=separator or SEPARATORS) if sample else None
+    separator = separator or (found and found.delimiter) or ","
+    # Apostrophes and backslashes are mostly just text, so they count only where they do a job.
+    if found and found.quotechar == "'" and _well_quoted(re.sub(r"\\.", "x", top), separator, "'", True):
+        return separator, "'", "\\" if "\\" in top else None
+    escaped = found and found.escapechar == "\\" and '\\"' in top and not _well_quoted(top, separator, '"')
+    return separator, '"', "\\" if escaped else None
+
+
+def _well_quoted(block: str, separator: str, quote: str, one_line: bool = False) -> bool:
+    ends = rf"\x{{{ord(separator):x}}}\n"
+    inside = rf"[^{quote}\n]" if one_line else f"[^{quote}]"
+    cell = f"{quote}(?:{inside}|{quote}{quote})*{quote}|[^{quote}{ends}]*"
+    return bool(pl.Series([block]).str.contains(rf"\A(?:(?:{cell})[{ends}])*\z").item())

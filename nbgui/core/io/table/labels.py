@@ -1,0 +1,146 @@
+"""Columns that are not numbers: categories, dates, and free text or identifiers."""
+
+from collections.abc import Callable, Collection
+
+import numpy as np
+import polars as pl
+
+from nbgui.core.arrays import Floats, Ints
+from nbgui.core.data.dataset import MISSING_CODE, Attribute, Kind
+from nbgui.core.formatting import listed
+from nbgui.core.io.cells import as_list, compact, factorize
+from nbgui.core.io.formulas import FORMULA_START
+from nbgui.core.io.source import AmbiguousTable, ReadOptions
+from nbgui.core.io.table.dates import DATE_SHAPE, parse_dates
+from nbgui.core.io.table.numbers import BLANKS, SURELY_MISSING, is_missing_word
+from nbgui.core.io.table.plan import class_name_rank, is_identifier_name
+from nbgui.core.io.wording import quoted
+
+_DATES_PER_BATCH = 50_000
+
+
+class Vocabulary:
+    """Every text in the table, looked at once for all its columns."""
+
+    def __init__(
+        self,
+        spellings: pl.Series,
+        missing_words: Collection[str],
+        options: ReadOptions,
+        report: Callable[[], None],
+    ) -> None:
+        self._options, self._report = options, report
+        tidy = spellings.str.strip_chars().str.normalize("NFC")
+        if options.sheet is None:
+            tidy = tidy.str.replace(f"^'({FORMULA_START})", "$1")
+        report()
+        self._texts, self._places = factorize(tidy)
+        report()
+        texts, small = self._texts, self._texts.str.to_lowercase()
+        self._blank = texts.is_in(BLANKS).to_numpy()
+        self._used_as_missing = texts.is_in(list(missing_words)).to_numpy()
+        self._missing_word = is_missing_word(texts).to_numpy()
+        self._surely_missing = small.is_in(SURELY_MISSING).to_numpy()
+        report()
+        self._date_like = texts.str.contains(DATE_SHAPE).to_numpy()
+        self._is_prose = (texts.str.count_matches(" ", literal=True) >= 4).to_numpy()
+        self._value = texts.cast(pl.Float64, strict=False).to_numpy()
+        self._caseless = small.hash().to_numpy()
+        self.notices: list[str] = []
+
+    def attribute(self, name: str, codes: Ints) -> Attribute:
+        used, places = compact(self._places.take(codes), len(self._texts))
+        counts = np.bincount(places, minlength=len(used))
+        kind, known = self._options.kinds.get(name), self._options.labels.get(name)
+        if kind in (None, Kind.DATE) and (dates := self._dates(name, used, counts, kind)) is not None:
+            if dates.size:
+                return Attribute(name, Kind.DATE, dates.take(places))
+            kind = Kind.TEXT
+        missing = self._blank[used] | self._used_as_missing[used]
+        if known is not None:
+            for index in np.flatnonzero(self._missing_word[used]).tolist():
+                missing[index] = self._texts[int(used[index])] not in known
+        kept = np.flatnonzero(~missing)
+        if not np.isnan(self._value[used[kept]]).any():
+            kept = kept[self._value[used[kept]].argsort(kind="stable")]
+        kind = kind or (Kind.TEXT if self._is_free_text(name, used[kept], counts[kept]) else Kind.NOMINAL)
+        if kind is Kind.NOMINAL:
+            self._point_out(name, used[kept])
+        new_codes = np.full(len(used), MISSING_CODE, np.int32)
+        new_codes[kept] = np.arange(len(kept))
+        attribute = Attribute(
+            name, kind, new_codes.take(places), tuple(as_list(self._texts.gather(used[kept])))
+        )
+        return attribute if known is None else _spelled_like(attribute, known)
+
+    def _is_free_text(self, name: str, labels: Ints, counts: Ints) -> bool:
+        distinct, filled = len(labels), int(counts.sum())
+        if class_name_rank(name) or distinct < 3:
+            return False
+        if distinct == filled and is_identifier_name(name):
+            return True
+        prose = 2 * self._is_prose[labels].sum() > distinct
+        return bool(distinct >= 0.9 * filled and (filled >= 10 or prose)) or distinct > max(50, filled / 2)
+
+    def _dates(self, name: str, used: Ints, counts: Ints, kind: Kind | None) -> Floats | None:
+        """Each text as a date. None if the column is not dates, and empty if their order is in doubt."""
+        filled = ~(self._blank[used] | self._missing_word[used])
+        enough = 0 if kind else max(1, 0.8 * counts[filled].sum())
+        if counts[self._date_like[used]].sum() < enough:
+            return None
+        texts, order = self._texts.gather(used), self._options.day_first
+        readings = [
+            self._parse_dates(texts, first) for first in ((True, False) if order is None else (order,))
+        ]
+        readable = [counts[~np.isnan(reading)].sum() for reading in readings]
+        dates = readings[int(np.argmax(readable))]
+        if max(readable) < enough:
+            return None
+        differs = np.flatnonzero(np.abs(readings[0] - readings[-1]) > 0)
+        if len(differs) and readable[0] == readable[-1]:
+            doubt = f"In {quoted(name)}, {quoted(texts[int(differs[0])])} may have the day or the month first"
+            if kind and not self._options.lenient:
+                raise AmbiguousTable(f"{doubt}. Set the order of dates (--dates).")
+            self.notices.append(f"{doubt}, so the column is kept as text. Set the order of dates (--dates).")
+            return np.empty(0)
+        if unread := [quoted(text) for text in texts.filter(filled & np.isnan(dates)).head(100)]:
+            self.notices.append(
+                f"In {quoted(name)}, what is not a date is taken as missing: {listed(unread)}."
+            )
+        return dates
+
+    def _parse_dates(self, texts: pl.Series, day_first: bool) -> Floats:
+        dates = np.empty(len(texts))
+        for start in range(0, len(texts), _DATES_PER_BATCH):
+            self._report()
+            dates[start : start + _DATES_PER_BATCH] = parse_dates(
+                texts.slice(start, _DATES_PER_BATCH), day_first
+            )
+        return dates
+
+    def _point_out(self, name: str, labels: Ints) -> None:
+        if len(words := labels[self._surely_missing[labels]]):
+            self.notices.append(
+                f"In {quoted(name)}, {listed(list(map(quoted, self._texts.gather(words))))} is kept as a label, "
+                "because no column of numbers uses it for a missing value."
+            )
+        caseless = np.sort(self._caseless[labels])
+        if len(twins := caseless[1:][caseless[1:] == caseless[:-1]]):
+            alike = self._texts.gather(labels[self._caseless[labels] == twins[0]])
+            self.notices.append(
+                f"In {quoted(name)}, labels such as {listed(list(map(quoted, alike)))} differ only in case. "
+                "They are kept apart."
+            )
+
+
+def _spelled_like(attribute: Attribute, known: tuple[str, ...]) -> Attribute:
+    """Spell a label such as 1.0 as the training data does, if that has the same number under another name."""
+    values = pl.Series(known, dtype=pl.String).cast(pl.Float64, strict=False)
+    if values.null_count() or values.n_unique() < len(known):
+        return attribute
+    by_value = dict(zip(values, known, strict=True))
+    own = pl.Series(attribute.labels, dtype=pl.String).cast(pl.Float64, strict=False)
+    spelled = [by_value.get(value, label) for value, label in zip(own, attribute.labels, strict=True)]
+    code_of = {label: code for code, label in enumerate(dict.fromkeys(spelled))}
+    new_codes = np.array([*map(code_of.get, spelled), MISSING_CODE], np.int32)
+    return Attribute(attribute.name, attribute.kind, new_codes[attribute.values], tuple(code_of))

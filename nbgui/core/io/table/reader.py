@@ -1,0 +1,162 @@
+"""From a grid of cells to a dataset."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from nbgui.core.data.dataset import Attribute, Dataset, Kind
+from nbgui.core.errors import UserError
+from nbgui.core.formatting import counted, listed
+from nbgui.core.io.cells import ahead
+from nbgui.core.io.source import Preview, Source
+from nbgui.core.io.table import roles
+from nbgui.core.io.table.collect import Collector, Strays
+from nbgui.core.io.table.grid import Grid, Rows, as_columns
+from nbgui.core.io.table.labels import Vocabulary
+from nbgui.core.io.table.layout import Layout, find_layout
+from nbgui.core.io.table.plan import MARK_NAMES, Plan, check_kinds, class_name_rank, make_plan
+from nbgui.core.io.wording import quoted
+from nbgui.core.limits import check_table_size
+from nbgui.core.work import Progress, silent, stage
+
+_PREVIEW_ROWS = 100
+
+
+def read_table(grid: Grid, name: str, path: Path | None, progress: Progress) -> Source:
+    layout = find_layout(grid.head, grid.options.header_row)
+    width = len(layout.names)
+    check_table_size(0, width)
+    check_kinds(grid.options, layout)
+    capacity = grid.capacity(width, progress)
+    rest = grid.rows(layout.skip, width, (), lambda _: progress(0))
+    plan = make_plan(_head_rows(grid, layout), rest, layout, grid.options)
+
+    def batches(marks: dict[int, str]) -> Iterable[Rows]:
+        # The last column stays text, where a row of question marks differs from a blank one.
+        plain = [column for column, mark in marks.items() if mark == "." and column < width - 1]
+        return ahead(grid.rows(layout.skip, width, plain, stage(progress, 0, 0.9)))
+
+    columns, notices = _read_columns(grid, layout, plan, capacity, batches, lambda: progress(0.9))
+    attributes, target, more_notices = _finish(columns, layout, grid)
+    header = f"names in row {layout.header_row}" if layout.header_row else "no header"
+    return Source(
+        Dataset(name, attributes),
+        target,
+        path,
+        f"Read as {grid.described}, with {header} and a decimal {MARK_NAMES[plan.decimal]}.",
+        (*grid.notices, *layout.notices, *plan.notices, *notices, *more_notices),
+        replace(grid.options, header_row=layout.header_row, decimal=plan.decimal),
+    )
+
+
+def preview_table(grid: Grid) -> Preview:
+    rows = tuple(map(tuple, grid.head[:_PREVIEW_ROWS]))
+    options, kinds = grid.options, {}
+    try:
+        layout = find_layout(grid.head, options.header_row)
+        options = replace(options, header_row=layout.header_row)
+        kinds = dict.fromkeys(layout.names, Kind.NUMERIC)
+        head = _head_rows(grid, layout)
+        # With any mark, the kinds are the same, and they are worth showing while the mark is in doubt.
+        plan = make_plan(head, (), layout, replace(options, decimal=options.decimal or "."))
+        columns, _ = _read_columns(grid, layout, plan, len(head.numbers), lambda _: [head], lambda: silent(0))
+        kinds = {attribute.name: attribute.kind for attribute in _finish(columns, layout, grid)[0]}
+        options = replace(options, decimal=make_plan(head, (), layout, options).decimal)
+    except UserError as error:
+        return Preview(rows, grid.sheets, options, kinds, str(error))
+    return Preview(rows, grid.sheets, options, kinds)
+
+
+def _head_rows(grid: Grid, layout: Layout) -> Rows:
+    body = grid.head[layout.skip :]
+    return Rows(as_columns(body, len(layout.names)), np.arange(len(body)) + layout.skip + 1)
+
+
+def _read_columns(
+    grid: Grid,
+    layout: Layout,
+    plan: Plan,
+    capacity: int,
+    batches: Callable[[dict[int, str]], Iterable[Rows]],
+    report: Callable[[], None],
+) -> tuple[list[Attribute], list[str]]:
+    marks = plan.marks
+    while True:
+        found = Collector(grid, layout, marks, capacity)
+        found.collect(batches(marks))
+        strays = found.strays()
+        worded = {
+            column
+            for column, cells in strays.items()
+            if layout.names[column] not in grid.options.kinds
+            and _is_not_numbers(layout.names[column], cells, found.numbers[column][: found.row_count])
+        }
+        if not worded:
+            break
+        # Their spelling is lost in the floats, so read again. The other columns will fare as they did.
+        marks = {column: mark for column, mark in marks.items() if column not in worded}
+        del found
+    vocabulary = Vocabulary(
+        found.spellings(), set().union(*found.missing_words.values()), grid.options, report
+    )
+
+    def attributes() -> Iterator[Attribute]:
+        for column, name in enumerate(layout.names):
+            report()
+            if column in marks:
+                yield Attribute(name, Kind.NUMERIC, found.numbers[column][: found.row_count])
+            else:
+                yield vocabulary.attribute(name, found.codes[column][: found.row_count])
+
+    columns = list(attributes())
+    notices = [_stray_notice(layout.names[column], strays[column]) for column in sorted(strays)]
+    return columns, [*found.notices, *_few(notices), *_few(vocabulary.notices)]
+
+
+def _is_not_numbers(name: str, strays: Strays, values: np.ndarray) -> bool:
+    numbers = np.count_nonzero(~np.isnan(values))
+    if class_name_rank(name):
+        return True
+    return strays.count > max(numbers / 9, min(2, (numbers + 2) // 4))
+
+
+def _stray_notice(name: str, strays: Strays) -> str:
+    cells = [f"{quoted(text)} in row {row:,}" for row, text in strays.examples]
+    more = [f"{strays.count - len(cells):,} more"] * (strays.count > len(cells))
+    return f"In {quoted(name)}, what is not a number is taken as missing: {listed(cells + more, 9)}."
+
+
+def _few(notices: list[str], most: int = 8) -> list[str]:
+    more = len(notices) - most
+    return (
+        notices if more < 2 else [*notices[:most], f"There are {counted(more, 'more notice')} of this sort."]
+    )
+
+
+def _finish(
+    columns: list[Attribute], layout: Layout, grid: Grid
+) -> tuple[tuple[Attribute, ...], int, list[str]]:
+    """Drop blank columns, set identifiers aside, and choose the class."""
+    given, attributes, renamed = grid.options.kinds, [], []
+    for attribute, written in zip(columns, layout.written_names, strict=True):
+        if not written and len(columns) > 1 and attribute.name not in given and attribute.missing.all():
+            continue
+        if written and written != attribute.name:
+            renamed.append(quoted(attribute.name))
+        guessed = attribute.kind is Kind.NUMERIC and attribute.name not in given
+        if guessed and layout.header_row and roles.is_identifier(written, attribute.values):
+            attribute = roles.as_labels(attribute, Kind.TEXT)
+        attributes.append(attribute)
+    if not attributes:
+        raise UserError("It holds no values.")
+    notices = [f"Names that came twice were numbered: {listed(renamed)}."] if renamed else []
+    if aside := [quoted(a.name) for a in attributes if a.kind is Kind.TEXT and a.name not in given]:
+        notices.append(f"Set aside as free text or identifiers: {listed(aside)}. You can set another type.")
+    target = roles.default_target(attributes)
+    chosen = attributes[target]
+    if chosen.kind is Kind.NUMERIC and chosen.name not in given and roles.is_coded(chosen):
+        attributes[target] = roles.as_labels(chosen, Kind.NOMINAL)
+        notices.append(f"The numbers in {quoted(chosen.name)} are taken as the names of classes.")
+    return tuple(attributes), target, notices
