@@ -7,8 +7,8 @@ import numpy as np
 from nbgui.core.arrays import Ints
 from nbgui.core.errors import UserError
 from nbgui.core.evaluation.plan import Method, Plan
-from nbgui.core.evaluation.shuffle import grouped_by_class, shuffled
 from nbgui.core.formatting import counted
+from nbgui.core.shuffle import grouped_by_class, shuffled
 
 
 def held_out_rows(classes: Ints, plan: Plan, repeat: int = 0) -> Ints:

@@ -1,0 +1,22 @@
+"""Every step that a project file can hold. Each names attributes in `attribute` or `attributes`, if at all."""
+
+from nbgui.core.steps.columns import LeaveOut, MergeLabels, Rename, SetWeight, TreatAsMissing
+from nbgui.core.steps.conversions import ChangeType, TakeDatePart
+from nbgui.core.steps.learned import Discretize, ReplaceMissing
+from nbgui.core.steps.rows import DeleteRows, DropDuplicates, EditCell, FilterRows, Sample
+
+AnyTableStep = (
+    LeaveOut
+    | Rename
+    | TreatAsMissing
+    | MergeLabels
+    | SetWeight
+    | ChangeType
+    | TakeDatePart
+    | FilterRows
+    | Sample
+    | DeleteRows
+    | EditCell
+    | DropDuplicates
+)
+AnyLearnedStep = Discretize | ReplaceMissing

@@ -1,0 +1,123 @@
+"""Steps that change attributes by a fixed rule. Test and new files go through them too."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from nbgui.core.data.dataset import Attribute, Dataset
+from nbgui.core.errors import UserError
+from nbgui.core.formatting import number
+from nbgui.core.steps.base import TableStep, names
+from nbgui.core.steps.recipe import Recipe
+from nbgui.core.steps.values import holding, relabelled, spelled_out
+
+MAX_WEIGHT = 1_000
+
+
+class ColumnStep(TableStep, frozen=True):
+    """Does the same to each of its attributes."""
+
+    attributes: tuple[int, ...]
+
+    def apply(self, table: Dataset, target: int) -> Dataset:
+        return table.with_attributes({i: self.change(table.attributes[i]) for i in self.attributes})
+
+    def change(self, attribute: Attribute) -> Attribute:
+        raise NotImplementedError
+
+
+class LeaveOut(TableStep, frozen=True, tag="leave-out"):
+    attributes: tuple[int, ...]
+
+    def describe(self, table: Dataset) -> str:
+        return f"Leave out {names(table, self.attributes)}"
+
+    def apply(self, table: Dataset, target: int) -> Dataset:
+        if self.attributes == (target,):
+            raise UserError("It is now the class, which cannot be left out.")
+        return table.with_attributes(
+            {i: replace(table.attributes[i], left_out=True) for i in self.attributes if i != target}
+        )
+
+
+def leaving_out(recipe: Recipe, indices: tuple[int, ...]) -> Recipe:
+    """One step holds all that is left out. No other step looks at that, so its place does not matter."""
+    steps = list(recipe.table_steps)
+    for position, step in enumerate(steps):
+        if isinstance(step, LeaveOut):
+            steps[position] = LeaveOut(tuple(sorted({*step.attributes, *indices})))
+            return replace(recipe, table_steps=tuple(steps))
+    return recipe.adding(LeaveOut(tuple(sorted(indices)))) if indices else recipe
+
+
+def putting_back(recipe: Recipe, indices: tuple[int, ...]) -> Recipe:
+    """Shortens or removes the step that left them out, so that ticking a box adds none."""
+    back, steps = set(indices), []
+    for step in recipe.table_steps:
+        if not isinstance(step, LeaveOut):
+            steps.append(step)
+        elif rest := tuple(index for index in step.attributes if index not in back):
+            steps.append(LeaveOut(rest))
+    return replace(recipe, table_steps=tuple(steps))
+
+
+class Rename(TableStep, frozen=True, tag="rename"):
+    attribute: int
+    name: str
+
+    def describe(self, table: Dataset) -> str:
+        return f"Rename {table.attributes[self.attribute].name} to {self.name}"
+
+    def apply(self, table: Dataset, target: int) -> Dataset:
+        if not self.name.strip():
+            raise UserError("An attribute needs a name.")
+        if any(a.name == self.name for i, a in enumerate(table.attributes) if i != self.attribute):
+            raise UserError(f"Another attribute is already called “{self.name}”.")
+        renamed = replace(table.attributes[self.attribute], name=self.name)
+        return table.with_attributes({self.attribute: renamed})
+
+
+class TreatAsMissing(ColumnStep, frozen=True, tag="treat-as-missing"):
+    values: tuple[str, ...]
+
+    def describe(self, table: Dataset) -> str:
+        values = spelled_out(table.attributes[self.attributes[0]], self.values)
+        return f"Treat {values} as missing in {names(table, self.attributes)}"
+
+    def change(self, attribute: Attribute) -> Attribute:
+        if attribute.kind.has_labels:
+            gone = set(self.values)
+            return relabelled(attribute, [None if label in gone else label for label in attribute.labels])
+        return replace(attribute, values=np.where(holding(attribute, self.values), np.nan, attribute.values))
+
+
+class MergeLabels(ColumnStep, frozen=True, tag="merge-labels"):
+    """With a single label, this renames it."""
+
+    labels: tuple[str, ...]
+    into: str
+
+    def describe(self, table: Dataset) -> str:
+        labels = spelled_out(table.attributes[self.attributes[0]], self.labels)
+        verb, link = ("Merge", "into") if len(self.labels) > 1 else ("Rename", "to")
+        return f"{verb} {labels} {link} “{self.into}” in {names(table, self.attributes)}"
+
+    def change(self, attribute: Attribute) -> Attribute:
+        if not attribute.kind.has_labels:
+            raise UserError(f"“{attribute.name}” no longer holds categories.")
+        merged = set(self.labels)
+        return relabelled(attribute, [self.into if label in merged else label for label in attribute.labels])
+
+
+class SetWeight(ColumnStep, frozen=True, tag="set-weight"):
+    weight: float
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.weight <= MAX_WEIGHT:
+            raise UserError(f"An attribute's weight must be from 0 to {MAX_WEIGHT:,}.")
+
+    def describe(self, table: Dataset) -> str:
+        return f"Set the weight of {names(table, self.attributes)} to {number(self.weight)}"
+
+    def change(self, attribute: Attribute) -> Attribute:
+        return replace(attribute, weight=self.weight)
