@@ -1,0 +1,54 @@
+"""nbgui evaluate: test a model and print its figures."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from importlib import import_module
+from time import perf_counter
+
+import msgspec
+
+from nbgui.cli.model import add_model_arguments, add_test_arguments, load_setup
+from nbgui.cli.reading import notify
+from nbgui.core.bayes.model import train
+from nbgui.core.evaluation.evaluate import Result
+from nbgui.core.evaluation.runs import run_test
+from nbgui.core.reports.figures import figures, prediction_lists
+from nbgui.core.reports.text import run_text
+
+# The core imports these on first use. Loading a library is start-up, so it comes before the clock starts.
+LIBRARIES = ("polars", "scipy.special")
+
+
+def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
+    about = "Test a model and print its figures. Defaults are in brackets."
+    parser = commands.add_parser("evaluate", help=about, description=about)
+    add_model_arguments(parser)
+    add_test_arguments(parser)
+    parser.add_argument("--json", action="store_true", help="print JSON in place of text")
+    parser.add_argument("--predictions", action="store_true", help="with --json: each row's probabilities")
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.predictions and not args.json:
+        args.usage_error("--predictions goes only with --json")
+    for library in LIBRARIES:
+        import_module(library)
+    started = perf_counter()
+    setup = load_setup(args)
+    loaded = perf_counter()
+    tested = run_test(setup)
+    result = tested.outcome
+    assert isinstance(result, Result)
+    notify(tested.notices)
+    if args.json:
+        answer = figures(result)
+        answer["seconds"] = {"load": loaded - started, "evaluate": perf_counter() - loaded}
+        # msgspec writes NaN as null.
+        output = msgspec.json.encode(answer | (prediction_lists(result) if args.predictions else {})) + b"\n"
+    else:
+        output = run_text(tested, train(result.task, result.options)).encode()
+    sys.stdout.buffer.write(output)
+    sys.stdout.flush()

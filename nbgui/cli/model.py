@@ -1,0 +1,147 @@
+"""The arguments that describe a model and its test, and the Setup that they give."""
+
+import argparse
+from collections.abc import Callable
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from nbgui.cli.reading import add_read_arguments, notify, read_options
+from nbgui.core.bayes.options import ModelOptions, Numeric, Prior
+from nbgui.core.bayes.task import NeedsCategories
+from nbgui.core.data.dataset import Dataset
+from nbgui.core.errors import UserError
+from nbgui.core.evaluation.plan import Method, Plan
+from nbgui.core.evaluation.runs import Setup
+from nbgui.core.formatting import listed
+from nbgui.core.io.read import read_file
+from nbgui.core.io.source import Source
+from nbgui.core.io.wording import quoted
+from nbgui.core.steps.prepare import Prepared, prepare
+from nbgui.core.steps.recipe import Recipe
+
+Settings = TypeVar("Settings", ModelOptions, Plan)
+
+
+def add_model_arguments(parser: argparse.ArgumentParser) -> None:
+    """DATA, how to read it, and MODEL. An option that is not given is None, and named after its field."""
+    parser.add_argument("data", type=Path, metavar="DATA", help="the data to learn from")
+    add = parser.add_argument_group("model").add_argument
+    add("--class", dest="target", metavar="NAME|NUMBER", help="the column to predict; numbers start at 1")
+    add("--numeric", type=Numeric, choices=list(Numeric), help="the estimator for numbers (normal)")
+    add("--prior", type=Prior, choices=list(Prior), help="the classes' chances at the outset (smoothed)")
+    add("--smoothing", type=_field(ModelOptions, "smoothing"), metavar="A", help="added to each count (1)")
+    add("--bandwidth", type=_field(ModelOptions, "bandwidth"), metavar="B", help="the kernel's factor (1)")
+    add(
+        "--weka-rounding",
+        action=argparse.BooleanOptionalAction,
+        help="lose the digits that Weka's normal estimator loses (off)",
+    )
+    add(
+        "--round-to-precision",
+        action=argparse.BooleanOptionalAction,
+        help="without it, the normal estimator is the textbook Gaussian (on)",
+    )
+    add_read_arguments(parser)
+
+
+def add_test_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("test")
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--folds", type=_field(Plan, "folds", int), metavar="K", help="cross-validate in K folds (10)")
+    add("--leave-one-out", action="store_true", default=None, help="one fold for each row")
+    add("--split", dest="percent", type=_field(Plan, "percent"), help="train on this share, test on the rest")
+    add("--test", type=Path, metavar="FILE", help="test on another file")
+    add("--training-set", action="store_true", default=None, help="test on the training rows (optimistic)")
+    add = group.add_argument
+    add("--seed", type=int, metavar="S", help="for the shuffle (1)")
+    add("--repeats", type=_field(Plan, "repeats", int), metavar="N", help="of the cross-validation (1)")
+    add("--in-order", dest="shuffle", action="store_false", default=None, help="split without shuffling")
+    parser.set_defaults(usage_error=parser.error)
+
+
+def load_setup(args: argparse.Namespace) -> Setup:
+    """Open DATA and any test file, and print their notices. What was given is laid over a base."""
+    base_options, base_plan = ModelOptions(), Plan()
+    plan = _plan(args, base_plan)
+    source = read_file(args.data, read_options(args))
+    recipe = Recipe(source.target)
+    notify(source.notices)
+
+    if args.target is not None:
+        recipe = replace(recipe, target=_column(source.dataset, args.target))
+    prepared = prepare(source.dataset, recipe)
+    _check(prepared)
+    test_file = read_other(args, args.test, prepared) if vars(args).get("test") else None
+    return Setup(source, prepared, _laid_over(base_options, args), plan, test_file)
+
+
+def read_other(args: argparse.Namespace, path: Path, prepared: Prepared) -> Source:
+    """A test or new file, read as DATA was asked to be."""
+    source = read_file(path, replace(read_options(args), sheet=None).like(prepared.original))
+    notify(f"{path.name}: {notice}" for notice in source.notices)
+    return source
+
+
+def _laid_over(base: Settings, args: argparse.Namespace) -> Settings:
+    given = {field.name: vars(args).get(field.name) for field in fields(base)}
+    changes: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+    return replace(base, **changes)
+
+
+def _plan(args: argparse.Namespace, base: Plan) -> Plan:
+    methods = {
+        "folds": Method.CROSS_VALIDATION,
+        "leave_one_out": Method.CROSS_VALIDATION,
+        "percent": Method.SPLIT,
+        "test": Method.TEST_FILE,
+        "training_set": Method.TRAINING_SET,
+    }
+    given = {name for name, value in vars(args).items() if value is not None}
+    for name in given & methods.keys():
+        base = replace(base, method=methods[name], leave_one_out=False)
+    plan = _laid_over(base, args)
+    if "repeats" in given and plan.rounds != plan.repeats:
+        args.usage_error("--repeats goes only with cross-validation in folds")
+    if "shuffle" in given and plan.method is not Method.SPLIT:
+        args.usage_error("--in-order goes only with --split")
+    return plan
+
+
+def _column(table: Dataset, given: str) -> int:
+    """By name, by number, or by a name in another case."""
+    names = [attribute.name for attribute in table.attributes]
+    if given in names:
+        return names.index(given)
+    if given.isdecimal() and 1 <= int(given) <= len(names):
+        return int(given) - 1
+    if len(alike := [i for i, name in enumerate(names) if name.casefold() == given.casefold()]) == 1:
+        return alike[0]
+    raise UserError(
+        f"There is no column {quoted(given)}. Give --class a number from 1 to {len(names):,}, "
+        f"or one of {listed([quoted(name) for name in names], 12)}."
+    )
+
+
+def _check(prepared: Prepared) -> None:
+    try:
+        prepared.task.check()
+    except NeedsCategories as error:
+        hint = (
+            f"Use --class or, for a CSV or Excel file, --type '{prepared.task.class_attribute.name}=nominal'."
+        )
+        raise UserError(f"{error} {hint}") from error
+
+
+def _field(settings: Callable[..., object], name: str, kind: type = float) -> Callable[[str], Any]:
+    """An argument type that takes what this field of the settings does."""
+
+    def number(text: str) -> Any:
+        value = kind(text)
+        try:
+            settings(**{name: value})
+        except UserError as error:
+            raise argparse.ArgumentTypeError(str(error)) from error
+        return value
+
+    return number

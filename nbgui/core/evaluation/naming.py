@@ -1,0 +1,50 @@
+"""Settings in a few words."""
+
+from nbgui.core.bayes.options import ModelOptions, Numeric, Prior
+from nbgui.core.evaluation.plan import Method, Plan
+from nbgui.core.formatting import counted, number
+
+
+def option_words(options: ModelOptions) -> list[str]:
+    """The estimator, and then whatever differs from the defaults."""
+    used = {options.numeric, *(numeric for _, numeric in options.overrides)}
+    words = {
+        options.numeric.capitalize(): True,
+        counted(len(options.overrides), "exception"): bool(options.overrides),
+        f"{options.prior} prior": options.prior is not Prior.SMOOTHED,
+        f"smoothing {number(options.smoothing)}": options.smoothing != 1,
+        f"bandwidth {number(options.bandwidth)}": options.bandwidth != 1 and Numeric.KERNEL in used,
+        "unrounded": not options.round_to_precision and Numeric.NORMAL in used,
+        "Weka’s rounding": options.weka_rounding and options.round_to_precision and Numeric.NORMAL in used,
+    }
+    return [word for word, applies in words.items() if applies]
+
+
+def plan_words(plan: Plan) -> list[str]:
+    """The kind of test, and the seed if it matters and is not the default."""
+    seed = [f"seed {plan.seed}"] if plan.seed != 1 else []
+    match plan.method:
+        case Method.CROSS_VALIDATION if plan.leave_one_out:
+            return ["leave-one-out"]
+        case Method.CROSS_VALIDATION:
+            return [f"{plan.repeats} × " * (plan.repeats > 1) + f"{plan.folds}-fold", *seed]
+        case Method.SPLIT:
+            return [f"{plan.percent:g}% split", *(seed if plan.shuffle else ["in order"])]
+        case _:
+            return [plan.method.value]
+
+
+def plan_in_full(plan: Plan) -> str:
+    match plan.method:
+        case Method.CROSS_VALIDATION if plan.leave_one_out:
+            return "leave-one-out cross-validation"
+        case Method.CROSS_VALIDATION:
+            repeated = f", repeated {plan.repeats} times" * (plan.repeats > 1)
+            return f"{plan.folds}-fold cross-validation{repeated}, seed {plan.seed}"
+        case Method.SPLIT:
+            order = f"shuffled with seed {plan.seed}" if plan.shuffle else "in the file’s order"
+            return f"train on {plan.percent:g}% and test on the rest, {order}"
+        case Method.TRAINING_SET:
+            return "test on the training rows"
+        case Method.TEST_FILE:
+            return "test on a supplied file"

@@ -1,0 +1,169 @@
+"""A result in plain words, for the window, the report and Present."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+
+from nbgui.core.arrays import ratio
+from nbgui.core.bayes.options import CutMethod
+from nbgui.core.evaluation.evaluate import Result
+from nbgui.core.evaluation.intervals import clearly_ahead, commonest_class, effective_rows, wilson
+from nbgui.core.evaluation.plan import Method
+from nbgui.core.formatting import amount, counted, listed
+from nbgui.core.io.wording import quoted
+
+FEW_ROWS = 30
+
+
+class Standing(Enum):
+    """The model against always answering the commonest class."""
+
+    BETTER = auto()
+    UNCLEAR = auto()  # Ahead, by no more than chance could give.
+    NO_BETTER = auto()
+    UNSCORED = auto()  # No tested row has a class.
+
+
+@dataclass(frozen=True)
+class Score:
+    """Shares from 0 to 1; NaN when unscored."""
+
+    accuracy: float
+    low: float
+    high: float
+    baseline: float
+    baseline_class: int
+    effective_rows: float
+    standing: Standing
+
+
+@dataclass(frozen=True)
+class Verdict:
+    score: Score
+    headline: str
+    # Either may be empty.
+    baseline: str
+    mistake: str
+    # Reasons not to rely on the headline.
+    cautions: tuple[str, ...]
+    # How the figures came about, where that is not obvious.
+    notes: tuple[str, ...]
+
+    @property
+    def detail(self) -> str:
+        return f"{self.baseline} {self.mistake}".strip()
+
+
+def score(result: Result) -> Score:
+    metrics, commonest = result.metrics, commonest_class(result.predictions)
+    rows = effective_rows(result.predictions.weights, result.plan.rounds)
+    shares = ratio(metrics.confusion, metrics.total)
+    baseline = float(shares[commonest].sum())
+    both_right = float(shares[commonest, commonest])
+    if metrics.total == 0:
+        standing = Standing.UNSCORED
+    elif metrics.accuracy <= baseline + 1e-12:
+        standing = Standing.NO_BETTER
+    else:
+        clear = clearly_ahead(rows * (metrics.accuracy - both_right), rows * (baseline - both_right))
+        standing = Standing.BETTER if clear else Standing.UNCLEAR
+    return Score(metrics.accuracy, *wilson(metrics.accuracy, rows), baseline, commonest, rows, standing)
+
+
+def verdict(result: Result) -> Verdict:
+    found = score(result)
+    if found.standing is Standing.UNSCORED:
+        headline = f"Predicted {counted(len(result.predictions.rows), 'row')}."
+        caution = "No tested row has a class that counts, so there is nothing to check the answers against."
+        return Verdict(found, headline, "", _answers(result), (caution,), ())
+    decimals = _decimals(found)
+    right, low, high, baseline = (
+        f"{100 * share:z.{decimals}f}" for share in (found.accuracy, found.low, found.high, found.baseline)
+    )
+    commonest = quoted(result.task.class_labels[found.baseline_class])
+    return Verdict(
+        found,
+        _headline(result, right, f"({low} to {high})"),
+        f"Always answering {commonest} gets {baseline}.",
+        _mistake(result),
+        _cautions(result, found),
+        _notes(result),
+    )
+
+
+def _decimals(found: Score) -> int:
+    """Enough that nearly all does not read as all, nor two different figures as the same."""
+    pairs = ((found.accuracy, 0), (found.accuracy, 1), (found.accuracy, found.baseline))
+    pairs_apart = [(a, b) for a, b in (*pairs, (found.low, found.high)) if abs(a - b) > 1e-9]
+    for decimals in range(5):
+        if all(round(100 * a, decimals) != round(100 * b, decimals) for a, b in pairs_apart):
+            return decimals
+    return 5
+
+
+def _headline(result: Result, right: str, interval: str) -> str:
+    which = {Method.TRAINING_SET: "it was trained on", Method.TEST_FILE: "in the test file"}.get(
+        result.plan.method, "it had not seen"
+    )
+    metrics = result.metrics
+    if metrics.total < 100 and result.tested.weights is None and result.plan.rounds == 1:
+        tally = f"{amount(metrics.correct)} of {counted(metrics.total, 'row')}"
+        return f"Right on {tally} {which}, or {right} in 100 {interval}."
+    return f"Right on {right} of every 100 rows {which} {interval}."
+
+
+def _mistake(result: Result) -> str:
+    confusion, labels = result.metrics.confusion, result.task.class_labels
+    wrong = confusion - np.diag(confusion.diagonal())
+    actual, predicted = divmod(int(wrong.argmax()), len(labels))
+    most = wrong[actual, predicted]
+    if most == 0:
+        return "It makes no mistakes."
+    opening = (
+        "Its commonest mistake" if np.count_nonzero(wrong == most) == 1 else "One of its commonest mistakes"
+    )
+    return (
+        f"{opening}: it takes {amount(most)} of {amount(confusion[actual].sum())} "
+        f"{quoted(labels[actual])} for {quoted(labels[predicted])}."
+    )
+
+
+def _answers(result: Result) -> str:
+    counts, labels = np.bincount(result.predictions.predicted), result.task.class_labels
+    ranked = [index for index in np.argsort(-counts, kind="stable") if counts[index]]
+    return f"It answers {listed([f'{quoted(labels[index])} for {counts[index]:,}' for index in ranked])}."
+
+
+def _cautions(result: Result, found: Score) -> tuple[str, ...]:
+    cautions = []
+    if found.standing is Standing.NO_BETTER:
+        cautions.append("The model is no better than always giving that one answer.")
+    elif found.standing is Standing.UNCLEAR:
+        cautions.append("Its lead over always giving that one answer could be chance.")
+    if found.effective_rows < FEW_ROWS - 1e-9:
+        rows = counted(max(round(found.effective_rows), 1), "row")
+        worth = "The test has only" if result.tested.weights is None else "By weight, the test is worth only"
+        cautions.append(f"{worth} {rows}, too few to tell how good the model is.")
+    if result.plan.method is Method.TRAINING_SET:
+        cautions.append("This is optimistic: it had seen the answers. Cross-validation gives a fair figure.")
+    return tuple(cautions)
+
+
+def _notes(result: Result) -> tuple[str, ...]:
+    notes = []
+    learns = any(
+        step.fill_mean or step.fill_mode or (step.cut is not None and step.cut.method is not CutMethod.MANUAL)
+        for step in result.task.treatments.values()
+    )
+    if learns and result.plan.method in (Method.CROSS_VALIDATION, Method.SPLIT):
+        where = "on the training part" if result.plan.method is Method.SPLIT else "in each fold"
+        notes.append(
+            f"The steps were refitted {where}. Weka’s Explorer lets them see the test rows, "
+            "so it can show a higher figure."
+        )
+    if result.plan.rounds > 1:
+        notes.append(f"The counts and the matrix are averages over {result.plan.rounds} repeats.")
+    if result.tested.weights is not None:
+        notes.append("Rows count by their weights.")
+    return tuple(notes)
