@@ -1,0 +1,110 @@
+"""A case to predict: a row of a table, or one that is made up."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from nbgui.core.bayes.task import Task
+from nbgui.core.data.dataset import Attribute, Dataset
+from nbgui.core.formatting import number
+from nbgui.core.work import Progress, silent, spread
+
+# Numbers and label codes by attribute index. An attribute that is not in it is unknown.
+Case = Mapping[int, float]
+
+# A tail is left off a slider or a plot when it is this many times as long as the rest is wide.
+LONG_TAIL = 3
+TAIL_SHARE = 0.01
+_SLIDER_STEPS = 400
+_LARGEST = 4e307  # The distance between two such numbers is still finite.
+
+
+@dataclass(frozen=True)
+class SliderRange:
+    """The round values from first × step to last × step."""
+
+    first: int
+    last: int
+    step: float
+
+    def value(self, place: int) -> float:
+        """At a place from 0 to `places`."""
+        return float(f"{(self.first + place) * self.step:.15g}")
+
+    def place(self, value: float) -> int:
+        return round(min(max(value / self.step - self.first, 0), self.places))
+
+    @property
+    def places(self) -> int:
+        return self.last - self.first
+
+
+def case_of_row(table: Dataset, row: int, indices: Iterable[int]) -> Case:
+    case = {}
+    for index in indices:
+        attribute = table.attributes[index]
+        value = float(attribute.values[row])
+        if value >= 0 if attribute.kind.has_labels else math.isfinite(value):
+            case[index] = value
+    return case
+
+
+def with_value(case: Case, index: int, value: float | None) -> Case:
+    """None makes the value unknown."""
+    others = {other: known for other, known in case.items() if other != index}
+    return others if value is None else {**others, index: value}
+
+
+def typical_case(task: Task, progress: Progress = silent) -> Case:
+    attributes = [task.table.attributes[index] for index in task.predictors]
+    values = spread(typical_value, attributes, task.table.row_count, progress)
+    return {index: value for index, value in zip(task.predictors, values, strict=True) if value is not None}
+
+
+def typical_value(attribute: Attribute) -> float | None:
+    """The commonest label or the median. None when there are no values."""
+    if not attribute.kind.has_labels:
+        return next(iter(_quantiles(attribute, [0.5])), None)
+    counts = np.bincount(attribute.values + 1)[1:]
+    return float(counts.argmax()) if counts.any() else None
+
+
+def usual_span(attribute: Attribute) -> tuple[float, float]:
+    """From the lowest number to the highest, less a tail that would squeeze the rest into a corner."""
+    ends = _quantiles(attribute, [0, TAIL_SHARE, 1 - TAIL_SHARE, 1]) or [0.5] * 4
+    lowest, low, high, highest = (min(max(end, -_LARGEST), _LARGEST) for end in ends)
+    if lowest == highest:
+        half = abs(lowest) / 10 or 0.5
+        return lowest - half, highest + half
+    width = high - low or math.inf
+    return (
+        low if (low - lowest) / LONG_TAIL > width else lowest,
+        high if (highest - high) / LONG_TAIL > width else highest,
+    )
+
+
+def slider_range(attribute: Attribute) -> SliderRange:
+    """Round steps over the usual span; whole ones for whole numbers."""
+    low, high = usual_span(attribute)
+    finest = max((high - low) / _SLIDER_STEPS, 1e-14 * max(abs(low), abs(high)), 1e-307)
+    step = 10.0 ** math.ceil(math.log10(finest))
+    step = next(step / parts for parts in (5, 2, 1) if step / parts >= finest or parts == 1)
+    if step < 1 and not (attribute.ranking.values[:1000] % 1).any():
+        step = 1.0
+    first = math.floor(low / step + 1e-9)
+    return SliderRange(first, max(first + 1, math.ceil(high / step - 1e-9)), step)
+
+
+def value_text(attribute: Attribute, value: float) -> str:
+    return attribute.labels[int(value)] if attribute.kind.has_labels else number(value, 6)
+
+
+def _quantiles(attribute: Attribute, shares: list[float]) -> list[float]:
+    """Values that the column holds; none if it holds none."""
+    ranking = attribute.ranking
+    if len(ranking.values) == 0:
+        return []
+    reached = np.bincount(ranking.codes)[: len(ranking.values)].cumsum()
+    return list(ranking.values[reached.searchsorted(np.multiply(shares, reached[-1]))].tolist())

@@ -1,0 +1,135 @@
+"""How strongly attributes depend on each other within the classes, where Naive Bayes assumes they do not.
+
+The measure is the mutual information of two attributes given the class, less what shuffling one of them
+within each class gives. It is put on the scale of a correlation (after Linfoot, 1957), and stretched so
+that an attribute which the other gives away scores 1. Numbers are first cut at each class's quantiles.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from nbgui.core.arrays import Floats, Ints
+from nbgui.core.bayes.task import Task
+from nbgui.core.data.dataset import Attribute
+from nbgui.core.work import Progress, silent
+
+MOST_ATTRIBUTES = 20
+MOST_ROWS = 10_000
+# From this strength on, two attributes count as the same evidence twice.
+STRONG = 0.5
+_MOST_BINS = 8
+_ROWS_A_CELL = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Dependence:
+    task: Task
+    indices: tuple[int, ...]
+    strengths: Floats  # [attribute, attribute], from 0 to 1, in the order of indices; NaN on the diagonal
+    rows: int  # how many were looked at
+    eligible_rows: int  # of how many
+
+    def pairs(self) -> list[tuple[int, int, float]]:
+        """(attribute index, attribute index, strength) for every pair, the strongest first."""
+        found = [
+            (self.indices[a], self.indices[b], float(self.strengths[a, b]))
+            for a, b in combinations(range(len(self.indices)), 2)
+        ]
+        return sorted(found, key=lambda pair: -pair[2])
+
+    def counted_twice(self) -> list[tuple[int, int, float]]:
+        return [pair for pair in self.pairs() if pair[2] >= STRONG]
+
+
+def dependence(task: Task, ordered: Sequence[int], progress: Progress = silent) -> Dependence:
+    """Among the first MOST_ATTRIBUTES of `ordered`, so put the most useful first."""
+    indices = tuple(ordered[:MOST_ATTRIBUTES])
+    eligible = training_rows(task)
+    rows = sampled(eligible, MOST_ROWS)
+    rows = rows[np.argsort(task.classes[rows], kind="stable")]
+    classes = task.classes[rows].astype(np.int64)
+    weights = np.ones(len(rows)) if task.table.weights is None else task.table.weights[rows]
+    codes = []
+    for index in indices:
+        progress(0.0)
+        codes.append(_codes(task.table.attributes[index], rows, classes))
+    strengths = np.full((len(indices), len(indices)), np.nan)
+    pairs = list(combinations(range(len(indices)), 2))
+    for done, (a, b) in enumerate(pairs):
+        progress(done / len(pairs))
+        both = (codes[a] >= 0) & (codes[b] >= 0)
+        strengths[a, b] = strengths[b, a] = _strength(
+            codes[a][both], codes[b][both], classes[both], weights[both]
+        )
+    return Dependence(task, indices, strengths, len(rows), len(eligible))
+
+
+def training_rows(task: Task) -> Ints:
+    """The rows that a model learns from: those with a class and a weight."""
+    weights = task.table.weights
+    return np.flatnonzero(task.classes >= 0 if weights is None else (task.classes >= 0) & (weights > 0))
+
+
+def sampled(rows: Ints, most: int) -> Ints:
+    """At most so many of the rows, in a random order that is the same every time."""
+    return rows[np.random.default_rng(0).choice(len(rows), min(most, len(rows)), replace=False)]
+
+
+def _codes(attribute: Attribute, rows: Ints, classes: Ints) -> Ints:
+    """Each row's label or bin as a small number, or -1. The rows come class by class."""
+    values = attribute.values[rows]
+    codes = np.full(len(rows), -1)
+    known = np.flatnonzero(values >= 0 if attribute.kind.has_labels else np.isfinite(values))
+    for own in np.split(known, np.flatnonzero(np.diff(classes[known])) + 1):
+        _, places, counts = np.unique(values[own], return_inverse=True, return_counts=True)
+        bins = min(max(2, int(math.sqrt(len(own) / _ROWS_A_CELL))), _MOST_BINS)
+        if not attribute.kind.has_labels and len(counts) > bins:
+            places = ((counts.cumsum() - counts / 2) * bins / len(own)).astype(int)[places]
+        codes[own] = places
+    return codes
+
+
+def _strength(first: Ints, second: Ints, classes: Ints, weights: Floats) -> float:
+    count = len(classes)
+    if count < 2:
+        return 0.0
+    shares = weights / weights.max()
+    shares /= shares.sum()
+    first = first + classes * (first.max() + 1)
+    width = second.max() + 1
+    of_class, of_first = _entropy(classes, shares), _entropy(first, shares)
+
+    def information(second: Ints) -> float:
+        of_second = _entropy(classes * width + second, shares)
+        return of_first + of_second - of_class - _entropy(first * width + second, shares)
+
+    shuffled = [information(second[order]) for order in _shuffles(classes)]
+    # The last term is what one coincidence of two rare values gives, which few shuffles would show.
+    chance = float(np.mean(shuffled) + max(2 * np.std(shuffled), (1 + math.log(count)) / count))
+    most = min(of_first, _entropy(classes * width + second, shares)) - of_class
+    if most - chance < 1e-9:
+        return 0.0
+    share = min(max((information(second) - chance) / (most - chance), 0.0), 1.0)
+    return math.sqrt(math.expm1(-2 * share * most) / math.expm1(-2 * most)) + 0.0
+
+
+def _shuffles(classes: Ints) -> Ints:
+    """[shuffle, row]. Within a class the rows are in random order, so turning them round shuffles them."""
+    sizes = np.bincount(classes)
+    starts = (sizes.cumsum() - sizes)[classes]
+    count = min(max(20_000 // len(classes), 4), 24)
+    turns = (np.random.default_rng(0).random((count, len(sizes))) * sizes).astype(int)
+    shuffles: Ints = starts + (np.arange(len(classes)) + turns[:, classes]) % sizes[classes]
+    return shuffles
+
+
+def _entropy(keys: Ints, shares: Floats) -> float:
+    if keys.max() > 16 * len(keys):
+        keys = np.unique(keys, return_inverse=True)[1]
+    totals = np.bincount(keys, shares)
+    totals = totals[totals > 0]
+    return float(-totals @ np.log(totals))

@@ -1,0 +1,149 @@
+"""What a model that knows only two attributes decides, over a plane and for the rows on it."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from nbgui.core.arrays import Bools, Floats, Ints
+from nbgui.core.bayes.case import usual_span
+from nbgui.core.bayes.dependence import sampled, training_rows
+from nbgui.core.bayes.model import Model, decide, log_priors, posterior
+from nbgui.core.data.dataset import Attribute
+from nbgui.core.work import Progress, silent
+
+MOST_POINTS = 3_000
+MOST_LABELS = 30
+JITTER = 0.34
+# Cells along each side of the grid, unless that would make more probabilities than the second number.
+_CELLS, _PROBABILITIES = 480, 2_500_000
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """An attribute along one side of the plane. Labels stand at 0, 1, 2, …"""
+
+    index: int
+    attribute: Attribute
+    span: tuple[float, float]
+    codes: Ints | None  # the labels that are shown, ascending; None for numbers
+
+    @classmethod
+    def of(cls, model: Model, index: int) -> Self:
+        attribute = model.task.table.attributes[index]
+        if not attribute.kind.has_labels:
+            low, high = usual_span(attribute)
+            margin = (high - low) / 25
+            return cls(index, attribute, (low - margin, high + margin), None)
+        counts = np.bincount(attribute.values + 1, minlength=len(attribute.labels) + 1)[1:]
+        codes = np.sort(np.argsort(-counts, kind="stable")[:MOST_LABELS])
+        return cls(index, attribute, (-0.5, max(1, len(codes)) - 0.5), codes)
+
+    @property
+    def labels(self) -> list[str] | None:
+        return None if self.codes is None else [self.attribute.labels[code] for code in self.codes]
+
+    def grid(self, cells: int) -> Floats:
+        """The attribute's value in the middle of each cell. Labels get a whole number of cells each."""
+        if self.codes is None:
+            return self.span[0] + (np.arange(cells) + 0.5) / cells * (self.span[1] - self.span[0])
+        codes = self.codes.astype(float) if len(self.codes) else np.array([np.nan])
+        return codes.repeat(max(1, cells // len(codes)))
+
+    def shows(self, rows: Ints) -> Bools:
+        values = self.attribute.values[rows]
+        if self.codes is not None:
+            return np.isin(values, self.codes)
+        inside: Bools = (values >= self.span[0]) & (values <= self.span[1])
+        return inside
+
+    def places(self, rows: Ints, random: np.random.Generator) -> Floats:
+        """Where the rows are drawn. Labels are jittered, or their rows would hide each other."""
+        values = self.attribute.values[rows]
+        if self.codes is None:
+            return values
+        return self.codes.searchsorted(values) + random.uniform(-JITTER, JITTER, len(rows))
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    model: Model  # restricted to the two attributes
+    across: Side
+    up: Side
+    # Each [line, column], from the bottom left: the class decided on, and its lead over the next, 0 to 1.
+    regions: Ints
+    leads: Floats
+    # One entry for each point.
+    rows: Ints
+    x: Floats
+    y: Floats
+    actual: Ints
+    predicted: Ints
+    # How many rows could be points, and how many others lack a value or lie outside the sides.
+    eligible_rows: int
+    absent_rows: int
+
+    @property
+    def mistakes(self) -> Bools:
+        mistakes: Bools = self.actual != self.predicted
+        return mistakes
+
+    def probabilities_at(self, x: float, y: float) -> Floats:
+        """[class] at a place on the plane."""
+        values = [_value_at(side, place) for side, place in ((self.across, x), (self.up, y))]
+        return _probabilities(self.model, self.across, self.up, *np.array(values)[:, None])[:, 0]
+
+    def nearest(self, x: float, y: float, reach: tuple[float, float]) -> int | None:
+        """The point nearest to a place, among those within the ellipse of this reach."""
+        distances = np.hypot((self.x - x) / reach[0], (self.y - y) / reach[1])
+        return int(distances.argmin()) if (distances <= 1).any() else None
+
+
+def plane(model: Model, first: int, second: int, progress: Progress = silent) -> Plane:
+    model = model.restricted_to([first, second])
+    across, up = Side.of(model, first), Side.of(model, second)
+    progress(0.2)
+    regions, leads = _regions(model, across, up)
+    progress(0.6)
+    candidates = training_rows(model.task)
+    eligible = candidates[across.shows(candidates) & up.shows(candidates)]
+    rows, random = sampled(eligible, MOST_POINTS), np.random.default_rng(1)
+    values = (side.attribute.values[rows].astype(float) for side in (across, up))
+    return Plane(
+        model,
+        across,
+        up,
+        regions,
+        leads,
+        rows,
+        across.places(rows, random),
+        up.places(rows, random),
+        model.task.classes[rows],
+        decide(_probabilities(model, across, up, *values)),
+        len(eligible),
+        len(candidates) - len(eligible),
+    )
+
+
+def _regions(model: Model, across: Side, up: Side) -> tuple[Ints, Floats]:
+    cells = min(_CELLS, math.isqrt(_PROBABILITIES // len(model.class_weights)))
+    chances = _probabilities(model, across, up, across.grid(cells)[None, :], up.grid(cells)[:, None])
+    regions, best = decide(chances), chances.max(axis=0)
+    np.put_along_axis(chances, regions[None], 0, axis=0)
+    return regions, best - chances.max(axis=0)
+
+
+def _probabilities(model: Model, across: Side, up: Side, x: Floats, y: Floats) -> Floats:
+    """[class, …] for the values of the two attributes, which broadcast against each other."""
+    priors = log_priors(model.class_weights, model.options.prior)
+    scores = priors.reshape(-1, *[1] * x.ndim)
+    for side, values in ((across, x), (up, y)):
+        scores = scores + model.evidence(side.index, values.ravel()).reshape(len(priors), *values.shape)
+    return posterior(scores)
+
+
+def _value_at(side: Side, place: float) -> float:
+    if side.codes is None:
+        return place
+    return float(side.codes.take(round(place), mode="clip")) if len(side.codes) else math.nan

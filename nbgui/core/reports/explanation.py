@@ -1,0 +1,101 @@
+"""Explanations and dependences in plain words."""
+
+import math
+
+from nbgui.core.bayes.case import value_text
+from nbgui.core.bayes.dependence import STRONG, Dependence
+from nbgui.core.bayes.explain import NO_EVIDENCE, Explanation
+from nbgui.core.formatting import counted, listed, number, percent
+
+_SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+# A reason is named when it is at least this share of the strongest.
+_WORTH_NAMING = 0.25
+_LONGEST_NAME = 40
+
+
+def chance(probability: float) -> str:
+    """A model is never quite certain, so this never reads 0% or 100%."""
+    if probability > 0.9995:
+        return "> 99.9%"
+    return "< 0.1%" if probability < 0.0005 else percent(probability)
+
+
+def from_log(log: float, digits: int = 4) -> str:
+    """The number with this natural logarithm, also where no float could hold it."""
+    power = log / math.log(10)
+    if -4 <= power < 6 or math.isinf(power):
+        return number(math.exp(log), digits)
+    if abs(power) > 1e9:
+        return "almost 0" if power < 0 else "almost ∞"
+    whole = math.floor(power)
+    front, _, carry = f"{10 ** (power - whole):.{digits - 1}e}".partition("e")
+    tens = "10" + str(whole + int(carry)).translate(_SUPERSCRIPT)
+    return tens if float(front) == 1 else f"{float(front):g} × {tens}"
+
+
+def times(push: float) -> str:
+    """How many times as likely a push makes the class that it speaks for."""
+    strength = abs(push)
+    return "× " + from_log(strength, 1 if strength >= math.log(1e6) else 3 if strength < 0.2 else 2)
+
+
+def fact(explanation: Explanation, index: int) -> tuple[str, str]:
+    """An attribute's name, and its value in the case."""
+    attribute, value = explanation.model.task.table.attributes[index], explanation.case.get(index)
+    return attribute.name, "unknown" if value is None else value_text(attribute, value)
+
+
+def explanation_sentence(explanation: Explanation) -> str:
+    contrast = explanation.contrast(most=len(explanation.indices) + 1)
+    labels = explanation.model.task.class_labels
+    ours, theirs = _quoted(labels[contrast.favoured]), _quoted(labels[contrast.rival])
+    if contrast.total < NO_EVIDENCE:
+        return f"{ours} and {theirs} are equally likely, so the model says the one that comes first."
+    answer = f"The model says {ours}"
+    pushes = [(index, push) for index, push in contrast.pushes if abs(push) > NO_EVIDENCE]
+    if not pushes:
+        cause = "the values tell it nothing" if explanation.case else "nothing is known about this case"
+        return f"{answer}, the commonest class, because {cause}."
+    reasons = [(push, " is ".join(map(_short, fact(explanation, index)))) for index, push in pushes]
+    strongest = max(contrast.prior, *(push for push, _ in reasons))
+    named = sorted([*reasons, (contrast.prior, "it is the commoner class")], key=lambda reason: -reason[0])
+    because = [words for push, words in named[:2] if push >= _WORTH_NAMING * strongest]
+    sentence = f"{answer}, mainly because {listed(because)}"
+    if -named[-1][0] >= _WORTH_NAMING * strongest:
+        if named[-1][0] == contrast.prior:
+            return f"{sentence}, even though {theirs} is commoner."
+        return f"{sentence}, even though {named[-1][1]}, which points to {theirs}."
+    return sentence + "."
+
+
+def dependence_sentence(found: Dependence) -> str:
+    """Names the worst pairs."""
+    names = {index: _quoted(found.task.table.attributes[index].name) for index in found.indices}
+    twice = found.counted_twice()
+    if len(found.indices) < 2:
+        return "With fewer than two attributes, no evidence can be counted twice."
+    if not twice:
+        whole = len(found.indices) == len(found.task.predictors)
+        among = "" if whole else f" among the {len(found.indices)} most useful"
+        return (
+            f"No two attributes{among} clearly go together within a class, "
+            "so there is no sign of evidence counted twice."
+        )
+    first, *others = (f"{names[a]} and {names[b]}" for a, b, _ in twice)
+    sentence = f"{first} go together within each class, so the model counts much of their evidence twice."
+    if len(others) > 1:
+        return f"{sentence} So do {others[0]}, and {counted(len(others) - 1, 'more pair')}."
+    return f"{sentence} So do {others[0]}." if others else sentence
+
+
+def strength_word(strength: float) -> str:
+    words = ((0.8, "very strong"), (STRONG, "strong"), (0.3, "moderate"), (0.1, "weak"))
+    return next((word for least, word in words if strength >= least), "none found")
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= _LONGEST_NAME else text[: _LONGEST_NAME - 1] + "…"
+
+
+def _quoted(text: str) -> str:
+    return f"“{_short(text)}”"

@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+
+from nbgui.core.bayes.model import decide, train
+from nbgui.core.bayes.options import ModelOptions, Numeric
+from nbgui.core.bayes.regions import JITTER, MOST_LABELS, MOST_POINTS, plane
+from tests.tables import random_table, table, task_of
+
+
+@pytest.mark.parametrize("numeric", Numeric)
+@pytest.mark.parametrize("pair", [(0, 1), (3, 2)])
+def test_points_and_regions_are_the_restricted_models_predictions(numeric, pair):
+    data = random_table(2, weighted=True)
+    model = train(task_of(data), ModelOptions(numeric))
+    found = plane(model, *pair)
+    expected = model.restricted_to(pair).predict(data)[:, found.rows]
+    assert (found.predicted == decide(expected)).all()
+    assert found.probabilities_at(found.x[0], found.y[0]) == pytest.approx(expected[:, 0], rel=1e-5)
+    lines, columns = found.regions.shape
+    for line, column in np.random.default_rng(0).integers((lines, columns), size=(20, 2)):
+        x = np.interp(column + 0.5, (0, columns), found.across.span)
+        y = np.interp(line + 0.5, (0, lines), found.up.span)
+        assert found.regions[line, column] == found.probabilities_at(x, y).argmax()
+
+
+def test_labels_are_jittered_and_rows_without_a_value_are_counted():
+    data = table(list("aabbb"), x=["p", "p", "q", "q", None], y=[1, 2, 3, 4, 5])
+    found = plane(train(task_of(data), ModelOptions()), 0, 1)
+    offsets = found.x - data.attributes[0].values[found.rows]
+    assert len(set(offsets)) == 4
+    assert np.abs(offsets).max() <= JITTER
+    assert (found.eligible_rows, found.absent_rows) == (4, 1)
+    assert found.nearest(found.x[2], found.y[2] + 0.01, (0.1, 0.1)) == 2
+    assert found.nearest(9, 9, (0.1, 0.1)) is None
+
+
+def test_many_rows_are_sampled_and_many_labels_cut_down():
+    rows = np.arange(8000)
+    data = table([f"c{row % 2}" for row in rows], x=[f"v{row % 40}" for row in rows], y=rows)
+    found = plane(train(task_of(data), ModelOptions()), 0, 1)
+    assert (len(found.across.labels), len(found.rows), found.absent_rows) == (MOST_LABELS, MOST_POINTS, 2000)
+
+
+@pytest.mark.parametrize("values", [[None] * 4, [7] * 4, [-1e300, 1e300, 0, np.inf], [1e-300, 2e-300, 0, 0]])
+@pytest.mark.parametrize("numeric", Numeric)
+def test_awkward_numbers_give_a_plane(values, numeric):
+    found = plane(train(task_of(table(list("aabb"), x=values, y=[1, 2, 3, 4])), ModelOptions(numeric)), 0, 1)
+    assert np.isfinite(found.leads).all()
+    assert found.across.span[0] < found.across.span[1]
