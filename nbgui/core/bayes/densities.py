@@ -1,0 +1,298 @@
+"""What a model knows about one attribute, as plain numbers to draw. The window and reports share it.
+
+Every height is an answer of Model.log_likelihood, and every chance one of Model.evidence.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from nbgui.core.arrays import Bools, Floats, Ints, ratio
+from nbgui.core.bayes import densities_line as line
+from nbgui.core.bayes.bell import log_interval
+from nbgui.core.bayes.cuts import bin_labels
+from nbgui.core.bayes.densities_layout import LARGEST, Layout, Observed, per_unit
+from nbgui.core.bayes.kernel import Kernel
+from nbgui.core.bayes.model import Model, decide, log_priors, posterior
+from nbgui.core.bayes.nominal import Nominal
+from nbgui.core.bayes.normal import Normal
+from nbgui.core.bayes.options import Numeric
+from nbgui.core.bayes.tally import Tally
+
+# With no more steps of the precision than this across the axis, they are drawn as steps.
+COARSE_STEPS = 12
+LINE_POINTS = 1_500
+MOST_KERNELS = 150
+# A peak this many times as high as the typical class's would flatten the others.
+SPIKE = 4.0
+_LOG_RANGE = -1e4, 700.0
+
+
+@dataclass(frozen=True, eq=False)
+class Parameter:
+    """A column of the table of parameters."""
+
+    name: str
+    term: str  # its key in the glossary
+    values: Floats  # [class]; NaN where the class has none
+    counts: Floats | None = None  # For a smoothed share, the weight that it was made from.
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    name: str
+    classes: tuple[str, ...]
+    priors: Floats
+    weights: Floats  # [class]: of the rows that have a value
+
+    @property
+    def known(self) -> Bools:
+        """Which classes have values. The others have no curve."""
+        return self.weights > 0
+
+
+@dataclass(frozen=True, eq=False)
+class Blank(Estimate):
+    """A numeric attribute with fewer than two distinct values."""
+
+    reason: str
+
+
+@dataclass(frozen=True, eq=False)
+class Shares(Estimate):
+    """A nominal attribute, or the bins of a discretized one. Arrays are [class, label]."""
+
+    labels: tuple[str, ...]
+    counts: Floats
+    raw: Floats  # NaN for a class without values
+    smoothed: Floats
+    chances: Floats
+
+    def commonest(self, most: int) -> Ints:
+        """All labels in their own order or, when there are more than `most`, the commonest first."""
+        if len(self.labels) <= most:
+            return np.arange(len(self.labels))
+        return np.argsort(-self.counts.sum(axis=0), kind="stable")[:most]
+
+    def parameters(self, most: int = 200) -> tuple[Parameter, ...]:
+        shares = (
+            Parameter(self.labels[at], "smoothed-share", self.smoothed[:, at], self.counts[:, at])
+            for at in self.commonest(most)
+        )
+        return (*_common_parameters(self), *shares)
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """The model's own answers, which the lines join up. Arrays are [class, value]."""
+
+    values: Floats
+    bounds: Floats  # between neighbouring values
+    densities: Floats
+    chances: Floats
+
+    def at(self, value: float) -> int:
+        return int(np.searchsorted(self.bounds, value))
+
+
+@dataclass(frozen=True, eq=False)
+class Density(Estimate):
+    """A numeric attribute. The lines run on past `layout.span`, as far as there is area under them."""
+
+    estimator: Numeric
+    layout: Layout
+    observed: Observed
+    answers: Answers
+    stepped: bool  # Whether the lines are staircases, in which x repeats.
+    x: Floats
+    curves: Floats  # [class, x]; zero for a class without values
+    chances: Floats  # [class, x], from this attribute alone
+    changes: Floats  # the values within the span at which the leading class changes
+    leaders: Ints  # before, between and after the changes
+    columns: tuple[Parameter, ...] = ()
+    bins: Shares | None = None
+    kernels: tuple[Floats, ...] | None = None  # For each class [kernel, x], when they are few.
+
+    def parameters(self, most: int = 200) -> tuple[Parameter, ...]:
+        return self.bins.parameters(most) if self.bins else (*_common_parameters(self), *self.columns)
+
+    def peaks(self) -> tuple[Floats, Floats]:
+        """Each class's highest point within the span, as x and height."""
+        low, high = self.layout.span
+        first, last = np.searchsorted(self.x, low), np.searchsorted(self.x, high, "right")
+        seen = slice(max(first - 1, 0), last + 1)
+        curves = self.curves[:, seen]
+        return self.x[seen][curves.argmax(axis=1)].clip(low, high), curves.max(axis=1)
+
+
+def ceiling(peaks: Floats, bars: Floats | None = None) -> float:
+    """A height for the axis that takes in the peaks and bars, except those that would flatten the rest."""
+    peaks = np.sort(peaks[peaks > 0])
+    if len(peaks) == 0:
+        return 1.0 if bars is None else float(bars.max(initial=0)) or 1.0
+    ordinary = peaks[peaks <= SPIKE * peaks[(len(peaks) - 1) // 2]][-1]
+    highest = max(peaks[-1], 0.0 if bars is None else bars.max(initial=0))
+    return float(1.08 * min(highest, 1.6 * ordinary))
+
+
+def estimate(model: Model, index: int, tally: Tally, layout: Layout | None) -> Estimate:
+    """`tally` holds the rows that the model has learned. `layout` is None where there is no axis."""
+    part, attribute = model.parts[index], model.task.table.attributes[index]
+    estimator = part.estimator
+    common: dict[str, Any] = {
+        "name": attribute.name,
+        "classes": model.task.class_labels,
+        "priors": model.priors,
+        "weights": estimator.weights[0],
+    }
+    if attribute.kind.has_labels and attribute.labels:
+        return _shares(model, index, attribute.labels, np.arange(len(attribute.labels), dtype=float), common)
+    if layout is None:
+        held = tally.present(0)[: 0 if attribute.kind.has_labels else 1]
+        cause = f"is always {attribute.value_text(held[0])}" if len(held) else "has no values"
+        return Blank(**common, reason=f"“{attribute.name}” {cause}, so there is no shape to draw.")
+    if isinstance(estimator, Nominal):
+        drawn = _binned(model, index, layout, common)
+    else:
+        drawn = _continuous(model, index, estimator, layout)
+    drawn["curves"][estimator.weights[0] <= 0] = 0
+    return Density(**common, **drawn, layout=layout, observed=Observed.of(part.coding.fill(tally), layout))
+
+
+def _common_parameters(shown: Estimate) -> tuple[Parameter, ...]:
+    return Parameter("Prior", "prior", shown.priors), Parameter("Rows", "rows-with-value", shown.weights)
+
+
+def _ask(model: Model, index: int, values: Floats) -> tuple[Floats, Floats]:
+    """[class, value]: the log likelihoods, and the log scores that the chances come from."""
+    logs = model.log_likelihood(index, values)
+    evidence = logs if model.parts[index].weight == 1 else model.evidence(index, values)
+    return logs, evidence + np.maximum(log_priors(model.class_weights, model.options.prior), -1e200)[:, None]
+
+
+def _shares(
+    model: Model, index: int, labels: tuple[str, ...], values: Floats, common: dict[str, Any]
+) -> Shares:
+    estimator = model.parts[index].estimator
+    assert isinstance(estimator, Nominal)
+    counts = estimator.counts[0]
+    return Shares(
+        **common,
+        labels=labels,
+        counts=counts,
+        raw=ratio(counts, estimator.weights[0][:, None]),
+        smoothed=estimator.probabilities[0],
+        chances=posterior(_ask(model, index, values)[1]),
+    )
+
+
+def _binned(model: Model, index: int, layout: Layout, common: dict[str, Any]) -> dict[str, Any]:
+    all_cuts = model.parts[index].coding.cuts
+    assert all_cuts is not None
+    cuts = all_cuts[0]
+    values = np.append(cuts, np.inf)
+    bins = _shares(model, index, bin_labels(cuts), values, common)
+    # The outer bins have no end. Their shares are spread over the stretch that holds data.
+    (low, high), inner = layout.ends, cuts.clip(-LARGEST, LARGEST)
+    spare = (high - low) / 20
+    low = low if low < inner.min(initial=np.inf) else inner[0] - spare
+    high = high if high > inner.max(initial=-np.inf) else inner[-1] + spare
+    edges = np.concatenate([[low], inner, [high]])
+    heights = per_unit(bins.smoothed, edges)
+    chances = bins.chances.repeat(2, axis=1)
+    outside = min(low, layout.span[0]), max(high, layout.span[1])
+    changes, leaders = _changes(cuts, decide(bins.chances), layout)
+    return {
+        "estimator": Numeric.DISCRETIZE,
+        "answers": Answers(values, cuts, heights, bins.chances),
+        "stepped": True,
+        "x": np.concatenate([outside[:1], edges.repeat(2), outside[1:]]),
+        "curves": np.pad(heights.repeat(2, axis=1), ((0, 0), (2, 2))),
+        "chances": np.pad(chances, ((0, 0), (2, 2)), mode="edge"),
+        "changes": changes,
+        "leaders": leaders,
+        "bins": bins,
+    }
+
+
+def _continuous(model: Model, index: int, estimator: Normal | Kernel, layout: Layout) -> dict[str, Any]:
+    lattice, rounded = estimator.lattice, isinstance(estimator, Kernel) or estimator.rounded
+
+    def values(steps: Floats) -> Floats:
+        with np.errstate(over="ignore"):
+            found: Floats = lattice.values(steps[None])[0].clip(-LARGEST, LARGEST)
+        return found
+
+    low, high = lattice.steps(np.array(layout.span), rounded=False)[0]
+    steps = line.places(estimator, low, high)
+    logs, scores = _ask(model, index, values(steps))
+    logs, chances = logs.clip(*_LOG_RANGE), posterior(scores)
+    stepped = bool(rounded and high - low <= COARSE_STEPS)
+    parts = min(8, max(1, LINE_POINTS // len(steps)))
+    middles = line.between(steps, 2)[1::2]
+
+    def joined(logs: Floats) -> Floats:
+        return np.exp(logs).repeat(2, axis=1) if stepped else line.smooth(steps, logs, parts)
+
+    if stepped:
+        x = np.concatenate([steps[:1] - 0.5, middles.repeat(2), steps[-1:] + 0.5])
+    else:
+        x = line.between(steps, parts)
+    leading = decide(chances)
+    changes, leaders = _changes(values(_crossings(steps, scores, leading, rounded)), leading, layout)
+    kernels = _kernel_logs(estimator, steps)
+    return {
+        "estimator": Numeric.NORMAL if isinstance(estimator, Normal) else Numeric.KERNEL,
+        "answers": Answers(values(steps), values(middles), np.exp(logs), chances),
+        "stepped": stepped,
+        "x": values(x),
+        "curves": joined(logs),
+        "chances": chances.repeat(2, axis=1) if stepped else posterior(line.between(scores, parts)),
+        "changes": changes,
+        "leaders": leaders,
+        "columns": _columns(estimator),
+        "kernels": kernels and tuple(joined(own) if len(own) else np.zeros((0, len(x))) for own in kernels),
+    }
+
+
+def _crossings(steps: Floats, scores: Floats, leading: Ints, rounded: bool) -> Floats:
+    """For each gap between steps, where the leader on its right would overtake the one on its left."""
+    gaps = np.arange(len(steps) - 1)
+    lead = scores[leading[:-1], gaps] - scores[leading[1:], gaps]
+    lag = scores[leading[1:], gaps + 1] - scores[leading[:-1], gaps + 1]
+    found: Floats = steps[:-1] + np.diff(steps) * ratio(lead, lead + lag, otherwise=0.5).clip(0, 1)
+    return np.minimum(np.floor(found), steps[1:] - 1) + 0.5 if rounded else found
+
+
+def _changes(bounds: Floats, leading: Ints, layout: Layout) -> tuple[Floats, Ints]:
+    first, last = np.searchsorted(bounds, layout.span)
+    turns = first + np.flatnonzero(np.diff(leading[first : last + 1]))
+    return bounds[turns], leading[np.append(first, turns + 1)]
+
+
+def _columns(estimator: Normal | Kernel) -> tuple[Parameter, ...]:
+    known = estimator.weights[0] > 0
+    with np.errstate(over="ignore"):
+        if isinstance(estimator, Normal):
+            own = [("Mean", "class-mean", estimator.means), ("Deviation", "deviation", estimator.deviations)]
+        else:
+            sizes = np.bincount(estimator.groups, minlength=len(known))[None].astype(float)
+            own = [("Kernels", "single-kernels", sizes), ("Bandwidth", "kernel-width", estimator.bandwidths)]
+    columns = [Parameter(name, term, np.where(known, values[0], np.nan)) for name, term, values in own]
+    if isinstance(estimator, Kernel) or estimator.rounded:
+        precisions = estimator.lattice.precision.repeat(len(known))
+        columns.append(Parameter("Precision", "precision-step", precisions))
+    return tuple(columns)
+
+
+def _kernel_logs(estimator: Normal | Kernel, steps: Floats) -> list[Floats] | None:
+    """For each class [kernel, step]: the terms of the estimator's sum."""
+    if not isinstance(estimator, Kernel) or len(estimator.centres) > MOST_KERNELS:
+        return None
+    groups, precision = estimator.groups, estimator.lattice.precision[0]
+    with np.errstate(over="ignore"):
+        widths = np.maximum(precision / estimator.bandwidths[0, groups, None], 1e-300)
+    logs = log_interval((steps - estimator.centres[:, None]) * widths, widths)
+    logs += np.log(estimator.masses / estimator.weights[0, groups])[:, None] - np.log(precision)
+    return [logs[groups == index].clip(*_LOG_RANGE) for index in range(estimator.class_count)]

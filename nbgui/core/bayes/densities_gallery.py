@@ -1,0 +1,121 @@
+"""Estimates of a task's attributes on demand, with the recent ones kept."""
+
+from collections import OrderedDict
+from dataclasses import dataclass, replace
+from functools import cached_property
+from threading import Lock
+from typing import Generic, TypeVar
+
+from nbgui.core.bayes.counting import Counter, Lineup
+from nbgui.core.bayes.densities import Estimate, estimate
+from nbgui.core.bayes.densities_layout import Layout
+from nbgui.core.bayes.fit_check import Misfit, check_fit
+from nbgui.core.bayes.model import Model, fit_part
+from nbgui.core.bayes.options import ModelOptions, Numeric
+from nbgui.core.bayes.tally import Tally
+from nbgui.core.bayes.task import Task
+from nbgui.core.work import Progress, silent
+
+Key = TypeVar("Key")
+Value = TypeVar("Value")
+
+# A tally of a million rows takes 40 MB, and an exhibit about 50 kB for each class.
+KEPT_TALLIES = 2
+KEPT_CURVES = 1_500
+
+
+@dataclass(frozen=True, eq=False)
+class Exhibit:
+    index: int
+    estimate: Estimate
+    misfit: Misfit | None
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """The part of the work that no option changes."""
+
+    task: Task
+    index: int
+
+    @cached_property
+    def tally(self) -> Tally:
+        table = self.task.table
+        return Counter(table.attributes[self.index].ranking, Lineup.whole(table, self.task.target)).tally()
+
+    def layout(self, whole: bool = False) -> Layout | None:
+        if self.task.table.attributes[self.index].kind.has_labels or (self.tally.rows > 0).sum() < 2:
+            return None
+        return Layout.of(self.tally, whole)
+
+    def model(self, options: ModelOptions) -> Model:
+        part = fit_part(self.task, options, self.index, self.tally)
+        return Model(self.task, options, self.task.class_weights, {self.index: part})
+
+
+class Gallery:
+    """Any thread may ask. `whole` asks for an axis that takes in a long tail too."""
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self._studies: _Recent[int, Study] = _Recent(KEPT_TALLIES)
+        room = max(8, KEPT_CURVES // max(1, len(task.class_labels)))
+        self._exhibits: _Recent[tuple[int, ModelOptions, bool], Exhibit] = _Recent(room)
+
+    def ready(self, index: int, options: ModelOptions, whole: bool = False) -> Exhibit | None:
+        """The exhibit, if it takes no work."""
+        return self._exhibits.get((index, self._bearing(index, options), whole))
+
+    def exhibit(
+        self, index: int, options: ModelOptions, whole: bool = False, progress: Progress = silent
+    ) -> Exhibit:
+        if (found := self.ready(index, options, whole)) is None:
+            study = self._studies.get(index) or self._studies.put(index, Study(self.task, index))
+            layout = study.layout(whole)
+            progress(0.4)
+            model = study.model(options)
+            progress(0.7)
+            shown = estimate(model, index, study.tally, layout)
+            found = Exhibit(index, shown, check_fit(model, index, study.tally))
+            self._exhibits.put((index, self._bearing(index, options), whole), found)
+        return found
+
+    def _bearing(self, index: int, options: ModelOptions) -> ModelOptions:
+        """Only the options that bear on this attribute, so that a change to the others costs nothing."""
+        plain = ModelOptions(estimator_of(self.task, options, index) or Numeric.DISCRETIZE, options.prior)
+        match plain.numeric:
+            case Numeric.NORMAL:
+                return replace(
+                    plain, round_to_precision=options.round_to_precision, weka_rounding=options.weka_rounding
+                )
+            case Numeric.KERNEL:
+                return replace(plain, bandwidth=options.bandwidth)
+            case Numeric.DISCRETIZE:
+                return replace(plain, smoothing=options.smoothing)
+
+
+def estimator_of(task: Task, options: ModelOptions, index: int) -> Numeric | None:
+    """None where there is no choice: for labels, and for numbers that a step has cut into bins."""
+    treatment = task.treatments.get(index)
+    if task.table.attributes[index].kind.has_labels or (treatment and treatment.cut):
+        return None
+    return options.estimator_for(index)
+
+
+class _Recent(Generic[Key, Value]):
+    def __init__(self, room: int) -> None:
+        self._room, self._lock = room, Lock()
+        self._kept: OrderedDict[Key, Value] = OrderedDict()
+
+    def get(self, key: Key) -> Value | None:
+        with self._lock:
+            if key in self._kept:
+                self._kept.move_to_end(key)
+            return self._kept.get(key)
+
+    def put(self, key: Key, value: Value) -> Value:
+        with self._lock:
+            self._kept[key] = value
+            if len(self._kept) > self._room:
+                self._kept.popitem(last=False)
+        return value

@@ -1,0 +1,98 @@
+"""Where an attribute's data lies, so that its axis and bars stay put while the model changes."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from nbgui.core.arrays import Floats, ratio
+from nbgui.core.bayes.tally import Tally
+from nbgui.core.data.histogram import bar_edges
+
+Span = tuple[float, float]
+
+LARGEST = 4e307  # Sums and differences of numbers up to this size are finite.
+PADDING = 0.1
+# The axis leaves the tails out when they would make it this many times as long.
+LONG_TAIL = 2.5
+FEW_ROWS = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    ends: Span  # of the values, with half of the gap to the next one
+    span: Span  # of the axis
+    edges: Floats  # of the histogram
+    beyond: int  # how many rows a long tail puts outside the span
+    has_long_tail: bool
+
+    @classmethod
+    def of(cls, tally: Tally, whole: bool = False) -> Self:
+        """For at least two distinct values. `whole` takes in the longest of tails."""
+        values, rows = tally.present(0).clip(-LARGEST, LARGEST), tally.rows[0].compress(tally.rows[0] > 0)
+        low, high = _bulk(tally, values, rows.cumsum())
+        long_tail = bool(0 < high - low < (values[-1] - values[0]) / LONG_TAIL)
+        if whole or not long_tail:
+            low, high = float(values[0]), float(values[-1])
+        margin = PADDING * (high - low)
+        first, last = np.searchsorted(values, low - margin), np.searchsorted(values, high + margin, "right")
+        inside = int(rows[first:last].sum())
+        edges = bar_edges(values[first:last], inside).clip(-LARGEST, LARGEST)
+        span = min(low - margin, float(edges[0])), max(high + margin, float(edges[-1]))
+        half_gap = float(np.diff(values[:1000]).min()) / 2
+        ends = float(values[0]) - half_gap, float(values[-1]) + half_gap
+        return cls(ends, span, edges, int(rows.sum()) - inside, long_tail)
+
+
+@dataclass(frozen=True, eq=False)
+class Observed:
+    """The values that the curves were learned from."""
+
+    edges: Floats
+    heights: Floats  # [class, bar], on the scale of a density
+    rugs: tuple[Floats, ...] | None  # each class's distinct values, when the rows are too few for bars
+
+    @classmethod
+    def of(cls, tally: Tally, layout: Layout) -> Self:
+        cuts = layout.edges.copy()
+        cuts[0] = math.nextafter(cuts[0], -math.inf)
+        counts = tally.bin_counts(cuts[None])[0]
+        shares = ratio(counts[:, 1:-1], counts.sum(axis=1, keepdims=True), otherwise=0.0)
+        rugs = None
+        if tally.rows.sum() <= FEW_ROWS:
+            rugs = tuple(class_values(tally, index)[0] for index in range(len(counts)))
+        return cls(layout.edges, per_unit(shares, layout.edges), rugs)
+
+
+def per_unit(shares: Floats, edges: Floats) -> Floats:
+    """Shares [class, bin] as densities."""
+    with np.errstate(over="ignore"):
+        return np.minimum(ratio(shares, np.diff(edges), otherwise=0.0), LARGEST / 100)
+
+
+def class_values(tally: Tally, index: int) -> tuple[Floats, Floats]:
+    """One class's distinct values, ascending, and their weights."""
+    own = slice(*tally.cells.class_starts[index : index + 2])
+    weights = tally.weights[0, own]
+    return tally.cells.values[own].compress(weights > 0), weights.compress(weights > 0)
+
+
+def quantiles(values: Floats, reached: Floats, shares: Floats | list[float]) -> Floats:
+    """For ascending values and the running sum of their weights."""
+    return values[np.searchsorted(reached[:-1], np.multiply(shares, reached[-1]))]
+
+
+def _bulk(tally: Tally, values: Floats, reached: Floats) -> Span:
+    """Nearly all of the rows, and the middle half of every class."""
+    low, high = quantiles(values, reached, [0.1, 0.9]).tolist()
+    low, high = low - 1.5 * (high - low), high + 1.5 * (high - low)
+    if low == high or (low <= values[0] and values[-1] <= high):
+        return float(values[0]), float(values[-1])
+    for index in range(tally.cells.class_count):
+        own, weights = class_values(tally, index)
+        if len(own):
+            lower, upper = quantiles(own, weights.cumsum(), [0.25, 0.75]).tolist()
+            low, high = min(low, lower), max(high, upper)
+    inside = values[np.searchsorted(values, low) : np.searchsorted(values, high, "right")]
+    return float(inside[0]), float(inside[-1])

@@ -1,0 +1,39 @@
+"""The Visualize tab: four views of the model, each built when first shown."""
+
+from importlib import import_module
+from typing import cast
+
+from PySide6.QtWidgets import QWidget
+
+from nbgui.gui.widgets.layout import STRETCH, column, row
+from nbgui.gui.widgets.pages import Pages
+from nbgui.gui.widgets.text import ElidedLabel
+from nbgui.gui.workspace import Workspace
+
+VIEWS = {
+    "Densities": "What the model has learned about each attribute",
+    "Explain": "Why the model decides as it does for one row",
+    "Pairs": "Which attributes say the same thing twice",
+    "Learning": "The model taking in its rows, one after another",
+}
+
+
+class VisualizeTab(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(accessibleName="Visualize")
+        builders = {title: lambda title=title: _build(title, workspace) for title in VIEWS}
+        self.pages = Pages("View", builders, list(VIEWS.values()))
+        self._purpose = ElidedLabel(VIEWS[self.pages.title], "muted")
+        self.pages.changed.connect(self._describe)
+        self.setLayout(column(row(self.pages.switch, 4, self._purpose, STRETCH), (self.pages, 1)))
+
+    def show_explain(self) -> None:
+        self.pages.open("Explain")
+
+    def _describe(self, title: str) -> None:
+        self._purpose.setText(VIEWS[title])
+
+
+def _build(title: str, workspace: Workspace) -> QWidget:
+    module = import_module(f"{__package__}.{title.lower()}.view")
+    return cast(QWidget, getattr(module, f"{title}View")(workspace))
