@@ -1,4 +1,4 @@
-"""Every step that a project file can hold. Each names attributes in `attribute` or `attributes`, if at all."""
+"""Every step that a project file can hold. Attributes are named in a field `attribute` or `attributes`."""
 
 from nbgui.core.steps.columns import LeaveOut, MergeLabels, Rename, SetWeight, TreatAsMissing
 from nbgui.core.steps.conversions import ChangeType, TakeDatePart

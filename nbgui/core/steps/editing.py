@@ -1,0 +1,100 @@
+"""Choosing steps: what one would do, cuts that are typed or previewed, and keeping the list short."""
+
+import math
+import re
+from collections.abc import Collection
+from dataclasses import replace
+
+from nbgui.core.bayes.options import CutRule, Treatment
+from nbgui.core.bayes.task import Task
+from nbgui.core.data.dataset import Kind
+from nbgui.core.errors import UserError
+from nbgui.core.formatting import counted
+from nbgui.core.steps.base import Step, TableStep
+from nbgui.core.steps.columns import LeaveOut, leaving_out
+from nbgui.core.steps.learned import Discretize
+from nbgui.core.steps.prepare import Prepared, fit_coding
+from nbgui.core.steps.recipe import Recipe
+from nbgui.core.steps.values import parse
+
+# 6,5 and 1,000 are one number to some people and two to others.
+_ONE_OR_TWO = re.compile(r"[-+]?(\d+,\d+|\d{1,3}(,\d{3})+(\.\d+)?)")
+
+
+def with_step(recipe: Recipe, step: Step) -> Recipe:
+    """Like Recipe.adding, without piling up steps that only extend or overrule earlier ones."""
+    if isinstance(step, LeaveOut):
+        return leaving_out(recipe, step.attributes)
+    if isinstance(step, Discretize) and step not in recipe.learned_steps[-1:]:
+        return without_cuts(recipe, step.attributes).adding(step)
+    return recipe if isinstance(step, Discretize) else recipe.adding(step)
+
+
+def without_cuts(recipe: Recipe, indices: Collection[int]) -> Recipe:
+    uncut, steps = set(indices), []
+    for step in recipe.learned_steps:
+        if not isinstance(step, Discretize):
+            steps.append(step)
+        elif rest := tuple(index for index in step.attributes if index not in uncut):
+            steps.append(Discretize(rest, step.rule))
+    return replace(recipe, learned_steps=tuple(steps))
+
+
+def cuttable(prepared: Prepared) -> tuple[int, ...]:
+    """What "all" means for Discretize."""
+    return tuple(i for i in prepared.task.predictors if prepared.table.attributes[i].kind is Kind.NUMERIC)
+
+
+def rule_in_force(prepared: Prepared, index: int) -> CutRule | None:
+    if index not in prepared.codings or prepared.codings[index].cuts is None:
+        return None
+    if index != prepared.task.target:
+        return prepared.task.treatments[index].cut
+    steps = [step for step in prepared.recipe.learned_steps if isinstance(step, Discretize)]
+    return next(step.rule for step in reversed(steps) if index in step.attributes)
+
+
+def preview_cuts(prepared: Prepared, index: int, rule: CutRule) -> tuple[float, ...]:
+    """The cuts that the model of all rows has once with_step() has added this rule."""
+    if rule == rule_in_force(prepared, index):
+        coding = prepared.codings[index]
+    else:
+        task = Task(prepared.table, index) if index == prepared.task.target else prepared.task
+        old = task.treatments.get(index, Treatment())
+        coding = fit_coding(task, index, Treatment(old.fill_mean or old.fill_mode, rule))
+    assert coding.cuts is not None
+    return tuple(coding.cuts[0].tolist())
+
+
+def parse_cuts(text: str) -> tuple[float, ...]:
+    cuts = set()
+    for word in (word.strip(",") for word in re.split(r"[;\s]+", text)):
+        if _ONE_OR_TWO.fullmatch(word):
+            raise UserError(
+                f"“{word}” could be one number or several. Write decimals with a point, and put a space "
+                "between cuts."
+            )
+        for part in filter(None, word.split(",")):
+            if not math.isfinite(cut := parse(part, Kind.NUMERIC)):
+                raise UserError(f"“{part}” is not a number. Type the cuts like this: 6.5, 9")
+            cuts.add(cut)
+    return tuple(sorted(cuts))
+
+
+def effect(step: Step, prepared: Prepared) -> str:
+    """What adding the step would do to the table, where that can be counted. Raises what it would raise."""
+    if not isinstance(step, TableStep):
+        return ""
+    before = prepared.table
+    after = step.apply(before, prepared.recipe.target)
+    if not step.replayed:
+        if after.row_count == 0:
+            raise UserError("That would leave no rows.")
+        return f"That keeps {after.row_count:,} of {counted(before.row_count, 'row')}."
+    pairs = zip(before.attributes, after.attributes, strict=True)
+    changed = [(old, new) for old, new in pairs if old.values is not new.values or old.kind is not new.kind]
+    if lost := sum(int(new.missing.sum() - old.missing.sum()) for old, new in changed):
+        return f"That makes {counted(lost, 'cell')} missing."
+    if len(changed) == 1 and changed[0][1].kind is Kind.NOMINAL:
+        return f"That gives {counted(len(changed[0][1].labels), 'category', 'categories')}."
+    return ""

@@ -1,0 +1,84 @@
+"""Turning a class of numbers, dates or text into categories, from the message that asks for it."""
+
+from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
+
+from nbgui.core.bayes.options import MAX_BINS, CutMethod, CutRule
+from nbgui.core.data.dataset import Kind
+from nbgui.core.errors import UserError
+from nbgui.core.steps.base import Step
+from nbgui.core.steps.conversions import ChangeType, DatePart, TakeDatePart
+from nbgui.core.steps.editing import parse_cuts
+from nbgui.core.steps.learned import Discretize
+from nbgui.gui.step_dialog import StepDialog, add_step
+from nbgui.gui.widgets.controls import combo
+from nbgui.gui.workspace import Workspace
+
+# With no more distinct numbers than this, they are probably codes or grades.
+_FEW_VALUES = 12
+
+_Way = Kind | CutMethod | DatePart
+_WAYS: dict[Kind, dict[str, _Way]] = {
+    Kind.NUMERIC: {
+        "Bins that hold equally many rows": CutMethod.EQUAL_FREQUENCY,
+        "Bins of equal width": CutMethod.EQUAL_WIDTH,
+        "Bins between cuts that I type": CutMethod.MANUAL,
+        "One for each number": Kind.NOMINAL,
+    },
+    Kind.DATE: {
+        "One for each month": DatePart.MONTH,
+        "One for each weekday": DatePart.WEEKDAY,
+        "One for each date": Kind.NOMINAL,
+    },
+}
+
+
+def offer_categories(workspace: Workspace, parent: QWidget) -> None:
+    """Ask how, without blocking. Text can go only one way, and is changed at once."""
+    assert workspace.prepared is not None
+    task = workspace.prepared.task
+    if task.class_attribute.kind is Kind.TEXT:
+        add_step(workspace, ChangeType((task.target,), Kind.NOMINAL))
+    elif task.class_attribute.kind in _WAYS:
+        CategoriesDialog(workspace, parent).open()
+
+
+class CategoriesDialog(StepDialog):
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        assert workspace.prepared is not None
+        self._target = workspace.prepared.task.target
+        attribute = workspace.prepared.task.class_attribute
+        explanation = "Naive Bayes predicts one of a few categories. Choose what they are to be."
+        super().__init__(workspace, parent, f"Turn {attribute.name} into categories", explanation)
+        self._ways = _WAYS[attribute.kind]
+        self.way = combo("Categories", list(self._ways))
+        self.bins = QSpinBox(minimum=2, maximum=MAX_BINS, value=3, accessibleName="Bins")
+        self.cuts = QLineEdit(accessibleName="Cuts", placeholderText="For example 10, 20.5")
+        for field in (self.way, self.bins, self.cuts):
+            self.form.addRow(field.accessibleName(), field)
+        self.way.currentIndexChanged.connect(self._follow_way)
+        self.cuts.textEdited.connect(self.try_out)
+        self._follow_way()
+        if attribute.kind is Kind.NUMERIC:
+            workspace.jobs.submit(self, lambda progress: len(attribute.ranking.values), self._suggest)
+
+    def step(self) -> Step:
+        way, target = self._ways[self.way.currentText()], (self._target,)
+        if isinstance(way, Kind):
+            return ChangeType(target, way)
+        if isinstance(way, DatePart):
+            return TakeDatePart(target, way)
+        if way is not CutMethod.MANUAL:
+            return Discretize(target, CutRule(way, self.bins.value()))
+        if cuts := parse_cuts(self.cuts.text()):
+            return Discretize(target, CutRule(way, cuts=cuts))
+        raise UserError("Type at least one cut.")
+
+    def _suggest(self, distinct: int) -> None:
+        if distinct <= _FEW_VALUES:
+            self.way.setCurrentIndex(list(self._ways.values()).index(Kind.NOMINAL))
+
+    def _follow_way(self) -> None:
+        way = self._ways[self.way.currentText()]
+        self.form.setRowVisible(self.bins, way in (CutMethod.EQUAL_FREQUENCY, CutMethod.EQUAL_WIDTH))
+        self.form.setRowVisible(self.cuts, way is CutMethod.MANUAL)
+        self.try_out()

@@ -1,0 +1,85 @@
+"""The small dialog in which a step is set up, and the one way in which the window adds a step."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
+
+from nbgui.core.errors import UserError
+from nbgui.core.steps.base import Step
+from nbgui.core.steps.editing import effect, with_step
+from nbgui.gui import theme
+from nbgui.gui.theme import GAP
+from nbgui.gui.widgets.controls import button
+from nbgui.gui.widgets.layout import STRETCH, column, row
+from nbgui.gui.widgets.messages import MessageBar
+from nbgui.gui.widgets.text import ElidedLabel, label
+from nbgui.gui.workspace import Workspace
+
+
+def add_step(workspace: Workspace, step: Step) -> None:
+    assert workspace.prepared is not None
+    workspace.change_recipe(with_step(workspace.recipe, step), step.describe(workspace.prepared.table))
+
+
+class StepDialog(QDialog):
+    """Fill `form`, implement step(), call try_out() on each change, and open() it.
+
+    The step is tried in the worker first, so that one that cannot work is never added.
+    """
+
+    def __init__(self, workspace: Workspace, parent: QWidget, title: str, explanation: str) -> None:
+        super().__init__(parent)
+        assert workspace.prepared is not None
+        self.workspace, self.prepared = workspace, workspace.prepared
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.form = QFormLayout(horizontalSpacing=12, verticalSpacing=GAP)
+        self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.outlook = label(role="muted")
+        self.refusal = MessageBar(dismissible=False)
+        self.apply_button = button("Apply", self._apply, kind="primary")
+        self.apply_button.setDefault(True)
+        heading = column(ElidedLabel(title, "lead"), label(explanation, "muted", wrap=True), gap=4)
+        buttons = row(self.outlook, STRETCH, button("Cancel", self.reject), self.apply_button)
+        self.setLayout(column(heading, (self.form, 1), self.refusal, buttons, gap=2 * GAP, margin=3 * GAP))
+        self.setFixedWidth(round(theme.scaled(480)))
+        workspace.opened.connect(self.reject)
+        workspace.data_changed.connect(self._follow_data)
+
+    def step(self) -> Step:
+        """The step as the form has it. Raise UserError to say what is still needed."""
+        raise NotImplementedError
+
+    def try_out(self) -> None:
+        self.refusal.clear()
+        self._try(self.outlook.setText, lambda error: self.outlook.clear())
+
+    def done(self, result: int) -> None:
+        self.workspace.jobs.cancel(self)
+        super().done(result)
+
+    def _follow_data(self) -> None:
+        assert self.workspace.prepared is not None
+        self.prepared = self.workspace.prepared
+
+    def _apply(self) -> None:
+        self._try(lambda outlook: self._add(), self._refuse)
+
+    def _add(self) -> None:
+        add_step(self.workspace, self.step())
+        self.accept()
+
+    def _refuse(self, error: UserError) -> None:
+        self.refusal.say(str(error), "problem")
+        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
+
+    def _try(self, done: Callable[[str], object], failed: Callable[[UserError], object]) -> None:
+        jobs, prepared = self.workspace.jobs, self.prepared
+        jobs.cancel(self)
+        try:
+            step = self.step()
+        except UserError as error:
+            failed(error)
+        else:
+            jobs.submit(self, lambda progress: effect(step, prepared), done, failed=failed)
