@@ -3,8 +3,9 @@
 import re
 
 # Apostrophes already there get one more, so that taking one off always gives the original back.
-FORMULA_START = r"'*[=+\-@\t\r]"
-_FORMULA = re.compile(FORMULA_START)
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+# Replacing this with its group undoes spreadsheet_safe.
+GUARDED = f"^'({_FORMULA.pattern})"
 _SIGNED_NUMBER = re.compile(r"[+-]\d[\d,]*\.?\d*([eE][+-]?\d+)?%?")
 
 

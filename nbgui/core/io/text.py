@@ -67,7 +67,7 @@ class Lines:
         text = start + rest
         if text and not text.endswith("\n"):
             self.cut_short = not text.endswith("\x1a")  # DOS marked the end of a file with Ctrl+Z.
-            text = text.rstrip("\x1a") + "\n"
+            text = text.rstrip("\x1a\0") + "\n"
         if self._at_start:
             text, self._at_start = text.removeprefix("\ufeff"), False
         if "\0" in text:

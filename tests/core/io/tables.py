@@ -31,3 +31,11 @@ def as_weka_json(dataset):
         "rows": [[cell(a, row) for a in dataset.attributes] for row in range(dataset.row_count)],
         "weights": [1.0] * dataset.row_count if dataset.weights is None else dataset.weights.tolist(),
     }
+
+
+def kinds(dataset):
+    return [attribute.kind.value for attribute in dataset.attributes]
+
+
+def said(source):
+    return " ".join(source.notices)

@@ -13,8 +13,18 @@ _NAMES = {
     "a": ["AM", "PM"],
     "G": ["AD"],
 }
-_ZONE_HOURS = {"Z": 0, "UTC": 0, "GMT": 0, "WET": 0, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3}
+_ZONE_HOURS: dict[str, float] = {
+    "Z": 0,
+    "UTC": 0,
+    "GMT": 0,
+    "WET": 0,
+    "BST": 1,
+    "CET": 1,
+    "CEST": 2,
+    "EET": 2,
+}
 _ZONE_HOURS |= {"MSK": 3, "IST": 5.5, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13}
+_ZONE_HOURS |= {"EEST": 3, "HKT": 8, "SGT": 8, "AKST": -9, "AKDT": -8, "HST": -10}
 _ZONE_HOURS |= {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 _ZONE = rf"(?:GMT|UTC)?[+-]\d\d?(?::?\d\d)?|{'|'.join(_ZONE_HOURS)}"
 _PART = re.compile(r"(([A-Za-z])\2*)|''|'((?:[^']|'')*)'|([^'])")
@@ -56,6 +66,7 @@ class DatePattern:
             raise ValueError(text) from error
 
     def format(self, milliseconds: float) -> str:
+        """Raises ValueError for a pattern that counts weeks or days of the year."""
         moment = EPOCH + timedelta(milliseconds=milliseconds)
         return "".join(_field_text(letters, moment) if letters else text for letters, text in self._parts)
 
@@ -98,7 +109,9 @@ def _field_value(field: str, text: str) -> int:
 def _moment(found: dict[str, int]) -> datetime:
     get = found.get
     hour = get("H", get("k", get("h", get("K", 0)) % 12 + 12 * (get("a") == 2)) % 24)
-    moment = datetime(get("y", 1970), get("M", 1), get("d", 1), hour, get("m", 0), get("s", 0))
+    # DD beside a month is a common slip for dd.
+    day = get("d", get("D", 1) if "M" in found else 1)
+    moment = datetime(get("y", 1970), get("M", 1), day, hour, get("m", 0), get("s", 0))
     days = 0
     if "d" not in found and "M" not in found:
         days = get("D", 1) - 1
@@ -109,6 +122,8 @@ def _moment(found: dict[str, int]) -> datetime:
 
 def _field_text(letters: str, moment: datetime) -> str:
     letter, hour = letters[0].translate(_SAME_AS), moment.hour
+    if letters[0] in "YwDu":
+        raise ValueError(letters)
     if letter == "Z":
         return {"z": "UTC", "X": "Z", "Z": "+0000"}[letters[0]]
     if not _is_number(letters):
@@ -119,9 +134,6 @@ def _field_text(letters: str, moment: datetime) -> str:
             number = moment.year % 100 if len(letters) == 2 else moment.year
         case "H" | "k" | "K" | "h":
             number = {"H": hour, "k": hour or 24, "K": hour % 12, "h": hour % 12 or 12}[letter]
-        case "D" | "w" | "u":
-            day, weekday = moment.timetuple().tm_yday, moment.isoweekday()
-            number = {"D": day, "w": (day + 12 - weekday % 7) // 7, "u": weekday}[letter]
         case "S":
             number = moment.microsecond // 1000
         case _:

@@ -138,7 +138,7 @@ def _declaration(number: int, words: list[str]) -> Declaration:
     else:
         # liac-arff would cut the fractions off an integer attribute's values.
         clean_type = liac.clean("numeric" if kind == "integer" else tokens.value(words[1]))
-    weight = parse_weight(number, rest) if rest[:1] == ["{"] and rest[2:] == ["}"] else 1.0
+    weight = parse_weight(number, rest) if rest[:1] == ["{"] and rest[2:3] == ["}"] else 1.0
     return Declaration(number, name, clean_type, weight, date_format)
 
 
@@ -157,8 +157,8 @@ def _decoded(declarations: list[Declaration], lines: Lines) -> tuple[Declaration
                 f"Line {bad.line} declares {quoted(bad.name)} again. Rename one of them."
             ) from None
         raise UserError(
-            f"Line {bad.line}, attribute {quoted(bad.name)}: {quoted(bad.clean_type)} is not numeric, string, "
-            "date or a list of labels. If the name has spaces, put it in quotes."
+            f"Line {bad.line}, attribute {quoted(bad.name)}: {quoted(bad.clean_type)} is not numeric, "
+            "string, date or a list of labels. If the name has spaces, put it in quotes."
         ) from None
     return tuple(map(_typed, declarations, types))
 

@@ -7,13 +7,13 @@ import numpy as np
 
 from nbgui.core.arrays import Bools, Ints
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
-from nbgui.core.formatting import listed
 from nbgui.core.io.arff.header import Header, read_header
 from nbgui.core.io.arff.plain import PlainLines, PlainReader
 from nbgui.core.io.arff.rows import Row, RowReader
 from nbgui.core.io.arff.store import Store
 from nbgui.core.io.cells import ahead, check_room, count_lines
 from nbgui.core.io.text import Lines, Text
+from nbgui.core.io.wording import lines_have
 from nbgui.core.limits import MAX_CELLS, check_table_size
 from nbgui.core.work import Progress
 
@@ -73,14 +73,14 @@ class _Body:
             yield self.store.attribute(column, self.row_count)
 
     def notices(self) -> list[str]:
-        numbers = [str(number) for number in self._rows.lines_with_extra_value]
-        lines = f"Line {numbers[0]} has" if len(numbers) == 1 else f"Lines {listed(numbers)} have"
-        return [f"{lines} one value too many. The last one is ignored, as in Weka."] if numbers else []
+        numbers = self._rows.lines_with_extra_value
+        return [f"{lines_have(numbers)} one value too many. It is ignored, as in Weka."] if numbers else []
 
     def _put_block(self, first_number: int, block: str, bulk: PlainLines | None) -> int:
         """Returns the number of lines."""
         plain = bulk.plain if bulk else np.zeros(count_lines(block), bool)
         rows: Ints | slice
+        chosen: Bools | slice
         if plain.all():
             rows, chosen = slice(self.row_count, self.row_count + len(plain)), slice(None)
             self.row_count += len(plain)

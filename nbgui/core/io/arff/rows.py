@@ -125,8 +125,8 @@ class RowReader:
         labels = listed([quoted(label) for label in declared.labels]) or "none"
         cause = {
             Kind.NUMERIC: "is not a number. Correct it, or write ? for a missing value",
-            Kind.DATE: f"is not a date of the form {quoted(declared.date_format or '')}. Correct it or write ?",
-            Kind.NOMINAL: f"is not among its labels ({labels}). Correct it, or add it on line {declared.line}",
+            Kind.DATE: f"is not a date like {quoted(declared.date_format or '')}. Correct it, or write ?",
+            Kind.NOMINAL: f"is not among its labels ({labels}). Correct it or add it on line {declared.line}",
         }[declared.kind]
         return UserError(
             f"Line {number}, column {column + 1} ({quoted(declared.name)}): {quoted(text)} {cause}."

@@ -8,14 +8,15 @@ import polars as pl
 
 from nbgui.core.arrays import Ints
 from nbgui.core.errors import UserError
-from nbgui.core.formatting import counted, listed
+from nbgui.core.formatting import counted
 from nbgui.core.io.cells import check_room, factorize, stacked
 from nbgui.core.io.table.grid import Grid, Rows
-from nbgui.core.io.table.layout import NOTE_ROWS, Layout, count_notes
+from nbgui.core.io.table.layout import Layout
+from nbgui.core.io.table.looks import COLUMNS_JUDGED
+from nbgui.core.io.table.notes import NOTE_ROWS, count_notes
 from nbgui.core.io.table.numbers import BLANKS, is_missing_word, parse_numbers
-from nbgui.core.io.wording import quoted
+from nbgui.core.io.wording import lines_have, quoted
 
-_COLUMNS_JUDGED = 300
 _EXAMPLES = 5
 
 
@@ -56,10 +57,11 @@ class Collector:
             rows = self._without_filler(rows)
             if len(rows.numbers):
                 self._add(rows)
-            self._refuse_long_rows(before=self._tail[0][0] if self._tail else 0)
+            self._judge_misfits(before=self._tail[0][0] if self._tail else 0)
         self._drop_notes()
-        self._refuse_long_rows(before=self._last_number() + 1)
-        self._report_short_rows()
+        self._judge_misfits(before=self._last_number() + 1)
+        if self._short_lines:
+            self.notices.append(f"{lines_have(self._short_lines)} too few cells. The last ones are missing.")
         if self._repeated_headers:
             self.notices.append(
                 f"The header comes again in {counted(self._repeated_headers, 'row')}: skipped."
@@ -128,14 +130,14 @@ class Collector:
         return numbers
 
     def _remember_tail(self, rows: Rows) -> None:
-        last = pl.DataFrame(rows.columns[:_COLUMNS_JUDGED]).tail(NOTE_ROWS)
+        last = pl.DataFrame(rows.columns[:COLUMNS_JUDGED]).tail(NOTE_ROWS)
         for number, row in zip(rows.numbers[-NOTE_ROWS:].tolist(), last.iter_rows(), strict=True):
-            cells = self._misfits[number][1] if number in self._misfits else row
+            cells = self._misfits[number][1][:COLUMNS_JUDGED] if number in self._misfits else row
             self._tail.append((number, ["" if cell is None else str(cell).strip() for cell in cells]))
         del self._tail[:-NOTE_ROWS]
 
     def _drop_notes(self) -> None:
-        if notes := count_notes(self._tail, self._width):
+        if notes := count_notes(self._tail, min(self._width, COLUMNS_JUDGED)):
             self.row_count -= notes
             number, cells = self._tail[-notes]
             self.notices.append(
@@ -143,29 +145,20 @@ class Collector:
                 f"from row {number:,}: {quoted(' '.join(cells).strip())}."
             )
 
-    def _refuse_long_rows(self, before: int) -> None:
-        for number, (line, cells) in list(self._misfits.items()):
-            if number >= before:
-                break
+    def _judge_misfits(self, before: int) -> None:
+        """Those in the last rows wait, because they may turn out to be notes."""
+        for number in [number for number in self._misfits if number < before]:
+            line, cells = self._misfits.pop(number)
             if len(cells) > self._width:
                 extra = next(cell for cell in cells[self._width :] if cell.strip())
                 raise UserError(
-                    f"Line {line} has {len(cells):,} cells for {counted(self._width, 'column')}, so {quoted(extra)} "
-                    "is left over. Put quotes around cells that hold the separator, or set the header row."
+                    f"Line {line} has {len(cells):,} cells for {counted(self._width, 'column')}, "
+                    f"so {quoted(extra)} in column {cells.index(extra, self._width) + 1} is left over. "
+                    "Put quotes around cells that hold the separator, or set the header row."
                 )
-            self._short_lines.append(line)
-            del self._misfits[number]
-
-    def _report_short_rows(self) -> None:
-        lines = self._short_lines
-        if len(lines) == 1 and self._grid.cut_short and self._tail[-1][0] == self._last_number():
-            if len(self._tail[-1][1]) < min(self._width, _COLUMNS_JUDGED):
+            if self._grid.cut_short and number == self._tail[-1][0] and not self._short_lines:
                 raise UserError(
-                    f"It stops in the middle of line {lines[0]}, so it seems cut off. "
+                    f"It stops in the middle of line {line}, so it seems cut off. "
                     "Copy it again, or complete that line."
                 )
-        if lines:
-            which = (
-                f"Line {lines[0]} has" if len(lines) == 1 else f"Lines {listed(list(map(str, lines)))} have"
-            )
-            self.notices.append(f"{which} too few cells. The last columns are taken as missing there.")
+            self._short_lines.append(line)

@@ -7,7 +7,10 @@ import polars as pl
 
 from nbgui.core.arrays import Floats
 
-_DAY = r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?[- ]\p{L}{3,9}[- ]\d{2,4}|\p{L}{3,9} \d\d?,? \d{4}"
+_DAY = (
+    r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?"
+    r"|\d\d?[- ]\p{L}{3,9}[- ]\d\d(?:\d\d)?|\p{L}{3,9} \d\d?,? \d{4}"
+)
 DATE_SHAPE = rf"^(?:{_DAY})(?:[T ]\d\d?:\d\d.*)?$"
 _EITHER_ORDER = ["%d-%m-%y", "%d-%m-%Y"]
 _ONE_ORDER = ["%Y-%m-%d", "%d-%B-%y", "%d-%B-%Y", "%B-%d-%Y"]

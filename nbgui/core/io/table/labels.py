@@ -9,7 +9,7 @@ from nbgui.core.arrays import Floats, Ints
 from nbgui.core.data.dataset import MISSING_CODE, Attribute, Kind
 from nbgui.core.formatting import listed
 from nbgui.core.io.cells import as_list, compact, factorize
-from nbgui.core.io.formulas import FORMULA_START
+from nbgui.core.io.formulas import GUARDED
 from nbgui.core.io.source import AmbiguousTable, ReadOptions
 from nbgui.core.io.table.dates import DATE_SHAPE, parse_dates
 from nbgui.core.io.table.numbers import BLANKS, SURELY_MISSING, is_missing_word
@@ -30,9 +30,11 @@ class Vocabulary:
         report: Callable[[], None],
     ) -> None:
         self._options, self._report = options, report
-        tidy = spellings.str.strip_chars().str.normalize("NFC")
+        # Characters that cannot be seen would split one label into two that look the same.
+        tidy = spellings.str.replace_many(["\xa0", "\u200b", "\ufeff"], [" ", "", ""])
+        tidy = tidy.str.strip_chars().str.normalize("NFC")
         if options.sheet is None:
-            tidy = tidy.str.replace(f"^'({FORMULA_START})", "$1")
+            tidy = tidy.str.replace(GUARDED, "$1")
         report()
         self._texts, self._places = factorize(tidy)
         report()
@@ -121,8 +123,8 @@ class Vocabulary:
     def _point_out(self, name: str, labels: Ints) -> None:
         if len(words := labels[self._surely_missing[labels]]):
             self.notices.append(
-                f"In {quoted(name)}, {listed(list(map(quoted, self._texts.gather(words))))} is kept as a label, "
-                "because no column of numbers uses it for a missing value."
+                f"In {quoted(name)}, {listed(list(map(quoted, self._texts.gather(words))))} is kept as a "
+                "label, because no column of numbers uses it for a missing value."
             )
         caseless = np.sort(self._caseless[labels])
         if len(twins := caseless[1:][caseless[1:] == caseless[:-1]]):

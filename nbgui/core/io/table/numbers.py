@@ -35,13 +35,14 @@ def is_missing_word(cells: pl.Series) -> pl.Series:
 
 
 def _parse_dressed(cells: pl.Series, mark: str) -> pl.Series:
-    """With padding, thousands separators, a currency, a percent sign, or an accountant's brackets."""
+    """With padding, thousands separators, a currency, a percent sign, or an accountant's minus."""
     bare = (
         cells.str.normalize("NFKC")
         .str.replace_many(["−", "–", "∞"], ["-", "-", "inf"])
         .str.strip_chars()
         .str.replace(rf"\s?(?:{_CURRENCY})\s?", "")
         .str.replace(r"^\((.+)\)$", "-$1")
+        .str.replace(r"^([0-9.,]+)-$", "-$1")
         .str.replace(r"\s?%$", "e-2")
     )
     gap = f"[{OTHER_MARK[mark]} '’]"

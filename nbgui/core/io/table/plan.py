@@ -53,7 +53,7 @@ class _Survey:
     numbers: dict[str, Ints]
     proofs: dict[str, Ints]
     filled: Ints
-    zero_padded: Ints
+    zero_padded: Bools
     percentages: Ints
     # The first cell of each column that is a different number with each mark: its row and text.
     doubts: dict[int, tuple[int, str]]
@@ -92,7 +92,8 @@ def make_plan(head: Rows, rest: Iterable[Rows], layout: Layout, options: ReadOpt
         if kind is Kind.NUMERIC
         or (kind is None and survey.plausible[column] and not survey.zero_padded[column])
     ]
-    decimal, notices = options.decimal or _proven_mark(survey, numeric), []
+    decimal = options.decimal or _proven_mark(survey, numeric)
+    notices: list[str] = []
     if decimal not in (None, ".", ","):
         raise UserError("The decimal mark must be a point or a comma.")
     if decimal is None:
@@ -124,8 +125,8 @@ def _survey(rows: Rows, typed: bool) -> _Survey:
         numbers={mark: flags.sum(axis=1) for mark, flags in readable.items()},
         proofs={mark: (flags & ~readable[OTHER_MARK[mark]]).sum(axis=1) for mark, flags in readable.items()},
         filled=by_column(~(cells.is_in(BLANKS) | is_missing_word(cells))).sum(axis=1),
-        zero_padded=by_column(cells.str.contains(r"^0[0-9]+$")).any(axis=1)
-        & ~by_column(cells.str.contains(r"[.,-]")).any(axis=1),
+        zero_padded=(by_column(cells.str.contains(r"^0[0-9]+$")).sum(axis=1) > 0)
+        & (by_column(cells.str.contains(r"[.,-]")).sum(axis=1) == 0),
         percentages=by_column(cells.str.ends_with("%") & (point.is_not_null() | comma.is_not_null())).sum(
             axis=1
         ),

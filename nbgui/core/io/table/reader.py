@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from nbgui.core.arrays import Floats
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import counted, listed
@@ -115,8 +116,8 @@ def _read_columns(
     return columns, [*found.notices, *_few(notices), *_few(vocabulary.notices)]
 
 
-def _is_not_numbers(name: str, strays: Strays, values: np.ndarray) -> bool:
-    numbers = np.count_nonzero(~np.isnan(values))
+def _is_not_numbers(name: str, strays: Strays, values: Floats) -> bool:
+    numbers = int(np.count_nonzero(~np.isnan(values)))
     if class_name_rank(name):
         return True
     return strays.count > max(numbers / 9, min(2, (numbers + 2) // 4))
