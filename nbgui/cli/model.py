@@ -19,6 +19,7 @@ from nbgui.core.io.source import Source
 from nbgui.core.io.wording import quoted
 from nbgui.core.steps.prepare import Prepared, prepare
 from nbgui.core.steps.recipe import Recipe
+from nbgui.core.steps.replay import options_like
 
 Settings = TypeVar("Settings", ModelOptions, Plan)
 
@@ -61,7 +62,7 @@ def add_test_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def load_setup(args: argparse.Namespace) -> Setup:
-    """Open DATA and any test file, and print their notices. What was given is laid over a base."""
+    """Open DATA and any test file, and print DATA's notices. What was given is laid over a base."""
     base_options, base_plan = ModelOptions(), Plan()
     plan = _plan(args, base_plan)
     source = read_file(args.data, read_options(args))
@@ -77,10 +78,8 @@ def load_setup(args: argparse.Namespace) -> Setup:
 
 
 def read_other(args: argparse.Namespace, path: Path, prepared: Prepared) -> Source:
-    """A test or new file, read as DATA was asked to be."""
-    source = read_file(path, replace(read_options(args), sheet=None).like(prepared.original))
-    notify(f"{path.name}: {notice}" for notice in source.notices)
-    return source
+    """A test or new file, read as DATA was asked to be. Its notices come with the result."""
+    return read_file(path, options_like(prepared, replace(read_options(args), sheet=None)))
 
 
 def _laid_over(base: Settings, args: argparse.Namespace) -> Settings:

@@ -1,37 +1,106 @@
 """The estimators and the baseline, on identical folds."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nbgui.core.arrays import Floats
-from nbgui.core.bayes.options import ModelOptions, Numeric
+from nbgui.core.arrays import Floats, ratio
+from nbgui.core.bayes.options import ModelOptions, Numeric, Treatment
 from nbgui.core.bayes.task import Task
+from nbgui.core.data.dataset import Kind
 from nbgui.core.evaluation.evaluate import predict_by_plan
-from nbgui.core.evaluation.plan import Plan
+from nbgui.core.evaluation.intervals import commonest_class
+from nbgui.core.evaluation.plan import Method, Plan
+from nbgui.core.formatting import counted
 from nbgui.core.work import Progress, silent, stage
+
+REPEATS = 10
+# Repeats are cut so that rows × attributes × classes × folds, over all of them, stays near this.
+WORK_BUDGET = 100_000_000
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
     # One for each estimator in the order of Numeric, and last the baseline.
+    # Where no attribute needs an estimator for numbers, one entry stands for all three.
     names: tuple[str, ...]
     # Each [setup, repeat, fold], by weight.
     right: Floats
     tested: Floats
 
+    @property
+    def accuracies(self) -> Floats:
+        """[setup]"""
+        return ratio(self.right.sum(axis=(1, 2)), self.tested.sum(axis=(1, 2)))
+
+    @property
+    def repeat_accuracies(self) -> Floats:
+        """[setup, repeat]"""
+        return ratio(self.right.sum(axis=2), self.tested.sum(axis=2))
+
+    @property
+    def best(self) -> int:
+        """The most accurate model, leaving the baseline aside."""
+        return int(self.accuracies[:-1].argmax())
+
+    def p_value(self, first: int, second: int) -> float:
+        """How often chance alone would part two setups this far."""
+        counts = self.tested[first] > 0
+        differences = (self.right[first] - self.right[second])[counts] / self.tested[first][counts]
+        return corrected_t_test(differences, 1 / max(self.right.shape[2] - 1, 1))
+
+
+def corrected_t_test(differences: Floats, test_to_training: float) -> float:
+    """Nadeau and Bengio's two-sided p-value. Training sets overlap, so the plain variance is too small."""
+    from scipy.special import stdtr
+
+    runs = len(differences)
+    if runs < 2 or not differences.any():
+        return 1.0
+    error = math.sqrt(differences.var(ddof=1) * (1 / runs + test_to_training))
+    return float(2 * stdtr(runs - 1, -abs(differences.mean()) / error)) if error else 0.0
+
+
+def comparison_plan(task: Task, asked: Plan) -> tuple[Plan, tuple[str, ...]]:
+    """A repeated cross-validation that suits the data, and notices of how it had to give way."""
+    rows, notices = task.table.row_count, []
+    folds = min(asked.folds, rows)
+    if folds < asked.folds:
+        notices.append(f"There are only {rows:,} rows, so it used {folds:,} folds.")
+    repeats = asked.repeats if asked.rounds > 1 else REPEATS
+    work = rows * max(len(task.predictors), 1) * len(task.class_labels) * folds
+    if folds == rows:
+        repeats = 1  # Every shuffle gives the same folds.
+    elif asked.rounds == 1 and work * REPEATS > WORK_BUDGET:
+        repeats = max(WORK_BUDGET // work, 1)
+        notices.append(
+            f"To save time on data this large, it ran {counted(repeats, 'repeat')} in place of {REPEATS}."
+        )
+    plan = replace(asked, method=Method.CROSS_VALIDATION, leave_one_out=False, folds=folds, repeats=repeats)
+    return plan, tuple(notices)
+
 
 def compare(task: Task, options: ModelOptions, plan: Plan, progress: Progress = silent) -> Comparison:
     """`plan` is a cross-validation."""
     task.check()
-    right, tested = [], []
-    for done, numeric in enumerate(Numeric):
-        part = stage(progress, done / len(Numeric), (done + 1) / len(Numeric))
+    estimators = list(Numeric) if has_numbers(task) else [options.numeric]
+    right = []
+    for done, numeric in enumerate(estimators):
+        part = stage(progress, done / len(estimators), (done + 1) / len(estimators))
         found = predict_by_plan(task, replace(options, numeric=numeric, overrides=()), plan, task.table, part)
         right.append(found.by_fold(found.weights * (found.predicted == found.actual)))
-        tested.append(found.by_fold(found.weights))
-    commonest = found.training_weights.argmax(axis=1)[found.folds]
-    right.append(found.by_fold(found.weights * (commonest == found.actual)))
+    right.append(found.by_fold(found.weights * (found.actual == commonest_class(found))))
+    tested = [found.by_fold(found.weights)] * len(right)
+    names = [numeric.capitalize() for numeric in estimators] if len(estimators) > 1 else ["Naive Bayes"]
     shape = (len(right), plan.rounds, -1)
-    names = (*(numeric.capitalize() for numeric in Numeric), "Baseline")
-    return Comparison(names, np.reshape(right, shape), np.reshape([*tested, tested[0]], shape))
+    return Comparison((*names, "Baseline"), np.reshape(right, shape), np.reshape(tested, shape))
+
+
+def has_numbers(task: Task) -> bool:
+    """Whether any attribute reaches the model as numbers, so that the choice of estimator matters."""
+    return any(
+        task.table.attributes[index].kind is Kind.NUMERIC
+        and task.treatments.get(index, Treatment()).cut is None
+        for index in task.predictors
+    )

@@ -3,12 +3,15 @@
 from dataclasses import dataclass, replace
 
 from nbgui.core.bayes.options import ModelOptions
-from nbgui.core.evaluation.compare import Comparison, compare
+from nbgui.core.evaluation.compare import Comparison, compare, comparison_plan
 from nbgui.core.evaluation.evaluate import Result, evaluate
+from nbgui.core.evaluation.naming import option_words, plan_words
 from nbgui.core.evaluation.plan import Method, Plan
+from nbgui.core.formatting import counted
 from nbgui.core.io.source import Source
 from nbgui.core.steps.prepare import Prepared
-from nbgui.core.work import Progress, silent
+from nbgui.core.steps.replay import replay
+from nbgui.core.work import Progress, silent, stage
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,11 +33,31 @@ class Run:
 
 def run_test(setup: Setup, progress: Progress = silent) -> Run:
     task = setup.prepared.task
-    result = evaluate(task, setup.options, setup.plan, progress)
-    return Run(setup.options.numeric.capitalize(), setup, result, task.notices())
+    task.check()
+    notices, test_table = task.notices(), None
+    if setup.plan.method is Method.TEST_FILE and setup.test_file is not None:
+        replayed = replay(setup.prepared, setup.test_file, stage(progress, 0, 0.1))
+        notices += tuple(f"Test file: {notice}" for notice in replayed.notices)
+        test_table, progress = replayed.table, stage(progress, 0.1, 1)
+    result = evaluate(task, setup.options, setup.plan, progress, test_table)
+    return Run(_name(setup, option_words(setup.options)), setup, result, notices)
 
 
 def run_comparison(setup: Setup, progress: Progress = silent) -> Run:
     task = setup.prepared.task
-    setup = replace(setup, plan=replace(setup.plan, method=Method.CROSS_VALIDATION, repeats=10))
-    return Run("Compare all", setup, compare(task, setup.options, setup.plan, progress), task.notices())
+    task.check()
+    plan, notices = comparison_plan(task, setup.plan)
+    if overrides := setup.options.overrides:
+        own = counted(len(overrides), "attribute has its own", "attributes have their own")
+        notices += (f"Each estimator was used for all numbers, although {own}.",)
+    setup = replace(setup, options=replace(setup.options, overrides=()), plan=plan, test_file=None)
+    comparison = compare(task, setup.options, plan, progress)
+    name = _name(setup, ["Compare all", *option_words(setup.options)[1:]])
+    return Run(name, setup, comparison, task.notices() + notices)
+
+
+def _name(setup: Setup, words: list[str]) -> str:
+    steps = sum(outcome.skipped_because is None for outcome in setup.prepared.outcomes)
+    return " · ".join(
+        [words[0], *plan_words(setup.plan), *words[1:], *[counted(steps, "step")] * (steps > 0)]
+    )

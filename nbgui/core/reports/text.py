@@ -35,48 +35,48 @@ def run_text(run: Run, model: Model, progress: Progress = silent) -> str:
     """`run` holds a Result, and `model` is its setup trained on all rows."""
     result = run.outcome
     assert isinstance(result, Result)
-    said, labels = verdict(result), [one_line(label) for label in result.task.class_labels]
+    said, labels = verdict(result), [_one_line(label) for label in result.task.class_labels]
     parts = {
-        "Run information": run_information(run),
+        "Run information": _run_information(run),
         "Classifier model (full training set)": _model(model, labels, stage(progress, 0, 0.7)),
         HEADINGS[result.plan.method]: [said.headline, said.detail, *said.cautions, *said.notes],
         "Summary": _summary(result),
         "Detailed Accuracy By Class": _by_class(result.metrics, labels),
         "Confusion Matrix": _matrix(result.metrics, labels, stage(progress, 0.7, 1)),
     }
-    return joined(parts)
+    return _joined(parts)
 
 
-def joined(parts: dict[str, list[str]]) -> str:
+def _joined(parts: dict[str, list[str]]) -> str:
     return "\n".join(f"=== {title} ===\n\n" + "\n".join(lines) + "\n" for title, lines in parts.items())
 
 
-def run_information(run: Run) -> list[str]:
+def _run_information(run: Run) -> list[str]:
     setup, task = run.setup, run.setup.prepared.task
     names = [a.name for a in task.table.attributes if not a.left_out]
     steps = [o.description for o in setup.prepared.outcomes if o.skipped_because is None]
-    words = option_words(setup.options)
     entries = {
-        "Scheme:": [", ".join(["Naive Bayes", *(words if isinstance(run.outcome, Result) else words[1:])])],
+        "Scheme:": [", ".join(["Naive Bayes", *option_words(setup.options)])],
         "Relation:": [task.table.name],
         "Instances:": [str(task.table.row_count)],
         "Attributes:": [str(len(names)), *(names if len(names) <= MOST_ATTRIBUTES_LISTED else [])],
         "Class:": [task.class_attribute.name],
         "Steps:": steps,
         "Test mode:": [plan_in_full(setup.plan)],
+        "Notes:": list(run.notices),
     }
     return [
-        f"{'' if place else title:14}{one_line(line)}"
+        f"{'' if place else title:14}{_one_line(line)}"
         for title, lines in entries.items()
         for place, line in enumerate(lines)
     ]
 
 
-def one_line(text: str) -> str:
+def _one_line(text: str) -> str:
     return text if text.isprintable() else "".join(mark if mark.isprintable() else " " for mark in text)
 
 
-def aligned(rows: list[list[str]], gap: int = 1) -> list[str]:
+def _aligned(rows: list[list[str]], gap: int = 1) -> list[str]:
     """The first cell of each row to the left and the rest to the right. A row of one cell is a heading."""
     full = [row for row in rows if len(row) > 1]
     widths = [min(max(map(_width, column)), WIDEST_COLUMN) for column in zip(*full, strict=True)]
@@ -117,8 +117,8 @@ def _model(model: Model, labels: list[str], progress: Progress) -> list[str]:
         if len(rows) * len(labels) > MOST_FIGURES:
             rows.append([f"… and {len(sections) - done:,} more attributes"])
             break
-        rows += [[one_line(section.name)], *_section_rows(section), [""]]
-    lines = aligned(rows, gap=2)
+        rows += [[_one_line(section.name)], *_section_rows(section), [""]]
+    lines = _aligned(rows, gap=2)
     lines.insert(len(head), "=" * _width(lines[0]))
     return ["Naive Bayes Classifier", "", *lines[: -1 if rows[-1] == [""] else None]]
 
@@ -128,7 +128,7 @@ def _section_rows(section: Section) -> list[list[str]]:
         cells = [_figure(value) for value in section.values[line].tolist()]
         if section.raw is not None:
             cells = [f"{cell}.0" if cell.isdecimal() else cell for cell in cells]
-        return [f"  {one_line(section.lines[line])}", *cells]
+        return [f"  {_one_line(section.lines[line])}", *cells]
 
     count = len(section.lines)
     most = min(MOST_LABELS, MOST_FIGURES // section.values.shape[1])

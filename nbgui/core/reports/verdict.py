@@ -57,7 +57,8 @@ class Verdict:
 
 def score(result: Result) -> Score:
     metrics, commonest = result.metrics, commonest_class(result.predictions)
-    rows = effective_rows(result.predictions.weights, result.plan.rounds)
+    weighted = result.tested.weights is not None
+    rows = effective_rows(result.predictions.weights, result.plan.rounds) if weighted else metrics.total
     shares = ratio(metrics.confusion, metrics.total)
     baseline = float(shares[commonest].sum())
     both_right = float(shares[commonest, commonest])
@@ -90,6 +91,13 @@ def verdict(result: Result) -> Verdict:
         _cautions(result, found),
         _notes(result),
     )
+
+
+def too_few_rows(rows: float, weighted: bool) -> list[str]:
+    """The caution, if one is due."""
+    worth = "By weight, the test is worth only" if weighted else "The test has only"
+    caution = f"{worth} {counted(max(round(rows), 1), 'row')}, too few to tell how good the model is."
+    return [caution] if round(rows) < FEW_ROWS else []
 
 
 def _decimals(found: Score) -> int:
@@ -141,10 +149,7 @@ def _cautions(result: Result, found: Score) -> tuple[str, ...]:
         cautions.append("The model is no better than always giving that one answer.")
     elif found.standing is Standing.UNCLEAR:
         cautions.append("Its lead over always giving that one answer could be chance.")
-    if found.effective_rows < FEW_ROWS - 1e-9:
-        rows = counted(max(round(found.effective_rows), 1), "row")
-        worth = "The test has only" if result.tested.weights is None else "By weight, the test is worth only"
-        cautions.append(f"{worth} {rows}, too few to tell how good the model is.")
+    cautions += too_few_rows(found.effective_rows, result.tested.weights is not None)
     if result.plan.method is Method.TRAINING_SET:
         cautions.append("This is optimistic: it had seen the answers. Cross-validation gives a fair figure.")
     return tuple(cautions)

@@ -1,0 +1,35 @@
+"""nbgui predict: write a file's rows with their predicted classes."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from nbgui.cli.model import add_model_arguments, load_setup, read_other
+from nbgui.cli.reading import notify
+from nbgui.core.evaluation.new_rows import save_predictions
+from nbgui.core.io.write import check_extension
+
+
+def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
+    about = "Learn from DATA, and write NEW with each row's predicted class and probabilities."
+    parser = commands.add_parser("predict", help=about, description=about)
+    add_model_arguments(parser)
+    parser.add_argument("new", type=Path, metavar="NEW", help="the rows to predict")
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        required=True,
+        metavar="OUT",
+        help="the file to write: .arff, .csv or .xlsx",
+    )
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> None:
+    check_extension(args.output)
+    setup = load_setup(args)
+    notify(setup.prepared.task.notices())
+    notices = save_predictions(setup, read_other(args, args.new, setup.prepared), args.output)
+    notify(f"{args.new.name}: {notice}" for notice in notices)

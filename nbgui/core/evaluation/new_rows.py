@@ -1,0 +1,56 @@
+"""Predicting a file of new rows, for the window and the command line."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from nbgui.core.bayes.model import decide, train
+from nbgui.core.data.dataset import Attribute, Dataset, Kind
+from nbgui.core.errors import UserError
+from nbgui.core.evaluation.runs import Setup
+from nbgui.core.io.source import Source
+from nbgui.core.io.write import write_file
+from nbgui.core.steps.replay import replay
+from nbgui.core.work import Progress, silent, stage
+
+
+def with_predictions(
+    setup: Setup, new: Source, progress: Progress = silent
+) -> tuple[Dataset, tuple[str, ...]]:
+    """The file's own columns, the predicted class and each class's probability; and notices."""
+    task = setup.prepared.task
+    task.check()
+    if new.dataset.row_count == 0:
+        raise UserError("The file has no rows to predict.")
+    replayed = replay(setup.prepared, new, stage(progress, 0, 0.1), classes=False)
+    model = train(task, setup.options, stage(progress, 0.1, 0.5))
+    probabilities = model.predict(replayed.table, stage(progress, 0.5, 1))
+    added = [
+        Attribute(
+            f"predicted {task.class_attribute.name}", Kind.NOMINAL, decide(probabilities), task.class_labels
+        ),
+        *(
+            Attribute(f"probability of {label}", Kind.NUMERIC, chances)
+            for label, chances in zip(task.class_labels, probabilities, strict=True)
+        ),
+    ]
+    table = replace(new.dataset, attributes=(*new.dataset.attributes, *_named_apart(added, new.dataset)))
+    return table, replayed.notices
+
+
+def save_predictions(setup: Setup, new: Source, path: Path, progress: Progress = silent) -> tuple[str, ...]:
+    """Returns the notices."""
+    for source in (setup.source, new):
+        if source.path is not None and path.exists() and source.path.exists() and path.samefile(source.path):
+            raise UserError(f"Saving there would replace {path.name}, which was read. Choose another name.")
+    table, notices = with_predictions(setup, new, stage(progress, 0, 0.6))
+    return (*notices, *write_file(table, path, stage(progress, 0.6, 1)))
+
+
+def _named_apart(added: list[Attribute], table: Dataset) -> list[Attribute]:
+    """All with the same number after their names, if the table already has any of them."""
+    taken = {attribute.name.casefold() for attribute in table.attributes}
+    suffix, number = "", 1
+    while any(f"{attribute.name}{suffix}".casefold() in taken for attribute in added):
+        number += 1
+        suffix = f" ({number})"
+    return [replace(attribute, name=attribute.name + suffix) for attribute in added]

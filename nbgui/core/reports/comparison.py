@@ -1,0 +1,90 @@
+"""A comparison in plain words."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nbgui.core.bayes.task import Task
+from nbgui.core.evaluation.compare import Comparison
+from nbgui.core.evaluation.intervals import effective_rows, wilson
+from nbgui.core.formatting import fixed, listed, percent
+from nbgui.core.io.wording import quoted
+from nbgui.core.reports.verdict import too_few_rows
+
+SIGNIFICANCE = 0.05
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One setup, measured against the best model."""
+
+    name: str
+    accuracy: float
+    low: float
+    high: float
+    p_value: float  # NaN for the best itself
+    finding: str
+
+
+@dataclass(frozen=True)
+class ComparisonVerdict:
+    entries: tuple[Entry, ...]
+    headline: str
+    detail: str
+    cautions: tuple[str, ...]
+    notes: tuple[str, ...]
+
+
+def comparison_verdict(comparison: Comparison, task: Task) -> ComparisonVerdict:
+    weights = task.table.weights
+    rows = task.class_weights.sum() if weights is None else effective_rows(weights[task.classes >= 0])
+    entries = tuple(_entry(comparison, index, rows) for index in range(len(comparison.names)))
+    *models, baseline = entries
+    best = entries[comparison.best]
+    commonest = quoted(task.class_labels[int(task.class_weights.argmax())])
+    detail = f"Always answering {commonest} gets {percent(baseline.accuracy)}."
+    cautions = []
+    if best.accuracy <= baseline.accuracy + 1e-12:
+        cautions.append("No model here is better than always giving that one answer.")
+    elif baseline.p_value >= SIGNIFICANCE:
+        cautions.append("The lead over always giving that one answer could be chance.")
+    else:
+        detail += f" {best.name} beats that by more than noise."
+    if comparison.right.shape[1] > 1:
+        moved = 100 * float(np.ptp(comparison.repeat_accuracies[:-1], axis=1).max())
+        detail += f" The seed alone moves accuracy by up to {fixed(moved, 1)} points."
+    notes = ("No attribute reaches the model as numbers, so all three estimators give the same answers.",)
+    return ComparisonVerdict(
+        entries,
+        _headline(best, [model for model in models if model is not best]),
+        detail,
+        (*cautions, *too_few_rows(rows, weights is not None)),
+        notes if len(models) == 1 else (),
+    )
+
+
+def _entry(comparison: Comparison, index: int, rows: float) -> Entry:
+    accuracy, best = float(comparison.accuracies[index]), comparison.best
+    p_value = np.nan if index == best else comparison.p_value(best, index)
+    if index == best:
+        finding = "best model"
+    elif p_value >= SIGNIFICANCE:
+        finding = "within noise"
+    else:
+        finding = "clearly worse" if accuracy < comparison.accuracies[best] else "clearly better"
+    return Entry(comparison.names[index], accuracy, *wilson(accuracy, rows), p_value, finding)
+
+
+def _headline(best: Entry, others: list[Entry]) -> str:
+    score = percent(best.accuracy)
+    if not others:
+        return f"{best.name} is right on {score} of the rows it had not seen."
+    beaten = [other.name for other in others if other.p_value < SIGNIFICANCE]
+    close = [other.name for other in others if other.p_value >= SIGNIFICANCE]
+    if not beaten:
+        if tied := [other.name for other in others if best.accuracy - other.accuracy < 1e-12]:
+            return f"No estimator is clearly best. {listed([best.name, *tied])} tie at {score}."
+        return f"No estimator is clearly best. {best.name} leads with {score}, which is within noise."
+    if not close:
+        return f"{best.name} is best with {score}, by more than noise."
+    return f"{best.name} ({score}) clearly beats {listed(beaten)}, but {listed(close)} is within noise of it."
