@@ -15,7 +15,7 @@ Progress = Callable[[float], None]
 # Each thread holds a few columns' worth of scratch memory, so more cores do not mean more threads.
 THREADS = min(4, os.cpu_count() or 1)
 # On shorter arrays numpy holds the GIL for most of a call, and threads only queue for it.
-THREADED_FROM_SIZE = 15_000
+THREADED_FROM_SIZE = 30_000
 
 
 def silent(share: float) -> None:

@@ -77,7 +77,7 @@ def _cut_once(stretches: _Stretches, totals: _RunningTotals) -> tuple[_Stretches
     stretches, base, whole = stretches.where(mixed), base[:, mixed], whole[:, mixed]
     rows = totals.rows(stretches.fits, stretches.highs) - totals.rows(stretches.fits, stretches.lows)
     cost, present, spread = _disorder(whole)
-    price = np.log(rows - 1) + present * math.log(3) + np.log1p(-2 * 3.0**-present) - spread
+    price = np.log(np.maximum(rows - 1, 1)) + present * math.log(3) + np.log1p(-2 * 3.0**-present) - spread
 
     places = _best_places(stretches, totals, base, whole, cost - np.maximum(price, 0))
     left = totals.weights(stretches.fits, places) - base

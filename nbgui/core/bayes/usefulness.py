@@ -1,6 +1,7 @@
 """How much each attribute alone says about the class."""
 
 import math
+from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -45,7 +46,9 @@ def entropy(weights: Floats) -> float:
 def _information_gain(attribute: Attribute, lineup: Lineup) -> float:
     tally = Counter(attribute.ranking, lineup).tally()
     if attribute.kind is Kind.NUMERIC:
-        counts = tally.bin_counts(find_cuts(CutRule(), tally))[0]
+        # Weka's ranking charges a cut for the choice among distinct values, not among rows.
+        cuts = find_cuts(CutRule(), replace(tally, rows=np.minimum(tally.rows, 1)))
+        counts = tally.bin_counts(cuts)[0]
     else:
         counts = tally.label_counts(len(attribute.labels))[0]
     # A missing value says nothing: it is shared out over the labels in their overall proportions.

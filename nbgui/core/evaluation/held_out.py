@@ -22,8 +22,7 @@ def predict_held_out(
     def weigh(index: int) -> Floats:
         return _evidence(task, options, index, lineup, lambda _: progress(share_done))
 
-    size = max(scores.size, min(BATCH_SIZE, lineup.fit_count * task.table.row_count))
-    for done, evidence in enumerate(spread(weigh, task.predictors, size, progress), start=1):
+    for done, evidence in enumerate(spread(weigh, task.predictors, scores.size, progress), start=1):
         scores += evidence
         share_done = done / len(task.predictors)
     by_class = scores.transpose(1, 0, 2).reshape(lineup.class_count, -1)
