@@ -14,6 +14,8 @@ from nbgui.core.data.ranking import Ranking, rank_labels, rank_numbers
 
 MISSING_CODE = -1
 EPOCH = datetime(1970, 1, 1)
+# The years 1 to 9999, in milliseconds.
+DATE_RANGE = (-62_135_596_800_000, 253_402_300_799_999)
 
 
 class Kind(StrEnum):

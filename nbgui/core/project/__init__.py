@@ -1,0 +1,30 @@
+"""Project files: the data, steps, options and results in one `.nbgui` file."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from nbgui.core.evaluation.runs import Run, Setup
+from nbgui.core.io.read import read_file
+from nbgui.core.io.source import ReadOptions, Source
+from nbgui.core.work import Progress, silent
+
+EXTENSION = ".nbgui"
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    setup: Setup
+    runs: tuple[Run, ...] = ()
+    current_run: Run | None = None
+
+
+def is_project(path: Path) -> bool:
+    return path.suffix.lower() == EXTENSION
+
+
+def read_any(path: Path, options: ReadOptions, progress: Progress = silent) -> Source | Project:
+    if not is_project(path):
+        return read_file(path, options, progress)
+    from nbgui.core.project.load import load_project
+
+    return load_project(path, progress)

@@ -1,0 +1,91 @@
+"""What project.json holds. docs/projects.md describes it; any change to it is a new VERSION."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.data.dataset import Kind
+from nbgui.core.evaluation.plan import Plan
+from nbgui.core.io.source import ReadOptions
+from nbgui.core.steps.catalogue import AnyLearnedStep, AnyTableStep
+
+VERSION = 1
+MANIFEST_NAME = "project.json"
+
+Index = Annotated[int, Meta(ge=0)]
+# The name of another member of the archive.
+Member = str
+
+
+class Header(Struct):
+    format: Literal["nbgui project"]
+    version: Annotated[int, Meta(ge=1)]
+
+
+class StoredColumn(Struct):
+    name: str
+    kind: Kind
+    values: Member
+    labels: Member | None
+    weight: Annotated[float, Meta(ge=0, le=1e308)]
+    date_format: str | None
+    left_out: bool
+
+
+class StoredTable(Struct):
+    name: str
+    description: str
+    rows: Index
+    columns: Annotated[list[StoredColumn], Meta(min_length=1)]
+    weights: Member | None
+    origins: Member | None
+
+
+class StoredSource(Struct):
+    table: Index
+    target: Index
+    file_name: str | None
+    summary: str
+    notices: tuple[str, ...]
+    options: ReadOptions
+
+
+class StoredSetup(Struct):
+    source: Index
+    target: Index
+    table_steps: tuple[AnyTableStep, ...]
+    learned_steps: tuple[AnyLearnedStep, ...]
+    options: ModelOptions
+    plan: Plan
+    test_file: Index | None
+
+
+class StoredResult(Struct, tag="result"):
+    test_table: Index | None
+    rows: Member
+    folds: Member
+    probabilities: Member
+    training_weights: Member
+
+
+class StoredComparison(Struct, tag="comparison"):
+    names: Annotated[tuple[str, ...], Meta(min_length=2)]
+    repeats: Annotated[int, Meta(ge=1)]
+    right: Member
+    tested: Member
+
+
+class StoredRun(Struct):
+    name: str
+    notices: tuple[str, ...]
+    setup: StoredSetup
+    outcome: StoredResult | StoredComparison
+
+
+class Manifest(Header):
+    tables: list[StoredTable]
+    sources: list[StoredSource]
+    setup: StoredSetup
+    runs: list[StoredRun]
+    current_run: Index | None

@@ -1,0 +1,100 @@
+"""Writing a project file."""
+
+import json
+from pathlib import Path
+from typing import Any, cast
+from zipfile import ZipFile, ZipInfo
+
+import msgspec
+
+from nbgui.core.data.dataset import Attribute, Dataset
+from nbgui.core.evaluation.compare import Comparison
+from nbgui.core.evaluation.runs import Run, Setup
+from nbgui.core.io.atomic import replacing
+from nbgui.core.io.source import Source
+from nbgui.core.project import Project, manifest
+from nbgui.core.project.archive import Members
+from nbgui.core.work import Progress, silent
+
+
+def save_project(project: Project, path: Path, progress: Progress = silent) -> None:
+    packer = _Packer()
+    contents = msgspec.to_builtins(packer.pack(project))
+    with replacing(path) as scratch, ZipFile(scratch, "w") as archive:
+        archive.writestr(ZipInfo(manifest.MANIFEST_NAME), json.dumps(contents))
+        packer.members.write(archive, progress)
+
+
+class _Packer:
+    def __init__(self) -> None:
+        self.members = Members()
+        self._tables: dict[Dataset, int] = {}
+        self._sources: dict[Source, int] = {}
+
+    def pack(self, project: Project) -> manifest.Manifest:
+        setup, runs = self._setup(project.setup), [self._run(run) for run in project.runs]
+        sources = [self._source(source) for source in self._sources]
+        tables = [self._table(table) for table in self._tables]
+        current = None if project.current_run is None else project.runs.index(project.current_run)
+        return manifest.Manifest("nbgui project", manifest.VERSION, tables, sources, setup, runs, current)
+
+    def _source_number(self, source: Source) -> int:
+        return self._sources.setdefault(source, len(self._sources))
+
+    def _table_number(self, table: Dataset) -> int:
+        return self._tables.setdefault(table, len(self._tables))
+
+    def _setup(self, setup: Setup) -> manifest.StoredSetup:
+        recipe = setup.prepared.recipe
+        return manifest.StoredSetup(
+            self._source_number(setup.source),
+            recipe.target,
+            cast(Any, recipe.table_steps),
+            cast(Any, recipe.learned_steps),
+            setup.options,
+            setup.plan,
+            None if setup.test_file is None else self._source_number(setup.test_file),
+        )
+
+    def _run(self, run: Run) -> manifest.StoredRun:
+        add, outcome = self.members.add, run.outcome
+        stored: manifest.StoredResult | manifest.StoredComparison
+        if isinstance(outcome, Comparison):
+            repeats = outcome.right.shape[1]
+            stored = manifest.StoredComparison(
+                outcome.names, repeats, add(outcome.right), add(outcome.tested)
+            )
+        else:
+            made = outcome.predictions
+            tested = None if outcome.tested is outcome.task.table else self._table_number(outcome.tested)
+            stored = manifest.StoredResult(
+                tested, add(made.rows), add(made.folds), add(made.probabilities), add(made.training_weights)
+            )
+        return manifest.StoredRun(run.name, run.notices, self._setup(run.setup), stored)
+
+    def _source(self, source: Source) -> manifest.StoredSource:
+        # The name alone: a project is passed on, and its author's folders are nobody's business.
+        file_name = None if source.path is None else source.path.name
+        table = self._table_number(source.dataset)
+        return manifest.StoredSource(
+            table, source.target, file_name, source.summary, source.notices, source.options
+        )
+
+    def _table(self, table: Dataset) -> manifest.StoredTable:
+        columns = [self._column(attribute) for attribute in table.attributes]
+        weights = None if table.weights is None else self.members.add(table.weights)
+        origins = None if table.origins is None else self.members.add(table.origins)
+        return manifest.StoredTable(table.name, table.description, table.row_count, columns, weights, origins)
+
+    def _column(self, column: Attribute) -> manifest.StoredColumn:
+        values = self.members.add(column.values)
+        labels = self.members.add(column.labels) if column.labels else None
+        return manifest.StoredColumn(
+            column.name,
+            column.kind,
+            values,
+            labels,
+            float(column.weight),
+            column.date_format,
+            column.left_out,
+        )

@@ -1,0 +1,71 @@
+"""A project with something of everything. `python -m tests.core.project.work PATH` saves it."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from nbgui.core.bayes.options import CutMethod, CutRule, ModelOptions, Numeric, Prior
+from nbgui.core.data.dataset import Attribute, Kind
+from nbgui.core.evaluation.plan import Method, Plan
+from nbgui.core.evaluation.runs import Setup, run_comparison, run_test
+from nbgui.core.io.read import read_pasted
+from nbgui.core.io.source import ReadOptions, Source
+from nbgui.core.project import Project
+from nbgui.core.project.save import save_project
+from nbgui.core.steps.columns import LeaveOut, MergeLabels, Rename, SetWeight, TreatAsMissing
+from nbgui.core.steps.conversions import ChangeType, DatePart, TakeDatePart
+from nbgui.core.steps.learned import Discretize, ReplaceMissing
+from nbgui.core.steps.prepare import prepare
+from nbgui.core.steps.recipe import Recipe
+from nbgui.core.steps.rows import DeleteRows, DropDuplicates, EditCell, FilterRows, Relation, Sample
+from tests.tables import random_table
+
+RECIPE = Recipe(
+    4,
+    (
+        Rename(0, "größe <b>"),
+        TreatAsMissing((2,), ("0",)),
+        ChangeType((2,), Kind.NOMINAL),
+        MergeLabels((3,), ("red", "grey"), "暖"),
+        SetWeight((1,), 0.5),
+        TakeDatePart((5,), DatePart.MONTH),
+        LeaveOut((6,)),
+        FilterRows(False, 1, Relation.ABOVE, ("20",)),
+        DeleteRows.of(np.array([3, 4])),
+        EditCell(7, 0, "1.25"),
+        DropDuplicates(),
+        Sample(90, 3),
+    ),
+    (ReplaceMissing((0, 3)), Discretize((1,), CutRule(CutMethod.EQUAL_FREQUENCY, 4))),
+)
+
+
+def source(seed, folder):
+    table = random_table(seed, 80, weighted=True)
+    seen = Attribute("seen", Kind.DATE, np.arange(80) * 5 * 86_400_000.0, date_format="yyyy-MM-dd")
+    notes = replace(Attribute.nominal("note", [f"n{i}\n" for i in range(80)]), kind=Kind.TEXT)
+    table = replace(table, attributes=(*table.attributes, seen, notes), description="Generated.")
+    options = ReadOptions("utf-8", ";", ",", 1, kinds={"note": Kind.TEXT})
+    return Source(table, 4, folder / f"table-{seed}.csv", "Read as CSV.", ("A notice.",), options)
+
+
+def make_project(folder=Path("/home/private")):
+    data = source(1, folder)
+    options = ModelOptions(Numeric.KERNEL, Prior.OBSERVED, 0.5, 1.5).overriding(0, Numeric.NORMAL)
+    setup = Setup(data, prepare(data.dataset, RECIPE), options, Plan(seed=3, folds=4, repeats=2))
+    on_file = replace(setup, plan=Plan(Method.TEST_FILE), test_file=source(2, folder))
+    pasted = read_pasted("size\tkind\n" + "".join(f"{i}.5\t{'ab'[i > 5]}\n" for i in range(12)))
+    earlier = Setup(pasted, prepare(pasted.dataset, Recipe(1)), ModelOptions(), Plan(Method.SPLIT))
+    runs = (
+        run_test(setup),
+        run_test(on_file),
+        run_comparison(setup),
+        replace(run_test(earlier), name="Mine"),
+    )
+    return Project(on_file, runs, runs[1])
+
+
+if __name__ == "__main__":
+    save_project(make_project(), Path(sys.argv[1]))
