@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
+from nbgui import __version__
 from nbgui.cli.reading import add_read_arguments, read_options
 from nbgui.core.errors import UserError
 
@@ -49,6 +50,7 @@ def _window_parser() -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("data", metavar="DATA", nargs="?", type=Path, help="a data file or project to open")
+    parser.add_argument("--version", action="version", version=f"nbgui {__version__}")
     add_read_arguments(parser)
     parser.set_defaults(run=_open_window)
     return parser

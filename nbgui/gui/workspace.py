@@ -13,14 +13,16 @@ from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.errors import UserError
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.runs import Run, Setup, run_comparison, run_test
-from nbgui.core.io.read import AUTOMATIC, read_file
+from nbgui.core.io.read import AUTOMATIC
 from nbgui.core.io.source import ReadOptions, Source
+from nbgui.core.project import Project, read_any
 from nbgui.core.steps.base import Step
 from nbgui.core.steps.prepare import Prepared, prepare
 from nbgui.core.steps.recipe import Recipe
 from nbgui.core.work import Progress, stage
 from nbgui.gui.focus import Focus
 from nbgui.gui.jobs import Jobs
+from nbgui.gui.warm_up import load_libraries
 
 # Undo is immediate this far back. Further back the steps run again, as a row step holds a copy of the table.
 KEPT_STATES = 4
@@ -67,29 +69,44 @@ class Workspace(QObject):
     # Data
 
     def open_file(self, path: Path, options: ReadOptions = AUTOMATIC) -> None:
-        self.open(partial(read_file, path, options), f"Opening {path.name}")
+        self.open(partial(read_any, path, options), f"Opening {path.name}")
 
     def open(
         self,
-        read: Callable[[Progress], Source],
+        read: Callable[[Progress], Source | Project],
         label: str,
+        done: Callable[[], object] = lambda: None,
         failed: Callable[[UserError], object] | None = None,
     ) -> None:
-        """The open work stays as it is until the reading has succeeded."""
+        """The open work stays until the reading has succeeded. Results stay too, unless it is a project."""
 
-        def work(progress: Progress) -> tuple[Source, Prepared]:
-            source = read(progress)
-            return source, prepare(source.dataset, Recipe(source.target))
+        def work(progress: Progress) -> tuple[Source, Prepared] | Project:
+            load_libraries()
+            found = read(progress)
+            if isinstance(found, Project):
+                return found
+            return found, prepare(found.dataset, Recipe(found.target))
 
-        self.jobs.submit("open", work, lambda found: self._take(*found), label=label, failed=failed)
+        def take(found: tuple[Source, Prepared] | Project) -> None:
+            self._take(found if isinstance(found, Project) else self._carried_over(*found))
+            done()
 
-    def _take(self, source: Source, prepared: Prepared) -> None:
+        self.jobs.submit("open", work, take, label=label, failed=failed)
+
+    def _carried_over(self, source: Source, prepared: Prepared) -> Project:
+        method = Method.CROSS_VALIDATION if self.plan.method is Method.TEST_FILE else self.plan.method
+        setup = Setup(
+            source, prepared, replace(self.options, overrides=()), replace(self.plan, method=method)
+        )
+        return Project(setup, self.runs, self.current_run)
+
+    def _take(self, project: Project) -> None:
         for key in ("prepare", "run", "test file"):
             self.jobs.cancel(key)
-        self.source, self.recipe, self.prepared, self.test_file = source, prepared.recipe, prepared, None
-        self.options = replace(self.options, overrides=())
-        if self.plan.method is Method.TEST_FILE:
-            self.plan = replace(self.plan, method=Method.CROSS_VALIDATION)
+        setup, prepared = project.setup, project.setup.prepared
+        self.source, self.recipe, self.prepared = setup.source, prepared.recipe, prepared
+        self.options, self.plan, self.test_file = setup.options, setup.plan, setup.test_file
+        self.runs, self.current_run = project.runs, project.current_run
         self._recent.clear()
         self._recent.append(prepared)
         self.history.clear()
@@ -183,8 +200,7 @@ class Workspace(QObject):
         """The state as it is now, for a job to call; steps that are still being applied are included."""
         assert self.source is not None
         source, preparation = self.source, self._preparation()
-        options, plan = self.options, self.plan
-        test_file = self.test_file if plan.method is Method.TEST_FILE else None
+        options, plan, test_file = self.options, self.plan, self.test_file
         return lambda progress: Setup(source, preparation(progress), options, plan, test_file)
 
     def run(self) -> None:
@@ -196,13 +212,15 @@ class Workspace(QObject):
     def _start(self, runner: Callable[[Setup, Progress], Run], label: str) -> None:
         if self.source is None:
             return
-        setup = self.setup()
-        self.jobs.submit(
-            "run",
-            lambda progress: runner(setup(stage(progress, 0, 0.02)), stage(progress, 0.02, 1)),
-            self._insert_run,
-            label=label,
-        )
+        set_up = self.setup()
+
+        def work(progress: Progress) -> Run:
+            setup = set_up(stage(progress, 0, 0.02))
+            if setup.plan.method is not Method.TEST_FILE:
+                setup = replace(setup, test_file=None)
+            return runner(setup, stage(progress, 0.02, 1))
+
+        self.jobs.submit("run", work, self._insert_run, label=label)
 
     def select_run(self, run: Run) -> None:
         if run is not self.current_run:
@@ -233,7 +251,7 @@ class Workspace(QObject):
             self.set_plan(setup.plan)
         else:
             self.set_options(replace(setup.options, overrides=()))
-            if setup.test_file is None:
+            if setup.plan.method is not Method.TEST_FILE:
                 self.set_plan(setup.plan)
 
     def is_from_current_data(self, run: Run) -> bool:

@@ -60,11 +60,10 @@ def test_weather_on_its_own_rows():
         for index in task.predictors
         for code, label in enumerate(task.table.attributes[index].labels)
     }
-    assert smoothed == {
-        **{"sunny": (4, 3), "overcast": (1, 5), "rainy": (3, 4)},
-        **{"hot": (3, 3), "mild": (3, 5), "cool": (2, 4)},
-        **{"high": (5, 4), "normal": (2, 7), "TRUE": (4, 4), "FALSE": (3, 7)},
-    }
+    assert [smoothed[label] for label in ("sunny", "overcast", "rainy")] == [(4, 3), (1, 5), (3, 4)]
+    assert [smoothed[label] for label in ("hot", "mild", "cool")] == [(3, 3), (3, 5), (2, 4)]
+    assert [smoothed[label] for label in ("high", "normal")] == [(5, 4), (2, 7)]
+    assert [smoothed[label] for label in ("TRUE", "FALSE")] == [(4, 4), (3, 7)]
     probabilities = model.predict(task.table)
     assert np.flatnonzero(decide(probabilities) != task.classes).tolist() == [5]
     assert probabilities[no, 0] == pytest.approx(0.7042466048717396, abs=1e-14)

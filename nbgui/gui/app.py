@@ -1,0 +1,51 @@
+"""Starting the window."""
+
+import signal
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from nbgui.core.io.source import ReadOptions
+from nbgui.gui import theme
+from nbgui.gui.icons import application_icon
+from nbgui.gui.shell.menus import saved_theme
+from nbgui.gui.warm_up import load_libraries
+from nbgui.gui.window import MainWindow
+
+
+def create_application() -> None:
+    if QApplication.instance() is None:
+        QApplication(["nbgui"])
+    QApplication.setOrganizationName("nbgui")
+    QApplication.setApplicationName("nbgui")
+    QApplication.setWindowIcon(application_icon())
+    theme.apply(saved_theme())
+
+
+def create_window() -> MainWindow:
+    create_application()
+    window = MainWindow()
+    window.show()
+    return window
+
+
+def report_exceptions(window: MainWindow) -> None:
+    """An exception in a slot or a paint method then opens the dialog, and the window lives on."""
+    sys.excepthook = lambda kind, error, trace: QTimer.singleShot(
+        0, window, lambda: window.crash_dialog.report(error)
+    )
+
+
+def launch(data: Path | None, options: ReadOptions) -> int:
+    window = create_window()
+    report_exceptions(window)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler would wait for Qt's loop to end.
+    QApplication.processEvents()
+    window.files.offer_recovery()
+    if data is None:
+        window.workspace.jobs.submit("warm up", lambda _: load_libraries(), lambda _: None)
+    else:
+        window.files.open(data, options)
+    return QApplication.exec()

@@ -1,0 +1,217 @@
+"""Opening and saving, with the questions that keep work from being lost."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
+
+from nbgui.core.errors import UserError
+from nbgui.core.io.read import AUTOMATIC, EXTENSIONS, read_pasted
+from nbgui.core.io.source import AmbiguousTable, ReadOptions, Source
+from nbgui.core.io.write import write_file
+from nbgui.core.project import EXTENSION, Project, is_project, read_any
+from nbgui.core.work import Progress, stage
+from nbgui.gui.shell import recent
+from nbgui.gui.shell.document import Document
+from nbgui.gui.shell.read_dialog import ReadDialog
+from nbgui.gui.shell.recovery import Recovery, Shelf, abandoned_shelf
+from nbgui.gui.widgets import dialogs
+from nbgui.gui.widgets.messages import MessageBar
+from nbgui.gui.workspace import Workspace
+
+OPEN_FILTERS = f"Data and projects ({' '.join(f'*{e}' for e in (*EXTENSIONS, EXTENSION))});;All files (*)"
+DATA_FORMATS = {".arff": "ARFF, for Weka", ".csv": "CSV table", ".xlsx": "Excel workbook"}
+NOTICES_SHOWN = 2
+LEARNED_FROM_ALL = "Its bins and replaced values come from all rows, so a test on that file flatters a model."
+Answer = QMessageBox.StandardButton
+
+
+class Files(QObject):
+    origin_changed = Signal()
+
+    def __init__(self, window: QWidget, workspace: Workspace, messages: MessageBar) -> None:
+        super().__init__(window)
+        self._window, self._workspace, self._messages = window, workspace, messages
+        self.document = Document(workspace)
+        self.recovery = Recovery(workspace, self.document)
+        self._abandoned = abandoned_shelf()
+        # The file or pasted text that the open table can be read from again, and the user's choices.
+        self.origin: tuple[Path | str, ReadOptions] | None = None
+
+    @property
+    def changeable(self) -> bool:
+        """Whether there is a choice in how the open data is read. ARFF declares all but its encoding."""
+        source = self._workspace.source
+        if self.origin is None or source is None:
+            return False
+        return source.options.header_row is not None or not (source.options.encoding or "utf").startswith(
+            "utf"
+        )
+
+    def browse(self) -> None:
+        if path := dialogs.ask_open_path(self._window, "Open", OPEN_FILTERS):
+            self.open(path)
+
+    def paste(self) -> None:
+        if (text := QApplication.clipboard().text()).strip():
+            self.open(text)
+        else:
+            self._messages.say(
+                "The clipboard holds no table. Copy some cells in a spreadsheet first.", "warning"
+            )
+
+    def open(self, data: Path | str, options: ReadOptions = AUTOMATIC) -> None:
+        """A file, or pasted text."""
+        replaces_results = isinstance(data, Path) and is_project(data)
+        at_stake = self.document.unsaved if replaces_results else self.document.unsaved_data
+        self.offer_saving(at_stake, "opening other data", partial(self._read, data, options))
+
+    def change_reading(self) -> None:
+        if self.origin is not None:
+            data, options = self.origin
+            ReadDialog(self._window, self._workspace.jobs, data, options, partial(self.open, data)).open()
+
+    def show_notices(self, most: int | None = None) -> None:
+        assert self._workspace.source is not None
+        notices = self._workspace.source.notices
+        shown = notices[:most]
+        actions = [(f"Show all {len(notices)}", self.show_notices)] if len(shown) < len(notices) else []
+        if len(shown) > 8:
+            dialogs.show_problem(self._window, "\n\n".join(shown))
+        elif shown:
+            self._messages.say("\n".join(shown), "info", actions)
+
+    def offer_recovery(self) -> None:
+        if shelf := self._abandoned:
+            self._messages.say(
+                "nbgui closed unexpectedly, and some work was not saved.",
+                "warning",
+                [
+                    ("Recover it", partial(self._recover, shelf)),
+                    ("Discard it", partial(self._discard, shelf)),
+                ],
+            )
+
+    def save(self, then: Callable[[], object] = lambda: None) -> None:
+        if self.document.path is None:
+            self.save_as(then)
+        else:
+            self.document.save(self.document.path, then)
+
+    def save_as(self, then: Callable[[], object] = lambda: None) -> None:
+        if path := self._ask_path("Save project", {EXTENSION: "nbgui project"}):
+
+            def saved() -> None:
+                recent.remember(path)
+                then()
+
+            self.document.save(path, saved)
+
+    def save_data(self) -> None:
+        if not (path := self._ask_path("Save data as", DATA_FORMATS)):
+            return
+        set_up = self._workspace.setup()
+
+        def write(progress: Progress) -> tuple[str, ...]:
+            prepared = set_up(stage(progress, 0, 0.05)).prepared
+            notices = write_file(prepared.for_saving(), path, stage(progress, 0.05, 1))
+            return (*notices, LEARNED_FROM_ALL) if prepared.task.treatments else notices
+
+        def done(notices: tuple[str, ...]) -> None:
+            self._workspace.notice.emit(f"Saved {path.name}.")
+            if notices:
+                self._messages.say(" ".join([f"Saved {path.name}.", *notices]))
+
+        self._workspace.jobs.submit(("save", path), write, done, label=f"Saving {path.name}")
+
+    def offer_saving(self, at_stake: bool, doing: str, proceed: Callable[[], object]) -> None:
+        if not at_stake:
+            proceed()
+            return
+        box = QMessageBox(
+            QMessageBox.Icon.NoIcon, "nbgui", f"Save your work before {doing}?", parent=self._window
+        )
+        box.setInformativeText("A project file keeps the data, steps, options and results together.")
+        box.setStandardButtons(Answer.Save | Answer.Discard | Answer.Cancel)
+        box.button(Answer.Discard).setText("Don’t save")
+        box.button(Answer.Save).setProperty("kind", "primary")
+        box.setDefaultButton(Answer.Save)
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+        def answered() -> None:
+            answer = box.standardButton(box.clickedButton())
+            if answer == Answer.Save:
+                self.save(proceed)
+            elif answer == Answer.Discard:
+                proceed()
+
+        box.finished.connect(answered)
+        box.open()
+
+    def _ask_path(self, title: str, formats: dict[str, str]) -> Path | None:
+        assert self._workspace.source is not None
+        return dialogs.ask_save_path(self._window, title, self._workspace.source.dataset.name, formats)
+
+    def _read(self, data: Path | str, options: ReadOptions) -> None:
+        read: Callable[[Progress], Source | Project]
+        if isinstance(data, Path):
+            data = data.absolute()
+            read, label = partial(read_any, data, options), f"Opening {data.name}"
+        else:
+            read, label = partial(read_pasted, data, options), "Reading the pasted table"
+        self._workspace.open(
+            read, label, partial(self._opened, data, options), partial(self._refused, data, options)
+        )
+
+    def _opened(self, data: Path | str, options: ReadOptions) -> None:
+        self._messages.clear()
+        if isinstance(data, Path):
+            recent.remember(data)
+        if isinstance(data, Path) and is_project(data):
+            self.document.attach(data)
+            self._set_origin(None)
+        else:
+            self._set_origin((data, options))
+            self.show_notices(NOTICES_SHOWN)
+        if self._messages.isHidden():
+            self.offer_recovery()
+
+    def _refused(self, data: Path | str, options: ReadOptions, error: UserError) -> None:
+        def choose(reason: str = str(error)) -> None:
+            ReadDialog(
+                self._window, self._workspace.jobs, data, options, partial(self._read, data), reason
+            ).open()
+
+        if isinstance(error, AmbiguousTable):
+            choose()
+        elif isinstance(data, Path) and not data.is_file():
+            recent.forget(data)
+            self._messages.say(str(error), "problem")
+        else:
+            table = isinstance(data, str) or not (is_project(data) or ".arff" in data.name.lower())
+            self._messages.say(str(error), "problem", [("Choose how to read it…", choose)] if table else [])
+
+    def _set_origin(self, origin: tuple[Path | str, ReadOptions] | None) -> None:
+        self.origin = origin
+        self.origin_changed.emit()
+
+    def _recover(self, shelf: Shelf) -> None:
+        def recovered() -> None:
+            self.recovery.adopt(shelf)
+            self._move_on()
+            self._set_origin(None)
+
+        read = partial(read_any, shelf.copy, AUTOMATIC)
+        restore = partial(self._workspace.open, read, "Recovering the work", recovered)
+        self.offer_saving(self.document.unsaved, "recovering the earlier work", restore)
+
+    def _discard(self, shelf: Shelf) -> None:
+        shelf.discard()
+        self._move_on()
+
+    def _move_on(self) -> None:
+        self._abandoned = abandoned_shelf()
+        self._messages.clear()
+        self.offer_recovery()

@@ -1,0 +1,132 @@
+"""The menus and their keys."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSettings
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from nbgui.core.samples import SAMPLES
+from nbgui.gui import theme
+from nbgui.gui.icons import icon
+from nbgui.gui.shell.data_page import TABS
+from nbgui.gui.shell.recent import recent_files
+from nbgui.gui.widgets.text import literal
+
+if TYPE_CHECKING:
+    from nbgui.gui.window import MainWindow
+
+THEME_SETTING = "theme"
+THEME_NAMES = {theme.Mode.SYSTEM: "As the &system", theme.Mode.LIGHT: "&Light", theme.Mode.DARK: "&Dark"}
+
+
+def saved_theme() -> theme.Mode:
+    saved = QSettings().value(THEME_SETTING)
+    return next((mode for mode in theme.Mode if mode == saved), theme.Mode.SYSTEM)
+
+
+class Menus:
+    def __init__(self, window: MainWindow) -> None:
+        self._window = window
+        self._for_data: list[QAction] = []
+        bar = window.menuBar()
+        self._file(bar.addMenu("&File"))
+        self._edit(bar.addMenu("&Edit"))
+        self._view(bar.addMenu("&View"))
+        self._model(bar.addMenu("&Model"))
+        help_menu = bar.addMenu("&Help")
+        self._add(help_menu, "&Guide and glossary", window.show_guide, "F1", "help")
+        self._add(help_menu, "&About nbgui", window.show_about)
+        window.workspace.opened.connect(self._enable)
+        window.files.origin_changed.connect(self._enable)
+        window.workspace.jobs.activity.connect(lambda activity: self._stop.setEnabled(activity is not None))
+        self._enable()
+
+    def _file(self, menu: QMenu) -> None:
+        files = self._window.files
+        self._add(menu, "&Open…", files.browse, "Ctrl+O", "open")
+        self._recent = menu.addMenu("Open &recent")
+        menu.aboutToShow.connect(self._list_recent)
+        samples = menu.addMenu("Open a sa&mple")
+        for sample in SAMPLES:
+            self._add(samples, f"{sample.title} ({sample.name})", partial(files.open, sample.path))
+        self._change = self._add(menu, "&Change how it is read…", files.change_reading)
+        menu.addSeparator()
+        self._for_data += [
+            self._add(menu, "&Save project", files.save, "Ctrl+S", "save"),
+            self._add(menu, "Save project &as…", files.save_as, "Ctrl+Shift+S"),
+            self._add(menu, "Save &data as…", files.save_data, "Ctrl+E", "export"),
+            self._add(menu, "Make a repor&t…", self._window.make_report, "Ctrl+P", "report"),
+        ]
+        menu.addSeparator()
+        self._add(menu, "&Quit", self._window.close, "Ctrl+Q")
+
+    def _edit(self, menu: QMenu) -> None:
+        history = self._window.workspace.history
+        undo, redo = history.createUndoAction(menu, "&Undo"), history.createRedoAction(menu, "&Redo")
+        undo.setShortcut("Ctrl+Z")
+        redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
+        undo.setIcon(icon("undo"))
+        redo.setIcon(icon("redo"))
+        menu.addActions([undo, redo])
+        menu.addSeparator()
+        self._add(menu, "&Paste a table", self._window.files.paste, "Ctrl+V", "paste")
+
+    def _view(self, menu: QMenu) -> None:
+        for number, title in enumerate(TABS, start=1):
+            self._for_data.append(
+                self._add(menu, f"&{title}", partial(self._window.open_tab, title), f"Ctrl+{number}")
+            )
+        menu.addSeparator()
+        self._for_data.append(self._add(menu, "Pre&sent", self._window.present, "F11", "present"))
+        themes = menu.addMenu("&Theme")
+        group = QActionGroup(themes)
+        for mode, name in THEME_NAMES.items():
+            action = group.addAction(self._add(themes, name, partial(_choose_theme, mode)))
+            action.setCheckable(True)
+            action.setChecked(mode == theme.mode())
+
+    def _model(self, menu: QMenu) -> None:
+        window = self._window
+        self._for_data += [
+            self._add(menu, "&Run", partial(window.start, window.workspace.run), "Ctrl+R", "run"),
+            self._add(
+                menu,
+                "&Compare all",
+                partial(window.start, window.workspace.compare),
+                "Ctrl+Shift+R",
+                "compare",
+            ),
+        ]
+        self._stop = self._add(menu, "&Stop", window.workspace.jobs.stop, "Esc", "stop")
+        self._stop.setEnabled(False)
+
+    def _add(
+        self, menu: QMenu, text: str, act: Callable[[], object], keys: str = "", picture: str = ""
+    ) -> QAction:
+        action = menu.addAction(text)
+        action.triggered.connect(lambda: act())
+        action.setShortcut(QKeySequence(keys))
+        if picture:
+            action.setIcon(icon(picture))
+        return action
+
+    def _list_recent(self) -> None:
+        self._recent.clear()
+        for path in recent_files():
+            self._add(self._recent, literal(path.name), partial(self._window.files.open, path))
+        self._recent.setEnabled(not self._recent.isEmpty())
+
+    def _enable(self) -> None:
+        for action in self._for_data:
+            action.setEnabled(self._window.workspace.source is not None)
+        self._change.setEnabled(self._window.files.changeable)
+
+
+def _choose_theme(mode: theme.Mode) -> None:
+    QSettings().setValue(THEME_SETTING, mode.value)
+    theme.apply(mode)

@@ -1,0 +1,65 @@
+"""The line above the tabs: what is open, and what to predict."""
+
+from PySide6.QtWidgets import QWidget
+
+from nbgui.core.data.dataset import Kind
+from nbgui.core.formatting import counted
+from nbgui.core.glossary import meaning
+from nbgui.core.limits import MAX_CLASSES
+from nbgui.gui.class_fix import offer_categories
+from nbgui.gui.theme import GAP
+from nbgui.gui.widgets.controls import button, combo
+from nbgui.gui.widgets.layout import STRETCH, row
+from nbgui.gui.widgets.legend import ClassLegend
+from nbgui.gui.widgets.text import ElidedLabel, label, one_line
+from nbgui.gui.workspace import Workspace
+
+
+class Strip(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._names: list[str] = []
+        self.name = ElidedLabel(role="title")
+        self.name.setMaximumWidth(320)
+        self.size_line = label(role="muted")
+        self.chooser = combo("Class to predict", letters=14, tip=meaning("class"))
+        self.chooser.activated.connect(workspace.set_target)
+        self.legend = ClassLegend()
+        self.legend.singled_out.connect(workspace.focus.single_out)
+        self.fix = button(
+            "Turn it into categories…",
+            lambda: offer_categories(workspace, self),
+            kind="link",
+            tip="Naive Bayes predicts categories, and this class does not hold any yet.",
+        )
+        predict = label("Predict", "muted", tip=meaning("class"))
+        self.setLayout(
+            row(self.name, 4, self.size_line, 2 * GAP, STRETCH, predict, self.chooser, self.legend, self.fix)
+        )
+        workspace.data_changed.connect(self._show_data)
+        workspace.focus.class_changed.connect(self._show_single)
+        self._show_data()
+
+    def _show_data(self) -> None:
+        assert self._workspace.prepared is not None
+        task = self._workspace.prepared.task
+        table = task.table
+        self.name.setText(table.name)
+        used = sum(not attribute.left_out for attribute in table.attributes)
+        self.size_line.setText(f"{counted(table.row_count, 'row')} · {counted(used, 'attribute')}")
+        if (names := [attribute.name for attribute in table.attributes]) != self._names:
+            self._names = names
+            self.chooser.clear()
+            self.chooser.addItems([one_line(name) for name in names])
+        self.chooser.setCurrentIndex(task.target)
+        nominal = task.class_attribute.kind is Kind.NOMINAL
+        listed = nominal and len(task.class_labels) <= MAX_CLASSES
+        self.legend.set_classes(
+            task.class_labels if listed else (), task.class_weights.tolist() if listed else None
+        )
+        self.fix.setVisible(not nominal)
+        self._show_single()
+
+    def _show_single(self) -> None:
+        self.legend.single_out(self._workspace.focus.singled_class)

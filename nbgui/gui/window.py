@@ -1,0 +1,155 @@
+"""The main window: it holds the pages, and passes the user's wishes on."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from PySide6.QtCore import QByteArray, QSettings, QSize
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
+
+from nbgui import __version__
+from nbgui.core.bayes.task import NeedsCategories
+from nbgui.core.errors import UserError
+from nbgui.gui.class_fix import offer_categories
+from nbgui.gui.shell.data_page import DataPage
+from nbgui.gui.shell.files import Files
+from nbgui.gui.shell.menus import Menus
+from nbgui.gui.shell.recent import recent_files
+from nbgui.gui.shell.status import StatusBar
+from nbgui.gui.shell.welcome import WelcomePage
+from nbgui.gui.widgets import dialogs
+from nbgui.gui.widgets.controls import button
+from nbgui.gui.widgets.messages import MessageBar
+from nbgui.gui.widgets.text import one_line
+from nbgui.gui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from nbgui.gui.tabs.visualize.tab import VisualizeTab
+
+GEOMETRY_SETTING = "geometry"
+FIRST_SIZE = QSize(1440, 900)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.workspace = workspace = Workspace(self)
+        self.messages = MessageBar()
+        self.crash_dialog = dialogs.CrashDialog(self)
+        self.files = Files(self, workspace, self.messages)
+        self.welcome = WelcomePage(self.messages)
+        self.data_page: DataPage | None = None
+        self.status = StatusBar(workspace, self.files)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.welcome)
+        self.setCentralWidget(self._pages)
+        self.setStatusBar(self.status)
+        self.setAcceptDrops(True)
+        self._menus = Menus(self)
+        self._may_close = False
+        self._connect()
+        self.welcome.set_recent(recent_files())
+        self._show_title()
+        geometry = QSettings().value(GEOMETRY_SETTING)
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize()))
+
+    def open_tab(self, title: str) -> None:
+        assert self.data_page is not None
+        self.data_page.open(title)
+
+    def start(self, run: Callable[[], None]) -> None:
+        self.open_tab("Classify")
+        run()
+
+    def make_report(self) -> None:
+        from nbgui.gui.report_dialog import make_report
+
+        make_report(self.workspace, self)
+
+    def present(self) -> None:
+        from nbgui.gui.present.show import present
+
+        present(self.workspace, self)
+
+    def show_guide(self) -> None:
+        from nbgui.gui.guide.window import show_guide
+
+        show_guide(self.workspace.jobs, self)
+
+    def show_about(self) -> None:
+        about = (
+            "A desktop explorer for Naive Bayes. It works on this computer alone and never uses the network."
+        )
+        dialogs.show_problem(self, f"nbgui {__version__}\n\n{about}")
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.files.document.unsaved and not self._may_close:
+            event.ignore()
+            self.files.offer_saving(True, "closing", self._close_now)
+            return
+        QSettings().setValue(GEOMETRY_SETTING, self.saveGeometry())
+        self.hide()
+        self.workspace.jobs.shutdown()
+        self.files.recovery.discard()
+        event.accept()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if paths := [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]:
+            self.files.open(paths[0])
+
+    def _connect(self) -> None:
+        workspace = self.workspace
+        workspace.opened.connect(self._show_data)
+        workspace.problem.connect(self._show_problem)
+        for mended in (workspace.data_changed, workspace.runs_changed, workspace.plan_changed):
+            mended.connect(self._clear_problem)
+        workspace.jobs.crashed.connect(self.crash_dialog.report)
+        workspace.focus.row_changed.connect(self._show_explanation)
+        self.files.document.changed.connect(self._show_title)
+        self.welcome.browse.connect(self.files.browse)
+        self.welcome.paste.connect(self.files.paste)
+        self.welcome.guide.connect(self.show_guide)
+        self.welcome.chosen.connect(self.files.open)
+
+    def _close_now(self) -> None:
+        self._may_close = True
+        self.close()
+
+    def _show_data(self) -> None:
+        if self.data_page is None:
+            tools = [
+                button("Open", self.files.browse, kind="flat", icon="open", tip="Open other data (Ctrl+O)"),
+                button("Save", self.files.save, kind="flat", icon="save", tip="Save the project (Ctrl+S)"),
+                button("Report", self.make_report, kind="flat", icon="report", tip="As HTML or PDF (Ctrl+P)"),
+                button("Present", self.present, kind="flat", icon="present", tip="Full screen (F11)"),
+            ]
+            self.data_page = DataPage(self.workspace, tools, self.messages)
+            self._pages.addWidget(self.data_page)
+            self._pages.setCurrentWidget(self.data_page)
+            self._pages.removeWidget(self.welcome)
+
+    def _show_problem(self, error: UserError) -> None:
+        fix = [("Turn it into categories…", partial(offer_categories, self.workspace, self))]
+        self.messages.say(str(error), "problem", fix if isinstance(error, NeedsCategories) else [])
+
+    def _clear_problem(self) -> None:
+        if self.messages.property("level") == "problem":
+            self.messages.clear()
+
+    def _show_explanation(self) -> None:
+        assert self.data_page is not None
+        cast("VisualizeTab", self.data_page.open("Visualize")).show_explain()
+
+    def _show_title(self) -> None:
+        document, source = self.files.document, self.workspace.source
+        name = document.path.name if document.path else source.dataset.name if source else ""
+        # Qt takes [*] in a title for the place of its mark for unsaved changes.
+        self.setWindowTitle(f"{one_line(name).replace('[*]', '[*][*]')}[*] – nbgui" if name else "nbgui[*]")
+        self.setWindowModified(document.unsaved)
