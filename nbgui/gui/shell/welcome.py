@@ -101,7 +101,7 @@ class WelcomePage(QWidget):
         self._body = holder(row(self._side(), (samples, 1), gap=5 * GAP))
         self._body.setMaximumWidth(SIDE_WIDTH + MOST_COLUMNS * (CARD_WIDTH + 30))
         page = column(
-            STRETCH, row(STRETCH, (self._body, 100), STRETCH, gap=0), STRETCH, margin=3 * GAP, gap=0
+            STRETCH, row(STRETCH, (self._body, 100), STRETCH, gap=0), STRETCH, margin=GAP, gap=0
         )
         self.setLayout(column(messages, (scrolling(page), 1), margin=GAP, gap=0))
         self._arrange()
@@ -149,7 +149,7 @@ class WelcomePage(QWidget):
         return side
 
     def _arrange(self) -> None:
-        columns = max(1, min(MOST_COLUMNS, (self.width() - SIDE_WIDTH - 11 * GAP) // CARD_WIDTH))
+        columns = max(1, min(MOST_COLUMNS, (self.width() - SIDE_WIDTH - 12 * GAP) // CARD_WIDTH))
         if columns != self._columns:
             self._columns = columns
             for place, card in enumerate(self.cards):
