@@ -47,6 +47,7 @@ def spans(starts: Ints, lengths: Ints) -> Ints:
 
 def ratio(above: Any, below: Any, otherwise: float = np.nan) -> Floats:
     """above / below, and `otherwise` where below is zero."""
-    out = np.full(np.broadcast_shapes(np.shape(above), np.shape(below)), otherwise)
+    out = np.empty(np.broadcast(above, below).shape)
+    out.fill(otherwise)
     np.divide(above, below, out=out, where=np.not_equal(below, 0))
     return out

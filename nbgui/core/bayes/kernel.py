@@ -39,7 +39,7 @@ class Kernel:
 
     def kernels(self, class_index: int) -> tuple[Floats, Floats]:
         """The centres, in the attribute's units, and weights of a class's kernels in the first fit."""
-        own = slice(*np.searchsorted(self.groups, [class_index, class_index + 1]))
+        own = slice(*self.groups.searchsorted([class_index, class_index + 1]))
         return self.lattice.values(self.centres[own])[0], self.masses[own]
 
     def learn(self, tally: Tally) -> Self:
@@ -75,7 +75,7 @@ class Kernel:
     @cached_property
     def _starts(self) -> Ints:
         group_count = len(self.lattice.precision) * self.class_count
-        return np.searchsorted(self.groups, np.arange(group_count + 1, dtype=np.int32))
+        return self.groups.searchsorted(np.arange(group_count + 1, dtype=np.int32))
 
     @property
     def _has_values(self) -> Bools:
@@ -88,7 +88,7 @@ class Kernel:
             # A class without values gets the narrowest bell, at zero, as under the normal estimator.
             centres = np.insert(centres, starts[empty], -self.lattice.origin[empty // self.class_count])
             masses = np.insert(masses, starts[empty], 1.0)
-            starts = starts + np.searchsorted(empty, np.arange(len(starts)))
+            starts = starts + empty.searchsorted(np.arange(len(starts)))
         totals = np.add.reduceat(masses, starts[:-1])
         ranges = centres[starts[1:] - 1] - centres[starts[:-1]]
         deviations = np.maximum(self.bandwidth_factor * ranges / np.sqrt(totals), LEAST_DEVIATION)

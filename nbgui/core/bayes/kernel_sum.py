@@ -117,7 +117,7 @@ def _polynomials(moments: Floats, boxes: Ints, deviations: Floats, groups: Ints,
     wanted = np.zeros(ends[-1], dtype=bool)
     wanted[boxes] = True
     needed = np.flatnonzero(wanted)
-    bounds = np.searchsorted(needed, np.append(0, ends)).tolist()
+    bounds = needed.searchsorted(np.append(0, ends)).tolist()
     around = sliding_window_view(moments.ravel(), (2 * REACH + 1) * TERMS)[::TERMS]
     step_powers = deviations[groups, None] ** (-2.0 * np.arange(STEP_TERMS))
     found = np.empty((len(needed), TERMS))
@@ -149,7 +149,7 @@ def _one_by_one(mixtures: Mixtures, groups: Ints, points: Floats, reach: Floats)
     keys = np.empty(len(mixtures.centres), dtype=complex)
     keys.real = np.arange(len(mixtures.totals)).repeat(np.diff(mixtures.starts))
     keys.imag = mixtures.centres
-    above = np.minimum(np.searchsorted(keys, groups + 1j * points), mixtures.starts[groups + 1] - 1)
+    above = np.minimum(keys.searchsorted(groups + 1j * points), mixtures.starts[groups + 1] - 1)
     below = np.maximum(above - 1, mixtures.starts[groups])
     nearest = np.where(points - mixtures.centres[below] < mixtures.centres[above] - points, below, above)
     gaps = np.abs(mixtures.centres[nearest] - points)
@@ -160,8 +160,8 @@ def _one_by_one(mixtures: Mixtures, groups: Ints, points: Floats, reach: Floats)
     deviations, log_totals = mixtures.deviations[groups], np.log(mixtures.totals)[groups]
     allowance = log_totals - np.log(mixtures.masses[nearest]) - math.log(NEGLIGIBLE)
     radius = np.hypot(gaps, deviations * np.sqrt(2 * allowance)) + 1
-    firsts = np.minimum(np.searchsorted(keys, groups + 1j * (points - radius)), nearest)
-    counts = np.maximum(np.searchsorted(keys, groups + 1j * (points + radius)), nearest + 1) - firsts
+    firsts = np.minimum(keys.searchsorted(groups + 1j * (points - radius)), nearest)
+    counts = np.maximum(keys.searchsorted(groups + 1j * (points + radius)), nearest + 1) - firsts
 
     batches = np.flatnonzero(run_starts(counts.cumsum() // PAIRS_AT_ONCE))
     for start, stop in pairwise([*batches, len(near)]):

@@ -35,8 +35,10 @@ class Lattice:
                     lowest[fit] = values[0]
                 if len(values) > 1:
                     # A running sum, as Weka's: its last bit decides where half-way values go.
-                    gaps = values[1:] - values[:-1]
-                    precision[fit] = np.add.accumulate(gaps, out=gaps)[-1] / len(gaps)
+                    # numpy adds in pairs, but subtracts in order.
+                    precision[fit] = -np.subtract.reduce(values[1:] - values[:-1], initial=0.0) / (
+                        len(values) - 1
+                    )
             precision = np.minimum(precision, np.finfo(float).max)
             return cls(precision, np.rint(lowest / precision).clip(-FARTHEST_STEP, FARTHEST_STEP))
 

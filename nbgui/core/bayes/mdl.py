@@ -12,7 +12,9 @@ import numpy as np
 from nbgui.core.arrays import Bools, Floats, Ints, run_starts
 from nbgui.core.bayes.tally import Tally
 
-BRANCHES = 8
+FEWEST_BRANCHES = 8
+# A round costs about as much to set up as trying this many places for one class does.
+PLACES_A_ROUND = 1000
 TIE = 1e-12 * math.log(2)  # Entropies here are in nats.
 TINY = np.finfo(float).tiny
 
@@ -48,7 +50,7 @@ class _RunningTotals:
     def neighbours(self, fits: Ints, places: Ints) -> tuple[Floats, Floats]:
         """The nearest values below and above a cut that the fit's own rows have."""
         rows, values = self.rows(fits, places), self._tally.values
-        below, above = np.searchsorted(self._rows, rows), np.searchsorted(self._rows, rows, side="right")
+        below, above = self._rows.searchsorted(rows), self._rows.searchsorted(rows, side="right")
         return values[(below - 1) % len(values)], values[(above - 1) % len(values)]
 
 
@@ -96,7 +98,9 @@ def _best_places(
     owners, lows, highs = np.arange(len(weight)), stretches.lows, stretches.highs
     tried = [(owners[:0], lows[:0], ceiling[:0])]
     while len(owners):
-        places = lows + (highs - lows) * np.arange(BRANCHES + 1)[:, None] // BRANCHES
+        widest = (highs - lows).max()
+        branches = min(widest, max(FEWEST_BRANCHES, PLACES_A_ROUND // (len(owners) * len(base))))
+        places = lows + (highs - lows) * np.arange(branches + 1)[:, None] // branches
         left = totals.weights(stretches.fits[owners], places) - base[:, None, owners]
         class_terms = _x_log_x(left) + _x_log_x(whole[:, None, owners] - left)
         left_weight, total = left.sum(axis=0), weight[owners]
@@ -105,7 +109,7 @@ def _best_places(
         limit = (ceiling + tie)[owners]
         branch, line = np.nonzero(costs <= limit)
         tried.append((owners[line], places[branch, line], costs[branch, line]))
-        if (highs - lows).max() <= BRANCHES:
+        if widest <= branches:
             break
         promising = _least_costs_between(left, class_terms, left_weight, total) <= limit
         branch, line = np.nonzero(promising & (places[1:] - places[:-1] > 1))

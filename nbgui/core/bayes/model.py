@@ -18,7 +18,7 @@ from nbgui.core.work import Progress, silent, spread
 # Probabilities this close are a tie that rounding broke.
 TIE = 1e-13
 # Arrays of about this many numbers stay in the processor's cache and still outweigh numpy's cost per call.
-BATCH_SIZE = 400_000
+BATCH_SIZE = 200_000
 
 
 @dataclass(frozen=True, eq=False)

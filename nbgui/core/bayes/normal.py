@@ -1,6 +1,7 @@
 """One bell curve for each class."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -45,7 +46,7 @@ class Normal:
         weights = tally.by_class(tally.weights)
         weighted = tally.weights * steps
         centres = ratio(tally.by_class(weighted), weights, otherwise=0.0)
-        steps -= np.repeat(centres, tally.cells.class_sizes, axis=1)
+        steps -= centres.repeat(tally.cells.class_sizes, axis=1)
         np.multiply(steps, tally.weights, out=weighted)
         weighted *= steps
         total = self.weights + weights
@@ -74,7 +75,7 @@ class Normal:
     def _centres(self) -> Floats:
         return np.where(self.weights > 0, self.centres, -self.lattice.origin[:, None])
 
-    @property
+    @cached_property
     def _deviations(self) -> Floats:
         deviations = np.sqrt(ratio(self.squares, self.weights, otherwise=0.0))
         if self.rounded:

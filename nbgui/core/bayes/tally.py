@@ -53,7 +53,7 @@ class Tally:
         """[fit, class, bin] for cuts [fit, cut], padded with infinity."""
         fits = self.fit_count
         lowest = np.zeros((fits, cuts.shape[1] + 1), dtype=int)
-        lowest[:, 1:] = np.searchsorted(self.values, cuts, side="right")
+        lowest[:, 1:] = self.values.searchsorted(cuts, side="right")
         firsts = self.cells.first_from(lowest).transpose(1, 0, 2)
         bounds = (firsts + np.arange(fits)[:, None, None] * self.weights.shape[1]).ravel()
         filled = np.diff(bounds, append=self.weights.size) > 0
@@ -64,21 +64,21 @@ class Tally:
     def filled(self, fills: Floats) -> "Tally":
         """With each fit's missing cells counted at its fill value, unless that is NaN."""
         fits = np.flatnonzero(np.isfinite(fills))
-        fresh = np.setdiff1d(fills[fits], self.values[np.searchsorted(self.values[:-1], fills[fits])])
-        at = np.searchsorted(self.values, fresh)
+        fresh = np.setdiff1d(fills[fits], self.values[self.values[:-1].searchsorted(fills[fits])])
+        at = self.values.searchsorted(fresh)
         values = np.insert(self.values, at, fresh)
         rows = np.insert(self.rows, at, 0, axis=1)
-        fill_places = np.searchsorted(values, fills[fits])
+        fill_places = values.searchsorted(fills[fits])
         rows[fits, fill_places] += self.missing_rows[fits]
 
         classes, places = np.divmod(self.cells.keys, len(self.values))
-        keys = classes * len(values) + places + np.searchsorted(at, places, side="right")
+        keys = classes * len(values) + places + at.searchsorted(places, side="right")
         fill_keys = fill_places[:, None] + np.arange(self.cells.class_count) * len(values)
-        fresh_keys = np.setdiff1d(fill_keys, keys[np.searchsorted(keys[:-1], fill_keys)])
-        at = np.searchsorted(keys, fresh_keys)
+        fresh_keys = np.setdiff1d(fill_keys, keys[keys[:-1].searchsorted(fill_keys)])
+        at = keys.searchsorted(fresh_keys)
         keys = np.insert(keys, at, fresh_keys)
         weights = np.insert(self.weights, at, 0, axis=1)
-        weights[fits[:, None], np.searchsorted(keys, fill_keys)] += self.missing_weights[fits]
+        weights[fits[:, None], keys.searchsorted(fill_keys)] += self.missing_weights[fits]
         cells = Cells.of(keys, values, self.cells.class_count)
         return Tally(values, rows, cells, weights, self.missing_rows * 0, self.missing_weights * 0)
 
@@ -93,7 +93,7 @@ class Cells:
 
     @classmethod
     def of(cls, keys: Ints, distinct: Floats, class_count: int) -> Self:
-        return cls(keys, distinct, np.searchsorted(keys, np.arange(class_count + 1) * len(distinct)))
+        return cls(keys, distinct, keys.searchsorted(np.arange(class_count + 1) * len(distinct)))
 
     @property
     def class_count(self) -> int:
@@ -105,7 +105,7 @@ class Cells:
 
     @cached_property
     def places(self) -> Ints:
-        return self.keys - np.repeat(np.arange(self.class_count) * len(self.distinct), self.class_sizes)
+        return self.keys - self._class_keys.repeat(self.class_sizes)
 
     @cached_property
     def values(self) -> Floats:
@@ -113,5 +113,8 @@ class Cells:
 
     def first_from(self, places: Ints) -> Ints:
         """[class, …]: each class's first cell at or above the given places among the distinct values."""
-        class_keys = np.arange(self.class_count) * len(self.distinct)
-        return np.searchsorted(self.keys, np.add.outer(class_keys, places))
+        return self.keys.searchsorted(np.add.outer(self._class_keys, places))
+
+    @cached_property
+    def _class_keys(self) -> Ints:
+        return np.arange(self.class_count) * len(self.distinct)
