@@ -1,12 +1,14 @@
 """Bulk work on cells, which ARFF and tables share. polars does it without holding the GIL."""
 
-from collections.abc import Collection, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+import threading
+from collections.abc import Callable, Collection, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from nbgui.core.arrays import Ints
 from nbgui.core.errors import UserError
@@ -52,7 +54,9 @@ def factorize(cells: pl.Series) -> tuple[pl.Series, Ints]:
     """The distinct texts in order, with null as the empty text, and each cell's place among them."""
     cells = cells.fill_null("")
     distinct = cells.unique().sort()
-    return distinct, cells.cast(pl.Enum(distinct)).to_physical().to_numpy().astype(np.int32)
+    if len(distinct) < 20_000:  # Quicker than ranking, but a large Enum is slow and holds the GIL.
+        return distinct, cells.cast(pl.Enum(distinct)).to_physical().to_numpy().astype(np.int32)
+    return distinct, cells.rank("dense").to_numpy().astype(np.int32) - 1
 
 
 def compact(codes: Ints, size: int) -> tuple[Ints, Ints]:
@@ -75,6 +79,32 @@ def ahead(items: Iterator[Item]) -> Iterator[Item]:
         while (item := coming.result()) is not None:
             coming = pool.submit(next, items, None)
             yield item
+
+
+def stoppable(work: Callable[[], Item], report: Callable[[], None]) -> Item:
+    """For a library call that cannot be interrupted: on Stop, its thread is left to run out."""
+    outcome: Future[Item] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    while not wait([outcome], timeout=0.05).done:
+        report()
+    return outcome.result()
+
+
+def zeros(shape: tuple[int, int], dtype: type, report: Callable[[], None]) -> NDArray[Any]:
+    """With many short rows, the first writes would claim all the memory at once, which can take seconds."""
+    table: NDArray[Any] = np.zeros(shape, dtype)
+    if shape[0] > 200:
+        for start in range(0, table.size, 1 << 21):
+            report()
+            table.reshape(-1)[start : start + (1 << 21) : 512] = 0
+    return table
 
 
 def check_room(rows: int, capacity: int) -> None:

@@ -23,7 +23,7 @@ class Spelled:
 
 
 def spelled(codes: Ints, values: Sequence[str], spell: Callable[[str], str], progress: Progress) -> Spelled:
-    pieces = [pl.Series([], dtype=pl.String)]
+    pieces = []
     for start in range(0, len(values), 20_000):
         progress(0)
         pieces.append(pl.Series(list(map(spell, values[start : start + 20_000])), dtype=pl.String))

@@ -102,10 +102,7 @@ def survey(path: Path, encoding: str | None, progress: Progress, most_bytes: int
     with path.open("rb") as raw:
         zipped = raw.read(2) == b"\x1f\x8b"
         if zipped:
-            raw.seek(max(0, stored - 4))
-            # gzip ends with the size, modulo 4 GB. A cut-off file ends with any number.
-            claimed = int.from_bytes(raw.read(), "little")
-            check_bytes(claimed if claimed < 1_100 * stored and stored < claimed / 100 else 0)
+            _check_claimed_size(raw, stored)
         raw.seek(0)
         for piece in _pieces(gzip.GzipFile(fileobj=raw) if zipped else raw):
             progress(raw.tell() / stored)
@@ -121,6 +118,13 @@ def survey(path: Path, encoding: str | None, progress: Progress, most_bytes: int
     return Text(lambda: gzip.GzipFile(path) if zipped else path.open("rb"), encoding, size, lines)
 
 
+def _check_claimed_size(raw: IO[bytes], stored: int) -> None:
+    """gzip ends with the size, which spares unpacking gigabytes. A cut-off file ends with any number."""
+    raw.seek(max(0, stored - 4))
+    if max(MAX_BYTES, 100 * stored) < int.from_bytes(raw.read(), "little") < 1_100 * stored:
+        raise UserError(f"It unpacks to more than the limit of {MAX_BYTES / 1e9:g} GB, or is cut off.")
+
+
 def _pieces(stream: IO[bytes] | gzip.GzipFile) -> Iterator[bytes]:
     try:
         while piece := stream.read(1 << 18):
@@ -131,7 +135,10 @@ def _pieces(stream: IO[bytes] | gzip.GzipFile) -> Iterator[bytes]:
 
 def _most_lines(data: bytes) -> int:
     codes = np.frombuffer(data, np.uint8)
-    return sum(int(np.count_nonzero(codes == end)) for end in b"\n\r" if end in data)
+    ends = codes == ord("\n")
+    if b"\r" in data:
+        ends[:-1] |= (codes[:-1] == ord("\r")) & ~ends[1:]
+    return int(np.count_nonzero(ends)) + data.endswith(b"\r")
 
 
 def _is_ascii(data: bytes) -> bool:

@@ -120,12 +120,21 @@ def test_size_counts_after_decompression(read, monkeypatch, tmp_path):
         read_file(tmp_path / "a.xlsx")
 
 
-def test_a_sheet_with_cells_in_far_corners(tmp_path):
+def test_a_shared_text_counts_in_every_cell(tmp_path, monkeypatch):
+    monkeypatch.setattr("nbgui.core.io.text.MAX_BYTES", 1_000_000)
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        book.add_worksheet().write_column(0, 0, ["short", *["long" * 5_000] * 60])
+    with pytest.raises(UserError, match="more than the limit"):
+        read_file(tmp_path / "a.xlsx")
+
+
+@pytest.mark.parametrize(("column", "message"), [(16_000, "of 16,001 attributes"), (200, "nearly empty")])
+def test_a_sheet_with_cells_in_far_corners(tmp_path, column, message):
     with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
         sheet = book.add_worksheet()
         sheet.write(0, 0, 1)
-        sheet.write(1_000_000, 16_000, 1)
-    with pytest.raises(UserError, match="1,000,001 rows of 16,001 attributes"):
+        sheet.write(1_000_000, column, 1)
+    with pytest.raises(UserError, match=message):
         preview(tmp_path / "a.xlsx")
 
 

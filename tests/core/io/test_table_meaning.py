@@ -203,3 +203,9 @@ def test_short_rows_are_named(read):
     source = read('a,b,c\n1,"x\ny",p\n2,y\n3,z,q\n')
     assert columns(source.dataset)["c"] == ["p", None, "q"]
     assert "Line 4 has too few cells" in said(source)
+
+
+def test_long_quoted_text_does_not_hide_the_separator(read):
+    text = "story;c\n" + "".join(f'"{number}, and so on,\n{"on and on, " * 200}";a\n' for number in range(9))
+    dataset = read(text).dataset
+    assert (kinds(dataset), dataset.row_count) == (["text", "nominal"], 9)

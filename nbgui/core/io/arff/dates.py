@@ -6,6 +6,8 @@ from datetime import datetime, timedelta
 from nbgui.core.data.dataset import EPOCH
 
 ISO_PATTERN = "yyyy-MM-dd'T'HH:mm:ss"
+_ISO_PATTERNS = ("yyyy-MM-dd", ISO_PATTERN, "yyyy-MM-dd HH:mm:ss")
+_MILLISECOND = timedelta(milliseconds=1)
 _MONTHS = "January February March April May June July August September October November December"
 _NAMES = {
     "M": _MONTHS.split(),
@@ -50,9 +52,13 @@ class DatePattern:
             for (letters, text), after in zip(self._parts, [*following, ""], strict=False)
         )
         self._regex = re.compile(regex, re.IGNORECASE | re.ASCII)
+        digits = re.sub("[yMdHms]", "[0-9]", pattern.replace("'", ""))
+        self._plain_iso = re.compile(digits) if pattern in _ISO_PATTERNS else None
 
     def parse(self, text: str) -> float:
         """Milliseconds since 1970 UTC. Raises ValueError."""
+        if self._plain_iso and self._plain_iso.fullmatch(text):
+            return (datetime.fromisoformat(text) - EPOCH) / _MILLISECOND
         match = self._regex.match(text)
         if not match:
             raise ValueError(text)
@@ -61,7 +67,7 @@ class DatePattern:
             for field, written in zip(self._fields, match.groups(), strict=True)
         }
         try:
-            return (_moment(found) - EPOCH) / timedelta(milliseconds=1)
+            return (_moment(found) - EPOCH) / _MILLISECOND
         except OverflowError as error:
             raise ValueError(text) from error
 

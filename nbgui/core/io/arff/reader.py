@@ -26,8 +26,8 @@ def read_arff(text: Text, progress: Progress) -> tuple[Dataset, list[str]]:
     with text.open(progress) as lines:
         header = read_header(lines)
         width = len(header.declarations)
-        capacity = text.most_lines
-        if capacity * width > MAX_CELLS:
+        capacity = text.most_lines - header.data_line + 1
+        if capacity * width > min(MAX_CELLS, text.size + 100_000):
             capacity = text.count(_ROW_START, lambda _: lines.report()) - width - 1
             check_table_size(capacity - (not header.first_row.strip()), width)
         body = _Body(header, capacity, lines)
@@ -52,7 +52,7 @@ class _Body:
     """Reads the lines after @data into a Store: the plain ones in bulk, and the others one by one."""
 
     def __init__(self, header: Header, capacity: int, lines: Lines) -> None:
-        self.store = Store(header.declarations, capacity)
+        self.store = Store(header.declarations, capacity, lines.report)
         self.row_count = 0
         self._header = header
         self._lines = lines

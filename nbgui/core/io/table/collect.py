@@ -41,8 +41,8 @@ class Collector:
         self.codes = dict(zip(worded, self._all_codes, strict=True))
         self.row_numbers = np.empty(capacity, np.int32)
         self.row_count = 0
-        # The words for a missing value that the columns of numbers use, by column.
-        self.missing_words: dict[int, set[str]] = {}
+        # The words for a missing value that the columns of numbers use.
+        self.missing_words: set[str] = set()
         self.notices: list[str] = []
         self._spellings = [pl.Series([""])]
         self._strays: list[pl.DataFrame] = []
@@ -113,7 +113,7 @@ class Collector:
     def _read_numbers(self, cells: pl.Series, mark: str | None, columns: list[int], rows: Ints) -> pl.Series:
         numbers = cells if mark is None else parse_numbers(cells, mark, bool(self._grid.sheets))
         if numbers.is_nan().any():
-            self.missing_words.setdefault(columns[0], set()).update(("NaN", "nan"))
+            self.missing_words.update(("NaN", "nan"))
         if numbers.null_count() > cells.null_count():
             places = (numbers.is_null() & cells.is_not_null()).arg_true().to_numpy()
             left = pl.DataFrame(
@@ -124,8 +124,7 @@ class Collector:
                 }
             ).filter(~pl.col("text").is_in(BLANKS))
             missing = is_missing_word(left["text"])
-            for column, word in left.filter(missing).select("column", "text").unique().iter_rows():
-                self.missing_words.setdefault(column, set()).add(word)
+            self.missing_words.update(left["text"].filter(missing).unique())
             self._strays.append(left.filter(~missing))
         return numbers
 

@@ -18,11 +18,9 @@ _TIMES = ["", " %H:%M:%S%.f", " %H:%M", " %I:%M %p", " %I:%M:%S %p", " %H:%M:%S%
 _MILLISECONDS_FROM_YEAR_1000_TO_10000 = (-30_610_224_000_000, 253_402_300_800_000)
 
 
-def parse_dates(texts: pl.Series, day_first: bool) -> Floats:
+def parse_dates(texts: pl.Series, day_first: bool | None) -> Floats:
     """Milliseconds since 1970 UTC, and NaN for what is no date."""
-    day = texts.str.extract(rf"^({_DAY})").str.replace_all(r"[/. ]|, ", "-")
-    time = texts.str.replace(rf"^(?:{_DAY})", "").str.replace("^T", " ").str.replace(r" ?(Z|UTC)$", "+00")
-    uniform = day + time
+    uniform = _uniform(texts)
     either = _EITHER_ORDER if day_first else [form.replace("%d-%m", "%m-%d") for form in _EITHER_ORDER]
     year_first = texts.str.contains(r"^\d{4}").to_numpy()
     moments = np.full(len(texts), np.nan)
@@ -38,3 +36,12 @@ def parse_dates(texts: pl.Series, day_first: bool) -> Floats:
             moments[(moments < earliest) | (moments >= latest)] = np.nan
             waiting &= np.isnan(moments)
     return moments
+
+
+def _uniform(texts: pl.Series) -> pl.Series:
+    """With hyphens inside the day, and a space before the time."""
+    if texts.str.contains(r"^\d{4}-\d\d-\d\d([T ][\d:.]+)?$|^$").all():
+        return texts.str.replace("T", " ", literal=True)
+    day = texts.str.extract(rf"^({_DAY})").str.replace_all(r"[/. ]|, ", "-")
+    time = texts.str.replace(rf"^(?:{_DAY})", "").str.replace("^T", " ").str.replace(r" ?(Z|UTC)$", "+00")
+    return day + time

@@ -45,7 +45,7 @@ class Delimited:
                     break
 
     def capacity(self, width: int, progress: Progress) -> int:
-        if self._text.most_lines * width <= MAX_CELLS:
+        if self._text.most_lines * width <= min(MAX_CELLS, self._text.size + 100_000):
             return self._text.most_lines
         lines = self._text.count(r"(?m)^[^\n]", lambda _: progress(0))
         check_table_size(lines - 1, width)
@@ -140,9 +140,7 @@ def _dialect(top: str, separator: str | None) -> tuple[str, str, str | None]:
     """The separator, the quotation mark and the escape character."""
     if separator is not None and (len(separator) != 1 or separator in "\"'\\\r\n\0"):
         raise UserError(f"{separator!r} cannot separate cells. Give one character, such as a comma.")
-    sample = "".join(f"{line[:1_000]}\n" for line in top.split("\n") if line.strip())[:8_000].rpartition(
-        "\n"
-    )[0]
+    sample = _sample(top)
     found = clevercsv.Detector().detect(sample, delimiters=separator or SEPARATORS) if sample else None
     separator = separator or (found and found.delimiter) or ","
     # Apostrophes and backslashes are mostly just text, so they count only where they do a job.
@@ -150,6 +148,14 @@ def _dialect(top: str, separator: str | None) -> tuple[str, str, str | None]:
         return separator, "'", "\\" if "\\" in top else None
     escaped = found and found.escapechar == "\\" and '\\"' in top and not _well_quoted(top, separator, '"')
     return separator, '"', "\\" if escaped else None
+
+
+def _sample(top: str) -> str:
+    """A few kilobytes that keep the shape of the rows, because clevercsv is slow on more."""
+    shortened = re.sub(r'"(?:[^"]++|"")*+"', lambda cell: cell[0] if len(cell[0]) < 60 else '"text"', top)
+    lines = [line[:1_000] for line in shortened.split("\n") if line.strip()]
+    closed = "".join(line + '"' * (len(line) == 1_000 and line.count('"') % 2) + "\n" for line in lines)
+    return closed[:8_000].rpartition("\n")[0]
 
 
 def _well_quoted(block: str, separator: str, quote: str, one_line: bool = False) -> bool:

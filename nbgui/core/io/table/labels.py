@@ -35,15 +35,12 @@ class Vocabulary:
         tidy = tidy.str.strip_chars().str.normalize("NFC")
         if options.sheet is None:
             tidy = tidy.str.replace(GUARDED, "$1")
-        report()
         self._texts, self._places = factorize(tidy)
-        report()
         texts, small = self._texts, self._texts.str.to_lowercase()
         self._blank = texts.is_in(BLANKS).to_numpy()
         self._used_as_missing = texts.is_in(list(missing_words)).to_numpy()
         self._missing_word = is_missing_word(texts).to_numpy()
         self._surely_missing = small.is_in(SURELY_MISSING).to_numpy()
-        report()
         self._date_like = texts.str.contains(DATE_SHAPE).to_numpy()
         self._is_prose = (texts.str.count_matches(" ", literal=True) >= 4).to_numpy()
         self._value = texts.cast(pl.Float64, strict=False).to_numpy()
@@ -91,9 +88,8 @@ class Vocabulary:
         if counts[self._date_like[used]].sum() < enough:
             return None
         texts, order = self._texts.gather(used), self._options.day_first
-        readings = [
-            self._parse_dates(texts, first) for first in ((True, False) if order is None else (order,))
-        ]
+        in_question = order is None and texts.str.contains(r"^\d\d?[-/.]\d").any()
+        readings = [self._parse_dates(texts, first) for first in ((True, False) if in_question else (order,))]
         readable = [counts[~np.isnan(reading)].sum() for reading in readings]
         dates = readings[int(np.argmax(readable))]
         if max(readable) < enough:
@@ -111,7 +107,7 @@ class Vocabulary:
             )
         return dates
 
-    def _parse_dates(self, texts: pl.Series, day_first: bool) -> Floats:
+    def _parse_dates(self, texts: pl.Series, day_first: bool | None) -> Floats:
         dates = np.empty(len(texts))
         for start in range(0, len(texts), _DATES_PER_BATCH):
             self._report()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -58,7 +59,7 @@ class _Survey:
     # The first cell of each column that is a different number with each mark: its row and text.
     doubts: dict[int, tuple[int, str]]
 
-    @property
+    @cached_property
     def plausible(self) -> Bools:
         plausible: Bools = 2 * np.maximum(*self.numbers.values()) >= self.filled
         return plausible

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ from nbgui.core.arrays import Floats
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import counted, listed
-from nbgui.core.io.cells import ahead
+from nbgui.core.io.cells import ahead, stoppable
 from nbgui.core.io.source import Preview, Source
 from nbgui.core.io.table import roles
 from nbgui.core.io.table.collect import Collector, Strays
@@ -99,8 +100,8 @@ def _read_columns(
         # Their spelling is lost in the floats, so read again. The other columns will fare as they did.
         marks = {column: mark for column, mark in marks.items() if column not in worded}
         del found
-    vocabulary = Vocabulary(
-        found.spellings(), set().union(*found.missing_words.values()), grid.options, report
+    vocabulary = stoppable(
+        partial(Vocabulary, found.spellings(), found.missing_words, grid.options, report), report
     )
 
     def attributes() -> Iterator[Attribute]:
