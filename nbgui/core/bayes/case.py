@@ -57,6 +57,20 @@ def with_value(case: Case, index: int, value: float | None) -> Case:
     return others if value is None else {**others, index: value}
 
 
+def carried_over(case: Case, old: Dataset, new: Task) -> Case:
+    """Those of a case's values that mean the same in another task."""
+    kept = {}
+    for index in filter(case.__contains__, new.predictors):
+        was, now = old.attributes[index], new.table.attributes[index]
+        if was.kind is not now.kind:
+            continue
+        if not now.kind.has_labels:
+            kept[index] = case[index]
+        elif (label := was.labels[int(case[index])]) in now.labels:
+            kept[index] = float(now.labels.index(label))
+    return kept
+
+
 def typical_case(task: Task, progress: Progress = silent) -> Case:
     attributes = [task.table.attributes[index] for index in task.predictors]
     values = spread(typical_value, attributes, task.table.row_count, progress)

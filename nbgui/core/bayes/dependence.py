@@ -108,12 +108,13 @@ def _strength(first: Ints, second: Ints, classes: Ints, weights: Floats) -> floa
         return of_first + of_second - of_class - _entropy(first * width + second, shares)
 
     shuffled = [information(second[order]) for order in _shuffles(classes)]
-    # The last term is what one coincidence of two rare values gives, which few shuffles would show.
-    chance = float(np.mean(shuffled) + max(2 * np.std(shuffled), (1 + math.log(count)) / count))
+    chance = float(np.mean(shuffled))
+    # The second term is what one coincidence of two rare values gives, which few shuffles would show.
+    doubt = max(2 * float(np.std(shuffled)), (1 + math.log(count)) / count)
     most = min(of_first, _entropy(classes * width + second, shares)) - of_class
-    if most - chance < 1e-9:
+    if most - chance <= doubt:
         return 0.0
-    share = min(max((information(second) - chance) / (most - chance), 0.0), 1.0)
+    share = min(max((information(second) - chance - doubt) / (most - chance), 0.0), 1.0)
     return math.sqrt(math.expm1(-2 * share * most) / math.expm1(-2 * most)) + 0.0
 
 

@@ -51,6 +51,10 @@ class Side:
         codes = self.codes.astype(float) if len(self.codes) else np.array([np.nan])
         return codes.repeat(max(1, cells // len(codes)))
 
+    def cell(self, place: float, cells: int) -> int:
+        share = (place - self.span[0]) / (self.span[1] - self.span[0])
+        return min(max(int(share * cells), 0), cells - 1)
+
     def shows(self, rows: Ints) -> Bools:
         values = self.attribute.values[rows]
         if self.codes is not None:
@@ -71,7 +75,9 @@ class Plane:
     model: Model  # restricted to the two attributes
     across: Side
     up: Side
-    # Each [line, column], from the bottom left: the class decided on, and its lead over the next, 0 to 1.
+    # [class, line, column], from the bottom left.
+    probabilities: Floats
+    # Each [line, column]: the class decided on, and its lead over the next, from 0 to 1.
     regions: Ints
     leads: Floats
     # One entry for each point.
@@ -90,9 +96,9 @@ class Plane:
         return mistakes
 
     def probabilities_at(self, x: float, y: float) -> Floats:
-        """[class] at a place on the plane."""
-        values = [_value_at(side, place) for side, place in ((self.across, x), (self.up, y))]
-        return _probabilities(self.model, self.across, self.up, *np.array(values)[:, None])[:, 0]
+        """[class] in the cell that holds a place on the plane."""
+        lines, columns = self.regions.shape
+        return self.probabilities[:, self.up.cell(y, lines), self.across.cell(x, columns)]
 
     def nearest(self, x: float, y: float, reach: tuple[float, float]) -> int | None:
         """The point nearest to a place, among those within the ellipse of this reach."""
@@ -104,7 +110,9 @@ def plane(model: Model, first: int, second: int, progress: Progress = silent) ->
     model = model.restricted_to([first, second])
     across, up = Side.of(model, first), Side.of(model, second)
     progress(0.2)
-    regions, leads = _regions(model, across, up)
+    cells = min(_CELLS, math.isqrt(_PROBABILITIES // len(model.class_weights)))
+    chances = _probabilities(model, across, up, across.grid(cells)[None, :], up.grid(cells)[:, None])
+    regions = decide(chances)
     progress(0.6)
     candidates = training_rows(model.task)
     eligible = candidates[across.shows(candidates) & up.shows(candidates)]
@@ -114,8 +122,9 @@ def plane(model: Model, first: int, second: int, progress: Progress = silent) ->
         model,
         across,
         up,
+        chances,
         regions,
-        leads,
+        _leads(chances, regions),
         rows,
         across.places(rows, random),
         up.places(rows, random),
@@ -126,12 +135,11 @@ def plane(model: Model, first: int, second: int, progress: Progress = silent) ->
     )
 
 
-def _regions(model: Model, across: Side, up: Side) -> tuple[Ints, Floats]:
-    cells = min(_CELLS, math.isqrt(_PROBABILITIES // len(model.class_weights)))
-    chances = _probabilities(model, across, up, across.grid(cells)[None, :], up.grid(cells)[:, None])
-    regions, best = decide(chances), chances.max(axis=0)
-    np.put_along_axis(chances, regions[None], 0, axis=0)
-    return regions, best - chances.max(axis=0)
+def _leads(chances: Floats, regions: Ints) -> Floats:
+    others = chances.copy()
+    np.put_along_axis(others, regions[None], 0, axis=0)
+    leads: Floats = chances.max(axis=0) - others.max(axis=0)
+    return leads
 
 
 def _probabilities(model: Model, across: Side, up: Side, x: Floats, y: Floats) -> Floats:
@@ -141,9 +149,3 @@ def _probabilities(model: Model, across: Side, up: Side, x: Floats, y: Floats) -
     for side, values in ((across, x), (up, y)):
         scores = scores + model.evidence(side.index, values.ravel()).reshape(len(priors), *values.shape)
     return posterior(scores)
-
-
-def _value_at(side: Side, place: float) -> float:
-    if side.codes is None:
-        return place
-    return float(side.codes.take(round(place), mode="clip")) if len(side.codes) else math.nan

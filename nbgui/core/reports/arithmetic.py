@@ -20,8 +20,8 @@ from nbgui.core.bayes.part import LOG_FLOOR
 from nbgui.core.formatting import amount, counted, number
 from nbgui.core.reports.explanation import fact, from_log
 
-# Products and sums of more terms than this are not written out.
-_WRITTEN_FACTORS, _WRITTEN_CLASSES = 6, 3
+# A product of more factors than this is not written out.
+_WRITTEN_FACTORS = 6
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ class Arithmetic:
     def probability(self, of_class: int) -> Working:
         scores = self.explanation.scores
         total = float(np.logaddexp.reduce(scores))
-        terms = scores if len(scores) <= _WRITTEN_CLASSES else [total]
+        terms = scores if len(scores) == 2 else [total]
         probability = self.explanation.probabilities[of_class]
         result = number(probability) if probability > 1e-4 else from_log(scores[of_class] - total)
         return Working(result, from_log(scores[of_class]), " + ".join(map(from_log, terms)))
@@ -126,14 +126,14 @@ def _density(estimator: Normal | Kernel, value: float, of_class: int) -> Working
     if isinstance(estimator, Kernel) or estimator.rounded:
         with np.errstate(over="ignore"):
             value = float(lattice.values(lattice.steps(np.array([value])))[0, 0])
-    note = "" if estimator.weights[0, of_class] > 0 else "the class has no values"
     if isinstance(estimator, Normal):
         mean, deviation = estimator.means[0, of_class], estimator.deviations[0, of_class]
-        shape = f"normal({number(value)}; mean {number(mean)}, deviation {number(deviation)})"
+        name, note = "normal", f"mean {number(mean)}, deviation {number(deviation)}"
     else:
         bells = counted(len(estimator.kernels(of_class)[0]), "bell")
-        shape = f"kernel({number(value)}; {bells} of width {number(estimator.bandwidths[0, of_class])})"
-    return Working("", shape, note=note)
+        name, note = "kernel", f"{bells} of width {number(estimator.bandwidths[0, of_class])}"
+    has_values = estimator.weights[0, of_class] > 0
+    return Working("", f"{name}({number(value)})", note=note if has_values else "the class has no values")
 
 
 def _bracketed(term: str) -> str:

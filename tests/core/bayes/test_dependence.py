@@ -28,7 +28,7 @@ def test_copies_score_one_whatever_their_kind_and_a_bend_is_seen():
     x, codes = rng.normal(size=600), rng.integers(2, size=600)
     data = table(labels(rng.integers(2, size=600)), x=x, x2=3 * x, c=labels(codes), c2=codes, bend=x * x)
     found = measured(data)
-    assert found.strengths[[0, 2], [1, 3]] == pytest.approx(1)
+    assert found.strengths[[0, 2], [1, 3]] == pytest.approx(1, abs=0.02)
     assert found.strengths[0, 4] > 0.8
     assert found.strengths[0, 2] < 0.15
     assert dependence_sentence(found).startswith("“x” and “x2” go together")
@@ -58,7 +58,7 @@ def test_awkward_columns_give_figures_from_0_to_1():
 
 
 def test_large_data_is_cut_down_and_says_so():
-    vote = task_of(sample("soybean"))
-    assert len(dependence(vote, vote.predictors).indices) == MOST_ATTRIBUTES
+    soybean = task_of(sample("soybean"))
+    assert len(dependence(soybean, soybean.predictors).indices) == MOST_ATTRIBUTES
     found = measured(random_table(0, rows=MOST_ROWS + 500, classless=0))
     assert (found.rows, found.eligible_rows) == (MOST_ROWS, MOST_ROWS + 500)

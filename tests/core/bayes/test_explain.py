@@ -86,13 +86,13 @@ def test_a_number_shows_its_density_or_its_bin():
     factor = Arithmetic(explained(data, round_to_precision=False)).factor(0, 0)
     deviation = math.sqrt(2 / 3)
     density = math.exp(-0.5 / deviation**2) / deviation / math.sqrt(2 * math.pi)
-    assert str(factor) == f"normal(1; mean 2, deviation 0.8165) = {density:.4g}"
+    assert str(factor) == f"normal(1) = {density:.4g} (mean 2, deviation 0.8165)"
     assert Arithmetic(explained(data, numeric=Numeric.DISCRETIZE)).condition(0) == "x = 1, in the bin ≤ 4"
     assert "bells of width" in str(Arithmetic(explained(data, numeric=Numeric.KERNEL)).factor(0, 1))
 
 
 def test_an_unknown_value_is_skipped_or_filled_in():
-    data = table(list("aabb"), x=[None, 1, 4, 7])
+    data = table(list("aaab"), x=[None, 1, 4, 7])
     assert str(Arithmetic(explained(data)).factor(0, 0)) == "1 (skipped)"
     filled = explain(train(Task(data, 1, {0: Treatment(fill_mean=True)}), ModelOptions()), {})
     assert Arithmetic(filled).condition(0) == "x = unknown, filled with 4"

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from nbgui.core.bayes.explain import explain
 from nbgui.core.bayes.model import decide, train
 from nbgui.core.bayes.options import ModelOptions, Numeric
 from nbgui.core.bayes.regions import JITTER, MOST_LABELS, MOST_POINTS, plane
@@ -15,12 +16,13 @@ def test_points_and_regions_are_the_restricted_models_predictions(numeric, pair)
     found = plane(model, *pair)
     expected = model.restricted_to(pair).predict(data)[:, found.rows]
     assert (found.predicted == decide(expected)).all()
-    assert found.probabilities_at(found.x[0], found.y[0]) == pytest.approx(expected[:, 0], rel=1e-5)
     lines, columns = found.regions.shape
     for line, column in np.random.default_rng(0).integers((lines, columns), size=(20, 2)):
         x = np.interp(column + 0.5, (0, columns), found.across.span)
         y = np.interp(line + 0.5, (0, lines), found.up.span)
-        assert found.regions[line, column] == found.probabilities_at(x, y).argmax()
+        there = explain(model.restricted_to(pair), {pair[0]: round(x) if pair[0] == 3 else x, pair[1]: y})
+        assert found.regions[line, column] == there.predicted
+        assert found.probabilities_at(x, y) == pytest.approx(there.probabilities, rel=1e-5)
 
 
 def test_labels_are_jittered_and_rows_without_a_value_are_counted():

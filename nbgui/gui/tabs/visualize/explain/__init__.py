@@ -1,0 +1,1 @@
+"""Explain: why the model decides as it does for one case."""

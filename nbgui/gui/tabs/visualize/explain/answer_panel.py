@@ -1,0 +1,168 @@
+"""The answer, and under it either the evidence or the arithmetic."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
+
+from nbgui.core.bayes.explain import Explanation
+from nbgui.core.bayes.normal import Normal
+from nbgui.core.bayes.options import Prior
+from nbgui.core.errors import UserError
+from nbgui.core.glossary import meaning
+from nbgui.core.reports.explanation import explanation_sentence
+from nbgui.gui import theme
+from nbgui.gui.tabs.visualize.explain.arithmetic_table import ArithmeticTable
+from nbgui.gui.tabs.visualize.explain.chances import Chances
+from nbgui.gui.tabs.visualize.explain.value_row import NumberField
+from nbgui.gui.widgets.controls import Segmented, button, combo, disable_because
+from nbgui.gui.widgets.layout import STRETCH, Card, holder, row
+from nbgui.gui.widgets.text import ElidedLabel, label, line_height, text_width, tooltip
+from nbgui.gui.widgets.waterfall import Waterfall
+from nbgui.gui.workspace import Workspace
+
+
+class Settings(QWidget):
+    """The options that change a hand calculation. They are the shared ones, which Classify uses too."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        tips = [meaning(f"prior-{prior}") for prior in Prior]
+        self.prior = Segmented("Prior", [prior.capitalize() for prior in Prior], tips)
+        self.smoothing = NumberField("Smoothing")
+        self.smoothing.setFixedWidth(text_width("0.001") + 24)
+        self.smoothing.setToolTip(tooltip(meaning("smoothing")))
+        self.rounding = QCheckBox("Round to precision")
+        self.rounding.setToolTip(tooltip(meaning("round-to-precision")))
+        prior, smoothing = (
+            label(term.capitalize(), "muted", tip=meaning(term)) for term in ("prior", "smoothing")
+        )
+        self.setLayout(row(prior, self.prior, 4, smoothing, self.smoothing, 4, self.rounding))
+        self.prior.changed.connect(self._set_prior)
+        self.smoothing.entered.connect(self._set_smoothing)
+        self.rounding.clicked.connect(self._set_rounding)
+
+    def show_options(self, explanation: Explanation, fixed: bool) -> None:
+        options = explanation.model.options if fixed else self._workspace.options
+        self.prior.set_index(list(Prior).index(options.prior))
+        self.smoothing.show_value(options.smoothing)
+        self.rounding.setChecked(options.round_to_precision)
+        parts = explanation.model.parts.values()
+        self.rounding.setVisible(any(isinstance(part.estimator, Normal) for part in parts))
+        reason = "A result keeps the options that it was made with. Use the current model to change them."
+        for control in (*self.prior.buttons, self.smoothing, self.rounding):
+            disable_because(control, reason if fixed else None)
+
+    def _set_prior(self, index: int) -> None:
+        self._workspace.set_options(replace(self._workspace.options, prior=list(Prior)[index]))
+
+    def _set_smoothing(self, value: float | None) -> None:
+        try:
+            options = replace(self._workspace.options, smoothing=value or 0.0)
+        except UserError as error:
+            self.smoothing.refuse(str(error))
+        else:
+            self.smoothing.show_value(options.smoothing)
+            self._workspace.set_options(options)
+
+    def _set_rounding(self, rounded: bool) -> None:
+        self._workspace.set_options(replace(self._workspace.options, round_to_precision=rounded))
+
+
+class AnswerPanel(Card):
+    def __init__(self, workspace: Workspace, presenting: bool) -> None:
+        super().__init__()
+        self._focus = workspace.focus
+        self._explanation: Explanation | None = None
+        self._actual: int | None = None
+        self._fixed = False
+        self._labels: tuple[str, ...] = ()
+        self._chosen: tuple[int, int] | None = None  # By the user; otherwise the two likeliest.
+        self.chances, self.waterfall = Chances(), Waterfall()
+        self.sentence = label(role="lead", wrap=True)
+        self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.sentence.setMinimumWidth(200)
+        self.arithmetic, self.settings = ArithmeticTable(workspace.jobs), Settings(workspace)
+        self.favoured, self.rival = combo("Class", letters=14), combo("Against the class", letters=14)
+        self._choosers = holder(row(self.favoured, label("against", "muted"), self.rival))
+        self._heading = ElidedLabel("How the evidence adds up", "heading")
+        self._heading.setToolTip(tooltip(meaning("evidence")))
+        self.toggle = button("Show the arithmetic", tip="The prior times the likelihoods, as in a textbook")
+        self.toggle.setCheckable(True)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.waterfall)
+        self._pages.addWidget(self.arithmetic)
+        tools = holder(row(self._heading, 4, self._choosers, self.settings, STRETCH, self.toggle))
+        tools.setMinimumHeight(self.settings.sizeHint().height())
+        for part, stretch in ((self.chances, 0), (self.sentence, 0), (tools, 0), (self._pages, 1)):
+            self.body.addWidget(part, stretch)
+        tools.setVisible(not presenting)
+        self.settings.hide()
+        self.toggle.toggled.connect(self._show_details)
+        self.favoured.activated.connect(self._choose_classes)
+        self.rival.activated.connect(self._choose_classes)
+        self._focus.class_changed.connect(self._follow_singled_class)
+        theme.events.changed.connect(self._reserve_lines)
+
+    def show_answer(self, explanation: Explanation, actual: int | None, fixed: bool, edited: bool) -> None:
+        """`fixed` says that the options cannot change, and `edited` that this is the last case, changed."""
+        self._explanation, self._actual, self._fixed = explanation, actual, fixed
+        if (labels := explanation.model.task.class_labels) != self._labels:
+            self._labels, self._chosen, edited = labels, None, False
+            for chooser in (self.favoured, self.rival):
+                chooser.clear()
+                chooser.addItems(labels)
+        self.chances.show_chances(explanation, actual)
+        self.sentence.setText(explanation_sentence(explanation))
+        self._contrast(keep_sides=edited)
+        self._show_details()
+
+    def forget_classes(self) -> None:
+        self._chosen = None
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._reserve_lines()
+
+    def _reserve_lines(self) -> None:
+        """Room for a long sentence keeps the picture still as the sentence changes."""
+        self.sentence.setMinimumHeight(
+            line_height("lead") * (1 if self.width() > theme.scaled(1250) else 2) + 2
+        )
+
+    def _contrast(self, keep_sides: bool = False) -> None:
+        if (explanation := self._explanation) is None:
+            return
+        single = None if self._fixed else self._focus.singled_class
+        single = single if single is not None and single < len(self._labels) else None
+        # A mistake is best understood against the class that it should have been.
+        missed = self._actual if self._actual != explanation.predicted else None
+        contrast = explanation.contrast(*(self._chosen or (single, missed if single is None else None)))
+        sides = contrast.favoured, contrast.rival
+        if keep_sides and sides == (self.waterfall.rival, self.waterfall.favoured):
+            sides = sides[::-1]
+        for chooser, of_class in zip((self.favoured, self.rival), sides, strict=True):
+            with QSignalBlocker(chooser):
+                chooser.setCurrentIndex(of_class)
+        self.waterfall.show_evidence(explanation, *sides)
+
+    def _choose_classes(self) -> None:
+        favoured, rival = self.favoured.currentIndex(), self.rival.currentIndex()
+        swapped = self.waterfall.rival, self.waterfall.favoured
+        self._chosen = swapped if favoured == rival else (favoured, rival)
+        self._contrast()
+
+    def _follow_singled_class(self) -> None:
+        self._chosen = None
+        self._contrast()
+
+    def _show_details(self) -> None:
+        sums = self.toggle.isChecked()
+        self._heading.setVisible(not sums)
+        self._choosers.setVisible(not sums and len(self._labels) > 2)
+        self.settings.setVisible(sums)
+        if sums and self._explanation is not None:
+            self.settings.show_options(self._explanation, self._fixed)
+            self.arithmetic.show_arithmetic(self._explanation)
+        self._pages.setCurrentIndex(int(sums))

@@ -1,0 +1,183 @@
+"""The arithmetic as a table, with its fractions drawn as a textbook prints them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QStyleOptionViewItem
+
+from nbgui.core.bayes.explain import Explanation
+from nbgui.core.glossary import meaning
+from nbgui.core.reports.arithmetic import Arithmetic, Working
+from nbgui.gui import theme
+from nbgui.gui.jobs import Jobs
+from nbgui.gui.widgets.columns import Column
+from nbgui.gui.widgets.legend import chip
+from nbgui.gui.widgets.table import CellDelegate, Table
+from nbgui.gui.widgets.table_model import Index, TableModel
+from nbgui.gui.widgets.text import CENTRE, draw_text, line_height, text_width, tooltip
+
+# With more classes than this, the likeliest come first.
+_FEW_CLASSES = 3
+
+
+@dataclass(frozen=True)
+class _Texts(Sequence[str]):
+    """A column whose cells are worked out when they are asked for."""
+
+    count_: int
+    make: Callable[[int], object]
+
+    def __len__(self) -> int:
+        return self.count_
+
+    def __getitem__(self, line: Any) -> Any:
+        return str(self.make(range(self.count_)[line]))
+
+
+@dataclass(frozen=True)
+class _Sheet:
+    """The lines: the prior, one for each attribute, the product and the probability."""
+
+    sums: Arithmetic
+    classes: list[int]
+
+    @property
+    def product_line(self) -> int:
+        return len(self.sums.explanation.indices) + 1
+
+    def title(self, line: int) -> str:
+        titles = {0: "Prior", self.product_line: "Product", self.product_line + 1: "Probability"}
+        return titles.get(line) or self.sums.condition(self.sums.explanation.indices[line - 1])
+
+    def term(self, line: int) -> str:
+        terms = {0: "prior", self.product_line: "arithmetic-product", self.product_line + 1: "normalisation"}
+        return terms.get(line, "likelihood")
+
+    def working(self, of_class: int, line: int) -> Working:
+        sums = self.sums
+        whole = {0: sums.prior, self.product_line: sums.product, self.product_line + 1: sums.probability}
+        if line in whole:
+            return whole[line](of_class)
+        return sums.factor(sums.explanation.indices[line - 1], of_class)
+
+
+class _Cells(TableModel):
+    sheet: _Sheet
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if role == Qt.ItemDataRole.DecorationRole and orientation == Qt.Orientation.Horizontal:
+            return chip(self.sheet.classes[section - 1]) if 0 < section < len(self.columns) else None
+        return super().headerData(section, orientation, role)
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        if role == Qt.ItemDataRole.ToolTipRole and index.column() == 0:
+            return tooltip(f"{self.sheet.title(index.row())}\n{meaning(self.sheet.term(index.row()))}")
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tooltip(self.columns[index.column()].text(index.row()) or "")
+        return super().data(index, role)
+
+
+class ArithmeticTable(Table):
+    def __init__(self, jobs: Jobs) -> None:
+        self._cells = _Cells()
+        super().__init__(jobs, "Arithmetic", self._cells)
+        self.setItemDelegate(_Typesetter(self))
+        self.horizontalHeader().setSectionsClickable(False)
+        self.setVerticalScrollMode(Table.ScrollMode.ScrollPerPixel)
+        theme.events.changed.connect(self._make_room)
+
+    @property
+    def sheet(self) -> _Sheet:
+        return self._cells.sheet
+
+    def show_arithmetic(self, explanation: Explanation) -> None:
+        labels = explanation.model.task.class_labels
+        classes = list(range(len(labels))) if len(labels) <= _FEW_CLASSES else explanation.ranked.tolist()
+        sheet = self._cells.sheet = _Sheet(Arithmetic(explanation), classes)
+        lines, place = sheet.product_line + 2, self.verticalScrollBar().value()
+        width = 270 if len(labels) == 2 else 200
+        columns = [Column("Step", _Texts(lines, sheet.title), right=False, width=width - 40)]
+        columns += [
+            Column(labels[at], _Texts(lines, partial(sheet.working, at)), right=False, width=width)
+            for at in classes
+        ]
+        self.show_columns(columns)
+        self._make_room()
+        self.verticalScrollBar().setValue(place)
+
+    def _make_room(self) -> None:
+        self.verticalHeader().setDefaultSectionSize(2 * line_height() + round(theme.scaled(8)))
+
+
+class _Typesetter(CellDelegate):
+    def __init__(self, table: ArithmeticTable) -> None:
+        super().__init__(table)
+        self._table = table
+
+    def paint_cell(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        sheet, line, box = self._table.sheet, index.row(), QRectF(option.rect).adjusted(3, 3, -3, -4)
+        painter.save()
+        if line == sheet.product_line:
+            painter.fillRect(
+                QRectF(option.rect).adjusted(-5, 0, 5, 1 - option.rect.height()), theme.colour("faint")
+            )
+        if index.column() == 0:
+            _draw_title(painter, box, sheet, line)
+        else:
+            of_class = sheet.classes[index.column() - 1]
+            wins = line >= sheet.product_line and of_class == sheet.sums.explanation.predicted
+            _draw_working(painter, box, sheet.working(of_class, line), "strong" if wins else "body")
+        painter.restore()
+
+
+def _halves(box: QRectF) -> tuple[QRectF, QRectF]:
+    return box.adjusted(0, 0, 0, -box.height() / 2), box.adjusted(0, box.height() / 2, 0, 0)
+
+
+def _draw_title(painter: QPainter, box: QRectF, sheet: _Sheet, line: int) -> None:
+    is_factor, indent = 0 < line < sheet.product_line, theme.scaled(18)
+    draw_text(painter, box, "×" if is_factor else "=" if line == sheet.product_line else "", "muted")
+    box, title = box.adjusted(indent, 0, 0, 0), sheet.title(line)
+    if is_factor and text_width(title) > box.width():
+        name, sign, value = title.partition(" = ")
+        draw_text(painter, _halves(box)[0], name)
+        draw_text(painter, _halves(box)[1], sign.lstrip() + value)
+    else:
+        draw_text(painter, box, title, role="body" if is_factor else "strong")
+
+
+def _draw_working(painter: QPainter, box: QRectF, working: Working, role: str) -> None:
+    result = f"= {working.result}" if working.above else working.result
+    if working.below:
+        room = box.width() - text_width(result, role) - 8
+        box = box.adjusted(_draw_fraction(painter, box, working, room) + 8, 0, 0, 0)
+    elif text_width(f"{working.above} {result}", role) > box.width() and not working.note:
+        if text_width(working.above, "small") <= box.width():
+            upper, box = _halves(box)
+            draw_text(painter, upper, working.above, "muted", "small")
+        else:
+            result = working.result
+    else:
+        result = f"{working.above} {result}".strip()
+    if working.note:
+        box, lower = _halves(box)
+        draw_text(painter, lower, working.note, "muted", "small")
+    draw_text(painter, box, result, role=role)
+
+
+def _draw_fraction(painter: QPainter, box: QRectF, working: Working, room: float) -> float:
+    """Returns its width."""
+    terms = [term.replace(" + ", "+").replace("+", " + ") for term in (working.above, working.below)]
+    role = "body" if max(map(text_width, terms)) + 6 <= room else "small"
+    width = min(max(text_width(term, role) for term in terms) + 6, room)
+    fraction = QRectF(box.left(), box.top(), width, box.height())
+    for half, term in zip(_halves(fraction), terms, strict=True):
+        draw_text(painter, half, term, "text", role, CENTRE)
+    middle = round(fraction.center().y())
+    painter.setPen(theme.colour("muted"))
+    painter.drawLine(QLineF(fraction.left(), middle, fraction.right(), middle))
+    return width

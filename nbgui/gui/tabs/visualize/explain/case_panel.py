@@ -1,0 +1,180 @@
+"""Choosing a row, or making up a case."""
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, QTimer, Signal
+from PySide6.QtGui import QResizeEvent, QValidator
+from PySide6.QtWidgets import QLineEdit, QSpinBox
+
+from nbgui.core.arrays import Ints
+from nbgui.core.bayes.case import Case
+from nbgui.core.data.dataset import Dataset
+from nbgui.core.glossary import meaning
+from nbgui.gui.icons import icon
+from nbgui.gui.tabs.visualize.explain.basis import Basis
+from nbgui.gui.tabs.visualize.explain.value_row import ValueRow
+from nbgui.gui.widgets.controls import button
+from nbgui.gui.widgets.layout import STRETCH, Card, column, holder, row, scrolling
+from nbgui.gui.widgets.text import label, text_width, tooltip
+
+MOST_ROWS, MOST_PRESENTED = 40, 6
+_SEARCH_FROM = 12
+# So many rows are made or refilled between two turns of the event loop.
+_ROWS_AT_ONCE = 8
+
+
+class RowPicker(QSpinBox):
+    """Its value is a row's index, or -1 for none. It shows and takes the numbers that row tables show."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Row to explain")
+        self.setKeyboardTracking(False)
+        self._table: Dataset | None = None
+        self._numbers: Ints = np.zeros(0, dtype=int)
+        self.setToolTip("Type a row's number, or step through the rows")
+        self.setRange(-1, -1)
+
+    def show_row(self, table: Dataset, index: int | None) -> None:
+        if table is not self._table:
+            self._table, self._numbers = table, table.row_numbers
+            self.setFixedWidth(text_width(f"{self._numbers.max(initial=0)}0") + 44)
+        with QSignalBlocker(self):
+            self.setRange(-1 if index is None else 0, table.row_count - 1)
+            self.setSpecialValueText("–" if index is None else "")
+            self.setValue(-1 if index is None else index)
+
+    def textFromValue(self, index: int) -> str:
+        return str(self._numbers[index] + 1) if 0 <= index < len(self._numbers) else ""
+
+    def valueFromText(self, text: str) -> int:
+        found = self._find(text)
+        return self.value() if found is None else found
+
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        known = self._find(text) is not None
+        return QValidator.State.Acceptable if known else QValidator.State.Intermediate, text, position
+
+    def _find(self, text: str) -> int | None:
+        digits = text.strip(" –").replace(",", "")
+        if not digits.isdecimal() or len(digits) > 12:
+            return None
+        if self.textFromValue(self.value()) == digits:  # A row that was drawn twice has its number twice.
+            return self.value()
+        return next(map(int, np.flatnonzero(self._numbers == int(digits) - 1)), None)
+
+
+class CasePanel(Card):
+    value_changed = Signal(int, object)  # An attribute's index, and its value or None.
+    typical_wanted = Signal()
+    blank_wanted = Signal()
+    undo_wanted = Signal()
+
+    def __init__(self, presenting: bool) -> None:
+        undo = button("Undo changes", kind="link", tip="Back to the row's own values")
+        super().__init__("Case", header=(undo,))
+        self.undo = undo
+        self.rows: list[ValueRow] = []
+        self._presenting = presenting
+        self._basis: Basis | None = None
+        self._case: Case = {}
+        self._listed: list[int] = []
+        self._filled = 0
+        self._filler = QTimer(self, singleShot=True, interval=0)
+        self._filler.timeout.connect(self._fill)
+        self.picker = RowPicker()
+        self.typical = button("Typical", self.typical_wanted.emit, tip=meaning("typical-case"))
+        self.blank = button("All unknown", self.blank_wanted.emit, tip="Start from knowing nothing")
+        self._of = label(role="muted")
+        self.search = QLineEdit(placeholderText="Find an attribute", clearButtonEnabled=True)
+        self.search.setAccessibleName("Find an attribute")
+        self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+        self.note = label(role="small", wrap=True)
+        self._list = column(4, STRETCH)
+        self._area = scrolling(self._list)
+        sources = holder(row(label("Row", "muted"), self.picker, self._of, STRETCH, self.typical, self.blank))
+        for part, stretch in ((sources, 0), (self.search, 0), (self._area, 1), (self.note, 0)):
+            self.body.addWidget(part, stretch)
+        sources.setVisible(not presenting)
+        self.title.setToolTip(tooltip(meaning("case")))
+        self.title.setMinimumHeight(undo.sizeHint().height())
+        undo.clicked.connect(self.undo_wanted)
+        self.search.textChanged.connect(self._relist)
+
+    def show_source(self, title: str, table: Dataset, row_index: int | None, changed: bool) -> None:
+        self.title.setText(title)
+        self.picker.show_row(table, row_index)
+        self._of.setText(f"of {table.row_count:,}" if table.origins is None else "")
+        self.undo.setVisible(changed)
+
+    def show_case(self, basis: Basis, case: Case) -> None:
+        self._case = case
+        if basis is not self._basis:
+            self._basis = basis
+            self.search.setVisible(not self._presenting and len(basis.order) >= _SEARCH_FROM)
+            with QSignalBlocker(self.search):
+                self.search.clear()
+            self._relist()
+        for line in self.rows[: self._filled]:
+            line.show_value(case.get(line.index))
+
+    def reveal(self, index: int) -> None:
+        """Bring an attribute's control into view, and give it the keyboard."""
+        if self._basis is None:
+            return
+        if index not in self._listed[: self._filled] and not self._presenting:
+            self.search.setText(self._basis.task.table.attributes[index].name)
+        for line in self.rows[: self._filled]:
+            if line.index == index:
+                self._area.ensureWidgetVisible(line)
+                line.setFocus()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        width = self._name_width()
+        for line in self.rows:
+            line.name.setFixedWidth(width)
+
+    def _relist(self) -> None:
+        if (basis := self._basis) is None:
+            return
+        wanted, attributes = self.search.text().strip().casefold(), basis.task.table.attributes
+        found = [index for index in basis.order if wanted in attributes[index].name.casefold()]
+        found.sort(key=lambda index: attributes[index].name.casefold() != wanted)
+        self._listed, self._filled = found[: MOST_PRESENTED if self._presenting else MOST_ROWS], 0
+        self._list.setSpacing(4 if len(basis.order) >= _SEARCH_FROM and not self._presenting else 12)
+        self.note.setText(self._note(len(found), len(basis.order)))
+        for line in self.rows[min(len(self._listed), _ROWS_AT_ONCE) :]:
+            line.hide()
+        self._fill()
+
+    def _note(self, found: int, total: int) -> str:
+        if total == 0:
+            return "There is no attribute to learn from, so the model knows only the class sizes."
+        if found == 0:
+            return "No attribute has that in its name."
+        if found == len(self._listed):
+            return "" if self._presenting else "Most useful first. Change any value to see what would happen."
+        others = "The others stay as they are." if self._presenting else "Search to find the others."
+        return f"The {len(self._listed)} most useful of {found:,} attributes. {others}"
+
+    def _fill(self) -> None:
+        assert self._basis is not None
+        width = self._name_width()
+        for index in self._listed[self._filled : self._filled + _ROWS_AT_ONCE]:
+            if self._filled == len(self.rows):
+                self.rows.append(ValueRow())
+                self.rows[-1].changed.connect(self.value_changed)
+                self._list.insertWidget(self._filled + 1, self.rows[-1])
+            line = self.rows[self._filled]
+            line.stand_for(
+                index, self._basis.task.table.attributes[index], self._basis.ranges.get(index), width
+            )
+            line.show_value(self._case.get(index))
+            line.show()
+            self._filled += 1
+        if self._filled < len(self._listed):
+            self._filler.start()
+
+    def _name_width(self) -> int:
+        attributes = self._basis.task.table.attributes if self._basis else ()
+        widest = max((text_width(attributes[index].name) for index in self._listed), default=0)
+        return min(widest + 8, round(0.36 * self.width()))

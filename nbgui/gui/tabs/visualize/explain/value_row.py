@@ -1,0 +1,132 @@
+"""The controls for one value of a case."""
+
+import math
+
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QStringListModel, Qt, Signal
+from PySide6.QtWidgets import QLineEdit, QSlider, QToolTip, QWidget
+
+from nbgui.core.bayes.case import SliderRange
+from nbgui.core.data.dataset import Attribute
+from nbgui.gui.widgets.controls import combo, disable_because, icon_button
+from nbgui.gui.widgets.layout import row
+from nbgui.gui.widgets.text import RIGHT, ElidedLabel, text_width, tooltip
+
+UNKNOWN = "(unknown)"
+
+
+class NumberField(QLineEdit):
+    """A typed number. Anything else is refused with a word on why, and the last value comes back."""
+
+    entered = Signal(object)  # The number, or None when the field was emptied.
+
+    def __init__(self, name: str = "") -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setAlignment(RIGHT)
+        self._value: float | None = None
+        self.editingFinished.connect(self._read)
+
+    def show_value(self, value: float | None) -> None:
+        """What the user is typing stays, unless the value is another."""
+        if value != self._value or not self.isModified():
+            self._value = value
+            self.setText("" if value is None else f"{value:.15g}")
+            self.setCursorPosition(0)
+
+    def refuse(self, reason: str) -> None:
+        QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), tooltip(reason), self)
+        self.setModified(False)
+        self.show_value(self._value)
+
+    def _read(self) -> None:
+        if not self.isModified():
+            return
+        self.setModified(False)
+        text = self.text().strip().replace("−", "-")
+        try:
+            value = None if text in ("", "?") else float(text)
+        except ValueError:
+            value = math.nan
+        if value is None or math.isfinite(value):
+            self.entered.emit(value)
+        else:
+            self.refuse("Type a number such as 1250.5, with a point for decimals and no commas.")
+
+
+class ValueRow(QWidget):
+    """A drop-down for labels, or a slider and a field for numbers. One row serves many attributes in turn."""
+
+    changed = Signal(int, object)  # The attribute's index, and its value or None.
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.index = -1
+        self._attribute: Attribute | None = None
+        self._range: SliderRange | None = None
+        self.name = ElidedLabel()
+        self._labels = QStringListModel(self)
+        self.choice = combo("", letters=6)
+        self.choice.setModel(self._labels)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMinimumWidth(48)
+        self.field = NumberField()
+        self.field.setPlaceholderText("unknown")
+        self.forget = icon_button("close", "Make this value unknown", lambda: self._change(None))
+        self.setLayout(row(self.name, (self.choice, 1), (self.slider, 1), self.field, self.forget, gap=6))
+        self.choice.activated.connect(lambda at: self._change(at - 1.0 if at else None))
+        self.slider.valueChanged.connect(self._slide)
+        self.field.entered.connect(self._change)
+        for control in (self.choice, self.slider):
+            control.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+            control.installEventFilter(self)
+
+    def stand_for(
+        self, index: int, attribute: Attribute, range_: SliderRange | None, name_width: int
+    ) -> None:
+        self.name.setFixedWidth(name_width)
+        self.field.setFixedWidth(text_width("unknown") + 26)
+        if (index, attribute, range_) == (self.index, self._attribute, self._range):
+            return
+        self.index, self._attribute, self._range = index, attribute, range_
+        self.name.setText(attribute.name)
+        self._labels.setStringList([UNKNOWN, *attribute.labels])
+        self.field.setModified(False)
+        with QSignalBlocker(self.slider):
+            self.slider.setMaximum(range_.places if range_ else 0)
+        self.slider.setPageStep(max(1, self.slider.maximum() // 10))
+        for control in (self.choice, self.slider, self.field):
+            control.setAccessibleName(attribute.name)
+            control.setVisible((range_ is None) == (control is self.choice))
+        self.forget.setAccessibleName(f"Make {attribute.name} unknown")
+        self.setFocusProxy(self.choice if range_ is None else self.slider)
+
+    def show_value(self, value: float | None) -> None:
+        if self.forget.isEnabled() == (value is None):
+            disable_because(self.forget, "This value is unknown already." if value is None else None)
+            # An unknown value has no place on the slider.
+            self.slider.setStyleSheet(_IDLE_SLIDER if value is None else "")
+        if self._range is None:
+            self.choice.setCurrentIndex(0 if value is None else int(value) + 1)
+            return
+        self.field.show_value(value)
+        if not self.slider.isSliderDown():
+            with QSignalBlocker(self.slider):
+                self.slider.setValue(0 if value is None else self._range.place(value))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        # Scrolling the list must not change the values that pass under the pointer.
+        if event.type() == QEvent.Type.Wheel and isinstance(watched, QWidget) and not watched.hasFocus():
+            event.ignore()
+            return True
+        return False
+
+    def _slide(self, place: int) -> None:
+        if self._range is not None:
+            self._change(self._range.value(place))
+
+    def _change(self, value: float | None) -> None:
+        self.show_value(value)
+        self.changed.emit(self.index, value)
+
+
+_IDLE_SLIDER = "QSlider::handle:horizontal { border-color: palette(mid); background: palette(base); }"

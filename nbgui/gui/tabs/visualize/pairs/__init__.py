@@ -1,0 +1,1 @@
+"""Pairs: which attributes depend on each other, and what two of them decide."""

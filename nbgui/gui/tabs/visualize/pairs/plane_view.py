@@ -1,0 +1,86 @@
+"""One pair's scatter plot, and what there is to say about it."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from nbgui.core.bayes.model import train
+from nbgui.core.bayes.regions import Plane, plane
+from nbgui.core.bayes.task import Task
+from nbgui.core.errors import UserError
+from nbgui.core.formatting import counted
+from nbgui.core.glossary import meaning
+from nbgui.core.work import Progress, stage
+from nbgui.gui.focus import RowToExplain
+from nbgui.gui.plots.scatter import Scatter
+from nbgui.gui.widgets.job_view import JobView
+from nbgui.gui.widgets.layout import column
+from nbgui.gui.widgets.text import label
+from nbgui.gui.workspace import Workspace
+
+
+class PlaneView(JobView[Plane]):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace.jobs, QWidget())
+        self._workspace = workspace
+        self._task: Task | None = None
+        self.pair = (0, 0)
+        self.scatter = Scatter()
+        self.sentence = label(wrap=True, tip=meaning("decision-region"))
+        self.note = label(role="small", wrap=True, tip=meaning("jitter"))
+        self.content.setLayout(column(self.sentence, (self.scatter, 1), self.note))
+        self.scatter.row_opened.connect(lambda row: workspace.focus.explain(RowToExplain(row)))
+        self.scatter.singled_out.connect(workspace.focus.single_out)
+        workspace.focus.class_changed.connect(self._follow_singled_class)
+        workspace.options_changed.connect(self.follow)
+
+    def show_pair(self, task: Task, across: int, up: int) -> None:
+        self._task, self.pair = task, (across, up)
+        self.invalidate()
+
+    def forget(self) -> None:
+        """The data has changed, and the pair may be gone from it."""
+        self._task = None
+        self.invalidate()
+
+    def work(self) -> Callable[[Progress], Plane]:
+        task, pair, options = self._task, self.pair, self._workspace.options
+        if task is None:
+            raise UserError("Waiting for the attributes to be compared…")
+        return lambda progress: plane(
+            train(task, options, stage(progress, 0, 0.5), only=pair), *pair, stage(progress, 0.5, 1)
+        )
+
+    def draw(self, found: Plane) -> None:
+        self.sentence.setText(_sentence(found))
+        self.note.setText(_note(found))
+        self.scatter.show_plane(found)
+        self._follow_singled_class()
+
+    def _follow_singled_class(self) -> None:
+        self.scatter.single_out(self._workspace.focus.singled_class)
+
+
+def _sentence(found: Plane) -> str:
+    if len(found.rows) == 0:
+        return "No row has both of these values, so only the model's regions are drawn."
+    wrong, rows = int(found.mistakes.sum()), counted(len(found.rows), "row")
+    return f"Knowing only these two, the model is wrong about {wrong:,} of the {rows} shown."
+
+
+def _note(found: Plane) -> str:
+    notes = ["The background is the answer, fainter where it is less sure."]
+    if len(found.rows) < found.eligible_rows:
+        notes.append(f"A random sample of {len(found.rows):,} of {found.eligible_rows:,} rows.")
+    sides = found.across, found.up
+    for side in sides:
+        if side.codes is not None and len(side.codes) < len(side.attribute.labels):
+            total = len(side.attribute.labels)
+            notes.append(
+                f"The {len(side.codes)} commonest of {total:,} labels of “{side.attribute.name[:40]}”."
+            )
+    if found.absent_rows:
+        notes.append(f"Not shown: {counted(found.absent_rows, 'row')} with a value missing or off the plot.")
+    if any(side.codes is not None for side in sides):
+        notes.append("Points are jittered around their labels.")
+    return " ".join([*notes, "Click a point to explain it (keys: Space, Enter)."])

@@ -1,0 +1,118 @@
+"""The Pairs view."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from nbgui.core.bayes.dependence import Dependence, dependence
+from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.usefulness import most_useful_first, usefulness
+from nbgui.core.errors import UserError
+from nbgui.core.formatting import counted
+from nbgui.core.glossary import meaning
+from nbgui.core.reports.explanation import dependence_sentence
+from nbgui.core.work import Progress, stage
+from nbgui.gui.tabs.visualize.densities.obstacle import explain_obstacle
+from nbgui.gui.tabs.visualize.pairs.plane_view import PlaneView
+from nbgui.gui.widgets.controls import combo
+from nbgui.gui.widgets.dependence_matrix import DependenceMatrix
+from nbgui.gui.widgets.job_view import JobView
+from nbgui.gui.widgets.layout import Card, Splitter, column
+from nbgui.gui.widgets.text import label, tooltip
+from nbgui.gui.workspace import Workspace
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    order: list[int]  # the predictors, the most useful first
+    dependence: Dependence
+
+
+class PairsView(JobView[Survey]):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace.jobs, QWidget(), "Comparing the attributes")
+        self.workspace = workspace
+        self._order: list[int] = []
+        self._chosen: tuple[int, int] | None = None  # By the user.
+        self.sentence, self.note = (
+            label(wrap=True, tip=meaning("counted-twice")),
+            label(role="small", wrap=True),
+        )
+        self.matrix, self.plane = DependenceMatrix(), PlaneView(workspace)
+        self.across, self.up = combo("Attribute across", letters=13), combo("Attribute up", letters=13)
+        left = Card("Is any evidence counted twice?", self.sentence, (self.matrix, 1), self.note)
+        left.title.setToolTip(tooltip(meaning("dependence")))
+        choosers = label("Across", "muted"), self.across, label("Up", "muted"), self.up
+        right = Card("What two attributes decide", (self.plane, 1), header=choosers)
+        right.title.setToolTip(tooltip(meaning("decision-region")))
+        self.content.setLayout(column(Splitter("pairs", left, right, shares=(2, 3))))
+        self.matrix.pair_chosen.connect(self._choose)
+        self.across.activated.connect(self._choose_listed)
+        self.up.activated.connect(self._choose_listed)
+        workspace.opened.connect(self._forget_pair)
+        workspace.data_changed.connect(self._follow_data)
+
+    def work(self) -> Callable[[Progress], Survey]:
+        assert self.workspace.prepared is not None
+        return partial(_survey, self.workspace.prepared.task)
+
+    def draw(self, survey: Survey) -> None:
+        found, self._order = survey.dependence, survey.order
+        self.sentence.setText(dependence_sentence(found))
+        self.note.setText(_note(found))
+        self.matrix.show_dependence(found)
+        names = [found.task.table.attributes[index].name for index in survey.order]
+        for chooser in (self.across, self.up):
+            chooser.clear()
+            chooser.addItems(names)
+        if self._chosen and set(self._chosen) <= set(survey.order):
+            self._show_pair(*self._chosen)
+        else:
+            self._show_pair(*next(iter(found.counted_twice()), found.indices)[:2])
+
+    def explain(self, error: UserError) -> None:
+        explain_obstacle(self.empty, error, self.workspace)
+
+    def _show_pair(self, across: int, up: int) -> None:
+        assert self.matrix.dependence is not None
+        self.matrix.mark_pair(across, up)
+        self.across.setCurrentIndex(self._order.index(across))
+        self.up.setCurrentIndex(self._order.index(up))
+        self.plane.show_pair(self.matrix.dependence.task, across, up)
+
+    def _choose(self, across: int, up: int) -> None:
+        self._chosen = across, up
+        self._show_pair(across, up)
+
+    def _choose_listed(self) -> None:
+        across, up = (self._order[chooser.currentIndex()] for chooser in (self.across, self.up))
+        # Choosing what is on the other axis swaps the two.
+        self._choose(*(self.plane.pair[::-1] if across == up else (across, up)))
+
+    def _forget_pair(self) -> None:
+        self._chosen = None
+
+    def _follow_data(self) -> None:
+        self.plane.forget()
+        self.invalidate()
+
+
+def _survey(task: Task, progress: Progress) -> Survey:
+    task.check()
+    if len(task.predictors) < 2:
+        has = "only one" if task.predictors else "none"
+        raise UserError(
+            f"A pair needs two attributes of numbers or labels besides the class, and this data has {has}."
+        )
+    order = most_useful_first(task, usefulness(task, stage(progress, 0, 0.7)))
+    return Survey(order, dependence(task, order, stage(progress, 0.7, 1)))
+
+
+def _note(found: Dependence) -> str:
+    shown, total = len(found.indices), len(found.task.predictors)
+    notes = [f"The {shown} most useful of {total:,} attributes." if shown < total else "Most useful first."]
+    if found.rows < found.eligible_rows:
+        notes.append(f"Measured on a random {found.rows:,} of {counted(found.eligible_rows, 'row')}.")
+    return " ".join([*notes, "Choose a cell to see its pair."])

@@ -1,0 +1,184 @@
+"""Every pair of attributes as a cell, shaded by how strongly the two depend on each other."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtWidgets import QSizePolicy
+
+from nbgui.core.bayes.dependence import STRONG, Dependence
+from nbgui.core.formatting import fixed
+from nbgui.core.reports.explanation import strength_word
+from nbgui.gui import theme
+from nbgui.gui.theme import scaled
+from nbgui.gui.widgets.picture import Picture
+from nbgui.gui.widgets.text import CENTRE, RIGHT, draw_text, line_height, text_width
+
+# (line, column) among the matrix's attributes, with the column before the line.
+Cell = tuple[int, int]
+
+_MOVES = {Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1), Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0)}
+_KEY_STEPS = 10
+
+
+@dataclass(frozen=True)
+class _Grid:
+    left: float
+    top: float
+    width: float
+    height: float
+
+    def box(self, line: int, column: int) -> QRectF:
+        return QRectF(self.left + column * self.width, self.top + line * self.height, self.width, self.height)
+
+
+class DependenceMatrix(Picture):
+    """A triangle. Each name stands at the end of its line and the head of its column, so none is turned."""
+
+    pair_chosen = Signal(int, int)  # The attribute indices of the column and the line.
+
+    def __init__(self) -> None:
+        super().__init__("Dependence between attributes")
+        self.dependence: Dependence | None = None
+        self.chosen: Cell | None = None
+        self._names: list[str] = []
+        self._hovered: Cell | None = None
+        self.setMouseTracking(True)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def show_dependence(self, dependence: Dependence) -> None:
+        self.dependence, self.chosen, self._hovered = dependence, None, None
+        self._names = [dependence.task.table.attributes[index].name for index in dependence.indices]
+        self.update()
+
+    def mark_pair(self, first: int, second: int) -> None:
+        """Outline the cell of two attributes, if they have one. This sends no signal."""
+        indices = self.dependence.indices if self.dependence else ()
+        places = [at for at, index in enumerate(indices) if index in (first, second)]
+        self.chosen = (places[1], places[0]) if len(places) == 2 else None
+        self.setAccessibleDescription(self._describe(self.chosen))
+        self.update()
+
+    def cell_box(self, line: int, column: int) -> QRectF:
+        return self._grid().box(line, column)
+
+    def paint(self, painter: QPainter, rect: QRectF) -> None:
+        if self.dependence is None:
+            return
+        grid, hovered = self._grid(), None if self.exporting else self._hovered
+        figures = grid.width >= text_width("0.00", "small") + 6 and grid.height >= line_height("small")
+        for line, name in enumerate(self._names):
+            for column in range(line):
+                _draw_cell(painter, grid.box(line, column), self.dependence.strengths[line, column], figures)
+            box = grid.box(line, line)
+            box.setLeft(box.left() + scaled(5))
+            box.setRight(rect.right())
+            marked = line in (hovered or self.chosen or ())
+            roomy = grid.height >= line_height() + 2
+            role = "strong" if marked and roomy else "body" if roomy else "small"
+            draw_text(painter, box, name, "text" if marked else "muted", role)
+        for cell, colour in ((hovered, "muted"), (self.chosen, "text")):
+            if cell is not None:
+                focused = cell == self.chosen and self.hasFocus() and not self.exporting
+                painter.setPen(QPen(theme.colour(colour), scaled(2.5 if focused else 1.5)))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRoundedRect(grid.box(*cell), 4, 4)
+        self._draw_key(painter, rect)
+
+    def tip_at(self, point: QPointF) -> str:
+        return self._describe(self._cell_at(point))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(260, 200)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._hover(self._cell_at(event.position()))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._hover(None)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and (cell := self._cell_at(event.position())):
+            self._choose(cell)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if (move := _MOVES.get(Qt.Key(event.key()))) is None or len(self._names) < 2:
+            super().keyPressEvent(event)
+        elif self.chosen is None:
+            self._choose((1, 0))
+        else:
+            line = min(max(self.chosen[0] + move[0], 1), len(self._names) - 1)
+            self._choose((line, min(max(self.chosen[1] + move[1], 0), line - 1)))
+
+    def _choose(self, cell: Cell) -> None:
+        if self.dependence is not None and cell != self.chosen:
+            pair = self.dependence.indices[cell[1]], self.dependence.indices[cell[0]]
+            self.mark_pair(*pair)
+            self.pair_chosen.emit(*pair)
+
+    def _hover(self, cell: Cell | None) -> None:
+        if cell != self._hovered:
+            self._hovered = cell
+            self.setCursor(Qt.CursorShape.PointingHandCursor if cell else Qt.CursorShape.ArrowCursor)
+            self.update()
+
+    def _describe(self, cell: Cell | None) -> str:
+        if cell is None or self.dependence is None:
+            return ""
+        strength = self.dependence.strengths[cell]
+        pair = f"{self._names[cell[1]]} and {self._names[cell[0]]}"
+        return f"{pair}\nDependence: {fixed(strength, 2)}, {strength_word(strength)}"
+
+    def _cell_at(self, point: QPointF) -> Cell | None:
+        grid = self._grid()
+        line, column = int((point.y() - grid.top) // grid.height), int((point.x() - grid.left) // grid.width)
+        return (line, column) if 0 <= column < line < len(self._names) else None
+
+    def _grid(self) -> _Grid:
+        needs = [min(text_width(name, "strong"), 0.36 * self.width()) + scaled(8) for name in self._names]
+        widest = min(((self.width() - 2 - need) / at for at, need in enumerate(needs) if at), default=1)
+        room = self.height() - line_height("small") - scaled(12)
+        height = max(1, min(room / max(1, len(needs)), widest, scaled(88)))
+        width = max(1, min(widest, 1.6 * height))
+        used = max((at * width + need for at, need in enumerate(needs)), default=0)
+        return _Grid(max(2, (self.width() - used) // 2), (room - height * len(needs)) // 2, width, height)
+
+    def _draw_key(self, painter: QPainter, rect: QRectF) -> None:
+        line, step = line_height("small"), scaled(12)
+        low, high, twice = "Independent", "Say the same", "Counted twice"
+        widths = [text_width(text, "small") + scaled(8) for text in (low, high, twice)]
+        left = max(0, (rect.width() - sum(widths) - _KEY_STEPS * step - scaled(32)) / 2)
+        box = QRectF(left, rect.bottom() - line, widths[0], line)
+        draw_text(painter, box, low, "muted", "small")
+        for at in range(_KEY_STEPS):
+            swatch = QRectF(round(box.right()) + at * step, box.center().y() - scaled(4), step, scaled(8))
+            painter.fillRect(swatch, _shade(at / (_KEY_STEPS - 1)))
+        box = QRectF(box.right() + _KEY_STEPS * step, box.top(), widths[1], line)
+        draw_text(painter, box, high, "muted", "small", RIGHT)
+        box = QRectF(box.right() + scaled(24), box.top(), widths[2] + scaled(2), line)
+        _draw_dot(painter, QPointF(box.left(), box.center().y()), theme.colour("text"))
+        draw_text(painter, box, twice, "muted", "small", RIGHT)
+
+
+def _shade(strength: float) -> QColor:
+    return theme.blend("accent", 0.06 + 0.94 * strength**1.3)
+
+
+def _draw_dot(painter: QPainter, centre: QPointF, colour: QColor) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour)
+    painter.drawEllipse(centre, scaled(2), scaled(2))
+
+
+def _draw_cell(painter: QPainter, box: QRectF, strength: float, figures: bool) -> None:
+    shade, gap = _shade(strength), 1.5 if box.height() > 30 else 0.75
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(shade)
+    painter.drawRoundedRect(box.adjusted(gap, gap, -gap, -gap), 3, 3)
+    if strength >= STRONG:
+        corner = box.topRight() + QPointF(-scaled(7), scaled(7))
+        _draw_dot(painter, corner if figures else box.center(), theme.ink_on(shade))
+    if figures:
+        painter.setFont(theme.font("body" if box.height() > scaled(48) else "small"))
+        painter.setPen(theme.ink_on(shade) if strength >= 0.1 else theme.colour("faint"))
+        painter.drawText(box, CENTRE, fixed(strength, 2) if strength else "0")

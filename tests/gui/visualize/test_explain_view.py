@@ -1,0 +1,230 @@
+import math
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QPushButton
+
+from nbgui.core.bayes.case import case_of_row
+from nbgui.core.bayes.explain import chance_between, explain
+from nbgui.core.bayes.model import train
+from nbgui.core.bayes.options import ModelOptions, Numeric, Prior
+from nbgui.core.data.dataset import Attribute
+from nbgui.core.steps.learned import Discretize
+from nbgui.gui.focus import RowToExplain
+from nbgui.gui.tabs.visualize.explain.view import ExplainView
+from tests.driving import open_dataset, open_sample, settle
+from tests.tables import sample, table
+
+CLICK = Qt.MouseButton.LeftButton
+
+
+@pytest.fixture
+def show(qtbot, workspace):
+    def made(data=None, **settings):
+        if data is not None:
+            (open_sample if isinstance(data, str) else open_dataset)(workspace, data)
+        view = ExplainView(workspace, **settings)
+        qtbot.addWidget(view)
+        view.resize(1260, 560)
+        view.show()
+        settle(workspace)
+        return view
+
+    return made
+
+
+def enter(qtbot, view, field, text):
+    field.selectAll()
+    qtbot.keyClick(field, Qt.Key.Key_Delete)
+    qtbot.keyClicks(field, text)
+    qtbot.keyClick(field, Qt.Key.Key_Return)
+    settle(view.workspace)
+
+
+def press(qtbot, view, text):
+    (found,) = (b for b in view.findChildren(QPushButton) if b.text() == text and b.isVisible())
+    qtbot.mouseClick(found, CLICK)
+    settle(view.workspace)
+
+
+def control(view, name):
+    return next(line for line in view.case_panel.rows if line.isVisible() and line.name.text() == name)
+
+
+def probabilities(view):
+    return view.answer.chances.explanation.probabilities
+
+
+def test_a_weather_homework_answer_can_be_checked(qtbot, show, workspace):
+    view = show("weather.nominal")
+    enter(qtbot, view, view.case_panel.picker, "1")
+    assert view.answer.chances.entries() == [(1, "no", "70.4%"), (0, "yes", "29.6%")]
+    press(qtbot, view, "Show the arithmetic")
+    cells = view.answer.arithmetic.cells
+    assert [column.text(1) for column in cells.columns[:2]] == ["outlook = sunny", "(2+1)/(9+3) = 0.25"]
+    press(qtbot, view, "Observed")
+    assert workspace.options.prior is Prior.OBSERVED
+    assert cells.columns[2].text(6).endswith("= 0.688")
+    enter(qtbot, view, view.answer.settings.smoothing, "0")
+    assert cells.columns[1].text(1) == "2/9 = 0.2222"
+    enter(qtbot, view, view.answer.settings.smoothing, "-1")
+    assert (workspace.options.smoothing, view.answer.settings.smoothing.text()) == (0, "0")
+
+
+@pytest.mark.parametrize("numeric", Numeric)
+def test_the_waterfall_draws_the_models_evidence(show, workspace, numeric):
+    open_sample(workspace, "credit-g")
+    workspace.focus.explain(RowToExplain(7))
+    view = show()
+    workspace.set_options(ModelOptions(numeric))
+    settle(workspace)
+    task, waterfall = workspace.prepared.task, view.answer.waterfall
+    model, case = train(task, workspace.options), case_of_row(task.table, 7, task.predictors)
+    prior, *evidence, rest, answer = waterfall.lines()
+    assert prior.push == pytest.approx(
+        math.log(model.priors[waterfall.favoured] / model.priors[waterfall.rival])
+    )
+    for line in evidence:
+        logs = model.evidence(line.attribute, np.array([case[line.attribute]]))[:, 0]
+        assert line.push == pytest.approx(logs[waterfall.favoured] - logs[waterfall.rival])
+    assert rest.name == f"The rest ({20 - len(evidence)} attributes)"
+    assert rest.reached == pytest.approx(answer.push)
+    assert chance_between(answer.push) == pytest.approx(model.predict(task.table)[waterfall.favoured, 7])
+    assert workspace.focus.case == case
+
+
+def test_a_case_is_made_up_by_typing_sliding_and_forgetting(qtbot, show, workspace):
+    view = show("weather.numeric")
+    press(qtbot, view, "All unknown")
+    assert probabilities(view) == pytest.approx([10 / 16, 6 / 16])
+    enter(qtbot, view, control(view, "humidity").field, "90.5")
+    qtbot.keyClick(control(view, "outlook").choice, Qt.Key.Key_Down)
+    qtbot.keyClick(control(view, "temperature").slider, Qt.Key.Key_End)
+    enter(qtbot, view, control(view, "humidity").field, "9,5")
+    assert workspace.focus.case == {0: 0, 1: 85, 2: 90.5}
+    qtbot.mouseClick(control(view, "temperature").forget, CLICK)
+    settle(workspace)
+    expected = explain(train(workspace.prepared.task, workspace.options), {0: 0, 2: 90.5})
+    assert probabilities(view) == pytest.approx(expected.probabilities)
+    assert control(view, "temperature").field.text() == ""
+
+
+def test_a_changed_row_has_no_actual_class_until_the_change_is_undone(qtbot, show):
+    view = show("weather.nominal")
+    enter(qtbot, view, view.case_panel.picker, "6")
+    assert view.answer.chances.verdict == "Wrong: it is really “no”"
+    qtbot.mouseClick(control(view, "windy").forget, CLICK)
+    settle(view.workspace)
+    assert (view.case_panel.title.text(), view.answer.chances.verdict) == ("Row 6, changed", "")
+    press(qtbot, view, "Undo changes")
+    assert view.answer.chances.verdict.startswith("Wrong")
+
+
+def test_a_row_of_a_result_is_explained_by_its_folds_model(qtbot, show, workspace):
+    view = show("diabetes")
+    workspace.run()
+    settle(workspace)
+    run = workspace.current_run
+    made = run.outcome.predictions
+    workspace.set_options(ModelOptions(Numeric.KERNEL))
+    workspace.focus.explain(RowToExplain(300, run))
+    settle(workspace)
+    assert probabilities(view) == pytest.approx(made.probabilities[:, 300])
+    assert f"fold {made.folds[300] + 1}," in view.source_bar.text
+    press(qtbot, view, "Use the current model")
+    task = workspace.prepared.task
+    assert probabilities(view) == pytest.approx(
+        train(task, workspace.options).predict(task.table)[:, made.rows[300]]
+    )
+    assert not view.source_bar.isVisible()
+
+    open_sample(workspace, "iris")
+    workspace.focus.explain(RowToExplain(5, run))
+    settle(workspace)
+    assert probabilities(view) == pytest.approx(made.probabilities[:, 5])
+    assert "earlier data" in view.source_bar.text
+    assert workspace.focus.case == {}
+    press(qtbot, view, "Use the current model")
+    assert len(probabilities(view)) == 3
+
+
+def test_a_made_up_case_outlives_a_step_and_a_change_of_class(qtbot, show, workspace):
+    view = show("weather.numeric")
+    enter(qtbot, view, control(view, "humidity").field, "71")
+    workspace.add_step(Discretize((2,)))
+    workspace.set_target(0)
+    settle(workspace)
+    assert workspace.focus.case[2] == 71
+    assert 0 not in workspace.focus.case
+    assert len(probabilities(view)) == 3
+
+
+def test_rows_go_by_their_numbers_in_the_file(qtbot, show):
+    view = show(sample("iris").take(np.array([120, 3, 60, 4])))
+    enter(qtbot, view, view.case_panel.picker, "61")
+    assert view.scene.subject.row == 2
+    enter(qtbot, view, view.case_panel.picker, "2")
+    assert view.case_panel.title.text() == "Row 61"
+
+
+def test_any_class_can_be_set_against_any_other(qtbot, show, workspace):
+    view = show("iris")
+    waterfall = view.answer.waterfall
+    qtbot.keyClick(view.answer.rival, Qt.Key.Key_Home)
+    assert (waterfall.favoured, waterfall.rival) == (1, 0)
+    workspace.focus.single_out(2)
+    assert (waterfall.favoured, waterfall.rival) == (2, 1)
+
+
+def test_with_many_attributes_the_rest_are_found_by_name_or_from_the_waterfall(qtbot, show, workspace):
+    rng = np.random.default_rng(0)
+    view = show(table(list("ab" * 10), **{f"a{i}": rng.normal(size=20) for i in range(90)}))
+    qtbot.keyClicks(view.case_panel.search, "a89")
+    assert [line.index for line in view.case_panel.rows if line.isVisible()] == [89]
+    waterfall = view.answer.waterfall
+    point = QPoint(50, waterfall.height() // 2)
+    name = waterfall.tip_at(point.toPointF()).split()[0]
+    qtbot.mouseClick(waterfall, CLICK, pos=point)
+    assert control(view, name).index == workspace.focus.attribute
+
+
+def test_presenting_keeps_a_few_controls_and_no_settings(show):
+    view = show("credit-g", presenting=True)
+    assert sum(line.isVisible() for line in view.case_panel.rows) == 6
+    assert not any(part.isVisible() for part in (view.answer.toggle, view.case_panel.picker))
+    assert "checking_status" in view.answer.waterfall.svg()
+
+
+def test_a_numeric_class_offers_categories(show, workspace):
+    open_dataset(workspace, sample("iris"), target=0)
+    view = show()
+    assert "holds numbers" in view.empty.text
+    assert any("categories" in button.text() for button in view.empty.findChildren(QPushButton))
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {},
+        {"none": [None] * 4, "same": [3] * 4},
+        {"huge": [1e300, -1e300, math.inf, 0], "tiny": [1e-300, 2e-300, 0, 5e-300]},
+        {"<b>R&D</b>" * 30: ["<=50K", "</script>", "日本語", None]},
+    ],
+)
+def test_awkward_data_is_explained(qtbot, show, workspace, columns):
+    data = table(list("aabb"), **columns)
+    view = show(data.with_attributes({len(columns): Attribute.nominal("class", "aabb", "abc")}))
+    enter(qtbot, view, view.case_panel.picker, "1")
+    press(qtbot, view, "Show the arithmetic")
+    workspace.focus.single_out(2)
+    for numeric in Numeric:
+        workspace.set_options(replace(ModelOptions(numeric, Prior.OBSERVED, 0), round_to_precision=False))
+        settle(workspace)
+        view.grab()
+        drawn = " ".join(ElementTree.fromstring(view.answer.waterfall.svg()).itertext())
+        cells = " ".join(text for column in view.answer.arithmetic.cells.columns for text in column.values)
+        assert not {"nan", "inf", "?"} & set(f"{drawn} {cells}".split())
+        assert probabilities(view).sum() == pytest.approx(1)
