@@ -1,0 +1,136 @@
+"""ROC, precision–recall and calibration for one class, with other results laid over them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from weakref import WeakKeyDictionary
+
+from PySide6.QtWidgets import QMenu
+
+from nbgui.core.evaluation.curves import Curves
+from nbgui.core.evaluation.evaluate import Result
+from nbgui.core.evaluation.runs import Run
+from nbgui.core.evaluation.sweep import Sweep
+from nbgui.core.glossary import meaning
+from nbgui.core.work import Progress
+from nbgui.gui.tabs.classify.curve_plot import OTHER_COLOURS, CurveKind, CurvePlot, Series
+from nbgui.gui.tabs.classify.page import ResultPage, require_classes
+from nbgui.gui.tabs.classify.threshold import ThresholdPanel
+from nbgui.gui.theme import GAP
+from nbgui.gui.widgets.controls import Segmented, button, combo, disable_because
+from nbgui.gui.widgets.layout import STRETCH, column, holder, row
+from nbgui.gui.widgets.text import label, literal, one_line
+from nbgui.gui.workspace import Workspace
+
+_TIPS = [meaning(key) for key in ("roc-curve", "precision-recall-curve", "calibration")]
+
+
+@dataclass(frozen=True, eq=False)
+class Traced:
+    label: str
+    sweep: Sweep  # of the current run
+    series: list[Series]  # the current run's first
+
+
+class CurvesPage(ResultPage[Traced]):
+    def __init__(self, workspace: Workspace) -> None:
+        kind = Segmented("Curve", [kind.value for kind in CurveKind], _TIPS)
+        classes = combo("Class", letters=14, tip="The class to tell from all the rest")
+        overlay = button("Other results    ", tip="Draw other results beside this one")
+        plot, panel = CurvePlot(), ThresholdPanel(workspace.jobs)
+        left = column(row(kind, STRETCH, overlay), (plot, 1))
+        super().__init__(workspace, holder(row((left, 1), panel, gap=3 * GAP)))
+        self.kind, self.classes, self.overlay, self.plot, self.panel = kind, classes, overlay, plot, panel
+        self.tools = holder(row(label("Class", "muted"), classes))
+        self._labels: tuple[str, ...] = ()
+        self._traced: Traced | None = None
+        # What the user ticked or unticked. Other results of the same data are drawn unasked.
+        self._ticks: WeakKeyDictionary[Result, bool] = WeakKeyDictionary()
+        self.menu = QMenu(overlay)
+        overlay.setMenu(self.menu)
+        self.menu.aboutToShow.connect(self._fill_menu)
+        kind.changed.connect(self._redraw)
+        panel.moved.connect(self._redraw)
+        classes.activated.connect(self.invalidate)
+        workspace.runs_changed.connect(self.invalidate)
+        workspace.focus.class_changed.connect(self._follow_legend)
+
+    def work_for(self, run: Run, result: Result) -> Callable[[Progress], Traced]:
+        require_classes(result)
+        if result.task.class_labels != self._labels:
+            self._list_classes(run, result)
+        name, candidates = self._labels[self.classes.currentIndex()], self._candidates()
+        disable_because(self.overlay, None if candidates else "No other result has this class.")
+        others = [(other.name, outcome) for other, outcome, shown in candidates if shown]
+        return partial(_trace, name, [(run.name, result), *others])
+
+    def draw(self, traced: Traced) -> None:
+        self._traced = traced
+        self.panel.show_sweep(traced.sweep, traced.label)
+
+    def _list_classes(self, run: Run, result: Result) -> None:
+        """It starts on the rarest class that was tested, which is usually the one that matters."""
+        self._labels, sizes = result.task.class_labels, result.metrics.confusion.sum(axis=1)
+        self.classes.clear()
+        self.classes.addItems([one_line(name) for name in self._labels])
+        single = self.workspace.focus.singled_class if self.workspace.is_from_current_data(run) else None
+        rarest = min(range(len(sizes)), key=lambda index: (sizes[index] == 0, sizes[index]))
+        self.classes.setCurrentIndex(rarest if single is None else single)
+
+    def _follow_legend(self) -> None:
+        single, prepared = self.workspace.focus.singled_class, self.workspace.prepared
+        if single is not None and prepared and prepared.task.class_labels == self._labels:
+            self.classes.setCurrentIndex(single)
+            self.invalidate()
+
+    def _candidates(self) -> list[tuple[Run, Result, bool]]:
+        """The other results that have the chosen class, and whether each is drawn."""
+        current, name = self.workspace.current_run, self._labels[self.classes.currentIndex()]
+        found, room = [], len(OTHER_COLOURS)
+        for run in self.workspace.runs:
+            result = run.outcome
+            if current is None or run is current or not isinstance(result, Result):
+                continue
+            if name in result.task.class_labels and result.metrics.total > 0:
+                alike = run.setup.source is current.setup.source
+                alike &= result.task.target == current.setup.prepared.task.target
+                shown = room > 0 and self._ticks.get(result, alike and room > 2)
+                room -= shown
+                found.append((run, result, shown))
+        return found
+
+    def _fill_menu(self) -> None:
+        self.menu.clear()
+        candidates = self._candidates()
+        full = sum(shown for _, _, shown in candidates) == len(OTHER_COLOURS)
+        for run, result, shown in candidates:
+            action = self.menu.addAction(literal(run.name[:80]))
+            action.setCheckable(True)
+            action.setChecked(shown)
+            action.setEnabled(shown or not full)
+            action.triggered.connect(partial(self._tick, result, not shown))
+        if full:
+            self.menu.addAction(f"At most {len(OTHER_COLOURS)} are drawn at a time").setEnabled(False)
+
+    def _tick(self, result: Result, wanted: bool) -> None:
+        self._ticks.update({other: shown for _, other, shown in self._candidates()})
+        self._ticks[result] = wanted
+        self.invalidate()
+
+    def _redraw(self) -> None:
+        if self._traced is not None:
+            kind = list(CurveKind)[self.kind.index]
+            self.plot.show_curves(kind, self._traced.series, self.panel.decision, self.panel.threshold)
+
+
+def _trace(name: str, results: list[tuple[str, Result]], progress: Progress) -> Traced:
+    series, sweeps = [], []
+    for done, (title, result) in enumerate(results):
+        progress(done / len(results))
+        index, figures = result.task.class_labels.index(name), result.metrics.per_class
+        sweep = Sweep.of(result.predictions, index)
+        sweeps = sweeps or [sweep]
+        colour = OTHER_COLOURS[done - 1] if done else index
+        curves = Curves.of(result.predictions, index, sweep)
+        series.append(Series(title, colour, curves, figures.roc_area[index], figures.prc_area[index]))
+    return Traced(name, sweeps[0], series)

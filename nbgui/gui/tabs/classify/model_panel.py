@@ -1,0 +1,114 @@
+"""The model's options."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
+
+from nbgui.core.bayes.options import Numeric, Prior
+from nbgui.core.evaluation.compare import has_numbers
+from nbgui.core.formatting import counted
+from nbgui.core.glossary import meaning
+from nbgui.gui.tabs.classify.fields import NumberField
+from nbgui.gui.widgets.controls import Disclosure, Segmented, button, combo, disable_because
+from nbgui.gui.widgets.layout import column, holder, row
+from nbgui.gui.widgets.text import ElidedLabel, label, tooltip
+from nbgui.gui.workspace import Workspace
+
+_IN_SHORT = {
+    Numeric.NORMAL: "One bell curve for each class.",
+    Numeric.KERNEL: "A curve that follows the data’s shape.",
+    Numeric.DISCRETIZE: "Ranges of numbers, counted like labels.",
+}
+_PRIORS = {
+    Prior.SMOOTHED: "Smoothed, as in Weka",
+    Prior.OBSERVED: "Observed, as in textbooks",
+    Prior.UNIFORM: "Uniform",
+}
+
+
+class ModelPanel(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.numeric = Segmented(
+            "Estimator for numbers",
+            [kind.capitalize() for kind in Numeric],
+            [meaning(kind) for kind in Numeric],
+        )
+        self.numeric.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.numeric.changed.connect(lambda index: self._set("numeric", list(Numeric)[index]))
+        self.explanation = ElidedLabel(role="small")
+        self.overrides = ElidedLabel()
+        self.clear_overrides = button(
+            "Clear", partial(self._set, "overrides", ()), kind="link", tip="Use one estimator for all numbers"
+        )
+        self._override_line = holder(row((self.overrides, 1), self.clear_overrides, gap=0))
+        self.advanced = self._advanced()
+        title = row(label("Model", "heading"), None, label("for numbers", "small", tip=meaning("estimator")))
+        self.setLayout(
+            column(title, self.numeric, self.explanation, self._override_line, self.advanced, gap=6)
+        )
+        workspace.options_changed.connect(self._follow)
+        workspace.data_changed.connect(self._follow)
+        self._follow()
+
+    def _advanced(self) -> Disclosure:
+        self.prior = combo("Prior", list(_PRIORS.values()))
+        self.prior.activated.connect(lambda index: self._set("prior", list(_PRIORS)[index]))
+        self.smoothing = NumberField(
+            "Smoothing", 0, 1e9, partial(self._set, "smoothing"), decimals=12, tip=meaning("smoothing")
+        )
+        self.bandwidth = NumberField(
+            "Bandwidth", 0.001, 1000, partial(self._set, "bandwidth"), decimals=6, tip=meaning("bandwidth")
+        )
+        for field in (self.smoothing, self.bandwidth):
+            field.setSingleStep(0.1)
+        self.rounding = QCheckBox("Round to precision", toolTip=tooltip(meaning("round-to-precision")))
+        self.rounding.toggled.connect(partial(self._set, "round_to_precision"))
+        self.weka_rounding = QCheckBox("Weka’s rounding", toolTip=tooltip(meaning("weka-rounding")))
+        self.weka_rounding.toggled.connect(partial(self._set, "weka_rounding"))
+        return Disclosure(
+            "Advanced",
+            column(label("Prior", "small", tip=meaning("prior")), self.prior, gap=2),
+            row(self.smoothing.titled(), self.bandwidth.titled()),
+            column(self.rounding, self.weka_rounding, gap=2),
+        )
+
+    def _set(self, field: str, value: Any) -> None:
+        self._workspace.set_options(replace(self._workspace.options, **{field: value}))
+
+    def _follow(self) -> None:
+        options, prepared = self._workspace.options, self._workspace.prepared
+        self.numeric.set_index(list(Numeric).index(options.numeric))
+        matters = prepared is None or has_numbers(prepared.task)
+        self.explanation.setText(
+            _IN_SHORT[options.numeric] if matters else "No numbers here, so all three agree."
+        )
+        self.prior.setCurrentIndex(list(_PRIORS).index(options.prior))
+        self.prior.setToolTip(tooltip(meaning(f"prior-{options.prior}")))
+        self.smoothing.show_value(options.smoothing)
+        self.bandwidth.show_value(options.bandwidth)
+        self.rounding.setChecked(options.round_to_precision)
+        self.weka_rounding.setChecked(options.weka_rounding)
+
+        used = {options.numeric, *(numeric for _, numeric in options.overrides)}
+        no_normal = None if Numeric.NORMAL in used else "Only the normal estimator has this option."
+        unrounded = None if options.round_to_precision else "It needs “Round to precision”."
+        disable_because(
+            self.bandwidth, None if Numeric.KERNEL in used else "Only the kernel has a bandwidth."
+        )
+        disable_because(self.rounding, no_normal)
+        disable_because(self.weka_rounding, no_normal or unrounded)
+        self._show_overrides()
+
+    def _show_overrides(self) -> None:
+        overrides, prepared = self._workspace.options.overrides, self._workspace.prepared
+        self._override_line.setVisible(bool(overrides))
+        if overrides and prepared is not None:
+            lines = [f"{prepared.table.attributes[index].name}: {numeric}" for index, numeric in overrides]
+            self.overrides.setText(
+                f"Except {lines[0] if len(lines) == 1 else counted(len(lines), 'attribute')}"
+            )
+            self.overrides.setToolTip(tooltip("\n".join(["Chosen in Visualize:", *lines])))

@@ -1,0 +1,55 @@
+"""Asking for a test file, and for a file to predict."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from nbgui.core.evaluation.new_rows import save_predictions
+from nbgui.core.evaluation.runs import Setup
+from nbgui.core.io.read import EXTENSIONS, read_file
+from nbgui.core.io.source import ReadOptions, Source
+from nbgui.core.steps.replay import options_like
+from nbgui.core.work import Progress, stage
+from nbgui.gui.widgets import dialogs
+from nbgui.gui.workspace import Workspace
+
+_FILTERS = f"Data files ({' '.join(f'*{extension}' for extension in EXTENSIONS)});;All files (*)"
+_FORMATS = {".csv": "CSV table", ".xlsx": "Excel workbook", ".arff": "ARFF file"}
+
+
+def choose_test_file(parent: QWidget, workspace: Workspace) -> None:
+    if path := dialogs.ask_open_path(parent, "Choose a test file", _FILTERS):
+        setup = workspace.setup()
+        workspace.jobs.submit(
+            "test file",
+            lambda progress: _read(path, setup(stage(progress, 0, 0)), progress),
+            workspace.set_test_file,
+            label=f"Opening {path.name}",
+        )
+
+
+def predict_file(
+    parent: QWidget,
+    workspace: Workspace,
+    get_setup: Callable[[Progress], Setup],
+    say: Callable[[str], object],
+) -> None:
+    """Ask for the rows and for where to save them. `say` is told what was done."""
+    path = dialogs.ask_open_path(parent, "Choose the file to predict", _FILTERS)
+    out = path and dialogs.ask_save_path(parent, "Save the predictions", f"{path.stem} predicted", _FORMATS)
+    if not path or not out:
+        return
+
+    def work(progress: Progress) -> str:
+        setup = get_setup(stage(progress, 0, 0))
+        new = _read(path, setup, stage(progress, 0, 0.3))
+        notices = save_predictions(setup, new, out, stage(progress, 0.3, 1))
+        return " ".join([f"Saved the predictions for {path.name} as {out.name}.", *notices])
+
+    workspace.jobs.submit(("predict", out), work, say, label=f"Predicting {path.name}")
+
+
+def _read(path: Path, setup: Setup, progress: Progress) -> Source:
+    options = ReadOptions(day_first=setup.source.options.day_first)
+    return read_file(path, options_like(setup.prepared, options), progress)

@@ -1,0 +1,112 @@
+"""A result at a glance: the confusion matrix, the chief figures and the table by class."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QLabel
+
+from nbgui.core.errors import UserError
+from nbgui.core.evaluation.evaluate import Result
+from nbgui.core.evaluation.runs import Run
+from nbgui.core.formatting import fixed, percent
+from nbgui.core.glossary import meaning
+from nbgui.core.reports.figures import CLASS_COLUMNS, class_figures
+from nbgui.core.work import Progress
+from nbgui.gui.tabs.classify.page import ResultPage, require_classes
+from nbgui.gui.tabs.classify.spread import Spread
+from nbgui.gui.theme import GAP
+from nbgui.gui.widgets.columns import Column
+from nbgui.gui.widgets.confusion import ConfusionMatrix, Shown
+from nbgui.gui.widgets.controls import Segmented
+from nbgui.gui.widgets.layout import STRETCH, column, holder, row, scrolling
+from nbgui.gui.widgets.table import Table
+from nbgui.gui.widgets.text import label
+from nbgui.gui.workspace import Workspace
+
+# With more classes the matrix takes the whole width.
+_MOST_BESIDE = 8
+_MOST_TABLE_LINES = 30
+_SHOWN_TIPS = (
+    meaning("confusion-matrix"),
+    "Each line adds up to 100%: where the rows of a class went.",
+    "Each column adds up to 100%: what the rows given an answer really were.",
+)
+# (title, glossary key)
+_FIGURES = (
+    ("Accuracy", "accuracy"),
+    ("Kappa", "kappa"),
+    ("ROC area", "roc-area"),
+    ("Mean error", "mean-error"),
+)
+
+
+class Overview(ResultPage[Result]):
+    cell_chosen = Signal(int, int)
+    rows_wanted = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        matrix, spread = ConfusionMatrix(choosable=True), Spread()
+        table = Table(workspace.jobs, "Accuracy by class")
+        shown = Segmented("Matrix shows", [choice.value for choice in Shown], _SHOWN_TIPS)
+        grid = QGridLayout()
+        self.figures = {
+            key: _add_figure(grid, place, title, key) for place, (title, key) in enumerate(_FIGURES)
+        }
+        self._side = column(STRETCH, grid, spread, STRETCH, gap=2 * GAP)
+        self._top = row((matrix, 3), (holder(self._side), 2), gap=3 * GAP)
+        super().__init__(workspace, scrolling(column((self._top, 1), table)))
+        self.matrix, self.spread, self.table, self.shown = matrix, spread, table, shown
+        self.tools = shown
+        shown.changed.connect(lambda index: matrix.set_shown(list(Shown)[index]))
+        matrix.cell_chosen.connect(self.cell_chosen)
+
+    def work_for(self, run: Run, result: Result) -> Callable[[Progress], Result]:
+        require_classes(result)
+        return lambda _: result
+
+    def explain(self, error: UserError) -> None:
+        self.empty.say(
+            "Nothing to score", str(error), [("Show the predictions", self.rows_wanted.emit)], "table"
+        )
+
+    def draw(self, result: Result) -> None:
+        metrics, labels = result.metrics, result.task.class_labels
+        beside = len(labels) <= _MOST_BESIDE
+        self._top.setDirection(
+            QBoxLayout.Direction.LeftToRight if beside else QBoxLayout.Direction.TopToBottom
+        )
+        self._top.setStretch(1, 2 * beside)
+        self._side.setDirection(
+            QBoxLayout.Direction.TopToBottom if beside else QBoxLayout.Direction.LeftToRight
+        )
+        for place in range(self._side.count()):
+            self._side.setStretch(place, int(beside == (place in (0, 3))))
+        self.matrix.show_result(result)
+        self.spread.show_result(result)
+        self.figures["accuracy"].setText(percent(metrics.accuracy))
+        self.figures["kappa"].setText(fixed(metrics.kappa))
+        self.figures["roc-area"].setText(fixed(metrics.weighted_averages["roc_area"]))
+        self.figures["mean-error"].setText(fixed(metrics.mean_absolute_error))
+        self._fill_table(result)
+
+    def _fill_table(self, result: Result) -> None:
+        labels, table = result.task.class_labels, self.table
+        names = Column(
+            "Class",
+            [*labels, "Weighted average"],
+            tip=f"The last line: {meaning('weighted-average')}",
+            chip=lambda line: line if line < len(labels) else None,
+        )
+        figures = zip(CLASS_COLUMNS, class_figures(result.metrics).T, strict=True)
+        table.show_columns(
+            [names, *(Column(title, values, fixed, meaning(key)) for (title, _, key), values in figures)]
+        )
+        lines = min(len(labels) + 1, _MOST_TABLE_LINES)
+        table.setFixedHeight(table.horizontalHeader().sizeHint().height() + lines * table.rowHeight(0) + 12)
+
+
+def _add_figure(grid: QGridLayout, place: int, title: str, key: str) -> QLabel:
+    value = label(role="lead", tip=meaning(key))
+    value.setAccessibleName(title)
+    grid.addLayout(column(label(title, "small", tip=meaning(key)), value, gap=0), 0, place)
+    return value

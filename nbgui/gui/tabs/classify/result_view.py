@@ -1,0 +1,148 @@
+"""The current result: its verdict, and its pages or its comparison."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from nbgui.core.evaluation.compare import Comparison
+from nbgui.core.evaluation.naming import plan_words
+from nbgui.core.evaluation.plan import Method
+from nbgui.core.evaluation.runs import Run
+from nbgui.gui.tabs.classify.comparison import ComparisonView
+from nbgui.gui.tabs.classify.curves import CurvesPage
+from nbgui.gui.tabs.classify.model_page import ModelPage
+from nbgui.gui.tabs.classify.other_files import predict_file
+from nbgui.gui.tabs.classify.overview import Overview
+from nbgui.gui.tabs.classify.page import ResultPage
+from nbgui.gui.tabs.classify.rows import RowsPage
+from nbgui.gui.tabs.classify.text_page import TextPage
+from nbgui.gui.widgets.controls import button, disable_because
+from nbgui.gui.widgets.layout import STRETCH, Card, column, holder, row
+from nbgui.gui.widgets.messages import EmptyState, MessageBar, Symbol
+from nbgui.gui.widgets.pages import Pages
+from nbgui.gui.widgets.text import ElidedLabel
+from nbgui.gui.widgets.verdict import VerdictView
+from nbgui.gui.workspace import Workspace
+
+_PAGES: dict[str, tuple[Callable[[Workspace], ResultPage[Any]], str]] = {
+    "Overview": (Overview, "The confusion matrix and the figures for each class"),
+    "Curves": (CurvesPage, "What other thresholds would give, for one class"),
+    "Rows": (RowsPage, "Each tested row and its answer"),
+    "Model": (ModelPage, "What the model learned, as a table"),
+    "Text": (TextPage, "The result in Weka’s layout, to copy or save"),
+}
+
+
+class ResultView(Card):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._outcome: object = None
+        self.setAccessibleName("Result")
+        self.origin, self.change = ElidedLabel(role="muted"), ElidedLabel(role="strong")
+        self.run_again = button("Run again", self._run_again, kind="link")
+        self._change_line = holder(row(Symbol("clock", "warning"), self.change, self.run_again, gap=6))
+        tip = "Add this model’s answers to a file of new rows"
+        self.predict = button("Predict a file…", self._predict, kind="flat", icon="file", tip=tip)
+        self.messages, self.verdict = MessageBar(), VerdictView()
+        builders = {title: partial(self._build, make) for title, (make, _) in _PAGES.items()}
+        self.pages = Pages("Views of the result", builders, [tip for _, tip in _PAGES.values()])
+        self.pages.changed.connect(self._show_tools)
+        self._tools: dict[QWidget, QWidget] = {}
+        self._switch_line = row(self.pages.switch, STRETCH)
+        self._paged = holder(column(self._switch_line, (self.pages, 1)))
+        self.comparison = ComparisonView(workspace)
+        top = row(self.origin, 8, self._change_line, STRETCH, self.predict)
+        self._result = holder(column(top, self.verdict, 12, (self._paged, 1), (self.comparison, 1), gap=0))
+        self.empty = EmptyState(
+            "How well can the class be predicted?",
+            "Run learns from some of the rows and tests on the others. "
+            "Compare all tries each way of modelling numbers, and says which is best.",
+            [("Run", workspace.run), ("Compare all", workspace.compare), ("Predict a file…", self._predict)],
+            "run",
+        )
+        self.body.setContentsMargins(20, 8, 20, 8)
+        self.body.addWidget(self.messages)
+        for part in (self._result, self.empty):
+            self.body.addWidget(part, 1)
+        workspace.runs_changed.connect(self._follow)
+        workspace.opened.connect(self.messages.clear)
+        for signal in (workspace.data_changed, workspace.options_changed, workspace.plan_changed):
+            signal.connect(self._say_what_changed)
+        self._follow()
+
+    def _build(self, make: Callable[[Workspace], ResultPage[Any]]) -> QWidget:
+        page = make(self._workspace)
+        self._tools[page] = page.tools
+        self._switch_line.addWidget(page.tools)
+        QWidget.setTabOrder(self.pages.switch.buttons[-1], page.tools)
+        if isinstance(page, Overview):
+            page.cell_chosen.connect(self._list_cell)
+            page.rows_wanted.connect(lambda: self.pages.open("Rows"))
+        return page
+
+    def _show_tools(self) -> None:
+        for page, tools in self._tools.items():
+            tools.setVisible(page is self.pages.currentWidget())
+
+    def _list_cell(self, actual: int, predicted: int) -> None:
+        rows = self.pages.page("Rows")
+        assert isinstance(rows, RowsPage)
+        rows.show_cell(actual, predicted)
+        self.pages.open("Rows")
+
+    def _follow(self) -> None:
+        run = self._workspace.current_run
+        if run is None:
+            self._outcome = None
+        else:
+            task = run.setup.prepared.task
+            self.origin.setText(f"{run.name}  —  {task.class_attribute.name} in {task.table.name}")
+            if run.outcome is not self._outcome:
+                self._show(run)
+            self._say_what_changed()
+        (self._result if run is None else self.empty).hide()
+        (self.empty if run is None else self._result).show()
+
+    def _show(self, run: Run) -> None:
+        self._outcome = outcome = run.outcome
+        compared = isinstance(outcome, Comparison)
+        self.verdict.show_run(run)
+        if isinstance(outcome, Comparison):
+            self.comparison.show_comparison(run, outcome)
+        (self._paged if compared else self.comparison).hide()
+        (self.comparison if compared else self._paged).show()
+        disable_because(self.predict, "Run one of the estimators first." if compared else None)
+
+    def _say_what_changed(self) -> None:
+        run = self._workspace.current_run
+        change = "" if run is None else _what_changed(self._workspace, run)
+        self.change.setText(change)
+        self._change_line.setVisible(bool(change))
+
+    def _run_again(self) -> None:
+        (self._workspace.compare if isinstance(self._outcome, Comparison) else self._workspace.run)()
+
+    def _predict(self) -> None:
+        """With the model of the result on show, or else with the present settings."""
+        run = self._workspace.current_run
+        setup = self._workspace.setup() if run is None else lambda _: run.setup
+        predict_file(self, self._workspace, setup, self.messages.say)
+
+
+def _what_changed(workspace: Workspace, run: Run) -> str:
+    setup, options = run.setup, workspace.options
+    if setup.source is not workspace.source:
+        return "From earlier data"
+    if not workspace.is_from_current_data(run):
+        return "The data has changed since"
+    if isinstance(run.outcome, Comparison):
+        same = replace(options, numeric=setup.options.numeric, overrides=()) == setup.options
+        same &= workspace.plan.seed == setup.plan.seed
+    else:
+        same = options == setup.options and plan_words(workspace.plan) == plan_words(setup.plan)
+        same &= setup.plan.method is not Method.TEST_FILE or setup.test_file is workspace.test_file
+    return "" if same else "The settings have changed since"

@@ -1,0 +1,129 @@
+"""Each tested row with its answer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from nbgui.core.arrays import Ints
+from nbgui.core.evaluation.evaluate import Result
+from nbgui.core.evaluation.listing import RIGHT, WRONG, Listing, listing
+from nbgui.core.evaluation.runs import Run
+from nbgui.core.formatting import amount, counted, percent
+from nbgui.core.glossary import meaning
+from nbgui.core.io.wording import quoted
+from nbgui.core.work import Progress
+from nbgui.gui.focus import RowToExplain
+from nbgui.gui.tabs.classify.page import ResultPage
+from nbgui.gui.widgets.columns import Column
+from nbgui.gui.widgets.controls import Segmented, button, disable_because
+from nbgui.gui.widgets.layout import column, holder, row
+from nbgui.gui.widgets.table import Table
+from nbgui.gui.widgets.text import ElidedLabel
+from nbgui.gui.workspace import Workspace
+
+ALL, MISTAKES, CELL = range(3)
+
+
+@dataclass(frozen=True, eq=False)
+class Listed:
+    result: Result
+    rows: Listing
+    entries: Ints
+    caption: str
+
+
+class RowsPage(ResultPage[Listed]):
+    def __init__(self, workspace: Workspace) -> None:
+        table, caption = Table(workspace.jobs, "Tested rows"), ElidedLabel(role="muted")
+        explain = button("Explain", self._explain_current, kind="link", tip="See why the row got its answer")
+        export = button("Export…", table.export, kind="flat", icon="export", tip="Save these rows as a table")
+        super().__init__(
+            workspace, holder(column(row((caption, 1), explain, export, gap=0), (table, 1), gap=4))
+        )
+        self.table, self.caption, self.explain_button = table, caption, explain
+        tips = ("In the order of the file", "The most confident first", "The cell chosen in the matrix")
+        self.tools = self.filter = Segmented("Rows shown", ["All", "Mistakes", "Chosen cell"], tips)
+        self._cell: tuple[Result, int, int] | None = None
+        self._listed: Listed | None = None
+        self.filter.changed.connect(self.invalidate)
+        table.row_activated.connect(self._explain)
+        table.selection_changed.connect(self._offer_explaining)
+
+    def show_cell(self, actual: int, predicted: int) -> None:
+        if (run := self.workspace.current_run) and isinstance(run.outcome, Result):
+            self._cell = run.outcome, actual, predicted
+            self.filter.set_index(CELL)
+            self.invalidate()
+
+    def work_for(self, run: Run, result: Result) -> Callable[[Progress], Listed]:
+        if self._cell and self._cell[0] is not result:
+            self._cell = None
+        if self._cell is None and self.filter.index == CELL:
+            self.filter.set_index(ALL)
+        self.filter.buttons[CELL].setVisible(self._cell is not None)
+        cell, mistakes = self._cell if self.filter.index == CELL else None, self.filter.index == MISTAKES
+        known = self._listed.rows if self._listed and self._listed.result is result else None
+
+        def work(progress: Progress) -> Listed:
+            rows = known or listing(run.setup, result)
+            progress(0.5)
+            noun = "row" if result.plan.rounds == 1 else "prediction"
+            if cell:
+                entries = rows.in_cell(*cell[1:])
+                was, said = (quoted(result.task.class_labels[index]) for index in cell[1:])
+                caption = (
+                    f"{counted(len(entries), noun)} of {was} predicted as {said}, the most confident first"
+                )
+            elif mistakes:
+                entries = rows.mistakes()
+                caption = counted(len(entries), "mistake") + ", the most confident first" * (len(entries) > 1)
+            else:
+                entries = rows.in_file_order()
+                caption = f"{counted(len(entries), noun)}, in the order of the file"
+            return Listed(result, rows, entries, caption)
+
+        return work
+
+    def draw(self, listed: Listed) -> None:
+        self._listed = listed
+        self.caption.setText(listed.caption)
+        self.table.sort_by(-1)
+        self.table.show_columns(_columns(listed.rows, listed.result), listed.entries, listed.rows.row_numbers)
+        self._offer_explaining()
+
+    def _offer_explaining(self) -> None:
+        chosen = self.table.current_row() is not None
+        disable_because(self.explain_button, None if chosen else "Choose a row first, or double-click one.")
+
+    def _explain_current(self) -> None:
+        if (entry := self.table.current_row()) is not None:
+            self._explain(entry)
+
+    def _explain(self, entry: int) -> None:
+        run = self.workspace.current_run
+        if run and self._listed and run.outcome is self._listed.result:
+            self.workspace.focus.explain(RowToExplain(entry, run))
+
+
+def _columns(rows: Listing, result: Result) -> list[Column]:
+    colours, outcomes = {RIGHT: "good", WRONG: "problem"}, rows.outcome.values
+    scored = result.metrics.total > 0
+    chances = zip(result.task.class_labels, result.predictions.probabilities, strict=True)
+    return [
+        *map(Column.of, rows.identifiers),
+        *[Column.of(rows.actual, is_class=True)] * scored,
+        Column.of(rows.predicted, is_class=True),
+        *[Column.of(rows.outcome, chip=lambda entry: colours.get(outcomes[entry]))] * scored,
+        Column("Confidence", rows.confidence, _chance, meaning("confidence")),
+        *(
+            Column(f"P({name})", values, _chance, f"The probability of {quoted(name)}")
+            for name, values in chances
+        ),
+        *(Column.of(detail, format=amount) for detail in rows.details),
+    ]
+
+
+def _chance(probability: float) -> str:
+    """Naive Bayes is often nearly certain, and seldom quite."""
+    if 0 < probability < 0.0005:
+        return "< 0.1%"
+    return "> 99.9%" if probability >= 0.9995 else percent(probability)

@@ -1,0 +1,75 @@
+"""The accuracy with its interval, beside the baseline and the single folds."""
+
+import numpy as np
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QSizePolicy
+
+from nbgui.core.arrays import Floats
+from nbgui.core.evaluation.evaluate import Result
+from nbgui.core.formatting import percent
+from nbgui.core.reports.verdict import score
+from nbgui.gui import theme
+from nbgui.gui.plots.axes import Axis
+from nbgui.gui.plots.keys import Key
+from nbgui.gui.plots.marks import Mark, Points, Rule, Segments
+from nbgui.gui.plots.plot import Plot
+
+_MOST_FOLDS_DRAWN = 500
+
+
+class Spread(Plot):
+    def __init__(self) -> None:
+        self._lines: list[Key] = []
+        super().__init__("Accuracy and its spread", zoom="", read_out=lambda x, y: self._lines)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+
+    def sizeHint(self) -> QSize:
+        return QSize(300, round(theme.scaled(170)))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(200, round(theme.scaled(110)))
+
+    def show_result(self, result: Result) -> None:
+        found, folds = score(result), result.metrics.fold_accuracies
+        # A fold of one row is simply right or wrong, which shows no spread.
+        in_folds = 1 < len(folds) < len(result.predictions.rows)
+        folds = folds[~np.isnan(folds)] if in_folds else np.zeros(0)
+        level = int(in_folds)
+        marks = interval_marks(level, found.accuracy, found.low, found.high, "accent")
+        marks += [scattered(0, folds[:_MOST_FOLDS_DRAWN], "muted"), Rule(found.baseline, label="baseline")]
+        self._lines = [
+            Key("Accuracy", "accent", percent(found.accuracy)),
+            Key("95% interval", None, f"{percent(found.low)} to {percent(found.high)}"),
+            Key("Baseline", None, percent(found.baseline)),
+        ]
+        if in_folds:
+            self._lines += [
+                Key("Folds", "muted", f"{percent(folds.min())} to {percent(folds.max())}"),
+                Key("Their standard deviation", None, percent(folds.std(ddof=min(1, len(folds) - 1)))),
+            ]
+        across = accuracy_axis(np.append(folds, [found.low, found.high, found.baseline]))
+        self.draw(marks, across, Axis(span=(-0.5, level + 0.9), labels=["Each fold", "Overall"][1 - level :]))
+
+
+def interval_marks(level: float, value: float, low: float, high: float, colour: str) -> list[Mark]:
+    return [
+        Segments(low, level, high, level, width=8, colour=colour, opacity=0.3),
+        Points(value, level, size=11, colour=colour),
+    ]
+
+
+def scattered(level: float, values: Floats, colour: str, height: float = 0.5) -> Points:
+    """Equal values stand above one another."""
+    _, groups, sizes = np.unique(values.round(9), return_inverse=True, return_counts=True)
+    places = np.argsort(np.argsort(groups, kind="stable")) - (sizes.cumsum() - sizes)[groups]
+    offsets = (places - (sizes[groups] - 1) / 2) * height / max(sizes.max(initial=0) - 1, 3)
+    return Points(values, level + offsets, size=6, colour=colour, opacity=0.6)
+
+
+def accuracy_axis(values: Floats) -> Axis:
+    low, high = float(values.min()), float(values.max())
+    margin = max(0.1 * (high - low), 0.01)
+    span = max(low - margin, -0.02), min(high + margin, 1.02)
+    return Axis(
+        "Accuracy", span, format=lambda share: f"{100 * share:z.4g}%" if 0 <= share < 1 + 1e-9 else ""
+    )

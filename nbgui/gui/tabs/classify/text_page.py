@@ -1,0 +1,79 @@
+"""A result in Weka's layout, to copy or save."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QFontDatabase, QTextCursor
+from PySide6.QtWidgets import QApplication, QPlainTextEdit
+
+from nbgui.core.bayes.model import train
+from nbgui.core.evaluation.evaluate import Result
+from nbgui.core.evaluation.runs import Run
+from nbgui.core.io.atomic import replacing
+from nbgui.core.reports.text import run_text
+from nbgui.core.work import Progress, stage
+from nbgui.gui import theme
+from nbgui.gui.tabs.classify.page import ResultPage
+from nbgui.gui.widgets import dialogs
+from nbgui.gui.widgets.controls import button, disable_because
+from nbgui.gui.widgets.layout import holder, row
+from nbgui.gui.workspace import Workspace
+
+# A long text goes in piece by piece, so that the window keeps answering.
+_LETTERS_AT_ONCE = 30_000
+
+
+class TextPage(ResultPage[str]):
+    def __init__(self, workspace: Workspace) -> None:
+        view = QPlainTextEdit(readOnly=True, accessibleName="Result as text", undoRedoEnabled=False)
+        super().__init__(workspace, view, "Writing the text")
+        self.view, self.text, self._shown = view, "", 0
+        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+        font.setPointSizeF(theme.font().pointSizeF())
+        view.setFont(font)
+        view.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        view.setTabChangesFocus(True)
+        self.copy = button("Copy", self._copy, kind="flat", icon="copy")
+        self.save = button("Save…", self._save, kind="flat", icon="save")
+        self.tools = holder(row(self.copy, self.save, gap=0))
+        self._feeder = QTimer(self)
+        self._feeder.timeout.connect(self._feed)
+
+    def work_for(self, run: Run, result: Result) -> Callable[[Progress], str]:
+        disable_because(self.tools, "The text is not ready.")
+        return lambda progress: run_text(
+            run, train(result.task, result.options, stage(progress, 0, 0.7)), stage(progress, 0.7, 1)
+        )
+
+    def draw(self, text: str) -> None:
+        self.text, self._shown = text, 0
+        disable_because(self.tools, None)
+        self.view.clear()
+        self._feeder.start()
+        self._feed()
+        self.view.moveCursor(QTextCursor.MoveOperation.Start)
+
+    def _feed(self) -> None:
+        cursor = QTextCursor(self.view.document())
+        cursor.movePosition(QTextCursor.MoveOperation.End)
+        cursor.insertText(self.text[self._shown : self._shown + _LETTERS_AT_ONCE])
+        self._shown += _LETTERS_AT_ONCE
+        if self._shown >= len(self.text):
+            self._feeder.stop()
+
+    def _copy(self) -> None:
+        QApplication.clipboard().setText(self.text)
+        self.workspace.notice.emit("Copied the text.")
+
+    def _save(self) -> None:
+        text = self.text
+        if path := dialogs.ask_save_path(self, "Save the text", "result", {".txt": "Text"}):
+
+            def write(progress: Progress) -> str:
+                with replacing(path) as scratch:
+                    scratch.write_text(text, encoding="utf-8")
+                return f"Saved {path.name}."
+
+            self.jobs.submit(
+                ("save text", path), write, self.workspace.notice.emit, label=f"Saving {path.name}"
+            )

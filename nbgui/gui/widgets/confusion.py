@@ -1,0 +1,248 @@
+"""The confusion matrix as a picture."""
+
+from collections.abc import Sequence
+from enum import Enum
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtWidgets import QApplication, QMenu, QSizePolicy
+
+from nbgui.core.arrays import ratio
+from nbgui.core.evaluation.evaluate import Result
+from nbgui.core.formatting import amount, counted, percent
+from nbgui.core.io.wording import quoted
+from nbgui.gui import theme
+from nbgui.gui.icons import icon
+from nbgui.gui.widgets.columns import Column, as_dataset, tab_separated
+from nbgui.gui.widgets.matrix_layout import CHIP, MOST_LABELLED, MatrixLayout, height_needed, name_role
+from nbgui.gui.widgets.picture import Picture
+from nbgui.gui.widgets.text import CENTRE, RIGHT, draw_text, line_height, text_width
+
+_SHADES = 128
+_MOVES = {Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0), Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1)}
+_CHOOSING = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
+
+
+class Shown(Enum):
+    COUNTS = "Counts"
+    ROW_SHARES = "% of actual"
+    COLUMN_SHARES = "% of predicted"
+
+
+class ConfusionMatrix(Picture):
+    """Call show_result(). If `choosable`, a click or Enter on a cell that has rows sends cell_chosen."""
+
+    cell_chosen = Signal(int, int)  # actual, predicted
+
+    def __init__(self, choosable: bool = False) -> None:
+        super().__init__("Confusion matrix")
+        self.labels: Sequence[str] = ()
+        self.counts = np.zeros((0, 0))
+        self.shown = Shown.COUNTS
+        self._choosable = choosable
+        self._marked: tuple[int, int] | None = None
+        self.setMouseTracking(choosable)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        if not choosable:
+            self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    def show_result(self, result: Result) -> None:
+        self.labels, self.counts, self._marked = result.task.class_labels, result.metrics.confusion, None
+        self.set_shown(self.shown)
+        self.updateGeometry()
+
+    def set_shown(self, shown: Shown) -> None:
+        """Counts are shaded by their share of the actual class, so that a small class is not lost."""
+        self.shown = shown
+        self._actual, self._predicted = self.counts.sum(axis=1), self.counts.sum(axis=0)
+        self._shares = ratio(
+            self.counts, self._predicted if shown is Shown.COLUMN_SHARES else self._actual[:, None]
+        )
+        strengths = (self._shares > 0) * 0.1 + 0.9 * np.nan_to_num(self._shares)
+        self._shades = (strengths * (_SHADES - 1)).astype(np.uint8)
+        self._shades[np.diag_indices(len(self.counts))] += _SHADES
+        self.update()
+
+    def text_of(self, actual: int, predicted: int) -> str:
+        if self.shown is Shown.COUNTS:
+            return amount(self.counts[actual, predicted])
+        return percent(self._shares[actual, predicted], 1 if len(self.labels) < 8 else 0)
+
+    def layout_now(self) -> MatrixLayout:
+        return MatrixLayout.of(self.labels, amount(self._actual.sum()), QRectF(self.rect()))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(round(theme.scaled(260)), height_needed(len(self.labels)))
+
+    def paint(self, painter: QPainter, rect: QRectF) -> None:
+        if not self.labels:
+            return
+        layout = self.layout_now()
+        self._draw_titles(painter, layout)
+        if layout.count > MOST_LABELLED:
+            self._draw_image(painter, layout)
+        else:
+            self._draw_cells(painter, layout)
+            self._draw_names(painter, layout)
+            self._draw_totals(painter, layout)
+        if self._marked and not self.exporting:
+            painter.setPen(QPen(theme.colour("text"), 1.5))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(layout.cell(*self._marked), 4, 4)
+
+    def tip_at(self, point: QPointF) -> str:
+        cell = self.layout_now().cell_at(point) if self.labels else None
+        return "" if cell is None else self._describe(*cell)
+
+    def fill_menu(self, menu: QMenu) -> None:
+        super().fill_menu(menu)
+        if len(self.labels) <= MOST_LABELLED:
+            menu.addAction(icon("table"), "Copy as a table", self.copy_table)
+
+    def copy_table(self) -> None:
+        values = self.counts if self.shown is Shown.COUNTS else self._shares
+        columns = [Column("Actual", self.labels), *map(Column, self.labels, values.T)]
+        QApplication.clipboard().setText(tab_separated(as_dataset("", columns, None), titles=True))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._choosable and self.labels:
+            self._mark(self.layout_now().cell_at(event.position()))
+            has_rows = self._marked and self.counts[self._marked]
+            self.setCursor(Qt.CursorShape.PointingHandCursor if has_rows else Qt.CursorShape.ArrowCursor)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and self.labels:
+            self._choose(self.layout_now().cell_at(event.position()))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        if key in _MOVES and self.labels:
+            moved = np.add(self._marked or (0, 0), _MOVES[key]).clip(0, len(self.labels) - 1)
+            self._mark((int(moved[0]), int(moved[1])))
+        elif key in _CHOOSING:
+            self._choose(self._marked)
+        else:
+            super().keyPressEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Leave, QEvent.Type.FocusOut):
+            self._mark(None)
+        elif event.type() == QEvent.Type.FocusIn and self.labels:
+            self._mark(self._marked or (0, 0))
+        return super().event(event)
+
+    def _mark(self, cell: tuple[int, int] | None) -> None:
+        if cell != self._marked:
+            self._marked = cell
+            self.setAccessibleDescription(self._describe(*cell) if cell else "")
+            self.update()
+
+    def _choose(self, cell: tuple[int, int] | None) -> None:
+        if self._choosable and cell and self.counts[cell]:
+            self.cell_chosen.emit(*cell)
+
+    def _describe(self, actual: int, predicted: int) -> str:
+        count, was = self.counts[actual, predicted], quoted(self.labels[actual])
+        answer = "rightly called so" if actual == predicted else f"taken for {quoted(self.labels[predicted])}"
+        words = f"{amount(count)} of {counted(self._actual[actual], 'row')} of {was} {answer}"
+        return words + "\nClick to list them." * bool(self._choosable and count)
+
+    def _draw_cells(self, painter: QPainter, layout: MatrixLayout) -> None:
+        box = layout.cell(0, 0)
+        gap, radius = (1.5, 6) if box.height() > 30 else (0.5, 2)
+        texts = {cell: self.text_of(*cell) for cell in zip(*np.nonzero(self.counts), strict=True)}
+        if box.width() < text_width("100%", "small"):
+            texts = {cell: text.removesuffix("%") for cell, text in texts.items()}
+        longest = max(texts.values(), key=len, default="0")
+        fitting = (
+            role
+            for role in ("title", "lead", "body")
+            if text_width(longest, role) + 16 < box.width() and 2 * line_height(role) < box.height()
+        )
+        painter.setFont(theme.font(next(fitting, "small")))
+        empty, zeros = theme.colour("grid", 0.7), layout.count < 8
+        for cell in np.ndindex(layout.count, layout.count):
+            box, text = layout.cell(*cell), texts.get(cell)
+            fill = empty if text is None else _shade(int(self._shades[cell]))
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(fill)
+            painter.drawRoundedRect(box.adjusted(gap, gap, -gap, -gap), radius, radius)
+            if text or zeros:
+                painter.setPen(theme.ink_on(fill) if text else theme.colour("faint"))
+                _draw_number(painter, box, text or self.text_of(*cell))
+
+    def _draw_image(self, painter: QPainter, layout: MatrixLayout) -> None:
+        count = layout.count
+        image = QImage(self._shades.tobytes(), count, count, count, QImage.Format.Format_Indexed8).copy()
+        image.setColorTable([_shade(shade).rgb() for shade in range(2 * _SHADES)])
+        painter.drawImage(layout.cells, image)
+        painter.setPen(theme.colour("border"))
+        painter.drawRect(layout.cells)
+
+    def _draw_titles(self, painter: QPainter, layout: MatrixLayout) -> None:
+        cells, line = layout.cells, line_height() + 4
+        top = QRectF(cells.left(), cells.top() - layout.heads - line, cells.width(), line)
+        draw_text(painter, top, "Predicted", "muted", "small", CENTRE)
+        painter.save()
+        painter.translate(cells.left() - layout.names - line, cells.bottom())
+        painter.rotate(-90)
+        draw_text(painter, QRectF(0, 0, cells.height(), line), "Actual", "muted", "small", CENTRE)
+        painter.restore()
+
+    def _draw_names(self, painter: QPainter, layout: MatrixLayout) -> None:
+        role, line, chip = name_role(layout.count), line_height() + 4, theme.scaled(CHIP)
+        for index, name in enumerate(self.labels):
+            own = layout.cell(index, index)
+            beside = QRectF(
+                layout.cells.left() - layout.names, own.top(), layout.names - chip - 4, own.height()
+            )
+            draw_text(painter, beside, name, role=role, align=RIGHT)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(theme.colour(index))
+            painter.drawEllipse(QPointF(beside.right() + chip / 2 + 2, own.center().y()), chip / 4, chip / 4)
+            if layout.slanted:
+                painter.save()
+                painter.translate(own.center().x() - 2, layout.cells.top() - 6)
+                painter.rotate(-45)
+                reach = min(layout.heads - line + 4, self.width() - own.center().x() - 4) * 2**0.5
+                draw_text(painter, QRectF(0, -line / 2, reach, line), name, role=role)
+                painter.restore()
+            else:
+                above = QRectF(own.left() + 1, layout.cells.top() - line, own.width() - 2, line)
+                draw_text(painter, above, name, role=role, align=CENTRE)
+
+    def _draw_totals(self, painter: QPainter, layout: MatrixLayout) -> None:
+        cells, line = layout.cells, line_height() + 4
+        right = QRectF(cells.right(), cells.top() - line, layout.totals - 2, line)
+        below = QRectF(cells.left() - layout.names, cells.bottom(), layout.names - 8, line)
+        corner = QRectF(right.left(), below.top(), right.width(), line)
+        for box, text in ((below, "Total"), (corner, amount(self._actual.sum()))):
+            draw_text(painter, box, text, "muted", "small", RIGHT)
+        if not layout.slanted:
+            draw_text(painter, right, "Total", "muted", "small", RIGHT)
+        for index in range(layout.count):
+            own = layout.cell(index, index)
+            beside = QRectF(right.left(), own.top(), right.width(), own.height())
+            draw_text(painter, beside, amount(self._actual[index]), "muted", "small", RIGHT)
+            _draw_number(
+                painter, QRectF(own.left(), below.top(), own.width(), line), amount(self._predicted[index])
+            )
+
+
+def _shade(shade: int) -> QColor:
+    """Right answers in the accent colour, mistakes in the colour of problems."""
+    right, step = divmod(shade, _SHADES)
+    return theme.blend("accent_fill" if right else "problem", (step / (_SHADES - 1)) ** 0.85)
+
+
+def _draw_number(painter: QPainter, box: QRectF, text: str) -> None:
+    """Shrunk to fit, since a shortened number would be a wrong one. Where it cannot be read, hover tells it."""
+    scale = min(1, (box.width() - 3) / max(painter.fontMetrics().horizontalAdvance(text), 1))
+    if scale < 0.55:
+        return
+    painter.save()
+    painter.translate(box.center())
+    painter.scale(scale, scale)
+    painter.drawText(box.translated(-box.center()), CENTRE | Qt.TextFlag.TextDontClip, text)
+    painter.restore()

@@ -1,0 +1,70 @@
+"""Where the parts of a confusion matrix go."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from PySide6.QtCore import QPointF, QRectF
+
+from nbgui.gui import theme
+from nbgui.gui.widgets.text import line_height, text_width
+
+# Past this many classes a cell has no room for a number, and the matrix is drawn as an image.
+MOST_LABELLED = 60
+# Before a class's name: its coloured dot.
+CHIP = 16
+
+
+@dataclass(frozen=True)
+class MatrixLayout:
+    count: int
+    cells: QRectF
+    names: float  # the width of the names on the left
+    heads: float  # the height of the names above
+    totals: float  # the width of the totals on the right
+    slanted: bool
+
+    @classmethod
+    def of(cls, labels: Sequence[str], total: str, room: QRectF) -> Self:
+        count, line = len(labels), line_height() + 4
+        if count > MOST_LABELLED:
+            side = max(min(room.width(), room.height()) - line, 1)
+            return cls(count, QRectF(room.center().x() - (side - line) / 2, line, side, side), 0, 0, 0, False)
+        role = name_role(count)
+        widest = max(text_width(label, role) for label in labels)
+        names = min(widest + theme.scaled(CHIP) + 8, room.width() * (0.3 if count < 8 else 0.2))
+        totals = max(text_width(total, "small"), text_width("Total", "small")) + 12
+        width = min(
+            (room.width() - line - names - totals) / count, max(theme.scaled(170), room.height() / 2.5)
+        )
+        slanted = width < min(widest + 2, theme.scaled(72))
+        heads = min(widest, theme.scaled(110)) * math.sqrt(0.5) + line if slanted else line
+        height = max(min((room.height() - 2 * line - heads) / count, max(width * 0.8, line)), 1)
+        spare = room.width() - line - names - totals - width * count, room.height() - 2 * line - heads
+        corner = QPointF(spare[0] / 2 + line + names, (spare[1] - height * count) / 2 + line + heads)
+        cells = QRectF(corner.x(), corner.y(), max(width, 1) * count, height * count)
+        return cls(count, cells, names, heads, totals, slanted)
+
+    def cell(self, actual: int, predicted: int) -> QRectF:
+        width, height = self.cells.width() / self.count, self.cells.height() / self.count
+        return QRectF(
+            self.cells.left() + predicted * width, self.cells.top() + actual * height, width, height
+        )
+
+    def cell_at(self, point: QPointF) -> tuple[int, int] | None:
+        """(actual, predicted)"""
+        down = math.floor((point.y() - self.cells.top()) / self.cells.height() * self.count)
+        across = math.floor((point.x() - self.cells.left()) / self.cells.width() * self.count)
+        return (down, across) if 0 <= min(down, across) <= max(down, across) < self.count else None
+
+
+def name_role(count: int) -> str:
+    return "body" if count < 8 else "small"
+
+
+def height_needed(count: int) -> int:
+    """For every cell to hold a line of small type."""
+    if count > MOST_LABELLED:
+        return round(theme.scaled(560))
+    return round(count * (line_height("small") + 3) + theme.scaled(130 if count > 4 else 100))
