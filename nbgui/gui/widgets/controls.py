@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import (
@@ -21,6 +22,7 @@ from nbgui.gui.widgets.layout import Part, column, holder, row
 from nbgui.gui.widgets.text import RIGHT, label, literal, text_width, tooltip
 
 Action = Callable[[], object]
+Control = TypeVar("Control", bound=QWidget)
 
 _ICON_COLOURS = {"primary": "on_accent", "link": "accent"}
 
@@ -35,6 +37,13 @@ def button(
         made.setIcon(themed_icon(icon, _ICON_COLOURS.get(kind, "muted")))
     _wire(made, action)
     return made
+
+
+def named(control: Control, name: str, tip: str = "") -> Control:
+    """The control, with the name that a screen reader says and its hover text."""
+    control.setAccessibleName(name)
+    control.setToolTip(tooltip(tip))
+    return control
 
 
 def icon_button(icon: str, name: str, action: Action | None = None) -> QToolButton:
