@@ -10,7 +10,7 @@ from nbgui.core.steps.conversions import ChangeType, DatePart, TakeDatePart
 from nbgui.core.steps.editing import parse_cuts
 from nbgui.core.steps.learned import Discretize
 from nbgui.gui.step_dialog import StepDialog, add_step
-from nbgui.gui.widgets.controls import combo
+from nbgui.gui.widgets.controls import combo, named
 from nbgui.gui.workspace import Workspace
 
 # With no more distinct numbers than this, they are probably codes or grades.
@@ -51,8 +51,8 @@ class CategoriesDialog(StepDialog):
         super().__init__(workspace, parent, f"Turn {attribute.name} into categories", explanation)
         self._ways = _WAYS[attribute.kind]
         self.way = combo("Categories", list(self._ways))
-        self.bins = QSpinBox(minimum=2, maximum=MAX_BINS, value=3, accessibleName="Bins")
-        self.cuts = QLineEdit(accessibleName="Cuts", placeholderText="For example 10, 20.5")
+        self.bins = named(QSpinBox(minimum=2, maximum=MAX_BINS, value=3), "Bins")
+        self.cuts = named(QLineEdit(placeholderText="For example 10, 20.5"), "Cuts")
         for field in (self.way, self.bins, self.cuts):
             self.form.addRow(field.accessibleName(), field)
         self.way.currentIndexChanged.connect(self._follow_way)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nbgui.core.arrays import Ints, run_starts
+from nbgui.core.arrays import Floats, Ints, run_starts
 from nbgui.core.data.dataset import Dataset
 
 MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -34,6 +34,6 @@ def repeated_rows(table: Dataset) -> Ints:
 
 def _bits(column: NDArray[Any]) -> NDArray[np.uint64]:
     """Equal for equal cells: -0.0 and the many NaNs have patterns of their own."""
-    numbers = column + 0.0
+    numbers: Floats = column + 0.0
     numbers[np.isnan(numbers)] = np.nan
     return numbers.view(np.uint64)

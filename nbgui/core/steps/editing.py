@@ -5,6 +5,9 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
+import numpy as np
+
+from nbgui.core.bayes.cuts import bin_labels
 from nbgui.core.bayes.options import CutRule, Treatment
 from nbgui.core.bayes.task import Task
 from nbgui.core.data.dataset import Kind
@@ -64,6 +67,11 @@ def preview_cuts(prepared: Prepared, index: int, rule: CutRule) -> tuple[float, 
         coding = fit_coding(task, index, Treatment(old.fill_mean or old.fill_mode, rule))
     assert coding.cuts is not None
     return tuple(coding.cuts[0].tolist())
+
+
+def cut_texts(cuts: tuple[float, ...]) -> list[str]:
+    """As they read in the bins' labels."""
+    return [label.split()[-1] for label in bin_labels(np.array(cuts))[:-1]]
 
 
 def parse_cuts(text: str) -> tuple[float, ...]:

@@ -1,0 +1,162 @@
+"""What a column holds, overall and by class."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from nbgui.core.arrays import Floats, Ints, ratio
+from nbgui.core.data.dataset import MISSING_CODE, Attribute, Kind
+from nbgui.core.data.histogram import Histogram, bar_edges, histogram
+from nbgui.core.limits import MAX_CLASSES
+
+SKETCH_BARS = 14
+# A thumbnail cannot show more classes than this apart.
+SKETCH_CLASSES = 30
+MOST_LABELS = 100
+
+
+def tells_classes(attribute: Attribute, most: int = MAX_CLASSES) -> bool:
+    """Whether, as the class, it has classes to tell apart."""
+    return attribute.kind is Kind.NOMINAL and 2 <= len(attribute.labels) <= most
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """The rows by class. One more group, the last, holds the rows without one."""
+
+    labels: tuple[str, ...]
+    codes: Ints
+    weights: Floats | None
+
+    @classmethod
+    def of(cls, classes: Attribute, weights: Floats | None, most: int = MAX_CLASSES) -> Self:
+        """Where there are no classes to tell apart, or too many, all rows are in the last group."""
+        if not tells_classes(classes, most):
+            return cls((), np.zeros(len(classes.values), dtype=np.int32), weights)
+        return cls(classes.labels, np.where(classes.values < 0, len(classes.labels), classes.values), weights)
+
+    @property
+    def count(self) -> int:
+        return len(self.labels) + 1
+
+
+@dataclass(frozen=True, eq=False)
+class Census:
+    """How many rows hold each of a column's distinct values, or labels that occur."""
+
+    values: Floats
+    rows: Ints
+    missing: int
+
+    @classmethod
+    def of(cls, attribute: Attribute) -> Self:
+        ranking = attribute.ranking
+        counts = np.bincount(ranking.codes, minlength=len(ranking.values) + 1)
+        rows, missing = counts[:-1], int(counts[-1])
+        if attribute.kind.has_labels:
+            return cls(ranking.values[rows > 0], rows[rows > 0], missing)
+        return cls(ranking.values, rows, missing)
+
+    @property
+    def present(self) -> int:
+        return int(self.rows.sum())
+
+    def quantile(self, share: float) -> float:
+        return float(self.values[np.searchsorted(self.rows.cumsum(), share * self.present)])
+
+
+@dataclass(frozen=True, eq=False)
+class Distribution:
+    missing: int  # rows, infinite numbers among them
+    distinct: int
+    histogram: Histogram  # [group, bar]
+    # What the bars stand for, unless that is numbers or dates: every label, or else the commonest.
+    labels: tuple[str, ...] | None
+
+    @property
+    def shares(self) -> Floats:
+        """[group, bar]: each group's share of the bar."""
+        return ratio(self.histogram.counts, self.histogram.counts.sum(axis=0), otherwise=0.0)
+
+    @property
+    def bar_shares(self) -> Floats:
+        """Each bar's share of them all."""
+        return ratio(self.histogram.counts.sum(axis=0), self.histogram.counts.sum())
+
+
+def distribution(attribute: Attribute, groups: Groups, most_bars: int | None = None) -> Distribution:
+    edges, labels = None, None
+    if attribute.kind.has_labels:
+        census = Census.of(attribute)
+        missing, distinct = census.missing, len(census.values)
+        attribute = _commonest_labels(attribute, census, most_bars or MOST_LABELS)
+        labels = attribute.labels
+    else:
+        ranking = attribute.ranking
+        distinct = len(ranking.values)
+        missing = int(np.count_nonzero(ranking.codes == distinct))
+        edges = bar_edges(ranking.values, len(groups.codes), most_bars) if most_bars else None
+    bars = histogram(attribute, groups.codes, groups.count, groups.weights, edges)
+    return Distribution(missing, distinct, bars, labels)
+
+
+def _commonest_labels(attribute: Attribute, census: Census, most: int) -> Attribute:
+    if len(attribute.labels) <= most:
+        return attribute
+    kept = census.values[np.argsort(-census.rows, kind="stable")[:most]].astype(int)
+    codes = np.full(len(attribute.labels) + 1, MISSING_CODE, dtype=np.int32)
+    codes[kept] = np.arange(len(kept))
+    labels = tuple(attribute.labels[code] for code in kept)
+    return replace(attribute, values=codes.take(attribute.values), labels=labels)
+
+
+@dataclass(frozen=True, eq=False)
+class Statistics:
+    """Each holds one entry for all rows, and then one for each group. What is undefined is NaN."""
+
+    present: Floats  # by weight
+    missing: Floats
+    lowest: Floats
+    highest: Floats
+    mean: Floats
+    # Of a sample, as Weka's Explorer shows it. The normal estimator's own divides by the whole weight.
+    deviation: Floats
+
+
+def statistics(attribute: Attribute, groups: Groups) -> Statistics:
+    """Of numbers or dates."""
+    values, codes, weights = attribute.values, groups.codes.astype(np.intp), groups.weights
+    missing = np.zeros(groups.count)
+    if not (known := np.isfinite(values)).all():
+        missing += np.bincount(codes[~known], None if weights is None else weights[~known], groups.count)
+        values, codes, weights = values[known], codes[known], None if weights is None else weights[known]
+
+    def total(terms: Floats) -> Floats:
+        return np.bincount(codes, terms if weights is None else terms * weights, groups.count).astype(float)
+
+    lowest, highest = np.full(groups.count, np.inf), np.full(groups.count, -np.inf)
+    np.minimum.at(lowest, codes, values)
+    np.maximum.at(highest, codes, values)
+    lowest, highest = np.append(lowest.min(), lowest), np.append(highest.max(), highest)
+    # In units of a power of two near the largest value, squares neither overflow nor vanish.
+    exponent = int(np.frexp(max(-lowest[0], highest[0], 0))[1])
+    scaled = np.ldexp(values, -exponent)
+
+    sizes = np.bincount(codes, weights, groups.count).astype(float)
+    means = ratio(total(scaled), sizes, otherwise=0.0)
+    scaled -= means.take(codes)
+    squares = total(np.square(scaled, out=scaled))
+    mean = ratio(means @ sizes, sizes.sum(), otherwise=0.0)
+    squares = np.append(squares.sum() + sizes @ (means - mean) ** 2, squares)
+    sizes = np.append(sizes.sum(), sizes)
+    with np.errstate(over="ignore"):
+        deviation = np.ldexp(np.sqrt(ratio(squares, (sizes - 1).clip(0))), exponent)
+    return Statistics(
+        sizes,
+        np.append(missing.sum(), missing),
+        np.where(np.isinf(lowest), np.nan, lowest),
+        np.where(np.isinf(highest), np.nan, highest),
+        np.where(sizes > 0, np.ldexp(np.append(mean, means), exponent), np.nan),
+        deviation,
+    )

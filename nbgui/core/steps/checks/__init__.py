@@ -1,0 +1,32 @@
+"""The data check: what looks wrong in a table, and the step that would mend it. It changes nothing."""
+
+from nbgui.core.data.summary import Census
+from nbgui.core.steps.checks.attributes import attribute_findings
+from nbgui.core.steps.checks.finding import Column, Finding
+from nbgui.core.steps.checks.rows import row_findings
+from nbgui.core.steps.checks.values import value_findings
+from nbgui.core.steps.prepare import Prepared
+from nbgui.core.work import Progress, silent, spread, stage
+
+__all__ = ["Finding", "check_data"]
+
+
+def check_data(prepared: Prepared, progress: Progress = silent) -> tuple[Finding, ...]:
+    """The gravest first. Left-out attributes are passed over."""
+    table, task = prepared.table, prepared.task
+    if table.row_count == 0:
+        return ()
+
+    def look_at(index: int) -> tuple[Column, list[tuple[int, Finding]]]:
+        attribute = table.attributes[index]
+        census = Census.of(attribute)
+        rounded = index != task.target and index not in task.treatments
+        rounded |= index in task.treatments and task.treatments[index].cut is None
+        return Column.of(index, attribute, census), value_findings(index, attribute, census, rounded)
+
+    indices = [i for i, a in enumerate(table.attributes) if not a.left_out or i == task.target]
+    looks = list(spread(look_at, indices, table.row_count, stage(progress, 0, 0.3)))
+    columns = [column for column, _ in looks]
+    by_rows = sorted((found for _, some in looks for found in some), key=lambda found: -found[0])
+    giveaways, useless = attribute_findings(task, columns, stage(progress, 0.3, 0.9))
+    return (*giveaways, *(finding for _, finding in by_rows), *row_findings(prepared, columns), *useless)

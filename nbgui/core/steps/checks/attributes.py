@@ -1,0 +1,94 @@
+"""Attributes that are better left out."""
+
+import re
+
+import numpy as np
+
+from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.usefulness import entropy, usefulness
+from nbgui.core.data.dataset import Kind
+from nbgui.core.data.summary import tells_classes
+from nbgui.core.formatting import listed, percent
+from nbgui.core.steps.checks.finding import Column, Finding, shortened
+from nbgui.core.steps.columns import LeaveOut
+from nbgui.core.work import Progress
+
+# Fewer rows than this can all differ, or match the class, by chance.
+_ENOUGH_ROWS = 10
+_ID_NAME = re.compile(r"(?i:(^|[\W_])(id|key|index|row|no|nr)[\W_]*$)|[a-z](Id|ID)$")
+
+
+def attribute_findings(
+    task: Task, columns: list[Column], progress: Progress
+) -> tuple[list[Finding], list[Finding]]:
+    """Those that mislead a model, and those that merely give it nothing."""
+    rows = task.table.row_count
+    rest = [column for column in columns if column.index != task.target and column.attribute.usable]
+
+    def take_out(chosen: list[Column]) -> list[Column]:
+        taken = {column.index for column in chosen}
+        rest[:] = [column for column in rest if column.index not in taken]
+        return chosen
+
+    identifiers = take_out([column for column in rest if _is_identifier(column)])
+    giveaways = take_out(_giveaways(task, rest, progress))
+    sparse = take_out([column for column in rest if column.present < rows / 2])
+    constant = [column for column in rest if column.distinct == 1 and rows > 1]
+    share = percent(1 - sparse[0].present / rows, 0) if sparse else ""
+    return [
+        *_finding(
+            giveaways,
+            "gives the class away almost by itself. Is it really known before the class is?",
+            "each give the class away almost by themselves. Are they really known before the class is?",
+        ),
+        *_finding(
+            identifiers,
+            "looks like an identifier, which says nothing about new rows.",
+            "look like identifiers, which say nothing about new rows.",
+        ),
+    ], [
+        *_finding(sparse, f"is missing in {share} of the rows.", "are missing in most rows."),
+        *_finding(
+            constant,
+            "has only one value, so it tells no classes apart.",
+            "have only one value each, so they tell no classes apart.",
+        ),
+    ]
+
+
+def _finding(columns: list[Column], of_one: str, of_several: str) -> list[Finding]:
+    if not columns:
+        return []
+    indices = tuple(column.index for column in columns)
+    names = listed([shortened(column.attribute.name) for column in columns], most=4)
+    sentence = f"{names} {of_several if len(columns) > 1 else of_one}"
+    return [Finding((of_several, indices), sentence, "Leave out", LeaveOut(indices), indices[0])]
+
+
+def _is_identifier(column: Column) -> bool:
+    attribute = column.attribute
+    if column.present < _ENOUGH_ROWS or column.distinct < 0.9 * column.present:
+        return False
+    if attribute.kind is Kind.NOMINAL:
+        return True
+    values = attribute.values
+    if (attribute.ranking.values[:1000] % 1).any():
+        return False
+    counts_up = column.span < 1.1 * column.distinct or (
+        column.present >= 50 and (values[1:] > values[:-1]).all()
+    )
+    return bool(counts_up or _ID_NAME.search(attribute.name))
+
+
+def _giveaways(task: Task, columns: list[Column], progress: Progress) -> list[Column]:
+    if not tells_classes(task.class_attribute) or np.count_nonzero(task.class_weights) < 2:
+        return []
+    gains, all_there_is = usefulness(task, progress), entropy(task.class_weights)
+    return [
+        column
+        for column in columns
+        if gains[column.index] >= 0.97 * all_there_is
+        and column.present >= 2 * _ENOUGH_ROWS
+        # Labels with a row or two each match any class.
+        and (column.attribute.kind is Kind.NUMERIC or column.present >= 4 * column.distinct)
+    ]

@@ -1,0 +1,89 @@
+"""Values that do not belong: stand-ins for missing ones, and outliers that flatten the rest."""
+
+import re
+
+import numpy as np
+
+from nbgui.core.data.dataset import Attribute, Kind
+from nbgui.core.data.summary import Census
+from nbgui.core.formatting import counted, listed, number
+from nbgui.core.steps.checks.finding import Finding, shortened
+from nbgui.core.steps.columns import TreatAsMissing
+from nbgui.core.steps.values import spelled_out
+
+_NINES = re.compile(r"-?9{2,}(\.9+)?|-9")
+# Not "none", which is often a real answer.
+_WORDS = re.compile(r"|\?+|#?n/a|n\.?a\.?|nan|null|missing|unknown|-?9{3,}|-99", re.IGNORECASE)
+_MOST_OUTLIERS = 5
+
+
+def value_findings(
+    index: int, attribute: Attribute, census: Census, rounded: bool
+) -> list[tuple[int, Finding]]:
+    """Each with the number of rows concerned. `rounded` says whether the precision rule applies."""
+
+    def finding(places: list[int], sentence: str) -> tuple[int, Finding]:
+        texts = tuple(attribute.value_text(value) or "" for value in census.values[places])
+        rows = int(census.rows[places].sum())
+        values = spelled_out(attribute, texts)
+        if not attribute.kind.has_labels:
+            values = listed([number(value, 7) for value in census.values[places]])
+        said = f"{shortened(attribute.name)} is {values} in {counted(rows, 'row')}, {sentence}"
+        return rows, Finding((index, texts), said, "Treat as missing", TreatAsMissing((index,), texts), index)
+
+    if attribute.kind is Kind.NOMINAL:
+        places = _stand_in_labels(attribute, census)
+        return [finding(places, "which reads like a missing value.")] if places else []
+    if attribute.kind is not Kind.NUMERIC or len(census.values) < 3:
+        return []
+    if ends := [end for end in (0, -1) if _is_stand_in(census, end)]:
+        return [
+            finding([end], "well apart from its other values: that may mean “not known”.") for end in ends
+        ]
+    if rounded and (places := _outliers(census)):
+        return [finding(places, "so far out that the model would round the rest to about one number.")]
+    return []
+
+
+def _stand_in_labels(attribute: Attribute, census: Census) -> list[int]:
+    labels = [attribute.labels[code].strip() for code in census.values.astype(int)]
+    # Among other two-letter codes, NA is a country or a continent.
+    codes = all(len(label) == 2 for label in labels)
+    return [] if codes else [place for place, label in enumerate(labels) if _WORDS.fullmatch(label)]
+
+
+def _is_stand_in(census: Census, end: int) -> bool:
+    """Whether the lowest (0) or the highest (-1) value is a customary code, and stands apart."""
+    value, rows = float(census.values[end]), int(census.rows[end])
+    nines = _NINES.fullmatch(repr(value).removesuffix(".0"))
+    if not nines and not (end == 0 and value in (0, -1)):
+        return False
+    inward = slice(1, None) if end == 0 else slice(None, -1)
+    rest = Census(census.values[inward], census.rows[inward], 0)
+    gap = abs(value - float(rest.values[end]))
+    apart = gap >= 6 * float(np.median(np.diff(rest.values / 2)))  # Three usual gaps. Halves cannot overflow.
+    piled_up = rows >= max(5, 3 * rest.rows[end])
+    if nines:
+        return apart and (piled_up or gap > float(rest.values[-1]) - float(rest.values[0]))
+    if len(rest.values) < 10 or rows < 3 or rest.values[0] < 0:
+        return False
+    if value == -1:
+        return apart or bool(piled_up)
+    # Honest zeros have small values next to them, or are most of the column.
+    small = rest.rows[rest.values < rest.quantile(0.5) / 10].sum()
+    return apart and small <= 0.002 * rest.present and rows <= 0.6 * census.present
+
+
+def _outliers(census: Census) -> list[int]:
+    """The few extreme values that make the precision, the mean gap, wider than the bulk of the rest."""
+    halves, count, present = census.values / 2, len(census.values), census.present
+    whole, low, high = halves[-1] - halves[0], 0, count - 1
+    for _ in range(min(_MOST_OUTLIERS, count - 3)):
+        middle = halves[count // 2]
+        low, high = (low + 1, high) if middle - halves[low] > halves[high] - middle else (low, high - 1)
+        if halves[high] - halves[low] < whole / 10:
+            places = [*range(low), *range(high + 1, count)]
+            bulk = census.quantile(0.75) / 2 - census.quantile(0.25) / 2
+            few = census.rows[places].sum() <= max(1, 0.02 * present)
+            return places if few and 0 < bulk < whole / (count - 1) else []
+    return []

@@ -1,0 +1,183 @@
+"""An attribute's bars by class, with cuts that can be dragged, added and deleted."""
+
+import math
+from enum import StrEnum
+
+import numpy as np
+from PySide6.QtCore import QRectF, Signal
+from PySide6.QtGui import QPainter
+
+from nbgui.core.arrays import Floats
+from nbgui.core.data.dataset import Attribute, Kind
+from nbgui.core.data.summary import Distribution
+from nbgui.core.formatting import amount, counted, number, percent
+from nbgui.core.steps.editing import cut_texts
+from nbgui.gui import theme
+from nbgui.gui.plots.axes import Axis
+from nbgui.gui.plots.keys import FADED, Key, class_keys, is_faded
+from nbgui.gui.plots.marks import Bars, Colour, Mark, Rule
+from nbgui.gui.plots.plot import Plot
+
+NO_CLASS = "no class"
+_GRIP_PIXELS = 7
+_LABEL_BAR = 0.8
+# A longer legend would take the bars' room. The strip and the read-out name the classes too.
+_MOST_KEYS = 12
+# Year 1 and year 9999, in milliseconds: an axis may reach past the dates that can be written.
+_DATES = -62_135_596_800_000, 253_402_214_400_000
+_TEN_DAYS = 864_000_000
+
+
+class Arrangement(StrEnum):
+    STACKED = "Stacked"
+    SIDE_BY_SIDE = "Side by side"
+    SHARES = "Shares"
+
+
+def group_colour(group: int, group_count: int) -> Colour:
+    if group < group_count - 1:
+        return group
+    return "faint" if group else "accent"
+
+
+class HistogramPlot(Plot):
+    cuts_edited = Signal(object)  # The new cuts, ascending.
+
+    def __init__(self) -> None:
+        super().__init__("Histogram", read_out=self.read_out)
+        self._shown: tuple[Attribute, Distribution, tuple[str, ...]] | None = None
+        self._arrangement = Arrangement.STACKED
+        self._single: int | None = None
+        self._cuts: tuple[float, ...] | None = None
+        self._applied = False
+        self.rule_dropped.connect(self._move_cut)
+        self.double_clicked.connect(self._add_or_delete_cut)
+
+    def show_bars(self, attribute: Attribute, found: Distribution, class_labels: tuple[str, ...]) -> None:
+        self._shown = attribute, found, class_labels
+        self.setAccessibleName(f"Histogram of {attribute.name}")
+        self._redraw()
+
+    def show_cuts(self, cuts: tuple[float, ...] | None, applied: bool = False) -> None:
+        """Dashed until they are applied. With None, no cut can be added either."""
+        if (cuts, applied) != (self._cuts, self._applied):
+            self._cuts, self._applied = cuts, applied
+            self._redraw()
+
+    def arrange(self, arrangement: Arrangement) -> None:
+        self._arrangement = arrangement
+        self._redraw()
+
+    def single_out(self, index: int | None) -> None:
+        super().single_out(index)
+        if index != self._single:
+            self._single = index
+            self._redraw()
+
+    def read_out(self, x: float, y: float) -> list[Key]:
+        if self._shown is None:
+            return []
+        _, found, class_labels = self._shown
+        edges, counts = found.histogram.edges, found.histogram.counts
+        bar = int(np.searchsorted(edges, x)) - 1
+        if not 0 <= bar < len(edges) - 1:
+            return []
+        title = found.labels[bar] if found.labels else " to ".join(map(self._text, edges[bar : bar + 2]))
+        keys = [Key(title, value=counted(counts[:, bar].sum(), "row"))]
+        names, shares = (*class_labels, NO_CLASS), found.shares[:, bar]
+        for group in np.argsort(-shares, kind="stable")[: np.count_nonzero(shares) if class_labels else 0]:
+            value = f"{amount(counts[group, bar])} ({percent(shares[group], 0)})"
+            keys.append(Key(names[group], group_colour(int(group), len(names)), value))
+        return keys
+
+    def _redraw(self) -> None:
+        if self._shown is None:
+            return
+        attribute, found, class_labels = self._shown
+        arrangement = self._arrangement if class_labels else Arrangement.STACKED
+        marks = _bars(found, arrangement, self._single)
+        cuts, colour = self._cuts or (), "text" if self._applied else "muted"
+        marks += [
+            Rule(cut, colour=colour, dashed=not self._applied, draggable=True, label=text)
+            for cut, text in zip(cuts, cut_texts(cuts), strict=True)
+        ]
+        counts = found.histogram.counts
+        x = Axis(
+            attribute.name, labels=found.labels, format=self._text if attribute.kind is Kind.DATE else None
+        )
+        if arrangement is Arrangement.SHARES:
+            y = Axis("Share of the bar's rows", (0, 1), format=lambda share: percent(share, 0))
+        else:
+            # The headroom is for the cuts' handles and labels.
+            top = (counts.sum(axis=0) if arrangement is Arrangement.STACKED else counts).max(initial=0)
+            y = Axis("Rows", (0, 1.12 * top), whole=top >= 2)
+        classless = [Key(NO_CLASS, "faint")] if class_labels and counts[-1].any() else []
+        legend = class_keys(class_labels) + classless
+        self.draw(marks, x, y, legend=legend if len(legend) <= _MOST_KEYS else ())
+
+    def _text(self, value: float) -> str:
+        assert self._shown is not None
+        attribute, edges = self._shown[0], self._shown[1].histogram.edges
+        if attribute.kind is not Kind.DATE:
+            size = max(abs(edges[0]), abs(edges[-1])) / (edges[1] - edges[0])
+            return number(value, 3 + round(math.log10(max(size, 1))))
+        moment = attribute.value_text(round(min(max(value, _DATES[0]), _DATES[1]), -3)) or ""
+        return moment[:10] if edges[-1] - edges[0] > _TEN_DAYS else moment.replace("T", " ")
+
+    def _move_cut(self, index: int, value: float) -> None:
+        cuts = self._cuts or ()
+        self._edit({*cuts[:index], self._rounded(value), *cuts[index + 1 :]})
+
+    def _add_or_delete_cut(self, x: float, y: float) -> None:
+        if self._cuts is None:
+            return
+        nearest = min(self._cuts, key=lambda cut: abs(cut - x), default=math.inf)
+        on_a_cut = abs(nearest - x) <= _GRIP_PIXELS * self.pixel_size()[0]
+        self._edit(set(self._cuts) - {nearest} if on_a_cut else {*self._cuts, self._rounded(x)})
+
+    def _edit(self, cuts: set[float]) -> None:
+        self.cuts_edited.emit(tuple(sorted(cuts)))
+        self._redraw()
+
+    def _rounded(self, value: float) -> float:
+        """No more digits than the pointer can choose."""
+        return round(float(value), -math.floor(math.log10(max(4 * self.pixel_size()[0], 1e-307))))
+
+
+def _bars(found: Distribution, arrangement: Arrangement, single: int | None) -> list[Mark]:
+    edges = found.histogram.edges
+    heights = found.shares if arrangement is Arrangement.SHARES else found.histogram.counts
+    left, width = edges[:-1], np.diff(edges)
+    if found.labels is not None or arrangement is Arrangement.SIDE_BY_SIDE:
+        left, width = left + width * (1 - _LABEL_BAR) / 2, width * _LABEL_BAR
+    groups = np.flatnonzero(heights.any(axis=1)).tolist()
+    if arrangement is not Arrangement.SIDE_BY_SIDE:
+        # The class that is singled out stands on the axis, where its shape can be read.
+        groups.sort(key=lambda group: group != single)
+    marks: list[Mark] = []
+    base = np.zeros(len(left))
+    for place, group in enumerate(groups):
+        colour = group_colour(group, len(heights))
+        if arrangement is Arrangement.SIDE_BY_SIDE:
+            part = width / len(groups)
+            marks.append(Bars(left + place * part, left + (place + 1) * part, heights[group], colour=colour))
+        else:
+            marks.append(Bars(left, left + width, base + heights[group], base, colour=colour))
+            base = base + heights[group]
+    return marks
+
+
+def paint_sketch(painter: QPainter, box: QRectF, counts: Floats, single: int | None) -> None:
+    """Stacked bars [group, bar] without axes, small enough for a cell of a table."""
+    if not (tallest := counts.sum(axis=0).max(initial=0)):
+        return
+    step = min(box.width() / counts.shape[1], box.width() / 4)
+    heights = counts / tallest * box.height()
+    tops = box.bottom() - heights.cumsum(axis=0)
+    lefts = (box.left() + step * np.arange(counts.shape[1] + 1)).round().tolist()
+    for group in np.flatnonzero(counts.any(axis=1)).tolist():
+        name = group_colour(group, len(counts))
+        colour = theme.colour(name, FADED if is_faded(name, single) else 1)
+        for bar, (top, height) in enumerate(zip(tops[group].tolist(), heights[group].tolist(), strict=True)):
+            if height:
+                painter.fillRect(QRectF(lefts[bar], top, lefts[bar + 1] - lefts[bar] - 1, height), colour)

@@ -1,0 +1,230 @@
+"""The list of attributes: what each holds, and whether the model uses it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QEvent, QItemSelectionModel, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPalette
+from PySide6.QtWidgets import QMenu, QStyle, QStyleOptionViewItem
+
+from nbgui.core.arrays import Ints
+from nbgui.core.data.dataset import Attribute, Kind
+from nbgui.core.formatting import counted, fixed, percent
+from nbgui.core.glossary import meaning
+from nbgui.core.steps.base import names
+from nbgui.core.steps.columns import LeaveOut, putting_back
+from nbgui.core.steps.conversions import KIND_WORDS
+from nbgui.core.steps.prepare import Prepared
+from nbgui.gui import theme
+from nbgui.gui.plots.histogram import paint_sketch
+from nbgui.gui.step_dialog import add_step
+from nbgui.gui.tabs.preprocess.survey import Survey
+from nbgui.gui.widgets.columns import Column
+from nbgui.gui.widgets.table import CellDelegate, Table
+from nbgui.gui.widgets.table_model import Index, TableModel
+from nbgui.gui.widgets.text import RIGHT, draw_text, text_width, tooltip
+from nbgui.gui.workspace import Workspace
+
+NAME, TYPE, MISSING, DISTINCT, SHAPE, USEFULNESS = range(6)
+
+_ROLE = Qt.ItemDataRole
+
+
+def set_in_use(workspace: Workspace, indices: Sequence[int], in_use: bool) -> None:
+    assert workspace.prepared is not None
+    if not (chosen := tuple(index for index in indices if index != workspace.recipe.target)):
+        return
+    if in_use:
+        text = f"Put back {names(workspace.prepared.table, chosen)}"
+        workspace.change_recipe(putting_back(workspace.recipe, chosen), text)
+    else:
+        add_step(workspace, LeaveOut(chosen))
+
+
+class _Model(TableModel):
+    ticked = Signal(int, bool)
+
+    prepared: Prepared
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        if index.column() == NAME and self.source_row(index.row()) != self.prepared.task.target:
+            flags |= Qt.ItemFlag.ItemIsUserCheckable
+        return flags
+
+    def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
+        if index.column() == NAME and role in (_ROLE.CheckStateRole, _ROLE.ToolTipRole):
+            row = self.source_row(index.row())
+            attribute = self.prepared.table.attributes[row]
+            if role == _ROLE.ToolTipRole:
+                return tooltip(f"{attribute.name}\n{_part_played(self.prepared, row)}")
+            return Qt.CheckState.Unchecked if attribute.left_out else Qt.CheckState.Checked
+        found = super().data(index, role)
+        # A figure that is not known here is still to come, or does not apply.
+        return "" if role == _ROLE.DisplayRole and index.column() > TYPE and found == "?" else found
+
+    def setData(self, index: Index, value: Any, role: int = _ROLE.EditRole) -> bool:
+        self.ticked.emit(self.source_row(index.row()), Qt.CheckState(value) is Qt.CheckState.Checked)
+        return True
+
+
+class AttributeTable(Table):
+    menu_wanted = Signal(QMenu)
+
+    def __init__(self, workspace: Workspace, survey: Survey) -> None:
+        self._model = _Model()
+        super().__init__(workspace.jobs, "Attributes", self._model)
+        self.workspace, self.survey = workspace, survey
+        self.most_gain = 0.0
+        self._search = ""
+        self._figures = np.zeros((3, 0))  # missing, distinct and usefulness
+        self.setItemDelegate(_Delegate(self))
+        self._model.ticked.connect(self._tick)
+        survey.delivered.connect(self._fill_in)
+        survey.checked.connect(self._sort_again)
+        workspace.focus.class_changed.connect(self.viewport().update)
+
+    @property
+    def prepared(self) -> Prepared:
+        return self._model.prepared
+
+    def show_data(self, prepared: Prepared) -> None:
+        """Call it after the survey has turned to the same data. The selection and the scrolling stay."""
+        selected, scrolled = self.selected_rows(), self.verticalScrollBar().value()
+        self._model.prepared = prepared
+        self._figures = np.full((3, len(prepared.table.attributes)), np.nan)
+        self._fill_in(list(self.survey.sketches))
+        self.show_columns(self._columns(), self._matching())
+        self.select_rows(selected)
+        self.updateGeometries()
+        self.verticalScrollBar().setValue(scrolled)
+
+    def search(self, text: str) -> None:
+        self._search = text.strip().casefold()
+        selected = self.selected_rows()
+        self.show_columns(self.cells.columns, self._matching())
+        self.select_rows(selected)
+
+    def fill_menu(self, menu: QMenu) -> None:
+        self.menu_wanted.emit(menu)
+        menu.addSeparator()
+        super().fill_menu(menu)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space and (row := self.current_row()) is not None:
+            self._tick(row, self.prepared.table.attributes[row].left_out)
+        else:
+            super().keyPressEvent(event)
+
+    def selectionCommand(
+        self, index: Index, event: QEvent | None = None
+    ) -> QItemSelectionModel.SelectionFlag:
+        # A click on the box of one of several selected attributes is meant for them all.
+        on_a_box = isinstance(event, QMouseEvent) and index.column() == NAME and event.position().x() < 28
+        if on_a_box and self.selectionModel().isSelected(index):
+            return QItemSelectionModel.SelectionFlag.NoUpdate
+        return super().selectionCommand(index, event)
+
+    def _tick(self, row: int, in_use: bool) -> None:
+        selected = self.selected_rows().tolist()
+        set_in_use(self.workspace, selected if row in selected else [row], in_use)
+
+    def _matching(self) -> Ints | None:
+        if not self._search:
+            return None
+        return np.flatnonzero([self._search in a.name.casefold() for a in self.prepared.table.attributes])
+
+    def _columns(self) -> list[Column]:
+        attributes = self.prepared.table.attributes
+        count, (missing, distinct, gains) = len(attributes), self._figures
+        named = Attribute(
+            "Name", Kind.TEXT, np.arange(count, dtype=np.int32), tuple(a.name for a in attributes)
+        )
+        types = [_type_of(self.prepared, index) for index in range(count)]
+        return [
+            Column.of(
+                named, width=136, stretch=True, tip="Untick an attribute to leave it out of the model."
+            ),
+            Column("Type", types, width=84, tip="What the attribute holds."),
+            Column("Missing", missing, _share_text, tip=meaning("missing"), width=68),
+            Column("Distinct", distinct, tip=meaning("distinct"), width=68),
+            Column("Shape", [""] * count, width=72, tip="How its values are spread, coloured by class."),
+            Column("Usefulness", gains, fixed, meaning("usefulness"), right=False, width=96, stretch=True),
+        ]
+
+    def _fill_in(self, indices: list[int]) -> None:
+        rows = max(1, self.prepared.table.row_count)
+        for index in indices:
+            sketch = self.survey.sketches[index]
+            self._figures[:, index] = (
+                sketch.missing / rows,
+                sketch.distinct,
+                self.survey.gains.get(index, np.nan),
+            )
+        self.most_gain = float(np.nanmax(self._figures[2], initial=0))
+        self.viewport().update()
+
+    def _sort_again(self) -> None:
+        if self.horizontalHeader().sortIndicatorSection() >= MISSING:
+            scrolled = self.verticalScrollBar().value()
+            self._sort()
+            self.verticalScrollBar().setValue(scrolled)
+
+
+class _Delegate(CellDelegate):
+    def __init__(self, table: AttributeTable) -> None:
+        super().__init__(table)
+        self._table = table
+
+    def paint_cell(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        table, column = self._table, index.column()
+        row = table.cells.source_row(index.row())
+        box, is_class = QRectF(option.rect).adjusted(3, 4, -3, -4), row == table.prepared.task.target
+        painter.save()
+        if not (is_class or table.prepared.table.attributes[row].usable):
+            painter.setOpacity(0.75 if column == NAME else 0.4)
+        if column == TYPE:
+            draw_text(painter, box, index.data(), "muted")
+        elif column == SHAPE and (sketch := table.survey.sketches.get(row)):
+            paint_sketch(painter, box, sketch.histogram.counts, table.workspace.focus.singled_class)
+        elif column == USEFULNESS and is_class:
+            draw_text(painter, box, "the class", "accent", "strong")
+        elif column == USEFULNESS and (text := index.data()):
+            self._paint_bar(painter, box, table.survey.gains[row] / (table.most_gain or 1), text)
+        else:
+            if is_class and column == NAME:
+                option.state &= ~QStyle.StateFlag.State_Enabled
+                option.palette.setColor(QPalette.ColorRole.Text, theme.colour("text"))
+            super().paint_cell(painter, option, index)
+        painter.restore()
+
+    def _paint_bar(self, painter: QPainter, box: QRectF, share: float, text: str) -> None:
+        draw_text(painter, box, text, "muted", "small", RIGHT)
+        track = QRectF(box.left(), box.center().y() - 3, box.width() - text_width(text, "small") - 6, 6)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        for colour, width in (("sunken", track.width()), ("accent", share * track.width())):
+            painter.setBrush(theme.colour(colour))
+            painter.drawRoundedRect(QRectF(track.left(), track.top(), width, track.height()), 3, 3)
+
+
+def _type_of(prepared: Prepared, index: int) -> str:
+    kind, shown = prepared.table.attributes[index].kind, prepared.shown.attributes[index]
+    return KIND_WORDS[kind] if shown.kind is kind else counted(len(shown.labels), "bin")
+
+
+def _part_played(prepared: Prepared, index: int) -> str:
+    attribute = prepared.table.attributes[index]
+    if index == prepared.task.target:
+        return "It is the class, so it cannot be left out."
+    if attribute.left_out:
+        return "Left out. Tick it to put it back."
+    if not attribute.usable:
+        return "The model sets text and dates aside. Change its type to use it."
+    return "In use. Untick it to leave it out."
+
+
+def _share_text(share: float) -> str:
+    """Never 0% or 100% unless it is exactly so."""
+    return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else percent(share, 0)

@@ -1,0 +1,184 @@
+"""The selected attribute: its histogram, its cuts and its statistics."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from PySide6.QtGui import QResizeEvent
+
+from nbgui.core.arrays import Floats, Ints
+from nbgui.core.data.dataset import Attribute, Kind
+from nbgui.core.data.summary import Distribution, Groups, Statistics, distribution, statistics
+from nbgui.core.errors import UserError
+from nbgui.core.formatting import amount, number, percent
+from nbgui.core.glossary import meaning
+from nbgui.core.steps.conversions import DAY, KIND_WORDS
+from nbgui.core.steps.prepare import Prepared
+from nbgui.core.work import Progress
+from nbgui.gui.plots.histogram import NO_CLASS, Arrangement, HistogramPlot, group_colour
+from nbgui.gui.plots.marks import Colour
+from nbgui.gui.tabs.preprocess.cut_controls import CutControls
+from nbgui.gui.widgets.columns import Column
+from nbgui.gui.widgets.controls import Segmented, disable_because
+from nbgui.gui.widgets.job_view import JobView
+from nbgui.gui.widgets.layout import column, holder, row
+from nbgui.gui.widgets.table import Table
+from nbgui.gui.widgets.text import ElidedLabel
+from nbgui.gui.workspace import Workspace
+
+_ARRANGEMENT_TIPS = (
+    "Classes on top of each other",
+    "Classes next to each other",
+    "Each class's share of a bar",
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Portrait:
+    prepared: Prepared
+    index: int
+    class_labels: tuple[str, ...]
+    distribution: Distribution
+    statistics: Statistics | None
+
+
+def shown_attribute(workspace: Workspace) -> int:
+    """The attribute in focus, or else the first that is not the class."""
+    assert workspace.prepared is not None
+    task, index = workspace.prepared.task, workspace.focus.attribute
+    return index if index is not None else int(task.target == 0 and len(task.table.attributes) > 1)
+
+
+class AttributeView(JobView[Portrait]):
+    def __init__(self, workspace: Workspace) -> None:
+        facts, plot = ElidedLabel(role="muted"), HistogramPlot()
+        arrangement = Segmented("How the bars stand", list(Arrangement), _ARRANGEMENT_TIPS)
+        cuts, table = CutControls(workspace, plot), Table(workspace.jobs, "Statistics")
+        super().__init__(workspace.jobs, holder(column(row((facts, 1), arrangement), (plot, 1), cuts, table)))
+        self.facts, self.arrangement, self.plot, self.cuts, self.table = facts, arrangement, plot, cuts, table
+        self._workspace = workspace
+        arrangement.changed.connect(self._arrange)
+        plot.singled_out.connect(workspace.focus.single_out)
+        workspace.focus.class_changed.connect(self._single_out)
+        workspace.focus.attribute_changed.connect(self.invalidate)
+        workspace.data_changed.connect(self.invalidate)
+
+    def work(self) -> Callable[[Progress], Portrait]:
+        prepared, index = self._workspace.prepared, shown_attribute(self._workspace)
+        assert prepared is not None
+        self.jobs.cancel(self.cuts)
+        if prepared.table.row_count == 0:
+            raise UserError("There are no rows to show.")
+
+        def portray(progress: Progress) -> Portrait:
+            attribute = prepared.table.attributes[index]
+            groups = Groups.of(prepared.task.class_attribute, prepared.table.weights)
+            found = distribution(attribute, groups)
+            if found.distinct == 0:
+                raise UserError(f"“{attribute.name}” is missing in every row, so there is nothing to show.")
+            progress(0.5)
+            figures = None if attribute.kind.has_labels else statistics(attribute, groups)
+            return Portrait(prepared, index, groups.labels, found, figures)
+
+        return portray
+
+    def draw(self, outcome: Portrait) -> None:
+        attribute = outcome.prepared.table.attributes[outcome.index]
+        self.facts.setText(" · ".join(_facts(outcome, attribute)))
+        disable_because(self.arrangement, None if outcome.class_labels else "There are no classes to show.")
+        self.plot.show_bars(attribute, outcome.distribution, outcome.class_labels)
+        self._single_out()
+        if attribute.kind is Kind.NUMERIC:
+            self.cuts.turn_to(outcome.prepared, outcome.index)
+            self.cuts.show()
+        else:
+            self.cuts.put_away()
+        if outcome.statistics is None:
+            self.table.show_columns(_label_columns(outcome.distribution, outcome.class_labels))
+        else:
+            self.table.show_columns(*_number_columns(attribute, outcome.statistics, outcome.class_labels))
+        self._fit_table()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_table()
+
+    def _fit_table(self) -> None:
+        """Whole lines, in at most a quarter of the height: the picture comes first."""
+        table, line = self.table, self.table.verticalHeader().defaultSectionSize()
+        titles = table.horizontalHeader()
+        lines = min(table.cells.rowCount(), max(3, self.height() // 4 // line - 1))
+        bar = table.horizontalScrollBar().sizeHint().height() if titles.length() > self.width() else 0
+        table.setFixedHeight(titles.sizeHint().height() + lines * line + bar)
+
+    def _arrange(self, place: int) -> None:
+        self.plot.arrange(list(Arrangement)[place])
+
+    def _single_out(self) -> None:
+        self.plot.single_out(self._workspace.focus.singled_class)
+
+
+def _facts(portrait: Portrait, attribute: Attribute) -> list[str]:
+    found, coding = portrait.distribution, portrait.prepared.codings.get(portrait.index)
+    facts = [KIND_WORDS[attribute.kind].capitalize(), f"{found.distinct:,} distinct"]
+    if found.labels is not None and len(found.labels) < found.distinct:
+        facts[-1] += f" (the {len(found.labels)} commonest are shown)"
+    facts.append(f"{found.missing:,} missing" if found.missing else "none missing")
+    if found.missing and coding and coding.means is not None:
+        facts[-1] += f", filled in with {number(coding.means[0])}"
+    elif found.missing and coding and coding.modes is not None:
+        facts[-1] += (
+            f", filled in with “{portrait.prepared.shown.attributes[portrait.index].labels[coding.modes[0]]}”"
+        )
+    if attribute.weight != 1:
+        facts.append(f"weight {number(attribute.weight)}")
+    if portrait.index != portrait.prepared.task.target and not attribute.usable:
+        facts.append("left out" if attribute.left_out else "set aside by the model")
+    return facts
+
+
+def _label_columns(found: Distribution, class_labels: tuple[str, ...]) -> list[Column]:
+    assert found.labels is not None
+    counts = found.histogram.counts
+    columns = [
+        Column("Label", found.labels, stretch=True),
+        Column("Rows", counts.sum(axis=0), amount),
+        Column("Share", found.bar_shares, percent, "Of the rows in these bars."),
+    ]
+    tip = "The rows of the class “{}” that have this label."
+    return columns + [
+        Column(name, counts[at], amount, tip.format(name)) for at, name in enumerate(class_labels)
+    ]
+
+
+def _number_columns(
+    attribute: Attribute, figures: Statistics, class_labels: tuple[str, ...]
+) -> tuple[list[Column], Ints]:
+    names = ["All rows", *class_labels, NO_CLASS]
+    is_date = attribute.kind is Kind.DATE
+
+    def values(title: str, found: Floats) -> Column:
+        if is_date:
+            return Column.of(Attribute(title, Kind.DATE, found.round(-3)))
+        return Column(title, found, partial(number, digits=5))
+
+    def colour(line: int) -> Colour | None:
+        return group_colour(line - 1, len(names) - 1) if line else None
+
+    columns = [
+        Column("Class", names, chip=colour, stretch=True),
+        Column("Values", figures.present, amount, "Rows that have a value."),
+        Column("Missing", figures.missing, amount, meaning("missing")),
+        values("Lowest", figures.lowest),
+        values("Highest", figures.highest),
+        values("Mean", figures.mean),
+        Column(
+            "Deviation in days" if is_date else "Deviation",
+            figures.deviation / (DAY if is_date else 1),
+            partial(number, digits=5),
+            meaning("sample-deviation"),
+        ),
+    ]
+    classless = class_labels and figures.present[-1] + figures.missing[-1] > 0
+    return columns, np.arange(len(names) if classless else len(names) - 1)

@@ -1,0 +1,206 @@
+"""The dialogs of the steps that need something chosen or typed."""
+
+from typing import Any
+
+from PySide6.QtCore import QItemSelectionModel, Qt
+from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QSpinBox, QWidget
+
+from nbgui.core.data.dataset import Kind
+from nbgui.core.errors import UserError
+from nbgui.core.formatting import listed
+from nbgui.core.glossary import meaning
+from nbgui.core.steps.base import Step, names
+from nbgui.core.steps.columns import MAX_WEIGHT, MergeLabels, Rename, SetWeight, TreatAsMissing
+from nbgui.core.steps.rows import FilterRows, Relation, Sample
+from nbgui.gui.step_dialog import StepDialog
+from nbgui.gui.widgets.columns import Column
+from nbgui.gui.widgets.controls import Segmented, combo, named
+from nbgui.gui.widgets.table import Table
+from nbgui.gui.widgets.table_model import Index, TableModel
+from nbgui.gui.workspace import Workspace
+
+_EXAMPLES = {Kind.NUMERIC: "For example -999", Kind.DATE: "For example 2024-12-31"}
+
+
+class _Ticks(TableModel):
+    """Shows a tick on each selected row."""
+
+    selection: QItemSelectionModel
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role == Qt.ItemDataRole.CheckStateRole:
+            return Qt.CheckState.Checked if self.selection.isSelected(index) else Qt.CheckState.Unchecked
+        return super().data(index, role)
+
+
+class LabelPicker(Table):
+    """Labels to tick. It opens at once, however many there are."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        ticks = _Ticks()
+        super().__init__(workspace.jobs, "Labels", ticks)
+        ticks.selection = self.selectionModel()
+        self.setSelectionMode(self.SelectionMode.MultiSelection)
+        self.horizontalHeader().hide()
+
+    def offer(self, labels: tuple[str, ...]) -> None:
+        self.show_columns([Column("Label", labels, width=80)])
+        self.setFixedHeight(min(max(len(labels), 2), 8) * self.verticalHeader().defaultSectionSize())
+
+    def chosen(self) -> tuple[str, ...]:
+        if not len(rows := self.selected_rows()):
+            raise UserError("Tick at least one label.")
+        return tuple(self.cells.columns[0].values[row] for row in rows.tolist())
+
+
+class AttributesDialog(StepDialog):
+    """For a step on the given attributes, whose names take the place of {} in the title."""
+
+    title: str
+    explanation: str
+
+    def __init__(self, workspace: Workspace, parent: QWidget, indices: tuple[int, ...]) -> None:
+        assert workspace.prepared is not None
+        table = workspace.prepared.table
+        super().__init__(workspace, parent, self.title.format(names(table, indices)), self.explanation)
+        self.indices, self.first = indices, table.attributes[indices[0]]
+        self.build()
+        self.try_out()
+
+    def build(self) -> None:
+        raise NotImplementedError
+
+    def add_line(self, name: str, text: str = "", example: str = "") -> QLineEdit:
+        line = named(QLineEdit(text, placeholderText=example), name)
+        line.selectAll()
+        line.textEdited.connect(self.try_out)
+        self.form.addRow(name, line)
+        return line
+
+    def add_picker(self, labels: tuple[str, ...]) -> LabelPicker:
+        picker = LabelPicker(self.workspace)
+        picker.offer(labels)
+        picker.selection_changed.connect(self.try_out)
+        self.form.addRow("Labels", picker)
+        return picker
+
+
+def _typed(line: QLineEdit) -> str:
+    if not (text := line.text().strip()):
+        raise UserError(f"Type the {line.accessibleName().lower()} first.")
+    return text
+
+
+class RenameDialog(AttributesDialog):
+    title = "Rename {}"
+    explanation = "Test files and new files may keep the old name."
+
+    def build(self) -> None:
+        self.name = self.add_line("New name", self.first.name)
+
+    def step(self) -> Step:
+        return Rename(self.indices[0], _typed(self.name))
+
+
+class MissingDialog(AttributesDialog):
+    title = "Treat a value as missing in {}"
+    explanation = "For a value that stands for “not known”. The model skips missing cells."
+
+    def build(self) -> None:
+        if self.first.kind.has_labels:
+            attributes = [self.prepared.table.attributes[index] for index in self.indices]
+            pooled = (label for attribute in attributes for label in attribute.labels)
+            self.labels = self.add_picker(
+                tuple(dict.fromkeys(pooled)) if attributes[1:] else self.first.labels
+            )
+        else:
+            self.value = self.add_line("Value", example=_EXAMPLES[self.first.kind])
+
+    def step(self) -> Step:
+        values = self.labels.chosen() if self.first.kind.has_labels else (_typed(self.value),)
+        return TreatAsMissing(self.indices, values)
+
+
+class MergeDialog(AttributesDialog):
+    title = "Merge labels of {}"
+    explanation = "Tick the labels that mean the same. With one ticked, this renames it."
+
+    def build(self) -> None:
+        self.labels = self.add_picker(self.first.labels)
+        self.name = self.add_line("New label")
+        self.labels.selection_changed.connect(self._suggest)
+
+    def step(self) -> Step:
+        return MergeLabels(self.indices[:1], self.labels.chosen(), _typed(self.name))
+
+    def _suggest(self) -> None:
+        if not self.name.isModified() and len(self.labels.selected_rows()):
+            self.name.setText(listed(list(self.labels.chosen()), most=3).replace(" and ", " or "))
+            self.try_out()
+
+
+class WeightDialog(AttributesDialog):
+    title = "Set the weight of {}"
+    explanation = meaning("attribute-weight")
+
+    def build(self) -> None:
+        self.weight = named(QDoubleSpinBox(maximum=MAX_WEIGHT, singleStep=0.25), "Weight")
+        self.weight.setValue(self.first.weight)
+        self.form.addRow("Weight", self.weight)
+
+    def step(self) -> Step:
+        return SetWeight(self.indices, self.weight.value())
+
+
+class FilterDialog(AttributesDialog):
+    title = "Keep or drop rows"
+    explanation = "This chooses among the open rows, before any test. Other files keep all of theirs."
+
+    def build(self) -> None:
+        self.action = Segmented("What to do", ["Keep", "Drop"])
+        self.attribute = combo("Attribute", [attribute.name for attribute in self.prepared.table.attributes])
+        self.attribute.setCurrentIndex(self.indices[0])
+        self.relation = combo("Condition")
+        for name, field in (("Rows to", self.action), ("Where", self.attribute), (" ", self.relation)):
+            self.form.addRow(name, field)
+        self.value, self.labels = self.add_line("Value"), self.add_picker(())
+        self.action.changed.connect(self.try_out)
+        self.attribute.currentIndexChanged.connect(self._follow_attribute)
+        self.relation.activated.connect(self._follow_relation)
+        self._follow_attribute()
+
+    def step(self) -> Step:
+        relation, values = Relation(self.relation.currentText()), tuple[str, ...]()
+        if relation is not Relation.MISSING:
+            values = self.labels.chosen() if self.first.kind.has_labels else (_typed(self.value),)
+        return FilterRows(self.action.index == 0, self.attribute.currentIndex(), relation, values)
+
+    def _follow_attribute(self) -> None:
+        self.first = self.prepared.table.attributes[self.attribute.currentIndex()]
+        self.relation.clear()
+        self.relation.addItems(
+            [Relation.IS, Relation.MISSING] if self.first.kind.has_labels else list(Relation)
+        )
+        self.value.setPlaceholderText(_EXAMPLES[Kind.DATE] if self.first.kind is Kind.DATE else "A number")
+        self.labels.offer(self.first.labels)
+        self._follow_relation()
+
+    def _follow_relation(self) -> None:
+        needs_value = self.relation.currentText() != Relation.MISSING
+        self.form.setRowVisible(self.value, needs_value and not self.first.kind.has_labels)
+        self.form.setRowVisible(self.labels, needs_value and self.first.kind.has_labels)
+        self.try_out()
+
+
+class SampleDialog(StepDialog):
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__(workspace, parent, "Take a sample of the rows", meaning("stratified-sample"))
+        self.share = named(QDoubleSpinBox(minimum=0.01, maximum=100, value=50, suffix="%"), "Share")
+        self.seed = named(QSpinBox(maximum=2**31 - 1, value=1), "Seed")
+        for field in (self.share, self.seed):
+            self.form.addRow(field.accessibleName(), field)
+        self.share.valueChanged.connect(self.try_out)
+        self.try_out()
+
+    def step(self) -> Step:
+        return Sample(self.share.value(), self.seed.value())

@@ -1,0 +1,105 @@
+"""The menu of steps. It offers each for those of the selected attributes that it suits."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from nbgui.core.data.dataset import Attribute, Kind
+from nbgui.core.steps.base import Step, names
+from nbgui.core.steps.conversions import ChangeType, DatePart, TakeDatePart
+from nbgui.core.steps.editing import effect
+from nbgui.core.steps.learned import ReplaceMissing
+from nbgui.core.steps.rows import DropDuplicates
+from nbgui.gui.step_dialog import add_step
+from nbgui.gui.tabs.preprocess import step_dialogs as dialogs
+from nbgui.gui.tabs.preprocess.attribute_table import set_in_use
+from nbgui.gui.widgets.text import elided, literal, tooltip
+from nbgui.gui.workspace import Workspace
+
+Indices = tuple[int, ...]
+
+
+class StepMenu:
+    def __init__(self, workspace: Workspace, parent: QWidget, selected: Sequence[int]) -> None:
+        assert workspace.prepared is not None
+        self._workspace, self._parent, self._selected = workspace, parent, tuple(selected)
+        self._prepared = workspace.prepared
+
+    def add_attribute_steps(self, menu: QMenu) -> None:
+        menu.setToolTipsVisible(True)
+        title = elided(names(self._prepared.table, self._selected), menu.fontMetrics(), 220)
+        menu.addAction(literal(f"For {title}")).setEnabled(False)
+        offer, ask = partial(_offer, menu), self._asking
+        one = self._selected if len(self._selected) == 1 else ()
+        first = self._prepared.table.attributes[self._selected[0]]
+        if out := self._suiting(lambda a: a.left_out, class_too=False):
+            offer("Put back", out, "", lambda indices: set_in_use(self._workspace, indices, True))
+        if (used := self._suiting(lambda a: not a.left_out, class_too=False)) or not out:
+            reason = "The class cannot be left out."
+            offer("Leave out", used, reason, lambda indices: set_in_use(self._workspace, indices, False))
+        offer("Rename…", one, "Select one attribute.", ask(dialogs.RenameDialog))
+        self._add_types(menu.addMenu("Change type"))
+        mergeable = one if first.kind is Kind.NOMINAL else ()
+        offer("Merge labels…", mergeable, "Select one attribute with categories.", ask(dialogs.MergeDialog))
+        alike = self._suiting(lambda a: a.kind is first.kind)
+        offer("Treat a value as missing…", alike, "", ask(dialogs.MissingDialog))
+        usable = self._suiting(lambda a: a.usable, class_too=False)
+        reason = "This is for attributes that the model learns from."
+        offer("Replace missing values by mean or mode", usable, reason, self._adding(ReplaceMissing))
+        offer("Set weight…", usable, reason, ask(dialogs.WeightDialog))
+
+    def add_table_steps(self, menu: QMenu) -> None:
+        menu.addSeparator()
+        menu.addAction("For the whole table").setEnabled(False)
+        offer, predictors = partial(_offer, menu), self._prepared.task.predictors
+        reason = "There is no attribute to learn from."
+        offer("Replace all missing values", predictors, reason, self._adding(ReplaceMissing))
+        with_rows, reason = self._selected if self._prepared.table.row_count else (), "There are no rows."
+        offer("Keep or drop rows…", with_rows, reason, self._asking(dialogs.FilterDialog))
+        sample = partial(dialogs.SampleDialog, self._workspace, self._parent)
+        offer("Take a sample…", with_rows, reason, lambda _: sample().open())
+        offer("Drop duplicate rows", with_rows, reason, self._adding(lambda _: DropDuplicates()))
+
+    def _add_types(self, menu: QMenu) -> None:
+        menu.setToolTipsVisible(True)
+        for kind, text in ((Kind.NOMINAL, "To categories"), (Kind.NUMERIC, "To numbers")):
+            others = tuple(i for i in self._selected if self._prepared.table.attributes[i].kind is not kind)
+            _offer(
+                menu, text, others, "It has that type already.", self._adding(partial(ChangeType, kind=kind))
+            )
+        dates = self._suiting(lambda a: a.kind is Kind.DATE)
+        for part in DatePart:
+            make = partial(TakeDatePart, part=part)
+            _offer(menu, f"To the {part}", dates, "This is for dates.", self._adding(make))
+
+    def _suiting(self, suits: Callable[[Attribute], bool], class_too: bool = True) -> Indices:
+        attributes, target = self._prepared.table.attributes, self._prepared.task.target
+        return tuple(i for i in self._selected if suits(attributes[i]) and (class_too or i != target))
+
+    def _asking(self, dialog: type[dialogs.AttributesDialog]) -> Callable[[Indices], None]:
+        return lambda indices: dialog(self._workspace, self._parent, indices).open()
+
+    def _adding(self, make: Callable[[Indices], Step]) -> Callable[[Indices], None]:
+        return lambda indices: self._try_and_add(make(indices))
+
+    def _try_and_add(self, step: Step) -> None:
+        """A step that cannot work gives its reason in the message bar, and is not added."""
+        workspace, prepared = self._workspace, self._prepared
+
+        def add(outlook: str) -> None:
+            if workspace.prepared is not None and workspace.prepared.original is prepared.original:
+                add_step(workspace, step)
+                if outlook:
+                    workspace.notice.emit(outlook)
+
+        workspace.jobs.submit(step, lambda progress: effect(step, prepared), add, label="Trying the step")
+
+
+def _offer(
+    menu: QMenu, text: str, indices: Indices, otherwise: str, act: Callable[[Indices], object]
+) -> None:
+    action = menu.addAction(text, lambda: act(indices))
+    if not indices:
+        action.setEnabled(False)
+        action.setToolTip(tooltip(otherwise))

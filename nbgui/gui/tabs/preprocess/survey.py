@@ -1,0 +1,105 @@
+"""Summaries, usefulness and the data check, worked out a few attributes at a time."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.usefulness import usefulness
+from nbgui.core.data.summary import (
+    SKETCH_BARS,
+    SKETCH_CLASSES,
+    Distribution,
+    Groups,
+    distribution,
+    tells_classes,
+)
+from nbgui.core.steps.checks import Finding, check_data
+from nbgui.core.steps.prepare import Prepared
+from nbgui.core.work import Progress, spread
+from nbgui.gui.jobs import Jobs
+
+# One delivery: enough work to share between threads, and little enough to see the table fill in.
+_BATCH_CELLS, _BATCH_ATTRIBUTES = 8_000_000, 400
+
+
+class Survey(QObject):
+    delivered = Signal(object)  # The indices of the attributes of which more is known.
+    checked = Signal()
+
+    def __init__(self, jobs: Jobs, parent: QObject) -> None:
+        super().__init__(parent)
+        self._jobs = jobs
+        self.prepared: Prepared | None = None
+        self.sketches: dict[int, Distribution] = {}
+        self.gains: dict[int, float] = {}
+        self.findings: tuple[Finding, ...] | None = None
+
+    def turn_to(self, prepared: Prepared) -> None:
+        """Keep what is known of the columns that have not changed."""
+        self.pause()
+        standing = _unchanged(self.prepared.task, prepared.task) if self.prepared else set()
+        self.sketches = {i: sketch for i, sketch in self.sketches.items() if i in standing}
+        self.gains = {i: gain for i, gain in self.gains.items() if i in standing}
+        self.prepared, self.findings = prepared, None
+
+    def pause(self) -> None:
+        self._jobs.cancel(self)
+
+    def resume(self) -> None:
+        if self.prepared is None or self._jobs.running(self):
+            return
+        task = self.prepared.task
+        if batch := self._next_batch(task, self.sketches.__contains__):
+            self._jobs.submit(self, partial(_sketches, task, batch), self._take_sketches)
+        elif tells_classes(task.class_attribute) and (
+            batch := self._next_batch(task, self.gains.__contains__)
+        ):
+            self._jobs.submit(self, partial(_gains, task, batch), self._take_gains)
+        elif self.findings is None:
+            self._jobs.submit(self, partial(check_data, self.prepared), self._take_findings)
+
+    def _next_batch(self, task: Task, is_known: Callable[[int], bool]) -> list[int]:
+        size = min(_BATCH_ATTRIBUTES, max(2, _BATCH_CELLS // max(1, task.table.row_count)))
+        return [index for index in range(len(task.table.attributes)) if not is_known(index)][:size]
+
+    def _take_sketches(self, sketches: dict[int, Distribution]) -> None:
+        self.sketches |= sketches
+        self.resume()
+        self.delivered.emit(list(sketches))
+
+    def _take_gains(self, gains: dict[int, float]) -> None:
+        self.gains |= gains
+        self.resume()
+        self.delivered.emit(list(gains))
+
+    def _take_findings(self, findings: tuple[Finding, ...]) -> None:
+        self.findings = findings
+        self.checked.emit()
+
+
+def _unchanged(old: Task, new: Task) -> set[int]:
+    if old.classes is not new.classes or old.class_attribute.kind is not new.class_attribute.kind:
+        return set()
+    pairs = enumerate(zip(old.table.attributes, new.table.attributes, strict=False))
+    return {index for index, (a, b) in pairs if a.values is b.values and a.kind is b.kind}
+
+
+def _sketches(task: Task, batch: Sequence[int], progress: Progress) -> dict[int, Distribution]:
+    table = task.table
+    groups = Groups.of(task.class_attribute, table.weights, SKETCH_CLASSES)
+    found = spread(
+        lambda index: distribution(table.attributes[index], groups, SKETCH_BARS),
+        batch,
+        table.row_count,
+        progress,
+    )
+    return dict(zip(batch, found, strict=True))
+
+
+def _gains(task: Task, batch: Sequence[int], progress: Progress) -> dict[int, float]:
+    attributes = (task.class_attribute, *(task.table.attributes[index] for index in batch))
+    gains = usefulness(Task(replace(task.table, attributes=attributes), 0), progress)
+    return dict(zip(batch, gains[1:].tolist(), strict=True))
