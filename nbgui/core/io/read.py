@@ -21,6 +21,7 @@ EXTENSIONS = (".arff", ".arff.gz", ".csv", ".csv.gz", ".tsv", ".tab", ".txt", ".
 AUTOMATIC = ReadOptions()
 PASTED = "Pasted table"
 _ARFF_START = re.compile(r"(?:\s*+%.*+)*+\s*+@relation\b", re.IGNORECASE)
+_OTHER_FORMAT = re.compile(r'\s*(%PDF-|<\?xml|<!doctype|<html|\[?\s*\{\s*"|\{\\rtf)', re.IGNORECASE)
 _PREVIEW_BYTES = 20_000_000
 
 
@@ -59,8 +60,11 @@ def _open(data: Path | str, options: ReadOptions, progress: Progress, most: int 
         return Sheet(data, options, progress)
     text = pasted_text(data) if isinstance(data, str) else survey(data, options.encoding, progress, most)
     named_arff = isinstance(data, Path) and data.name.lower().endswith((".arff", ".arff.gz"))
-    if named_arff or _ARFF_START.match(text.top()):
+    top = text.top()
+    if named_arff or _ARFF_START.match(top):
         return text
+    if _OTHER_FORMAT.match(top):
+        raise UserError("It is a document, a web page or JSON. Save the data as ARFF, CSV or XLSX.")
     from nbgui.core.io.table.delimited import Delimited
 
     return Delimited(text, replace(options, sheet=None), pasted=isinstance(data, str))

@@ -16,7 +16,7 @@ from nbgui.core.errors import UserError
 from nbgui.core.limits import MAX_BYTES
 from nbgui.core.work import Progress, silent
 
-BLOCK_SIZE = 3 << 20
+BLOCK_SIZE = 4 << 20
 MAX_LINE = 50_000_000
 ENCODING_SAMPLE = 100_000
 NOT_TEXT = "It is not a text file. Save the data as ARFF, CSV or XLSX."

@@ -26,6 +26,7 @@ PIECES = [*",;\t\n\r\"'%{}?\\ -.e0", "\0", "é", "@data", "1e999", "NA", "01/02/
         ("a.csv", "\n \n,,\n", "It is empty"),
         ("a.csv", bytes(range(256)) * 4, "not a text file"),
         ("a.arff", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(50), "not a text file"),
+        ("a.csv", '[{"a": 1, "b": 2}]', "JSON"),
         ("a.xlsx", b"PK\x03\x04 cut", "damaged or cut off"),
         ("a.xls", b"\xd0\xcf\x11\xe0\xa1\xb1", "old Excel workbook"),
         ("a.arff.gz", gzip.compress(HEADER.encode())[:-12], "cut-off gzip"),

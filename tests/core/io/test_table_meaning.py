@@ -209,3 +209,13 @@ def test_long_quoted_text_does_not_hide_the_separator(read):
     text = "story;c\n" + "".join(f'"{number}, and so on,\n{"on and on, " * 200}";a\n' for number in range(9))
     dataset = read(text).dataset
     assert (kinds(dataset), dataset.row_count) == (["text", "nominal"], 9)
+
+
+def test_a_common_word_among_measurements_leaves_them_numeric(read):
+    source = read(table(age=[20, "<5", 30, 40, "<5", 35, 33, "<5", 21, 22], c="ab" * 5))
+    assert kinds(source.dataset)[0] == "numeric"
+    assert "“<5” in row 3, “<5” in row 6 and “<5” in row 9" in said(source)
+
+
+def test_a_remark_in_the_margin_is_not_the_class(read):
+    assert read("a,b,\n1,x,\n2,y,check this\n3,x,\n").target == 1

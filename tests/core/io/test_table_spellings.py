@@ -61,6 +61,7 @@ SPELLINGS = {
     "long note": CLEAN + "\nRain, wind, hail, frost, and sun all count\n",
     "total": CLEAN + "Total,6,1243757,\n",
     "units": joined(rows=[ROWS[0], ["", "m", "kg", ""], *ROWS[1:]]),
+    "dashes for units": joined(rows=[ROWS[0], ["", "-", "-", ""], *ROWS[1:]]),
     "group names above": ",size,,\n" + CLEAN,
     "blank columns": joined(rows=[["", *row[:2], "", *row[2:], "", ""] for row in ROWS]),
     "separator after rows": joined(rows=[ROWS[0], *([*row, ""] for row in ROWS[1:])]),

@@ -25,6 +25,7 @@ class Strays:
     """The cells of a column of numbers that are neither numbers nor missing."""
 
     count: int
+    distinct: int
     # The first few: row number and text.
     examples: list[tuple[int, str]]
 
@@ -74,10 +75,12 @@ class Collector:
         if not self._strays:
             return {}
         cells = pl.concat(self._strays).filter(pl.col("row") <= self._last_number())
-        groups = cells.group_by("column").agg(pl.len(), pl.col("row", "text").head(_EXAMPLES))
+        groups = cells.group_by("column").agg(
+            pl.len(), pl.col("text").n_unique().alias("distinct"), pl.col("row", "text").head(_EXAMPLES)
+        )
         return {
-            column: Strays(count, list(zip(rows, texts, strict=True)))
-            for column, count, rows, texts in groups.iter_rows()
+            column: Strays(count, distinct, list(zip(rows, texts, strict=True)))
+            for column, count, distinct, rows, texts in groups.iter_rows()
         }
 
     def _last_number(self) -> int:

@@ -98,7 +98,7 @@ def _starts_with_units(rows: list[list[str]]) -> bool:
     if len(rows) < 3 or any(map(is_figure, rows[0])):
         return False
     first, figures = rows[0], figure_columns(rows[1:])
-    if any(first) and all(re.fullmatch(r"(:?[-=]{3,}:?)?", cell) for cell in first):
+    if any(first) and all(re.fullmatch(r"(:?[-=]+:?)?", cell) for cell in first):
         return True
     units = sum(not is_gap(cell) for column, cell in enumerate(first) if column in figures)
     others = [cell for column, cell in enumerate(first) if column not in figures and not is_gap(cell)]

@@ -118,10 +118,13 @@ def _read_columns(
 
 
 def _is_not_numbers(name: str, strays: Strays, values: Floats) -> bool:
-    numbers = int(np.count_nonzero(~np.isnan(values)))
-    if class_name_rank(name):
+    numbers = values[~np.isnan(values)]
+    if class_name_rank(name) or strays.count > len(numbers):
         return True
-    return strays.count > max(numbers / 9, min(2, (numbers + 2) // 4))
+    if strays.count <= max(len(numbers) / 9, min(2, (len(numbers) + 2) // 4)):
+        return False
+    # A word that is common is one category among a few, or else a stand-in among measurements.
+    return strays.distinct > 2 or len(np.unique(numbers)) < 7
 
 
 def _stray_notice(name: str, strays: Strays) -> str:
@@ -156,7 +159,9 @@ def _finish(
     notices = [f"Names that came twice were numbered: {listed(renamed)}."] if renamed else []
     if aside := [quoted(a.name) for a in attributes if a.kind is Kind.TEXT and a.name not in given]:
         notices.append(f"Set aside as free text or identifiers: {listed(aside)}. You can set another type.")
-    target = roles.default_target(attributes)
+    if len(layout.names) == 1:
+        notices.append("Only one column was found. If there are more, set the separator.")
+    target = roles.default_target(attributes, set(layout.written_names))
     chosen = attributes[target]
     if chosen.kind is Kind.NUMERIC and chosen.name not in given and roles.is_coded(chosen):
         attributes[target] = roles.as_labels(chosen, Kind.NOMINAL)

@@ -25,9 +25,10 @@ def is_identifier(written_name: str, values: Floats) -> bool:
     return values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
 
-def default_target(attributes: Sequence[Attribute]) -> int:
-    """A column named like a class, else the last one that a model can use."""
+def default_target(attributes: Sequence[Attribute], written_names: set[str]) -> int:
+    """A column named like a class, else the last one that a model can use, remarks in the margin apart."""
     usable = [index for index, attribute in enumerate(attributes) if attribute.usable]
+    usable = [index for index in usable if not _is_margin(attributes[index], written_names)] or usable
     rank, index = max(((class_name_rank(attributes[index].name), index) for index in usable), default=(0, -1))
     if rank:
         return index
@@ -58,6 +59,10 @@ def as_labels(attribute: Attribute, kind: Kind) -> Attribute:
     return Attribute(
         attribute.name, kind, codes, tuple(as_list(pl.Series(distinct).cast(pl.Int64).cast(pl.String)))
     )
+
+
+def _is_margin(attribute: Attribute, written_names: set[str]) -> bool:
+    return attribute.name not in written_names and 2 * int(attribute.missing.sum()) > len(attribute.values)
 
 
 def _are_whole(values: Floats) -> bool:
