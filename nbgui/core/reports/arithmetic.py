@@ -78,7 +78,7 @@ class Arithmetic:
             working = _counted(estimator, int(seen), of_class)
         else:
             working = _density(estimator, seen, of_class)
-        notes = [working.note, f"to the power of {number(part.weight)}" if part.weight != 1 else ""]
+        notes = [working.note, f"raised to the power of {number(part.weight)}" if part.weight != 1 else ""]
         if part.weight and math.isclose(log, LOG_FLOOR):
             notes = ["the least that counts"]
         return replace(working, result=from_log(log), note=", ".join(filter(None, notes)))

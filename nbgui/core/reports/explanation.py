@@ -10,7 +10,10 @@ from nbgui.core.formatting import counted, listed, number, percent
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 # A reason is named when it is at least this share of the strongest.
 _WORTH_NAMING = 0.25
+# The named reasons are the main ones when they make up this share of all that speaks for the class.
+_MAIN_SHARE = 0.4
 _LONGEST_NAME = 40
+_FEW_ROWS = 50
 
 
 def chance(probability: float) -> str:
@@ -48,7 +51,7 @@ def fact(explanation: Explanation, index: int) -> tuple[str, str]:
 def explanation_sentence(explanation: Explanation) -> str:
     contrast = explanation.contrast(most=len(explanation.indices) + 1)
     labels = explanation.model.task.class_labels
-    ours, theirs = _quoted(labels[contrast.favoured]), _quoted(labels[contrast.rival])
+    ours, theirs = quoted(labels[contrast.favoured]), quoted(labels[contrast.rival])
     if contrast.total < NO_EVIDENCE:
         return f"{ours} and {theirs} are equally likely, so the model says the one that comes first."
     answer = f"The model says {ours}"
@@ -59,8 +62,10 @@ def explanation_sentence(explanation: Explanation) -> str:
     reasons = [(push, " is ".join(map(_short, fact(explanation, index)))) for index, push in pushes]
     strongest = max(contrast.prior, *(push for push, _ in reasons))
     named = sorted([*reasons, (contrast.prior, "it is the commoner class")], key=lambda reason: -reason[0])
-    because = [words for push, words in named[:2] if push >= _WORTH_NAMING * strongest]
-    sentence = f"{answer}, mainly because {listed(because)}"
+    because = [reason for reason in named[:2] if reason[0] >= _WORTH_NAMING * strongest]
+    main = sum(push for push, _ in because) >= _MAIN_SHARE * sum(push for push, _ in named if push > 0)
+    link = ", mainly because" if main else " for many reasons, above all that"
+    sentence = f"{answer}{link} {listed([words for _, words in because])}"
     if -named[-1][0] >= _WORTH_NAMING * strongest:
         if named[-1][0] == contrast.prior:
             return f"{sentence}, even though {theirs} is commoner."
@@ -70,16 +75,17 @@ def explanation_sentence(explanation: Explanation) -> str:
 
 def dependence_sentence(found: Dependence) -> str:
     """Names the worst pairs."""
-    names = {index: _quoted(found.task.table.attributes[index].name) for index in found.indices}
+    names = {index: quoted(found.task.table.attributes[index].name) for index in found.indices}
     twice = found.counted_twice()
     if len(found.indices) < 2:
         return "With fewer than two attributes, no evidence can be counted twice."
     if not twice:
         whole = len(found.indices) == len(found.task.predictors)
         among = "" if whole else f" among the {len(found.indices)} most useful"
+        few = f" With {counted(found.rows, 'row')}, little could show." if found.rows < _FEW_ROWS else ""
         return (
             f"No two attributes{among} clearly go together within a class, "
-            "so there is no sign of evidence counted twice."
+            f"so there is no sign of evidence counted twice.{few}"
         )
     first, *others = (f"{names[a]} and {names[b]}" for a, b, _ in twice)
     sentence = f"{first} go together within each class, so the model counts much of their evidence twice."
@@ -97,5 +103,5 @@ def _short(text: str) -> str:
     return text if len(text) <= _LONGEST_NAME else text[: _LONGEST_NAME - 1] + "…"
 
 
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
     return f"“{_short(text)}”"

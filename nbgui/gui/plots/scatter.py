@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 
 from nbgui.core.arrays import Ints
 from nbgui.core.bayes.case import value_text
@@ -67,6 +67,10 @@ class Scatter(Plot):
         else:
             super().keyPressEvent(event)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._redraw()
+
     def _stepped_point(self) -> int | None:
         if self.plane is None or self._step < 0:
             return None
@@ -96,7 +100,7 @@ class Scatter(Plot):
             else np.where(plane.regions == self._single, self._single, -1)
         )
         marks: list[Mark] = [Regions(shown, plane.across.span, plane.up.span, 0.07 + 0.15 * plane.leads)]
-        marks += [*_borders(plane, shown), *_points(plane)]
+        marks += [*_borders(plane, shown), *_points(plane, self.height())]
         if (point := self._stepped_point()) is not None:
             x, y = plane.x[point], plane.y[point]
             marks.append(Points(x, y, colour="text", size=16, shape="ring"))
@@ -124,9 +128,10 @@ def _borders(plane: Plane, regions: Ints) -> list[Mark]:
     return [Segments(*ends, colour="faint", width=0.8) for ends in (upright, lying)]
 
 
-def _points(plane: Plane) -> list[Mark]:
+def _points(plane: Plane, height: int) -> list[Mark]:
     """Two marks for each class: dots, and over all dots the crosses of its mistakes."""
     size = float(np.interp(np.log10(max(len(plane.rows), 1)), (1.3, 2.2, 3.5), (11, 7.5, 4)))
+    size *= float(np.interp(height, (450, 800), (1, 1.35)))
     marks: list[Mark] = []
     for wrong in (False, True):
         for of_class in np.unique(plane.actual[plane.mistakes == wrong]).tolist():

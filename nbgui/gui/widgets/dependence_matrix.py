@@ -73,6 +73,8 @@ class DependenceMatrix(Picture):
             box = grid.box(line, line)
             box.setLeft(box.left() + scaled(5))
             box.setRight(rect.right())
+            if line == 0:
+                box.setTop(box.bottom() - min(grid.height, _head_room()))
             marked = line in (hovered or self.chosen or ())
             roomy = grid.height >= line_height() + 2
             role = "strong" if marked and roomy else "body" if roomy else "small"
@@ -138,10 +140,14 @@ class DependenceMatrix(Picture):
         needs = [min(text_width(name, "strong"), 0.36 * self.width()) + scaled(8) for name in self._names]
         widest = min(((self.width() - 2 - need) / at for at, need in enumerate(needs) if at), default=1)
         room = self.height() - line_height("small") - scaled(12)
-        height = max(1, min(room / max(1, len(needs)), widest, scaled(88)))
-        width = max(1, min(widest, 1.6 * height))
+        lines = max(1, len(needs) - 1)  # The first name has no cells beside it.
+        head = min(_head_room(), room / (lines + 1))
+        height = max(1, min((room - head) / lines, widest, scaled(120)))
+        width = max(1, min(widest, 1.3 * height))
         used = max((at * width + need for at, need in enumerate(needs)), default=0)
-        return _Grid(max(2, (self.width() - used) // 2), (room - height * len(needs)) // 2, width, height)
+        return _Grid(
+            max(2, (self.width() - used) // 2), (room - height * lines + head) // 2 - height, width, height
+        )
 
     def _draw_key(self, painter: QPainter, rect: QRectF) -> None:
         line, step = line_height("small"), scaled(12)
@@ -158,6 +164,10 @@ class DependenceMatrix(Picture):
         box = QRectF(box.right() + scaled(24), box.top(), widths[2] + scaled(2), line)
         _draw_dot(painter, QPointF(box.left(), box.center().y()), theme.colour("text"))
         draw_text(painter, box, twice, "muted", "small", RIGHT)
+
+
+def _head_room() -> float:
+    return line_height() + scaled(10)
 
 
 def _shade(strength: float) -> QColor:

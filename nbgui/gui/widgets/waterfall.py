@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QSizePolicy
 from nbgui.core.bayes.explain import NO_EVIDENCE, Explanation, chance_between
 from nbgui.core.formatting import counted
 from nbgui.core.glossary import meaning
-from nbgui.core.reports.explanation import chance, fact, from_log, times
+from nbgui.core.reports.explanation import chance, fact, from_log, quoted, times
 from nbgui.gui import theme
 from nbgui.gui.theme import scaled
 from nbgui.gui.widgets.picture import Picture
@@ -39,6 +39,11 @@ class _Layout:
     track: QRectF
     low: float
     high: float
+
+    @property
+    def side(self) -> int:
+        """1 if the favoured class wins, and -1 if its rival does. The chances shown are the winner's."""
+        return -1 if self.lines[-1].push < -NO_EVIDENCE else 1
 
     def x(self, log_odds: float) -> float:
         return self.track.left() + (log_odds - self.low) / (self.high - self.low) * self.track.width()
@@ -196,7 +201,8 @@ class Waterfall(Picture):
                 box = QRectF(x - scaled(50), track.bottom() + scaled(4), scaled(100), line)
                 draw_text(painter, box, text, "muted", "small", CENTRE)
         only = ", if these two were the only classes" if len(self.explanation.scores) > 2 else ""
-        title = f"Odds so far, and the chance of “{self._label(self.favoured)}”{only}"
+        winner = self._label(self.favoured if layout.side > 0 else self.rival)
+        title = f"Odds so far, and the chance of {quoted(winner)}{only}"
         half = min(track.center().x(), self.width() - track.center().x())
         box = QRectF(track.center().x() - half, track.bottom() + line + scaled(8), 2 * half, line)
         draw_text(painter, box, title, "muted", "small", CENTRE)
@@ -220,7 +226,11 @@ class Waterfall(Picture):
         draw_text(painter, room, line.name, "muted", align=RIGHT)
         look = ("text", "strong") if last else ("muted", "body")
         draw_text(
-            painter, whole.adjusted(0, 0, -scaled(8), 0), chance(chance_between(line.reached)), *look, RIGHT
+            painter,
+            whole.adjusted(0, 0, -scaled(8), 0),
+            chance(chance_between(layout.side * line.reached)),
+            *look,
+            RIGHT,
         )
 
     def _draw_bar(self, painter: QPainter, layout: _Layout, at: int) -> None:

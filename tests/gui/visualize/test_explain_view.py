@@ -14,6 +14,7 @@ from nbgui.core.bayes.options import ModelOptions, Numeric, Prior
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.steps.learned import Discretize
 from nbgui.gui.focus import RowToExplain
+from nbgui.gui.tabs.visualize.explain import basis
 from nbgui.gui.tabs.visualize.explain.view import ExplainView
 from tests.driving import open_dataset, open_sample, settle
 from tests.tables import sample, table
@@ -115,7 +116,7 @@ def test_a_case_is_made_up_by_typing_sliding_and_forgetting(qtbot, show, workspa
 def test_a_changed_row_has_no_actual_class_until_the_change_is_undone(qtbot, show):
     view = show("weather.nominal")
     enter(qtbot, view, view.case_panel.picker, "6")
-    assert view.answer.chances.verdict == "Wrong: it is really “no”"
+    assert view.answer.chances.verdict == "Wrong: the actual class is “no”"
     qtbot.mouseClick(control(view, "windy").forget, CLICK)
     settle(view.workspace)
     assert (view.case_panel.title.text(), view.answer.chances.verdict) == ("Row 6, changed", "")
@@ -189,6 +190,13 @@ def test_with_many_attributes_the_rest_are_found_by_name_or_from_the_waterfall(q
     name = waterfall.tip_at(point.toPointF()).split()[0]
     qtbot.mouseClick(waterfall, CLICK, pos=point)
     assert control(view, name).index == workspace.focus.attribute
+
+
+def test_very_wide_data_is_explained_first_and_ranked_afterwards(show, monkeypatch):
+    monkeypatch.setattr(basis, "RANKED_AT_ONCE", 2)
+    view = show("iris")
+    assert view.scene.basis.order is None
+    assert control(view, "petallength") is view.case_panel.rows[0]
 
 
 def test_presenting_keeps_a_few_controls_and_no_settings(show):

@@ -75,7 +75,8 @@ def test_a_pair_is_chosen_by_mouse_keys_or_name(qtbot, show):
 
 
 def test_a_point_opens_in_explain(qtbot, show, workspace):
-    scatter = show("iris").plane.scatter
+    view = show("iris")
+    scatter = view.plane.scatter
     plane = scatter.plane
     point = plane.x.argmin()
     qtbot.mouseClick(scatter.canvas, CLICK, pos=scatter.point_of(plane.x[point], plane.y[point]))

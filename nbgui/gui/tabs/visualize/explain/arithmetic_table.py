@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QStyleOptionViewItem
 
 from nbgui.core.bayes.explain import Explanation
@@ -109,8 +109,14 @@ class ArithmeticTable(Table):
         self._make_room()
         self.verticalScrollBar().setValue(place)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._make_room()
+
     def _make_room(self) -> None:
-        self.verticalHeader().setDefaultSectionSize(2 * line_height() + round(theme.scaled(8)))
+        least = 2 * line_height() + round(theme.scaled(8))
+        share = self.viewport().height() // max(1, self.cells.rowCount())
+        self.verticalHeader().setDefaultSectionSize(min(max(share, least), round(1.7 * least)))
 
 
 class _Typesetter(CellDelegate):
@@ -119,7 +125,9 @@ class _Typesetter(CellDelegate):
         self._table = table
 
     def paint_cell(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        sheet, line, box = self._table.sheet, index.row(), QRectF(option.rect).adjusted(3, 3, -3, -4)
+        sheet, line = self._table.sheet, index.row()
+        box = QRectF(0, 0, option.rect.width() - 6, 2 * line_height() + 2)
+        box.moveCenter(QRectF(option.rect).center())
         painter.save()
         if line == sheet.product_line:
             painter.fillRect(
@@ -152,21 +160,23 @@ def _draw_title(painter: QPainter, box: QRectF, sheet: _Sheet, line: int) -> Non
 
 def _draw_working(painter: QPainter, box: QRectF, working: Working, role: str) -> None:
     result = f"= {working.result}" if working.above else working.result
+    indent = 0
     if working.below:
         room = box.width() - text_width(result, role) - 8
         box = box.adjusted(_draw_fraction(painter, box, working, room) + 8, 0, 0, 0)
-    elif text_width(f"{working.above} {result}", role) > box.width() and not working.note:
-        if text_width(working.above, "small") <= box.width():
+    elif text_width(f"{working.above} {result}", role) > box.width():
+        if text_width(working.above, "small") <= box.width() and not working.note:
             upper, box = _halves(box)
             draw_text(painter, upper, working.above, "muted", "small")
         else:
             result = working.result
-    else:
-        result = f"{working.above} {result}".strip()
+    elif working.above:
+        draw_text(painter, _halves(box)[0] if working.note else box, working.above)
+        indent = text_width(working.above + " ")
     if working.note:
         box, lower = _halves(box)
         draw_text(painter, lower, working.note, "muted", "small")
-    draw_text(painter, box, result, role=role)
+    draw_text(painter, box.adjusted(indent, 0, 0, 0), result, role=role)
 
 
 def _draw_fraction(painter: QPainter, box: QRectF, working: Working, room: float) -> float:

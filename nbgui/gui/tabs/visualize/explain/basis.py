@@ -8,19 +8,27 @@ from nbgui.core.bayes.task import Task
 from nbgui.core.bayes.usefulness import most_useful_first, usefulness
 from nbgui.core.work import Progress, spread, stage
 
+# Ranking more attributes than this takes longer than the answer should wait.
+RANKED_AT_ONCE = 1_000
+
 
 @dataclass(frozen=True, eq=False)
 class Basis:
     task: Task
-    order: list[int]  # the predictors, the most useful first
+    order: list[int] | None  # the predictors, the most useful first; None if that is left for later
     ranges: Mapping[int, SliderRange]  # for the numeric ones
     typical: Case
 
 
+def ranked(task: Task, progress: Progress) -> list[int]:
+    return most_useful_first(task, usefulness(task, progress))
+
+
 def basis_of(task: Task, progress: Progress) -> Basis:
     task.check()
-    order = most_useful_first(task, usefulness(task, stage(progress, 0, 0.8)))
-    numeric = {i: task.table.attributes[i] for i in order if not task.table.attributes[i].kind.has_labels}
+    order = ranked(task, stage(progress, 0, 0.8)) if len(task.predictors) <= RANKED_AT_ONCE else None
+    attributes = task.table.attributes
+    numeric = {index: attributes[index] for index in task.predictors if not attributes[index].kind.has_labels}
     ranges = spread(slider_range, list(numeric.values()), task.table.row_count, stage(progress, 0.8, 0.9))
     return Basis(
         task, order, dict(zip(numeric, ranges, strict=True)), typical_case(task, stage(progress, 0.9, 1))

@@ -1,5 +1,8 @@
 """Choosing a row, or making up a case."""
 
+from functools import partial
+from itertools import pairwise
+
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 from PySide6.QtGui import QResizeEvent, QValidator
@@ -9,8 +12,10 @@ from nbgui.core.arrays import Ints
 from nbgui.core.bayes.case import Case
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.glossary import meaning
+from nbgui.gui import theme
 from nbgui.gui.icons import icon
-from nbgui.gui.tabs.visualize.explain.basis import Basis
+from nbgui.gui.jobs import Jobs
+from nbgui.gui.tabs.visualize.explain.basis import Basis, ranked
 from nbgui.gui.tabs.visualize.explain.value_row import ValueRow
 from nbgui.gui.widgets.controls import button
 from nbgui.gui.widgets.layout import STRETCH, Card, column, holder, row, scrolling
@@ -69,12 +74,13 @@ class CasePanel(Card):
     blank_wanted = Signal()
     undo_wanted = Signal()
 
-    def __init__(self, presenting: bool) -> None:
+    def __init__(self, jobs: Jobs, presenting: bool) -> None:
         undo = button("Undo changes", kind="link", tip="Back to the row's own values")
         super().__init__("Case", header=(undo,))
         self.undo = undo
         self.rows: list[ValueRow] = []
-        self._presenting = presenting
+        self._jobs, self._presenting = jobs, presenting
+        self._order: list[int] | None = None
         self._basis: Basis | None = None
         self._case: Case = {}
         self._listed: list[int] = []
@@ -99,6 +105,7 @@ class CasePanel(Card):
         self.title.setMinimumHeight(undo.sizeHint().height())
         undo.clicked.connect(self.undo_wanted)
         self.search.textChanged.connect(self._relist)
+        theme.events.changed.connect(self._relist)
 
     def show_source(self, title: str, table: Dataset, row_index: int | None, changed: bool) -> None:
         self.title.setText(title)
@@ -109,8 +116,11 @@ class CasePanel(Card):
     def show_case(self, basis: Basis, case: Case) -> None:
         self._case = case
         if basis is not self._basis:
-            self._basis = basis
-            self.search.setVisible(not self._presenting and len(basis.order) >= _SEARCH_FROM)
+            self._basis, self._order = basis, basis.order
+            self._jobs.cancel(self)
+            if basis.order is None:
+                self._jobs.submit(self, partial(ranked, basis.task), self._take_order)
+            self.search.setVisible(not self._presenting and len(basis.task.predictors) >= _SEARCH_FROM)
             with QSignalBlocker(self.search):
                 self.search.clear()
             self._relist()
@@ -133,15 +143,23 @@ class CasePanel(Card):
         for line in self.rows:
             line.name.setFixedWidth(width)
 
+    def _take_order(self, order: list[int]) -> None:
+        self._order = order
+        self._relist()
+
     def _relist(self) -> None:
         if (basis := self._basis) is None:
             return
         wanted, attributes = self.search.text().strip().casefold(), basis.task.table.attributes
-        found = [index for index in basis.order if wanted in attributes[index].name.casefold()]
+        found = [
+            index
+            for index in self._order or basis.task.predictors
+            if wanted in attributes[index].name.casefold()
+        ]
         found.sort(key=lambda index: attributes[index].name.casefold() != wanted)
         self._listed, self._filled = found[: MOST_PRESENTED if self._presenting else MOST_ROWS], 0
-        self._list.setSpacing(4 if len(basis.order) >= _SEARCH_FROM and not self._presenting else 12)
-        self.note.setText(self._note(len(found), len(basis.order)))
+        self._list.setSpacing(24 if self._presenting else 12 if self.search.isHidden() else 4)
+        self.note.setText(self._note(len(found), len(basis.task.predictors)))
         for line in self.rows[min(len(self._listed), _ROWS_AT_ONCE) :]:
             line.hide()
         self._fill()
@@ -151,6 +169,8 @@ class CasePanel(Card):
             return "There is no attribute to learn from, so the model knows only the class sizes."
         if found == 0:
             return "No attribute has that in its name."
+        if self._order is None:
+            return f"Ranking {total:,} attributes by their usefulness…"
         if found == len(self._listed):
             return "" if self._presenting else "Most useful first. Change any value to see what would happen."
         others = "The others stay as they are." if self._presenting else "Search to find the others."
@@ -161,9 +181,7 @@ class CasePanel(Card):
         width = self._name_width()
         for index in self._listed[self._filled : self._filled + _ROWS_AT_ONCE]:
             if self._filled == len(self.rows):
-                self.rows.append(ValueRow())
-                self.rows[-1].changed.connect(self.value_changed)
-                self._list.insertWidget(self._filled + 1, self.rows[-1])
+                self._add_row()
             line = self.rows[self._filled]
             line.stand_for(
                 index, self._basis.task.table.attributes[index], self._basis.ranges.get(index), width
@@ -173,6 +191,15 @@ class CasePanel(Card):
             self._filled += 1
         if self._filled < len(self._listed):
             self._filler.start()
+
+    def _add_row(self) -> None:
+        line = ValueRow()
+        line.changed.connect(self.value_changed)
+        self._list.insertWidget(len(self.rows) + 1, line)
+        before = self.rows[-1].forget if self.rows else self.search
+        for first, second in pairwise((before, line.choice, line.slider, line.field, line.forget)):
+            self.setTabOrder(first, second)
+        self.rows.append(line)
 
     def _name_width(self) -> int:
         attributes = self._basis.task.table.attributes if self._basis else ()

@@ -28,7 +28,9 @@ class Chances(Picture):
         self.explanation, self._right, self.verdict = explanation, actual == explanation.predicted, ""
         if actual is not None:
             label = explanation.model.task.class_labels[actual]
-            self.verdict = "Right: the actual class" if self._right else f"Wrong: it is really “{label}”"
+            self.verdict = (
+                "Matches the actual class" if self._right else f"Wrong: the actual class is “{label}”"
+            )
         self.setAccessibleDescription(f"{self.tip_at(QPointF())}\n{self.verdict}")
         self.update()
 

@@ -61,8 +61,12 @@ class Subject:
     def title(self) -> str:
         if self.row is None:
             return "A typical case" if self.values is None else "A made-up case"
-        place = "" if self.table is self.task.table else " of the test file"
+        place = " of the test file" if self._from_test_file else ""
         return f"Row {self.number:,}{place}" + ("" if self.values is None else ", changed")
+
+    @property
+    def _from_test_file(self) -> bool:
+        return self.result is not None and self.result.plan.method is Method.TEST_FILE
 
     def case(self, typical: Case) -> Case:
         if self.values is not None:
@@ -72,7 +76,7 @@ class Subject:
     def moved_to(self, task: Task) -> "Subject":
         """The same row or values under another state of the same data, as far as they are still there."""
         row = None
-        if self.number is not None and self.table is self.task.table:
+        if self.number is not None and not self._from_test_file:
             row = next(map(int, np.flatnonzero(task.table.row_numbers == self.number - 1)), None)
         moved = Subject(task, row)
         if self.values is None and (self.row is None or row is not None):

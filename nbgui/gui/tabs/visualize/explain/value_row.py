@@ -84,7 +84,8 @@ class ValueRow(QWidget):
         self, index: int, attribute: Attribute, range_: SliderRange | None, name_width: int
     ) -> None:
         self.name.setFixedWidth(name_width)
-        self.field.setFixedWidth(text_width("unknown") + 26)
+        ends = [f"{range_.value(place):.15g}" for place in (0, range_.places)] if range_ else []
+        self.field.setFixedWidth(max(map(text_width, ["unknown", *ends])) + 26)
         if (index, attribute, range_) == (self.index, self._attribute, self._range):
             return
         self.index, self._attribute, self._range = index, attribute, range_

@@ -39,7 +39,10 @@ class ExplainView(JobView[Scene]):
         self.scene: Scene | None = None
         self._presenting = presenting
         self.source_bar = MessageBar(dismissible=False)
-        self.case_panel, self.answer = CasePanel(presenting), AnswerPanel(workspace, presenting)
+        self.case_panel, self.answer = (
+            CasePanel(workspace.jobs, presenting),
+            AnswerPanel(workspace, presenting),
+        )
         name = "what-if" if presenting else "explain"
         panes = Splitter(name, self.case_panel, self.answer, shares=(8, 17))
         self.content.setLayout(column(self.source_bar, (panes, 1)))

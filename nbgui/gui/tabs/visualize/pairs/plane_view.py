@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QWidget
 from nbgui.core.bayes.model import train
 from nbgui.core.bayes.regions import Plane, plane
 from nbgui.core.bayes.task import Task
-from nbgui.core.errors import UserError
 from nbgui.core.formatting import counted
 from nbgui.core.glossary import meaning
+from nbgui.core.reports.explanation import quoted
 from nbgui.core.work import Progress, stage
 from nbgui.gui.focus import RowToExplain
 from nbgui.gui.plots.scatter import Scatter
@@ -29,6 +29,7 @@ class PlaneView(JobView[Plane]):
         self.sentence = label(wrap=True, tip=meaning("decision-region"))
         self.note = label(role="small", wrap=True, tip=meaning("jitter"))
         self.content.setLayout(column(self.sentence, (self.scatter, 1), self.note))
+        self.hide()  # Until it has a pair.
         self.scatter.row_opened.connect(lambda row: workspace.focus.explain(RowToExplain(row)))
         self.scatter.singled_out.connect(workspace.focus.single_out)
         workspace.focus.class_changed.connect(self._follow_singled_class)
@@ -37,16 +38,11 @@ class PlaneView(JobView[Plane]):
     def show_pair(self, task: Task, across: int, up: int) -> None:
         self._task, self.pair = task, (across, up)
         self.invalidate()
-
-    def forget(self) -> None:
-        """The data has changed, and the pair may be gone from it."""
-        self._task = None
-        self.invalidate()
+        self.show()
 
     def work(self) -> Callable[[Progress], Plane]:
         task, pair, options = self._task, self.pair, self._workspace.options
-        if task is None:
-            raise UserError("Waiting for the attributes to be compared…")
+        assert task is not None
         return lambda progress: plane(
             train(task, options, stage(progress, 0, 0.5), only=pair), *pair, stage(progress, 0.5, 1)
         )
@@ -77,7 +73,7 @@ def _note(found: Plane) -> str:
         if side.codes is not None and len(side.codes) < len(side.attribute.labels):
             total = len(side.attribute.labels)
             notes.append(
-                f"The {len(side.codes)} commonest of {total:,} labels of “{side.attribute.name[:40]}”."
+                f"The {len(side.codes)} commonest of {total:,} labels of {quoted(side.attribute.name)}."
             )
     if found.absent_rows:
         notes.append(f"Not shown: {counted(found.absent_rows, 'row')} with a value missing or off the plot.")

@@ -24,6 +24,10 @@ from nbgui.gui.widgets.text import label, tooltip
 from nbgui.gui.workspace import Workspace
 
 
+class _NoPair(UserError):
+    """There is a model, but it has fewer than two attributes."""
+
+
 @dataclass(frozen=True, eq=False)
 class Survey:
     order: list[int]  # the predictors, the most useful first
@@ -41,7 +45,7 @@ class PairsView(JobView[Survey]):
             label(role="small", wrap=True),
         )
         self.matrix, self.plane = DependenceMatrix(), PlaneView(workspace)
-        self.across, self.up = combo("Attribute across", letters=13), combo("Attribute up", letters=13)
+        self.across, self.up = combo("Attribute across", letters=16), combo("Attribute up", letters=16)
         left = Card("Is any evidence counted twice?", self.sentence, (self.matrix, 1), self.note)
         left.title.setToolTip(tooltip(meaning("dependence")))
         choosers = label("Across", "muted"), self.across, label("Up", "muted"), self.up
@@ -52,7 +56,7 @@ class PairsView(JobView[Survey]):
         self.across.activated.connect(self._choose_listed)
         self.up.activated.connect(self._choose_listed)
         workspace.opened.connect(self._forget_pair)
-        workspace.data_changed.connect(self._follow_data)
+        workspace.data_changed.connect(self.invalidate)
 
     def work(self) -> Callable[[Progress], Survey]:
         assert self.workspace.prepared is not None
@@ -73,7 +77,10 @@ class PairsView(JobView[Survey]):
             self._show_pair(*next(iter(found.counted_twice()), found.indices)[:2])
 
     def explain(self, error: UserError) -> None:
-        explain_obstacle(self.empty, error, self.workspace)
+        if isinstance(error, _NoPair):
+            self.empty.say("There is no pair to show", str(error), icon="grid")
+        else:
+            explain_obstacle(self.empty, error, self.workspace)
 
     def _show_pair(self, across: int, up: int) -> None:
         assert self.matrix.dependence is not None
@@ -94,16 +101,12 @@ class PairsView(JobView[Survey]):
     def _forget_pair(self) -> None:
         self._chosen = None
 
-    def _follow_data(self) -> None:
-        self.plane.forget()
-        self.invalidate()
-
 
 def _survey(task: Task, progress: Progress) -> Survey:
     task.check()
     if len(task.predictors) < 2:
         has = "only one" if task.predictors else "none"
-        raise UserError(
+        raise _NoPair(
             f"A pair needs two attributes of numbers or labels besides the class, and this data has {has}."
         )
     order = most_useful_first(task, usefulness(task, stage(progress, 0, 0.7)))
