@@ -25,7 +25,7 @@ COARSE_STEPS = 12
 LINE_POINTS = 1_500
 MOST_KERNELS = 150
 # A peak this many times as high as the typical class's would flatten the others.
-SPIKE = 4.0
+SPIKE = 7.0
 _LOG_RANGE = -1e4, 700.0
 
 

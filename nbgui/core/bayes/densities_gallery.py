@@ -14,6 +14,8 @@ from nbgui.core.bayes.model import Model, fit_part
 from nbgui.core.bayes.options import ModelOptions, Numeric
 from nbgui.core.bayes.tally import Tally
 from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.usefulness import most_useful_first, usefulness
+from nbgui.core.errors import UserError
 from nbgui.core.work import Progress, silent
 
 Key = TypeVar("Key")
@@ -22,6 +24,7 @@ Value = TypeVar("Value")
 # A tally of a million rows takes 40 MB, and an exhibit about 50 kB for each class.
 KEPT_TALLIES = 2
 KEPT_CURVES = 1_500
+QUICKLY_RANKED_CELLS = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +67,7 @@ class Gallery:
 
     def ready(self, index: int, options: ModelOptions, whole: bool = False) -> Exhibit | None:
         """The exhibit, if it takes no work."""
-        return self._exhibits.get((index, self._bearing(index, options), whole))
+        return self._exhibits.get((index, self.bearing(index, options), whole))
 
     def exhibit(
         self, index: int, options: ModelOptions, whole: bool = False, progress: Progress = silent
@@ -77,10 +80,10 @@ class Gallery:
             progress(0.7)
             shown = estimate(model, index, study.tally, layout)
             found = Exhibit(index, shown, check_fit(model, index, study.tally))
-            self._exhibits.put((index, self._bearing(index, options), whole), found)
+            self._exhibits.put((index, self.bearing(index, options), whole), found)
         return found
 
-    def _bearing(self, index: int, options: ModelOptions) -> ModelOptions:
+    def bearing(self, index: int, options: ModelOptions) -> ModelOptions:
         """Only the options that bear on this attribute, so that a change to the others costs nothing."""
         plain = ModelOptions(estimator_of(self.task, options, index) or Numeric.DISCRETIZE, options.prior)
         match plain.numeric:
@@ -100,6 +103,18 @@ def estimator_of(task: Task, options: ModelOptions, index: int) -> Numeric | Non
     if task.table.attributes[index].kind.has_labels or (treatment and treatment.cut):
         return None
     return options.estimator_for(index)
+
+
+def attribute_to_show(task: Task, *wishes: int | None) -> int:
+    """The first wish that is a predictor; or else the most useful, where that is quickly found."""
+    task.check()
+    if not task.predictors:
+        raise UserError("There is no attribute to learn from, so the model knows only the class sizes.")
+    if (wish := next((wish for wish in wishes if wish in task.predictors), None)) is not None:
+        return wish
+    if len(task.predictors) * max(task.table.row_count, 2_000) > QUICKLY_RANKED_CELLS:
+        return task.predictors[0]
+    return most_useful_first(task, usefulness(task))[0]
 
 
 class _Recent(Generic[Key, Value]):

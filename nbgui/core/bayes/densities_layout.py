@@ -17,6 +17,8 @@ PADDING = 0.1
 # The axis leaves the tails out when they would make it this many times as long.
 LONG_TAIL = 2.5
 FEW_ROWS = 60
+# Each class fills only a part of the axis, so bars are as fine as for this many times the rows.
+FINER = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +40,7 @@ class Layout:
         margin = PADDING * (high - low)
         first, last = np.searchsorted(values, low - margin), np.searchsorted(values, high + margin, "right")
         inside = int(rows[first:last].sum())
-        edges = bar_edges(values[first:last], inside).clip(-LARGEST, LARGEST)
+        edges = bar_edges(values[first:last], FINER * inside).clip(-LARGEST, LARGEST)
         span = min(low - margin, float(edges[0])), max(high + margin, float(edges[-1]))
         half_gap = float(np.diff(values[:1000]).min()) / 2
         ends = float(values[0]) - half_gap, float(values[-1]) + half_gap
@@ -80,7 +82,7 @@ def class_values(tally: Tally, index: int) -> tuple[Floats, Floats]:
 
 def quantiles(values: Floats, reached: Floats, shares: Floats | list[float]) -> Floats:
     """For ascending values and the running sum of their weights."""
-    return values[np.searchsorted(reached[:-1], np.multiply(shares, reached[-1]))]
+    return values.take(np.searchsorted(reached[:-1], np.asarray(shares) * reached[-1]))
 
 
 def _bulk(tally: Tally, values: Floats, reached: Floats) -> Span:

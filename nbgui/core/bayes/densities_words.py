@@ -1,0 +1,81 @@
+"""What an attribute's picture shows, in plain sentences."""
+
+import numpy as np
+
+from nbgui.core.arrays import Floats
+from nbgui.core.bayes.densities import Blank, Density, Estimate, Shares
+from nbgui.core.formatting import listed, number, percent
+
+_MOST_TOLD_STRETCHES = 3
+
+
+def summary(shown: Estimate) -> str:
+    """Which class the attribute alone points to."""
+    if isinstance(shown, Blank):
+        return shown.reason
+    if isinstance(shown, Shares):
+        return _most_telling_label(shown)
+    assert isinstance(shown, Density)
+    names = [f"“{shown.classes[leader]}”" for leader in shown.leaders[: _MOST_TOLD_STRETCHES + 1]]
+    if shown.bins and len(shown.bins.labels) == 1:
+        return "No cut parts the classes well enough to keep, so this attribute tells the model nothing."
+    if len(names) == 1:
+        return f"By this attribute alone, {names[0]} is the likeliest class all along the axis."
+    if len(names) > _MOST_TOLD_STRETCHES:
+        return (
+            f"By this attribute alone, the likeliest class changes {len(shown.changes):,} times, "
+            f"among {len(set(shown.leaders.tolist())):,} classes."
+        )
+    stretches = [f"{name} up to {text}" for name, text in zip(names, change_texts(shown), strict=False)]
+    return f"By this attribute alone, the likeliest class is {', '.join(stretches)}, then {names[-1]}."
+
+
+def change_texts(shown: Density) -> list[str]:
+    return [value_text(shown, change) for change in shown.changes]
+
+
+def value_text(shown: Density, value: float) -> str:
+    """With the digits that tell a hundredth of the axis apart."""
+    low, high = shown.layout.span
+    extra = np.log10(max(abs(value) / max(high - low, 5e-324), 1.0))
+    return number(value, 3 + int(min(extra + 0.5, 12)))
+
+
+def without_values(shown: Estimate, class_weights: Floats) -> str:
+    """Names the classes without values that have rows, or that lead somewhere all the same."""
+    leads = np.zeros(len(shown.classes), dtype=bool)
+    if isinstance(shown, Density) and shown.bins is None:
+        leads[shown.leaders] = True
+    empty = np.flatnonzero(~shown.known & (leads | (class_weights > 0)))
+    if len(empty) == 0:
+        return ""
+    names = listed([f"“{shown.classes[index]}”" for index in empty], 3)
+    ending = ", and the model then assumes a spike at 0" if leads[empty].any() else ""
+    return f"{names} {'has' if len(empty) == 1 else 'have'} no values{ending}."
+
+
+def zero_frequency(shares: Shares) -> str:
+    """What becomes of a label that occurs, but never in some class."""
+    totals = shares.counts.sum(axis=0)
+    unseen = (shares.counts == 0) & shares.known[:, None] & (totals > 0)
+    if not unseen.any():
+        return ""
+    index, label = np.unravel_index((unseen * totals).argmax(), unseen.shape)
+    fact = f"“{shares.labels[label]}” never occurs in “{shares.classes[index]}”"
+    if (share := shares.smoothed[index, label]) == 0:
+        return f"{fact}. Without smoothing it rules that class out, whatever the other attributes say."
+    return (
+        f"{fact}. Smoothing gives it {number(100 * share, 3)}% there, so that it cannot rule the class out."
+    )
+
+
+def _most_telling_label(shares: Shares) -> str:
+    seen = shares.counts.sum(axis=0) > 0
+    rises = np.where(seen & shares.known[:, None], shares.chances - shares.priors[:, None], 0)
+    index, label = np.unravel_index(rises.argmax(), rises.shape)
+    if rises[index, label] < 0.01:
+        return "No label moves the chances of the classes by much."
+    return (
+        f"The most telling label is “{shares.labels[label]}”: it raises the chance of “{shares.classes[index]}” "
+        f"from {percent(shares.priors[index], 0)} to {percent(shares.chances[index, label], 0)}."
+    )

@@ -1,0 +1,139 @@
+"""The marks that draw an attribute's estimate, for the large plot and the thumbnails alike."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from nbgui.core.arrays import Floats, Ints
+from nbgui.core.bayes.densities import Density, Estimate, Shares
+from nbgui.gui import theme
+from nbgui.gui.plots.axes import Frame
+from nbgui.gui.plots.marks import Bars, Curve, Mark, Points, Rug, Segments
+from nbgui.gui.widgets.text import CENTRE, draw_text, line_height, text_width
+
+# More curves than this cannot be told apart, and take too long to draw.
+MOST_CLASSES = 30
+# With more classes than this, their histograms would only blur each other.
+MOST_HISTOGRAMS = 8
+GROUP_WIDTH = 0.78
+
+
+def drawn_classes(shown: Estimate, single: int | None = None) -> list[int]:
+    """The classes with values, or the largest of them and the one that is singled out."""
+    largest = np.argsort(-shown.weights, kind="stable")[:MOST_CLASSES].tolist()
+    return sorted(index for index in {*largest, single} if index is not None and shown.known[index])
+
+
+def fill_for(class_count: int) -> float:
+    """Fills get fainter as more of them overlap."""
+    return (0.16 if class_count <= 3 else 0.1 if class_count <= 8 else 0.04) * (1.2 if theme.is_dark() else 1)
+
+
+def in_span(density: Density) -> slice:
+    first, last = np.searchsorted(density.x, density.layout.span)
+    return slice(max(first - 2, 0), last + 2)
+
+
+def curve_points(density: Density, log: bool = False) -> tuple[Floats, Floats]:
+    """x and [class, x]. On a log scale the model's answers are joined directly, as a bell is smooth there."""
+    if log and not density.stepped:
+        return density.answers.values, density.answers.densities
+    seen = in_span(density)
+    return density.x[seen], density.curves[:, seen]
+
+
+def rising(x: Floats, y: Floats, least: float) -> tuple[Floats, Floats]:
+    """Without the ends that lie under `least`, where every class's line would cover the axis."""
+    above = np.flatnonzero(y > least)
+    kept = slice(max(above[0] - 1, 0), above[-1] + 2) if len(above) else slice(0)
+    return x[kept], y[kept]
+
+
+def observed_marks(density: Density, classes: list[int], scales: Floats, stressed: list[int]) -> list[Mark]:
+    observed = density.observed
+    if observed.rugs is not None:
+        return [Rug(observed.rugs[index], lane % 4, colour=index) for lane, index in enumerate(classes)]
+    left, right = observed.edges[:-1], observed.edges[1:]
+    heights = observed.heights * scales[:, None]
+    return [
+        Bars(left, right, heights[index], colour=index, opacity=0.32 if index in stressed else 0.1)
+        for index in sorted(classes, key=stressed.__contains__)
+    ]
+
+
+def chance_bands(density: Density, classes: list[int]) -> list[Mark]:
+    """Stacked from the bottom, in the order given."""
+    seen = in_span(density)
+    chances = density.chances[classes, seen]
+    tops = chances.cumsum(axis=0)
+    return [
+        Curve(density.x[seen], top, colour=index, width=0, fill=0.6, base=top - own)
+        for index, top, own in zip(classes, tops, chances, strict=True)
+    ]
+
+
+def bar_sides(label_count: int, class_count: int) -> tuple[Floats, Floats]:
+    """[class, label]: the left and right of each bar, in groups around 0, 1, 2, …"""
+    group = min(GROUP_WIDTH, 0.26 * class_count)
+    width = group / max(1, class_count)
+    left = np.add.outer(width * np.arange(class_count) - group / 2, np.arange(label_count))
+    return left, left + width
+
+
+def share_bars(shares: Shares, classes: list[int], labels: Ints, scales: Floats) -> list[Mark]:
+    lefts, rights = bar_sides(len(labels), len(classes))
+    return [
+        Bars(left, right, shares.smoothed[index, labels] * scales[index], colour=index, opacity=0.85)
+        for index, left, right in zip(classes, lefts, rights, strict=True)
+    ]
+
+
+def raw_marks(shares: Shares, classes: list[int], labels: Ints, scales: Floats) -> list[Mark]:
+    """A stroke at each plain share, and a ring at the foot of the bars that only smoothing holds up."""
+    left, right = (side.ravel() for side in bar_sides(len(labels), len(classes)))
+    raw = (shares.raw[np.ix_(classes, labels)] * scales[classes, None]).ravel()
+    inset, unseen = (right - left) * 0.12, raw == 0
+    raw[unseen] = np.nan
+    return [
+        Segments(left + inset, raw, right - inset, raw, colour="text", width=2 if len(raw) <= 60 else 1),
+        Zeros(((left + right) / 2)[unseen], 0, colour="text", shape="ring", size=8 if len(raw) <= 60 else 4),
+    ]
+
+
+def chance_stacks(shares: Shares, classes: list[int], labels: Ints) -> list[Mark]:
+    chances, at = shares.chances[np.ix_(classes, labels)], np.arange(len(labels))
+    half = min(GROUP_WIDTH, 0.26 * len(classes)) / 2
+    return [
+        Bars(at - half, at + half, top, top - own, colour=index, opacity=0.6)
+        for index, top, own in zip(classes, chances.cumsum(axis=0), chances, strict=True)
+    ]
+
+
+@dataclass(frozen=True, eq=False)
+class Zeros(Points):
+    """Points that stand on the foot of the plot, which a log scale has too."""
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        x = frame.x(self.x)
+        self.paint_at(painter, x, np.full(len(x), frame.rect.bottom() - theme.scaled(self.size / 2 + 2)))
+
+
+@dataclass(frozen=True, eq=False)
+class Names(Mark):
+    """A name in the middle of each stretch that has room for most of it."""
+
+    edges: Floats
+    heights: Floats
+    names: list[str]
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        area, line = frame.rect, line_height("small")
+        edges = frame.x(self.edges).clip(area.left(), area.right())
+        tops = (frame.y(self.heights) - line / 2).clip(area.top(), area.bottom() - line)
+        for left, right, top, name in zip(edges, edges[1:], tops, self.names, strict=False):
+            if right - left - 8 >= min(text_width(name, "small"), theme.scaled(120)):
+                draw_text(
+                    painter, QRectF(left + 4, top, right - left - 8, line), name, "text", "small", CENTRE
+                )

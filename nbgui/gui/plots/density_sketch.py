@@ -1,0 +1,64 @@
+"""An estimate in small, without axes."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtGui import QPainter
+
+from nbgui.core.bayes.densities import Density, Estimate, Shares, ceiling
+from nbgui.core.bayes.densities_words import value_text
+from nbgui.gui import theme
+from nbgui.gui.plots import density_marks as drawing
+from nbgui.gui.plots.axes import Frame, Scale, Span
+from nbgui.gui.plots.keys import FADED, is_faded
+from nbgui.gui.plots.marks import Curve, Mark
+from nbgui.gui.widgets.text import CENTRE, draw_text
+
+_MOST_BARS = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Sketch:
+    marks: list[Mark]
+    span: Span = (0, 1)
+    top: float = 1.0
+    # For under the picture: the ends of a numeric axis, or the labels.
+    ends: tuple[str, str] | None = None
+    labels: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, shown: Estimate) -> Self:
+        classes = drawing.drawn_classes(shown)
+        if isinstance(shown, Density):
+            x, curves = drawing.curve_points(shown)
+            fill = 1.4 * drawing.fill_for(len(classes))
+            top = ceiling(shown.peaks()[1][classes])
+            marks: list[Mark] = [
+                Curve(*drawing.rising(x, curves[i].copy(), top / 200), colour=i, fill=fill, width=1.4)
+                for i in classes
+            ]
+            low, high = shown.layout.span
+            ends = value_text(shown, low), value_text(shown, high)
+            return cls(marks, (low, high), top, ends)
+        if isinstance(shown, Shares) and classes:
+            labels = shown.commonest(max(4, _MOST_BARS // len(classes)))
+            bars = drawing.share_bars(shown, classes, labels, np.ones(len(shown.classes)))
+            top = float(shown.smoothed[np.ix_(classes, labels)].max()) or 1.0
+            return cls(bars, (-0.5, len(labels) - 0.5), top, labels=tuple(shown.labels[at] for at in labels))
+        return cls([])
+
+    def paint(self, painter: QPainter, rect: QRectF, single: int | None) -> None:
+        if not self.marks:
+            draw_text(painter, rect, "nothing to draw", "faint", "small", CENTRE)
+        frame = Frame(rect, Scale(low=self.span[0], high=self.span[1]), Scale(high=self.top))
+        painter.save()
+        painter.setClipRect(rect)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for mark in sorted(self.marks, key=lambda mark: not is_faded(mark.colour, single)):
+            painter.setOpacity(mark.opacity * (FADED if is_faded(mark.colour, single) else 1))
+            mark.paint(painter, frame)
+        painter.restore()
+        painter.setPen(theme.colour("outline"))
+        painter.drawLine(QLineF(rect.bottomLeft(), rect.bottomRight()))

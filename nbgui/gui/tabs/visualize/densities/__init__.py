@@ -1,0 +1,1 @@
+"""The Densities view: what the model has learned about each attribute."""

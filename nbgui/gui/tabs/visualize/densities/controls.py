@@ -1,0 +1,100 @@
+"""The line above the plot: this attribute's estimator, its slider, and the switches."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from nbgui.core.bayes.densities import Density, Estimate
+from nbgui.core.bayes.densities_gallery import estimator_of
+from nbgui.core.bayes.options import Numeric
+from nbgui.core.glossary import meaning
+from nbgui.gui.plots.density import Switches
+from nbgui.gui.widgets.controls import Segmented, Slider, disable_because
+from nbgui.gui.widgets.layout import STRETCH, row
+from nbgui.gui.widgets.text import ElidedLabel, tooltip
+from nbgui.gui.workspace import Workspace
+
+CUT_BY_A_STEP = (
+    "A Discretize step in Preprocess cuts this attribute, and its cuts hold whatever the estimator."
+)
+
+_ESTIMATORS = list(Numeric)
+_SWITCHES = {
+    "kernels": ("Kernels", "single-kernels"),
+    "data": ("Data", "show-data"),
+    "compare": ("Compare", "compare-estimators"),
+    "prior": ("× Prior", "scale-by-prior"),
+    "log": ("Log", "log-scale"),
+}
+
+
+class Controls(QWidget):
+    switched = Signal(str, bool)  # A field of Switches, and its new value.
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace, self._index = workspace, 0
+        self.title = ElidedLabel(role="title")
+        self.title.setMaximumWidth(320)
+        self.estimator = Segmented(
+            "This attribute's estimator",
+            [numeric.title() for numeric in _ESTIMATORS],
+            [f"{meaning(numeric)}\nFor this attribute, here and in Classify." for numeric in _ESTIMATORS],
+        )
+        shared = "\nOne setting for all attributes, here and in Classify."
+        self.bandwidth = Slider(
+            "Bandwidth", 0.1, 10, 1, log=True, steps=120, tip=meaning("bandwidth") + shared
+        )
+        self.smoothing = Slider("Smoothing", 0, 10, 1, steps=100, tip=meaning("smoothing") + shared)
+        self.boxes = {field: self._box(field, *words) for field, words in _SWITCHES.items()}
+        for slider in (self.bandwidth, self.smoothing):
+            slider.setMaximumWidth(320)
+        settings = self.estimator, 4, (self.bandwidth, 8), (self.smoothing, 8)
+        self.setLayout(row(*settings, STRETCH, *self.boxes.values()))
+        self.estimator.changed.connect(lambda place: self.use_here(_ESTIMATORS[place]))
+        self.bandwidth.changed.connect(lambda value: self._set(bandwidth=value))
+        self.smoothing.changed.connect(lambda value: self._set(smoothing=round(value, 6)))
+
+    def follow(self, index: int, shown: Estimate) -> None:
+        assert self._workspace.prepared is not None
+        task, options, self._index = self._workspace.prepared.task, self._workspace.options, index
+        numeric, labelled = estimator_of(task, options, index), task.table.attributes[index].kind.has_labels
+        self.estimator.setVisible(not labelled)
+        self.estimator.set_index(_ESTIMATORS.index(numeric or Numeric.DISCRETIZE))
+        for part in (self.estimator, *self.estimator.buttons):
+            disable_because(part, None if numeric else CUT_BY_A_STEP)
+        self.bandwidth.set_value(options.bandwidth)
+        self.smoothing.set_value(options.smoothing)
+        self.bandwidth.setVisible(numeric is Numeric.KERNEL)
+        self.smoothing.setVisible(numeric in (None, Numeric.DISCRETIZE))
+        self.boxes["compare"].setVisible(not labelled)
+        disable_because(self.boxes["compare"], None if numeric else CUT_BY_A_STEP)
+        self.boxes["kernels"].setVisible(isinstance(shown, Density) and shown.kernels is not None)
+        crowded = self.boxes["log"].isChecked() or self.boxes["compare"].isChecked()
+        disable_because(self.boxes["kernels"], "Turn Compare and Log off to see them." if crowded else None)
+
+    def use_here(self, numeric: Numeric) -> None:
+        options = self._workspace.options
+        self._workspace.focus.select_attribute(self._index)
+        self._workspace.set_options(
+            options.overriding(self._index, None if numeric is options.numeric else numeric)
+        )
+
+    def use_everywhere(self, numeric: Numeric) -> None:
+        self._workspace.focus.select_attribute(self._index)
+        self._workspace.set_options(replace(self._workspace.options, numeric=numeric, overrides=()))
+        self._workspace.notice.emit(
+            f"All numbers now use {numeric.title()}. Run it in Classify to see if it helps."
+        )
+
+    def _set(self, **changes: float) -> None:
+        self._workspace.focus.select_attribute(self._index)
+        self._workspace.set_options(replace(self._workspace.options, **changes))  # type: ignore[arg-type]
+
+    def _box(self, field: str, text: str, term: str) -> QCheckBox:
+        box = QCheckBox(text, toolTip=tooltip(meaning(term)), accessibleName=text)
+        box.setChecked(getattr(Switches(), field))
+        box.toggled.connect(partial(self.switched.emit, field))
+        return box

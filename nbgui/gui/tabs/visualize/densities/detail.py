@@ -1,0 +1,165 @@
+"""One attribute in full: its controls, what it shows in words, the plot, and the table of parameters."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+from PySide6.QtGui import QResizeEvent
+
+from nbgui.core.arrays import Floats
+from nbgui.core.bayes.densities import Density, Estimate, Parameter, Shares
+from nbgui.core.bayes.densities_gallery import Exhibit, estimator_of
+from nbgui.core.bayes.densities_words import summary, without_values, zero_frequency
+from nbgui.core.bayes.options import Numeric
+from nbgui.core.formatting import amount, counted, number, percent
+from nbgui.core.glossary import meaning
+from nbgui.gui.plots.density import Scene
+from nbgui.gui.tabs.visualize.densities.controls import CUT_BY_A_STEP, Controls
+from nbgui.gui.tabs.visualize.densities.figure import DensityFigure
+from nbgui.gui.widgets.columns import Column
+from nbgui.gui.widgets.controls import button
+from nbgui.gui.widgets.layout import Card, holder, row
+from nbgui.gui.widgets.messages import MessageBar
+from nbgui.gui.widgets.table import Table
+from nbgui.gui.widgets.text import ElidedLabel, tooltip
+from nbgui.gui.workspace import Workspace
+
+_TABLE_SHARE = 0.21
+_FIXES = {
+    Numeric.KERNEL: ("Use kernels", "Kernels for all"),
+    Numeric.DISCRETIZE: ("Discretize it", "Discretize all"),
+}
+
+
+class Detail(Card):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.figure, self.controls = DensityFigure(workspace), Controls(workspace)
+        self.advice = MessageBar(dismissible=False)
+        self.summary = ElidedLabel(role="muted")
+        self.notes = ElidedLabel(role="small")
+        self.whole = button("", self._toggle_whole, kind="link")
+        self.whole.setStyleSheet("padding: 0 8px 0 0; min-height: 0")
+        self.table = Table(workspace.jobs, "Parameters")
+        self._tabled: Estimate | None = None
+        self._advised: object = None
+        self._footer = holder(row(self.whole, (self.notes, 1), gap=0))
+        self.body.setSpacing(4)
+        self.body.addLayout(row(self.controls.title, 8, (self.controls, 1)))
+        for part in (self.summary, self.advice, self.figure, self._footer, self.table):
+            self.body.addWidget(part, int(part is self.figure))
+        self.figure.drawn.connect(self._follow)
+        self.controls.switched.connect(self._switch)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_table()
+
+    def _fit_table(self) -> None:
+        """Whole rows, in no more than a small share of the height: the picture comes first."""
+        table, line = self.table, self.table.verticalHeader().defaultSectionSize()
+        head = table.horizontalHeader().sizeHint().height() + 2 * table.frameWidth()
+        rows = min(table.cells.rowCount(), max(2, round((_TABLE_SHARE * self.height() - head) / line)))
+        scrolls = table.horizontalHeader().length() > table.viewport().width()
+        table.setFixedHeight(head + rows * line + scrolls * table.horizontalScrollBar().sizeHint().height())
+
+    def _switch(self, field: str, on: bool) -> None:
+        self.figure.set_switches(replace(self.figure.switches, **{field: on}))
+
+    def _toggle_whole(self) -> None:
+        self._switch("whole", not self.figure.switches.whole)
+
+    def _follow(self) -> None:
+        assert self.figure.showing is not None and self.figure.plot.scene is not None
+        exhibit, scene = self.figure.showing.exhibit, self.figure.plot.scene
+        self.controls.title.setText(exhibit.estimate.name)
+        self.controls.follow(exhibit.index, exhibit.estimate)
+        self._advise(exhibit)
+        self._annotate(exhibit, scene)
+        if exhibit.estimate is not self._tabled:
+            self._tabled = exhibit.estimate
+            self.table.show_columns(_columns(exhibit.estimate))
+            self._fit_table()
+        self.table.setVisible(isinstance(exhibit.estimate, Density | Shares))
+
+    def _advise(self, exhibit: Exhibit) -> None:
+        misfit, focus = exhibit.misfit, self._workspace.focus
+        advised = misfit, focus.singled_class
+        self.summary.setText(summary(exhibit.estimate))
+        self.summary.setToolTip(tooltip(f"{self.summary.text()}\n\n{meaning('chance-along-axis')}"))
+        self.summary.setVisible(misfit is None and isinstance(exhibit.estimate, Density | Shares))
+        if misfit is None:
+            self.advice.clear()
+        elif advised != self._advised:
+            here, everywhere = _FIXES[misfit.better]
+            actions = [
+                (here, partial(self.controls.use_here, misfit.better)),
+                (everywhere, partial(self.controls.use_everywhere, misfit.better)),
+            ]
+            if len(exhibit.estimate.classes) > 2 and focus.singled_class != misfit.class_index:
+                actions.insert(0, ("Show me", partial(focus.single_out, misfit.class_index)))
+            self.advice.say(misfit.finding, "warning", actions)
+        self._advised = advised
+
+    def _annotate(self, exhibit: Exhibit, scene: Scene) -> None:
+        """Say whatever the plot leaves out."""
+        shown, task = exhibit.estimate, self.figure.gallery.task
+        left_out, offer = _left_out(scene)
+        notes = [left_out]
+        if isinstance(shown, Density):
+            if estimator_of(task, self._workspace.options, exhibit.index) is None:
+                notes.append(CUT_BY_A_STEP)
+            if self.figure.plot.cut_off:
+                notes.append("↑ marks a peak that runs off the top; Log shows it whole.")
+            if scene.switches.data and not scene.with_data:
+                notes.append("Click a class in the legend to see its data.")
+        if isinstance(shown, Density | Shares):
+            notes.append(without_values(shown, task.class_weights))
+        if isinstance(shown, Shares):
+            notes.append(zero_frequency(shown))
+        if len(scene.classes) < shown.known.sum():
+            notes.append(f"Only the {len(scene.classes)} largest classes are drawn.")
+        self.notes.setText("  ".join(filter(None, notes)))
+        self.whole.setText(offer)
+        self.whole.setAccessibleName(offer)
+        self.whole.setVisible(bool(offer))
+        self._footer.setVisible(bool(self.notes.text() or offer))
+
+
+def _left_out(scene: Scene) -> tuple[str, str]:
+    """What lies outside the axis, and the text of the button that changes that."""
+    shown, whole = scene.estimate, scene.switches.whole
+    if isinstance(shown, Density) and shown.layout.has_long_tail:
+        if whole:
+            return "A long tail squeezes most of the rows together.", "Leave the tail out"
+        return f"The axis leaves out a long tail of {counted(shown.layout.beyond, 'row')}.", "Show the tail"
+    if isinstance(shown, Shares):
+        total, drawn = len(shown.labels), len(scene.labels)
+        note = f"These are the {drawn:,} commonest of {total:,} labels." if drawn < total else ""
+        if len(replace(scene, switches=replace(scene.switches, whole=False)).labels) < total:
+            return note, "Show the commonest labels" if whole else "Show more labels"
+    return "", ""
+
+
+@dataclass(frozen=True, eq=False)
+class _ShareColumn(Column):
+    """Sorts and copies as the smoothed share, and reads with the count that it was made from."""
+
+    counts: Floats | None = None
+
+    def text(self, row: int) -> str:
+        assert self.counts is not None
+        return f"{amount(self.counts[row])} → {percent(self.values[row])}"
+
+
+def _columns(shown: Estimate) -> list[Column]:
+    parameters = shown.parameters() if isinstance(shown, Density | Shares) else ()
+    return [Column("Class", shown.classes, chip=lambda row: row), *map(_column, parameters)]
+
+
+def _column(parameter: Parameter) -> Column:
+    tip = meaning(parameter.term)
+    if parameter.counts is not None:
+        tip = f"{parameter.name}\n{tip}"
+        return _ShareColumn(parameter.name, parameter.values, tip=tip, counts=parameter.counts)
+    text = {"prior": percent, "rows-with-value": amount}.get(parameter.term, number)
+    return Column(parameter.name, parameter.values, text, tip)  # type: ignore[arg-type]

@@ -1,0 +1,104 @@
+"""The plot of the focused attribute. It follows the workspace by itself, and needs no controls around it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget
+
+from nbgui.core.bayes.densities import Blank, Density
+from nbgui.core.bayes.densities_gallery import Exhibit, Gallery, attribute_to_show, estimator_of
+from nbgui.core.bayes.options import Numeric
+from nbgui.core.errors import UserError
+from nbgui.core.work import Progress
+from nbgui.gui.plots.density import DensityPlot, Pin, Scene, Switches
+from nbgui.gui.tabs.visualize.densities.obstacle import explain_obstacle
+from nbgui.gui.widgets.job_view import JobView
+from nbgui.gui.widgets.messages import EmptyState
+from nbgui.gui.workspace import Workspace
+
+
+@dataclass(frozen=True, eq=False)
+class Showing:
+    exhibit: Exhibit
+    others: tuple[Density, ...]
+
+
+class DensityFigure(JobView[Showing]):
+    drawn = Signal()
+    obstructed = Signal(object)  # The UserError that says why there is no model.
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.plot, self._blank, pages = DensityPlot(), EmptyState(), QStackedWidget()
+        for page in (self.plot, self._blank):
+            pages.addWidget(page)
+        super().__init__(workspace.jobs, pages)
+        self._workspace, self._pages = workspace, pages
+        self.switches = Switches()
+        self.showing: Showing | None = None
+        self._suggested: int | None = None
+        self._take_data()
+        workspace.data_changed.connect(self._take_data)
+        workspace.options_changed.connect(self.follow)
+        workspace.focus.attribute_changed.connect(self.invalidate)
+        workspace.focus.class_changed.connect(self._redraw)
+        workspace.focus.case_changed.connect(self._redraw)
+        self.plot.singled_out.connect(workspace.focus.single_out)
+
+    def set_switches(self, switches: Switches) -> None:
+        self.switches = switches
+        self.follow()
+
+    def suggest(self, index: int) -> None:
+        """The attribute to show for as long as the user has chosen none."""
+        self._suggested = index
+        if self.showing is None or self.showing.exhibit.index not in (index, self._workspace.focus.attribute):
+            self.invalidate()
+
+    def work(self) -> Callable[[Progress], Showing]:
+        gallery, options, switches = self.gallery, self._workspace.options, self.switches
+        wishes = self._workspace.focus.attribute, self._suggested
+
+        def gather(progress: Progress) -> Showing:
+            index = attribute_to_show(gallery.task, *wishes)
+            own = estimator_of(gallery.task, options, index)
+            rivals = [numeric for numeric in Numeric if switches.compare and own and numeric is not own]
+            exhibit, *others = (
+                gallery.exhibit(index, each, switches.whole, progress)
+                for each in (options, *(options.overriding(index, numeric) for numeric in rivals))
+            )
+            return Showing(exhibit, tuple(o.estimate for o in others if isinstance(o.estimate, Density)))
+
+        return gather
+
+    def draw(self, outcome: Showing) -> None:
+        self.showing = outcome
+        shown, focus = outcome.exhibit.estimate, self._workspace.focus
+        if isinstance(shown, Blank):
+            self._blank.say("", shown.reason)
+        self._pages.setCurrentWidget(self._blank if isinstance(shown, Blank) else self.plot)
+        value = focus.case.get(outcome.exhibit.index)
+        pin = None if value is None else Pin(value, "This case")
+        self.plot.setAccessibleName(f"Densities of {shown.name}")
+        misfit = outcome.exhibit.misfit.class_index if outcome.exhibit.misfit else None
+        self.plot.show_scene(
+            Scene(shown, self.switches, focus.singled_class, pin, outcome.others, misfit=misfit)
+        )
+        self.drawn.emit()
+
+    def explain(self, error: UserError) -> None:
+        explain_obstacle(self.empty, error, self._workspace)
+        self.obstructed.emit(error)
+
+    def _take_data(self) -> None:
+        assert self._workspace.prepared is not None
+        self.gallery = Gallery(self._workspace.prepared.task)
+        self.showing = self._suggested = self.plot.scene = None
+        self.plot.reset_zoom()
+        self.invalidate()
+
+    def _redraw(self) -> None:
+        if self.showing is not None and self.isVisible():
+            self.draw(self.showing)
+        else:
+            self.follow()

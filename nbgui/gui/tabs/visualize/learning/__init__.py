@@ -1,0 +1,1 @@
+"""The Learning view: the model taking in its rows."""

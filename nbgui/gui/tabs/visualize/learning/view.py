@@ -1,0 +1,106 @@
+"""The model taking in its rows: one attribute's curves beside the learning curve of the whole."""
+
+from PySide6.QtWidgets import QWidget
+
+from nbgui.core.errors import UserError
+from nbgui.core.formatting import counted
+from nbgui.core.glossary import meaning
+from nbgui.gui.tabs.visualize.densities.obstacle import explain_obstacle
+from nbgui.gui.tabs.visualize.learning.panes import CurvePane, ReplayPane
+from nbgui.gui.tabs.visualize.learning.player import Player
+from nbgui.gui.widgets.controls import combo
+from nbgui.gui.widgets.layout import Card, Splitter, column, holder, row
+from nbgui.gui.widgets.messages import EmptyState
+from nbgui.gui.widgets.text import ElidedLabel, label, one_line, tooltip
+from nbgui.gui.workspace import Workspace
+
+
+class LearningView(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(accessibleName="Learning")
+        self._workspace, self._seed = workspace, workspace.plan.seed
+        self.player = Player()
+        self.replay, self.curve = ReplayPane(workspace, self.player), CurvePane(workspace)
+        self.chooser = combo("Attribute to watch", letters=16)
+        self.newest, self.method = ElidedLabel(role="muted"), ElidedLabel(role="small")
+        self.curve.caption.setToolTip(tooltip(meaning("learning-curve")))
+        self.player.reading.setToolTip(tooltip(meaning("incremental-update")))
+        watched = Card("", row(label("Watch", "muted"), self.chooser, 4, (self.newest, 1)), (self.replay, 1))
+        panes = Splitter("learning", watched, Card("", self.curve), shares=(60, 40))
+        self._content = holder(column((panes, 1), Card("", self.player, self.method)))
+        self.empty = EmptyState()
+        self.setLayout(column(self._content, self.empty))
+        self._predictors: tuple[int, ...] = ()
+        self._take_data()
+        workspace.data_changed.connect(self._take_data)
+        workspace.options_changed.connect(self._restart)
+        workspace.plan_changed.connect(self._take_seed)
+        self.replay.drawn.connect(self._follow)
+        self.replay.obstructed.connect(self._obstruct)
+        self.curve.drawn.connect(self._describe_method)
+        self.curve.plot.clicked.connect(self._jump)
+        self.chooser.activated.connect(self._watch)
+
+    def _take_data(self) -> None:
+        self.player.reset()
+        self._predictors = ()
+        self.empty.hide()
+        self._content.show()
+        self._restart()
+
+    def _take_seed(self) -> None:
+        if self._workspace.plan.seed != self._seed:
+            self._restart()
+
+    def _restart(self) -> None:
+        self._seed = self._workspace.plan.seed
+        self.method.clear()
+        self.replay.restart()
+        self.curve.restart()
+
+    def _follow(self) -> None:
+        replay, moment = self.replay.replay, self.replay.moment
+        assert replay is not None and moment is not None
+        task = replay.lesson.task
+        if not self._predictors:
+            self._predictors = task.predictors
+            self.chooser.clear()
+            self.chooser.addItems([one_line(task.table.attributes[index].name) for index in task.predictors])
+        self.chooser.setCurrentIndex(self._predictors.index(replay.index))
+        if moment is replay.end:
+            self.newest.setText("All training rows are in. Play starts again from none.")
+        elif moment.newest is None:
+            self.newest.setText("No rows yet: every class looks the same.")
+        else:
+            text = task.table.attributes[replay.index].value_text(moment.newest[0])
+            ending = ", and has no value here" if text is None else ""
+            self.newest.setText(
+                f"The newest row is of the class “{task.class_labels[moment.newest[1]]}”{ending}."
+            )
+        self.curve.reach(moment.rows)
+
+    def _describe_method(self) -> None:
+        curve = self.curve.curve
+        assert curve is not None
+        held = f"{counted(curve.held_out, 'row')} {'is' if curve.held_out == 1 else 'are'} held out"
+        sampled = (
+            f", and the curve is measured on {curve.tested:,} of them"
+            if curve.tested < curve.held_out
+            else ""
+        )
+        self.method.setText(
+            f"The rows are shuffled with seed {self._seed}; {held}{sampled}. Precisions and cuts are fixed "
+            "beforehand from the training rows, never from the held-out ones."
+        )
+
+    def _obstruct(self, error: UserError) -> None:
+        explain_obstacle(self.empty, error, self._workspace)
+        self._content.hide()
+        self.empty.show()
+
+    def _watch(self, place: int) -> None:
+        if self._predictors:
+            self._workspace.focus.select_attribute(self._predictors[place])
+
+    def _jump(self, x: float, y: float) -> None:
+        self.player.go_to(round(x))
