@@ -9,7 +9,7 @@ from nbgui.core.evaluation.compare import Comparison
 from nbgui.core.evaluation.intervals import effective_rows, wilson
 from nbgui.core.formatting import fixed, listed, percent
 from nbgui.core.io.wording import quoted
-from nbgui.core.reports.verdict import too_few_rows
+from nbgui.core.reports.verdict import Standing, against_baseline, too_few_rows
 
 SIGNIFICANCE = 0.05
 
@@ -43,11 +43,11 @@ def comparison_verdict(comparison: Comparison, task: Task) -> ComparisonVerdict:
     best = entries[comparison.best]
     commonest = quoted(task.class_labels[int(task.class_weights.argmax())])
     detail = f"Always answering {commonest} gets {percent(baseline.accuracy)}."
-    cautions = []
+    standing = Standing.BETTER
     if best.accuracy <= baseline.accuracy + 1e-12:
-        cautions.append("No model here is better than always giving that one answer.")
+        standing = Standing.NO_BETTER
     elif baseline.p_value >= SIGNIFICANCE:
-        cautions.append("The lead over always giving that one answer could be chance.")
+        standing = Standing.UNCLEAR
     else:
         detail += f" {best.name} beats that by more than noise."
     if comparison.right.shape[1] > 1:
@@ -58,7 +58,7 @@ def comparison_verdict(comparison: Comparison, task: Task) -> ComparisonVerdict:
         entries,
         _headline(best, [model for model in models if model is not best]),
         detail,
-        (*cautions, *too_few_rows(rows, weights is not None)),
+        (*against_baseline(standing, commonest), *too_few_rows(rows, weights is not None)),
         notes if len(models) == 1 else (),
     )
 
@@ -84,7 +84,7 @@ def _headline(best: Entry, others: list[Entry]) -> str:
     if not beaten:
         if tied := [other.name for other in others if best.accuracy - other.accuracy < 1e-12]:
             return f"No estimator is clearly best. {listed([best.name, *tied])} tie at {score}."
-        return f"No estimator is clearly best. {best.name} leads with {score}, which is within noise."
+        return f"No estimator is clearly best. {best.name} leads with {score}, by no more than noise."
     if not close:
         return f"{best.name} is best with {score}, by more than noise."
     return f"{best.name} ({score}) clearly beats {listed(beaten)}, but {listed(close)} is within noise of it."

@@ -39,6 +39,7 @@ class ModelTable:
     values: Floats
     raw: Floats
     chances: Floats
+    has_labels: bool  # Whether any attribute is counted by label or bin.
 
     def matching(self, text: str) -> Ints:
         """The lines of the sections whose names hold this text."""
@@ -57,6 +58,7 @@ def model_table(model: Model, progress: Progress = silent) -> ModelTable:
         np.vstack([s.values for s in sections]),
         np.vstack([np.full(s.values.shape, np.nan) if s.raw is None else s.raw for s in sections]),
         np.vstack([s.values if s.chances is None else s.chances for s in sections]),
+        any(s.chances is not None for s in sections),
     )
 
 

@@ -88,9 +88,18 @@ def verdict(result: Result) -> Verdict:
         _headline(result, right, f"({low} to {high})"),
         f"Always answering {commonest} gets {baseline}.",
         _mistake(result),
-        _cautions(result, found),
+        _cautions(result, found, commonest),
         _notes(result),
     )
+
+
+def against_baseline(standing: Standing, commonest: str) -> list[str]:
+    """The caution, if one is due."""
+    cautions = {
+        Standing.NO_BETTER: [f"The model is no better than always answering {commonest}."],
+        Standing.UNCLEAR: [f"The lead over always answering {commonest} could be chance."],
+    }
+    return cautions.get(standing, [])
 
 
 def too_few_rows(rows: float, weighted: bool) -> list[str]:
@@ -128,9 +137,11 @@ def _mistake(result: Result) -> str:
     most = wrong[actual, predicted]
     if most == 0:
         return "It makes no mistakes."
-    opening = (
-        "Its commonest mistake" if np.count_nonzero(wrong == most) == 1 else "One of its commonest mistakes"
-    )
+    opening = "Its commonest mistake"
+    if np.count_nonzero(wrong) == 1:
+        opening = "Its only mistake" if most == 1 else "Its only kind of mistake"
+    elif np.count_nonzero(wrong == most) > 1:
+        opening = "One of its commonest mistakes"
     return (
         f"{opening}: it takes {amount(most)} of {amount(confusion[actual].sum())} "
         f"{quoted(labels[actual])} for {quoted(labels[predicted])}."
@@ -143,16 +154,13 @@ def _answers(result: Result) -> str:
     return f"It answers {listed([f'{quoted(labels[index])} for {counts[index]:,}' for index in ranked])}."
 
 
-def _cautions(result: Result, found: Score) -> tuple[str, ...]:
-    cautions = []
-    if found.standing is Standing.NO_BETTER:
-        cautions.append("The model is no better than always giving that one answer.")
-    elif found.standing is Standing.UNCLEAR:
-        cautions.append("Its lead over always giving that one answer could be chance.")
-    cautions += too_few_rows(found.effective_rows, result.tested.weights is not None)
-    if result.plan.method is Method.TRAINING_SET:
-        cautions.append("This is optimistic: it had seen the answers. Cross-validation gives a fair figure.")
-    return tuple(cautions)
+def _cautions(result: Result, found: Score, commonest: str) -> tuple[str, ...]:
+    optimistic = "This is optimistic: it had seen the answers. Cross-validation gives a fair figure."
+    return (
+        *[optimistic] * (result.plan.method is Method.TRAINING_SET),
+        *against_baseline(found.standing, commonest),
+        *too_few_rows(found.effective_rows, result.tested.weights is not None),
+    )
 
 
 def _notes(result: Result) -> tuple[str, ...]:

@@ -59,7 +59,7 @@ class ConfusionMatrix(Picture):
         self._shares = ratio(
             self.counts, self._predicted if shown is Shown.COLUMN_SHARES else self._actual[:, None]
         )
-        strengths = (self._shares > 0) * 0.1 + 0.9 * np.nan_to_num(self._shares)
+        strengths = (self._shares > 0) * 0.04 + 0.96 * np.nan_to_num(self._shares)
         self._shades = (strengths * (_SHADES - 1)).astype(np.uint8)
         self._shades[np.diag_indices(len(self.counts))] += _SHADES
         self.update()
@@ -233,11 +233,11 @@ class ConfusionMatrix(Picture):
 def _shade(shade: int) -> QColor:
     """Right answers in the accent colour, mistakes in the colour of problems."""
     right, step = divmod(shade, _SHADES)
-    return theme.blend("accent_fill" if right else "problem", (step / (_SHADES - 1)) ** 0.85)
+    return theme.blend("accent_fill" if right else "problem", (step / (_SHADES - 1)) ** 0.75)
 
 
 def _draw_number(painter: QPainter, box: QRectF, text: str) -> None:
-    """Shrunk to fit, since a shortened number would be a wrong one. Where it cannot be read, hover tells it."""
+    """Shrunk to fit, as a shortened number would be a wrong one. If it is too small, hover tells it."""
     scale = min(1, (box.width() - 3) / max(painter.fontMetrics().horizontalAdvance(text), 1))
     if scale < 0.55:
         return

@@ -60,11 +60,12 @@ class MatrixLayout:
 
 
 def name_role(count: int) -> str:
-    return "body" if count < 8 else "small"
+    return "body" if count < 6 else "small"
 
 
 def height_needed(count: int) -> int:
     """For every cell to hold a line of small type."""
     if count > MOST_LABELLED:
         return round(theme.scaled(560))
-    return round(count * (line_height("small") + 3) + theme.scaled(130 if count > 4 else 100))
+    line = line_height("small") + theme.scaled(13 if count <= 10 else 2)
+    return round(count * line + theme.scaled(136 if count > 4 else 80))

@@ -23,7 +23,7 @@ class VerdictView(QWidget):
         super().__init__(accessibleName="Verdict")
         self.headline = label(role=headline_role, wrap=True)
         self.detail = label(role=detail_role, wrap=True, tip=meaning("baseline"))
-        self.cautions = label(role="strong", wrap=True)
+        self.cautions = label(role=detail_role, wrap=True)
         self.notes = label(role="small", wrap=True)
         self.more_notes = ElidedLabel(role="small")
         self._caution_line = holder(row(Symbol("warning", "warning"), (self.cautions, 1), gap=6))

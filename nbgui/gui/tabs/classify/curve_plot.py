@@ -66,7 +66,8 @@ class CurvePlot(Plot):
         """The first series is the current result, whose decision is marked."""
         self._kind, self._series = kind, series
         self.setAccessibleName(f"{kind.value} curve")
-        marks, keys = _guides(kind, decision, threshold), []
+        marks = _guides(kind, decision, threshold)
+        keys: list[Key] = []
         for place, one in reversed(list(enumerate(series))):
             dashed, fill = (
                 place > 0 and place % 2 == 0,

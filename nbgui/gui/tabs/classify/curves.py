@@ -13,12 +13,13 @@ from nbgui.core.evaluation.runs import Run
 from nbgui.core.evaluation.sweep import Sweep
 from nbgui.core.glossary import meaning
 from nbgui.core.work import Progress
+from nbgui.gui import theme
 from nbgui.gui.tabs.classify.curve_plot import OTHER_COLOURS, CurveKind, CurvePlot, Series
 from nbgui.gui.tabs.classify.page import ResultPage, require_classes
 from nbgui.gui.tabs.classify.threshold import ThresholdPanel
 from nbgui.gui.theme import GAP
 from nbgui.gui.widgets.controls import Segmented, button, combo, disable_because
-from nbgui.gui.widgets.layout import STRETCH, column, holder, row
+from nbgui.gui.widgets.layout import STRETCH, column, holder, row, scrolling
 from nbgui.gui.widgets.text import label, literal, one_line
 from nbgui.gui.workspace import Workspace
 
@@ -39,7 +40,9 @@ class CurvesPage(ResultPage[Traced]):
         overlay = button("Other results    ", tip="Draw other results beside this one")
         plot, panel = CurvePlot(), ThresholdPanel(workspace.jobs)
         left = column(row(kind, STRETCH, overlay), (plot, 1))
-        super().__init__(workspace, holder(row((left, 1), panel, gap=3 * GAP)))
+        side = scrolling(column(panel))
+        side.setFixedWidth(round(theme.scaled(264)))
+        super().__init__(workspace, holder(row((left, 1), side, gap=3 * GAP)))
         self.kind, self.classes, self.overlay, self.plot, self.panel = kind, classes, overlay, plot, panel
         self.tools = holder(row(label("Class", "muted"), classes))
         self._labels: tuple[str, ...] = ()
@@ -124,13 +127,12 @@ class CurvesPage(ResultPage[Traced]):
 
 
 def _trace(name: str, results: list[tuple[str, Result]], progress: Progress) -> Traced:
-    series, sweeps = [], []
-    for done, (title, result) in enumerate(results):
-        progress(done / len(results))
+    series = []
+    for done, (title, result) in reversed(list(enumerate(results))):  # The current run's sweep is kept.
+        progress(1 - (done + 1) / len(results))
         index, figures = result.task.class_labels.index(name), result.metrics.per_class
         sweep = Sweep.of(result.predictions, index)
-        sweeps = sweeps or [sweep]
         colour = OTHER_COLOURS[done - 1] if done else index
         curves = Curves.of(result.predictions, index, sweep)
         series.append(Series(title, colour, curves, figures.roc_area[index], figures.prc_area[index]))
-    return Traced(name, sweeps[0], series)
+    return Traced(name, sweep, series[::-1])

@@ -1,9 +1,9 @@
-"""Number fields that tell of each change as it is typed, so that Run never misses one."""
+"""Fields that tell of each change as it is typed, so that Run never misses one."""
 
 from collections.abc import Callable
 
 from PySide6.QtCore import QLocale, QSignalBlocker
-from PySide6.QtWidgets import QDoubleSpinBox, QSizePolicy, QWidget
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QSizePolicy, QWidget
 
 from nbgui.gui.widgets.layout import column, holder
 from nbgui.gui.widgets.text import label, tooltip
@@ -20,9 +20,9 @@ class NumberField(QDoubleSpinBox):
         decimals: int = 0,
         tip: str,
     ) -> None:
-        super().__init__(
-            accessibleName=name, toolTip=tooltip(tip), decimals=decimals, minimum=low, maximum=high
-        )
+        super().__init__(decimals=decimals, minimum=low, maximum=high)
+        self.setAccessibleName(name)
+        self.setToolTip(tooltip(tip))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setMinimumWidth(56)
         self.valueChanged.connect(changed)
@@ -43,3 +43,10 @@ class NumberField(QDoubleSpinBox):
         locale = self.locale()
         locale.setNumberOptions(QLocale.NumberOption.OmitGroupSeparator)
         return locale.toString(value, "f", QLocale.FloatingPointPrecisionOption.FloatingPointShortest.value)
+
+
+def tick_box(text: str, changed: Callable[[bool], object], tip: str) -> QCheckBox:
+    box = QCheckBox(text)
+    box.setToolTip(tooltip(tip))
+    box.toggled.connect(changed)
+    return box

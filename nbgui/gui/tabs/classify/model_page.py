@@ -21,19 +21,24 @@ from nbgui.core.work import Progress, stage
 from nbgui.gui import theme
 from nbgui.gui.tabs.classify.page import ResultPage
 from nbgui.gui.widgets.columns import Column
-from nbgui.gui.widgets.controls import Segmented
+from nbgui.gui.widgets.controls import Segmented, disable_because
 from nbgui.gui.widgets.layout import column, holder, row
 from nbgui.gui.widgets.table import CellDelegate, Table
 from nbgui.gui.widgets.table_model import Index
 from nbgui.gui.widgets.text import draw_text, label
 from nbgui.gui.workspace import Workspace
 
+_FIGURES = (
+    "Mean and std. dev.: a bell’s centre and width. Kernels and bandwidth: how many small bells, and how "
+    "wide. Weight sum: the rows that had a value. Precision: the step that numbers are rounded to."
+)
+
 
 class ModelPage(ResultPage[tuple[Result, ModelTable]]):
     def __init__(self, workspace: Workspace) -> None:
         table, caption = Table(workspace.jobs, "Model"), label(role="muted", wrap=True)
-        search = QLineEdit(placeholderText="Find an attribute", accessibleName="Find an attribute")
-        search.setClearButtonEnabled(True)
+        search = QLineEdit(placeholderText="Find an attribute", clearButtonEnabled=True)
+        search.setAccessibleName("Find an attribute")
         search.setFixedWidth(180)
         content = holder(column(row((caption, 1), search, gap=16), (table, 1), gap=4))
         super().__init__(workspace, content, "Training on all rows")
@@ -63,7 +68,7 @@ class ModelPage(ResultPage[tuple[Result, ModelTable]]):
             return
         (result, figures), counts = self._drawn, self.shown.index == 0
         labels, values = result.task.class_labels, figures.values if counts else figures.chances
-        columns = [Column.of(figures.sections, width=170), Column.of(figures.lines, width=150)]
+        columns = [Column.of(figures.sections, width=170), Column.of(figures.lines, width=150, tip=_FIGURES)]
         for name, own, raw in zip(labels, values.T, figures.raw.T, strict=True):
             columns.append(
                 _Smoothed(name, own, partial(number, digits=5), stretch=True, raw=raw if counts else None)
@@ -76,7 +81,8 @@ class ModelPage(ResultPage[tuple[Result, ModelTable]]):
         self.table.show_columns(columns, figures.matching(self.search.text()))
         for place in range(len(columns)):
             self.table.setColumnHidden(place, place >= 2 + len(labels))
-        self.caption.setText(_caption(result, counts))
+        self.caption.setText(_caption(result, counts and figures.has_labels))
+        disable_because(self.shown, None if figures.has_labels else "No attribute here has labels or bins.")
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,22 +4,23 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from nbgui.core.bayes.options import Numeric, Prior
 from nbgui.core.evaluation.compare import has_numbers
+from nbgui.core.evaluation.naming import option_words
 from nbgui.core.formatting import counted
 from nbgui.core.glossary import meaning
-from nbgui.gui.tabs.classify.fields import NumberField
+from nbgui.gui.tabs.classify.fields import NumberField, tick_box
 from nbgui.gui.widgets.controls import Disclosure, Segmented, button, combo, disable_because
 from nbgui.gui.widgets.layout import column, holder, row
 from nbgui.gui.widgets.text import ElidedLabel, label, tooltip
 from nbgui.gui.workspace import Workspace
 
 _IN_SHORT = {
-    Numeric.NORMAL: "One bell curve for each class.",
-    Numeric.KERNEL: "A curve that follows the data’s shape.",
-    Numeric.DISCRETIZE: "Ranges of numbers, counted like labels.",
+    Numeric.NORMAL: "Numbers: one bell curve for each class.",
+    Numeric.KERNEL: "Numbers: a curve that follows their shape.",
+    Numeric.DISCRETIZE: "Numbers: cut into ranges, and counted.",
 }
 _PRIORS = {
     Prior.SMOOTHED: "Smoothed, as in Weka",
@@ -46,7 +47,7 @@ class ModelPanel(QWidget):
         )
         self._override_line = holder(row((self.overrides, 1), self.clear_overrides, gap=0))
         self.advanced = self._advanced()
-        title = row(label("Model", "heading"), None, label("for numbers", "small", tip=meaning("estimator")))
+        title = label("Model", "heading", tip=f"The estimator for numbers. {meaning('estimator')}")
         self.setLayout(
             column(title, self.numeric, self.explanation, self._override_line, self.advanced, gap=6)
         )
@@ -65,10 +66,12 @@ class ModelPanel(QWidget):
         )
         for field in (self.smoothing, self.bandwidth):
             field.setSingleStep(0.1)
-        self.rounding = QCheckBox("Round to precision", toolTip=tooltip(meaning("round-to-precision")))
-        self.rounding.toggled.connect(partial(self._set, "round_to_precision"))
-        self.weka_rounding = QCheckBox("Weka’s rounding", toolTip=tooltip(meaning("weka-rounding")))
-        self.weka_rounding.toggled.connect(partial(self._set, "weka_rounding"))
+        self.rounding = tick_box(
+            "Round to precision", partial(self._set, "round_to_precision"), meaning("round-to-precision")
+        )
+        self.weka_rounding = tick_box(
+            "Weka’s rounding", partial(self._set, "weka_rounding"), meaning("weka-rounding")
+        )
         return Disclosure(
             "Advanced",
             column(label("Prior", "small", tip=meaning("prior")), self.prior, gap=2),
@@ -101,6 +104,8 @@ class ModelPanel(QWidget):
         )
         disable_because(self.rounding, no_normal)
         disable_because(self.weka_rounding, no_normal or unrounded)
+        changed = len(option_words(options)) - 1 - bool(options.overrides)
+        self.advanced.toggle.setText(f"Advanced ({changed} changed)" if changed else "Advanced")
         self._show_overrides()
 
     def _show_overrides(self) -> None:

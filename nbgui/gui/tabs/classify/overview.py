@@ -108,5 +108,5 @@ class Overview(ResultPage[Result]):
 def _add_figure(grid: QGridLayout, place: int, title: str, key: str) -> QLabel:
     value = label(role="lead", tip=meaning(key))
     value.setAccessibleName(title)
-    grid.addLayout(column(label(title, "small", tip=meaning(key)), value, gap=0), 0, place)
+    grid.addLayout(column(STRETCH, label(title, "small", tip=meaning(key)), value, STRETCH, gap=0), 0, place)
     return value

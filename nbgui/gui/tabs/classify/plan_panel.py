@@ -5,12 +5,12 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from nbgui.core.evaluation.plan import MAX_REPEATS, Method
 from nbgui.core.formatting import counted
 from nbgui.core.glossary import meaning
-from nbgui.gui.tabs.classify.fields import NumberField
+from nbgui.gui.tabs.classify.fields import NumberField, tick_box
 from nbgui.gui.tabs.classify.other_files import choose_test_file
 from nbgui.gui.widgets.controls import button, combo
 from nbgui.gui.widgets.layout import column, holder, row
@@ -47,8 +47,9 @@ class PlanPanel(QWidget):
             decimals=2,
             tip="The share to learn from",
         )
-        self.in_order = QCheckBox("Keep the file’s order", toolTip=tooltip("Learn from the first rows"))
-        self.in_order.toggled.connect(lambda kept: self._set("shuffle", not kept))
+        self.in_order = tick_box(
+            "Keep the file’s order", lambda kept: self._set("shuffle", not kept), "Learn from the first rows"
+        )
         self.file_name = ElidedLabel(role="muted")
         self.choose_file = button("Choose…", partial(choose_test_file, self, workspace), icon="open")
         self._file_line = holder(row((self.file_name, 1), self.choose_file))

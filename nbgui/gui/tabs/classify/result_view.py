@@ -113,6 +113,8 @@ class ResultView(Card):
         self.verdict.show_run(run)
         if isinstance(outcome, Comparison):
             self.comparison.show_comparison(run, outcome)
+        elif outcome.metrics.total == 0:
+            self.pages.open("Rows")
         (self._paged if compared else self.comparison).hide()
         (self.comparison if compared else self._paged).show()
         disable_because(self.predict, "Run one of the estimators first." if compared else None)

@@ -105,7 +105,7 @@ class RowsPage(ResultPage[Listed]):
 
 
 def _columns(rows: Listing, result: Result) -> list[Column]:
-    colours, outcomes = {RIGHT: "good", WRONG: "problem"}, rows.outcome.values
+    colours, outcomes = {RIGHT: "border", WRONG: "problem"}, rows.outcome.values
     scored = result.metrics.total > 0
     chances = zip(result.task.class_labels, result.predictions.probabilities, strict=True)
     return [

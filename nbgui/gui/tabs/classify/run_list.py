@@ -1,6 +1,7 @@
 """The list of results."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QPoint, QRectF, QSignalBlocker, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QKeySequence, QPainter
@@ -29,9 +30,10 @@ _FIRST_LINE, _SECOND_LINE, _ACCURACY, _EARLIER = (Qt.ItemDataRole.UserRole + pla
 
 class RunList(Card):
     def __init__(self, workspace: Workspace) -> None:
-        entries = QListWidget(accessibleName="Results")
+        entries = QListWidget()
+        entries.setAccessibleName("Results")
         self.restore = icon_button(
-            "undo", "Restore its settings", lambda: self._act(workspace.restore_settings)
+            "settings", "Restore its settings", lambda: self._act(workspace.restore_settings)
         )
         self.rename = icon_button("edit", "Rename (F2)", self._start_renaming)
         self.delete = icon_button("delete", "Delete", lambda: self._act(workspace.delete_run))
@@ -105,9 +107,11 @@ class RunList(Card):
             item.setText(run.name)
         if name and name != run.name:
             # The list is built anew on a change, which has to wait until its editor has closed.
-            QTimer.singleShot(
-                0, self, lambda: run in self._workspace.runs and self._workspace.rename_run(run, name)
-            )
+            QTimer.singleShot(0, self, partial(self._rename, run, name))
+
+    def _rename(self, run: Run, name: str) -> None:
+        if run in self._workspace.runs:
+            self._workspace.rename_run(run, name)
 
     def _open_menu(self, point: QPoint) -> None:
         if self._workspace.current_run:

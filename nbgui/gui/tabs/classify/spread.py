@@ -11,7 +11,7 @@ from nbgui.core.reports.verdict import score
 from nbgui.gui import theme
 from nbgui.gui.plots.axes import Axis
 from nbgui.gui.plots.keys import Key
-from nbgui.gui.plots.marks import Mark, Points, Rule, Segments
+from nbgui.gui.plots.marks import Mark, Points, Rule, Segments, Text
 from nbgui.gui.plots.plot import Plot
 
 _MOST_FOLDS_DRAWN = 500
@@ -36,7 +36,14 @@ class Spread(Plot):
         folds = folds[~np.isnan(folds)] if in_folds else np.zeros(0)
         level = int(in_folds)
         marks = interval_marks(level, found.accuracy, found.low, found.high, "accent")
-        marks += [scattered(0, folds[:_MOST_FOLDS_DRAWN], "muted"), Rule(found.baseline, label="baseline")]
+        marks.append(scattered(0, folds[:_MOST_FOLDS_DRAWN], "muted"))
+        drawn, baseline = np.append(folds, [found.low, found.high]), f"baseline {percent(found.baseline)}"
+        # A baseline that lies far below would squeeze the folds into one spot.
+        if drawn.min() - found.baseline > 1.5 * np.ptp(drawn):
+            marks.append(Text(drawn.min(), level + 0.9, f"← {baseline}", colour="muted", anchor=(1, 0)))
+        else:
+            marks.append(Rule(found.baseline, label=baseline))
+            drawn = np.append(drawn, found.baseline)
         self._lines = [
             Key("Accuracy", "accent", percent(found.accuracy)),
             Key("95% interval", None, f"{percent(found.low)} to {percent(found.high)}"),
@@ -47,7 +54,7 @@ class Spread(Plot):
                 Key("Folds", "muted", f"{percent(folds.min())} to {percent(folds.max())}"),
                 Key("Their standard deviation", None, percent(folds.std(ddof=min(1, len(folds) - 1)))),
             ]
-        across = accuracy_axis(np.append(folds, [found.low, found.high, found.baseline]))
+        across = accuracy_axis(drawn)
         self.draw(marks, across, Axis(span=(-0.5, level + 0.9), labels=["Each fold", "Overall"][1 - level :]))
 
 
@@ -68,7 +75,7 @@ def scattered(level: float, values: Floats, colour: str, height: float = 0.5) ->
 
 def accuracy_axis(values: Floats) -> Axis:
     low, high = float(values.min()), float(values.max())
-    margin = max(0.1 * (high - low), 0.01)
+    margin = max(0.1 * (high - low), 0.002)
     span = max(low - margin, -0.02), min(high + margin, 1.02)
     return Axis(
         "Accuracy", span, format=lambda share: f"{100 * share:z.4g}%" if 0 <= share < 1 + 1e-9 else ""

@@ -25,7 +25,8 @@ _LETTERS_AT_ONCE = 30_000
 
 class TextPage(ResultPage[str]):
     def __init__(self, workspace: Workspace) -> None:
-        view = QPlainTextEdit(readOnly=True, accessibleName="Result as text", undoRedoEnabled=False)
+        view = QPlainTextEdit(readOnly=True, undoRedoEnabled=False)
+        view.setAccessibleName("Result as text")
         super().__init__(workspace, view, "Writing the text")
         self.view, self.text, self._shown = view, "", 0
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)

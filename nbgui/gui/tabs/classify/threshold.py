@@ -46,7 +46,6 @@ class ThresholdPanel(QWidget):
         costs = row(self.miss.titled(), self.false_alarm.titled())
         total = row((self.total, 1), self.cheapest)
         self.setLayout(column(self.slider, (self.matrix, 4), costs, total, self.caveat, STRETCH))
-        self.setFixedWidth(round(theme.scaled(256)))
 
     @property
     def threshold(self) -> float:
