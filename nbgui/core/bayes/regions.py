@@ -16,6 +16,7 @@ from nbgui.core.work import Progress, silent
 MOST_POINTS = 3_000
 MOST_LABELS = 30
 JITTER = 0.34
+_FEW_NUMBERS = 10
 # Cells along each side of the grid, unless that would make more probabilities than the second number.
 _CELLS, _PROBABILITIES = 480, 2_500_000
 
@@ -28,17 +29,19 @@ class Side:
     attribute: Attribute
     span: tuple[float, float]
     codes: Ints | None  # the labels that are shown, ascending; None for numbers
+    jitter: float  # how far a point may be moved from its value
 
     @classmethod
     def of(cls, model: Model, index: int) -> Self:
         attribute = model.task.table.attributes[index]
         if not attribute.kind.has_labels:
             low, high = usual_span(attribute)
-            margin = (high - low) / 25
-            return cls(index, attribute, (low - margin, high + margin), None)
+            jitter = _jitter_of_numbers(attribute)
+            margin = (high - low) / 25 + jitter
+            return cls(index, attribute, (low - margin, high + margin), None, jitter)
         counts = np.bincount(attribute.values + 1, minlength=len(attribute.labels) + 1)[1:]
         codes = np.sort(np.argsort(-counts, kind="stable")[:MOST_LABELS])
-        return cls(index, attribute, (-0.5, max(1, len(codes)) - 0.5), codes)
+        return cls(index, attribute, (-0.5, max(1, len(codes)) - 0.5), codes, JITTER)
 
     @property
     def labels(self) -> list[str] | None:
@@ -63,11 +66,10 @@ class Side:
         return inside
 
     def places(self, rows: Ints, random: np.random.Generator) -> Floats:
-        """Where the rows are drawn. Labels are jittered, or their rows would hide each other."""
+        """Where the rows are drawn."""
         values = self.attribute.values[rows]
-        if self.codes is None:
-            return values
-        return self.codes.searchsorted(values) + random.uniform(-JITTER, JITTER, len(rows))
+        places = values if self.codes is None else self.codes.searchsorted(values)
+        return places + random.uniform(-self.jitter, self.jitter, len(rows))
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,6 +135,14 @@ def plane(model: Model, first: int, second: int, progress: Progress = silent) ->
         len(eligible),
         len(candidates) - len(eligible),
     )
+
+
+def _jitter_of_numbers(attribute: Attribute) -> float:
+    """Many rows on a few numbers, such as grades, would hide each other as they do on labels."""
+    distinct = attribute.ranking.values
+    if not 1 < len(distinct) <= min(_FEW_NUMBERS, len(attribute.values) / _FEW_NUMBERS):
+        return 0.0
+    return float(np.diff(distinct / 2).min()) * JITTER
 
 
 def _leads(chances: Floats, regions: Ints) -> Floats:

@@ -64,8 +64,10 @@ class Arithmetic:
             return f"{name} = {value}"
         if cuts is None:
             return f"{name} = unknown, filled with {value_text(model.task.table.attributes[index], seen)}"
-        bin_ = bin_labels(cuts[0][np.isfinite(cuts[0])])[int(seen)]
-        return f"{name} = {value}, {'in' if known else 'filled with'} the bin {bin_}"
+        bins = bin_labels(cuts[0][np.isfinite(cuts[0])])
+        if len(bins) == 1:
+            return f"{name} = {value}, in the only bin"
+        return f"{name} = {value}, {'in the bin' if known else 'filled with'} {bins[int(seen)]}"
 
     def factor(self, index: int, of_class: int) -> Working:
         """One attribute's likelihood, as it enters the product."""

@@ -6,6 +6,7 @@ from nbgui.core.bayes.case import value_text
 from nbgui.core.bayes.dependence import STRONG, Dependence
 from nbgui.core.bayes.explain import NO_EVIDENCE, Explanation
 from nbgui.core.formatting import counted, listed, number, percent
+from nbgui.core.io.wording import quoted
 
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 # A reason is named when it is at least this share of the strongest.
@@ -101,7 +102,3 @@ def strength_word(strength: float) -> str:
 
 def _short(text: str) -> str:
     return text if len(text) <= _LONGEST_NAME else text[: _LONGEST_NAME - 1] + "…"
-
-
-def quoted(text: str) -> str:
-    return f"“{_short(text)}”"

@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QSizePolicy
 from nbgui.core.bayes.explain import NO_EVIDENCE, Explanation, chance_between
 from nbgui.core.formatting import counted
 from nbgui.core.glossary import meaning
-from nbgui.core.reports.explanation import chance, fact, from_log, quoted, times
+from nbgui.core.io.wording import quoted
+from nbgui.core.reports.explanation import chance, fact, from_log, times
 from nbgui.gui import theme
 from nbgui.gui.theme import scaled
 from nbgui.gui.widgets.picture import Picture
@@ -190,7 +191,7 @@ class Waterfall(Picture):
     def _draw_axis(self, painter: QPainter, layout: _Layout) -> None:
         assert self.explanation is not None
         track, line = layout.track, line_height("small")
-        spacing = (layout.high - layout.low) * scaled(64) / track.width()
+        spacing = (layout.high - layout.low) * scaled(84) / track.width()
         ticks = [] if math.isinf(layout.lines[0].push) else _ticks(max(-layout.low, layout.high), spacing)
         places = [(0.0, "even"), *((side * at, text) for at, text in ticks for side in (-1, 1))]
         for at, text in places:

@@ -36,6 +36,14 @@ def test_labels_are_jittered_and_rows_without_a_value_are_counted():
     assert found.nearest(9, 9, (0.1, 0.1)) is None
 
 
+def test_many_rows_on_a_few_numbers_are_jittered_too():
+    data = table(list("ab" * 30), grade=[1, 2, 3] * 20, y=range(60))
+    found = plane(train(task_of(data), ModelOptions()), 0, 1)
+    assert len(set(found.x)) == 60
+    assert (found.x.round() == data.attributes[0].values[found.rows]).all()
+    assert (found.y == found.rows).all()
+
+
 def test_many_rows_are_sampled_and_many_labels_cut_down():
     rows = np.arange(8000)
     data = table([f"c{row % 2}" for row in rows], x=[f"v{row % 40}" for row in rows], y=rows)

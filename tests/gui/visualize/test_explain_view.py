@@ -199,6 +199,17 @@ def test_very_wide_data_is_explained_first_and_ranked_afterwards(show, monkeypat
     assert control(view, "petallength") is view.case_panel.rows[0]
 
 
+def test_tab_goes_through_the_values_in_order_and_round_to_the_start(qtbot, show):
+    view = show("weather.numeric")
+    view.case_panel.picker.setFocus()
+    names = []
+    for _ in range(16):
+        qtbot.keyClick(view.focusWidget(), Qt.Key.Key_Tab)
+        names.append(view.focusWidget().accessibleName())
+    assert names[:4] == ["Typical", "All unknown", "outlook", "Make outlook unknown"]
+    assert names[-1] == "Row to explain"
+
+
 def test_presenting_keeps_a_few_controls_and_no_settings(show):
     view = show("credit-g", presenting=True)
     assert sum(line.isVisible() for line in view.case_panel.rows) == 6

@@ -136,7 +136,7 @@ class CasePanel(Card):
         for line in self.rows[: self._filled]:
             if line.index == index:
                 self._area.ensureWidgetVisible(line)
-                line.setFocus()
+                line.take_focus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         width = self._name_width()

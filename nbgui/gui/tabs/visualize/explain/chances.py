@@ -60,10 +60,10 @@ class Chances(Picture):
         for of_class in self.explanation.ranked.tolist():
             if (width := self.explanation.probabilities[of_class] * bar.width()) > 0.5:
                 gap = 2 if width > 4 and left + width < bar.width() - 1 else 0
-                piece = QPainterPath()
-                piece.addRect(left, bar.top() - 1, width - gap, bar.height() + 2)
-                painter.fillPath(outline.intersected(piece), theme.colour(of_class))
-            left += width
+                _fill(painter, outline, QRectF(left, bar.top(), width - gap, bar.height()), of_class)
+                left += width
+        # What is left is shared by classes too unlikely for a piece of their own.
+        _fill(painter, outline, bar.adjusted(left, 0, 0, 0), "outline")
 
     def _draw_verdict(self, painter: QPainter, line: QRectF) -> None:
         """Takes its room from the right of the line."""
@@ -82,7 +82,7 @@ class Chances(Picture):
             role, radius = ("body", scaled(4)) if place else ("title", scaled(6))
             indent, figure = 2 * radius + scaled(7), text_width(share, role) + scaled(8)
             name = min(text_width(label, role), scaled(160) if place else line.width() - indent - figure)
-            reserve = scaled(80) if place < class_count - 1 else 0
+            reserve = scaled(100) if place < class_count - 1 else 0
             if place and indent + name + figure + reserve > line.width():
                 if line.width() >= text_width(more := f"and {class_count - place:,} more"):
                     draw_text(painter, line, more, "muted")
@@ -95,3 +95,9 @@ class Chances(Picture):
             box = QRectF(box.right() + scaled(8), line.top(), figure, line.height())
             draw_text(painter, box, share, "muted" if place else "text", role)
             line.setLeft(box.right() + scaled(12))
+
+
+def _fill(painter: QPainter, outline: QPainterPath, box: QRectF, colour: str | int) -> None:
+    piece = QPainterPath()
+    piece.addRect(box.adjusted(0, -1, 0, 1))
+    painter.fillPath(outline.intersected(piece), theme.colour(colour))

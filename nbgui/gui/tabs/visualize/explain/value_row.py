@@ -12,6 +12,7 @@ from nbgui.gui.widgets.layout import row
 from nbgui.gui.widgets.text import RIGHT, ElidedLabel, text_width, tooltip
 
 UNKNOWN = "(unknown)"
+_IDLE_SLIDER = "QSlider::handle:horizontal { border-color: palette(mid); background: palette(base); }"
 
 
 class NumberField(QLineEdit):
@@ -30,7 +31,7 @@ class NumberField(QLineEdit):
         """What the user is typing stays, unless the value is another."""
         if value != self._value or not self.isModified():
             self._value = value
-            self.setText("" if value is None else f"{value:.15g}")
+            self.setText("" if value is None else _typed(value))
             self.setCursorPosition(0)
 
     def refuse(self, reason: str) -> None:
@@ -84,7 +85,7 @@ class ValueRow(QWidget):
         self, index: int, attribute: Attribute, range_: SliderRange | None, name_width: int
     ) -> None:
         self.name.setFixedWidth(name_width)
-        ends = [f"{range_.value(place):.15g}" for place in (0, range_.places)] if range_ else []
+        ends = [_typed(range_.value(place)) for place in (0, range_.places)] if range_ else []
         self.field.setFixedWidth(max(map(text_width, ["unknown", *ends])) + 26)
         if (index, attribute, range_) == (self.index, self._attribute, self._range):
             return
@@ -99,7 +100,9 @@ class ValueRow(QWidget):
             control.setAccessibleName(attribute.name)
             control.setVisible((range_ is None) == (control is self.choice))
         self.forget.setAccessibleName(f"Make {attribute.name} unknown")
-        self.setFocusProxy(self.choice if range_ is None else self.slider)
+
+    def take_focus(self) -> None:
+        (self.choice if self._range is None else self.slider).setFocus()
 
     def show_value(self, value: float | None) -> None:
         if self.forget.isEnabled() == (value is None):
@@ -130,4 +133,6 @@ class ValueRow(QWidget):
         self.changed.emit(self.index, value)
 
 
-_IDLE_SLIDER = "QSlider::handle:horizontal { border-color: palette(mid); background: palette(base); }"
+def _typed(value: float) -> str:
+    """As one would type it: without separators, and with the whole part in full."""
+    return f"{value:.{6 if abs(value) < 1e5 else 15}g}"

@@ -9,7 +9,7 @@ from nbgui.core.bayes.regions import Plane, plane
 from nbgui.core.bayes.task import Task
 from nbgui.core.formatting import counted
 from nbgui.core.glossary import meaning
-from nbgui.core.reports.explanation import quoted
+from nbgui.core.io.wording import quoted
 from nbgui.core.work import Progress, stage
 from nbgui.gui.focus import RowToExplain
 from nbgui.gui.plots.scatter import Scatter
@@ -77,6 +77,6 @@ def _note(found: Plane) -> str:
             )
     if found.absent_rows:
         notes.append(f"Not shown: {counted(found.absent_rows, 'row')} with a value missing or off the plot.")
-    if any(side.codes is not None for side in sides):
-        notes.append("Points are jittered around their labels.")
+    if any(side.jitter for side in sides):
+        notes.append("Points with equal values are jittered apart.")
     return " ".join([*notes, "Click a point to explain it (keys: Space, Enter)."])
