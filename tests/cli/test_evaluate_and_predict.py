@@ -1,0 +1,116 @@
+import csv
+import gzip
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from nbgui.cli import main
+from nbgui.core.bundled import sample_path
+
+CHECKOUT = Path(__file__).parents[2]
+WEIGHTED = json.loads(gzip.decompress((CHECKOUT / "tests/golden/row-weights.json.gz").read_bytes()))
+DIABETES, WEATHER = sample_path("diabetes"), sample_path("weather.nominal")
+
+
+def call(*arguments):
+    return main([str(argument) for argument in arguments])
+
+
+def answer(capsys, *arguments):
+    assert call("evaluate", *arguments, "--json") == 0
+    return json.loads(capsys.readouterr().out, parse_constant=pytest.fail)
+
+
+@pytest.mark.parametrize("case", [case for case in WEIGHTED if case["scheme"] in ("normal", "discretize")])
+def test_json_has_wekas_keys_and_figures(capsys, monkeypatch, case):
+    monkeypatch.chdir(CHECKOUT)
+    given = [word for name, value in case["arguments"].items() for word in (f"--{name}", value)]
+    ours = answer(
+        capsys, case["data"], "--numeric", case["scheme"], "--weka-rounding", "--predictions", *given
+    )
+    for key, expected in case["answer"].items():
+        if key == "per_class":
+            assert ours[key] == [pytest.approx(row, abs=0.01) for row in expected]
+        else:
+            np.testing.assert_allclose(ours[key], expected, atol=1e-8, err_msg=key)
+    assert ("rows" in ours) == ("rows" in case["answer"])
+
+
+def test_json_has_null_for_the_undefined_and_no_predictions_unasked(capsys):
+    found = answer(capsys, sample_path("glass"))
+    assert found["per_class"][3]["recall"] is None
+    assert set(found["seconds"]) == {"load", "evaluate"}
+    assert not {"rows", "probabilities"} & set(found)
+
+
+def test_the_observed_prior_gives_the_textbook_answer(capsys):
+    found = answer(capsys, WEATHER, "--training-set", "--prior", "observed", "--predictions")
+    assert found["probabilities"][0][1] == pytest.approx(0.687969069820332)
+
+
+def test_the_class_is_chosen_by_name_or_number(capsys):
+    for name in ("outlook", "1", "Outlook"):
+        assert answer(capsys, WEATHER, "--class", name)["per_class"][0]["class"] == "sunny"
+
+
+def test_a_split_in_order_tests_the_last_rows(capsys):
+    assert answer(capsys, WEATHER, "--split", 75, "--in-order", "--predictions")["rows"] == [11, 12, 13]
+
+
+def test_text_needs_no_qt():
+    code = "import sys; from nbgui.cli import main; main(sys.argv[1:]); sys.exit('PySide6' in sys.modules)"
+    done = subprocess.run([sys.executable, "-c", code, "evaluate", DIABETES], capture_output=True, check=True)
+    assert b" 422  78 |   a = tested_negative" in done.stdout
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "--folds 1",
+        "--split 100",
+        "--smoothing -1",
+        "--bandwidth nan",
+        "--folds 5 --split 50",
+        "--predictions",
+        "--split 50 --repeats 2",
+        "--in-order",
+    ],
+)
+def test_wrong_usage_exits_with_2(words):
+    with pytest.raises(SystemExit) as stopped:
+        call("evaluate", WEATHER, *words.split())
+    assert stopped.value.code == 2
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [("--class plas", "holds numbers"), ("--class 10", "no column"), ("--folds 999", "fewer folds")],
+)
+def test_a_failure_is_one_line(capsys, words, cause):
+    assert call("evaluate", DIABETES, *words.split()) == 1
+    out, errors = capsys.readouterr()
+    assert (out, errors.count("\n")) == ("", 1)
+    assert cause in errors
+
+
+def test_predict_keeps_the_files_own_columns(tmp_path, capsys):
+    new, out = tmp_path / "new.csv", tmp_path / "out.csv"
+    new.write_text(
+        "day;windy;humidity;temperature;Outlook\nMon;false;high;hot;sunny\nTue;true;high;hot;foggy\n"
+    )
+    assert call("predict", WEATHER, new, "-o", out) == 0
+    first, second = csv.DictReader(out.read_text(encoding="utf-8-sig").splitlines())
+    assert (first["day"], first["predicted play"], second["Outlook"]) == ("Mon", "no", "foggy")
+    assert float(first["probability of no"]) == pytest.approx(0.7042466048717396)
+    assert "(“foggy”) counts as missing in 1 row" in capsys.readouterr().err
+
+
+def test_predict_does_not_write_over_what_it_reads(tmp_path):
+    new = tmp_path / "new.csv"
+    new.write_text("outlook,windy\nsunny,TRUE\n")
+    assert call("predict", WEATHER, new, "-o", new) == 1
+    assert new.read_text() == "outlook,windy\nsunny,TRUE\n"
