@@ -1,0 +1,51 @@
+"""nbgui report: write a report as HTML or PDF."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from pathlib import Path
+
+from nbgui.cli.model import add_model_arguments, add_test_arguments, load_setup
+from nbgui.core.reports.page.blocks import Story
+from nbgui.core.reports.page.story import tell
+from nbgui.core.reports.page.templates import save_html
+
+
+def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
+    about = "Test a model and write a report for people who do not program. Defaults are in brackets."
+    parser = commands.add_parser("report", help=about, description=about)
+    add_model_arguments(parser)
+    add_test_arguments(parser)
+    parser.add_argument(
+        "-o", "--output", type=_output, required=True, metavar="OUT", help="an .html or .pdf file"
+    )
+    parser.add_argument(
+        "--include-rows",
+        action="store_true",
+        help="list the most confident mistakes, and show identifiers and single values (off)",
+    )
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> None:
+    story = tell(load_setup(args), args.include_rows)
+    (_save_pdf if args.output.suffix.lower() == ".pdf" else save_html)(story, args.output)
+
+
+def _output(text: str) -> Path:
+    if Path(text).suffix.lower() not in (".html", ".htm", ".pdf"):
+        raise argparse.ArgumentTypeError("give a name that ends in .html or .pdf")
+    return Path(text)
+
+
+def _save_pdf(story: Story, path: Path) -> None:
+    from PySide6.QtGui import QGuiApplication
+
+    from nbgui.gui.report_pdf.pages import save_pdf
+
+    # Fonts need an application. Windows and macOS have theirs only on the native platform, which needs no display.
+    platform = [] if sys.platform in ("win32", "darwin") else ["-platform", "offscreen"]
+    if QGuiApplication.instance() is None:
+        QGuiApplication(["nbgui", *platform])
+    save_pdf(story, path)

@@ -1,0 +1,101 @@
+"""What a story is made of. All text is plain; a format escapes it as it needs to."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+# In CSS pixels: the text column, and half of it, which is also all that a phone has.
+WIDE, NARROW = 720, 344
+
+Role = Literal["body", "note", "subheading", "code"]
+Tone = Literal["good", "warning", "problem"]
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    role: Role = "body"
+
+
+@dataclass(frozen=True)
+class Callout:
+    title: str
+    headline: str
+    detail: str
+    tone: Tone
+
+
+@dataclass(frozen=True)
+class Cautions:
+    items: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Picture:
+    svg: str
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
+class Figure:
+    title: str
+    caption: str
+    picture: Picture
+    # The same chart laid out for a phone, where `picture` is wide.
+    narrow: Picture | None = None
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Narrow figures stand two abreast."""
+
+    figures: tuple[Figure, ...]
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    numeric: tuple[int, ...]  # the columns to align on the right
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Each name with its lines."""
+
+    entries: tuple[tuple[str, tuple[str, ...]], ...]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The tables that the page's script adds up."""
+
+    tables: dict[str, Any]
+
+
+Block = Text | Callout | Cautions | Figures | Table | Facts | Trial
+
+
+@dataclass(frozen=True)
+class Section:
+    key: str
+    title: str
+    blocks: tuple[Block, ...]
+
+    @property
+    def printable(self) -> bool:
+        return not any(isinstance(block, Trial) for block in self.blocks)
+
+
+@dataclass(frozen=True)
+class Story:
+    title: str
+    byline: str
+    sections: tuple[Section, ...]
+
+
+def short(text: str, most: int = 60) -> str:
+    """On one line, and cut short if it is long."""
+    shown = "".join(mark if mark.isprintable() else " " for mark in text[:most])
+    return shown if len(text) <= most else shown[:-1] + "…"

@@ -1,0 +1,51 @@
+"""Reasons for care, about this data and this model."""
+
+from nbgui.core.bayes.dependence import Dependence
+from nbgui.core.bayes.fit_check import Misfit
+from nbgui.core.bayes.options import Numeric
+from nbgui.core.evaluation.runs import Run
+from nbgui.core.formatting import counted, listed
+from nbgui.core.io.wording import quoted
+from nbgui.core.reports.explanation import dependence_sentence
+from nbgui.core.reports.page.blocks import Block, Cautions, Text, short
+from nbgui.core.reports.page.privacy import Privacy
+from nbgui.core.reports.verdict import Verdict
+from nbgui.core.steps.checks import Finding
+
+_MOST_FINDINGS = 8
+_MOST_MISFITS = 2
+_LONGEST = 500
+
+
+def about_data(run: Run, findings: tuple[Finding, ...], privacy: Privacy) -> list[Block]:
+    prepared = run.setup.prepared
+    items = [privacy.finding(finding, prepared.table) for finding in findings[:_MOST_FINDINGS]]
+    if more := len(findings) - len(items):
+        items.append(f"The data check in nbgui has {counted(more, 'more finding')}.")
+    blocks = _listed(
+        "About the data", items, "The automatic check found nothing that looks wrong in the data."
+    )
+    notices = privacy.notices([*run.notices, *run.setup.source.notices], prepared.original, prepared.table)
+    return [*blocks, *(Text(short(notice, _LONGEST), "note") for notice in notices)]
+
+
+def about_model(said: Verdict, misfits: dict[str, Misfit], related: Dependence) -> list[Block]:
+    """`misfits` are by the attribute's name, the most useful first."""
+    items = [" ".join([said.headline, said.baseline, *said.cautions])] if said.cautions else []
+    for name, misfit in list(misfits.items())[:_MOST_MISFITS]:
+        remedy = "The kernel estimator" if misfit.better is Numeric.KERNEL else "Cutting it into bins"
+        items.append(
+            f"For {quoted(name)}, {misfit.finding[0].lower()}{misfit.finding[1:]} {remedy} may do better."
+        )
+    if others := [quoted(name) for name in list(misfits)[_MOST_MISFITS:]]:
+        items.append(f"A bell curve also fits {listed(others)} badly.")
+    if related.counted_twice():
+        items.append(f"{dependence_sentence(related)} That makes it surer than it should be.")
+    fine = "The checks on the most useful attributes found no bad fit, and no evidence counted twice."
+    always = "The figures hold for new rows only as far as those resemble the rows that were tested."
+    return [*_listed("About the model", items, fine), Text(always, "note")]
+
+
+def _listed(title: str, items: list[str], otherwise: str) -> list[Block]:
+    found = Cautions(tuple(short(item, _LONGEST) for item in items)) if items else Text(otherwise)
+    return [Text(title, "subheading"), found]

@@ -1,0 +1,111 @@
+"""The command line that repeats a run, where there is one."""
+
+import re
+import shlex
+
+from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.evaluation.plan import Method
+from nbgui.core.evaluation.runs import Setup
+from nbgui.core.io.source import NO_HEADER, SEPARATORS, ReadOptions, Source
+
+_LONGEST = 1_000
+_SHARED_READING = ("encoding", "separator", "decimal", "header_row", "day_first")
+
+
+def obstacle(setup: Setup) -> str | None:
+    """Why no command gives this run, if none does."""
+    source, test = setup.source, _test_file(setup)
+    if source.path is None or (test and test.path is None):
+        return "the data was pasted"
+    if any(outcome.skipped_because is None for outcome in setup.prepared.outcomes):
+        return "it has steps"
+    if setup.options.overrides:
+        return "some attributes have an estimator of their own"
+    if test and test.path and test.path != source.path and test.path.name == source.path.name:
+        return "its two files have the same name"
+    if test and not _read_alike(source, test):
+        return "its two files were read in different ways"
+    line = command(setup)
+    return None if line.isprintable() and len(line) <= _LONGEST else "its names are too awkward to type"
+
+
+def command(setup: Setup) -> str:
+    words = [
+        "nbgui evaluate",
+        _file(setup.source),
+        _option("class", setup.prepared.task.class_attribute.name),
+        *_model(setup.options),
+        *_test(setup),
+        *_reading(setup.source.options),
+    ]
+    return " ".join(words)
+
+
+def _test_file(setup: Setup) -> Source | None:
+    return setup.test_file if setup.plan.method is Method.TEST_FILE else None
+
+
+def _read_alike(source: Source, test: Source) -> bool:
+    """The command line reads a test file with the data's options, and takes the sheet that it finds first."""
+    pairs = [(getattr(source.options, name), getattr(test.options, name)) for name in _SHARED_READING]
+    return all(ours == theirs or theirs is None for ours, theirs in pairs if ours is not None)
+
+
+def _model(options: ModelOptions) -> list[str]:
+    usual, words = ModelOptions(), [_option("numeric", options.numeric)]
+    for name in ("prior", "smoothing", "bandwidth"):
+        if getattr(options, name) != getattr(usual, name):
+            words.append(_option(name, getattr(options, name)))
+    return (
+        words
+        + ["--weka-rounding"] * options.weka_rounding
+        + ["--no-round-to-precision"] * (not options.round_to_precision)
+    )
+
+
+def _test(setup: Setup) -> list[str]:
+    plan, seed = setup.plan, _option("seed", setup.plan.seed)
+    if test := _test_file(setup):
+        return [f"--test {_file(test)}"]
+    if plan.method is Method.SPLIT:
+        return [_option("split", plan.percent), seed if plan.shuffle else "--in-order"]
+    if plan.method is Method.TRAINING_SET:
+        return ["--training-set"]
+    if plan.leave_one_out:
+        return ["--leave-one-out"]
+    return [_option("folds", plan.folds), *[_option("repeats", plan.repeats)] * (plan.repeats > 1), seed]
+
+
+def _reading(options: ReadOptions) -> list[str]:
+    """All that was used, since nothing records which of it was given and which worked out."""
+    given = {
+        "encoding": None if options.encoding == "utf-8" else options.encoding,
+        "separator": SEPARATORS.get(options.separator or "", options.separator),
+        "decimal": {".": "point", ",": "comma"}.get(options.decimal or ""),
+        "header-row": options.header_row or None,
+        "sheet": options.sheet,
+        "dates": {True: "day-first", False: "month-first", None: None}[options.day_first],
+    }
+    return [
+        *(_option(name, value) for name, value in given.items() if value is not None),
+        *["--no-header"] * (options.header_row == NO_HEADER),
+        *(_option("type", f"{name}={kind}") for name, kind in options.kinds.items()),
+    ]
+
+
+def _file(source: Source) -> str:
+    assert source.path is not None
+    name = source.path.name
+    return _quoted(f"./{name}" if name.startswith("-") else name)
+
+
+def _option(name: str, value: object) -> str:
+    text = repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
+    return f"--{name}{'=' if text.startswith('-') else ' '}{_quoted(text)}"
+
+
+def _quoted(text: str) -> str:
+    """In double quotes where those will do, as every system's shell takes them."""
+    if re.fullmatch(r"[\w./=+-]+", text):
+        return text
+    return shlex.quote(text) if re.search(r'["$`\\!]', text) else f'"{text}"'

@@ -1,0 +1,94 @@
+"""A numeric attribute's densities as a picture."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from nbgui.core.arrays import Floats, run_starts
+from nbgui.core.bayes.densities import Density, ceiling
+from nbgui.core.formatting import number
+from nbgui.core.palette import class_colour
+from nbgui.core.reports.page.blocks import NARROW, Picture
+from nbgui.core.reports.page.canvas import FAINT, LINE, MUTED, RULE, Canvas, text_width
+
+# Colour is not the only cue.
+DASHES = ("none", "7 3", "2 2", "9 3 2 3", "12 4", "4 4", "6 2 2 2 2 2")
+_HEIGHT, _STRIP, _LEFT = 140, 7, 18
+_LENGTH = NARROW - _LEFT - 1
+_MOST_WITH_BARS = 3
+
+
+def density_chart(density: Density, classes: dict[int, str]) -> Picture:
+    canvas, shown = Canvas(NARROW), list(classes)
+    styles = [(classes[index], class_colour(index), DASHES[at]) for at, index in enumerate(shown)]
+    floor = canvas.legend(0, styles) + 6 + _HEIGHT
+    low, high = density.layout.span
+    # With few rows, a bar would stand for a single one.
+    with_bars = len(shown) <= _MOST_WITH_BARS and density.observed.rugs is None
+    highest = ceiling(density.peaks()[1][shown], density.observed.heights[shown] if with_bars else None)
+
+    def across(values: Floats) -> Floats:
+        with np.errstate(over="ignore"):
+            return _LEFT + _LENGTH * ((values - low) / (high - low)).clip(-1e6, 1e6)
+
+    def up(heights: Floats) -> Floats:
+        return floor - _HEIGHT * (np.minimum(heights, highest) / highest)
+
+    _axis(canvas, low, high, floor, across)
+    for index in shown if with_bars else ():
+        edges, heights = density.observed.edges.repeat(2), density.observed.heights[index].repeat(2)
+        canvas.area(_thinned(across(edges), up(np.pad(heights, 1)), floor), class_colour(index), 0.2)
+    for index, (_, colour, dashes) in zip(shown, styles, strict=True):
+        outline = _thinned(across(density.x), up(density.curves[index]), floor)
+        if not with_bars:
+            canvas.area(outline, colour, 0.1)
+        canvas.line(outline[1:-1], colour, stroke_width=2, stroke_dasharray=dashes, stroke_linejoin="round")
+    bounds = across(np.array([low, *density.changes, high])).round().tolist()
+    for start, end, leader in zip(bounds, bounds[1:], density.leaders.tolist(), strict=False):
+        if end > start:
+            canvas.box(
+                start, floor + 3, end - start, _STRIP, class_colour(leader) if leader in shown else FAINT
+            )
+    return canvas.picture(floor + _STRIP + 6 + LINE)
+
+
+def _thinned(x: Floats, y: Floats, floor: float) -> list[tuple[float, float]]:
+    """The outline of the area under a line within the axis, with at most two points to a pixel."""
+    ends = np.array([_LEFT, _LEFT + _LENGTH])
+    inside, (first, last) = (x > ends[0]) & (x < ends[1]), np.interp(ends, x, y, floor, floor)
+    x, y = np.r_[ends[0], x[inside], ends[1]], np.r_[first, y[inside], last]
+    if len(x) > _LENGTH:
+        starts = np.flatnonzero(run_starts(x.round()))
+        x, y = x[starts], np.minimum.reduceat(y, starts)
+    y = y.round(1)
+    bends = np.r_[True, (y[1:-1] != y[:-2]) | (y[1:-1] != y[2:]), True]
+    return [(x[0], floor), *zip(x[bends].tolist(), y[bends].tolist(), strict=True), (x[-1], floor)]
+
+
+def _axis(canvas: Canvas, low: float, high: float, floor: float, across: Callable[[Floats], Floats]) -> None:
+    for most in (7, 4, 2):
+        ticks = round_values(low, high, most)
+        texts = distinct_texts(ticks)
+        if max(map(text_width, texts), default=0) + 10 < _LENGTH / (len(ticks) + 1):
+            break
+    for x, text in zip(across(np.array(ticks)).tolist(), texts, strict=True):
+        canvas.line([(x, floor - _HEIGHT), (x, floor)], RULE, stroke_width=0.7)
+        half = text_width(text) / 2
+        canvas.text(min(max(x, half), NARROW - half), floor + _STRIP + 5 + LINE / 2, text, MUTED, "middle")
+    canvas.upright_text(6, floor - _HEIGHT / 2, "how common", MUTED, "middle")
+
+
+def round_values(low: float, high: float, most: int, finest: float = 0.0) -> list[float]:
+    """About `most` or fewer multiples of 1, 2 or 5 times a power of ten, from low to high."""
+    least = max((high - low) / most, finest, 1e-14 * max(abs(low), abs(high)), 1e-307)
+    unit = 10.0 ** math.floor(math.log10(least))
+    step = next(unit * times for times in (1, 2, 5, 10) if unit * times >= least * (1 - 1e-9))
+    places = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
+    return [float(f"{place * step:.15g}") for place in places]
+
+
+def distinct_texts(values: list[float]) -> list[str]:
+    """With the digits that it takes to give each value as it is."""
+    digits = next((d for d in range(4, 15) if all(float(f"{v:.{d}g}") == v for v in values)), 15)
+    return [f"{v:,.0f}" if v.is_integer() and abs(v) < 1e15 else number(v, digits + 1) for v in values]

@@ -1,0 +1,147 @@
+"""What matters most: the attributes by usefulness, and what the model learned about the best."""
+
+from functools import partial
+
+import numpy as np
+
+from nbgui.core.arrays import Floats, ratio
+from nbgui.core.bayes.densities import Density, Estimate, Shares
+from nbgui.core.bayes.model import decide
+from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.usefulness import entropy
+from nbgui.core.formatting import counted, listed, number, percent
+from nbgui.core.io.wording import quoted
+from nbgui.core.reports.page.blocks import NARROW, Block, Figure, Figures, Section, Text, short
+from nbgui.core.reports.page.canvas import ACCENT
+from nbgui.core.reports.page.charts import Bar, Cell, across, bar_chart, grid, grouped_bars
+from nbgui.core.reports.page.curves import DASHES, density_chart
+from nbgui.core.reports.page.outcome import largest
+from nbgui.core.reports.page.privacy import CROWD, Privacy
+
+MOST_RANKED = 10
+MOST_DRAWN = 6
+_MOST_LABELS = 7
+_MOST_GROUPED = 3
+_MOST_IN_GRID = 10
+_TITLE = "What matters most"
+
+
+def matters(
+    task: Task, gains: Floats, ordered: list[int], estimates: dict[int, Estimate], privacy: Privacy
+) -> Section:
+    if not ordered:
+        return Section("matters", _TITLE, (Text("There is no attribute to learn from."),))
+    attributes = task.table.attributes
+    blocks = _ranking(task, gains, ordered)
+    hidden = [quoted(attributes[i].name) for i in ordered[:MOST_RANKED] if privacy.hides(attributes[i])]
+    drawn = [(shown, _figure(task, index, shown, privacy)) for index, shown in estimates.items()]
+    if figures := tuple(figure for _, figure in drawn if figure):
+        kinds = {type(shown) for shown, figure in drawn if figure}
+        blocks += [
+            Text("What the model learned", "subheading"),
+            Text(_reading_guide(kinds)),
+            Figures(figures),
+        ]
+    if hidden:
+        blocks.append(
+            Text(f"The values of {listed(hidden)} are not shown, as they could identify someone.", "note")
+        )
+    return Section("matters", _TITLE, tuple(blocks))
+
+
+def _ranking(task: Task, gains: Floats, ordered: list[int]) -> list[Block]:
+    best, doubt = ordered[:MOST_RANKED], entropy(task.class_weights)
+    names = [task.table.attributes[index].name for index in best]
+    if gains[best[0]] <= 0:
+        return [Text("No attribute, taken alone, clearly says anything about the class.")]
+    next_best = [quoted(name) for name, index in zip(names[1:3], best[1:3], strict=True) if gains[index] > 0]
+    sentence = f"Taken alone, {quoted(names[0])} says the most about the class"
+    sentence += f", followed by {listed(next_best)}." if next_best else "."
+    bars = [
+        Bar(name, gains[index] / gains[best[0]], percent(min(gains[index] / (doubt or 1), 1)), ACCENT)
+        for name, index in zip(names, best, strict=True)
+    ]
+    caption = (
+        "The share of the doubt about the class that each removes by itself. It shows a link, not a cause."
+    )
+    title = "How much each attribute tells"
+    if len(best) < len(ordered):
+        title = f"The {len(best)} most telling of {len(ordered):,} attributes"
+    return [Text(sentence), across(title, caption, partial(bar_chart, bars, track="none"))]
+
+
+def _reading_guide(kinds: set[type[Estimate]]) -> str:
+    guides = {
+        Density: "A curve shows which values are usual in a class; the less the curves overlap, the more the "
+        "attribute tells. Shaded steps are the data itself, and the strip below has the colour of the "
+        "likeliest class.",
+        Shares: "Percentages say how often the model expects each value within a class.",
+    }
+    return " ".join(guide for kind, guide in guides.items() if kind in kinds)
+
+
+def _figure(task: Task, index: int, shown: Estimate, privacy: Privacy) -> Figure | None:
+    # The curve of a class with a row or two would give those rows away.
+    holders = task.classes[~task.table.attributes[index].missing]
+    rows = np.bincount(holders + 1, minlength=len(shown.classes) + 1)[1:]
+    weights = np.where(rows >= (0 if privacy.individuals else CROWD), shown.weights, 0)
+    most = len(DASHES) if isinstance(shown, Density) else _MOST_IN_GRID
+    classes = {at: shown.classes[at] for at in largest(weights, most)}
+    if not classes:
+        return None
+    count = int(shown.known.sum())
+    partly = f" Drawn for the {len(classes)} largest of {count:,} classes." if len(classes) < count else ""
+    if isinstance(shown, Density):
+        caption = _turning_points(shown) + partly + _beyond(shown)
+        return Figure(short(shown.name), caption.strip(), density_chart(shown, classes))
+    if isinstance(shown, Shares):
+        attribute = task.table.attributes[index]
+        allowed = privacy.shown_labels(attribute)
+        return _shares_figure(shown, classes, np.where(allowed, shown.counts.sum(axis=0), 0), partly)
+    return None
+
+
+def _turning_points(density: Density) -> str:
+    leaders = [quoted(density.classes[at]) for at in density.leaders[:3]]
+    cuts = [number(cut, 3) for cut in density.changes[:2]]
+    low, high = density.layout.span
+    if max(abs(low), abs(high)) > 10 * (high - low):
+        cuts = [number(cut, 6) for cut in density.changes[:2]]
+    match len(density.leaders):
+        case 1:
+            return f"By itself, it leaves {leaders[0]} the likeliest at every value."
+        case 2:
+            return f"By itself, it points to {leaders[0]} up to about {cuts[0]}, and to {leaders[1]} above."
+        case 3:
+            return (
+                f"By itself, it points to {leaders[0]} up to about {cuts[0]}, to {leaders[1]} "
+                f"up to {cuts[1]}, and to {leaders[2]} above."
+            )
+    return f"The likeliest class changes {len(density.changes):,} times along the axis."
+
+
+def _beyond(density: Density) -> str:
+    beyond = density.layout.beyond
+    return f" {counted(beyond, 'row lies', 'rows lie')} beyond the axis." if beyond else ""
+
+
+def _shares_figure(shares: Shares, classes: dict[int, str], sizes: Floats, partly: str) -> Figure | None:
+    places = largest(sizes, _MOST_LABELS)
+    if not places:
+        return None
+    names, values = [shares.labels[at] for at in places], shares.smoothed[np.ix_(list(classes), places)]
+    if len(classes) <= _MOST_GROUPED:
+        picture = grouped_bars(names, classes, values)
+    else:
+        cells = [[Cell(percent(share, 0), ACCENT, share) for share in line] for line in values.tolist()]
+        picture = grid(list(classes.values()), names, cells, shares.name, NARROW)
+    chances = shares.chances[:, places]
+    telling = int(ratio(chances, shares.priors[:, None], otherwise=0.0).max(axis=0).argmax())
+    raised = int(decide(ratio(chances[:, [telling]], shares.priors[:, None], otherwise=0.0))[0])
+    caption = (
+        f"By itself, {quoted(names[telling])} moves the chance of {quoted(shares.classes[raised])} "
+        f"from {percent(shares.priors[raised], 0)} to {percent(chances[raised, telling], 0)}.{partly}"
+    )
+    if rest := int(np.count_nonzero(shares.counts.sum(axis=0))) - len(places):
+        caption += f" {counted(rest, 'rarer value is', 'rarer values are')} not shown."
+    return Figure(short(shares.name), caption, picture)

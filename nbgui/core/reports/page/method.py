@@ -1,0 +1,113 @@
+"""The last part of the story: what was done, and how to do it again."""
+
+from collections import Counter
+
+from nbgui import __version__
+from nbgui.core.bayes.options import Numeric
+from nbgui.core.data.dataset import Kind
+from nbgui.core.evaluation.evaluate import Result
+from nbgui.core.evaluation.naming import plan_in_full
+from nbgui.core.evaluation.plan import Method
+from nbgui.core.evaluation.runs import Setup
+from nbgui.core.formatting import counted, fixed, listed, number, percent
+from nbgui.core.io.source import Source
+from nbgui.core.io.wording import quoted
+from nbgui.core.reports.page.blocks import Block, Facts, Section, Text, short
+from nbgui.core.reports.page.command import command, obstacle
+from nbgui.core.reports.page.privacy import Privacy
+from nbgui.core.reports.verdict import Verdict
+
+_MOST_STEPS = 30
+_ESTIMATORS = {
+    Numeric.NORMAL: "one bell curve for each class (normal)",
+    Numeric.KERNEL: "a smooth curve that follows each class’s values (kernel)",
+    Numeric.DISCRETIZE: "bins (discretize)",
+}
+
+
+def file_name(source: Source) -> str:
+    """Never its folder, nor the name and description inside it, which often hold paths."""
+    return short(source.path.name, 120) if source.path else "a pasted table"
+
+
+def method(setup: Setup, result: Result, said: Verdict, privacy: Privacy, fresh: bool) -> Section:
+    original, metrics = setup.prepared.original, result.metrics
+    size = f"{counted(original.row_count, 'row')} and {counted(len(original.attributes), 'column')}"
+    test = [_sentence(plan_in_full(result.plan)), *said.notes]
+    if result.plan.method is Method.TEST_FILE and setup.test_file:
+        test[0] = f"On {file_name(setup.test_file)}, with {counted(result.tested.row_count, 'row')}."
+    origin = (
+        "The test was run for this report, with the settings of that moment."
+        if fresh
+        else "This is the result that was selected in nbgui, with the settings that it was run with."
+    )
+    figures = (
+        f"Accuracy {percent(metrics.accuracy, 2)}, kappa {fixed(metrics.kappa)}, "
+        f"ROC area {fixed(metrics.weighted_averages['roc_area'])} (weighted over the classes)."
+    )
+    entries = {
+        "File": [f"{file_name(setup.source)}, with {size}."],
+        "Class": [short(result.task.class_attribute.name, 120)],
+        "Steps": _steps(privacy.steps(setup.prepared)),
+        "Model": _options(result),
+        "Test": [*test, origin],
+        "Figures": [figures] if metrics.total else [],
+        "Privacy": [
+            "This report includes individual rows and identifiers."
+            if privacy.individuals
+            else "This report lists no individual rows, identifiers or folders."
+        ],
+        "Program": [f"nbgui {__version__}"],
+    }
+    facts = Facts(tuple((name, tuple(lines)) for name, lines in entries.items() if lines))
+    return Section("method", "The method", (facts, Text("To repeat the run", "subheading"), *_repeat(setup)))
+
+
+def _sentence(words: str) -> str:
+    return f"{words[0].upper()}{words[1:]}."
+
+
+def _steps(descriptions: list[str]) -> list[str]:
+    # Edits of many cells read alike, and are said once.
+    lines = [
+        f"{place}. {short(words, 200)}" + f" ({times:,} times)" * (times > 1)
+        for place, (words, times) in enumerate(Counter(descriptions).items(), start=1)
+    ]
+    if len(lines) > _MOST_STEPS:
+        lines[_MOST_STEPS - 1 :] = [f"… and {len(lines) - _MOST_STEPS + 1:,} more."]
+    return lines or ["None: the data was used as it was read."]
+
+
+def _options(result: Result) -> list[str]:
+    options, attributes = result.options, result.task.table.attributes
+    lines = [f"Naive Bayes, with the {options.prior} prior and smoothing {number(options.smoothing)}."]
+    numeric = [index for index in result.task.predictors if attributes[index].kind is Kind.NUMERIC]
+    if not numeric:
+        return lines
+    lines.append(f"Numbers are described by {_ESTIMATORS[options.numeric]}.")
+    own = [(index, chosen) for index, chosen in options.overrides if index in numeric]
+    if own:
+        lines.append(
+            f"Exceptions: {listed([f'{chosen} for {quoted(attributes[i].name)}' for i, chosen in own], 12)}."
+        )
+    used = {options.numeric, *(chosen for _, chosen in own)}
+    if Numeric.KERNEL in used:
+        lines.append(f"The bandwidth factor is {number(options.bandwidth)}.")
+    if Numeric.NORMAL in used and not options.round_to_precision:
+        lines.append("Values are not rounded to their precision.")
+    elif Numeric.NORMAL in used and options.weka_rounding:
+        lines.append("Weka’s rounding is on.")
+    return lines
+
+
+def _repeat(setup: Setup) -> list[Block]:
+    if cause := obstacle(setup):
+        advice = (
+            f"A command cannot express this run, because {cause}. Ask its author for the project file, which "
+            "Ctrl+S saves. Open that in nbgui, check the settings against those above, and press Run."
+        )
+        return [Text(advice)]
+    return [
+        Text("In the folder that holds the data, this prints the same figures:"),
+        Text(command(setup), "code"),
+    ]

@@ -1,0 +1,141 @@
+"""What a report may show of the data. Unless rows were asked for, it is only what several rows share."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from nbgui.core.arrays import Bools, Ints
+from nbgui.core.data.dataset import Attribute, Dataset, Kind
+from nbgui.core.evaluation.evaluate import Result
+from nbgui.core.formatting import counted
+from nbgui.core.io.wording import quoted
+from nbgui.core.steps.base import Step, names
+from nbgui.core.steps.checks import Finding
+from nbgui.core.steps.columns import MergeLabels, TreatAsMissing
+from nbgui.core.steps.prepare import Prepared
+from nbgui.core.steps.rows import COMPARISONS, EditCell, FilterRows
+from nbgui.core.steps.values import parse
+
+# What fewer rows than this share is an individual's.
+CROWD = 3
+# An attribute with more labels than this is more likely a list of people or things than of categories.
+MOST_CATEGORIES = 60
+_PERSONAL_NAME = re.compile(
+    r"(^| )((sur|first|last|full|user|nick)?names?|id|uuid|e ?mail|(tele)?phone|address|ssn|iban|passport)( |$)"
+    r"|^(customer|client|patient|person|employee|student|user|member|account|owner)( (no|nr|number|code))?$"
+)
+_PERSONAL_LABEL = re.compile(r"\S@\S+\.\w|^([A-Za-z]:\\|\\\\|~?/[^/]+/)")  # An e-mail address or a path.
+
+
+@dataclass(frozen=True)
+class Privacy:
+    individuals: bool  # whether the user asked for them
+
+    def hides(self, attribute: Attribute) -> bool:
+        """Whether its values could name someone."""
+        if self.individuals:
+            return False
+        if attribute.kind is Kind.NUMERIC:
+            values = attribute.ranking.values
+            many = len(values) > min(MOST_CATEGORIES, len(attribute.values) / 2)
+            return many and _personally_named(attribute) and not (values[:1000] % 1).any()
+        if attribute.kind is not Kind.NOMINAL:
+            return True
+        held = int(np.count_nonzero(label_rows(attribute)))
+        return (
+            held > MOST_CATEGORIES
+            or _mostly_single(attribute)
+            or (held > 2 and _personally_named(attribute))
+            or _holds_addresses(attribute)
+        )
+
+    def shown_labels(self, attribute: Attribute) -> Bools:
+        return label_rows(attribute) >= (0 if self.individuals else CROWD)
+
+    def with_safe_classes(self, result: Result) -> Result:
+        """Classes are numbered in place of their names when most stand for one row, or are addresses."""
+        task, classes = result.task, result.task.class_attribute
+        single = len(classes.labels) >= 10 and _mostly_single(classes)
+        if self.individuals or not (single or _holds_addresses(classes)):
+            return result
+        numbered = replace(classes, labels=tuple(f"class {n + 1}" for n in range(len(classes.labels))))
+        return replace(result, task=replace(task, table=task.table.with_attributes({task.target: numbered})))
+
+    def steps(self, prepared: Prepared) -> list[str]:
+        """The steps that took effect, in words."""
+        return [
+            self._without_values(step, prepared) or outcome.description
+            for step, outcome in zip(prepared.recipe.steps, prepared.outcomes, strict=True)
+            if outcome.skipped_because is None
+        ]
+
+    def finding(self, finding: Finding, table: Dataset) -> str:
+        match finding.fix:
+            case TreatAsMissing(attributes=(index,), values=values):
+                if not self._may_quote(table.attributes[index], values):
+                    name = quoted(table.attributes[index].name)
+                    return f"{name} holds values that look like slips, or like stand-ins for “not known”."
+            case FilterRows(attribute=index, values=values) if values:
+                if not self._may_quote(table.attributes[index], values):
+                    return f"{counted(len(values), 'class has', 'classes have')} too few rows to learn from."
+        return finding.sentence
+
+    def notices(self, notices: Sequence[str], *tables: Dataset) -> list[str]:
+        """Those that quote nothing but the names of columns, and a count of the rest."""
+        columns = [attribute.name for table in tables for attribute in table.attributes]
+        harmless = {*map(quoted, columns), *(f"“{name}”" for name in columns)}
+        kept = [n for n in notices if self.individuals or harmless.issuperset(re.findall("“[^”]*”?", n))]
+        if withheld := len(notices) - len(kept):
+            notes = counted(
+                withheld, "note about reading the data quotes", "notes about reading the data quote"
+            )
+            kept.append(f"{notes} its cells, and so can be seen only in nbgui.")
+        return kept
+
+    def _without_values(self, step: Step, prepared: Prepared) -> str | None:
+        """None where the step's own description is safe."""
+        if self.individuals:
+            return None
+        before, table = prepared.original.attributes, prepared.table
+        match step:
+            case EditCell(attribute=index):
+                return f"Edit a cell of {names(table, (index,))}"
+            case FilterRows(attribute=index, values=values) if values:
+                threshold = step.relation in COMPARISONS and not _personally_named(before[index])
+                if not threshold and not self._may_quote(before[index], values):
+                    return f"{'Keep' if step.keep else 'Drop'} rows by their {names(table, (index,))}"
+            case TreatAsMissing(attributes=indices, values=values):
+                if not self._may_quote(before[indices[0]], values):
+                    return f"Treat {counted(len(values), 'value')} as missing in {names(table, indices)}"
+            case MergeLabels(attributes=indices, labels=labels):
+                if not self._may_quote(before[indices[0]], labels):
+                    return f"Relabel {counted(len(labels), 'label')} in {names(table, indices)}"
+        return None
+
+    def _may_quote(self, attribute: Attribute, texts: Sequence[str]) -> bool:
+        if self.individuals or self.hides(attribute):
+            return self.individuals
+        if attribute.kind.has_labels:
+            return {attribute.labels[at] for at in np.flatnonzero(self.shown_labels(attribute))} >= set(texts)
+        return all((attribute.values == parse(text, attribute.kind)).sum() >= CROWD for text in texts)
+
+
+def label_rows(attribute: Attribute) -> Ints:
+    return np.bincount(attribute.values + 1, minlength=len(attribute.labels) + 1)[1:]
+
+
+def _mostly_single(attribute: Attribute) -> bool:
+    rows = label_rows(attribute)
+    return bool(2 * np.count_nonzero(rows == 1) > np.count_nonzero(rows) > 3)
+
+
+def _holds_addresses(attribute: Attribute) -> bool:
+    held = np.flatnonzero(label_rows(attribute)).tolist()
+    return any(_PERSONAL_LABEL.search(attribute.labels[code][:200]) for code in held)
+
+
+def _personally_named(attribute: Attribute) -> bool:
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", attribute.name[:200]).strip().lower()
+    return bool(_PERSONAL_NAME.search(words))

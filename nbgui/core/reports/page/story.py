@@ -1,0 +1,78 @@
+"""From a run to the story that a report tells."""
+
+from datetime import date
+
+from nbgui.core.bayes.densities import Estimate, estimate
+from nbgui.core.bayes.densities_gallery import Study
+from nbgui.core.bayes.dependence import dependence
+from nbgui.core.bayes.fit_check import Misfit, check_fit
+from nbgui.core.bayes.model import Model, train
+from nbgui.core.bayes.usefulness import most_useful_first, usefulness
+from nbgui.core.evaluation.evaluate import Result
+from nbgui.core.evaluation.runs import Run, Setup, run_test
+from nbgui.core.io.wording import quoted
+from nbgui.core.reports.page.blocks import Section, Story, short
+from nbgui.core.reports.page.cautions import about_data, about_model
+from nbgui.core.reports.page.matters import MOST_DRAWN, MOST_RANKED, matters
+from nbgui.core.reports.page.method import method
+from nbgui.core.reports.page.outcome import judgement, mistakes, question
+from nbgui.core.reports.page.privacy import Privacy
+from nbgui.core.reports.page.trial import trial
+from nbgui.core.reports.verdict import verdict
+from nbgui.core.steps.checks import check_data
+from nbgui.core.work import Progress, silent, stage
+
+
+def tell(subject: Run | Setup, individuals: bool = False, progress: Progress = silent) -> Story:
+    """The story of a single test, which is run first if only its setup is given."""
+    run = subject
+    if isinstance(run, Setup):
+        run, progress = run_test(run, stage(progress, 0, 0.4)), stage(progress, 0.4, 1)
+    assert isinstance(run.outcome, Result)
+    privacy, setup = Privacy(individuals), run.setup
+    result = privacy.with_safe_classes(run.outcome)
+    task, said = result.task, verdict(result)
+
+    gains = usefulness(task, stage(progress, 0, 0.3))
+    ordered = most_useful_first(task, gains)
+    findings = check_data(setup.prepared, stage(progress, 0.3, 0.5))
+    related = dependence(task, ordered, stage(progress, 0.5, 0.6))
+    best = [index for index in ordered[: 2 * MOST_RANKED] if not privacy.hides(task.table.attributes[index])]
+    best = best[:MOST_RANKED]
+    # Any other attribute is unknown in the trial, and adds nothing unless a step fills it in.
+    filled = [i for i, t in task.treatments.items() if (t.fill_mean or t.fill_mode) and i in task.predictors]
+    model = train(task, result.options, stage(progress, 0.6, 0.7), dict.fromkeys([*best, *filled]))
+    telling = [index for index in best if gains[index] > 0] or best
+    estimates, misfits = _study(model, best, telling[:MOST_DRAWN], stage(progress, 0.7, 0.9))
+
+    cautions = (*about_data(run, findings, privacy), *about_model(said, misfits, related))
+    sections = (
+        question(task),
+        judgement(result, said),
+        mistakes(setup, result, said, individuals),
+        matters(task, gains, ordered, estimates, privacy),
+        trial(model, best, privacy, stage(progress, 0.9, 1)),
+        Section("cautions", "Cautions", cautions),
+        method(setup, result, said, privacy, fresh=run is not subject),
+    )
+    data = f" in {short(setup.source.path.stem)}" if setup.source.path else ""
+    return Story(
+        f"Predicting {quoted(task.class_attribute.name)}{data}",
+        f"Naive Bayes report · {date.today().day} {date.today():%B %Y}",
+        tuple(filter(None, sections)),
+    )
+
+
+def _study(
+    model: Model, checked: list[int], drawn: list[int], progress: Progress
+) -> tuple[dict[int, Estimate], dict[str, Misfit]]:
+    estimates, misfits = {}, {}
+    for done, index in enumerate(checked):
+        progress(done / len(checked))
+        study = Study(model.task, index)
+        if misfit := check_fit(model, index, study.tally):
+            misfits[model.task.table.attributes[index].name] = misfit
+        if index in drawn:
+            progress((done + 0.5) / len(checked))
+            estimates[index] = estimate(model, index, study.tally, study.layout())
+    return estimates, misfits

@@ -1,0 +1,48 @@
+"""The templates, and the story as one HTML file."""
+
+import base64
+import hashlib
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+
+from nbgui.core.bundled import resource
+from nbgui.core.io.atomic import replacing
+from nbgui.core.reports.page.blocks import Story
+from nbgui.core.work import Progress, silent
+
+
+@cache
+def template(name: str) -> Template:
+    environment = Environment(
+        loader=FileSystemLoader(resource("report")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    environment.filters["kind"] = lambda block: type(block).__name__
+    return environment.get_template(name)
+
+
+def as_html(story: Story) -> str:
+    style, script = (resource(f"report/{name}").read_text("utf-8") for name in ("page.css", "trial.js"))
+    # The browser may apply this one style sheet and run this one script, and may fetch nothing.
+    policy = (
+        f"default-src 'none'; style-src {allowance(style)}; script-src {allowance(script)}; "
+        "base-uri 'none'; form-action 'none'"
+    )
+    return template("page.html").render(story=story, style=style, script=script, policy=policy)
+
+
+def save_html(story: Story, path: Path, progress: Progress = silent) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(as_html(story).encode())
+        progress(1.0)
+
+
+def allowance(code: str) -> str:
+    """How a Content-Security-Policy names this exact text."""
+    return f"'sha256-{base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()}'"

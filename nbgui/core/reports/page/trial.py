@@ -1,0 +1,91 @@
+"""The "try a case" panel: the model's evidence at every value that the reader can choose."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from nbgui.core.arrays import Floats
+from nbgui.core.bayes.case import slider_range, typical_value
+from nbgui.core.bayes.explain import explain
+from nbgui.core.bayes.model import Model
+from nbgui.core.data.dataset import Attribute
+from nbgui.core.formatting import counted
+from nbgui.core.palette import class_colour
+from nbgui.core.reports.page.blocks import Block, Section, Text, Trial, short
+from nbgui.core.reports.page.curves import distinct_texts, round_values
+from nbgui.core.reports.page.outcome import largest
+from nbgui.core.reports.page.privacy import Privacy, label_rows
+from nbgui.core.work import Progress
+
+MOST_CONTROLS = 8
+MOST_STOPS = 100
+_FEWEST_STOPS = 10
+# About this many numbers in all keep the file small. Many classes get fewer stops, and then fewer controls.
+_BUDGET = 40_000
+_DECIMALS = 8
+
+
+def trial(model: Model, indices: list[int], privacy: Privacy, progress: Progress) -> Section | None:
+    """`indices` are the attributes on offer, best first. The model may lack those that add nothing unknown."""
+    task, class_count = model.task, len(model.class_weights)
+    indices = indices[: min(MOST_CONTROLS, _BUDGET // (class_count * _FEWEST_STOPS))]
+    most = min(MOST_STOPS, _BUDGET // (class_count * max(1, len(indices))))
+    controls = {}
+    for done, index in enumerate(indices):
+        progress(done / len(indices))
+        if control := _control(model, index, most, privacy):
+            controls[index] = control
+    if not controls:
+        return None
+    # With one value unknown, the opening case is no row of the data.
+    list(controls.values())[-1]["start"] = None
+    others = model.restricted_to(index for index in model.parts if index not in controls)
+    tables = {
+        "classes": [[short(label), class_colour(at)] for at, label in enumerate(task.class_labels)],
+        "outset": _plain(explain(others, {}).scores),
+        "controls": list(controls.values()),
+    }
+    invitation = (
+        "Change the values to see what the model would answer, and why. "
+        "The case is made up: it starts from typical values."
+    )
+    blocks: list[Block] = [Text(invitation), Trial(tables)]
+    note = "The answers are those of the model trained on all rows. It tends to sound surer than it should."
+    if rest := len(task.predictors) - len(controls):
+        note = f"{counted(rest, 'attribute is not shown, and counts', 'attributes are not shown, and count')} as unknown. {note}"
+    return Section("trial", "Try a case", (*blocks, Text(note, "note")))
+
+
+def _control(model: Model, index: int, most: int, privacy: Privacy) -> dict[str, Any] | None:
+    attribute = model.task.table.attributes[index]
+    typical, values = typical_value(attribute), _stops(attribute, most, privacy)
+    if typical is None or not values:
+        return None
+    labelled = attribute.kind.has_labels
+    *evidence, unknown = _plain(model.evidence(index, np.array([*values, math.nan])).T)
+    return {
+        "name": short(attribute.name),
+        "slider": not labelled,
+        "stops": [short(attribute.labels[int(v)]) for v in values] if labelled else distinct_texts(values),
+        "start": min(range(len(values)), key=lambda at: abs(values[at] - typical)),
+        "evidence": evidence,
+        "unknown": unknown,
+    }
+
+
+def _stops(attribute: Attribute, most: int, privacy: Privacy) -> list[float]:
+    if attribute.kind.has_labels:
+        return list(
+            map(float, largest((label_rows(attribute) + 1.0) * privacy.shown_labels(attribute), most))
+        )
+    if len(attribute.ranking.values) < 2:
+        return []
+    span = slider_range(attribute)
+    return round_values(span.value(0), span.value(span.places), most, span.step)
+
+
+def _plain(logs: Floats) -> Any:
+    """Classes run along the last axis. Only their differences count, and JSON has no infinity."""
+    apart = np.maximum(logs - logs.max(axis=-1, keepdims=True), -1e200)
+    return (apart.round(_DECIMALS) + 0.0).tolist()

@@ -1,0 +1,110 @@
+"""Making a report from the window."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QCheckBox, QDialog
+
+from nbgui.core.evaluation.evaluate import Result
+from nbgui.core.evaluation.runs import Run
+from nbgui.core.work import Progress, stage
+from nbgui.gui import theme
+from nbgui.gui.theme import GAP
+from nbgui.gui.widgets import dialogs
+from nbgui.gui.widgets.controls import button
+from nbgui.gui.widgets.layout import STRETCH, column, row
+from nbgui.gui.widgets.messages import MessageBar
+from nbgui.gui.widgets.text import label, one_line
+from nbgui.gui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from nbgui.gui.window import MainWindow
+
+FORMATS = {".html": "Web page", ".pdf": "PDF document"}
+
+
+def make_report(workspace: Workspace, parent: MainWindow) -> None:
+    if workspace.source is not None:
+        ReportDialog(workspace, parent).open()
+
+
+def reported_run(workspace: Workspace) -> Run | None:
+    """None when the report has to run the current settings itself."""
+    run = workspace.current_run
+    return run if run and isinstance(run.outcome, Result) and workspace.is_from_current_data(run) else None
+
+
+class ReportDialog(QDialog):
+    """The choice to include rows is never remembered, so that each report is safe unless asked otherwise."""
+
+    def __init__(self, workspace: Workspace, window: MainWindow) -> None:
+        super().__init__(window)
+        self._workspace, self._messages = workspace, window.messages
+        self.setWindowTitle("Make a report")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.subject = label(role="muted", wrap=True)
+        self.rows = QCheckBox("Include individual rows and identifiers")
+        self.html = button(
+            "Save as web page…",
+            partial(self._save, ".html"),
+            kind="primary",
+            tip="One HTML file that works offline and on phones. Its readers can try cases of their own.",
+        )
+        self.pdf = button("Save as PDF…", partial(self._save, ".pdf"), tip="Numbered pages, for printing.")
+        self.html.setDefault(True)
+        warning = "Adds the most confident mistakes. Tick it only if every reader may see the data."
+        self.setLayout(
+            column(
+                column(label("Make a report", "lead"), self.subject, gap=4),
+                column(self.rows, label(warning, "muted", wrap=True), gap=4),
+                row(button("Cancel", self.reject), STRETCH, self.pdf, self.html),
+                gap=2 * GAP + 4,
+                margin=3 * GAP,
+            )
+        )
+        self.setFixedWidth(round(theme.scaled(480)))
+        self.html.setFocus()
+        workspace.runs_changed.connect(self._name_subject)
+        self._name_subject()
+
+    def _name_subject(self) -> None:
+        run = reported_run(self._workspace)
+        of = f"the result “{one_line(run.name)[:80]}”" if run else "a new test with the current settings"
+        self.subject.setText(f"The verdict, the mistakes and what matters most, in plain words, for {of}.")
+
+    def _save(self, extension: str) -> None:
+        source = self._workspace.source
+        assert source is not None
+        name = f"{source.path.stem} report" if source.path else "report"
+        formats = {extension: FORMATS[extension], **FORMATS}
+        if path := dialogs.ask_save_path(self, "Save the report", name, formats):
+            _start(self._workspace, path, self.rows.isChecked(), self._messages)
+            self.accept()
+
+
+def _start(workspace: Workspace, path: Path, individuals: bool, messages: MessageBar) -> None:
+    run, set_up = reported_run(workspace), workspace.setup()
+
+    def work(progress: Progress) -> None:
+        from nbgui.core.reports.page.story import tell
+        from nbgui.core.reports.page.templates import save_html
+        from nbgui.gui.report_pdf.pages import save_pdf
+
+        story = tell(run or set_up(stage(progress, 0, 0.02)), individuals, stage(progress, 0.02, 0.9))
+        (save_pdf if path.suffix.lower() == ".pdf" else save_html)(story, path, stage(progress, 0.9, 1))
+
+    def show() -> None:
+        if QDesktopServices.openUrl(QUrl.fromLocalFile(path.absolute())):
+            messages.clear()
+        else:
+            messages.say(f"No program is set to open such a file. The report is at {path}.", "warning")
+
+    def offer(_: None) -> None:
+        messages.say(f"The report is saved as {path.name}.", "info", [("Open it", show)])
+
+    workspace.jobs.submit(("report", path), work, offer, label="Making the report")

@@ -1,0 +1,110 @@
+"use strict";
+// The tables hold logarithms that nbgui computed, one for each class. This only adds them up.
+(() => {
+  const MOST_CLASSES = 4;
+  const TIE = 1e-7; // The tables are rounded.
+  const FULL_BAR = Math.log(20);
+
+  const byId = (id) => document.getElementById(id);
+  const { classes, outset, controls } = JSON.parse(byId("tables").textContent);
+  const clues = [...document.querySelectorAll(".control")].map((row, at) => ({
+    ...controls[at],
+    row,
+    input: row.querySelector(".value"),
+    tick: row.querySelector(".known input"),
+  }));
+  const name = (index) => `“\u2068${classes[index][0]}\u2069”`;
+
+  function chosen({ input, tick }) {
+    return (tick ? tick.checked : input.value !== "") ? Number(input.value) : null;
+  }
+
+  function choose({ input, tick, stops }, stop) {
+    if (tick) tick.checked = stop !== null;
+    input.value = stop ?? (tick ? Math.floor(stops.length / 2) : "");
+  }
+
+  function percent(chance) {
+    if (chance > 0.9995) return "> 99.9%";
+    return chance < 0.0005 ? "< 0.1%" : `${(100 * chance).toFixed(1)}%`;
+  }
+
+  function add(parent, tag, text = "") {
+    const made = parent.appendChild(document.createElement(tag));
+    made.textContent = text;
+    return made;
+  }
+
+  function showChances(shown, chances) {
+    byId("chances").replaceChildren();
+    for (const index of shown) {
+      const line = add(byId("chances"), "div");
+      Object.assign(line.dataset, { index, chance: chances[index] });
+      add(line, "span", classes[index][0]);
+      const bar = add(add(line, "div"), "i");
+      Object.assign(bar.style, { width: `${100 * chances[index]}%`, background: classes[index][1] });
+      add(line, "span", percent(chances[index]));
+    }
+  }
+
+  function showPush(row, logs, [left, right]) {
+    const push = logs[right] - logs[left];
+    const favoured = push > 0 ? right : left;
+    const times = Math.exp(Math.abs(push));
+    const length = 50 * Math.tanh(Math.abs(push) / FULL_BAR);
+    Object.assign(row.querySelector(".push i").style, {
+      width: `${length}%`,
+      left: `${push > 0 ? 50 : 50 - length}%`,
+      background: classes[favoured][1],
+    });
+    const figure = times > 1e6 ? "over a million" : times.toLocaleString("en", { maximumSignificantDigits: 2 });
+    row.querySelector(".push p").textContent = times < 1.05 ? "favours neither" : `× ${figure} for ${name(favoured)}`;
+  }
+
+  function update() {
+    const stops = clues.map(chosen);
+    const evidence = clues.map((clue, at) => (stops[at] === null ? clue.unknown : clue.evidence[stops[at]]));
+    const scores = outset.map((start, index) => evidence.reduce((sum, logs) => sum + logs[index], start));
+    const best = Math.max(...scores);
+    const odds = scores.map((score) => Math.exp(score - best));
+    const total = odds.reduce((sum, each) => sum + each);
+    const chances = odds.map((each) => each / total);
+    const winner = scores.findIndex((score) => score >= best - TIE);
+    const others = [...scores.keys()].filter((index) => index !== winner).sort((a, b) => scores[b] - scores[a]);
+    // In the classes' own order, so that bars do not change places when the answer does.
+    const leading = (count) => [winner, ...others].slice(0, count).sort((a, b) => a - b);
+    const sides = leading(2);
+
+    byId("answer").textContent = `The model says ${name(winner)}`;
+    showChances(leading(MOST_CLASSES), chances);
+    byId("left-side").textContent = `← ${name(sides[0])}`;
+    byId("right-side").textContent = `${name(sides[1])} →`;
+    showPush(byId("outset"), outset, sides);
+    clues.forEach((clue, at) => {
+      showPush(clue.row, evidence[at], sides);
+      clue.row.classList.toggle("unknown", stops[at] === null);
+      if (!clue.tick) return;
+      const text = stops[at] === null ? "not known" : clue.stops[stops[at]];
+      clue.row.querySelector("output").textContent = text;
+      clue.input.setAttribute("aria-valuetext", text);
+    });
+  }
+
+  function chooseAll(stopOf) {
+    for (const clue of clues) choose(clue, stopOf(clue));
+    update();
+  }
+
+  for (const { input, tick } of clues) {
+    input.addEventListener("input", () => {
+      if (tick) tick.checked = true;
+      update();
+    });
+    tick?.addEventListener("change", update);
+  }
+  byId("typical").addEventListener("click", () => chooseAll((clue) => clue.start));
+  byId("forget").addEventListener("click", () => chooseAll(() => null));
+  chooseAll((clue) => clue.start);
+  byId("no-script").hidden = true;
+  byId("panel").hidden = false;
+})();
