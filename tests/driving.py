@@ -1,12 +1,26 @@
 """Driving the window from tests."""
 
 import time
+from functools import partial
+from itertools import product
 
-from PySide6.QtCore import QEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QLabel,
+    QLineEdit,
+    QPlainTextEdit,
+    QTableView,
+    QTextEdit,
+)
 
 from nbgui.core.bundled import sample_path
 from nbgui.core.io.source import ReadOptions, Source
+from nbgui.gui.shell.data_page import TABS
+from nbgui.gui.widgets.pages import Pages
 
 
 def settle(workspace, timeout=60):
@@ -29,3 +43,60 @@ def open_dataset(workspace, dataset, target=-1):
     source = Source(dataset, target % len(dataset.attributes), None, "Made for a test.", (), ReadOptions())
     workspace.open(lambda progress: source, "Opening")
     settle(workspace)
+
+
+def click(widget):
+    assert widget.isVisible()
+    assert widget.isEnabled()
+    QTest.mouseClick(widget, Qt.MouseButton.LeftButton)
+
+
+def shown(parent, kind):
+    return [widget for widget in parent.findChildren(kind) if widget.isVisible()]
+
+
+def find_button(parent, text):
+    """The one visible button with this text or accessible name."""
+    found = [
+        button
+        for button in shown(parent, QAbstractButton)
+        if text in (button.text(), button.accessibleName())
+    ]
+    assert len(found) == 1, f"{len(found)} buttons are called {text!r}"
+    return found[0]
+
+
+def press(window, keys):
+    """Keys such as "Ctrl+R", sent where the user's would go."""
+    window.activateWindow()
+    QApplication.processEvents()
+    QTest.keySequence(QApplication.focusWidget() or window, QKeySequence(keys))
+
+
+def click_tab(window, title):
+    bar = window.data_page.tab_bar
+    QTest.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(TABS.index(title)).center())
+
+
+def tour(window, wait):
+    """Yield (name, act) for every tab, and for every page within it. Each act is to be called in turn."""
+    for title in TABS:
+        yield title, partial(click_tab, window, title)
+        wait()
+        for pages in shown(window, Pages):
+            for segment in [*pages.switch.buttons[1:], pages.switch.buttons[0]]:
+                if segment.isVisible() and segment.isEnabled():
+                    yield f"{title}: {segment.text()}", partial(click, segment)
+                    wait()
+
+
+def texts_on_screen(window):
+    """Of the labels, fields, buttons and the top left of every table."""
+    texts = [widget.text() for kind in (QLabel, QLineEdit, QAbstractButton) for widget in shown(window, kind)]
+    texts += [
+        page.toPlainText()[:20_000] for kind in (QPlainTextEdit, QTextEdit) for page in shown(window, kind)
+    ]
+    for model in (table.model() for table in shown(window, QTableView)):
+        cells = product(range(min(model.rowCount(), 12)), range(min(model.columnCount(), 12)))
+        texts += [str(model.index(*cell).data() or "") for cell in cells]
+    return texts

@@ -6,14 +6,14 @@ import argparse
 from pathlib import Path
 
 from nbgui.cli.reading import add_read_arguments, notify, read_options
-from nbgui.core.io.read import read_file
 from nbgui.core.io.write import check_extension, write_file
+from nbgui.core.project import Project, read_any
 
 
 def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
     about = "Save a data file as ARFF, CSV or XLSX."
     parser = commands.add_parser("convert", help=about, description=about)
-    parser.add_argument("data", type=Path, metavar="DATA", help="the file to read")
+    parser.add_argument("data", type=Path, metavar="DATA", help="the data file or project to read")
     parser.add_argument("out", type=Path, metavar="OUT", help="the file to write: .arff, .csv or .xlsx")
     add_read_arguments(parser)
     parser.set_defaults(run=run)
@@ -21,5 +21,9 @@ def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> N
 
 def run(args: argparse.Namespace) -> None:
     check_extension(args.out)
-    source = read_file(args.data, read_options(args))
-    notify((*source.notices, *write_file(source.dataset, args.out)))
+    found = read_any(args.data, read_options(args))
+    if isinstance(found, Project):
+        dataset, notices = found.setup.prepared.for_saving()
+    else:
+        dataset, notices = found.dataset, found.notices
+    notify((*notices, *write_file(dataset, args.out)))

@@ -17,6 +17,7 @@ from nbgui.core.formatting import listed
 from nbgui.core.io.read import read_file
 from nbgui.core.io.source import Source
 from nbgui.core.io.wording import quoted
+from nbgui.core.project import Project, read_any
 from nbgui.core.steps.prepare import Prepared, prepare
 from nbgui.core.steps.recipe import Recipe
 from nbgui.core.steps.replay import options_like
@@ -26,7 +27,7 @@ Settings = TypeVar("Settings", ModelOptions, Plan)
 
 def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     """DATA, how to read it, and MODEL. An option that is not given is None, and named after its field."""
-    parser.add_argument("data", type=Path, metavar="DATA", help="the data to learn from")
+    parser.add_argument("data", type=Path, metavar="DATA", help="the data file or project to learn from")
     add = parser.add_argument_group("model").add_argument
     add("--class", dest="target", metavar="NAME|NUMBER", help="the column to predict; numbers start at 1")
     add("--numeric", type=Numeric, choices=list(Numeric), help="the estimator for numbers (normal)")
@@ -62,19 +63,22 @@ def add_test_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def load_setup(args: argparse.Namespace) -> Setup:
-    """Open DATA and any test file, and print DATA's notices. What was given is laid over a base."""
-    base_options, base_plan = ModelOptions(), Plan()
-    plan = _plan(args, base_plan)
-    source = read_file(args.data, read_options(args))
-    recipe = Recipe(source.target)
-    notify(source.notices)
-
+    """Open DATA and any test file, and print DATA's notices. Options override a project's settings."""
+    found = read_any(args.data, read_options(args))
+    if isinstance(found, Project):
+        base = found.setup
+    else:
+        base = Setup(found, prepare(found.dataset, Recipe(found.target)), ModelOptions(), Plan())
+    plan, prepared, test_file = _plan(args, base.plan), base.prepared, base.test_file
+    notify(base.source.notices)
     if args.target is not None:
-        recipe = replace(recipe, target=_column(source.dataset, args.target))
-    prepared = prepare(source.dataset, recipe)
+        recipe = replace(prepared.recipe, target=_column(prepared.table, args.target))
+        prepared = prepare(prepared.original, recipe)
     _check(prepared)
-    test_file = read_other(args, args.test, prepared) if vars(args).get("test") else None
-    return Setup(source, prepared, _laid_over(base_options, args), plan, test_file)
+    if vars(args).get("test"):
+        test_file = read_other(args, args.test, prepared)
+    test_file = test_file if plan.method is Method.TEST_FILE else None
+    return Setup(base.source, prepared, _laid_over(base.options, args), plan, test_file)
 
 
 def read_other(args: argparse.Namespace, path: Path, prepared: Prepared) -> Source:

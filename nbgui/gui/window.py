@@ -92,7 +92,7 @@ class MainWindow(QMainWindow):
             return
         QSettings().setValue(GEOMETRY_SETTING, self.saveGeometry())
         self.hide()
-        self.workspace.jobs.shutdown()
+        self.workspace.close()
         self.files.recovery.discard()
         event.accept()
 

@@ -66,6 +66,10 @@ class Workspace(QObject):
         self.current_run: Run | None = None
         self._recent: deque[Prepared] = deque(maxlen=KEPT_STATES)
 
+    def close(self) -> None:
+        self.jobs.shutdown()
+        self.history.blockSignals(True)  # It would signal once more while it is being destroyed.
+
     # Data
 
     def open_file(self, path: Path, options: ReadOptions = AUTOMATIC) -> None:

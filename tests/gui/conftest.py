@@ -1,16 +1,20 @@
 import pytest
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QEvent, QSettings
 
 from nbgui.gui import theme
+from nbgui.gui.shell import recovery
+from nbgui.gui.widgets import dialogs
+from nbgui.gui.window import MainWindow
 from nbgui.gui.workspace import Workspace
 
 
 @pytest.fixture(autouse=True)
-def _own_settings(qapp, tmp_path):
+def _own_settings(qapp, tmp_path, monkeypatch):
     """No test sees another's settings, or the user's."""
     qapp.setOrganizationName("nbgui")
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+    monkeypatch.setattr(recovery, "recovery_root", lambda: tmp_path / "recovery")
     theme.apply(theme.Mode.LIGHT)
 
 
@@ -20,6 +24,43 @@ def workspace(qapp):
     crashes = []
     made.jobs.crashed.connect(crashes.append)
     yield made
-    made.jobs.shutdown()
+    made.close()
     if crashes:
         raise crashes[0]
+
+
+@pytest.fixture
+def make_window(qapp):
+    windows, crashes = [], []
+
+    def make():
+        made = MainWindow()
+        made.workspace.jobs.crashed.connect(crashes.append)
+        made.resize(1280, 720)
+        made.show()
+        windows.append(made)
+        return made
+
+    yield make
+    for made in windows:
+        made.workspace.close()
+        made.deleteLater()
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    if crashes:
+        raise crashes[0]
+
+
+@pytest.fixture
+def window(make_window):
+    return make_window()
+
+
+@pytest.fixture
+def choose_file(monkeypatch):
+    """Call it with the path that the next file dialogs are to return."""
+
+    def choose(path):
+        monkeypatch.setattr(dialogs, "ask_open_path", lambda *arguments: path)
+        monkeypatch.setattr(dialogs, "ask_save_path", lambda *arguments: path)
+
+    return choose

@@ -39,8 +39,11 @@ class Prepared:
     codings: Mapping[int, Coding]
     shown: Dataset
 
-    def for_saving(self) -> Dataset:
-        return replace(self.shown, attributes=tuple(a for a in self.shown.attributes if not a.left_out))
+    def for_saving(self) -> tuple[Dataset, tuple[str, ...]]:
+        """The table with all steps applied, and what its user should know."""
+        table = replace(self.shown, attributes=tuple(a for a in self.shown.attributes if not a.left_out))
+        leak = "Its bins and replaced values come from all rows, so a test on that file flatters a model."
+        return table, (leak,) if self.task.treatments else ()
 
 
 def prepare(

@@ -24,7 +24,6 @@ from nbgui.gui.workspace import Workspace
 OPEN_FILTERS = f"Data and projects ({' '.join(f'*{e}' for e in (*EXTENSIONS, EXTENSION))});;All files (*)"
 DATA_FORMATS = {".arff": "ARFF, for Weka", ".csv": "CSV table", ".xlsx": "Excel workbook"}
 NOTICES_SHOWN = 2
-LEARNED_FROM_ALL = "Its bins and replaced values come from all rows, so a test on that file flatters a model."
 Answer = QMessageBox.StandardButton
 
 
@@ -115,9 +114,8 @@ class Files(QObject):
         set_up = self._workspace.setup()
 
         def write(progress: Progress) -> tuple[str, ...]:
-            prepared = set_up(stage(progress, 0, 0.05)).prepared
-            notices = write_file(prepared.for_saving(), path, stage(progress, 0.05, 1))
-            return (*notices, LEARNED_FROM_ALL) if prepared.task.treatments else notices
+            table, notices = set_up(stage(progress, 0, 0.05)).prepared.for_saving()
+            return (*notices, *write_file(table, path, stage(progress, 0.05, 1)))
 
         def done(notices: tuple[str, ...]) -> None:
             self._workspace.notice.emit(f"Saved {path.name}.")

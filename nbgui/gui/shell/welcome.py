@@ -100,9 +100,7 @@ class WelcomePage(QWidget):
         samples = column(label("Or start with a sample", "heading"), self._grid, STRETCH, gap=12)
         self._body = holder(row(self._side(), (samples, 1), gap=5 * GAP))
         self._body.setMaximumWidth(SIDE_WIDTH + MOST_COLUMNS * (CARD_WIDTH + 30))
-        page = column(
-            STRETCH, row(STRETCH, (self._body, 100), STRETCH, gap=0), STRETCH, margin=GAP, gap=0
-        )
+        page = column(STRETCH, row(STRETCH, (self._body, 100), STRETCH, gap=0), STRETCH, margin=GAP, gap=0)
         self.setLayout(column(messages, (scrolling(page), 1), margin=GAP, gap=0))
         self._arrange()
 

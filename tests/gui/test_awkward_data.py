@@ -1,0 +1,43 @@
+"""Every view of every awkward dataset: no exception, no numpy warning, no NaN, and nothing that widens the window."""
+
+import re
+from dataclasses import replace
+
+import pytest
+
+from nbgui.core.bayes.options import Numeric
+from nbgui.gui.focus import RowToExplain
+from tests.awkward import AWKWARD
+from tests.driving import open_dataset, settle, texts_on_screen, tour
+
+
+def look(window, place):
+    settle(window.workspace)
+    window.grab()
+    texts = texts_on_screen(window)
+    assert [text for text in texts if re.search(r"\b(nan|inf)\b", text, re.IGNORECASE)] == [], place
+    assert window.minimumSizeHint().width() <= 1280, place
+    assert window.minimumSizeHint().height() <= 720, place
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_every_view(window, name):
+    workspace = window.workspace
+    open_dataset(workspace, AWKWARD[name]())
+    workspace.run()
+    settle(workspace)
+    assert workspace.current_run is not None or window.messages.text
+    for place, act in tour(window, lambda: settle(workspace)):
+        act()
+        look(window, place)
+    for numeric in (Numeric.KERNEL, Numeric.DISCRETIZE):
+        workspace.set_options(replace(workspace.options, numeric=numeric, smoothing=0))
+        for index in range(len(workspace.prepared.table.attributes)):
+            workspace.focus.select_attribute(index)
+            look(window, f"{numeric} of attribute {index}")
+    if workspace.current_run is not None:
+        workspace.focus.explain(RowToExplain(0, workspace.current_run))
+        look(window, "a tested row")
+        workspace.set_plan(replace(workspace.plan, folds=2))
+        window.start(workspace.compare)
+        look(window, "the comparison")
