@@ -44,7 +44,7 @@ def _save_pdf(story: Story, path: Path) -> None:
 
     from nbgui.gui.report_pdf.pages import save_pdf
 
-    # Fonts need an application. Windows and macOS have theirs only on the native platform, which needs no display.
+    # Fonts need an application. Windows and macOS find theirs only on the native platform.
     platform = [] if sys.platform in ("win32", "darwin") else ["-platform", "offscreen"]
     if QGuiApplication.instance() is None:
         QGuiApplication(["nbgui", *platform])

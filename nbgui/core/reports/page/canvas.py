@@ -84,7 +84,7 @@ class Canvas:
         size = {"width": self.width, "height": round(height)}
         return Picture(template("picture.svg").render(shapes=self._shapes, **size), **size)
 
-    def _add(self, tag: str, words: str = "", **style: object) -> None:
+    def _add(self, tag: str, words: str = "", /, **style: object) -> None:
         attributes = {
             name.replace("_", "-"): f"{value:.2f}".rstrip("0").rstrip(".")
             if isinstance(value, float)

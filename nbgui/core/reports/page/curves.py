@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from nbgui.core.arrays import Floats, run_starts
-from nbgui.core.bayes.densities import Density, ceiling
+from nbgui.core.bayes.densities import Density
 from nbgui.core.formatting import number
 from nbgui.core.palette import class_colour
 from nbgui.core.reports.page.blocks import NARROW, Picture
@@ -26,14 +26,17 @@ def density_chart(density: Density, classes: dict[int, str]) -> Picture:
     low, high = density.layout.span
     # With few rows, a bar would stand for a single one.
     with_bars = len(shown) <= _MOST_WITH_BARS and density.observed.rugs is None
-    highest = ceiling(density.peaks()[1][shown], density.observed.heights[shown] if with_bars else None)
+    bars = float(density.observed.heights[shown].max()) if with_bars else 0.0
+    highest = density.ceiling(density.peaks()[1][shown], bars)
 
     def across(values: Floats) -> Floats:
         with np.errstate(over="ignore"):
-            return _LEFT + _LENGTH * ((values - low) / (high - low)).clip(-1e6, 1e6)
+            shares: Floats = ((values - low) / (high - low)).clip(-1e6, 1e6)
+        return _LEFT + _LENGTH * shares
 
     def up(heights: Floats) -> Floats:
-        return floor - _HEIGHT * (np.minimum(heights, highest) / highest)
+        shares: Floats = np.minimum(heights, highest) / highest
+        return floor - _HEIGHT * shares
 
     _axis(canvas, low, high, floor, across)
     for index in shown if with_bars else ():

@@ -23,7 +23,8 @@ CROWD = 3
 # An attribute with more labels than this is more likely a list of people or things than of categories.
 MOST_CATEGORIES = 60
 _PERSONAL_NAME = re.compile(
-    r"(^| )((sur|first|last|full|user|nick)?names?|id|uuid|e ?mail|(tele)?phone|address|ssn|iban|passport)( |$)"
+    r"(^| )((sur|first|last|full|user|nick)?names?|id|uuid|ssn|iban|passport)( |$)"
+    r"|(^| )(e ?mail|(tele)?phone|address)( |$)"
     r"|^(customer|client|patient|person|employee|student|user|member|account|owner)( (no|nr|number|code))?$"
 )
 _PERSONAL_LABEL = re.compile(r"\S@\S+\.\w|^([A-Za-z]:\\|\\\\|~?/[^/]+/)")  # An e-mail address or a path.

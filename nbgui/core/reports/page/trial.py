@@ -27,7 +27,7 @@ _DECIMALS = 8
 
 
 def trial(model: Model, indices: list[int], privacy: Privacy, progress: Progress) -> Section | None:
-    """`indices` are the attributes on offer, best first. The model may lack those that add nothing unknown."""
+    """`indices` are the attributes on offer, best first. The model may lack parts that add nothing."""
     task, class_count = model.task, len(model.class_weights)
     indices = indices[: min(MOST_CONTROLS, _BUDGET // (class_count * _FEWEST_STOPS))]
     most = min(MOST_STOPS, _BUDGET // (class_count * max(1, len(indices))))
@@ -53,7 +53,8 @@ def trial(model: Model, indices: list[int], privacy: Privacy, progress: Progress
     blocks: list[Block] = [Text(invitation), Trial(tables)]
     note = "The answers are those of the model trained on all rows. It tends to sound surer than it should."
     if rest := len(task.predictors) - len(controls):
-        note = f"{counted(rest, 'attribute is not shown, and counts', 'attributes are not shown, and count')} as unknown. {note}"
+        unshown = counted(rest, "attribute is not shown, and counts", "attributes are not shown, and count")
+        note = f"{unshown} as unknown. {note}"
     return Section("trial", "Try a case", (*blocks, Text(note, "note")))
 
 
