@@ -1,5 +1,6 @@
 """The data check: what looks wrong in a table, and the step that would mend it. It changes nothing."""
 
+from nbgui.core.data.dataset import Kind
 from nbgui.core.data.summary import Census
 from nbgui.core.steps.checks.attributes import attribute_findings
 from nbgui.core.steps.checks.finding import Column, Finding
@@ -20,8 +21,7 @@ def check_data(prepared: Prepared, progress: Progress = silent) -> tuple[Finding
     def look_at(index: int) -> tuple[Column, list[tuple[int, Finding]]]:
         attribute = table.attributes[index]
         census = Census.of(attribute)
-        rounded = index != task.target and index not in task.treatments
-        rounded |= index in task.treatments and task.treatments[index].cut is None
+        rounded = index != task.target and prepared.shown.attributes[index].kind is Kind.NUMERIC
         return Column.of(index, attribute, census), value_findings(index, attribute, census, rounded)
 
     indices = [i for i, a in enumerate(table.attributes) if not a.left_out or i == task.target]

@@ -33,7 +33,8 @@ class Column:
     @classmethod
     def of(cls, index: int, attribute: Attribute, census: Census) -> Self:
         span = float(census.values[-1]) - float(census.values[0]) if len(census.values) else 0.0
-        agreement = (int(census.rows @ census.rows) + census.missing**2) / len(attribute.values) ** 2
+        rows = len(attribute.values)
+        agreement = (int(census.rows @ census.rows) + census.missing**2 - rows) / max(1, rows * (rows - 1))
         return cls(index, attribute, census.present, len(census.values), span, agreement)
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QEvent, QItemSelectionModel, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPalette
-from PySide6.QtWidgets import QMenu, QStyle, QStyleOptionViewItem
+from PySide6.QtCore import QAbstractItemModel, QEvent, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtWidgets import QMenu, QStyleOptionViewItem
 
 from nbgui.core.arrays import Ints
 from nbgui.core.data.dataset import Attribute, Kind
@@ -117,15 +117,6 @@ class AttributeTable(Table):
         else:
             super().keyPressEvent(event)
 
-    def selectionCommand(
-        self, index: Index, event: QEvent | None = None
-    ) -> QItemSelectionModel.SelectionFlag:
-        # A click on the box of one of several selected attributes is meant for them all.
-        on_a_box = isinstance(event, QMouseEvent) and index.column() == NAME and event.position().x() < 28
-        if on_a_box and self.selectionModel().isSelected(index):
-            return QItemSelectionModel.SelectionFlag.NoUpdate
-        return super().selectionCommand(index, event)
-
     def _tick(self, row: int, in_use: bool) -> None:
         selected = self.selected_rows().tolist()
         set_in_use(self.workspace, selected if row in selected else [row], in_use)
@@ -193,11 +184,15 @@ class _Delegate(CellDelegate):
         elif column == USEFULNESS and (text := index.data()):
             self._paint_bar(painter, box, table.survey.gains[row] / (table.most_gain or 1), text)
         else:
-            if is_class and column == NAME:
-                option.state &= ~QStyle.StateFlag.State_Enabled
-                option.palette.setColor(QPalette.ColorRole.Text, theme.colour("text"))
             super().paint_cell(painter, option, index)
         painter.restore()
+
+    def editorEvent(
+        self, event: QEvent, model: QAbstractItemModel, option: QStyleOptionViewItem, index: Index
+    ) -> bool:
+        padded = QStyleOptionViewItem(option)  # The box is clicked where it is drawn.
+        padded.rect = option.rect.adjusted(5, 0, -5, 0)
+        return super().editorEvent(event, model, padded, index)
 
     def _paint_bar(self, painter: QPainter, box: QRectF, share: float, text: str) -> None:
         draw_text(painter, box, text, "muted", "small", RIGHT)

@@ -191,9 +191,7 @@ class CutControls(QWidget):
         if self._cuts is None:
             return "Looking for cuts…"
         if not self._cuts and self._method() is CutMethod.MDL:
-            return (
-                "MDL finds no cut: no split tells the classes apart well enough. As one bin, it has no say."
-            )
+            return "MDL finds no cut: no split tells the classes apart well enough. The model ignores a single bin."
         if not self._cuts:
             return "There is nothing to cut, as it has fewer than two different values."
         state = f"{'In use' if self._is_in_force() else 'Preview'}: {counted(len(self._cuts) + 1, 'bin')}"
@@ -206,7 +204,9 @@ class CutControls(QWidget):
         return f"{state}, refitted in each fold. Drag a cut, or double-click to add or delete one."
 
     def _apply(self) -> None:
-        add_step(self._workspace, Discretize(self._attributes(self.scope.currentIndex()), self._rule()))
+        # For a moment after other data is opened, these controls still stand for the old.
+        if self._workspace.source and self._workspace.source.dataset is self._prepared.original:
+            add_step(self._workspace, Discretize(self._attributes(self.scope.currentIndex()), self._rule()))
 
     def _remove(self) -> None:
         text = f"Remove the cuts of {self._prepared.table.attributes[self._index].name}"

@@ -42,8 +42,10 @@ class PreprocessTab(QWidget):
         workspace.opened.connect(self._start_afresh)
         workspace.data_changed.connect(self._catch_up)
         workspace.focus.attribute_changed.connect(self._follow_focus)
-        workspace.history.indexChanged.connect(self._follow_history)
-        self._follow_history()
+        workspace.history.undoTextChanged.connect(self._name_undo)
+        workspace.history.redoTextChanged.connect(self._name_redo)
+        self._name_undo(workspace.history.undoText())
+        self._name_redo(workspace.history.redoText())
 
     def showEvent(self, event: QShowEvent) -> None:
         self._catch_up()
@@ -96,6 +98,7 @@ class PreprocessTab(QWidget):
         return self._detail
 
     def _start_afresh(self) -> None:
+        self.menu.close()
         self.search.clear()
         self.attributes.select_rows([])
         self.attributes.sort_by(-1)
@@ -162,17 +165,11 @@ class PreprocessTab(QWidget):
     def _turn_to_attribute(self) -> None:
         self.pages.open(ATTRIBUTE)
 
-    def _follow_history(self) -> None:
-        history = self.workspace.history
-        for made, verb, text in (
-            (self.undo_button, "undo", history.undoText()),
-            (self.redo_button, "redo", history.redoText()),
-        ):
-            made.setEnabled(bool(text))
-            said = (
-                f"{verb.capitalize()}: {text.replace('&&', '&')}" if text else f"There is nothing to {verb}."
-            )
-            made.setToolTip(tooltip(said))
+    def _name_undo(self, text: str) -> None:
+        _name_change(self.undo_button, "undo", text)
+
+    def _name_redo(self, text: str) -> None:
+        _name_change(self.redo_button, "redo", text)
 
     def _discretize_all(self) -> None:
         add_step(self.workspace, Discretize(cuttable(self.attributes.prepared)))
@@ -186,4 +183,11 @@ class PreprocessTab(QWidget):
         steps.add_table_steps(self.menu)
 
     def _fill_context_menu(self, menu: QMenu) -> None:
+        self.workspace.opened.connect(menu.close)
         StepMenu(self.workspace, self, self._selected()).add_attribute_steps(menu)
+
+
+def _name_change(made: QWidget, verb: str, text: str) -> None:
+    made.setEnabled(bool(text))
+    said = f"{verb.capitalize()}: {text.replace('&&', '&')}" if text else f"There is nothing to {verb}."
+    made.setToolTip(tooltip(said))

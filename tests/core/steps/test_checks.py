@@ -1,0 +1,107 @@
+import numpy as np
+import pytest
+
+from nbgui.core.data.dataset import Attribute, Dataset
+from nbgui.core.steps.checks import check_data
+from nbgui.core.steps.columns import LeaveOut, TreatAsMissing
+from nbgui.core.steps.learned import Discretize
+from nbgui.core.steps.prepare import prepare
+from nbgui.core.steps.recipe import Recipe
+from nbgui.core.steps.rows import DropDuplicates, FilterRows, Relation
+from tests.tables import sample, table
+
+ROWS = 200
+RNG = np.random.default_rng(0)
+CLASSES = RNG.choice(["a", "b"], ROWS).tolist()
+NOISE = RNG.normal(50, 10, (3, ROWS)).round(2)
+
+
+def check(dataset, *steps):
+    recipe = Recipe(len(dataset.attributes) - 1)
+    for step in steps:
+        recipe = recipe.adding(step)
+    return check_data(prepare(dataset, recipe))
+
+
+def made(classes=CLASSES, **columns):
+    return table(classes, **columns, u=NOISE[1], v=NOISE[2])
+
+
+def starting(*cells):
+    return [*cells, *NOISE[0][len(cells) :]]
+
+
+@pytest.mark.parametrize(
+    "name", ["iris", "vote", "weather.nominal", "weather.numeric", "contact-lenses", "credit-g", "soybean"]
+)
+def test_clean_data_is_left_in_peace(name):
+    assert check(sample(name)) == ()
+
+
+def test_the_zeros_of_diabetes_are_found_but_not_the_honest_ones():
+    findings = check(sample("diabetes"))
+    assert [finding.sentence.split()[0] for finding in findings] == ["insu", "skin", "pres", "mass", "plas"]
+    assert findings[0].sentence.startswith("insu is 0 in 374 rows")
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        RNG.poisson(3, ROWS),
+        RNG.exponential(5, ROWS).round(1) * (RNG.random(ROWS) < 0.5),
+        NOISE[0] * (RNG.random(ROWS) < 0.1),
+        RNG.integers(-1, 2, ROWS),
+        RNG.integers(60, 100, ROWS),
+        RNG.lognormal(0, 1.5, ROWS),
+        RNG.integers(0, 10**6, ROWS),
+        RNG.choice(["NA", "EU", "AS"], ROWS).tolist(),
+        RNG.choice(["none", "some"], ROWS).tolist(),
+    ],
+)
+def test_honest_columns_raise_no_alarm(values):
+    assert check(made(x=values)) == ()
+
+
+@pytest.mark.parametrize(
+    ("dataset", "words", "fix"),
+    [
+        (made(x=starting(-999, -999)), "-999 in 2 rows", TreatAsMissing((0,), ("-999",))),
+        (made(x=[99, *RNG.integers(1, 6, ROWS - 1)]), "99 in 1 row", TreatAsMissing((0,), ("99",))),
+        (made(x=starting(-1, -1, -1)), "-1 in 3 rows", TreatAsMissing((0,), ("-1",))),
+        (made(x=["N/A", *"pq" * 99, "p"]), "“N/A” in 1 row", TreatAsMissing((0,), ("N/A",))),
+        (made(x=starting(5e6)), "5,000,000 in 1 row, so far", TreatAsMissing((0,), ("5000000",))),
+        (made(x=RNG.permutation(ROWS) + 1000), "identifier", LeaveOut((0,))),
+        (made(customer_id=RNG.integers(0, 10**9, ROWS)), "identifier", LeaveOut((0,))),
+        (made(x=[f"p{row}" for row in range(ROWS)]), "identifier", LeaveOut((0,))),
+        (made(x=[7] * ROWS, y=["k"] * ROWS), "x and y have only one value", LeaveOut((0, 1))),
+        (made(x=starting(*[None] * 150)), "missing in 75%", LeaveOut((0,))),
+        (made(x=[label.upper() for label in CLASSES]), "gives the class away", LeaveOut((0,))),
+        (made(x=NOISE[0] + [100 * (label == "a") for label in CLASSES]), "away", LeaveOut((0,))),
+        (made(x=NOISE[0]).take(np.arange(ROWS + 2) % ROWS), "2 rows repeat", DropDuplicates()),
+        (made(["c", *CLASSES[1:]]), "“c” has only 1 row", FilterRows(False, 2, Relation.IS, ("c",))),
+        (made([None, *CLASSES[1:]]), "missing in 1 row", FilterRows(False, 2, Relation.MISSING)),
+    ],
+)
+def test_each_fault_has_one_finding_and_its_fix_ends_it(dataset, words, fix):
+    (finding,) = check(dataset)
+    assert words in finding.sentence
+    assert finding.fix == fix
+    assert check(dataset, fix) == ()
+
+
+def test_a_survey_that_was_pasted_twice_is_found():
+    vote = sample("vote")
+    assert [finding.fix for finding in check(vote.take(np.arange(870) % 435))] == [DropDuplicates()]
+
+
+def test_an_outlier_does_no_harm_once_the_attribute_is_cut():
+    assert check(made(x=starting(5e6)), Discretize((0,))) == ()
+
+
+@pytest.mark.parametrize(
+    "values", [[], [1], [None, None], [np.inf, -np.inf, 0], [-1.7e308, 0, 1, 2, 1.7e308], [1e-300, 0, 3e-300]]
+)
+def test_awkward_columns_give_readable_findings(values):
+    attribute = Attribute.numeric("x", values)
+    for dataset in Dataset("", (attribute,)), table("a" * len(values), x=values):
+        assert not any("nan" in finding.sentence for finding in check(dataset))
