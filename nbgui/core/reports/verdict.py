@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import combinations
 
 import numpy as np
 
@@ -111,8 +112,8 @@ def too_few_rows(rows: float, weighted: bool) -> list[str]:
 
 def _decimals(found: Score) -> int:
     """Enough that nearly all does not read as all, nor two different figures as the same."""
-    pairs = ((found.accuracy, 0), (found.accuracy, 1), (found.accuracy, found.baseline))
-    pairs_apart = [(a, b) for a, b in (*pairs, (found.low, found.high)) if abs(a - b) > 1e-9]
+    pairs = [*combinations((0, found.baseline, found.accuracy, 1), 2), (found.low, found.high)]
+    pairs_apart = [(a, b) for a, b in pairs if abs(a - b) > 1e-9]
     for decimals in range(5):
         if all(round(100 * a, decimals) != round(100 * b, decimals) for a, b in pairs_apart):
             return decimals

@@ -69,7 +69,10 @@ def replay(prepared: Prepared, source: Source, progress: Progress = silent, clas
     if (more := len(losses) - MOST_COLUMNS_NAMED) > 1:
         losses[MOST_COLUMNS_NAMED:] = [f"Values count as missing in {more:,} more columns."]
     absent = _absences(prepared, [index for index in wanted if index not in given], found.row_count)
-    return Replayed(_filled(task.table, found, columns), (*source.notices, *absent, *losses))
+    return Replayed(
+        _filled(task.table, found, columns),
+        (*absent, *losses, *_guesses(prepared.original, given), *source.notices),
+    )
 
 
 def _places(prepared: Prepared, source: Source) -> dict[int, int]:
@@ -155,6 +158,17 @@ def _with_labels_of(ours: Attribute, theirs: Attribute) -> tuple[Attribute, dict
         if count and at is None
     }
     return replace(ours, values=codes.take(theirs.values)), unseen
+
+
+def _guesses(original: Dataset, given: dict[int, Attribute]) -> list[str]:
+    """The labels that matched although their spelling differs."""
+    guesses: dict[str, None] = {}
+    for index, own in given.items():
+        known = original.attributes[index].labels
+        for text, at in zip(own.labels, match_labels(own.labels, known) if known else (), strict=False):
+            if at is not None and known[at] != text:
+                guesses[f"{quoted(text)} as {quoted(known[at])}"] = None
+    return [f"Labels spelled otherwise were matched: {listed(list(guesses))}."] if guesses else []
 
 
 def _lost(count: int) -> str:

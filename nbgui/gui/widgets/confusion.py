@@ -176,6 +176,10 @@ class ConfusionMatrix(Picture):
         count = layout.count
         image = QImage(self._shades.tobytes(), count, count, count, QImage.Format.Format_Indexed8).copy()
         image.setColorTable([_shade(shade).rgb() for shade in range(2 * _SHADES)])
+        if count > layout.cells.width():  # Plain shrinking would drop whole classes.
+            image = image.scaledToWidth(
+                round(layout.cells.width()), Qt.TransformationMode.SmoothTransformation
+            )
         painter.drawImage(layout.cells, image)
         painter.setPen(theme.colour("border"))
         painter.drawRect(layout.cells)

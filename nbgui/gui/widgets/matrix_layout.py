@@ -66,6 +66,6 @@ def name_role(count: int) -> str:
 def height_needed(count: int) -> int:
     """For every cell to hold a line of small type."""
     if count > MOST_LABELLED:
-        return round(theme.scaled(560))
+        return round(theme.scaled(360))
     line = line_height("small") + theme.scaled(13 if count <= 10 else 2)
     return round(count * line + theme.scaled(136 if count > 4 else 80))

@@ -61,6 +61,7 @@ def test_what_became_missing_is_counted():
     assert cells == {"size": ["1", None, None], "colour": [None, None, "red"], "class": ["a", "b", None]}
     assert "“size”, what cannot be read as numbers counts as missing in 1 row" in notices
     assert "(“teal”) counts as missing in 2 rows" in notices
+    assert "“RED ” as “red”" in notices
     assert "(“z”) counts as missing in 1 row" in notices
 
 

@@ -16,7 +16,7 @@ from nbgui.gui.plots.plot import Plot
 
 # The current result has its class's colour. Every second one of the others is dashed.
 OTHER_COLOURS = ("text", "accent", "good", "problem", "faint")
-_SPAN = (-0.015, 1.015)
+_SPAN = (-0.025, 1.025)
 
 
 class CurveKind(Enum):

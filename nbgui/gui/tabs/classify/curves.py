@@ -95,7 +95,10 @@ class CurvesPage(ResultPage[Traced]):
             if current is None or run is current or not isinstance(result, Result):
                 continue
             if name in result.task.class_labels and result.metrics.total > 0:
-                alike = run.setup.source is current.setup.source
+                alike = (run.setup.source, run.setup.test_file) == (
+                    current.setup.source,
+                    current.setup.test_file,
+                )
                 alike &= result.task.target == current.setup.prepared.task.target
                 shown = room > 0 and self._ticks.get(result, alike and room > 2)
                 room -= shown

@@ -87,7 +87,7 @@ class ModelPanel(QWidget):
         self.numeric.set_index(list(Numeric).index(options.numeric))
         matters = prepared is None or has_numbers(prepared.task)
         self.explanation.setText(
-            _IN_SHORT[options.numeric] if matters else "No numbers here, so all three agree."
+            _IN_SHORT[options.numeric] if matters else "No numbers to model, so all three agree."
         )
         self.prior.setCurrentIndex(list(_PRIORS).index(options.prior))
         self.prior.setToolTip(tooltip(meaning(f"prior-{options.prior}")))

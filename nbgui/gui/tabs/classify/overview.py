@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QGridLayout, QLabel
 
 from nbgui.core.errors import UserError
@@ -19,6 +20,7 @@ from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.confusion import ConfusionMatrix, Shown
 from nbgui.gui.widgets.controls import Segmented
 from nbgui.gui.widgets.layout import STRETCH, column, holder, row, scrolling
+from nbgui.gui.widgets.matrix_layout import height_needed
 from nbgui.gui.widgets.table import Table
 from nbgui.gui.widgets.text import label
 from nbgui.gui.workspace import Workspace
@@ -65,6 +67,7 @@ class Overview(ResultPage[Result]):
         return lambda _: result
 
     def explain(self, error: UserError) -> None:
+        super().explain(error)
         self.empty.say(
             "Nothing to score", str(error), [("Show the predictions", self.rows_wanted.emit)], "table"
         )
@@ -88,6 +91,19 @@ class Overview(ResultPage[Result]):
         self.figures["roc-area"].setText(fixed(metrics.weighted_averages["roc_area"]))
         self.figures["mean-error"].setText(fixed(metrics.mean_absolute_error))
         self._fill_table(result)
+        self._fit_matrix()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_matrix()
+
+    def _fit_matrix(self) -> None:
+        """A long table under it would leave a large matrix its least height, however tall the window."""
+        count = len(self.matrix.labels)
+        least = height_needed(count)
+        self.matrix.setMinimumHeight(
+            max(least, min(self.height() - 12 * GAP, least + 12 * count)) if count > 4 else 0
+        )
 
     def _fill_table(self, result: Result) -> None:
         labels, table = result.task.class_labels, self.table

@@ -9,6 +9,7 @@ from nbgui.core.errors import UserError
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.work import Progress
+from nbgui.gui.widgets.controls import disable_because
 from nbgui.gui.widgets.job_view import JobView
 from nbgui.gui.workspace import Workspace
 
@@ -35,7 +36,12 @@ class ResultPage(JobView[Outcome]):
         if run is None or not isinstance(run.outcome, Result):
             raise UserError("Run a test first.")
         self._outcome = run.outcome
+        disable_because(self.tools, None)
         return self.work_for(run, run.outcome)
+
+    def explain(self, error: UserError) -> None:
+        super().explain(error)
+        disable_because(self.tools, str(error))
 
     def _follow_runs(self) -> None:
         run = self.workspace.current_run

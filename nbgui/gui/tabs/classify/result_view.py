@@ -11,6 +11,7 @@ from nbgui.core.evaluation.compare import Comparison
 from nbgui.core.evaluation.naming import plan_words
 from nbgui.core.evaluation.plan import Method
 from nbgui.core.evaluation.runs import Run
+from nbgui.core.io.wording import quoted
 from nbgui.gui.tabs.classify.comparison import ComparisonView
 from nbgui.gui.tabs.classify.curves import CurvesPage
 from nbgui.gui.tabs.classify.model_page import ModelPage
@@ -100,7 +101,7 @@ class ResultView(Card):
             self._outcome = None
         else:
             task = run.setup.prepared.task
-            self.origin.setText(f"{run.name}  —  {task.class_attribute.name} in {task.table.name}")
+            self.origin.setText(f"{run.name}  —  {quoted(task.class_attribute.name)} in {task.table.name}")
             if run.outcome is not self._outcome:
                 self._show(run)
             self._say_what_changed()

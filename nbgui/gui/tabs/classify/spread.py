@@ -24,10 +24,10 @@ class Spread(Plot):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
 
     def sizeHint(self) -> QSize:
-        return QSize(300, round(theme.scaled(170)))
+        return QSize(300, round(theme.scaled(190)))
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(200, round(theme.scaled(110)))
+        return QSize(200, round(theme.scaled(136)))
 
     def show_result(self, result: Result) -> None:
         found, folds = score(result), result.metrics.fold_accuracies
@@ -42,7 +42,11 @@ class Spread(Plot):
         if drawn.min() - found.baseline > 1.5 * np.ptp(drawn):
             marks.append(Text(drawn.min(), level + 0.9, f"← {baseline}", colour="muted", anchor=(1, 0)))
         else:
-            marks.append(Rule(found.baseline, label=baseline))
+            anchor = (-0.05 if found.baseline < found.accuracy else 1.05), 0
+            marks += [
+                Rule(found.baseline),
+                Text(found.baseline, level + 0.9, baseline, colour="muted", anchor=anchor),
+            ]
             drawn = np.append(drawn, found.baseline)
         self._lines = [
             Key("Accuracy", "accent", percent(found.accuracy)),

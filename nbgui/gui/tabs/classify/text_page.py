@@ -52,7 +52,6 @@ class TextPage(ResultPage[str]):
         self.view.clear()
         self._feeder.start()
         self._feed()
-        self.view.moveCursor(QTextCursor.MoveOperation.Start)
 
     def _feed(self) -> None:
         cursor = QTextCursor(self.view.document())
@@ -61,6 +60,12 @@ class TextPage(ResultPage[str]):
         self._shown += _LETTERS_AT_ONCE
         if self._shown >= len(self.text):
             self._feeder.stop()
+            self._scroll_to_summary()
+
+    def _scroll_to_summary(self) -> None:
+        line = self.text.count("\n", 0, self.text.rfind("\n=== Summary")) + 1
+        self.view.setTextCursor(QTextCursor(self.view.document().findBlockByNumber(line)))
+        self.view.verticalScrollBar().setValue(line)
 
     def _copy(self) -> None:
         QApplication.clipboard().setText(self.text)
