@@ -49,9 +49,10 @@ class Workspace(QObject):
     problem = Signal(object)  # A UserError, for the window's message bar.
     notice = Signal(str)  # Something done, for the status bar.
 
-    def __init__(self, parent: QObject | None = None) -> None:
+    def __init__(self, parent: QObject | None = None, jobs: Jobs | None = None) -> None:
+        """`jobs` are another workspace's, for one that shows an earlier state beside it."""
         super().__init__(parent)
-        self.jobs = Jobs(self)
+        self.jobs = jobs or Jobs(self)
         self.jobs.problem.connect(self.problem)
         self.focus = Focus(self)
         self.history = QUndoStack(self)
