@@ -47,7 +47,7 @@ class CategoriesDialog(StepDialog):
         assert workspace.prepared is not None
         self._target = workspace.prepared.task.target
         attribute = workspace.prepared.task.class_attribute
-        explanation = "Naive Bayes predicts one of a few categories. Choose what they are to be."
+        explanation = "Naive Bayes predicts categories. Choose how to make them."
         super().__init__(workspace, parent, f"Turn {attribute.name} into categories", explanation)
         self._ways = _WAYS[attribute.kind]
         self.way = combo("Categories", list(self._ways))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 
 from nbgui.core.errors import UserError
@@ -41,7 +42,8 @@ class StepDialog(QDialog):
         self.apply_button = button("Apply", self._apply, kind="primary")
         self.apply_button.setDefault(True)
         heading = column(ElidedLabel(title, "lead"), label(explanation, "muted", wrap=True), gap=4)
-        buttons = row(self.outlook, STRETCH, button("Cancel", self.reject), self.apply_button)
+        self._cancel = button("Cancel", self.reject)
+        buttons = row(self.outlook, STRETCH, self._cancel, self.apply_button)
         self.setLayout(column(heading, (self.form, 1), self.refusal, buttons, gap=2 * GAP, margin=3 * GAP))
         self.setFixedWidth(round(theme.scaled(480)))
         workspace.opened.connect(self.reject)
@@ -54,6 +56,14 @@ class StepDialog(QDialog):
     def try_out(self) -> None:
         self.refusal.clear()
         self._try(self.outlook.setText, lambda error: self.outlook.clear())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        # The form was filled after the buttons were made, and would come after them.
+        self.setTabOrder(self.previousInFocusChain(), self._cancel)
+        self.setTabOrder(self._cancel, self.apply_button)
+        self.apply_button.setFocus()
+        self.focusNextChild()
+        super().showEvent(event)
 
     def done(self, result: int) -> None:
         self.workspace.jobs.cancel(self)

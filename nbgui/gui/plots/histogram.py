@@ -1,6 +1,7 @@
 """An attribute's bars by class, with cuts that can be dragged, added and deleted."""
 
 import math
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 import numpy as np
@@ -13,14 +14,16 @@ from nbgui.core.data.summary import Distribution
 from nbgui.core.formatting import amount, counted, number, percent
 from nbgui.core.steps.editing import cut_texts
 from nbgui.gui import theme
-from nbgui.gui.plots.axes import Axis
+from nbgui.gui.plots.axes import Axis, Frame
 from nbgui.gui.plots.keys import FADED, Key, class_keys, is_faded
 from nbgui.gui.plots.marks import Bars, Colour, Mark, Rule
 from nbgui.gui.plots.plot import Plot
+from nbgui.gui.widgets.text import text_width
 
 NO_CLASS = "no class"
 _GRIP_PIXELS = 7
 _LABEL_BAR = 0.8
+_HEADROOM = 1.12  # For the cuts' handles and labels.
 # A longer legend would take the bars' room. The strip and the read-out name the classes too.
 _MOST_KEYS = 12
 # Year 1 and year 9999, in milliseconds: an axis may reach past the dates that can be written.
@@ -38,6 +41,19 @@ def group_colour(group: int, group_count: int) -> Colour:
     if group < group_count - 1:
         return group
     return "faint" if group else "accent"
+
+
+@dataclass(frozen=True, eq=False)
+class _Cut(Rule):
+    """Shows its label only where that stays clear of the next cut's handle."""
+
+    following: float = math.inf
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        room = frame.x(self.following) - frame.x(self.at) - theme.scaled(18)
+        Rule.paint(
+            self if text_width(self.label, "small") <= room else replace(self, label=""), painter, frame
+        )
 
 
 class HistogramPlot(Plot):
@@ -98,19 +114,18 @@ class HistogramPlot(Plot):
         marks = _bars(found, arrangement, self._single)
         cuts, colour = self._cuts or (), "text" if self._applied else "muted"
         marks += [
-            Rule(cut, colour=colour, dashed=not self._applied, draggable=True, label=text)
-            for cut, text in zip(cuts, cut_texts(cuts), strict=True)
+            _Cut(cut, following, colour=colour, dashed=not self._applied, draggable=True, label=text)
+            for cut, following, text in zip(cuts, (*cuts[1:], math.inf), cut_texts(cuts), strict=False)
         ]
         counts = found.histogram.counts
         x = Axis(
             attribute.name, labels=found.labels, format=self._text if attribute.kind is Kind.DATE else None
         )
         if arrangement is Arrangement.SHARES:
-            y = Axis("Share of the bar's rows", (0, 1), format=lambda share: percent(share, 0))
+            y = Axis("Share of the bar's rows", (0, _HEADROOM), format=_share_tick)
         else:
-            # The headroom is for the cuts' handles and labels.
             top = (counts.sum(axis=0) if arrangement is Arrangement.STACKED else counts).max(initial=0)
-            y = Axis("Rows", (0, 1.12 * top), whole=top >= 2)
+            y = Axis("Rows", (0, _HEADROOM * top), whole=top >= 2)
         classless = [Key(NO_CLASS, "faint")] if class_labels and counts[-1].any() else []
         legend = class_keys(class_labels) + classless
         self.draw(marks, x, y, legend=legend if len(legend) <= _MOST_KEYS else ())
@@ -142,6 +157,10 @@ class HistogramPlot(Plot):
     def _rounded(self, value: float) -> float:
         """No more digits than the pointer can choose."""
         return round(float(value), -math.floor(math.log10(max(4 * self.pixel_size()[0], 1e-307))))
+
+
+def _share_tick(share: float) -> str:
+    return percent(share, 0) if share < 1.001 else ""
 
 
 def _bars(found: Distribution, arrangement: Arrangement, single: int | None) -> list[Mark]:

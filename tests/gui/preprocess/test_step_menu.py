@@ -12,6 +12,7 @@ from tests.gui.preprocess.clicking import choose, click_cell, press, type_in
 
 def test_a_step_that_cannot_work_is_refused_in_its_dialog(tab, workspace):
     dialog = choose(tab, "Rename")
+    assert dialog.focusWidget() is dialog.name
     type_in(tab, dialog.name, "plas")
     press(tab, "Apply", dialog)
     assert "already called “plas”" in dialog.refusal.text

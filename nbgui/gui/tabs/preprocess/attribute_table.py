@@ -80,7 +80,8 @@ class AttributeTable(Table):
         self._search = ""
         self._figures = np.zeros((3, 0))  # missing, distinct and usefulness
         self.setItemDelegate(_Delegate(self))
-        self._model.ticked.connect(self._tick)
+        # Queued, as Qt loses the selection if the table is filled again in the middle of a click.
+        self._model.ticked.connect(self._tick, Qt.ConnectionType.QueuedConnection)
         survey.delivered.connect(self._fill_in)
         survey.checked.connect(self._sort_again)
         workspace.focus.class_changed.connect(self.viewport().update)
@@ -140,7 +141,13 @@ class AttributeTable(Table):
             Column("Type", types, width=84, tip="What the attribute holds."),
             Column("Missing", missing, _share_text, tip=meaning("missing"), width=68),
             Column("Distinct", distinct, tip=meaning("distinct"), width=68),
-            Column("Shape", [""] * count, width=72, tip="How its values are spread, coloured by class."),
+            Column(
+                "Shape",
+                [""] * count,
+                width=72,
+                stretch=True,
+                tip="How its values are spread, coloured by class.",
+            ),
             Column("Usefulness", gains, fixed, meaning("usefulness"), right=False, width=96, stretch=True),
         ]
 

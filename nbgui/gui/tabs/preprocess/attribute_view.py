@@ -142,7 +142,7 @@ def _label_columns(found: Distribution, class_labels: tuple[str, ...]) -> list[C
     assert found.labels is not None
     counts = found.histogram.counts
     columns = [
-        Column("Label", found.labels, stretch=True),
+        Column("Label", found.labels),
         Column("Rows", counts.sum(axis=0), amount),
         Column("Share", found.bar_shares, percent, "Of the rows in these bars."),
     ]
@@ -157,17 +157,18 @@ def _number_columns(
 ) -> tuple[list[Column], Ints]:
     names = ["All rows", *class_labels, NO_CLASS]
     is_date = attribute.kind is Kind.DATE
+    unit = DAY if is_date and figures.highest[0] - figures.lowest[0] > 10 * DAY else 1000  # Or a second.
 
     def values(title: str, found: Floats) -> Column:
         if is_date:
-            return Column.of(Attribute(title, Kind.DATE, found.round(-3)))
+            return Column.of(Attribute(title, Kind.DATE, found // unit * unit))
         return Column(title, found, partial(number, digits=5))
 
     def colour(line: int) -> Colour | None:
         return group_colour(line - 1, len(names) - 1) if line else None
 
     columns = [
-        Column("Class", names, chip=colour, stretch=True),
+        Column("Class", names, chip=colour),
         Column("Values", figures.present, amount, "Rows that have a value."),
         Column("Missing", figures.missing, amount, meaning("missing")),
         values("Lowest", figures.lowest),

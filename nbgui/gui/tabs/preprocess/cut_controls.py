@@ -25,7 +25,7 @@ from nbgui.core.steps.prepare import Prepared
 from nbgui.gui.plots.histogram import HistogramPlot
 from nbgui.gui.step_dialog import add_step
 from nbgui.gui.widgets.controls import button, combo, disable_because, named
-from nbgui.gui.widgets.layout import column, row
+from nbgui.gui.widgets.layout import STRETCH, column, row
 from nbgui.gui.widgets.text import label, tooltip
 from nbgui.gui.workspace import Workspace
 
@@ -38,6 +38,7 @@ _METHODS = {
     CutMethod.EQUAL_FREQUENCY: ("Equal frequency", "equal-frequency"),
     CutMethod.MANUAL: ("By hand", "cuts-by-hand"),
 }
+_BY_COUNT = CutMethod.EQUAL_WIDTH, CutMethod.EQUAL_FREQUENCY
 _THIS, _SELECTED, _ALL = range(3)
 
 
@@ -61,8 +62,8 @@ class CutControls(QWidget):
         self.remove_button = button("Remove", self._remove, tip="Use the numbers again, without cuts")
         self.note = label(role="small", wrap=True)
         title = label("Discretize", "strong", tip=meaning("discretize"))
-        fields = self.method, self.bins, (self.typed, 1), self.scope, self.apply_button, self.remove_button
-        self.setLayout(column(row(title, *fields), self.note, gap=4))
+        fields = self.method, self.bins, (self.typed, 100), STRETCH, self.scope
+        self.setLayout(column(row(title, *fields, self.apply_button, self.remove_button), self.note, gap=4))
         self.method.activated.connect(self._preview)
         self.bins.valueChanged.connect(self._preview)
         self.scope.activated.connect(self._explain)
@@ -78,7 +79,7 @@ class CutControls(QWidget):
         self._offer(self.method, 0, self._mdl_possible())
         if subject != self._subject and in_force is not None:
             method, self._cuts = in_force.method, in_force.cuts
-            if method in (CutMethod.EQUAL_WIDTH, CutMethod.EQUAL_FREQUENCY):
+            if method in _BY_COUNT:
                 with QSignalBlocker(self.bins):
                     self.bins.setValue(in_force.bins)
         elif subject != self._subject and (method is CutMethod.MANUAL or subject[:1] != self._subject[:1]):
@@ -124,7 +125,8 @@ class CutControls(QWidget):
         self.method.setCurrentIndex(list(_METHODS).index(method))
         tip = meaning(_METHODS[method][1]) + ("" if self._mdl_possible() else f"\n{NEEDS_CLASSES}")
         self.method.setToolTip(tooltip(tip))
-        self.bins.setVisible(method in (CutMethod.EQUAL_WIDTH, CutMethod.EQUAL_FREQUENCY))
+        self.bins.setVisible(method in _BY_COUNT)
+        self.typed.setVisible(method not in _BY_COUNT)
 
     def _rule(self) -> CutRule:
         """Previewed cuts are applied as the rule that found them, so that each fold finds its own."""
@@ -191,7 +193,7 @@ class CutControls(QWidget):
         if self._cuts is None:
             return "Looking for cuts…"
         if not self._cuts and self._method() is CutMethod.MDL:
-            return "MDL finds no cut: no split tells the classes apart well enough. The model ignores a single bin."
+            return "MDL finds no cut: no split tells the classes apart enough. A single bin adds nothing."
         if not self._cuts:
             return "There is nothing to cut, as it has fewer than two different values."
         state = f"{'In use' if self._is_in_force() else 'Preview'}: {counted(len(self._cuts) + 1, 'bin')}"

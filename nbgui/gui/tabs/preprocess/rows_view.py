@@ -76,7 +76,8 @@ class RowTable(Table):
         self._workspace = workspace
         self.setItemDelegate(_Delegate(self._model, self))
         self.setEditTriggers(self.EditTrigger.EditKeyPressed | self.EditTrigger.AnyKeyPressed)
-        self._model.edited.connect(self._edit_cell)
+        # Queued, so that the editor has closed before the table is filled again.
+        self._model.edited.connect(self._edit_cell, Qt.ConnectionType.QueuedConnection)
         self.row_activated.connect(self._explain)
 
     def show_data(self, prepared: Prepared, treated: bool) -> None:

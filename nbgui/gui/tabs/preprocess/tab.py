@@ -77,7 +77,7 @@ class PreprocessTab(QWidget):
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(self._fill_menu)
         self.add_button.setMenu(self.menu)
-        self.add_button.setStyleSheet("QPushButton { padding-right: 24px; }")
+        self.add_button.setStyleSheet("QPushButton::menu-indicator { image: none; width: 0; }")
         header = self.undo_button, self.redo_button, self.discretize_all, self.add_button
         return Card("Steps", (self.steps, 1), (self._no_steps, 1), header=header)
 
