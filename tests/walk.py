@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
     QDialog,
     QGraphicsView,
     QLineEdit,
-    QMenu,
     QSlider,
     QWidget,
 )
@@ -112,13 +111,11 @@ class Walk:
         return self.project if reopen else sample_path(self.random.choice(SAMPLES))
 
     def _use_popup(self, popup):
-        if isinstance(popup, QMenu):
-            if actions := [action for action in popup.actions() if action.isEnabled() and action.text()]:
-                self.log.append((action := self.random.choice(actions)).text())
-                popup.close()
-                action.trigger()
-                return
+        actions = [action for action in popup.actions() if action.isEnabled() and action.text()]
         popup.close()
+        if actions:
+            self.log.append((action := self.random.choice(actions)).text())
+            action.trigger()
 
     def _use_control(self, parent):
         controls = [

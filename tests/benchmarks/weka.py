@@ -13,6 +13,7 @@ from pathlib import Path
 
 PACKAGE = "python-weka-wrapper3==0.3.3"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "nbgui" / "weka-3.9.7"
+ENVIRONMENT = {**os.environ, "WEKA_HOME": str(CACHE / "home")}
 BAYES = "weka.classifiers.bayes.NaiveBayes"
 BINS = "weka.filters.unsupervised.attribute.Discretize"
 FILL = "weka.filters.unsupervised.attribute.ReplaceMissingValues"
@@ -63,24 +64,27 @@ def request(action, data, scheme, arguments):
     return [action, str(data), "--scheme", SCHEMES[scheme], *options]
 
 
-def ask(requests, folder=None):
-    """Answer many requests in one JVM. Their relative paths start from `folder`."""
-    command = [
+def java_command(main):
+    return [
         "java",
         "-Xmx12g",
         "--add-opens=java.base/java.lang=ALL-UNNAMED",
         "-Duser.timezone=UTC",
         "-Dweka.packageManager.offline=true",
         f"--class-path={os.pathsep.join(map(str, _jars()))}",
-        str(Path(__file__).resolve().with_name("Reference.java")),
+        main,
     ]
+
+
+def ask(requests, folder=None):
+    """Answer many requests in one JVM. Their relative paths start from `folder`."""
     java = subprocess.run(
-        command,
+        java_command(str(Path(__file__).resolve().with_name("Reference.java"))),
         input="".join("\t".join(words) + "\n" for words in requests),
         capture_output=True,
         encoding="utf-8",
         cwd=folder,
-        env={**os.environ, "WEKA_HOME": str(CACHE / "home")},
+        env=ENVIRONMENT,
     )
     if java.returncode:
         raise RuntimeError(f"Weka failed:\n{java.stderr}")

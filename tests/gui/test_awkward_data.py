@@ -1,4 +1,4 @@
-"""Every view of every awkward dataset: no exception, no numpy warning, no NaN, and nothing that widens the window."""
+"""Every view of every awkward dataset: no exception, numpy warning or NaN, and the window still fits."""
 
 import re
 from dataclasses import replace

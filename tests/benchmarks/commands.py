@@ -1,0 +1,58 @@
+"""The command line, each run in a fresh process."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from tests.benchmarks.inputs import FOLDER, heading, line, path, seconds, title
+
+NBGUI = Path(sys.executable).with_name("nbgui")
+
+
+def run(*arguments):
+    """Its output, its seconds from start to exit, and its peak memory in MB."""
+    started = time.perf_counter()
+    process = subprocess.Popen([NBGUI, *arguments], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    output = process.stdout.read()
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise RuntimeError(f"nbgui failed on {arguments}")
+    return output, time.perf_counter() - started, usage.ru_maxrss / 1000
+
+
+def timed(data, *options, repeats=3):
+    """The best of the seconds that `nbgui evaluate` reports."""
+    runs = [json.loads(run("evaluate", data, "--json", *options)[0])["seconds"] for _ in range(repeats)]
+    return {part: min(times[part] for times in runs) for part in ("load", "evaluate")}
+
+
+def every_command():
+    names = ["diabetes", "large", "million", "wide"]
+    heading("Commands, from start to exit", "Command", *map(title, names))
+    commands = {
+        "evaluate": lambda data: ["evaluate", data],
+        "predict to CSV": lambda data: ["predict", data, data, "-o", FOLDER / "out.csv"],
+        "report as HTML": lambda data: ["report", data, "-o", FOLDER / "out.html"],
+        "report as PDF": lambda data: ["report", data, "-o", FOLDER / "out.pdf"],
+        "convert to CSV": lambda data: ["convert", data, FOLDER / "out.csv"],
+        "convert to ARFF": lambda data: ["convert", data, FOLDER / "out.arff"],
+    }
+    files = [path(name) for name in names]
+    for name, arguments in commands.items():
+        line(name, *(seconds(run(*arguments(data))[1]) for data in files))
+    estimators = ["normal", "kernel", "discretize"]
+    heading("Leave-one-out on 1,000 × 20", *estimators)
+    line(
+        *(seconds(timed(path("thousand"), "--leave-one-out", "--numeric", e)["evaluate"]) for e in estimators)
+    )
+
+
+def scale():
+    heading("Growth with the rows", "Table", "Load", "Cross-validate", "Peak memory")
+    for name in ("large", "million", "ten million"):
+        output, _, peak = run("evaluate", path(name), "--json")
+        times = json.loads(output)["seconds"]
+        line(title(name), seconds(times["load"]), seconds(times["evaluate"]), f"{peak:,.0f} MB")

@@ -1,0 +1,74 @@
+"""Every feature through the real window, on one table."""
+
+import sys
+import time
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QSlider
+
+from nbgui.gui import theme
+from nbgui.gui.warm_up import load_libraries
+from tests.benchmarks.inputs import heading, line, path, seconds, title
+from tests.benchmarks.session import fresh_window, memory, watch
+from tests.driving import click, click_tab, find_button, shown, tour
+
+FRAMES = 20
+
+
+def measure(name, act):
+    line(name, *map(seconds, watch(window, act)))
+
+
+def measure_slider(place):
+    for slider in [slider for slider in shown(window, QSlider) if slider.isEnabled()][:1]:
+        keys = [Qt.Key.Key_Right, Qt.Key.Key_Left] * (FRAMES // 2)
+        frames = [watch(window, partial(QTest.keyClick, slider, key)) for key in keys]
+        mean, stall = sum(took for took, _ in frames) / FRAMES, max(stall for _, stall in frames)
+        line(f"{place}, a slider's frame", seconds(mean), seconds(stall))
+
+
+def measure_stop():
+    workspace.compare()
+    QTest.qWait(20)
+    started = time.perf_counter()
+    workspace.jobs.stop()
+    while busy() and time.perf_counter() - started < 10:
+        pass
+    line("Stop, until the threads rest", seconds(time.perf_counter() - started), "")
+
+
+def busy():
+    before = time.process_time()
+    time.sleep(0.02)
+    return time.process_time() - before > 0.004
+
+
+window = fresh_window()
+workspace, name = window.workspace, sys.argv[1]
+heading(f"The window on {title(name)}", "Action", "Done in", "Longest stall")
+measure(
+    "Load the libraries behind the welcome page",
+    lambda: workspace.jobs.submit(0, lambda _: load_libraries(), id),
+)
+measure("Open, with summaries and data check", partial(window.files.open, path(name)))
+measure("Preprocess, another attribute", partial(workspace.focus.select_attribute, 2))
+measure("Run", partial(window.start, workspace.run))
+peak = memory("VmHWM")
+for place, act in tour(window, lambda: None):
+    measure(place, act)
+    measure_slider(place)
+measure("Densities, another attribute", partial(workspace.focus.select_attribute, 5))
+watch(window, partial(click_tab, window, "Preprocess"))
+measure("Discretize all", partial(click, find_button(window, "Discretize all")))
+measure("Undo", workspace.history.undo)
+project = Path(window.scratch.name) / "work.nbgui"
+measure("Save the project", partial(window.files.document.save, project, lambda: None))
+measure("Open the project", partial(window.files.open, project))
+measure("Compare all", partial(window.start, workspace.compare))
+measure_stop()
+measure("Change the theme", partial(theme.apply, theme.Mode.DARK))
+print(f"\nPeak memory after opening and running: {peak:,.0f} MB; after all of it: {memory('VmHWM'):,.0f} MB.")
+workspace.close()
