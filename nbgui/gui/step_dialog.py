@@ -59,7 +59,7 @@ class StepDialog(QDialog):
 
     def showEvent(self, event: QShowEvent) -> None:
         # The form was filled after the buttons were made, and would come after them.
-        self.setTabOrder(self.previousInFocusChain(), self._cancel)
+        self.setTabOrder(self.previousInFocusChain() or self, self._cancel)
         self.setTabOrder(self._cancel, self.apply_button)
         self.apply_button.setFocus()
         self.focusNextChild()

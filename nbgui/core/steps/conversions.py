@@ -13,6 +13,8 @@ from nbgui.core.steps.columns import ColumnStep
 from nbgui.core.steps.values import parse
 
 DAY = 86_400_000
+# A step is described on the window's thread too, where reading more labels would stall it.
+_MOST_COUNTED = 10_000
 KIND_WORDS = {Kind.NUMERIC: "numbers", Kind.NOMINAL: "categories", Kind.TEXT: "text", Kind.DATE: "dates"}
 # Not the system's names: a project must give the same labels in every language.
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
@@ -55,6 +57,8 @@ class ChangeType(ColumnStep, frozen=True, tag="change-type"):
         if self.kind.has_labels:
             return words
         attributes = [table.attributes[index] for index in self.attributes]
+        if sum(len(attribute.labels) for attribute in attributes) > _MOST_COUNTED:
+            return f"{words} (missing for any other label)"
         if lost := sum(np.isnan(parse(label, self.kind)) for a in attributes for label in a.labels):
             return f"{words} (missing for {counted(lost, 'other label')})"
         return f"{words} (days since 1970)" if all(a.kind is Kind.DATE for a in attributes) else words

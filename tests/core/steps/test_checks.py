@@ -89,6 +89,11 @@ def test_each_fault_has_one_finding_and_its_fix_ends_it(dataset, words, fix):
     assert check(dataset, fix) == ()
 
 
+def test_zeros_that_mark_a_class_are_honest():
+    assert not any("is 0" in finding.sentence for finding in check(sample("segment-challenge")))
+    assert not any("is 0" in finding.sentence for finding in check(sample("glass")))
+
+
 def test_a_survey_that_was_pasted_twice_is_found():
     vote = sample("vote")
     assert [finding.fix for finding in check(vote.take(np.arange(870) % 435))] == [DropDuplicates()]

@@ -61,6 +61,7 @@ def test_ticks_leave_out_and_put_back_with_one_step_at_most(tab, workspace):
     tick(tab, 2)
     assert workspace.recipe.steps == ()
     QTest.keyClick(tab.attributes, Qt.Key.Key_Space)
+    settle(workspace)
     assert workspace.recipe.steps == (LeaveOut((0, 2)),)
     tick(tab, 8)
     assert workspace.recipe.steps == (LeaveOut((0, 2)),)

@@ -22,7 +22,7 @@ def check_data(prepared: Prepared, progress: Progress = silent) -> tuple[Finding
         attribute = table.attributes[index]
         census = Census.of(attribute)
         rounded = index != task.target and prepared.shown.attributes[index].kind is Kind.NUMERIC
-        return Column.of(index, attribute, census), value_findings(index, attribute, census, rounded)
+        return Column.of(index, attribute, census), value_findings(task, index, attribute, census, rounded)
 
     indices = [i for i, a in enumerate(table.attributes) if not a.left_out or i == task.target]
     looks = list(spread(look_at, indices, table.row_count, stage(progress, 0, 0.3)))

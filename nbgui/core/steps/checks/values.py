@@ -4,8 +4,9 @@ import re
 
 import numpy as np
 
+from nbgui.core.bayes.task import Task
 from nbgui.core.data.dataset import Attribute, Kind
-from nbgui.core.data.summary import Census
+from nbgui.core.data.summary import Census, tells_classes
 from nbgui.core.formatting import counted, listed, number
 from nbgui.core.steps.checks.finding import Finding, shortened
 from nbgui.core.steps.columns import TreatAsMissing
@@ -18,7 +19,7 @@ _MOST_OUTLIERS = 5
 
 
 def value_findings(
-    index: int, attribute: Attribute, census: Census, rounded: bool
+    task: Task, index: int, attribute: Attribute, census: Census, rounded: bool
 ) -> list[tuple[int, Finding]]:
     """Each with the number of rows concerned. `rounded` says whether the precision rule applies."""
 
@@ -36,7 +37,8 @@ def value_findings(
         return [finding(places, "which reads like a missing value.")] if places else []
     if attribute.kind is not Kind.NUMERIC or len(census.values) < 3:
         return []
-    if ends := [end for end in (0, -1) if _is_stand_in(census, end)]:
+    ends = [end for end in (0, -1) if _is_stand_in(census, end)]
+    if ends := [end for end in ends if census.values[end] != 0 or not _zeros_mark_a_class(attribute, task)]:
         return [
             finding([end], "well apart from its other values: that may mean “not known”.") for end in ends
         ]
@@ -72,6 +74,15 @@ def _is_stand_in(census: Census, end: int) -> bool:
     # Honest zeros have small values next to them, or are most of the column.
     small = rest.rows[rest.values < rest.quantile(0.5) / 10].sum()
     return apart and small <= 0.002 * rest.present and rows <= 0.6 * census.present
+
+
+def _zeros_mark_a_class(attribute: Attribute, task: Task) -> bool:
+    """Zeros that crowd into one small class are more likely a fact about it than gaps in the record."""
+    if not tells_classes(task.class_attribute):
+        return False
+    rows = np.bincount(task.classes[attribute.values == 0] + 1)
+    size = np.count_nonzero(task.classes == rows.argmax() - 1)
+    return bool(rows.max() >= max(10, 0.75 * rows.sum()) and size < task.table.row_count / 3)
 
 
 def _outliers(census: Census) -> list[int]:

@@ -1,11 +1,15 @@
 """What the file says about itself, and how it was read."""
 
+import re
+
 from PySide6.QtWidgets import QPlainTextEdit
 
 from nbgui.gui.workspace import Workspace
 
 # Laying out more text than this would stall the window.
 _LONGEST = 50_000
+# Where a long line of prose was broken only to fit the file.
+_SOFT_BREAK = re.compile(r"(?<=.{64})\n(?=[^\W\d])")
 
 
 class AboutView(QPlainTextEdit):
@@ -24,4 +28,4 @@ class AboutView(QPlainTextEdit):
         if len(description) > _LONGEST:
             description = f"{description[:_LONGEST]}… The file has the rest."
         origin = "\n".join(filter(None, [str(source.path or ""), source.summary]))
-        self.setPlainText("\n\n".join([description, origin, *source.notices]))
+        self.setPlainText("\n\n".join([_SOFT_BREAK.sub(" ", description), origin, *source.notices]))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractItemModel, QEvent, QRectF, Qt, Signal
+from PySide6.QtCore import QAbstractItemModel, QEvent, QItemSelectionModel, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QMenu, QStyleOptionViewItem
 
@@ -77,11 +77,11 @@ class AttributeTable(Table):
         super().__init__(workspace.jobs, "Attributes", self._model)
         self.workspace, self.survey = workspace, survey
         self.most_gain = 0.0
-        self._search = ""
+        self._search, self._ticking = "", False
         self._figures = np.zeros((3, 0))  # missing, distinct and usefulness
         self.setItemDelegate(_Delegate(self))
-        # Queued, as Qt loses the selection if the table is filled again in the middle of a click.
-        self._model.ticked.connect(self._tick, Qt.ConnectionType.QueuedConnection)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # Long names often differ only at the end.
+        self._model.ticked.connect(self._tick)
         survey.delivered.connect(self._fill_in)
         survey.checked.connect(self._sort_again)
         workspace.focus.class_changed.connect(self.viewport().update)
@@ -118,9 +118,22 @@ class AttributeTable(Table):
         else:
             super().keyPressEvent(event)
 
+    def selectionCommand(
+        self, index: Index, event: QEvent | None = None
+    ) -> QItemSelectionModel.SelectionFlag:
+        if self._ticking:
+            return QItemSelectionModel.SelectionFlag.NoUpdate
+        return super().selectionCommand(index, event)
+
     def _tick(self, row: int, in_use: bool) -> None:
-        selected = self.selected_rows().tolist()
-        set_in_use(self.workspace, selected if row in selected else [row], in_use)
+        """It waits for the click to end, which would otherwise upset the selection."""
+        selected, self._ticking = self.selected_rows().tolist(), True
+
+        def finish() -> None:
+            self._ticking = False
+            set_in_use(self.workspace, selected if row in selected else [row], in_use)
+
+        QTimer.singleShot(0, self, finish)
 
     def _matching(self) -> Ints | None:
         if not self._search:

@@ -16,6 +16,7 @@ from nbgui.core.glossary import meaning
 from nbgui.core.steps.conversions import DAY, KIND_WORDS
 from nbgui.core.steps.prepare import Prepared
 from nbgui.core.work import Progress
+from nbgui.gui import theme
 from nbgui.gui.plots.histogram import NO_CLASS, Arrangement, HistogramPlot, group_colour
 from nbgui.gui.plots.marks import Colour
 from nbgui.gui.tabs.preprocess.cut_controls import CutControls
@@ -59,6 +60,7 @@ class AttributeView(JobView[Portrait]):
         self.facts, self.arrangement, self.plot, self.cuts, self.table = facts, arrangement, plot, cuts, table
         self._workspace = workspace
         arrangement.changed.connect(self._arrange)
+        theme.events.changed.connect(self._fit_table)
         plot.singled_out.connect(workspace.focus.single_out)
         workspace.focus.class_changed.connect(self._single_out)
         workspace.focus.attribute_changed.connect(self.invalidate)
@@ -69,7 +71,7 @@ class AttributeView(JobView[Portrait]):
         assert prepared is not None
         self.jobs.cancel(self.cuts)
         if prepared.table.row_count == 0:
-            raise UserError("There are no rows to show.")
+            raise UserError("There are no rows. Open other data, or take out a step that dropped them.")
 
         def portray(progress: Progress) -> Portrait:
             attribute = prepared.table.attributes[index]

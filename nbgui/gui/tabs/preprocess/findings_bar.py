@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton
 
 from nbgui.core.glossary import meaning
@@ -14,6 +15,8 @@ from nbgui.gui.workspace import Workspace
 
 
 class FindingsBar(MessageBar):
+    look_wanted = Signal(int)  # At this attribute.
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(dismissible=False)
         self.setAccessibleName("Data check")
@@ -49,7 +52,7 @@ class FindingsBar(MessageBar):
             (finding.remedy, partial(add_step, self._workspace, finding.fix))
         ]
         if finding.attribute is not None:
-            actions.append(("Show", partial(self._workspace.focus.select_attribute, finding.attribute)))
+            actions.append(("Show", partial(self.look_wanted.emit, finding.attribute)))
         actions.append(("Dismiss", self._dismiss_one))
         if count > 1:
             actions.append((f"Next ({self._place + 1:,} of {count:,})", self._next))

@@ -38,6 +38,7 @@ class PreprocessTab(QWidget):
         )
         panes = Splitter("preprocess", left, self._detail_card(), shares=(46, 54))
         self.setLayout(column(self.findings, (panes, 1)))
+        self.findings.look_wanted.connect(self._turn_to_attribute)
         self.survey.checked.connect(self._show_findings)
         workspace.opened.connect(self._start_afresh)
         workspace.data_changed.connect(self._catch_up)
@@ -162,7 +163,8 @@ class PreprocessTab(QWidget):
         titles = {ATTRIBUTE: name, ROWS: counted(table.row_count, "row"), ABOUT: table.name}
         self._detail.title.setText(titles[self.pages.title])
 
-    def _turn_to_attribute(self) -> None:
+    def _turn_to_attribute(self, index: int) -> None:
+        self.workspace.focus.select_attribute(index)
         self.pages.open(ATTRIBUTE)
 
     def _name_undo(self, text: str) -> None:
