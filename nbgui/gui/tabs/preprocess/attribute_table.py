@@ -72,12 +72,14 @@ class _Model(TableModel):
 class AttributeTable(Table):
     menu_wanted = Signal(QMenu)
 
+    _ticking = False
+
     def __init__(self, workspace: Workspace, survey: Survey) -> None:
         self._model = _Model()
         super().__init__(workspace.jobs, "Attributes", self._model)
         self.workspace, self.survey = workspace, survey
         self.most_gain = 0.0
-        self._search, self._ticking = "", False
+        self._search = ""
         self._figures = np.zeros((3, 0))  # missing, distinct and usefulness
         self.setItemDelegate(_Delegate(self))
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # Long names often differ only at the end.
