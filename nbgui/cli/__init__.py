@@ -9,6 +9,7 @@ from pathlib import Path
 
 from nbgui import __version__
 from nbgui.cli.reading import add_read_arguments, read_options
+from nbgui.core.allocator import tune_allocator
 from nbgui.core.errors import UserError
 
 # Each is a module here, with a register function. They load on demand, so that the window starts sooner.
@@ -16,6 +17,7 @@ COMMANDS = ("evaluate", "predict", "report", "convert")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    tune_allocator()
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     if arguments and arguments[0] in COMMANDS:
         parser = argparse.ArgumentParser(prog="nbgui")

@@ -8,10 +8,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 
+from nbgui.core.allocator import tune_allocator
 from nbgui.gui.app import create_window
 
 
 def fresh_window():
+    tune_allocator()
     folder = tempfile.TemporaryDirectory()
     os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = folder.name
     window = create_window()
@@ -37,9 +39,7 @@ def watch(window, act):
     ticker.start()
     loop.exec()
     ticker.stop()
-    return ticks[-1] - ticks[0], max(
-        later - earlier for earlier, later in itertools.pairwise(ticks)
-    )
+    return ticks[-1] - ticks[0], max(later - earlier for earlier, later in itertools.pairwise(ticks))
 
 
 def memory(kind):

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
+from threading import Lock
 from typing import Any, Self
 
 import numpy as np
@@ -29,6 +30,24 @@ class Kind(StrEnum):
         return self in (Kind.NOMINAL, Kind.TEXT)
 
 
+class _Ranked:
+    """A column's ranking, worked out once however many threads ask."""
+
+    def __init__(self, values: NDArray[Any], label_count: int | None) -> None:
+        self.values, self.label_count = values, label_count
+        self._ranking: Ranking | None = None
+        self._working = Lock()
+
+    def get(self) -> Ranking:
+        with self._working:
+            if self._ranking is None:
+                count = self.label_count
+                self._ranking = (
+                    rank_numbers(self.values) if count is None else rank_labels(self.values, count)
+                )
+            return self._ranking
+
+
 @dataclass(frozen=True, eq=False)
 class Attribute:
     """One column.
@@ -47,12 +66,13 @@ class Attribute:
     # Left-out attributes stay in the table, so that an attribute's index never changes.
     left_out: bool = False
     # replace() hands this on, so that renaming or weighting a column does not sort it again.
-    _ranked: list[tuple[NDArray[Any], Ranking]] = field(default_factory=list, repr=False)
+    _ranked: _Ranked = field(default=_Ranked(np.zeros(0), None), repr=False)
 
     def __post_init__(self) -> None:
         self.values.flags.writeable = False
-        if not self._ranked or self._ranked[0][0] is not self.values or self.kind.has_labels:
-            object.__setattr__(self, "_ranked", [])
+        label_count = len(self.labels) if self.kind.has_labels else None
+        if self._ranked.values is not self.values or self._ranked.label_count != label_count:
+            object.__setattr__(self, "_ranked", _Ranked(self.values, label_count))
 
     @classmethod
     def numeric(cls, name: str, values: Iterable[float | None]) -> Self:
@@ -79,14 +99,7 @@ class Attribute:
     @property
     def ranking(self) -> Ranking:
         """Sorts the column on first use; keep that off the window's thread."""
-        if not self._ranked:
-            ranking = (
-                rank_labels(self.values, len(self.labels))
-                if self.kind.has_labels
-                else rank_numbers(self.values)
-            )
-            self._ranked.append((self.values, ranking))
-        return self._ranked[0][1]
+        return self._ranked.get()
 
     def take(self, rows: Ints) -> Self:
         return replace(self, values=self.values.take(rows))

@@ -25,8 +25,9 @@ def predict_held_out(
     for done, evidence in enumerate(spread(weigh, task.predictors, scores.size, progress), start=1):
         scores += evidence
         share_done = done / len(task.predictors)
-    by_class = scores.transpose(1, 0, 2).reshape(lineup.class_count, -1)
-    return posterior(by_class.compress(tests.ravel() >= 0, axis=1)), class_weights
+    sizes = (tests >= 0).sum(axis=1)
+    scores = np.hstack([fold[:, :size] for fold, size in zip(scores, sizes, strict=True)])
+    return posterior(scores), class_weights
 
 
 def _evidence(task: Task, options: ModelOptions, index: int, lineup: Lineup, progress: Progress) -> Floats:
