@@ -20,12 +20,12 @@ from nbgui.core.bayes.normal import Normal
 from nbgui.core.bayes.options import Numeric
 from nbgui.core.bayes.tally import Tally
 
-# With no more steps of the precision than this across the axis, they are drawn as steps.
-COARSE_STEPS = 12
+# Data that spans no more steps of the precision than this is drawn as steps.
+COARSE_STEPS = 7
 LINE_POINTS = 1_500
 MOST_KERNELS = 150
-# A peak this many times as high as the typical class's would flatten the others.
-SPIKE = 7.0
+# A spike is so many times as high as the typical class's peak, and as a curve that is flat across the axis.
+SPIKE, NARROW = 5.0, 24.0
 _LOG_RANGE = -1e4, 700.0
 
 
@@ -125,15 +125,16 @@ class Density(Estimate):
         curves = self.curves[:, seen]
         return self.x[seen][curves.argmax(axis=1)].clip(low, high), curves.max(axis=1)
 
+    def ceiling(self, peaks: Floats, bars: float = 0.0, scale: float = 1.0) -> float:
+        """A height for the axis that takes in these peaks and bars, except what would flatten the rest.
 
-def ceiling(peaks: Floats, bars: Floats | None = None) -> float:
-    """A height for the axis that takes in the peaks and bars, except those that would flatten the rest."""
-    peaks = np.sort(peaks[peaks > 0])
-    if len(peaks) == 0:
-        return 1.0 if bars is None else float(bars.max(initial=0)) or 1.0
-    ordinary = peaks[peaks <= SPIKE * peaks[(len(peaks) - 1) // 2]][-1]
-    highest = max(peaks[-1], 0.0 if bars is None else bars.max(initial=0))
-    return float(1.08 * min(highest, 1.6 * ordinary))
+        `scale` is the most that they have been multiplied by, as by a prior.
+        """
+        low, high = self.layout.span
+        heights = np.sort(peaks[peaks > 0]).tolist() or [bars or 1.0]
+        tallest_hump = max(SPIKE * heights[(len(heights) - 1) // 2], NARROW * scale / (high - low))
+        ordinary = max(peak for peak in heights if peak <= tallest_hump)
+        return float(1.08 * min(max(heights[-1], bars), (3.0 if ordinary == heights[-1] else 1.6) * ordinary))
 
 
 def estimate(model: Model, index: int, tally: Tally, layout: Layout | None) -> Estimate:
@@ -228,7 +229,9 @@ def _continuous(model: Model, index: int, estimator: Normal | Kernel, layout: La
     steps = line.places(estimator, low, high)
     logs, scores = _ask(model, index, values(steps))
     logs, chances = logs.clip(*_LOG_RANGE), posterior(scores)
-    stepped = bool(rounded and high - low <= COARSE_STEPS)
+    stepped = bool(
+        rounded and np.ptp(lattice.steps(np.array(layout.ends), rounded=False)) <= COARSE_STEPS + 0.5
+    )
     parts = min(8, max(1, LINE_POINTS // len(steps)))
     middles = line.between(steps, 2)[1::2]
 

@@ -1,7 +1,7 @@
 """Estimates of a task's attributes on demand, with the recent ones kept."""
 
 from collections import OrderedDict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from threading import Lock
 from typing import Generic, TypeVar
@@ -10,8 +10,11 @@ from nbgui.core.bayes.counting import Counter, Lineup
 from nbgui.core.bayes.densities import Estimate, estimate
 from nbgui.core.bayes.densities_layout import Layout
 from nbgui.core.bayes.fit_check import Misfit, check_fit
+from nbgui.core.bayes.kernel import Kernel
 from nbgui.core.bayes.model import Model, fit_part
+from nbgui.core.bayes.nominal import Nominal
 from nbgui.core.bayes.options import ModelOptions, Numeric
+from nbgui.core.bayes.part import Part
 from nbgui.core.bayes.tally import Tally
 from nbgui.core.bayes.task import Task
 from nbgui.core.bayes.usefulness import most_useful_first, usefulness
@@ -36,10 +39,12 @@ class Exhibit:
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """The part of the work that no option changes."""
+    """One attribute's rows, counted once, so that a slider repeats little of the work."""
 
     task: Task
     index: int
+    _layouts: dict[bool, Layout] = field(default_factory=dict)
+    _parts: dict[ModelOptions, Part] = field(default_factory=dict)
 
     @cached_property
     def tally(self) -> Tally:
@@ -49,10 +54,20 @@ class Study:
     def layout(self, whole: bool = False) -> Layout | None:
         if self.task.table.attributes[self.index].kind.has_labels or (self.tally.rows > 0).sum() < 2:
             return None
-        return Layout.of(self.tally, whole)
+        if whole not in self._layouts:
+            self._layouts[whole] = Layout.of(self.tally, whole)
+        return self._layouts[whole]
 
     def model(self, options: ModelOptions) -> Model:
-        part = fit_part(self.task, options, self.index, self.tally)
+        plain = replace(options, bandwidth=1.0, smoothing=1.0)
+        if plain not in self._parts:
+            self._parts[plain] = fit_part(self.task, plain, self.index, self.tally)
+        # Bandwidth and smoothing act on what was learned, and change none of it.
+        part = self._parts[plain]
+        if isinstance(part.estimator, Kernel):
+            part = replace(part, estimator=replace(part.estimator, bandwidth_factor=options.bandwidth))
+        elif isinstance(part.estimator, Nominal):
+            part = replace(part, estimator=replace(part.estimator, smoothing=options.smoothing))
         return Model(self.task, options, self.task.class_weights, {self.index: part})
 
 
@@ -76,7 +91,7 @@ class Gallery:
             study = self._studies.get(index) or self._studies.put(index, Study(self.task, index))
             layout = study.layout(whole)
             progress(0.4)
-            model = study.model(options)
+            model = study.model(self.bearing(index, options))
             progress(0.7)
             shown = estimate(model, index, study.tally, layout)
             found = Exhibit(index, shown, check_fit(model, index, study.tally))

@@ -6,14 +6,13 @@ from typing import Self
 
 import numpy as np
 
-from nbgui.core.arrays import Floats, ratio
+from nbgui.core.arrays import Floats, Ints, ratio
 from nbgui.core.bayes.tally import Tally
 from nbgui.core.data.histogram import bar_edges
 
 Span = tuple[float, float]
 
-LARGEST = 4e307  # Sums and differences of numbers up to this size are finite.
-PADDING = 0.1
+LARGEST = 1e307  # Sums and differences of numbers up to this size are finite.
 # The axis leaves the tails out when they would make it this many times as long.
 LONG_TAIL = 2.5
 FEW_ROWS = 60
@@ -37,7 +36,8 @@ class Layout:
         long_tail = bool(0 < high - low < (values[-1] - values[0]) / LONG_TAIL)
         if whole or not long_tail:
             low, high = float(values[0]), float(values[-1])
-        margin = PADDING * (high - low)
+        # The fewer the rows, the farther their curves reach past them.
+        margin = min(max(1.6 / math.sqrt(rows.sum()), 0.08), 0.5) * (high - low)
         first, last = np.searchsorted(values, low - margin), np.searchsorted(values, high + margin, "right")
         inside = int(rows[first:last].sum())
         edges = bar_edges(values[first:last], FINER * inside).clip(-LARGEST, LARGEST)
@@ -82,7 +82,8 @@ def class_values(tally: Tally, index: int) -> tuple[Floats, Floats]:
 
 def quantiles(values: Floats, reached: Floats, shares: Floats | list[float]) -> Floats:
     """For ascending values and the running sum of their weights."""
-    return values.take(np.searchsorted(reached[:-1], np.asarray(shares) * reached[-1]))
+    places: Ints = np.searchsorted(reached[:-1], np.asarray(shares) * reached[-1])
+    return values.take(places)
 
 
 def _bulk(tally: Tally, values: Floats, reached: Floats) -> Span:

@@ -62,7 +62,7 @@ def zero_frequency(shares: Shares) -> str:
         return ""
     index, label = np.unravel_index((unseen * totals).argmax(), unseen.shape)
     fact = f"“{shares.labels[label]}” never occurs in “{shares.classes[index]}”"
-    if (share := shares.smoothed[index, label]) == 0:
+    if (share := float(shares.smoothed[index, label])) == 0:
         return f"{fact}. Without smoothing it rules that class out, whatever the other attributes say."
     return (
         f"{fact}. Smoothing gives it {number(100 * share, 3)}% there, so that it cannot rule the class out."
@@ -76,6 +76,7 @@ def _most_telling_label(shares: Shares) -> str:
     if rises[index, label] < 0.01:
         return "No label moves the chances of the classes by much."
     return (
-        f"The most telling label is “{shares.labels[label]}”: it raises the chance of “{shares.classes[index]}” "
-        f"from {percent(shares.priors[index], 0)} to {percent(shares.chances[index, label], 0)}."
+        f"The most telling label is “{shares.labels[label]}”: it raises the chance of "
+        f"“{shares.classes[index]}” from {percent(shares.priors[index], 0)} "
+        f"to {percent(shares.chances[index, label], 0)}."
     )

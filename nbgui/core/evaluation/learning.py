@@ -30,7 +30,7 @@ MOST_TESTED, MOST_SCORES = 20_000, 4_000_000
 
 
 def rows_at(share: float, total: int) -> int:
-    """How many rows are learned this share of the way through. The first change the most, so get more time."""
+    """How many rows are learned this share of the way through. The first change most, so go slowly."""
     return round(SLOW_START * math.expm1(share * pace_length(total)))
 
 

@@ -1,107 +1,33 @@
 """The large picture of one attribute: each class's curve or bars, over the chance of each class."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from nbgui.core.arrays import Floats, Ints
-from nbgui.core.bayes.densities import Density, Estimate, Shares, ceiling
+from nbgui.core.arrays import Ints
+from nbgui.core.bayes.densities import Density, Shares
 from nbgui.core.bayes.densities_words import change_texts, value_text
 from nbgui.core.bayes.options import Numeric
 from nbgui.core.formatting import amount, number, percent
 from nbgui.gui.plots import density_marks as drawing
 from nbgui.gui.plots.axes import Axis
+from nbgui.gui.plots.density_scene import Pin, Scene, Switches
 from nbgui.gui.plots.keys import Key
-from nbgui.gui.plots.marks import Bars, Colour, Curve, Mark, Rule, Text
+from nbgui.gui.plots.marks import Bars, Curve, Mark, Points, Rule, Text
 from nbgui.gui.plots.plot import Plot
+
+__all__ = ["DensityPlot", "Pin", "Scene", "Switches"]
 
 _CHANCE = Axis("Chance", (0, 1), format=lambda share: percent(share, 0))
 _LOG_DEPTH = 1e-5
 _UNSEEN = 1e-3  # of the height of the axis
-_CLEAR_HISTOGRAMS = 3
-_MOST_RULES = 16
+_MOST_RULES, _MOST_DOTS = 16, 32
 _MOST_COUNTED_BARS = 36
-# How many bars fit across the plot, and how many may be squeezed in to be zoomed into.
-_READABLE_BARS, _MOST_BARS = 160, 4_000
-_READABLE_LABELS = 20
 _OVERLAY_KEYS = [
     Key("Normal", "muted", shape="dashed"),
     Key("Kernel", "muted", shape="line"),
     Key("Discretized (steps)", "faint", shape="line"),
 ]
-
-
-@dataclass(frozen=True)
-class Switches:
-    data: bool = True
-    prior: bool = False
-    log: bool = False
-    compare: bool = False
-    kernels: bool = True
-    whole: bool = False  # a long tail, or the rare labels too
-
-
-@dataclass(frozen=True)
-class Pin:
-    """A value to point out: a number or a label's code."""
-
-    value: float
-    text: str
-    colour: Colour = "accent"
-
-
-@dataclass(frozen=True, eq=False)
-class Scene:
-    estimate: Estimate
-    switches: Switches = Switches()
-    single: int | None = None
-    pin: Pin | None = None
-    others: Sequence[Density] = ()  # by the other estimators, to lay over it
-    # In an animation, the last frame. It holds the axes still, and bars then show their counts.
-    final: Estimate | None = None
-    misfit: int | None = None  # the class that a warning speaks of
-
-    @property
-    def scales(self) -> Floats:
-        return self.estimate.priors if self.switches.prior else np.ones(len(self.estimate.classes))
-
-    @property
-    def classes(self) -> list[int]:
-        return drawing.drawn_classes(self.final or self.estimate, self.single)
-
-    @property
-    def weighed(self) -> list[int]:
-        """The classes that the height of the axis is made for."""
-        return [self.single] if self.single in self.classes and self.single is not None else self.classes
-
-    @property
-    def with_data(self) -> list[int]:
-        if not self.switches.data:
-            return []
-        return self.weighed if len(self.weighed) <= drawing.MOST_HISTOGRAMS else []
-
-    @property
-    def stressed(self) -> list[int]:
-        """Whose histograms stand out. More than a few at full strength would only make mud."""
-        classes = self.with_data
-        return classes if len(classes) <= _CLEAR_HISTOGRAMS else [i for i in classes if i == self.misfit]
-
-    @property
-    def stacked(self) -> list[int]:
-        """For the chances: the singled-out class lies at the bottom, where it can be read off."""
-        count = len(self.estimate.classes)
-        classes = range(count) if count <= drawing.MOST_CLASSES else self.classes
-        return sorted(classes, key=lambda index: index != self.single)
-
-    @property
-    def labels(self) -> Ints:
-        shares = self.final or self.estimate
-        assert isinstance(shares, Shares)
-        bars = _MOST_BARS if self.switches.whole else _READABLE_BARS
-        most = max(8, bars // max(1, len(self.classes)))
-        return shares.commonest(most if self.switches.whole else min(most, _READABLE_LABELS))
 
 
 class DensityPlot(Plot):
@@ -123,27 +49,22 @@ class DensityPlot(Plot):
         """The model's own answers at x, the likeliest class first."""
         if self.scene is None:
             return []
-        shown, scales = self.scene.estimate, self.scene.scales
+        shown, scales, single = self.scene.estimate, self.scene.scales, self.scene.single
         if isinstance(shown, Shares):
             at = self._labels[min(max(round(x), 0), len(self._labels) - 1)]
             head, chances = Key(shown.labels[at], value="rows · share · chance"), shown.chances[:, at]
-
-            def height(index: int) -> str:
-                return f"{amount(shown.counts[index, at])} · {percent(shown.smoothed[index, at] * scales[index])}"
-
-        else:
-            assert isinstance(shown, Density)
+            shares = shown.smoothed[:, at] * scales
+            texts = {i: f"{amount(shown.counts[i, at])} · {percent(shares[i])}" for i in self.scene.stacked}
+        elif isinstance(shown, Density):
             at = shown.answers.at(x)
             where = shown.bins.labels[at] if shown.bins else value_text(shown, shown.answers.values[at])
             head, chances = Key(where, value="density · chance"), shown.answers.chances[:, at]
-
-            def height(index: int) -> str:
-                density = shown.answers.densities[index, at] * scales[index]
-                return "no values" if not shown.known[index] else number(density, 3)
-
-        single = self.scene.single
-        order = sorted(self.scene.stacked, key=lambda index: (index != single, -chances[index]))
-        return [head, *(Key(shown.classes[i], i, f"{height(i)} · {percent(chances[i])}") for i in order)]
+            heights = shown.answers.densities[:, at] * scales
+            texts = {i: number(heights[i], 3) if shown.known[i] else "no values" for i in self.scene.stacked}
+        else:
+            return []
+        order = sorted(texts, key=lambda index: (index != single, -chances[index]))
+        return [head, *(Key(shown.classes[i], i, f"{texts[i]} · {percent(chances[i])}") for i in order)]
 
     def _draw_density(self, scene: Scene, density: Density) -> None:
         classes, log, top = scene.classes, scene.switches.log, _top(scene)
@@ -160,9 +81,10 @@ class DensityPlot(Plot):
                 Curve(
                     *drawing.rising(x, curves[i] * scene.scales[i], least), colour=i, fill=fill, width=width
                 )
-                for i in classes
+                for i in sorted(classes, key=lambda index: index == scene.misfit)
                 if density.known[i]
             ]
+            marks += _dots(scene, density, least)
         changes = density.changes.tolist() if len(density.changes) <= _MOST_RULES else []
         pins = _pinned(scene.pin, density)
         spikes = [] if log or scene.final else _spikes(scene, density, top)
@@ -173,10 +95,7 @@ class DensityPlot(Plot):
         lower += [Rule(pin.at, colour=pin.colour, dashed=False) for pin in pins if isinstance(pin, Rule)]
         lower.append(_leaders(scene, density))
         y = _height_axis("Density", scene, top)
-        marks += [
-            Text(at, top, f" {text}", colour="muted", anchor=(0, 0))
-            for at, text in zip(changes, change_texts(density), strict=False)
-        ]
+        marks += _change_labels(density, top) if changes else []
         legend = _legend(scene) + (_OVERLAY_KEYS if scene.others else [])
         self.draw(marks, Axis(density.name, density.layout.span), y, legend=legend, lower=(lower, _CHANCE))
 
@@ -197,7 +116,7 @@ class DensityPlot(Plot):
                 Key("Share before smoothing", "text", shape="line"),
                 Key("Never seen", "text", shape="ring"),
             ]
-        seen = np.ix_(scene.weighed, labels)
+        seen = np.ix_(np.array(scene.weighed, dtype=int), labels)
         heights = np.fmax(shares.smoothed[seen], shares.raw[seen]) * scales[scene.weighed, None]
         top = 1.12 * (float(heights.max(initial=0)) or 1.0)
         if isinstance(scene.final, Shares):
@@ -231,12 +150,12 @@ def _top(scene: Scene) -> float:
     density, classes, scales = scene.final or scene.estimate, scene.weighed, scene.scales
     assert isinstance(density, Density)
     peaks = np.max([each.peaks()[1] for each in (density, *scene.others)], axis=0)[classes] * scales[classes]
-    bars = None
-    if density.observed.rugs is None:
-        bars = density.observed.heights[scene.stressed] * scales[scene.stressed, None]
+    bars = density.observed.heights[scene.stressed] * scales[scene.stressed, None]
+    tallest = 0.0 if density.observed.rugs else float(bars.max(initial=0))
+    top = density.ceiling(peaks, tallest, float(scales.max()))
     if scene.switches.log:
-        return 3 * max(float(peaks.max(initial=0)), ceiling(peaks, bars))
-    return ceiling(peaks, bars) * (1.25 if scene.final else 1.04)
+        return 3 * max(float(peaks.max(initial=0)), tallest, top)
+    return top * (1.25 if scene.final else 1.04)
 
 
 def _spikes(scene: Scene, density: Density, top: float) -> list[Mark]:
@@ -249,14 +168,38 @@ def _spikes(scene: Scene, density: Density, top: float) -> list[Mark]:
     ]
 
 
-def _kernels(scene: Scene, density: Density, top: float) -> list[Mark]:
-    if density.kernels is None or not scene.switches.kernels or scene.others or scene.switches.log:
-        return []
+def _change_labels(density: Density, top: float) -> list[Mark]:
+    """To the right of their lines, unless the next line would run through them."""
+    low, high = density.layout.span
+    rooms = np.diff(density.changes, append=high) / (high - low)
     return [
-        Curve(*drawing.rising(density.x, kernel, top * _UNSEEN), colour=index, width=1, opacity=0.6)
-        for index in scene.weighed
-        for kernel in density.kernels[index] * scene.scales[index]
+        Text(at, top, f" {text}", colour="muted", anchor=(0, 0))
+        for at, text, room in zip(density.changes, change_texts(density), rooms, strict=True)
+        if room > 0.009 * (len(text) + 1)
     ]
+
+
+def _dots(scene: Scene, density: Density, least: float) -> list[Mark]:
+    """Where the precision is coarse, the model's answers show on the line that joins them."""
+    values = density.answers.values
+    seen = slice(*np.searchsorted(values, density.layout.span))
+    if density.stepped or len(values[seen]) > _MOST_DOTS:
+        return []
+    heights = density.answers.densities[:, seen] * scene.scales[:, None]
+    heights[(heights < least) | ~density.known[:, None]] = np.nan
+    return [Points(values[seen], heights[index], colour=index, size=5) for index in scene.weighed]
+
+
+def _kernels(scene: Scene, density: Density, top: float) -> list[Mark]:
+    if density.kernels is None or not scene.switches.kernels or scene.kernels_hidden_because:
+        return []
+    marks: list[Mark] = []
+    for index in scene.weighed:
+        for kernel in density.kernels[index] * scene.scales[index]:
+            x, y = drawing.rising(density.x, kernel, top * _UNSEEN)
+            stride = 1 if density.stepped else 1 + len(x) // 60
+            marks.append(Curve(x[::stride], y[::stride], colour=index, width=1, opacity=0.7))
+    return marks
 
 
 def _overlay(scene: Scene, density: Density, least: float) -> list[Mark]:

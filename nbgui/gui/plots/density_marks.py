@@ -58,8 +58,8 @@ def observed_marks(density: Density, classes: list[int], scales: Floats, stresse
     left, right = observed.edges[:-1], observed.edges[1:]
     heights = observed.heights * scales[:, None]
     return [
-        Bars(left, right, heights[index], colour=index, opacity=0.32 if index in stressed else 0.1)
-        for index in sorted(classes, key=stressed.__contains__)
+        Bars(left, right, heights[index], colour=index, opacity=0.32 if index in stressed else 0.12)
+        for index in classes
     ]
 
 
@@ -93,7 +93,7 @@ def share_bars(shares: Shares, classes: list[int], labels: Ints, scales: Floats)
 def raw_marks(shares: Shares, classes: list[int], labels: Ints, scales: Floats) -> list[Mark]:
     """A stroke at each plain share, and a ring at the foot of the bars that only smoothing holds up."""
     left, right = (side.ravel() for side in bar_sides(len(labels), len(classes)))
-    raw = (shares.raw[np.ix_(classes, labels)] * scales[classes, None]).ravel()
+    raw = (shares.raw[:, labels][classes] * scales[classes, None]).ravel()
     inset, unseen = (right - left) * 0.12, raw == 0
     raw[unseen] = np.nan
     return [
@@ -103,7 +103,7 @@ def raw_marks(shares: Shares, classes: list[int], labels: Ints, scales: Floats) 
 
 
 def chance_stacks(shares: Shares, classes: list[int], labels: Ints) -> list[Mark]:
-    chances, at = shares.chances[np.ix_(classes, labels)], np.arange(len(labels))
+    chances, at = shares.chances[:, labels][classes], np.arange(len(labels))
     half = min(GROUP_WIDTH, 0.26 * len(classes)) / 2
     return [
         Bars(at - half, at + half, top, top - own, colour=index, opacity=0.6)

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
-from nbgui.core.bayes.densities import Density, Estimate, Shares, ceiling
+from nbgui.core.bayes.densities import Density, Estimate, Shares
 from nbgui.core.bayes.densities_words import value_text
 from nbgui.gui import theme
 from nbgui.gui.plots import density_marks as drawing
@@ -34,7 +34,7 @@ class Sketch:
         if isinstance(shown, Density):
             x, curves = drawing.curve_points(shown)
             fill = 1.4 * drawing.fill_for(len(classes))
-            top = ceiling(shown.peaks()[1][classes])
+            top = shown.ceiling(shown.peaks()[1][classes])
             marks: list[Mark] = [
                 Curve(*drawing.rising(x, curves[i].copy(), top / 200), colour=i, fill=fill, width=1.4)
                 for i in classes
@@ -45,7 +45,7 @@ class Sketch:
         if isinstance(shown, Shares) and classes:
             labels = shown.commonest(max(4, _MOST_BARS // len(classes)))
             bars = drawing.share_bars(shown, classes, labels, np.ones(len(shown.classes)))
-            top = float(shown.smoothed[np.ix_(classes, labels)].max()) or 1.0
+            top = float(shown.smoothed[:, labels][classes].max()) or 1.0
             return cls(bars, (-0.5, len(labels) - 0.5), top, labels=tuple(shown.labels[at] for at in labels))
         return cls([])
 

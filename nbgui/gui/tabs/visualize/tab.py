@@ -1,5 +1,6 @@
 """The Visualize tab: four views of the model, each built when first shown."""
 
+from functools import partial
 from importlib import import_module
 from typing import cast
 
@@ -21,7 +22,7 @@ VIEWS = {
 class VisualizeTab(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(accessibleName="Visualize")
-        builders = {title: lambda title=title: _build(title, workspace) for title in VIEWS}
+        builders = {title: partial(_build, title, workspace) for title in VIEWS}
         self.pages = Pages("View", builders, list(VIEWS.values()))
         self._purpose = ElidedLabel(VIEWS[self.pages.title], "muted")
         self.pages.changed.connect(self._describe)

@@ -6,11 +6,11 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from nbgui.core.bayes.densities import Density, Estimate
+from nbgui.core.bayes.densities import Density
 from nbgui.core.bayes.densities_gallery import estimator_of
 from nbgui.core.bayes.options import Numeric
 from nbgui.core.glossary import meaning
-from nbgui.gui.plots.density import Switches
+from nbgui.gui.plots.density_scene import Scene, Switches
 from nbgui.gui.widgets.controls import Segmented, Slider, disable_because
 from nbgui.gui.widgets.layout import STRETCH, row
 from nbgui.gui.widgets.text import ElidedLabel, tooltip
@@ -57,7 +57,7 @@ class Controls(QWidget):
         self.bandwidth.changed.connect(lambda value: self._set(bandwidth=value))
         self.smoothing.changed.connect(lambda value: self._set(smoothing=round(value, 6)))
 
-    def follow(self, index: int, shown: Estimate) -> None:
+    def follow(self, index: int, scene: Scene) -> None:
         assert self._workspace.prepared is not None
         task, options, self._index = self._workspace.prepared.task, self._workspace.options, index
         numeric, labelled = estimator_of(task, options, index), task.table.attributes[index].kind.has_labels
@@ -71,9 +71,9 @@ class Controls(QWidget):
         self.smoothing.setVisible(numeric in (None, Numeric.DISCRETIZE))
         self.boxes["compare"].setVisible(not labelled)
         disable_because(self.boxes["compare"], None if numeric else CUT_BY_A_STEP)
+        shown = scene.estimate
         self.boxes["kernels"].setVisible(isinstance(shown, Density) and shown.kernels is not None)
-        crowded = self.boxes["log"].isChecked() or self.boxes["compare"].isChecked()
-        disable_because(self.boxes["kernels"], "Turn Compare and Log off to see them." if crowded else None)
+        disable_because(self.boxes["kernels"], scene.kernels_hidden_because)
 
     def use_here(self, numeric: Numeric) -> None:
         options = self._workspace.options
@@ -94,7 +94,8 @@ class Controls(QWidget):
         self._workspace.set_options(replace(self._workspace.options, **changes))  # type: ignore[arg-type]
 
     def _box(self, field: str, text: str, term: str) -> QCheckBox:
-        box = QCheckBox(text, toolTip=tooltip(meaning(term)), accessibleName=text)
+        box = QCheckBox(text)
+        box.setToolTip(tooltip(meaning(term)))
         box.setChecked(getattr(Switches(), field))
         box.toggled.connect(partial(self.switched.emit, field))
         return box

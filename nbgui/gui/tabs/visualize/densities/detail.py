@@ -12,18 +12,20 @@ from nbgui.core.bayes.densities_words import summary, without_values, zero_frequ
 from nbgui.core.bayes.options import Numeric
 from nbgui.core.formatting import amount, counted, number, percent
 from nbgui.core.glossary import meaning
-from nbgui.gui.plots.density import Scene
+from nbgui.gui import theme
+from nbgui.gui.plots.density_scene import Scene
 from nbgui.gui.tabs.visualize.densities.controls import CUT_BY_A_STEP, Controls
 from nbgui.gui.tabs.visualize.densities.figure import DensityFigure
 from nbgui.gui.widgets.columns import Column
-from nbgui.gui.widgets.controls import button
+from nbgui.gui.widgets.controls import button, icon_button
 from nbgui.gui.widgets.layout import Card, holder, row
 from nbgui.gui.widgets.messages import MessageBar
 from nbgui.gui.widgets.table import Table
 from nbgui.gui.widgets.text import ElidedLabel, tooltip
 from nbgui.gui.workspace import Workspace
 
-_TABLE_SHARE = 0.21
+_TABLE_SHARE = 0.24
+_LEAST_ABOVE_TABLE = 412
 _FIXES = {
     Numeric.KERNEL: ("Use kernels", "Kernels for all"),
     Numeric.DISCRETIZE: ("Discretize it", "Discretize all"),
@@ -41,11 +43,15 @@ class Detail(Card):
         self.whole = button("", self._toggle_whole, kind="link")
         self.whole.setStyleSheet("padding: 0 8px 0 0; min-height: 0")
         self.table = Table(workspace.jobs, "Parameters")
+        self.table_button = icon_button("table", "Show the table of parameters")
+        self.table_button.setCheckable(True)
+        self.table_button.setChecked(True)
+        self.table_button.toggled.connect(self.table.setVisible)
         self._tabled: Estimate | None = None
         self._advised: object = None
         self._footer = holder(row(self.whole, (self.notes, 1), gap=0))
         self.body.setSpacing(4)
-        self.body.addLayout(row(self.controls.title, 8, (self.controls, 1)))
+        self.body.addLayout(row(self.controls.title, 8, (self.controls, 1), self.table_button))
         for part in (self.summary, self.advice, self.figure, self._footer, self.table):
             self.body.addWidget(part, int(part is self.figure))
         self.figure.drawn.connect(self._follow)
@@ -58,7 +64,9 @@ class Detail(Card):
         """Whole rows, in no more than a small share of the height: the picture comes first."""
         table, line = self.table, self.table.verticalHeader().defaultSectionSize()
         head = table.horizontalHeader().sizeHint().height() + 2 * table.frameWidth()
-        rows = min(table.cells.rowCount(), max(2, round((_TABLE_SHARE * self.height() - head) / line)))
+        others = sum(part.sizeHint().height() for part in (self.advice, self._footer) if not part.isHidden())
+        room = min(_TABLE_SHARE * self.height(), self.height() - others - theme.scaled(_LEAST_ABOVE_TABLE))
+        rows = min(table.cells.rowCount(), max(2, round((room - head) / line)))
         scrolls = table.horizontalHeader().length() > table.viewport().width()
         table.setFixedHeight(head + rows * line + scrolls * table.horizontalScrollBar().sizeHint().height())
 
@@ -72,14 +80,17 @@ class Detail(Card):
         assert self.figure.showing is not None and self.figure.plot.scene is not None
         exhibit, scene = self.figure.showing.exhibit, self.figure.plot.scene
         self.controls.title.setText(exhibit.estimate.name)
-        self.controls.follow(exhibit.index, exhibit.estimate)
+        self.controls.follow(exhibit.index, scene)
         self._advise(exhibit)
         self._annotate(exhibit, scene)
         if exhibit.estimate is not self._tabled:
             self._tabled = exhibit.estimate
             self.table.show_columns(_columns(exhibit.estimate))
-            self._fit_table()
-        self.table.setVisible(isinstance(exhibit.estimate, Density | Shares))
+        self._fit_table()
+        drawable = isinstance(exhibit.estimate, Density | Shares)
+        self.table.setVisible(drawable and self.table_button.isChecked())
+        for part in (self.controls, self.table_button):
+            part.setVisible(drawable)
 
     def _advise(self, exhibit: Exhibit) -> None:
         misfit, focus = exhibit.misfit, self._workspace.focus
@@ -95,7 +106,7 @@ class Detail(Card):
                 (here, partial(self.controls.use_here, misfit.better)),
                 (everywhere, partial(self.controls.use_everywhere, misfit.better)),
             ]
-            if len(exhibit.estimate.classes) > 2 and focus.singled_class != misfit.class_index:
+            if focus.singled_class != misfit.class_index:
                 actions.insert(0, ("Show me", partial(focus.single_out, misfit.class_index)))
             self.advice.say(misfit.finding, "warning", actions)
         self._advised = advised
@@ -110,8 +121,9 @@ class Detail(Card):
                 notes.append(CUT_BY_A_STEP)
             if self.figure.plot.cut_off:
                 notes.append("↑ marks a peak that runs off the top; Log shows it whole.")
-            if scene.switches.data and not scene.with_data:
-                notes.append("Click a class in the legend to see its data.")
+            if scene.switches.data and len(scene.with_data) < len(scene.weighed):
+                whose = "".join(f"The bars are the rows of “{shown.classes[i]}”. " for i in scene.with_data)
+                notes.append(f"{whose}Click a class in the legend to see its rows.")
         if isinstance(shown, Density | Shares):
             notes.append(without_values(shown, task.class_weights))
         if isinstance(shown, Shares):

@@ -111,6 +111,13 @@ class Thumbnails(QListView):
         self.setFlow(QListView.Flow.LeftToRight if as_grid else QListView.Flow.TopToBottom)
         self.setWrapping(as_grid)
         self._size_cells()
+        if as_grid:
+            self.scrollToTop()
+        else:
+            QTimer.singleShot(0, self, self._scroll_to_current)
+
+    def _scroll_to_current(self) -> None:
+        self.scrollTo(self.currentIndex())
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)

@@ -25,8 +25,10 @@ class DensitiesView(QWidget):
         super().__init__(accessibleName="Densities")
         self._workspace = workspace
         self.thumbnails = Thumbnails(workspace)
-        self.search = QLineEdit(placeholderText="Find an attribute", accessibleName="Find an attribute")
+        self.search = QLineEdit(placeholderText="Find an attribute")
+        self.search.setAccessibleName("Find an attribute")
         self.search.setClearButtonEnabled(True)
+        self.search.setMaximumWidth(360)
         self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         self.grid_button = icon_button("grid", "Fill the tab with all attributes")
         self.grid_button.setCheckable(True)

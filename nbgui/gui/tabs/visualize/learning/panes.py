@@ -37,23 +37,29 @@ class ReplayPane(JobView[tuple[Replay, Moment]]):
         self._workspace, self._player, self._pages = workspace, player, pages
         self.replay: Replay | None = None
         self.moment: Moment | None = None
+        self._lesson: Lesson | None = None
         player.moved.connect(self.follow)
         workspace.focus.class_changed.connect(self.follow)
-        workspace.focus.attribute_changed.connect(self.restart)
+        workspace.focus.attribute_changed.connect(self._turn)
         self.plot.singled_out.connect(workspace.focus.single_out)
 
     def restart(self) -> None:
+        """For other data, options or seed."""
+        self._lesson = None
+        self._turn()
+
+    def _turn(self) -> None:
         self.replay = self.moment = None
         self.invalidate()
 
     def work(self) -> Callable[[Progress], tuple[Replay, Moment]]:
         lesson, wish = _lesson(self._workspace), self._workspace.focus.attribute
-        kept, earlier, rows = self.replay, self.moment, self._player.wanted
+        known, kept, earlier, rows = self._lesson, self.replay, self.moment, self._player.wanted
 
         def advance(progress: Progress) -> tuple[Replay, Moment]:
             replay = kept
             if replay is None:
-                taught = lesson()
+                taught = known or lesson()
                 progress(0.3)
                 replay = Replay.of(taught, attribute_to_show(taught.task, wish))
             return replay, replay.moment(sys.maxsize if rows is None else rows, earlier)
@@ -62,6 +68,7 @@ class ReplayPane(JobView[tuple[Replay, Moment]]):
 
     def draw(self, outcome: tuple[Replay, Moment]) -> None:
         self.replay, self.moment = replay, moment = outcome
+        self._lesson = replay.lesson
         self._player.set_total(replay.end.rows)
         shown, pin = moment.estimate, None
         if isinstance(final := replay.end.estimate, Blank):

@@ -43,7 +43,9 @@ class Player(QWidget):
         self.rewind = icon_button("rewind", "Back to no rows", lambda: self.go_to(0))
         self.back = icon_button("chevron_left", "One row back", lambda: self._step(-1))
         self.forward = icon_button("chevron_right", "One row on", lambda: self._step(1))
-        self.scrubber = _Scrubber(Qt.Orientation.Horizontal, maximum=_NOTCHES, accessibleName="Rows learned")
+        self.scrubber = _Scrubber(Qt.Orientation.Horizontal)
+        self.scrubber.setAccessibleName("Rows learned")
+        self.scrubber.setMaximum(_NOTCHES)
         self.scrubber.setPageStep(_NOTCHES // 10)
         self.reading = label()
         self.reading.setAlignment(RIGHT)
@@ -119,7 +121,10 @@ class Player(QWidget):
                 self.scrubber.setValue(round(_NOTCHES * share_at(self.rows, self.total)))
 
     def _set_playing(self, playing: bool) -> None:
-        self._timer.start() if playing else self._timer.stop()
+        if playing:
+            self._timer.start()
+        else:
+            self._timer.stop()
         self.play.setText("Pause" if playing else "Play")
         self.play.setAccessibleName(self.play.text())
         self.play.setIcon(icon("pause" if playing else "play", "on_accent"))
