@@ -11,8 +11,10 @@ from nbgui.gui.theme import GAP
 from nbgui.gui.widgets.controls import button, combo
 from nbgui.gui.widgets.layout import STRETCH, row
 from nbgui.gui.widgets.legend import ClassLegend
-from nbgui.gui.widgets.text import ElidedLabel, label, one_line
+from nbgui.gui.widgets.text import ElidedLabel, label, one_line, text_width
 from nbgui.gui.workspace import Workspace
+
+NAME_WIDTH = 320
 
 
 class Strip(QWidget):
@@ -21,7 +23,6 @@ class Strip(QWidget):
         self._workspace = workspace
         self._names: list[str] = []
         self.name = ElidedLabel(role="title")
-        self.name.setMaximumWidth(320)
         self.size_line = label(role="muted")
         self.chooser = combo("Class to predict", letters=14, tip=meaning("class"))
         self.chooser.activated.connect(workspace.set_target)
@@ -46,6 +47,7 @@ class Strip(QWidget):
         task = self._workspace.prepared.task
         table = task.table
         self.name.setText(table.name)
+        self.name.setFixedWidth(min(text_width(table.name, "title") + 4, NAME_WIDTH))  # The legend gives way.
         used = sum(not attribute.left_out for attribute in table.attributes)
         self.size_line.setText(f"{counted(table.row_count, 'row')} · {counted(used, 'attribute')}")
         if (names := [attribute.name for attribute in table.attributes]) != self._names:
