@@ -229,9 +229,8 @@ def _continuous(model: Model, index: int, estimator: Normal | Kernel, layout: La
     steps = line.places(estimator, low, high)
     logs, scores = _ask(model, index, values(steps))
     logs, chances = logs.clip(*_LOG_RANGE), posterior(scores)
-    stepped = bool(
-        rounded and np.ptp(lattice.steps(np.array(layout.ends), rounded=False)) <= COARSE_STEPS + 0.5
-    )
+    first, last = lattice.steps(np.array(layout.ends), rounded=False)[0]
+    stepped = bool(rounded and last - first <= COARSE_STEPS + 0.5)
     parts = min(8, max(1, LINE_POINTS // len(steps)))
     middles = line.between(steps, 2)[1::2]
 

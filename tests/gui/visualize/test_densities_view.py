@@ -1,0 +1,211 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton
+
+from nbgui.core.bayes.model import train
+from nbgui.core.bayes.options import ModelOptions, Numeric
+from nbgui.core.formatting import number, percent
+from nbgui.core.steps.learned import Discretize
+from nbgui.gui.plots.marks import Bars, Curve, Rule, Segments
+from nbgui.gui.tabs.visualize.tab import VisualizeTab
+from tests.driving import open_dataset, open_sample, settle
+from tests.tables import table
+
+
+@pytest.fixture
+def show(qtbot, workspace):
+    def show(data):
+        (open_sample if isinstance(data, str) else open_dataset)(workspace, data)
+        tab = VisualizeTab(workspace)
+        qtbot.addWidget(tab)
+        tab.resize(1260, 570)
+        tab.show()
+        settle(workspace)
+        tabs.append(tab)
+        return tab.pages.page("Densities")
+
+    tabs = []
+    return show
+
+
+@pytest.fixture
+def click(qtbot, workspace):
+    def click(parent, text):
+        (found,) = [
+            each for each in parent.findChildren(QPushButton) if each.text() == text and each.isVisible()
+        ]
+        qtbot.mouseClick(found, Qt.MouseButton.LeftButton)
+        settle(workspace)
+
+    return click
+
+
+def lines(view):
+    return [mark for mark in view.detail.figure.plot.marks if isinstance(mark, Curve) and mark.width > 1]
+
+
+def assert_draws_the_model(view, workspace, index, scaled=False):
+    model = train(workspace.prepared.task, workspace.options, only=[index])
+    values = view.detail.figure.showing.exhibit.estimate.answers.values
+    expected = np.exp(model.log_likelihood(index, values)) * (model.priors[:, None] if scaled else 1)
+    assert len(lines(view)) == len(expected)
+    for line in lines(view):
+        drawn = (values >= line.x[0]) & (values <= line.x[-1])
+        assert drawn.sum() > 3
+        assert np.interp(values[drawn], line.x, line.y) == pytest.approx(expected[line.colour, drawn])
+
+
+def test_it_opens_on_the_most_useful_attribute_and_draws_the_model(show, workspace):
+    view = show("diabetes")
+    assert view.detail.controls.title.text() == "plas"
+    assert list(view.thumbnails.attributes.indices[:3]) == [1, 5, 7]
+    assert_draws_the_model(view, workspace, 1)
+    view.detail.controls.boxes["prior"].click()
+    settle(workspace)
+    assert_draws_the_model(view, workspace, 1, scaled=True)
+
+
+def test_the_read_out_and_the_table_are_the_models(show, workspace):
+    view = show("diabetes")
+    model = train(workspace.prepared.task, workspace.options, only=[1])
+    likelihoods = np.exp(model.log_likelihood(1, np.array([170.0]))[:, 0])
+    chance = likelihoods[1] * model.priors[1] / (likelihoods @ model.priors)
+    leader = view.detail.figure.plot.read_out(170, 0)[1]
+    assert (leader.text, leader.value) == (
+        "tested_positive",
+        f"{number(likelihoods[1], 3)} · {percent(chance)}",
+    )
+    columns = {column.title: column.values for column in view.detail.table.cells.columns}
+    assert columns["Mean"] == pytest.approx(model.parts[1].estimator.means[0])
+
+
+def test_keys_choose_the_attribute_its_estimator_and_the_bandwidth(qtbot, show, click, workspace):
+    view = show("diabetes")
+    qtbot.keyClick(view.thumbnails, Qt.Key.Key_Down)
+    settle(workspace)
+    click(view, "Kernel")
+    qtbot.keyClick(view.detail.controls.bandwidth.slider, Qt.Key.Key_PageUp)
+    settle(workspace)
+    assert workspace.focus.attribute == 5
+    assert workspace.options == ModelOptions(bandwidth=1.6, overrides=((5, Numeric.KERNEL),))
+    assert_draws_the_model(view, workspace, 5)
+    click(view, "Normal")
+    assert workspace.options.overrides == ()
+
+
+def test_the_advice_on_glass_mends_the_model(show, click, workspace):
+    view = show("glass")
+    assert "fits badly" in view.detail.advice.text
+    assert sum(bool(tile.warning) for tile in view.thumbnails.attributes.tiles.values()) > 4
+    click(view, "Show me")
+    assert workspace.focus.singled_class == 0
+    click(view, "Discretize all")
+    assert view.detail.advice.isHidden()
+    assert workspace.options == ModelOptions(Numeric.DISCRETIZE)
+
+
+def test_compare_overlays_three_estimates_for_each_class(show, workspace):
+    view = show("iris")
+    view.detail.controls.boxes["compare"].click()
+    settle(workspace)
+    assert (len(lines(view)), sum(line.dashed for line in lines(view))) == (9, 3)
+
+
+def test_bars_follow_the_smoothing_slider(qtbot, show, workspace):
+    view = show("weather.nominal")
+    plot = view.detail.figure.plot
+    assert next(mark for mark in plot.marks if isinstance(mark, Bars) and mark.colour == 1).top[1] == 1 / 8
+    assert next(mark for mark in plot.marks if isinstance(mark, Segments)).y1[:3] == pytest.approx(
+        [2 / 9, 4 / 9, 3 / 9]
+    )
+    qtbot.keyClick(view.detail.controls.smoothing.slider, Qt.Key.Key_Home)
+    settle(workspace)
+    assert next(mark for mark in plot.marks if isinstance(mark, Bars) and mark.colour == 1).top[1] == 0
+    assert "rules that class out" in view.detail.notes.text()
+
+
+def test_the_case_is_marked(show, workspace):
+    view = show("diabetes")
+    workspace.focus.set_case({1: 148.0})
+    marks = view.detail.figure.plot.marks
+    assert [(mark.at, mark.label) for mark in marks if isinstance(mark, Rule) and mark.label] == [
+        (148, "This case: 148")
+    ]
+
+
+def test_a_steps_cuts_are_explained(show, workspace):
+    view = show("diabetes")
+    workspace.add_step(Discretize((1,)))
+    settle(workspace)
+    assert not view.detail.controls.estimator.isEnabled()
+    assert "whatever the estimator" in view.detail.notes.text()
+
+
+def test_the_grid_fills_the_tab_and_a_click_opens_an_attribute(qtbot, show, workspace):
+    view = show("diabetes")
+    qtbot.mouseClick(view.grid_button, Qt.MouseButton.LeftButton)
+    settle(workspace)
+    grid = view.thumbnails
+    last = grid.visualRect(grid.attributes.index(7))
+    assert view.detail.isHidden()
+    assert grid.viewport().rect().contains(last)
+    qtbot.mouseClick(grid.viewport(), Qt.MouseButton.LeftButton, pos=last.center())
+    settle(workspace)
+    assert view.detail.isVisible()
+    assert view.detail.controls.title.text() == "pres"
+
+
+def test_only_thumbnails_in_sight_are_made_and_the_choice_outlasts_the_ranking(qtbot, show, workspace):
+    rng = np.random.default_rng(0)
+    view = show(table(["a", "b"] * 10, **{f"x{at}": rng.normal(size=20) for at in range(150)}))
+    assert 0 < len(view.thumbnails.attributes.tiles) < 30
+    workspace.focus.select_attribute(77)
+    workspace.data_changed.emit()
+    settle(workspace)
+    assert view.thumbnails.currentIndex().data() == view.detail.controls.title.text() == "x77"
+    qtbot.keyClicks(view.search, "X14")
+    assert view.thumbnails.attributes.rowCount() == 11
+
+
+def test_what_the_axis_leaves_out_is_said_and_can_be_shown(show, click, workspace):
+    rng = np.random.default_rng(0)
+    tail = rng.lognormal(0, 3, 400)
+    view = show(table(["a", "b"] * 200, tail=tail, label=[f"l{at % 200}" for at in range(400)]))
+    workspace.focus.select_attribute(1)
+    settle(workspace)
+    assert "commonest of 200 labels" in view.detail.notes.text()
+    workspace.focus.select_attribute(0)
+    settle(workspace)
+    assert view.detail.figure.plot.x_span()[1] < tail.max()
+    click(view, "Show the tail")
+    assert view.detail.figure.plot.x_span()[1] > tail.max()
+
+
+def test_a_numeric_class_gets_an_explanation_and_the_view_comes_back(show, workspace):
+    view = show("iris")
+    workspace.set_target(0)
+    settle(workspace)
+    assert "holds numbers" in view.empty.text
+    assert [each.text() for each in view.empty.findChildren(QPushButton)] == ["Turn it into categories…"]
+    workspace.history.undo()
+    settle(workspace)
+    assert view.empty.isHidden()
+    assert len(lines(view)) == 3
+
+
+def test_awkward_attributes_paint_under_every_switch(show, workspace):
+    noise = np.random.default_rng(0).normal(size=90)
+    columns = {"huge": noise * 1e300, "tiny": noise * 1e-300, "same": noise * 0, "none": noise * np.nan}
+    view = show(table([f"<b>{at % 40}" for at in range(90)], **columns, label=["x", "y", None] * 30))
+    figure = view.detail.figure
+    for index, name in enumerate([*columns, "label"]):
+        workspace.focus.select_attribute(index)
+        for on in (False, True):
+            workspace.set_options(ModelOptions(Numeric.KERNEL if on else Numeric.NORMAL, smoothing=1 - on))
+            figure.set_switches(replace(figure.switches, log=on, prior=on, compare=on, whole=on))
+            settle(workspace)
+            view.grab()
+            assert view.detail.controls.title.text() == name
