@@ -1,0 +1,142 @@
+"""Axes: from the data's units to pixels, and ticks that never collide."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QRectF
+
+from nbgui.core.arrays import Floats
+from nbgui.core.formatting import number
+from nbgui.gui import theme
+from nbgui.gui.widgets.text import line_height, text_width
+
+Span = tuple[float, float]
+# Each tick's share of the way along the axis, and its text.
+Ticks = list[tuple[float, str]]
+
+# A log axis without a span shows at most this many powers of ten.
+_DECADES = 6
+# Qt's painter fails on coordinates that are very far outside the picture.
+_FAR = 30_000
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str = ""
+    # The values at its ends. By default, a little more than the marks take in.
+    span: Span | None = None
+    _: KW_ONLY
+    # Categories, which stand at 0, 1, 2, …
+    labels: Sequence[str] | None = None
+    format: Callable[[float], str] | None = None
+    log: bool = False
+    # Ticks at whole numbers only, as for counts.
+    whole: bool = False
+
+
+@dataclass(frozen=True)
+class Scale:
+    """An axis and the values at its ends; on a log axis, their logarithms."""
+
+    axis: Axis = Axis()
+    low: float = 0.0
+    high: float = 1.0
+
+    @classmethod
+    def fitted(cls, axis: Axis, extents: Iterable[ArrayLike], padding: float) -> "Scale":
+        if axis.labels is not None and not axis.span:
+            return cls(axis, -0.5, max(1, len(axis.labels)) - 0.5)
+        parts = [axis.span] if axis.span else extents
+        values = _straightened(np.concatenate([[], *map(np.ravel, parts)]), axis.log)
+        values = values[np.isfinite(values)].clip(-4e307, 4e307)
+        low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
+        if low == high:
+            half = abs(low) / 10 or 1.0
+            return cls(axis, low - half if low or axis.log else 0.0, high + half)
+        if axis.span:
+            return cls(axis, low, high)
+        low = max(low, high - _DECADES) if axis.log else low
+        margin = padding * (high - low)
+        return cls(axis, low - margin if low or axis.log else 0.0, high + margin)
+
+    def part(self, start: float, end: float) -> "Scale":
+        """The stretch between two shares of the way along."""
+        length = self.high - self.low
+        low, high = self.low + start * length, self.low + end * length
+        return Scale(self.axis, low, high) if high > low else self
+
+    def share(self, values: ArrayLike) -> Floats:
+        with np.errstate(over="ignore"):
+            return (_straightened(values, self.axis.log) - self.low) / (self.high - self.low)
+
+    def value(self, share: float) -> float:
+        place = self.low + share * (self.high - self.low)
+        return float(10 ** min(place, 308)) if self.axis.log else place
+
+    def ticks(self, pixels: float, horizontal: bool) -> Ticks:
+        """As many as fit with room to spare."""
+        categories = self.axis.labels is not None
+        room = (theme.scaled(56) if horizontal else line_height("small")) * (1 if categories else 1.3)
+        room *= 1 if horizontal or categories else 1.7
+        ticks = self._ticks(pixels / room)
+        if horizontal and ticks:
+            widest = max(text_width(text, "small") for _, text in ticks)
+            # Categories are shortened to fit, and so are thinned only when little of them would be left.
+            ticks = self._ticks(pixels / (min(room, widest + 8) if categories else max(room, widest + 24)))
+        return ticks
+
+    def _ticks(self, most: float) -> Ticks:
+        axis, length = self.axis, self.high - self.low
+        rough = max(length / max(most, 1.5), 1e-305, 4 * math.ulp(max(abs(self.low), abs(self.high))))
+        if axis.labels is not None:
+            step = float(math.ceil(rough))
+        else:
+            power = 10.0 ** math.floor(math.log10(rough))
+            step = next(factor * power for factor in (1, 2, 5, 10, 20) if factor * power >= rough)
+            step = max(step, 1.0) if axis.whole or (axis.log and length >= 2) else step
+        counts = range(math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9) + 1)
+        return [((count * step - self.low) / length, self._text(count * step, step)) for count in counts]
+
+    def _text(self, place: float, step: float) -> str:
+        axis = self.axis
+        if axis.labels is not None:
+            return axis.labels[round(place)] if 0 <= round(place) < len(axis.labels) else ""
+        if axis.log:
+            return (axis.format or number)(float(f"{10 ** min(place, 308):.3g}"))
+        if axis.format:
+            return axis.format(place)
+        largest, decimals = max(abs(self.low), abs(self.high), step), -math.floor(math.log10(step) + 1e-9)
+        if 1e-4 <= largest < 1e15:
+            return f"{place:z,.{max(0, decimals)}f}"
+        return f"{place:z.{max(1, math.floor(math.log10(largest)) + decimals + 1)}g}"
+
+
+@dataclass(frozen=True)
+class Frame:
+    """The data area during one painting."""
+
+    rect: QRectF
+    across: Scale
+    up: Scale
+    # Where text has been drawn so far.
+    taken: list[QRectF] = field(default_factory=list)
+
+    def x(self, values: ArrayLike) -> Floats:
+        return self.rect.left() + _pixels(self.across.share(values), self.rect.width())
+
+    def y(self, values: ArrayLike) -> Floats:
+        return self.rect.bottom() - _pixels(self.up.share(values), self.rect.height())
+
+
+def _pixels(shares: Floats, length: float) -> Floats:
+    reach = _FAR / max(length, 1)
+    return np.clip(shares, -reach, reach) * length
+
+
+def _straightened(values: ArrayLike, log: bool) -> Floats:
+    floats = np.asarray(values, dtype=float)
+    with np.errstate(divide="ignore"):
+        return np.log10(floats.clip(0)) if log else floats
