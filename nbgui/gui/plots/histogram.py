@@ -26,6 +26,8 @@ _LABEL_BAR = 0.8
 _HEADROOM = 1.12  # For the cuts' handles and labels.
 # A longer legend would take the bars' room. The strip and the read-out name the classes too.
 _MOST_KEYS = 12
+# With more classes than this the bars are plain, but for the class that is singled out.
+MOST_COLOURS = 100
 # Year 1 and year 9999, in milliseconds: an axis may reach past the dates that can be written.
 _DATES = -62_135_596_800_000, 253_402_214_400_000
 _TEN_DAYS = 864_000_000
@@ -110,8 +112,9 @@ class HistogramPlot(Plot):
         if self._shown is None:
             return
         attribute, found, class_labels = self._shown
-        arrangement = self._arrangement if class_labels else Arrangement.STACKED
-        marks = _bars(found, arrangement, self._single)
+        arrangement = self._arrangement if 0 < len(class_labels) <= MOST_COLOURS else Arrangement.STACKED
+        single = self._single if self._single in range(len(class_labels)) else None
+        marks = _bars(found, arrangement, single)
         cuts, colour = self._cuts or (), "text" if self._applied else "muted"
         marks += [
             _Cut(cut, following, colour=colour, dashed=not self._applied, draggable=True, label=text)
@@ -169,6 +172,9 @@ def _bars(found: Distribution, arrangement: Arrangement, single: int | None) -> 
     left, width = edges[:-1], np.diff(edges)
     if found.labels is not None or arrangement is Arrangement.SIDE_BY_SIDE:
         left, width = left + width * (1 - _LABEL_BAR) / 2, width * _LABEL_BAR
+    if len(heights) - 1 > MOST_COLOURS:
+        own = [] if single is None else [Bars(left, left + width, heights[single], colour=single)]
+        return [Bars(left, left + width, heights.sum(axis=0), colour="faint" if own else "accent"), *own]
     groups = np.flatnonzero(heights.any(axis=1)).tolist()
     if arrangement is not Arrangement.SIDE_BY_SIDE:
         # The class that is singled out stands on the axis, where its shape can be read.

@@ -17,7 +17,7 @@ from nbgui.core.steps.conversions import DAY, KIND_WORDS
 from nbgui.core.steps.prepare import Prepared
 from nbgui.core.work import Progress
 from nbgui.gui import theme
-from nbgui.gui.plots.histogram import NO_CLASS, Arrangement, HistogramPlot, group_colour
+from nbgui.gui.plots.histogram import MOST_COLOURS, NO_CLASS, Arrangement, HistogramPlot, group_colour
 from nbgui.gui.plots.marks import Colour
 from nbgui.gui.tabs.preprocess.cut_controls import CutControls
 from nbgui.gui.widgets.columns import Column
@@ -88,7 +88,8 @@ class AttributeView(JobView[Portrait]):
     def draw(self, outcome: Portrait) -> None:
         attribute = outcome.prepared.table.attributes[outcome.index]
         self.facts.setText(" · ".join(_facts(outcome, attribute)))
-        disable_because(self.arrangement, None if outcome.class_labels else "There are no classes to show.")
+        coloured = 0 < len(outcome.class_labels) <= MOST_COLOURS
+        disable_because(self.arrangement, None if coloured else f"This needs 2 to {MOST_COLOURS} classes.")
         self.plot.show_bars(attribute, outcome.distribution, outcome.class_labels)
         self._single_out()
         if attribute.kind is Kind.NUMERIC:
