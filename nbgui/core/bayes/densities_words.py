@@ -1,5 +1,7 @@
 """What an attribute's picture shows, in plain sentences."""
 
+import math
+
 import numpy as np
 
 from nbgui.core.arrays import Floats
@@ -7,6 +9,7 @@ from nbgui.core.bayes.densities import Blank, Density, Estimate, Shares
 from nbgui.core.formatting import listed, number, percent
 
 _MOST_TOLD_STRETCHES = 3
+_ALIKE = 0.02  # of the highest peak
 
 
 def summary(shown: Estimate) -> str:
@@ -37,7 +40,7 @@ def change_texts(shown: Density) -> list[str]:
 def value_text(shown: Density, value: float) -> str:
     """With the digits that tell a hundredth of the axis apart."""
     low, high = shown.layout.span
-    extra = np.log10(max(abs(value) / max(high - low, 5e-324), 1.0))
+    extra = math.log10(max(abs(float(value)) / (high - low), 1.0))
     return number(value, 3 + int(min(extra + 0.5, 12)))
 
 
@@ -52,6 +55,13 @@ def without_values(shown: Estimate, class_weights: Floats) -> str:
     names = listed([f"“{shown.classes[index]}”" for index in empty], 3)
     ending = ", and the model then assumes a spike at 0" if leads[empty].any() else ""
     return f"{names} {'has' if len(empty) == 1 else 'have'} no values{ending}."
+
+
+def overlapping(shown: Density) -> str:
+    curves = shown.curves[shown.known]
+    if len(curves) < 2 or np.ptp(curves, axis=0).max() > _ALIKE * curves.max():
+        return ""
+    return "The curves lie on top of each other, so the model sees no difference between the classes here."
 
 
 def zero_frequency(shares: Shares) -> str:
@@ -69,12 +79,18 @@ def zero_frequency(shares: Shares) -> str:
     )
 
 
-def _most_telling_label(shares: Shares) -> str:
+def most_telling(shares: Shares) -> tuple[int, int] | None:
+    """The class and the label that raises its chance the most, unless none does by much."""
     seen = shares.counts.sum(axis=0) > 0
     rises = np.where(seen & shares.known[:, None], shares.chances - shares.priors[:, None], 0)
     index, label = np.unravel_index(rises.argmax(), rises.shape)
-    if rises[index, label] < 0.01:
+    return None if rises[index, label] < 0.01 else (int(index), int(label))
+
+
+def _most_telling_label(shares: Shares) -> str:
+    if (found := most_telling(shares)) is None:
         return "No label moves the chances of the classes by much."
+    index, label = found
     return (
         f"The most telling label is “{shares.labels[label]}”: it raises the chance of "
         f"“{shares.classes[index]}” from {percent(shares.priors[index], 0)} "

@@ -8,7 +8,7 @@ from PySide6.QtGui import QResizeEvent
 from nbgui.core.arrays import Floats
 from nbgui.core.bayes.densities import Density, Estimate, Parameter, Shares
 from nbgui.core.bayes.densities_gallery import Exhibit, estimator_of
-from nbgui.core.bayes.densities_words import summary, without_values, zero_frequency
+from nbgui.core.bayes.densities_words import overlapping, summary, without_values, zero_frequency
 from nbgui.core.bayes.options import Numeric
 from nbgui.core.formatting import amount, counted, number, percent
 from nbgui.core.glossary import meaning
@@ -114,11 +114,12 @@ class Detail(Card):
     def _annotate(self, exhibit: Exhibit, scene: Scene) -> None:
         """Say whatever the plot leaves out."""
         shown, task = exhibit.estimate, self.figure.gallery.task
-        left_out, offer = _left_out(scene)
-        notes = [left_out]
+        outside, offer = left_out(scene)
+        notes = [outside]
         if isinstance(shown, Density):
             if estimator_of(task, self._workspace.options, exhibit.index) is None:
                 notes.append(CUT_BY_A_STEP)
+            notes.append(overlapping(shown))
             if self.figure.plot.cut_off:
                 notes.append("↑ marks a peak that runs off the top; Log shows it whole.")
             if scene.switches.data and len(scene.with_data) < len(scene.weighed):
@@ -137,7 +138,7 @@ class Detail(Card):
         self._footer.setVisible(bool(self.notes.text() or offer))
 
 
-def _left_out(scene: Scene) -> tuple[str, str]:
+def left_out(scene: Scene) -> tuple[str, str]:
     """What lies outside the axis, and the text of the button that changes that."""
     shown, whole = scene.estimate, scene.switches.whole
     if isinstance(shown, Density) and shown.layout.has_long_tail:
