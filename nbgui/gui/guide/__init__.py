@@ -1,0 +1,1 @@
+"""The guide inside the program: Naive Bayes in pictures, getting around, and the glossary."""

@@ -1,0 +1,102 @@
+"""The worked example: a real model of the Weather sample, and the figures that the text quotes from it."""
+
+import math
+from dataclasses import dataclass
+
+from nbgui.core.bayes.case import case_of_row
+from nbgui.core.bayes.densities import Density, Shares
+from nbgui.core.bayes.densities_gallery import Gallery
+from nbgui.core.bayes.explain import Explanation, explain
+from nbgui.core.bayes.model import train
+from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.bayes.task import Task
+from nbgui.core.bundled import sample_path
+from nbgui.core.evaluation.evaluate import Result, evaluate
+from nbgui.core.evaluation.plan import Method, Plan
+from nbgui.core.formatting import amount, listed, number, percent
+from nbgui.core.io.read import read_file
+from nbgui.core.io.wording import quoted
+from nbgui.core.reports.explanation import chance, fact
+
+# Places in the Weather sample: two attributes, and a day whose facts point both ways.
+OUTLOOK, HUMIDITY, DAY = 0, 2, 0
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    task: Task
+    counts: Shares
+    curves: Density
+    one_fact: Explanation
+    all_facts: Explanation
+    seen: Result
+    unseen: Result
+    larger: Result
+
+    @property
+    def common(self) -> int:
+        return int(self.task.class_weights.argmax())
+
+    @property
+    def rare(self) -> int:
+        return int(self.task.class_weights.argmin())
+
+    @property
+    def label(self) -> int:
+        """The outlook on the day."""
+        return int(self.one_fact.case[OUTLOOK])
+
+    def figures(self) -> dict[str, str]:
+        """What stands for each name in braces in resources/guide/pictures.toml."""
+        answer, labels = self.all_facts.predicted, self.task.class_labels
+        push = dict(self.one_fact.contrast(self.rare, self.common).pushes)[OUTLOOK]
+        return {
+            **self._class_figures("common", self.common),
+            **self._class_figures("rare", self.rare),
+            "rows": amount(self.task.table.row_count),
+            "prior": percent(self.counts.priors[self.common]),
+            "rare_prior": percent(self.counts.priors[self.rare]),
+            "label": quoted(self.counts.labels[self.label]),
+            "ratio": number(math.exp(push), 2),
+            "after_one": chance(self.one_fact.probabilities[self.rare]),
+            "facts": listed([" is ".join(fact(self.all_facts, index)) for index in self.task.predictors]),
+            "answer": quoted(labels[answer]),
+            "answer_chance": chance(self.all_facts.probabilities[answer]),
+            "seen_right": amount(self.seen.metrics.correct),
+            "unseen_right": amount(self.unseen.metrics.correct),
+            "larger_rows": amount(self.larger.metrics.total),
+            "larger_accuracy": percent(self.larger.metrics.accuracy, 0),
+        }
+
+    def _class_figures(self, name: str, index: int) -> dict[str, str]:
+        means = next(column.values for column in self.curves.columns if column.term == "class-mean")
+        return {
+            name: quoted(self.task.class_labels[index]),
+            f"{name}_rows": amount(self.task.class_weights[index]),
+            f"{name}_mean": number(means[index], 2),
+            f"label_{name}_rows": amount(self.counts.counts[index, self.label]),
+            f"label_{name}_share": percent(self.counts.smoothed[index, self.label], 0),
+        }
+
+
+def work_out_example() -> Example:
+    """With the default options, so that the reader finds the same figures on opening the sample."""
+    task, options = _sample("weather.numeric"), ModelOptions()
+    model, gallery = train(task, options), Gallery(task)
+    counts, curves = (gallery.exhibit(index, options).estimate for index in (OUTLOOK, HUMIDITY))
+    assert isinstance(counts, Shares) and isinstance(curves, Density)
+    return Example(
+        task,
+        counts,
+        curves,
+        one_fact=explain(model.restricted_to([OUTLOOK]), case_of_row(task.table, DAY, [OUTLOOK])),
+        all_facts=explain(model, case_of_row(task.table, DAY, task.predictors)),
+        seen=evaluate(task, options, Plan(Method.TRAINING_SET)),
+        unseen=evaluate(task, options, Plan()),
+        larger=evaluate(_sample("iris"), options, Plan()),
+    )
+
+
+def _sample(name: str) -> Task:
+    source = read_file(sample_path(name))
+    return Task(source.dataset, source.target)

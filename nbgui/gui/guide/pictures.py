@@ -1,0 +1,84 @@
+"""The pictures for each step of the worked example. They are the program's own views."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from nbgui.core.bayes.explain import Explanation
+from nbgui.core.evaluation.evaluate import Result
+from nbgui.core.formatting import amount
+from nbgui.gui.guide.example import Example
+from nbgui.gui.jobs import Jobs
+from nbgui.gui.plots.density import DensityPlot
+from nbgui.gui.plots.density_scene import Pin, Scene, Switches
+from nbgui.gui.widgets.class_sizes import ClassSizes
+from nbgui.gui.widgets.columns import Column
+from nbgui.gui.widgets.confusion import ConfusionMatrix
+from nbgui.gui.widgets.layout import Card
+from nbgui.gui.widgets.table import Table
+from nbgui.gui.widgets.waterfall import Waterfall
+
+# Each card, and its share of the width.
+Cards = list[tuple[QWidget, int]]
+
+
+def _sizes(example: Example, jobs: Jobs) -> Cards:
+    task, days = example.task, Table(jobs, "The Weather sample")
+    attributes = task.table.attributes
+    days.show_columns([Column.of(each, is_class=each is task.class_attribute) for each in attributes])
+    return [(Card("", (days, 1)), 4), (Card("The days in each class", (ClassSizes(task), 1)), 3)]
+
+
+def _usual(example: Example, jobs: Jobs) -> Cards:
+    counts = Scene(example.counts, final=example.counts)
+    return [
+        (Card("Words are counted", (_plot(counts), 1)), 1),
+        (Card("Numbers get a curve", (_plot(Scene(example.curves)), 1)), 1),
+    ]
+
+
+def _evidence(example: Example, jobs: Jobs) -> Cards:
+    today = Scene(example.counts, Switches(data=False), pin=Pin(example.label, "Today"))
+    return [
+        (Card("How usual the fact is", (_plot(today), 1)), 2),
+        (Card("What that does to the odds", (_waterfall(example, example.one_fact), 1)), 3),
+    ]
+
+
+def _sum(example: Example, jobs: Jobs) -> Cards:
+    return [(Card("How the evidence adds up", (_waterfall(example, example.all_facts), 1)), 1)]
+
+
+def _test(example: Example, jobs: Jobs) -> Cards:
+    return [
+        (_matrix("Days it had seen", example.seen), 1),
+        (_matrix("Days it had not seen", example.unseen), 1),
+    ]
+
+
+def _plot(scene: Scene) -> DensityPlot:
+    plot = DensityPlot(f"Densities of {scene.estimate.name}")
+    plot.show_scene(scene)
+    return plot
+
+
+def _waterfall(example: Example, explanation: Explanation) -> Waterfall:
+    waterfall = Waterfall()
+    waterfall.show_evidence(explanation, example.rare, example.common)
+    return waterfall
+
+
+def _matrix(title: str, result: Result) -> Card:
+    matrix, metrics = ConfusionMatrix(), result.metrics
+    matrix.show_result(result)
+    return Card(f"{title}: {amount(metrics.correct)} of {amount(metrics.total)} right", (matrix, 1))
+
+
+# By the steps' keys in resources/guide/pictures.toml.
+PICTURES: dict[str, Callable[[Example, Jobs], Cards]] = {
+    "sizes": _sizes,
+    "usual": _usual,
+    "evidence": _evidence,
+    "sum": _sum,
+    "test": _test,
+}

@@ -1,0 +1,62 @@
+"""Naive Bayes in pictures: a page for each step."""
+
+import tomllib
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QWidget
+
+from nbgui.core.bundled import resource
+from nbgui.core.work import Progress
+from nbgui.gui.jobs import Jobs
+from nbgui.gui.theme import GAP
+from nbgui.gui.warm_up import load_libraries
+from nbgui.gui.widgets.job_view import JobView
+from nbgui.gui.widgets.layout import column, row
+from nbgui.gui.widgets.messages import MessageBar
+from nbgui.gui.widgets.text import label
+
+if TYPE_CHECKING:
+    from nbgui.gui.guide.example import Example
+
+
+@dataclass(frozen=True)
+class Step:
+    key: str
+    short: str
+    title: str
+    text: str  # A paragraph to a line.
+    moral: str
+
+
+def steps() -> list[Step]:
+    entries = tomllib.loads(resource("guide/pictures.toml").read_text(encoding="utf-8"))
+    return [Step(key, **entry) for key, entry in entries.items()]
+
+
+class StepPage(JobView["Example"]):
+    def __init__(self, jobs: Jobs, step: Step) -> None:
+        super().__init__(jobs, QWidget())
+        self._step = step
+
+    def work(self) -> Callable[[Progress], "Example"]:
+        return lambda _: _example()
+
+    def draw(self, example: "Example") -> None:
+        from nbgui.gui.guide.pictures import PICTURES  # The plots' library has loaded by now.
+
+        figures, moral = example.figures(), MessageBar(dismissible=False)
+        paragraphs = [label(text, wrap=True) for text in self._step.text.format_map(figures).splitlines()]
+        pictures = row(*PICTURES[self._step.key](example, self.jobs))
+        self.content.setLayout(column(*paragraphs, GAP // 2, (pictures, 1), moral))
+        moral.say(self._step.moral.format_map(figures))
+
+
+@cache
+def _example() -> "Example":
+    load_libraries()
+    from nbgui.gui.guide.example import work_out_example
+
+    return work_out_example()

@@ -1,0 +1,1 @@
+"""Present: the data, the model and its result as full-screen slides."""

@@ -1,0 +1,164 @@
+"""The slides: each is a headline over one of the program's own views."""
+
+import textwrap
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLabel, QWidget
+
+from nbgui.core.bayes.densities import Density, Shares
+from nbgui.core.bayes.densities_words import most_telling, summary
+from nbgui.core.evaluation.evaluate import Result
+from nbgui.core.evaluation.runs import Run
+from nbgui.core.io.wording import quoted
+from nbgui.core.reports.verdict import Standing, verdict
+from nbgui.gui.plots.density import DensityPlot
+from nbgui.gui.plots.density_scene import Scene, Switches
+from nbgui.gui.present.hundred import Hundred
+from nbgui.gui.present.story import Story
+from nbgui.gui.tabs.visualize.densities.detail import left_out
+from nbgui.gui.tabs.visualize.explain.view import ExplainView
+from nbgui.gui.theme import GAP, scaled
+from nbgui.gui.widgets.class_sizes import ClassSizes
+from nbgui.gui.widgets.confusion import ConfusionMatrix
+from nbgui.gui.widgets.layout import STRETCH, Card, column, row, scrolling
+from nbgui.gui.widgets.matrix_layout import MOST_LABELLED
+from nbgui.gui.widgets.text import label, line_height, text_width
+from nbgui.gui.widgets.verdict import VerdictView
+from nbgui.gui.workspace import Workspace
+
+_RANKS = ("best", "second-best", "third-best")
+_HEADLINE_ROLES = ("display", "title", "heading")
+_FEW_CLASSES = 7
+_LONGEST_DETAIL = 280
+
+
+class Slide(QWidget):
+    def __init__(self, headline: QLabel, lines: int = 2) -> None:
+        """The headline is set as large as fits on about so many lines."""
+        super().__init__(accessibleName=headline.text())
+        self.headline, self._lines = headline, lines
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        text, width = self.headline.text(), self.headline.width()
+        longest = max(text.replace("-", "- ").split(), key=len, default="")
+        fitting = (
+            role
+            for role in _HEADLINE_ROLES
+            if text_width(text, role) < 0.9 * self._lines * width and text_width(longest, role) < width
+        )
+        self.headline.setProperty("role", next(fitting, _HEADLINE_ROLES[-1]))
+        self.headline.style().polish(self.headline)
+
+
+def data_slide(story: Story) -> Slide:
+    return _slide(story.question, story.material, _card(ClassSizes(story.task)))
+
+
+def clue_slide(story: Story, rank: int) -> Slide:
+    shown = story.clues[rank]
+    scene = Scene(shown, Switches(data=isinstance(shown, Density), kernels=False))
+    if isinstance(shown, Shares) and len(shown.classes) > _FEW_CLASSES and (told := most_telling(shown)):
+        scene = replace(scene, single=told[0])  # Among so many bars, those that the sentence speaks of.
+    plot = DensityPlot(f"Densities of {shown.name}")
+    plot.show_scene(scene)
+    plot.singled_out.connect(lambda single: plot.show_scene(replace(scene, single=single)))
+    card, name = _card(plot), quoted(shown.name)
+    if note := left_out(scene)[0]:
+        card.body.addWidget(label(note, "small"))
+    headline = f"The {_RANKS[rank]} clue is {name}" if story.telling else f"Alone, {name} tells little"
+    return _slide(headline, summary(shown), card)
+
+
+def verdict_slide(run: Run) -> Slide:
+    result, view = _result(run), VerdictView("display", "lead")
+    said, slide = verdict(result), column(view, gap=round(scaled(GAP)))
+    view.show_run(run)
+    if said.score.standing is Standing.UNSCORED:
+        slide.addStretch(1)
+    else:
+        view.detail.setText(said.baseline)  # The mistake has the next slide.
+        guess = f"Always {quoted(result.task.class_labels[said.score.baseline_class])}"
+        dots = (
+            Hundred("The model", said.score.accuracy, "accent_fill"),
+            Hundred(guess, said.score.baseline, "faint"),
+        )
+        slide.addWidget(_card(*dots), 1)
+    made = Slide(view.headline)
+    made.setLayout(slide)
+    return made
+
+
+def mistakes_slide(run: Run) -> Slide:
+    result = _result(run)
+    said, count = verdict(result), len(result.task.class_labels)
+    if said.score.standing is Standing.UNSCORED:
+        return _slide("There are no mistakes to count", said.cautions[0], QWidget())
+    matrix = ConfusionMatrix()
+    matrix.show_result(result)
+    reading = (
+        "Each line is a true class, and each column an answer. Off the diagonal, in red, are the mistakes."
+    )
+    if count <= _FEW_CLASSES:
+        matrix.setMinimumHeight(count * line_height() + 3 * line_height())
+        return _slide(said.mistake, reading, _card(matrix))
+    # The matrix needs the slide's whole height, so the words stand beside it.
+    lines = count if count <= MOST_LABELLED else 1
+    matrix.setMinimumHeight(lines * line_height("small") + round(scaled(120)))
+    made = Slide(_words(said.mistake, "title"), lines=8)
+    words = column(made.headline, _words(reading, "body"), STRETCH, gap=round(scaled(GAP)))
+    made.setLayout(row((words, 1), (_card(scrolling(column(matrix))), 3), gap=round(scaled(2 * GAP))))
+    return made
+
+
+class WhatIfSlide(Slide):
+    """It has a workspace of its own, so that it shows the presented model and moves nothing in the user's."""
+
+    def __init__(self, story: Story, users: Workspace) -> None:
+        super().__init__(_words("Change a fact, and watch the answer", "display"))
+        own, setup = Workspace(self, users.jobs), story.setup
+        own.source, own.prepared, own.options = setup.source, setup.prepared, setup.options
+        if users.prepared is setup.prepared:
+            own.focus.set_case(users.focus.case)
+        self.view = ExplainView(own, presenting=True)
+        self.view.setStyleSheet(_thick_sliders())
+        self.setLayout(column(self.headline, (self.view, 1), gap=round(scaled(GAP))))
+
+    def stop(self) -> None:
+        for key in (self.view, self.view.case_panel):
+            self.view.jobs.cancel(key)
+
+
+def _slide(headline: str, detail: str, picture: QWidget) -> Slide:
+    made = Slide(_words(headline, "display"))
+    sentence = _words(textwrap.shorten(detail, _LONGEST_DETAIL, placeholder="…"), "lead")
+    words = column(made.headline, sentence, gap=4)
+    made.setLayout(column(words, (picture, 1), gap=round(scaled(GAP))))
+    return made
+
+
+def _words(text: str, role: str) -> QLabel:
+    made = label(text, role, wrap=True)
+    made.setMinimumWidth(120)
+    made.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
+    return made
+
+
+def _card(*pictures: QWidget) -> Card:
+    return Card("", (row(*((picture, 1) for picture in pictures), gap=round(scaled(3 * GAP))), 1))
+
+
+def _result(run: Run) -> Result:
+    assert isinstance(run.outcome, Result)
+    return run.outcome
+
+
+def _thick_sliders() -> str:
+    unit = round(scaled(2))
+    return (
+        f"QSlider:horizontal {{ min-height: {10 * unit}px; }}"
+        f"QSlider::groove:horizontal {{ height: {2 * unit}px; border-radius: {unit}px; }}"
+        f"QSlider::handle:horizontal {{ width: {8 * unit - 4}px; margin: -{3 * unit}px 0; "
+        f"border-radius: {4 * unit}px; }}"
+    )

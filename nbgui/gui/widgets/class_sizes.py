@@ -1,0 +1,91 @@
+"""How many rows each class has, as lying bars."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QSizePolicy
+
+from nbgui.core.bayes.task import Task
+from nbgui.core.formatting import amount, counted, percent
+from nbgui.gui import theme
+from nbgui.gui.theme import scaled
+from nbgui.gui.widgets.picture import Picture
+from nbgui.gui.widgets.text import RIGHT, draw_text, line_height, text_width
+
+# Up to this many classes keep their own order, and get large type.
+_FEW = 5
+
+
+@dataclass(frozen=True)
+class Line:
+    name: str
+    weight: float
+    of_class: int | None  # None for the classes that have no room, taken together
+
+
+class ClassSizes(Picture):
+    """Many classes stand in two columns, the largest first."""
+
+    def __init__(self, task: Task) -> None:
+        super().__init__("Class sizes")
+        self._labels, self._weights = task.class_labels, task.class_weights
+        self._total = float(self._weights.sum())
+        self._few = len(self._labels) <= _FEW
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setAccessibleDescription(self.tip_at(QPointF()))
+
+    def lines(self) -> list[Line]:
+        order = np.arange(len(self._labels)) if self._few else np.argsort(-self._weights, kind="stable")
+        room = 2 * self._lines_down
+        shown = len(order) if len(order) <= room else room - 1
+        lines = [Line(self._labels[index], self._weights[index], index) for index in order[:shown].tolist()]
+        if len(rest := order[shown:]):
+            lines.append(
+                Line(counted(len(rest), "more class", "more classes"), self._weights[rest].sum(), None)
+            )
+        return lines
+
+    def tip_at(self, point: QPointF) -> str:
+        return "\n".join(f"{line.name}: {counted(line.weight, 'row')}" for line in self.lines())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(240, 120)
+
+    def paint(self, painter: QPainter, rect: QRectF) -> None:
+        lines, role = self.lines(), "lead" if self._few else "body"
+        columns, gutter = math.ceil(len(lines) / self._lines_down), scaled(32)
+        down = math.ceil(len(lines) / columns)
+        width = (rect.width() - gutter * (columns - 1)) / columns
+        height = min(rect.height() / down, scaled(84))
+        top = (rect.height() - down * height) / 2
+        names = min(max(text_width(line.name, role) for line in lines), 0.5 * width)
+        shares = text_width("(> 99%)", role) + scaled(8)
+        counts = max(text_width(amount(line.weight), role) for line in lines) + scaled(10)
+        longest = max(line.weight for line in lines if line.of_class is not None)
+        reach = max(width - names - counts - shares - scaled(12), 1)
+        for place, line in enumerate(lines):
+            box = QRectF(place // down * (width + gutter), top + place % down * height, names, height)
+            draw_text(painter, box, line.name, "text", role, RIGHT)
+            length = 0.0 if line.of_class is None else reach * (line.weight / longest)
+            bar = QRectF(box.right() + scaled(12), box.top() + 0.16 * height, length, 0.68 * height)
+            if line.of_class is not None and line.weight:
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(theme.colour(line.of_class))
+                painter.drawRoundedRect(bar.adjusted(0, 0, 1, 0), scaled(3), scaled(3))
+            count = amount(line.weight)
+            box = QRectF(bar.right() + scaled(8), box.top(), text_width(count, role), height)
+            draw_text(painter, box, count, "text", role)
+            box = QRectF(box.right() + scaled(8), box.top(), shares, height)
+            draw_text(painter, box, f"({_share_text(line.weight / self._total)})", "muted", role)
+
+    @property
+    def _lines_down(self) -> int:
+        return max(_FEW, int(self.height() / (line_height() + scaled(6))))
+
+
+def _share_text(share: float) -> str:
+    """A class that has rows never reads as none or as all of them."""
+    return "< 1%" if 0 < share < 0.01 else "> 99%" if share > 0.99 else percent(share, 0)
