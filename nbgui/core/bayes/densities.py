@@ -22,7 +22,8 @@ from nbgui.core.bayes.tally import Tally
 
 # Data that spans no more steps of the precision than this is drawn as steps.
 COARSE_STEPS = 7
-LINE_POINTS = 1_500
+LINE_POINTS = 1_000  # across the axis
+MOST_POINTS = 100_000  # on the lines of all classes
 MOST_KERNELS = 150
 # A spike is so many times as high as the typical class's peak, and as a curve that is flat across the axis.
 SPIKE, NARROW = 5.0, 24.0
@@ -54,7 +55,7 @@ class Estimate:
 
 @dataclass(frozen=True, eq=False)
 class Blank(Estimate):
-    """A numeric attribute with fewer than two distinct values."""
+    """A numeric attribute that gives no axis, such as a constant one."""
 
     reason: str
 
@@ -134,7 +135,7 @@ class Density(Estimate):
         heights = np.sort(peaks[peaks > 0]).tolist() or [bars or 1.0]
         tallest_hump = max(SPIKE * heights[(len(heights) - 1) // 2], NARROW * scale / (high - low))
         ordinary = max(peak for peak in heights if peak <= tallest_hump)
-        return float(1.08 * min(max(heights[-1], bars), (3.0 if ordinary == heights[-1] else 1.6) * ordinary))
+        return float(1.08 * min(max(heights[-1], bars), (4.0 if ordinary == heights[-1] else 1.6) * ordinary))
 
 
 def estimate(model: Model, index: int, tally: Tally, layout: Layout | None) -> Estimate:
@@ -150,8 +151,10 @@ def estimate(model: Model, index: int, tally: Tally, layout: Layout | None) -> E
     if attribute.kind.has_labels and attribute.labels:
         return _shares(model, index, attribute.labels, np.arange(len(attribute.labels), dtype=float), common)
     if layout is None:
-        held = tally.present(0)[: 0 if attribute.kind.has_labels else 1]
-        cause = f"is always {attribute.value_text(held[0])}" if len(held) else "has no values"
+        held = tally.present(0)
+        cause = "has no values" if len(held) == 0 else f"is always {attribute.value_text(held[0])}"
+        if len(held) > 1:
+            cause = "holds numbers too large or too small for an axis"
         return Blank(**common, reason=f"“{attribute.name}” {cause}, so there is no shape to draw.")
     if isinstance(estimator, Nominal):
         drawn = _binned(model, index, layout, common)
@@ -231,7 +234,8 @@ def _continuous(model: Model, index: int, estimator: Normal | Kernel, layout: La
     logs, chances = logs.clip(*_LOG_RANGE), posterior(scores)
     first, last = lattice.steps(np.array(layout.ends), rounded=False)[0]
     stepped = bool(rounded and last - first <= COARSE_STEPS + 0.5)
-    parts = min(8, max(1, LINE_POINTS // len(steps)))
+    in_span = int(((low <= steps) & (steps <= high)).sum())
+    parts = max(1, min(8, LINE_POINTS // max(1, in_span), MOST_POINTS // logs.size))
     middles = line.between(steps, 2)[1::2]
 
     def joined(logs: Floats) -> Floats:
@@ -296,5 +300,5 @@ def _kernel_logs(estimator: Normal | Kernel, steps: Floats) -> list[Floats] | No
     with np.errstate(over="ignore"):
         widths = np.maximum(precision / estimator.bandwidths[0, groups, None], 1e-300)
     logs = log_interval((steps - estimator.centres[:, None]) * widths, widths)
-    logs += np.log(estimator.masses / estimator.weights[0, groups])[:, None] - np.log(precision)
+    logs += (np.log(estimator.masses) - np.log(estimator.weights[0, groups]))[:, None] - np.log(precision)
     return [logs[groups == index].clip(*_LOG_RANGE) for index in range(estimator.class_count)]

@@ -43,7 +43,7 @@ class Study:
 
     task: Task
     index: int
-    _layouts: dict[bool, Layout] = field(default_factory=dict)
+    _layouts: dict[bool, Layout | None] = field(default_factory=dict)
     _parts: dict[ModelOptions, Part] = field(default_factory=dict)
 
     @cached_property
@@ -52,7 +52,7 @@ class Study:
         return Counter(table.attributes[self.index].ranking, Lineup.whole(table, self.task.target)).tally()
 
     def layout(self, whole: bool = False) -> Layout | None:
-        if self.task.table.attributes[self.index].kind.has_labels or (self.tally.rows > 0).sum() < 2:
+        if self.task.table.attributes[self.index].kind.has_labels:
             return None
         if whole not in self._layouts:
             self._layouts[whole] = Layout.of(self.tally, whole)

@@ -12,7 +12,8 @@ from nbgui.core.data.histogram import bar_edges
 
 Span = tuple[float, float]
 
-LARGEST = 1e307  # Sums and differences of numbers up to this size are finite.
+# Between these sizes, an axis and the densities along it are both finite.
+SMALLEST, LARGEST = 1e-304, 1e307
 # The axis leaves the tails out when they would make it this many times as long.
 LONG_TAIL = 2.5
 FEW_ROWS = 60
@@ -29,18 +30,22 @@ class Layout:
     has_long_tail: bool
 
     @classmethod
-    def of(cls, tally: Tally, whole: bool = False) -> Self:
-        """For at least two distinct values. `whole` takes in the longest of tails."""
-        values, rows = tally.present(0).clip(-LARGEST, LARGEST), tally.rows[0].compress(tally.rows[0] > 0)
+    def of(cls, tally: Tally, whole: bool = False) -> Self | None:
+        """None where the values give no axis. `whole` takes in the longest of tails."""
+        values, rows = tally.present(0), tally.rows[0].compress(tally.rows[0] > 0)
+        if len(values) < 2 or max(-values[0], values[-1]) > LARGEST / 4 or values[-1] - values[0] < SMALLEST:
+            return None
         low, high = _bulk(tally, values, rows.cumsum())
-        long_tail = bool(0 < high - low < (values[-1] - values[0]) / LONG_TAIL)
+        long_tail = bool(SMALLEST < high - low < (values[-1] - values[0]) / LONG_TAIL)
         if whole or not long_tail:
             low, high = float(values[0]), float(values[-1])
         # The fewer the rows, the farther their curves reach past them.
         margin = min(max(1.6 / math.sqrt(rows.sum()), 0.08), 0.5) * (high - low)
+        if not long_tail:
+            margin = max(margin, (high - low) / len(values))
         first, last = np.searchsorted(values, low - margin), np.searchsorted(values, high + margin, "right")
         inside = int(rows[first:last].sum())
-        edges = bar_edges(values[first:last], FINER * inside).clip(-LARGEST, LARGEST)
+        edges = bar_edges(values[first:last], FINER * inside)
         span = min(low - margin, float(edges[0])), max(high + margin, float(edges[-1]))
         half_gap = float(np.diff(values[:1000]).min()) / 2
         ends = float(values[0]) - half_gap, float(values[-1]) + half_gap

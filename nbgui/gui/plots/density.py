@@ -86,7 +86,7 @@ class DensityPlot(Plot):
             ]
             marks += _dots(scene, density, least)
         changes = density.changes.tolist() if len(density.changes) <= _MOST_RULES else []
-        pins = _pinned(scene.pin, density)
+        pins = _pinned(scene.pin, density, top)
         spikes = [] if log or scene.final else _spikes(scene, density, top)
         self.cut_off = bool(spikes)
         marks += [*pins, *spikes, *(Rule(at, colour="faint") for at in changes)]
@@ -120,9 +120,9 @@ class DensityPlot(Plot):
         heights = np.fmax(shares.smoothed[seen], shares.raw[seen]) * scales[scene.weighed, None]
         top = 1.12 * (float(heights.max(initial=0)) or 1.0)
         if isinstance(scene.final, Shares):
-            top = min(1.12, 1.6 * float(scene.final.smoothed[seen].max(initial=0)) or 1.0)
+            top = min(1.2, 1.6 * float(scene.final.smoothed[seen].max(initial=0)) or 1.0)
         if scene.pin is not None and not math.isnan(at):
-            marks.append(Text(at, top, scene.pin.text, colour=scene.pin.colour, anchor=(0.5, 0)))
+            marks.append(Text(at, top, scene.pin.text, anchor=(0.5, 0)))
         if scene.final and len(classes) * len(labels) <= _MOST_COUNTED_BARS:
             marks += _counts(shares, classes, labels, top)
         x = Axis(shares.name, labels=[shares.labels[label] for label in labels])
@@ -212,13 +212,14 @@ def _overlay(scene: Scene, density: Density, least: float) -> list[Mark]:
     ]
 
 
-def _pinned(pin: Pin | None, density: Density) -> list[Mark]:
+def _pinned(pin: Pin | None, density: Density, top: float) -> list[Mark]:
     if pin is None or math.isnan(pin.value):
         return []
     low, high = density.layout.span
     text = f"{pin.text}: {value_text(density, pin.value)}"
     text = f"← {text}" if pin.value < low else f"{text} →" if pin.value > high else text
-    return [Rule(min(max(pin.value, low), high), colour=pin.colour, dashed=False, label=text)]
+    at = min(max(pin.value, low), high)
+    return [Rule(at, colour=pin.colour, dashed=False), Text(at, top, f" {text}", anchor=(0, 0))]
 
 
 def _leaders(scene: Scene, density: Density) -> Mark:

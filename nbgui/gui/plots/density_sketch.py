@@ -1,4 +1,4 @@
-"""An estimate in small, without axes."""
+"""An estimate in small."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -8,15 +8,15 @@ from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
 from nbgui.core.bayes.densities import Density, Estimate, Shares
-from nbgui.core.bayes.densities_words import value_text
 from nbgui.gui import theme
 from nbgui.gui.plots import density_marks as drawing
 from nbgui.gui.plots.axes import Frame, Scale, Span
 from nbgui.gui.plots.keys import FADED, is_faded
 from nbgui.gui.plots.marks import Curve, Mark
-from nbgui.gui.widgets.text import CENTRE, draw_text
+from nbgui.gui.widgets.text import CENTRE, draw_text, text_width
 
 _MOST_BARS = 60
+_NARROWEST_LABEL = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,9 +24,7 @@ class Sketch:
     marks: list[Mark]
     span: Span = (0, 1)
     top: float = 1.0
-    # For under the picture: the ends of a numeric axis, or the labels.
-    ends: tuple[str, str] | None = None
-    labels: tuple[str, ...] = ()
+    labels: tuple[str, ...] | None = None
 
     @classmethod
     def of(cls, shown: Estimate) -> Self:
@@ -39,15 +37,27 @@ class Sketch:
                 Curve(*drawing.rising(x, curves[i].copy(), top / 200), colour=i, fill=fill, width=1.4)
                 for i in classes
             ]
-            low, high = shown.layout.span
-            ends = value_text(shown, low), value_text(shown, high)
-            return cls(marks, (low, high), top, ends)
+            return cls(marks, shown.layout.span, top)
         if isinstance(shown, Shares) and classes:
             labels = shown.commonest(max(4, _MOST_BARS // len(classes)))
             bars = drawing.share_bars(shown, classes, labels, np.ones(len(shown.classes)))
             top = float(shown.smoothed[:, labels][classes].max()) or 1.0
             return cls(bars, (-0.5, len(labels) - 0.5), top, labels=tuple(shown.labels[at] for at in labels))
         return cls([])
+
+    def paint_axis(self, painter: QPainter, rect: QRectF) -> None:
+        """The ticks or labels, for under the picture."""
+        if self.labels:
+            room = rect.width() / len(self.labels) - 4
+            ticks = [((at + 0.5) / len(self.labels), text) for at, text in enumerate(self.labels)]
+        else:
+            room = rect.width()
+            ticks = Scale(low=self.span[0], high=self.span[1]).ticks(room, horizontal=True)
+        for share, text in ticks if self.marks and room >= theme.scaled(_NARROWEST_LABEL) else []:
+            width = min(room, text_width(text, "small"))
+            left = min(max(share * rect.width() - width / 2, 0), rect.width() - width)
+            box = QRectF(rect.left() + left, rect.top(), width, rect.height())
+            draw_text(painter, box, text, "muted", "small", CENTRE)
 
     def paint(self, painter: QPainter, rect: QRectF, single: int | None) -> None:
         if not self.marks:

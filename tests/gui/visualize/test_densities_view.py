@@ -9,7 +9,7 @@ from nbgui.core.bayes.model import train
 from nbgui.core.bayes.options import ModelOptions, Numeric
 from nbgui.core.formatting import number, percent
 from nbgui.core.steps.learned import Discretize
-from nbgui.gui.plots.marks import Bars, Curve, Rule, Segments
+from nbgui.gui.plots.marks import Bars, Curve, Rule, Segments, Text
 from nbgui.gui.tabs.visualize.tab import VisualizeTab
 from tests.driving import open_dataset, open_sample, settle
 from tests.tables import table
@@ -131,9 +131,8 @@ def test_the_case_is_marked(show, workspace):
     view = show("diabetes")
     workspace.focus.set_case({1: 148.0})
     marks = view.detail.figure.plot.marks
-    assert [(mark.at, mark.label) for mark in marks if isinstance(mark, Rule) and mark.label] == [
-        (148, "This case: 148")
-    ]
+    assert [mark.at for mark in marks if isinstance(mark, Rule) and not mark.dashed] == [148, 148]
+    assert " This case: 148" in [mark.text for mark in marks if isinstance(mark, Text)]
 
 
 def test_a_steps_cuts_are_explained(show, workspace):

@@ -13,12 +13,11 @@ from nbgui.gui import theme
 from nbgui.gui.icons import icon
 from nbgui.gui.plots.density_sketch import Sketch
 from nbgui.gui.widgets.table_model import Index
-from nbgui.gui.widgets.text import CENTRE, RIGHT, draw_text, line_height
+from nbgui.gui.widgets.text import draw_text, line_height
 
 # Pictures that are not rendered by then wait for the next painting, so that a full grid never stalls.
 _RENDER_SECONDS = 0.025
 _GAIN_WIDTH = 36
-_NARROWEST_LABEL = 28
 
 
 @dataclass(eq=False)
@@ -61,9 +60,7 @@ class TilePainter(QStyledItemDelegate):
             area = inner.adjusted(0, head.height() + 3, 0, -foot)
             self._paint_sketch(painter, area, tile)
             if self.captions:
-                _paint_captions(
-                    painter, QRectF(area.left(), area.bottom() + 2, area.width(), foot), tile.sketch
-                )
+                tile.sketch.paint_axis(painter, QRectF(area.left(), area.bottom() + 2, area.width(), foot))
         painter.restore()
 
     def _paint_ground(self, painter: QPainter, box: QRectF, state: QStyle.StateFlag) -> None:
@@ -104,14 +101,3 @@ class TilePainter(QStyledItemDelegate):
                     tile.sketch.paint(own, QRectF(QPointF(), size).adjusted(0, 0, 0, -1), self._single)
         if tile.picture is not None:
             painter.drawPixmap(whole, tile.picture)
-
-
-def _paint_captions(painter: QPainter, box: QRectF, sketch: Sketch) -> None:
-    if sketch.ends:
-        half = box.width() / 2
-        draw_text(painter, box.adjusted(0, 0, -half, 0), sketch.ends[0], "muted", "small")
-        draw_text(painter, box.adjusted(half, 0, 0, 0), sketch.ends[1], "muted", "small", RIGHT)
-    elif sketch.labels and (width := box.width() / len(sketch.labels)) >= theme.scaled(_NARROWEST_LABEL):
-        for place, text in enumerate(sketch.labels):
-            cell = QRectF(box.left() + place * width + 2, box.top(), width - 4, box.height())
-            draw_text(painter, cell, text, "muted", "small", CENTRE)
