@@ -28,9 +28,7 @@ class _Tinted(QIconEngine):
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
         tint = theme.colour("faint" if mode == QIcon.Mode.Disabled else self._colour).name()
-        return QPixmap(
-            _rendered(self._drawing.replace("currentColor", tint), min(size.width(), size.height()))
-        )
+        return QPixmap(_rendered(self._drawing.replace("currentColor", tint), size.width(), size.height()))
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
         side = min(rect.width(), rect.height())
@@ -45,9 +43,9 @@ class _Tinted(QIconEngine):
 
 
 @lru_cache(256)
-def _rendered(drawing: str, side: int) -> QPixmap:
-    pixmap = QPixmap(side, side)
+def _rendered(drawing: str, width: int, height: int) -> QPixmap:
+    pixmap, side = QPixmap(width, height), min(width, height)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
-        QSvgRenderer(drawing.encode()).render(painter)
+        QSvgRenderer(drawing.encode()).render(painter, QRect(0, (height - side) // 2, side, side))
     return pixmap

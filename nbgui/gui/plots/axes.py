@@ -84,8 +84,12 @@ class Scale:
         ticks = self._ticks(pixels / room)
         if horizontal and ticks:
             widest = max(text_width(text, "small") for _, text in ticks)
-            # Categories are shortened to fit, and so are thinned only when little of them would be left.
-            ticks = self._ticks(pixels / (min(room, widest + 8) if categories else max(room, widest + 24)))
+            if not categories:
+                room = max(room, widest + 24)
+            elif pixels / (self.high - self.low) < room:
+                # Too many to shorten each: show fewer, with enough of each to tell them apart.
+                room = min(widest + 12, theme.scaled(140))
+            ticks = self._ticks(pixels / room)
         return ticks
 
     def _ticks(self, most: float) -> Ticks:

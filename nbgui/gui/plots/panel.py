@@ -84,12 +84,12 @@ class Panel(pg.ViewBox):  # type: ignore[misc]
 
     def paint(self, painter: QPainter, *unused: object) -> None:
         frame = self.frame()
+        painter.setClipRect(frame.rect.adjusted(-1, -1, 1, 1))
         self._draw_grid(painter, frame)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         # A class that is singled out is drawn over the faded ones.
         for mark in sorted(self.marks, key=lambda mark: not is_faded(mark.colour, self.single)):
             painter.save()
-            painter.setClipRect(frame.rect.adjusted(-1, -1, 1, 1), Qt.ClipOperation.IntersectClip)
             painter.setOpacity(mark.opacity * (FADED if is_faded(mark.colour, self.single) else 1))
             mark.paint(painter, frame)
             painter.restore()

@@ -123,10 +123,13 @@ class Plot(Picture):
 
     def paint(self, painter: QPainter, rect: QRectF) -> None:
         self._arrange()
-        self._pointer.move(None)
-        self._cache(QGraphicsItem.CacheMode.NoCache)
-        self._view.scene().render(painter, rect, rect)
-        self._cache(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        # Rendering the scene instead would export the panels' cached pixels, and clip the axes out of an SVG.
+        for item in (self._margins, self._legend, *self._panels):
+            if item.isVisible():
+                painter.save()
+                painter.translate(rect.topLeft() + item.pos())
+                item.paint(painter)
+                painter.restore()
 
     def restyle(self) -> None:
         self._view.setBackground(theme.colour("surface"))
@@ -187,13 +190,9 @@ class Plot(Picture):
             panel.setMouseEnabled(x=bool(self._zoom), y=self._zoom == "xy" and panel is self._upper)
             panel.sigRangeChanged.connect(self._follow_zoom)
             panel.rule_moved.connect(self._move_rule)
-        self._cache(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+            # So that the marks are not painted again as the pointer moves.
+            panel.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self.restyle()
-
-    def _cache(self, mode: QGraphicsItem.CacheMode) -> None:
-        """Cached panels are not painted again as the pointer moves, but would be exported as pixels."""
-        for panel in self._panels:
-            panel.setCacheMode(mode)
 
     def _arrange(self) -> None:
         whole = QRectF(self.rect())

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtWidgets import (
     QButtonGroup,
     QComboBox,
@@ -31,10 +31,12 @@ def button(
     text: str, action: Action | None = None, *, kind: str = "plain", icon: str = "", tip: str = ""
 ) -> QPushButton:
     """Kinds: plain, primary (one to a view), flat, and link (flat, in the accent colour)."""
-    made = QPushButton(literal(text), accessibleName=text, toolTip=tooltip(tip), autoDefault=False)
+    made = QPushButton(literal(text), autoDefault=False)
+    named(made, text, tip)
     made.setProperty("kind", kind)
     if icon:
         made.setIcon(themed_icon(icon, _ICON_COLOURS.get(kind, "muted")))
+        made.setIconSize(QSize(20, 16))  # The spare width parts the icon from the text.
     _wire(made, action)
     return made
 
@@ -50,8 +52,7 @@ def icon_button(icon: str, name: str, action: Action | None = None) -> QToolButt
     """A button with only an icon. The name is its hover text, and what a screen reader says."""
     made = QToolButton()
     made.setIcon(themed_icon(icon))
-    made.setAccessibleName(name)
-    made.setToolTip(tooltip(name))
+    named(made, name, name)
     _wire(made, action)
     return made
 
@@ -74,7 +75,8 @@ def disable_because(widget: QWidget, reason: str | None) -> None:
 
 def combo(name: str, choices: Sequence[str] = (), *, letters: int = 12, tip: str = "") -> QComboBox:
     """A drop-down about `letters` wide, however long or many its choices. Connect to `activated`."""
-    made = QComboBox(accessibleName=name, toolTip=tooltip(tip), minimumContentsLength=letters)
+    made = QComboBox(minimumContentsLength=letters)
+    named(made, name, tip)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     made.setMaxVisibleItems(16)
     made.view().setProperty("uniformItemSizes", True)
@@ -88,7 +90,8 @@ class Segmented(QFrame):
     changed = Signal(int)
 
     def __init__(self, name: str, choices: Sequence[str], tips: Sequence[str] = ()) -> None:
-        super().__init__(accessibleName=name)
+        super().__init__()
+        self.setAccessibleName(name)
         self.buttons = [button(choice) for choice in choices]
         for segment, tip in zip(self.buttons, tips, strict=False):
             segment.setToolTip(tooltip(tip))
@@ -155,7 +158,10 @@ class Slider(QWidget):
         super().__init__(toolTip=tooltip(tip))
         self._log, self._format = log, format
         self._ends = (math.log(low), math.log(high)) if log else (low, high)
-        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=steps, accessibleName=title, minimumWidth=64)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMaximum(steps)
+        self.slider.setAccessibleName(title)
+        self.slider.setMinimumWidth(64)
         self.slider.setPageStep(max(1, steps // 10))
         self._reading = label()
         self._reading.setAlignment(RIGHT)

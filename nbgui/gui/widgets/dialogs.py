@@ -79,7 +79,8 @@ class CrashDialog(QDialog):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.setWindowTitle("nbgui: unexpected error")
-        self.details = QPlainTextEdit(readOnly=True, accessibleName="Details")
+        self.details = QPlainTextEdit(readOnly=True)
+        self.details.setAccessibleName("Details")
         self.details.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         advice = "This is a fault in nbgui. You can carry on working. To report it, copy these details."
         copy = button("Copy details", self._copy, icon="copy")

@@ -73,7 +73,8 @@ class Card(QFrame):
     """
 
     def __init__(self, title: str = "", *parts: Part, header: tuple[Part, ...] = ()) -> None:
-        super().__init__(accessibleName=title)
+        super().__init__()
+        self.setAccessibleName(title)
         self.title = ElidedLabel(title, "heading")
         top = [row(self.title, STRETCH, *header)] if title or header else []
         self.body = column(*top, *parts)

@@ -73,7 +73,8 @@ class ClassLegend(QWidget):
         self._arrange()
 
     def sizeHint(self) -> QSize:
-        return QSize(sum(self._widths()), self.more.sizeHint().height())
+        # Asking for more would squeeze the neighbours; it still uses any room that it is given.
+        return QSize(min(sum(self._widths()), round(theme.scaled(640))), self.more.sizeHint().height())
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint().boundedTo(QSize(round(theme.scaled(100)), 1000))
@@ -120,7 +121,8 @@ class ClassLegend(QWidget):
 
     def _open_list(self) -> None:
         self._arrange()
-        popup = QFrame(self, Qt.WindowType.Popup, objectName="popup")
+        popup = QFrame(self, Qt.WindowType.Popup)
+        popup.setObjectName("popup")
         popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         entries = QListWidget()
         entries.setAccessibleName("All classes")

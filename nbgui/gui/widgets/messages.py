@@ -48,7 +48,8 @@ class MessageBar(QFrame):
     dismissed = Signal()
 
     def __init__(self, *, dismissible: bool = True) -> None:
-        super().__init__(accessibleName="Message")
+        super().__init__()
+        self.setAccessibleName("Message")
         self._symbol = Symbol("info")
         self._label = label(wrap=True)
         self._label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -137,10 +138,11 @@ class ActivityBar(QWidget):
         super().__init__()
         self._label = ElidedLabel(role="muted")
         self._label.setMaximumWidth(420)
-        self._progress = QProgressBar(maximum=1000, textVisible=False, accessibleName="Progress")
+        self._progress = QProgressBar(maximum=1000, textVisible=False)
+        self._progress.setAccessibleName("Progress")
         self._progress.setFixedWidth(160)
         self.stop = button("Stop", jobs.stop, kind="link", icon="stop", tip="Stop the work (Esc)")
-        self.setLayout(row(self._label, self._progress, self.stop))
+        self.setLayout(row(STRETCH, self._label, self._progress, self.stop))
         self._delay = QTimer(self, singleShot=True, interval=PATIENCE)
         self._delay.timeout.connect(self.show)
         # Keeping its room stops the whole window from jumping when it appears.

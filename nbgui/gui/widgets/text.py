@@ -20,7 +20,8 @@ _LONGEST = 600
 
 def label(text: str = "", role: str = "body", *, wrap: bool = False, tip: str = "") -> QLabel:
     """A plain-text label. Roles: body, muted, small, strong, heading, lead, title and display."""
-    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap, toolTip=tooltip(tip))
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setToolTip(tooltip(tip))
     made.setProperty("role", role)
     return made
 
