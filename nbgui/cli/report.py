@@ -7,6 +7,8 @@ import sys
 from pathlib import Path
 
 from nbgui.cli.model import add_model_arguments, add_test_arguments, load_setup
+from nbgui.cli.reading import notify
+from nbgui.core.evaluation.runs import run_test
 from nbgui.core.reports.page.blocks import Story
 from nbgui.core.reports.page.story import tell
 from nbgui.core.reports.page.templates import save_html
@@ -29,7 +31,9 @@ def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> N
 
 
 def run(args: argparse.Namespace) -> None:
-    story = tell(load_setup(args), args.include_rows)
+    tested = run_test(load_setup(args))
+    notify(tested.notices)
+    story = tell(tested, fresh=True, individuals=args.include_rows)
     (_save_pdf if args.output.suffix.lower() == ".pdf" else save_html)(story, args.output)
 
 

@@ -11,7 +11,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QCheckBox, QDialog
 
 from nbgui.core.evaluation.evaluate import Result
-from nbgui.core.evaluation.runs import Run
+from nbgui.core.evaluation.runs import Run, run_test
 from nbgui.core.work import Progress, stage
 from nbgui.gui import theme
 from nbgui.gui.theme import GAP
@@ -95,7 +95,9 @@ def _start(workspace: Workspace, path: Path, individuals: bool, messages: Messag
         from nbgui.core.reports.page.templates import save_html
         from nbgui.gui.report_pdf.pages import save_pdf
 
-        story = tell(run or set_up(stage(progress, 0, 0.02)), individuals, stage(progress, 0.02, 0.9))
+        tested = run or run_test(set_up(stage(progress, 0, 0.02)), stage(progress, 0.02, 0.4))
+        telling = stage(progress, 0 if run else 0.4, 0.9)
+        story = tell(tested, fresh=run is None, individuals=individuals, progress=telling)
         (save_pdf if path.suffix.lower() == ".pdf" else save_html)(story, path, stage(progress, 0.9, 1))
 
     def show() -> None:

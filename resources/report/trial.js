@@ -57,7 +57,7 @@
       left: `${push > 0 ? 50 : 50 - length}%`,
       background: classes[favoured][1],
     });
-    const figure = times > 1e6 ? "over a million" : times.toLocaleString("en", { maximumSignificantDigits: 2 });
+    const figure = times > 1e6 ? "1,000,000 or more" : times.toLocaleString("en", { maximumSignificantDigits: 2 });
     row.querySelector(".push p").textContent = times < 1.05 ? "favours neither" : `× ${figure} for ${name(favoured)}`;
   }
 

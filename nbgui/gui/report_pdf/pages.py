@@ -11,6 +11,7 @@ from nbgui.core.io.atomic import replacing
 from nbgui.core.reports.page.blocks import WIDE, Story, short
 from nbgui.core.reports.page.canvas import MUTED
 from nbgui.core.work import Progress, silent, stage
+from nbgui.gui.report_pdf.ideographs import with_ideographs
 from nbgui.gui.report_pdf.pieces import Piece, Style, paragraph, placed, stacked
 from nbgui.gui.report_pdf.setting import masthead, section_pieces
 
@@ -25,7 +26,7 @@ def save_pdf(story: Story, path: Path, progress: Progress = silent) -> None:
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     _print(story, _writer(buffer, story), progress)
     with replacing(path) as scratch:
-        scratch.write_bytes(buffer.data().data())
+        scratch.write_bytes(with_ideographs(bytes(buffer.data().data()), repr(story)))
         progress(1.0)
 
 

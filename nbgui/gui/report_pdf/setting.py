@@ -1,5 +1,6 @@
 """The story's blocks as pieces, in the look of the HTML page."""
 
+import textwrap
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -24,6 +25,7 @@ from nbgui.gui.report_pdf.pieces import Piece, Style, box, drawing, font, paragr
 
 BODY, SMALL = Style(), Style(14)
 NOTE = Style(13, MUTED, leading=1.4)
+CODE = Style(13, fixed=True)
 TITLE = Style(14, bold=True)
 _TONES = {"good": (GOOD, "#e8f6ef"), "warning": (WARNING, "#fdf5e2"), "problem": (PROBLEM, "#fdedee")}
 _CAUTION = "#e6a93a"
@@ -86,7 +88,10 @@ def _text(block: Text) -> Piece:
         case "subheading":
             return spaced(paragraph(block.text, Style(16, bold=True), WIDE), 20, leads=True)
         case "code":
-            return _panel(paragraph(block.text, Style(13, fixed=True), WIDE - 40), TRACK, 10)
+            # Qt would break a line inside --seed.
+            letters = int((WIDE - 50) / QFontMetricsF(font(CODE)).horizontalAdvance("m"))
+            lines = textwrap.wrap(block.text, letters, break_on_hyphens=False)
+            return _panel(stacked([paragraph(line, CODE, WIDE - 40) for line in lines]), TRACK, 10)
         case _:
             return spaced(paragraph(block.text, NOTE if block.role == "note" else BODY, WIDE), 8)
 

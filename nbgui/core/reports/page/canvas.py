@@ -62,8 +62,10 @@ class Canvas:
         """`y` is the middle of the line."""
         self._add("text", words, x=x, y=y + 0.35 * SIZE, fill=fill, text_anchor=anchor, **style)
 
-    def upright_text(self, x: float, y: float, words: str, fill: str = INK, anchor: str = "start") -> None:
-        self.text(0, 0, words, fill, anchor, transform=f"translate({x:.1f} {y:.1f}) rotate(-90)")
+    def upright_text(
+        self, x: float, y: float, words: str, fill: str = INK, anchor: str = "start", **style: object
+    ) -> None:
+        self.text(0, 0, words, fill, anchor, **style, transform=f"translate({x:.1f} {y:.1f}) rotate(-90)")
 
     def legend(self, top: float, entries: Sequence[tuple[str, str, str | None]]) -> float:
         """Each entry is a name, a colour, and a line's dashes or None for a box. Returns where it ends."""

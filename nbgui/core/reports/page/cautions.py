@@ -25,7 +25,8 @@ def about_data(run: Run, findings: tuple[Finding, ...], privacy: Privacy) -> lis
     blocks = _listed(
         "About the data", items, "The automatic check found nothing that looks wrong in the data."
     )
-    notices = privacy.notices([*run.notices, *run.setup.source.notices], prepared.original, prepared.table)
+    tables = [prepared.original, prepared.table, *([test.dataset] if (test := run.setup.test_file) else [])]
+    notices = privacy.notices([*run.notices, *run.setup.source.notices], tables)
     return [*blocks, *(Text(short(notice, _LONGEST), "note") for notice in notices)]
 
 
@@ -41,7 +42,9 @@ def about_model(said: Verdict, misfits: dict[str, Misfit], related: Dependence) 
         items.append(f"A bell curve also fits {listed(others)} badly.")
     if related.counted_twice():
         items.append(f"{dependence_sentence(related)} That makes it surer than it should be.")
-    fine = "The checks on the most useful attributes found no bad fit, and no evidence counted twice."
+    fine = (
+        "The checks on the most useful attributes found no sign of a bad fit, or of evidence counted twice."
+    )
     always = "The figures hold for new rows only as far as those resemble the rows that were tested."
     return [*_listed("About the model", items, fine), Text(always, "note")]
 

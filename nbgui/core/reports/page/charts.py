@@ -11,6 +11,7 @@ from nbgui.core.reports.page.canvas import (
     INK,
     LINE,
     MUTED,
+    SIZE,
     TRACK,
     Canvas,
     fitted,
@@ -81,15 +82,16 @@ def grouped_bars(names: Sequence[str], classes: dict[int, str], shares: Floats) 
 def grid(
     rows: Sequence[str], columns: Sequence[str], cells: Sequence[Sequence[Cell]], above: str, width: int
 ) -> Picture:
-    """Shaded cells, with their text if all of it fits. `above` says what the columns are."""
+    """Shaded cells, with their text if all of it fits. `above` may say what the columns are."""
     canvas = Canvas(width)
-    names = widest(rows, 0.3 * width)
+    names = widest(rows, max(0.3 * width, min(0.42 * width, width - 60 * len(columns))))
     left = names + 8
-    step = min((width - left) / len(columns), 130)
+    step = min((width - left) / len(columns), 170)
     height = max(14.0, min(step, 130 / len(rows) + 12, 56))
     middles = [left + (place + 0.5) * step for place in range(len(columns))]
-    canvas.text(left + step * len(columns) / 2, LINE / 2, fitted(above, width - left), MUTED, "middle")
-    top = _column_heads(canvas, columns, middles, step)
+    if above:
+        canvas.text(left + step * len(columns) / 2, LINE / 2, above, MUTED, "middle")
+    top = _column_heads(canvas, columns, middles, step, LINE if above else 0)
     legible = all(text_width(cell.text, 11) <= step - 2 for line in cells for cell in line)
     for place, (name, line) in enumerate(zip(rows, cells, strict=True)):
         y = top + place * height
@@ -102,14 +104,16 @@ def grid(
     return canvas.picture(top + len(rows) * height)
 
 
-def _column_heads(canvas: Canvas, columns: Sequence[str], middles: list[float], step: float) -> float:
+def _column_heads(
+    canvas: Canvas, columns: Sequence[str], middles: list[float], step: float, top: float
+) -> float:
     """Level where they fit, or else upright. Returns where they end."""
     longest = widest(columns, 110)
     level = longest <= step - 2 or step >= 90
-    bottom = LINE + (LINE if level else longest + 6)
+    bottom = top + (LINE if level else longest + 6)
     for x, name in zip(middles, columns, strict=True):
         if level:
-            canvas.text(x, 1.5 * LINE, fitted(name, step - 2), anchor="middle")
+            canvas.text(x, top + LINE / 2, fitted(name, step - 2), anchor="middle")
         else:
-            canvas.upright_text(x, bottom - 2, fitted(name, longest))
+            canvas.upright_text(x, bottom - 2, fitted(name, longest), font_size=min(SIZE, int(step - 1)))
     return bottom + 2

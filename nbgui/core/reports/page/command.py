@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from dataclasses import replace
 
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.evaluation.plan import Method
@@ -36,7 +37,7 @@ def command(setup: Setup) -> str:
         _option("class", setup.prepared.task.class_attribute.name),
         *_model(setup.options),
         *_test(setup),
-        *_reading(setup.source.options),
+        *_reading(_read_options(setup)),
     ]
     return " ".join(words)
 
@@ -46,9 +47,23 @@ def _test_file(setup: Setup) -> Source | None:
 
 
 def _read_alike(source: Source, test: Source) -> bool:
-    """The command line reads a test file with the data's options, and takes the sheet that it finds first."""
-    pairs = [(getattr(source.options, name), getattr(test.options, name)) for name in _SHARED_READING]
+    """The command line reads a test file with the options that it gives for the data."""
+    given = _without_utf8(source.options)
+    pairs = [(getattr(given, name), getattr(test.options, name)) for name in _SHARED_READING]
     return all(ours == theirs or theirs is None for ours, theirs in pairs if ours is not None)
+
+
+def _read_options(setup: Setup) -> ReadOptions:
+    own, test = setup.source.options, _test_file(setup)
+    if test is None or own != ReadOptions(own.encoding):
+        return own
+    # ARFF heeds only the encoding, so the other options are free for the test file.
+    return replace(test.options, encoding=own.encoding, sheet=None, kinds={})
+
+
+def _without_utf8(options: ReadOptions) -> ReadOptions:
+    """It is tried first anyway."""
+    return replace(options, encoding=None) if options.encoding == "utf-8" else options
 
 
 def _model(options: ModelOptions) -> list[str]:
@@ -79,7 +94,7 @@ def _test(setup: Setup) -> list[str]:
 def _reading(options: ReadOptions) -> list[str]:
     """All that was used, since nothing records which of it was given and which worked out."""
     given = {
-        "encoding": None if options.encoding == "utf-8" else options.encoding,
+        "encoding": _without_utf8(options).encoding,
         "separator": SEPARATORS.get(options.separator or "", options.separator),
         "decimal": {".": "point", ",": "comma"}.get(options.decimal or ""),
         "header-row": options.header_row or None,

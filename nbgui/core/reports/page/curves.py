@@ -70,15 +70,15 @@ def _thinned(x: Floats, y: Floats, floor: float) -> list[tuple[float, float]]:
 
 
 def _axis(canvas: Canvas, low: float, high: float, floor: float, across: Callable[[Floats], Floats]) -> None:
-    for most in (7, 4, 2):
+    for most in (7, 4, 3, 2):
         ticks = round_values(low, high, most)
-        texts = distinct_texts(ticks)
-        if max(map(text_width, texts), default=0) + 10 < _LENGTH / (len(ticks) + 1):
+        places, texts = across(np.array(ticks)), distinct_texts(ticks)
+        if (np.diff(places) > max(map(text_width, texts), default=0) + 8).all():
             break
-    for x, text in zip(across(np.array(ticks)).tolist(), texts, strict=True):
-        canvas.line([(x, floor - _HEIGHT), (x, floor)], RULE, stroke_width=0.7)
-        half = text_width(text) / 2
-        canvas.text(min(max(x, half), NARROW - half), floor + _STRIP + 5 + LINE / 2, text, MUTED, "middle")
+    for x, text in zip(places.tolist(), texts, strict=True):
+        if text_width(text) / 2 <= min(x, NARROW - x):
+            canvas.line([(x, floor - _HEIGHT), (x, floor)], RULE, stroke_width=0.7)
+            canvas.text(x, floor + _STRIP + 5 + LINE / 2, text, MUTED, "middle")
     canvas.upright_text(6, floor - _HEIGHT / 2, "how common", MUTED, "middle")
 
 

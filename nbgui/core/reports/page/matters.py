@@ -6,17 +6,17 @@ import numpy as np
 
 from nbgui.core.arrays import Floats, ratio
 from nbgui.core.bayes.densities import Density, Estimate, Shares
-from nbgui.core.bayes.model import decide
 from nbgui.core.bayes.task import Task
 from nbgui.core.bayes.usefulness import entropy
 from nbgui.core.formatting import counted, listed, number, percent
 from nbgui.core.io.wording import quoted
+from nbgui.core.reports.explanation import chance
 from nbgui.core.reports.page.blocks import NARROW, Block, Figure, Figures, Section, Text, short
 from nbgui.core.reports.page.canvas import ACCENT
 from nbgui.core.reports.page.charts import Bar, Cell, across, bar_chart, grid, grouped_bars
 from nbgui.core.reports.page.curves import DASHES, density_chart
 from nbgui.core.reports.page.outcome import largest
-from nbgui.core.reports.page.privacy import CROWD, Privacy
+from nbgui.core.reports.page.privacy import Privacy
 
 MOST_RANKED = 10
 MOST_DRAWN = 6
@@ -73,7 +73,7 @@ def _ranking(task: Task, gains: Floats, ordered: list[int]) -> list[Block]:
 def _reading_guide(kinds: set[type[Estimate]]) -> str:
     guides = {
         Density: "A curve shows which values are usual in a class; the less the curves overlap, the more the "
-        "attribute tells. Shaded steps are the data itself, and the strip below has the colour of the "
+        "attribute tells. Any shaded steps are the data itself, and the strip below has the colour of the "
         "likeliest class.",
         Shares: "Percentages say how often the model expects each value within a class.",
     }
@@ -82,17 +82,16 @@ def _reading_guide(kinds: set[type[Estimate]]) -> str:
 
 def _figure(task: Task, index: int, shown: Estimate, privacy: Privacy) -> Figure | None:
     # The curve of a class with a row or two would give those rows away.
-    holders = task.classes[~task.table.attributes[index].missing]
-    rows = np.bincount(holders + 1, minlength=len(shown.classes) + 1)[1:]
-    weights = np.where(rows >= (0 if privacy.individuals else CROWD), shown.weights, 0)
+    holders = task.class_attribute.take(np.flatnonzero(~task.table.attributes[index].missing))
+    weights = np.where(privacy.shown_labels(holders), shown.weights, 0)
     most = len(DASHES) if isinstance(shown, Density) else _MOST_IN_GRID
     classes = {at: shown.classes[at] for at in largest(weights, most)}
     if not classes:
         return None
-    count = int(shown.known.sum())
-    partly = f" Drawn for the {len(classes)} largest of {count:,} classes." if len(classes) < count else ""
+    count = int(np.count_nonzero(task.class_weights))
+    partly = f" Drawn for {len(classes)} of the {count:,} classes." if len(classes) < count else ""
     if isinstance(shown, Density):
-        caption = _turning_points(shown) + partly + _beyond(shown)
+        caption = _gist(shown, list(classes)) + partly + _beyond(shown)
         return Figure(short(shown.name), caption.strip(), density_chart(shown, classes))
     if isinstance(shown, Shares):
         attribute = task.table.attributes[index]
@@ -101,23 +100,24 @@ def _figure(task: Task, index: int, shown: Estimate, privacy: Privacy) -> Figure
     return None
 
 
-def _turning_points(density: Density) -> str:
-    leaders = [quoted(density.classes[at]) for at in density.leaders[:3]]
-    cuts = [number(cut, 3) for cut in density.changes[:2]]
+def _gist(density: Density, drawn: list[int]) -> str:
+    """Where the likeliest class changes or, if that is a long story, where the classes peak."""
     low, high = density.layout.span
-    if max(abs(low), abs(high)) > 10 * (high - low):
-        cuts = [number(cut, 6) for cut in density.changes[:2]]
-    match len(density.leaders):
-        case 1:
-            return f"By itself, it leaves {leaders[0]} the likeliest at every value."
-        case 2:
-            return f"By itself, it points to {leaders[0]} up to about {cuts[0]}, and to {leaders[1]} above."
-        case 3:
-            return (
-                f"By itself, it points to {leaders[0]} up to about {cuts[0]}, to {leaders[1]} "
-                f"up to {cuts[1]}, and to {leaders[2]} above."
-            )
-    return f"The likeliest class changes {len(density.changes):,} times along the axis."
+    digits = 6 if max(abs(low), abs(high)) > 10 * (high - low) else 3
+    if len(density.leaders) > 3 or not set(density.leaders.tolist()) <= set(drawn):
+        peaks = sorted(zip(density.peaks()[0][drawn].tolist(), drawn, strict=True))
+        first, last = (
+            f"{quoted(density.classes[at])} peaks near {number(x, digits)}" for x, at in (peaks[0], peaks[-1])
+        )
+        return f"At the low end {first}, and at the high end {last}." if peaks[0][0] < peaks[-1][0] else ""
+    *leaders, final = (quoted(density.classes[at]) for at in density.leaders)
+    if not leaders:
+        return f"By itself, it leaves {final} the likeliest at every value."
+    stretches = (
+        f"to {name} up to about {number(cut, digits)}"
+        for name, cut in zip(leaders, density.changes, strict=True)
+    )
+    return f"By itself, it points {', '.join(stretches)}, and to {final} above."
 
 
 def _beyond(density: Density) -> str:
@@ -134,14 +134,21 @@ def _shares_figure(shares: Shares, classes: dict[int, str], sizes: Floats, partl
         picture = grouped_bars(names, classes, values)
     else:
         cells = [[Cell(percent(share, 0), ACCENT, share) for share in line] for line in values.tolist()]
-        picture = grid(list(classes.values()), names, cells, shares.name, NARROW)
-    chances = shares.chances[:, places]
-    telling = int(ratio(chances, shares.priors[:, None], otherwise=0.0).max(axis=0).argmax())
-    raised = int(decide(ratio(chances[:, [telling]], shares.priors[:, None], otherwise=0.0))[0])
-    caption = (
-        f"By itself, {quoted(names[telling])} moves the chance of {quoted(shares.classes[raised])} "
-        f"from {percent(shares.priors[raised], 0)} to {percent(chances[raised, telling], 0)}.{partly}"
-    )
+        picture = grid(list(classes.values()), names, cells, "", NARROW)
+    caption = _strongest_sign(shares, list(classes), places) + partly
     if rest := int(np.count_nonzero(shares.counts.sum(axis=0))) - len(places):
-        caption += f" {counted(rest, 'rarer value is', 'rarer values are')} not shown."
+        caption += f" {counted(rest, 'other value is', 'other values are')} not shown."
     return Figure(short(shares.name), caption, picture)
+
+
+def _strongest_sign(shares: Shares, classes: list[int], places: list[int]) -> str:
+    lifts = ratio(shares.chances[np.ix_(classes, places)], shares.priors[classes, None], otherwise=0.0)
+    line, column = divmod(int(lifts.argmax()), len(places))
+    raised, label = classes[line], places[column]
+    before, after = chance(shares.priors[raised]), chance(shares.chances[raised, label])
+    if before == after:
+        return "By itself, it hardly moves the chances."
+    return (
+        f"By itself, {quoted(shares.labels[label])} moves the chance of "
+        f"{quoted(shares.classes[raised])} from {before} to {after}."
+    )

@@ -1,6 +1,6 @@
 """The last part of the story: what was done, and how to do it again."""
 
-from collections import Counter
+from itertools import groupby
 
 from nbgui import __version__
 from nbgui.core.bayes.options import Numeric
@@ -69,9 +69,10 @@ def _sentence(words: str) -> str:
 
 def _steps(descriptions: list[str]) -> list[str]:
     # Edits of many cells read alike, and are said once.
+    runs = [(words, len(list(same))) for words, same in groupby(descriptions)]
     lines = [
         f"{place}. {short(words, 200)}" + f" ({times:,} times)" * (times > 1)
-        for place, (words, times) in enumerate(Counter(descriptions).items(), start=1)
+        for place, (words, times) in enumerate(runs, start=1)
     ]
     if len(lines) > _MOST_STEPS:
         lines[_MOST_STEPS - 1 :] = [f"… and {len(lines) - _MOST_STEPS + 1:,} more."]
@@ -103,8 +104,8 @@ def _options(result: Result) -> list[str]:
 def _repeat(setup: Setup) -> list[Block]:
     if cause := obstacle(setup):
         advice = (
-            f"A command cannot express this run, because {cause}. Ask its author for the project file, which "
-            "Ctrl+S saves. Open that in nbgui, check the settings against those above, and press Run."
+            f"No command is given for this run, because {cause}. Open the saved project (the .nbgui file "
+            "that Ctrl+S writes) in nbgui, check its settings against those above, and press Run."
         )
         return [Text(advice)]
     return [

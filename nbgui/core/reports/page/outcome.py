@@ -32,7 +32,7 @@ from nbgui.core.reports.verdict import Standing, Verdict
 
 MOST_SIZES = 8
 MOST_IN_MATRIX = 26
-MOST_FOUND = 12
+MOST_FOUND, MOST_HARDEST = 12, 6
 MOST_CONFUSIONS = 6
 MOST_ROWS = 20
 _STANDINGS: dict[Standing, tuple[str, Tone]] = {
@@ -51,6 +51,8 @@ def largest(weights: Floats, most: int) -> list[int]:
 def question(task: Task) -> Section:
     sizes, labels = task.class_weights, task.class_labels
     count, shown = int(np.count_nonzero(sizes)), largest(sizes, MOST_SIZES)
+    if len(shown) < count:
+        shown.sort(key=lambda at: -sizes[at])
     clues = [quoted(task.table.attributes[index].name) for index in task.predictors]
     known = (
         f"{counted(len(clues), 'attribute')} to go by: {listed(clues, 4)}" if clues else "nothing to go by"
@@ -129,7 +131,9 @@ def _pictures(result: Result) -> list[Block]:
     confusion, labels = result.metrics.confusion, result.task.class_labels
     sizes, recall = confusion.sum(axis=1), result.metrics.per_class.recall
     tested = np.flatnonzero(sizes).tolist()
-    hardest = tested if len(tested) <= MOST_FOUND else sorted(tested, key=lambda at: recall[at])[:MOST_FOUND]
+    hardest = (
+        tested if len(tested) <= MOST_FOUND else sorted(tested, key=lambda at: recall[at])[:MOST_HARDEST]
+    )
     bars = [
         Bar(labels[at], recall[at], f"{amount(confusion[at, at])} of {amount(sizes[at])}", class_colour(at))
         for at in hardest

@@ -44,11 +44,12 @@ class Privacy:
             return many and _personally_named(attribute) and not (values[:1000] % 1).any()
         if attribute.kind is not Kind.NOMINAL:
             return True
-        held = int(np.count_nonzero(label_rows(attribute)))
+        # Labels without rows count, or a filter down to one customer would make that name a category.
+        count = len(attribute.labels)
         return (
-            held > MOST_CATEGORIES
+            count > MOST_CATEGORIES
             or _mostly_single(attribute)
-            or (held > 2 and _personally_named(attribute))
+            or (count > 2 and _personally_named(attribute))
             or _holds_addresses(attribute)
         )
 
@@ -83,7 +84,7 @@ class Privacy:
                     return f"{counted(len(values), 'class has', 'classes have')} too few rows to learn from."
         return finding.sentence
 
-    def notices(self, notices: Sequence[str], *tables: Dataset) -> list[str]:
+    def notices(self, notices: Sequence[str], tables: Sequence[Dataset]) -> list[str]:
         """Those that quote nothing but the names of columns, and a count of the rest."""
         columns = [attribute.name for table in tables for attribute in table.attributes]
         harmless = {*map(quoted, columns), *(f"“{name}”" for name in columns)}
@@ -100,18 +101,23 @@ class Privacy:
         if self.individuals:
             return None
         before, table = prepared.original.attributes, prepared.table
+
+        def may_quote(index: int, texts: Sequence[str]) -> bool:
+            renamed = replace(before[index], name=table.attributes[index].name)
+            return self._may_quote(before[index], texts) and not self.hides(renamed)
+
         match step:
             case EditCell(attribute=index):
                 return f"Edit a cell of {names(table, (index,))}"
             case FilterRows(attribute=index, values=values) if values:
                 threshold = step.relation in COMPARISONS and not _personally_named(before[index])
-                if not threshold and not self._may_quote(before[index], values):
+                if not threshold and not may_quote(index, values):
                     return f"{'Keep' if step.keep else 'Drop'} rows by their {names(table, (index,))}"
             case TreatAsMissing(attributes=indices, values=values):
-                if not self._may_quote(before[indices[0]], values):
+                if not may_quote(indices[0], values):
                     return f"Treat {counted(len(values), 'value')} as missing in {names(table, indices)}"
             case MergeLabels(attributes=indices, labels=labels):
-                if not self._may_quote(before[indices[0]], labels):
+                if not may_quote(indices[0], labels):
                     return f"Relabel {counted(len(labels), 'label')} in {names(table, indices)}"
         return None
 
@@ -133,8 +139,7 @@ def _mostly_single(attribute: Attribute) -> bool:
 
 
 def _holds_addresses(attribute: Attribute) -> bool:
-    held = np.flatnonzero(label_rows(attribute)).tolist()
-    return any(_PERSONAL_LABEL.search(attribute.labels[code][:200]) for code in held)
+    return any(_PERSONAL_LABEL.search(label[:200]) for label in attribute.labels)
 
 
 def _personally_named(attribute: Attribute) -> bool:

@@ -9,7 +9,7 @@ from nbgui.core.bayes.fit_check import Misfit, check_fit
 from nbgui.core.bayes.model import Model, train
 from nbgui.core.bayes.usefulness import most_useful_first, usefulness
 from nbgui.core.evaluation.evaluate import Result
-from nbgui.core.evaluation.runs import Run, Setup, run_test
+from nbgui.core.evaluation.runs import Run
 from nbgui.core.io.wording import quoted
 from nbgui.core.reports.page.blocks import Section, Story, short
 from nbgui.core.reports.page.cautions import about_data, about_model
@@ -23,11 +23,8 @@ from nbgui.core.steps.checks import check_data
 from nbgui.core.work import Progress, silent, stage
 
 
-def tell(subject: Run | Setup, individuals: bool = False, progress: Progress = silent) -> Story:
-    """The story of a single test, which is run first if only its setup is given."""
-    run = subject
-    if isinstance(run, Setup):
-        run, progress = run_test(run, stage(progress, 0, 0.4)), stage(progress, 0.4, 1)
+def tell(run: Run, *, fresh: bool, individuals: bool = False, progress: Progress = silent) -> Story:
+    """The story of a single test. It is `fresh` if it was run for the report."""
     assert isinstance(run.outcome, Result)
     privacy, setup = Privacy(individuals), run.setup
     result = privacy.with_safe_classes(run.outcome)
@@ -53,7 +50,7 @@ def tell(subject: Run | Setup, individuals: bool = False, progress: Progress = s
         matters(task, gains, ordered, estimates, privacy),
         trial(model, best, privacy, stage(progress, 0.9, 1)),
         Section("cautions", "Cautions", cautions),
-        method(setup, result, said, privacy, fresh=run is not subject),
+        method(setup, result, said, privacy, fresh),
     )
     data = f" in {short(setup.source.path.stem)}" if setup.source.path else ""
     return Story(

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from nbgui.core.arrays import Floats
+from nbgui.core.arrays import Floats, Ints
 from nbgui.core.bayes.case import slider_range, typical_value
 from nbgui.core.bayes.explain import explain
 from nbgui.core.bayes.model import Model
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.formatting import counted
 from nbgui.core.palette import class_colour
-from nbgui.core.reports.page.blocks import Block, Section, Text, Trial, short
+from nbgui.core.reports.page.blocks import Section, Text, Trial, short
 from nbgui.core.reports.page.curves import distinct_texts, round_values
 from nbgui.core.reports.page.outcome import largest
 from nbgui.core.reports.page.privacy import Privacy, label_rows
@@ -31,10 +31,14 @@ def trial(model: Model, indices: list[int], privacy: Privacy, progress: Progress
     task, class_count = model.task, len(model.class_weights)
     indices = indices[: min(MOST_CONTROLS, _BUDGET // (class_count * _FEWEST_STOPS))]
     most = min(MOST_STOPS, _BUDGET // (class_count * max(1, len(indices))))
+    # The evidence for a class with a row or two would give those rows away.
+    classes = np.flatnonzero(privacy.shown_labels(task.class_attribute) | (task.class_weights == 0))
+    if np.count_nonzero(task.class_weights[classes]) < 2:
+        return None
     controls = {}
     for done, index in enumerate(indices):
         progress(done / len(indices))
-        if control := _control(model, index, most, privacy):
+        if control := _control(model, index, classes, most, privacy):
             controls[index] = control
     if not controls:
         return None
@@ -42,29 +46,39 @@ def trial(model: Model, indices: list[int], privacy: Privacy, progress: Progress
     list(controls.values())[-1]["start"] = None
     others = model.restricted_to(index for index in model.parts if index not in controls)
     tables = {
-        "classes": [[short(label), class_colour(at)] for at, label in enumerate(task.class_labels)],
-        "outset": _plain(explain(others, {}).scores),
+        "classes": [[short(task.class_labels[at]), class_colour(at)] for at in classes.tolist()],
+        "outset": _plain(explain(others, {}).scores[classes]),
         "controls": list(controls.values()),
     }
     invitation = (
         "Change the values to see what the model would answer, and why. "
         "The case is made up: it starts from typical values."
     )
-    blocks: list[Block] = [Text(invitation), Trial(tables)]
-    note = "The answers are those of the model trained on all rows. It tends to sound surer than it should."
-    if rest := len(task.predictors) - len(controls):
-        unshown = counted(rest, "attribute is not shown, and counts", "attributes are not shown, and count")
-        note = f"{unshown} as unknown. {note}"
-    return Section("trial", "Try a case", (*blocks, Text(note, "note")))
+    note = _note(len(task.predictors) - len(controls), len(classes), class_count - len(classes))
+    return Section("trial", "Try a case", (Text(invitation), Trial(tables), Text(note, "note")))
 
 
-def _control(model: Model, index: int, most: int, privacy: Privacy) -> dict[str, Any] | None:
+def _note(unshown: int, classes: int, tiny_classes: int) -> str:
+    others = counted(unshown, "attribute is not shown, and counts", "attributes are not shown, and count")
+    tiny = counted(
+        tiny_classes, "class has only a row or two, and is", "classes have only a row or two, and are"
+    )
+    sentences = {
+        "Each value’s bar weighs the two likeliest classes against each other.": classes > 2,
+        f"{others} as unknown.": unshown > 0,
+        f"{tiny} left out of the chances.": tiny_classes > 0,
+        "The answers are those of the model trained on all rows, which tends to sound too sure.": True,
+    }
+    return " ".join(sentence for sentence, applies in sentences.items() if applies)
+
+
+def _control(model: Model, index: int, classes: Ints, most: int, privacy: Privacy) -> dict[str, Any] | None:
     attribute = model.task.table.attributes[index]
     typical, values = typical_value(attribute), _stops(attribute, most, privacy)
     if typical is None or not values:
         return None
     labelled = attribute.kind.has_labels
-    *evidence, unknown = _plain(model.evidence(index, np.array([*values, math.nan])).T)
+    *evidence, unknown = _plain(model.evidence(index, np.array([*values, math.nan]))[classes].T)
     return {
         "name": short(attribute.name),
         "slider": not labelled,

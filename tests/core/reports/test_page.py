@@ -1,0 +1,137 @@
+import re
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+from nbgui.core.bayes.options import ModelOptions, Numeric, Prior
+from nbgui.core.errors import Cancelled
+from nbgui.core.evaluation.plan import Method, Plan
+from nbgui.core.evaluation.runs import Setup, run_test
+from nbgui.core.reports.page.story import tell
+from nbgui.core.reports.page.templates import save_html
+from nbgui.core.steps.learned import Discretize
+from tests.stories import page_of, setup_of, story_of
+from tests.tables import random_table, sample, table
+
+AB = ["a", "b"] * 40
+BELL = np.arange(80) % 2 + np.random.default_rng(0).normal(size=80)
+
+
+def many_classes(count, rows):
+    classes = np.arange(rows) % count
+    noise = np.random.default_rng(0).normal(size=(5, rows))
+    return table(
+        [f"c{c}" for c in classes], **{f"x{at}": classes + 3 * line for at, line in enumerate(noise)}
+    )
+
+
+def test_the_story_comes_in_order_with_wekas_figures():
+    page = page_of(setup_of(sample("diabetes")))
+    assert [attributes["id"] for tag, attributes in page.tags if tag == "section"] == [
+        "question",
+        "verdict",
+        "mistakes",
+        "matters",
+        "trial",
+        "cautions",
+        "method",
+    ]
+    for said in (
+        "Right on 76 of every 100 rows",
+        "wrong on 182 of 768 rows",
+        "422 of 500",
+        "“plas” says the most",
+        "insu is 0 in 374 rows",
+        "a bell curve fits badly",
+        "10-fold cross-validation, seed 1",
+        "data.arff, with 768 rows and 9 columns",
+    ):
+        assert said in page.text
+
+
+def test_the_page_refers_to_nothing_outside_it():
+    page = page_of(setup_of(sample("credit-g")))
+    [policy] = [a["content"] for _, a in page.tags if a.get("http-equiv") == "Content-Security-Policy"]
+    assert policy.startswith("default-src 'none';") and "unsafe" not in policy
+    assert all(a["href"].startswith("#") for _, a in page.tags if "href" in a)
+    assert not [a for _, a in page.tags if "src" in a or "style" in a]
+    assert not re.search(r"url\(|@import|https?:(?!//www.w3.org/2000/svg)", page.html)
+
+
+def test_names_stay_text():
+    names = ["<=50K", "</script>", "R&D", "<!--", "日本語"]
+    data = table(names * 12, **{"<b>x</b>\x01": np.arange(60) % 5 * 1.5, "&amp;": names * 12})
+    page = page_of(setup_of(data))
+    assert all(name in page.text for name in [*names, "<b>x</b>", "&amp;"])
+    assert [name for name, _ in page.tables["classes"]] == sorted(names)
+    assert [tag for tag, _ in page.tags if tag in ("script", "b")] == ["script", "script"]
+    pictures = [ElementTree.fromstring(svg) for svg in re.findall("<svg.*?</svg>", page.html, re.DOTALL)]
+    assert "<=50K" in pictures[0].itertext()
+
+
+AWKWARD = {
+    "only the class": table(AB),
+    "two rows": table(["a", "b"], x=[1, 2]),
+    "nothing varies": table(AB, x=[1] * 80, y=[None] * 80, z=["k"] * 80),
+    "extreme": table(AB, huge=BELL * 1e300, tiny=BELL * 1e-300, edge=np.sign(BELL) * 1.7e308),
+    "timestamps": table(AB, time=1.7e12 + (BELL * 1000).round(), infinite=[np.inf, *BELL[1:]]),
+    "weights": random_table(1, weighted=True),
+    "long names": table([name * 5000 for name in AB], **{"x" * 50_000: BELL**4}),
+}
+
+
+@pytest.mark.parametrize("numeric", Numeric)
+@pytest.mark.parametrize("name", AWKWARD)
+def test_awkward_data_gives_a_small_page_of_real_numbers(name, numeric):
+    page = page_of(setup_of(AWKWARD[name], options=ModelOptions(numeric, Prior.OBSERVED)), individuals=True)
+    assert not re.search(r"\b(nan|inf|None)\b(?!:)", page.html)
+    assert "The method" in page.text and len(page.html) < 150_000
+
+
+@pytest.mark.parametrize(("count", "rows"), [(26, 520), (1000, 3000)])
+def test_many_classes_keep_the_page_small(count, rows):
+    page = page_of(setup_of(many_classes(count, rows), plan=Plan(folds=2)))
+    assert len(page.html) < 700_000
+    assert len(page.tables["classes"]) == count
+    assert ("What is taken for what" in page.text) == (count == 26)
+
+
+def test_an_unfair_test_is_not_praised():
+    page = page_of(setup_of(sample("iris"), plan=Plan(Method.TRAINING_SET)))
+    assert "not fairly tested" in page.text and "Clearly better" not in page.text
+
+
+def test_a_test_file_without_classes_is_not_scored():
+    setup = setup_of(table(AB, x=BELL))
+    test = setup_of(table([None] * 80, x=BELL)).source
+    page = page_of(Setup(setup.source, setup.prepared, setup.options, Plan(Method.TEST_FILE), test))
+    assert "Not checked" in page.text and "no mistakes can be counted" in page.text
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"steps": [Discretize((0,))]},
+        {"path": None},
+        {"options": ModelOptions().overriding(0, Numeric.KERNEL)},
+    ],
+)
+def test_no_command_is_given_that_would_run_something_else(change):
+    text = page_of(setup_of(sample("iris"), **change)).text
+    assert "Open the saved project" in text and "nbgui evaluate" not in text
+
+
+def test_progress_rises_and_stopping_keeps_the_old_file(tmp_path):
+    setup, shares = setup_of(sample("iris")), []
+    tell(run_test(setup), fresh=True, progress=shares.append)
+    assert len(shares) > 10 and shares == sorted(shares) and shares[-1] <= 1
+
+    def stop(share):
+        raise Cancelled
+
+    path = tmp_path / "report.html"
+    path.write_text("old")
+    with pytest.raises(Cancelled):
+        save_html(story_of(setup), path, stop)
+    assert list(tmp_path.iterdir()) == [path] and path.read_text() == "old"

@@ -1,0 +1,119 @@
+"""The "try a case" panel in a real browser, against the model's own predictions."""
+
+import html
+import json
+import os
+import re
+import shutil
+import subprocess
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from nbgui.core.bayes.model import decide, train
+from nbgui.core.bayes.options import ModelOptions, Numeric, Prior
+from nbgui.core.reports.page.templates import allowance
+from nbgui.core.steps.columns import SetWeight
+from nbgui.core.steps.learned import Discretize, ReplaceMissing
+from tests.stories import page_of, setup_of
+from tests.tables import random_table, sample, table
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="needs chromium")
+
+# Works the controls as a reader does, and writes down only what the page then shows.
+READER = """
+let seed = 1;
+const random = (count) => (seed = (seed * 48271) % 2147483647) % count;
+const rows = [...document.querySelectorAll(".control")];
+const text = (row, selector) => row.querySelector(selector).textContent;
+const look = () => ({
+  values: rows.map((row) => [text(row, ".name"), text(row, "output, option:checked")]),
+  answer: text(document, "#answer"),
+  chances: [...document.querySelectorAll("#chances > div")].map((line) => [
+    Number(line.dataset.index), Number(line.dataset.chance), line.lastChild.textContent]),
+  pushes: rows.map((row) => text(row, ".push p")),
+});
+const seen = [look()];
+document.getElementById("forget").click();
+seen.push(look());
+for (let turn = 0; turn < 60; turn++) {
+  const row = rows[random(rows.length)], input = row.querySelector(".value");
+  if (input.type === "range" && random(5) === 0) row.querySelector(".known input").click();
+  else {
+    if (input.type === "range") input.value = random(Number(input.max) + 1);
+    else input.selectedIndex = random(input.length);
+    input.dispatchEvent(new Event("input"));
+  }
+  seen.push(look());
+}
+document.getElementById("typical").click();
+seen.push(look());
+const shown = document.getElementById("panel").offsetHeight > 0;
+const styled = getComputedStyle(document.querySelector(".clue")).display === "grid";
+document.body.textContent = JSON.stringify({ seen, shown, styled });
+"""
+NAMES = ["<=50K", "</script>", "R&D"]
+SETUPS = {
+    "labels and numbers": lambda: setup_of(sample("credit-g")),
+    "kernels for many classes": lambda: setup_of(
+        sample("glass"), options=ModelOptions(Numeric.KERNEL, Prior.OBSERVED)
+    ),
+    "filled values that are not shown": lambda: setup_of(
+        sample("labor"), [ReplaceMissing(tuple(range(16))), Discretize((1,)), SetWeight((2,), 2.5)]
+    ),
+    "markup": lambda: setup_of(
+        table(
+            NAMES * 20, **{"</script>": random_table(0, 60).attributes[0].values, "<b>": sorted(NAMES * 20)}
+        )
+    ),
+}
+
+
+def browse(page, folder):
+    path = folder / "report.html"
+    allowed = page.html.replace("script-src ", f"script-src {allowance(READER)} ")
+    path.write_bytes(allowed.replace("</body>", f"<script>{READER}</script></body>").encode())
+    flags = [
+        "--headless",
+        "--disable-gpu",
+        "--disable-background-networking",
+        f"--user-data-dir={folder / 'user'}",
+    ]
+    flags += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
+    done = subprocess.run([CHROMIUM, *flags, "--dump-dom", path.as_uri()], capture_output=True, timeout=90)
+    assert done.returncode == 0, done.stderr
+    return json.loads(html.unescape(re.search("<body>(.*)</body>", done.stdout.decode(), re.DOTALL)[1]))
+
+
+def as_table(training, looks):
+    """A row for each look, with what the page does not show missing."""
+
+    def column(attribute):
+        texts = [dict(look["values"]).get(attribute.name, "not known") for look in looks]
+        if attribute.kind.has_labels:
+            codes = [attribute.labels.index(text) if text in attribute.labels else -1 for text in texts]
+            return replace(attribute, values=np.array(codes, dtype=np.int32))
+        numbers = [np.nan if text == "not known" else float(text.replace(",", "")) for text in texts]
+        return replace(attribute, values=np.array(numbers))
+
+    return replace(training, attributes=tuple(map(column, training.attributes)), weights=None)
+
+
+@pytest.mark.parametrize("name", SETUPS)
+def test_the_panel_gives_the_models_predictions(name, tmp_path):
+    setup = SETUPS[name]()
+    task, found = setup.prepared.task, browse(page_of(setup), tmp_path)
+    looks = found["seen"]
+    assert found["shown"] and found["styled"]
+    assert looks[-1] == looks[0]
+    assert len({str(look["pushes"]) for look in looks}) > 10
+
+    expected = train(task, setup.options).predict(as_table(task.table, looks))
+    for look, chances, answer in zip(looks, expected.T, decide(expected), strict=True):
+        assert f"\u2068{task.class_labels[answer]}\u2069" in look["answer"]
+        assert len(look["chances"]) == min(4, len(chances))
+        for index, chance, text in look["chances"]:
+            assert chance == pytest.approx(chances[index], abs=1e-7)
+            assert float(text.strip("<> %")) == pytest.approx(100 * chances[index], abs=0.101)

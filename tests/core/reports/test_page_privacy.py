@@ -1,0 +1,96 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from nbgui.core.data.dataset import Kind
+from nbgui.core.evaluation.plan import Plan
+from nbgui.core.steps.columns import MergeLabels, Rename, TreatAsMissing
+from nbgui.core.steps.conversions import ChangeType
+from nbgui.core.steps.rows import EditCell, FilterRows, Relation
+from tests.stories import page_of, setup_of
+from tests.tables import sample, table
+
+ROWS = 240
+CLASSES = ["no", "yes"] * (ROWS // 2)
+AMOUNTS = (np.arange(ROWS) % 2 + np.random.default_rng(0).normal(10, 1, ROWS)).round(2)
+PEOPLE = [f"Secret{row}" for row in range(ROWS)]
+TOWNS = ["Secretville", *(["North", "South", "South"] * ROWS)][:ROWS]
+
+
+def people(**columns):
+    return table(CLASSES, **columns, amount=AMOUNTS)
+
+
+LEAKS = {
+    "a label for each row": setup_of(people(who=PEOPLE)),
+    "people with several rows": setup_of(people(who=[f"Secret{row % 80}" for row in range(ROWS)])),
+    "a few named people": setup_of(people(customerName=[f"Secret{row % 4}" for row in range(ROWS)])),
+    "e-mail addresses": setup_of(people(contact=[f"Secret{row % 4}@example.org" for row in range(ROWS)])),
+    "paths": setup_of(people(scan=[f"/home/Secret/{row % 4}.png" for row in range(ROWS)])),
+    "a label of one row": setup_of(people(town=TOWNS)),
+    "free text": setup_of(people(who=PEOPLE), [ChangeType((0,), Kind.TEXT)]),
+    "a filter": setup_of(people(town=TOWNS), [FilterRows(False, 0, Relation.IS, ("Secretville",))]),
+    "a filter down to one person": setup_of(
+        people(who=[f"Secret{row // 12 if row < 24 else row}" for row in range(ROWS)]),
+        [FilterRows(True, 0, Relation.IS, ("Secret1",))],
+        plan=Plan(folds=2),
+    ),
+    "a filter on what is renamed": setup_of(
+        people(c1=[f"Secret{row % 5}" for row in range(ROWS)]),
+        [Rename(0, "Name"), FilterRows(False, 0, Relation.IS, ("Secret1",))],
+    ),
+    "an edit": setup_of(people(town=TOWNS[1:] + TOWNS[1:2]), [EditCell(3, 0, "Secret")]),
+    "a merge": setup_of(people(town=TOWNS), [MergeLabels((0,), ("Secretville",), "North")]),
+    "a value made missing": setup_of(people(town=TOWNS), [TreatAsMissing((0,), ("Secretville",))]),
+    "a notice": setup_of(people(), notices=("In “amount”, “Secret” in row 3 is taken as missing.",)),
+    "a class for each row": setup_of(table(PEOPLE, amount=AMOUNTS)),
+}
+
+
+@pytest.mark.parametrize("name", LEAKS)
+def test_individuals_appear_only_when_asked_for(name):
+    assert "Secret" not in page_of(LEAKS[name]).html
+    assert "Secret" in page_of(LEAKS[name], individuals=True).html
+
+
+def test_an_outlier_is_reported_without_its_value():
+    setup = setup_of(table(CLASSES, salary=[7_654_321, *AMOUNTS[1:]]))
+    assert "7,654,321" in page_of(setup, individuals=True).text
+    page = page_of(setup)
+    assert "“salary” holds values that look like slips" in page.text and "7,654,321" not in page.html
+
+
+def test_a_class_of_one_row_is_neither_drawn_nor_tried():
+    page = page_of(setup_of(table(["rare", *CLASSES[1:]], amount=AMOUNTS)))
+    assert "Drawn for 2 of the 3 classes" in page.text and "left out of the chances" in page.text
+    assert [name for name, _ in page.tables["classes"]] == ["no", "yes"]
+
+
+@pytest.mark.parametrize("individuals", [False, True])
+def test_folders_and_what_the_file_says_of_itself_never_appear(individuals):
+    data = replace(people(), name="C:\\Secret\\export", description="Collected by Secret.")
+    html = page_of(setup_of(data), individuals).html
+    assert "data.arff" in html and "Secret" not in html and "someone/private" not in html
+
+
+def test_what_many_rows_share_is_still_said():
+    steps = [
+        FilterRows(True, 0, Relation.IS, ("North", "South")),
+        FilterRows(True, 1, Relation.ABOVE, ("8",)),
+    ]
+    text = page_of(setup_of(people(town=TOWNS), steps, notices=("“amount” is read as fractions.",))).text
+    assert "“North” and “South”" in text and "amount is above 8" in text and "read as fractions" in text
+
+
+def test_the_opening_case_is_never_a_whole_row():
+    starts = [control["start"] for control in page_of(setup_of(sample("weather.nominal"))).tables["controls"]]
+    assert len(starts) == 4 and starts.count(None) == 1
+
+
+def test_the_confident_mistakes_come_with_their_rows_and_identifiers():
+    setup = setup_of(
+        table(CLASSES, who=PEOPLE, x=[1, *(np.arange(1, ROWS) % 2)]), [ChangeType((0,), Kind.TEXT)]
+    )
+    assert '<td class="number">1</td><td>Secret0</td><td>no</td><td>yes</td>' in page_of(setup, True).html
+    assert "most confident mistakes" not in page_of(setup).text
