@@ -18,7 +18,7 @@ from nbgui.gui.widgets.controls import button
 from nbgui.gui.widgets.layout import STRETCH, Card, column, row
 from nbgui.gui.widgets.text import label, line_height, text_width
 
-FIRST_SIZE = QSize(1120, 660)
+FIRST_SIZE = QSize(1120, 670)
 _IN_PICTURES, _THE_PROGRAM = "Naive Bayes in pictures", "Using nbgui"
 
 
@@ -59,7 +59,7 @@ class Guide(QWidget):
         self.contents.itemClicked.connect(self._offer_search)
         self._bind_keys()
         self.turn_to(0)
-        self.resize(FIRST_SIZE.boundedTo(parent.screen().availableSize() - QSize(40, 60)))
+        self.resize(FIRST_SIZE.boundedTo(parent.screen().availableSize() - QSize(40, 50)))
 
     def turn_to(self, place: int) -> None:
         if not 0 <= place < len(self.topics):

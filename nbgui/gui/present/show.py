@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QShortcut
-from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
-from shiboken6 import isValid
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from nbgui.core.errors import UserError
 from nbgui.core.evaluation.runs import Run, run_test
@@ -16,6 +15,7 @@ from nbgui.core.work import Progress, stage
 from nbgui.gui import theme
 from nbgui.gui.present import slides
 from nbgui.gui.present.footer import Footer
+from nbgui.gui.present.large import enlarge, large_controls, pad_cards
 from nbgui.gui.present.story import Story, run_to_present, story_of
 from nbgui.gui.theme import GAP
 from nbgui.gui.widgets.layout import STRETCH, column, holder, row
@@ -24,8 +24,6 @@ from nbgui.gui.workspace import Workspace
 
 Outcome = TypeVar("Outcome")
 
-# The slides are laid out for this room, and enlarged to fill the screen.
-_STAGE = QSize(880, 510)
 _Key = Qt.Key
 # These turn the slide even while a slider or a drop-down has the keyboard.
 _STEPS = {_Key.Key_Left: -1, _Key.Key_PageUp: -1, _Key.Key_Right: 1, _Key.Key_PageDown: 1}
@@ -52,13 +50,14 @@ class Presentation(QWidget):
 
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         screen = parent.screen()
-        restore = _enlarge(screen.size())
+        restore = enlarge(screen.size())
         super().__init__(parent, Qt.WindowType.Window)
         self._restore: Callable[[], None] | None = restore
         self.setWindowTitle("Present – nbgui")
         self.setWindowModality(Qt.WindowModality.ApplicationModal)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setStyleSheet(large_controls())
         self.setScreen(screen)
         self.setGeometry(screen.geometry())
         self._workspace, self._jobs = workspace, workspace.jobs
@@ -74,7 +73,7 @@ class Presentation(QWidget):
         self._start()
 
     @property
-    def slide(self) -> QWidget:
+    def slide(self) -> QWidget | None:
         return self._stack.currentWidget()
 
     def turn_to(self, place: int) -> None:
@@ -83,6 +82,7 @@ class Presentation(QWidget):
         self.place = place = min(max(place, 0), len(self._entries) - 1)
         if place not in self._built and (made := self._entries[place].build()) is not None:
             self._built[place] = made
+            pad_cards(made)
             self._stack.addWidget(made)
         self.setFocus()
         self._stack.setCurrentWidget(self._built.get(place, self._waiting))
@@ -150,8 +150,8 @@ class Presentation(QWidget):
         self._entries = [
             _Entry("The data", partial(slides.data_slide, story)),
             *(_Entry("Clues", partial(slides.clue_slide, story, rank)) for rank in range(len(story.clues))),
-            _Entry("Verdict", lambda: self.run and slides.verdict_slide(self.run)),
-            _Entry("Mistakes", lambda: self.run and slides.mistakes_slide(self.run)),
+            _Entry("Verdict", partial(self._once_tested, slides.verdict_slide)),
+            _Entry("Mistakes", partial(self._once_tested, slides.mistakes_slide)),
         ]
         if story.ranked:
             self._entries.append(_Entry("What if", partial(slides.WhatIfSlide, story, self._workspace)))
@@ -160,6 +160,9 @@ class Presentation(QWidget):
         if self.run is None:
             self.notice.say("Testing the model…", "This slide appears when the test is done.", icon="run")
             self._submit(partial(run_test, story.setup), self._take_run, "Testing", "The test cannot be run")
+
+    def _once_tested(self, build: Callable[[Run], QWidget]) -> QWidget | None:
+        return None if self.run is None else build(self.run)
 
     def _take_run(self, run: Run) -> None:
         self.run = run
@@ -173,23 +176,3 @@ class Presentation(QWidget):
             self.notice.say(failure, str(error), [("Back to the window", self.close)], "info")
 
         self._jobs.submit(self, work, done, label=label, failed=explain, stopped=self.close)
-
-
-def _enlarge(screen: QSize) -> Callable[[], None]:
-    """Enlarge the theme for this screen, and return what undoes that.
-
-    The windows behind are held as they are, or the larger type would widen them for good.
-    """
-    windows = [window for window in QApplication.topLevelWidgets() if window.isVisible()]
-    layouts = [layout for window in windows if (layout := window.layout()) is not None]
-    for layout in layouts:
-        layout.setEnabled(False)
-    theme.set_scale(max(1, min(screen.width() / _STAGE.width(), screen.height() / _STAGE.height())))
-
-    def restore() -> None:
-        theme.set_scale(1)
-        for layout in filter(isValid, layouts):
-            layout.setEnabled(True)
-            layout.update()
-
-    return restore

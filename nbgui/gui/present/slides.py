@@ -35,18 +35,18 @@ _LONGEST_DETAIL = 280
 
 
 class Slide(QWidget):
-    def __init__(self, headline: QLabel, lines: int = 2) -> None:
-        """The headline is set as large as fits on about so many lines."""
+    def __init__(self, headline: QLabel, share: float = 1.0) -> None:
+        """The headline has this share of the width, and is set as large as fits there."""
         super().__init__(accessibleName=headline.text())
-        self.headline, self._lines = headline, lines
+        self.headline, self._share = headline, share
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        text, width = self.headline.text(), self.headline.width()
+        text, width = self.headline.text(), self._share * self.width()
         longest = max(text.replace("-", "- ").split(), key=len, default="")
         fitting = (
             role
             for role in _HEADLINE_ROLES
-            if text_width(text, role) < 0.9 * self._lines * width and text_width(longest, role) < width
+            if text_width(text, role) < 1.8 * self.width() and text_width(longest, role) < width
         )
         self.headline.setProperty("role", next(fitting, _HEADLINE_ROLES[-1]))
         self.headline.style().polish(self.headline)
@@ -106,7 +106,7 @@ def mistakes_slide(run: Run) -> Slide:
     # The matrix needs the slide's whole height, so the words stand beside it.
     lines = count if count <= MOST_LABELLED else 1
     matrix.setMinimumHeight(lines * line_height("small") + round(scaled(120)))
-    made = Slide(_words(said.mistake, "title"), lines=8)
+    made = Slide(_words(said.mistake, "title"), share=0.24)
     words = column(made.headline, _words(reading, "body"), STRETCH, gap=round(scaled(GAP)))
     made.setLayout(row((words, 1), (_card(scrolling(column(matrix))), 3), gap=round(scaled(2 * GAP))))
     return made
@@ -122,7 +122,6 @@ class WhatIfSlide(Slide):
         if users.prepared is setup.prepared:
             own.focus.set_case(users.focus.case)
         self.view = ExplainView(own, presenting=True)
-        self.view.setStyleSheet(_thick_sliders())
         self.setLayout(column(self.headline, (self.view, 1), gap=round(scaled(GAP))))
 
     def stop(self) -> None:
@@ -152,13 +151,3 @@ def _card(*pictures: QWidget) -> Card:
 def _result(run: Run) -> Result:
     assert isinstance(run.outcome, Result)
     return run.outcome
-
-
-def _thick_sliders() -> str:
-    unit = round(scaled(2))
-    return (
-        f"QSlider:horizontal {{ min-height: {10 * unit}px; }}"
-        f"QSlider::groove:horizontal {{ height: {2 * unit}px; border-radius: {unit}px; }}"
-        f"QSlider::handle:horizontal {{ width: {8 * unit - 4}px; margin: -{3 * unit}px 0; "
-        f"border-radius: {4 * unit}px; }}"
-    )

@@ -35,9 +35,12 @@ class Story:
             label for label, weight in zip(task.class_labels, task.class_weights, strict=True) if weight
         ]
         if len(present) > _MOST_NAMED_CLASSES:
-            return f"Which of {len(present):,} classes is it?"
-        *others, last = (quoted(label, 28) for label in present)
-        return f"Is it {', '.join(others)} or {last}?"
+            asked = f"which of {len(present):,} classes is it?"
+        else:
+            *others, last = (quoted(label, 28) for label in present)
+            asked = f"is it {', '.join(others)} or {last}?"
+        name = task.class_attribute.name
+        return asked[0].upper() + asked[1:] if name.casefold() == "class" else f"{quoted(name, 28)}: {asked}"
 
     @property
     def material(self) -> str:

@@ -1,0 +1,239 @@
+import re
+from dataclasses import replace
+from threading import Event
+
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QApplication, QLabel
+from shiboken6 import isValid
+
+from nbgui.core.bayes.options import Numeric
+from nbgui.core.evaluation.runs import run_test
+from nbgui.gui import theme
+from nbgui.gui.plots.density import DensityPlot
+from nbgui.gui.present import show
+from nbgui.gui.present.hundred import Hundred
+from nbgui.gui.widgets.class_sizes import ClassSizes
+from nbgui.gui.widgets.confusion import ConfusionMatrix
+from tests.driving import click, find_button, open_dataset, open_sample, press, settle, shown, texts_on_screen
+from tests.tables import table, task_of
+
+
+@pytest.fixture
+def start(window):
+    """Call it to press F11, on a sample or a table if one is given."""
+
+    def enter(data=None):
+        if data is not None:
+            (open_sample if isinstance(data, str) else open_dataset)(window.workspace, data)
+        press(window, "F11")
+        settle(window.workspace)
+        return window.findChild(show.Presentation)
+
+    yield enter
+    for left_open in window.findChildren(show.Presentation):
+        left_open.close()
+
+
+def go(slides, *keys):
+    workspace = slides.parent().workspace
+    for key in keys:
+        press(slides, key)
+        settle(workspace)
+
+
+def headlines(slides):
+    """Of every slide, each of which is also painted."""
+    found = []
+    while len(found) == slides.place:
+        slides.grab()
+        assert not re.search(r"\bnan\b", " ".join(texts_on_screen(slides)), re.IGNORECASE)
+        found.append(slides.slide.accessibleName() or slides.notice.text)
+        go(slides, "Right")
+    return found
+
+
+def test_the_arrow_key_steps_through_the_story(start):
+    slides = start("diabetes")
+    assert slides.isFullScreen()
+    assert [line.weight for line in shown(slides, ClassSizes)[0].lines()] == [500, 268]
+    said = headlines(slides)
+    assert said[:4] == [
+        "Is it “tested_negative” or “tested_positive”?",
+        "The best clue is “plas”",
+        "The second-best clue is “mass”",
+        "The third-best clue is “age”",
+    ]
+    assert "76 of every 100" in said[4]
+    assert "104 of 268" in said[5]
+    assert slides.footer.position.text() == "7 of 7"
+    go(slides, "Left")
+    assert shown(slides, ConfusionMatrix)[0].counts.tolist() == [[422, 78], [104, 164]]
+    go(slides, "Left")
+    assert [dots.filled for dots in shown(slides, Hundred)] == [76, 65]
+
+
+def test_every_way_of_turning_a_slide(start):
+    slides = start("iris")
+    turns = {"PgUp": 0, "Space": 1, "PgDown": 2, "Down": 3, "Up": 2, "Backspace": 1, "End": 6, "Home": 0}
+    for key, place in turns.items():
+        go(slides, key)
+        assert slides.place == place, key
+    assert not slides.footer.back.isEnabled()
+    click(slides.footer.next)
+    assert slides.place == 1
+    click(find_button(slides, "Mistakes"))
+    click(slides.footer.back)
+    assert slides.footer.chapters["Verdict"].isChecked()
+
+
+def test_the_what_if_is_live_and_leaves_the_slide_keys_working(start):
+    slides = start("diabetes")
+    go(slides, "End")
+    view = slides.slide.view
+    before, line = view.scene.explanation.probabilities[1], view.case_panel.rows[0]
+    line.slider.setFocus()
+    go(slides, "Up", "Up")
+    assert view.scene.explanation.probabilities[1] > before
+    value = line.slider.value()
+    for key in ("Left", "PgUp"):
+        line.slider.setFocus()
+        go(slides, key)
+        assert (slides.place, line.slider.value()) == (5, value)
+        go(slides, "Space")
+    line.field.setFocus()
+    go(slides, "Ctrl+A", "2", "0", "0", "Return")
+    assert view.scene.explanation.predicted == 1
+    go(slides, "Left")
+    assert slides.place == 5
+
+
+@pytest.mark.parametrize("way", ["Esc", "F11", "button", "close"])
+def test_leaving_restores_the_window_and_the_work(window, start, way):
+    workspace = window.workspace
+    open_sample(workspace, "iris")
+    window.open_tab("Visualize")
+    settle(workspace)
+    size, font, focus = window.size(), theme.font(), dict(vars(workspace.focus))
+    slides = start()
+    go(slides, "End")
+    slides.slide.view.answer.waterfall.attribute_clicked.emit(1)
+    slides.slide.view.case_panel.rows[0].slider.setValue(0)  # Its job is still running on leaving.
+    if way in ("Esc", "F11"):
+        press(slides, way)
+    else:
+        (slides.footer.leave.click if way == "button" else slides.close)()
+    assert workspace.jobs.idle
+    settle(workspace)
+    assert not isValid(slides)
+    assert (theme.scaled(1), theme.font(), window.size()) == (1, font, size)
+    assert window.layout().isEnabled()
+    assert (workspace.runs, workspace.history.count(), vars(workspace.focus)) == ((), 0, focus)
+    open_sample(workspace, "vote")
+    theme.apply(theme.Mode.DARK)
+
+
+def test_a_large_screen_gets_large_type_without_widening_the_window(window, start, monkeypatch):
+    monkeypatch.setattr("nbgui.gui.present.large._STAGE", window.screen().size() / 3)
+    open_sample(window.workspace, "iris")
+    size, points = window.size(), theme.font().pointSizeF()
+    slides = start()
+    assert slides.footer.position.font().pointSizeF() == pytest.approx(3 * points, rel=0.01)
+    go(slides, "Esc")
+    assert window.size() == size
+    start()
+    window.close()
+    assert theme.scaled(1) == 1
+
+
+def test_the_current_result_is_shown_with_its_own_model(window, start):
+    workspace = window.workspace
+    open_sample(workspace, "glass")
+    workspace.set_options(replace(workspace.options, numeric=Numeric.DISCRETIZE))
+    workspace.run()
+    settle(workspace)
+    workspace.set_options(replace(workspace.options, numeric=Numeric.NORMAL))
+    slides = start()
+    assert slides.run is workspace.current_run
+    go(slides, "Right")
+    assert shown(slides, DensityPlot)[0].scene.estimate.estimator is Numeric.DISCRETIZE
+    go(slides, "End")
+    assert slides.slide.view.scene.explanation.model.options.numeric is Numeric.DISCRETIZE
+
+
+def test_a_comparison_or_a_result_of_other_data_is_passed_over(window, start):
+    workspace = window.workspace
+    open_sample(workspace, "weather.nominal")
+    workspace.compare()
+    settle(workspace)
+    slides = start()
+    assert slides.slide.headline.text() == "“play”: is it “yes” or “no”?"
+    assert slides.run.outcome.metrics.correct == 8
+    go(slides, "Esc")
+    workspace.run()
+    settle(workspace)
+    assert start("iris").run.outcome.metrics.correct == 144
+    assert len(workspace.runs) == 2
+
+
+def test_the_verdict_appears_when_a_slow_test_is_done(window, start, monkeypatch, qtbot):
+    gate = Event()
+    monkeypatch.setattr(show, "run_test", lambda *given: gate.wait(10) and run_test(*given))
+    open_sample(window.workspace, "iris")
+    slides = show.present(window.workspace, window)
+    qtbot.waitUntil(lambda: bool(slides.footer.chapters))
+    click(find_button(slides, "Verdict"))
+    assert slides.notice.isVisible()
+    gate.set()
+    settle(window.workspace)
+    assert "96 of every 100" in slides.slide.headline.text()
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (table(["a"] * 3, x=[1, 2, 3]), "nothing to tell apart"),
+        (table([], x=[]), "no rows"),
+    ],
+)
+def test_unusable_data_gets_its_explanation(start, data, cause):
+    slides = start(data)
+    go(slides, "Right", "End")
+    assert cause in slides.notice.text
+    click(find_button(slides, "Back to the window"))
+    assert QApplication.activeModalWidget() is None
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        table(["a", "b"] * 10),
+        table(["a", "b"] * 10, same=[1] * 20, none=[None] * 20),
+        table(["a", "b"], x=[1e300, -1e300]),
+        table([f"c{row % 200}" for row in range(400)], x=list(range(400))),
+        table(["<=50K" * 60, "<b>R&D"] * 10, **{"長い" * 200: ["</script>" * 50, "שלום"] * 10}),
+    ],
+    ids=["only the class", "constant", "two huge rows", "many classes", "long names"],
+)
+def test_awkward_data_fills_every_slide_within_the_screen(start, data):
+    slides = start(data)
+    said = headlines(slides)
+    assert len(said) >= 3
+    assert all(said)
+    assert slides.size() == slides.screen().size()
+    for words in shown(slides, QLabel):
+        assert slides.rect().contains(words.mapTo(slides, QPoint()))
+
+
+def test_classes_without_room_are_counted_together(qapp):
+    sizes = ClassSizes(task_of(table([f"c{row % 100}" for row in range(300)] + ["c42"])))
+    sizes.resize(800, 300)
+    first, *_, rest = lines = sizes.lines()
+    assert (first.name, first.weight) == ("c42", 4)
+    assert rest.name == f"{101 - len(lines)} more classes"
+    assert sum(line.weight for line in lines) == 301
+
+
+@pytest.mark.parametrize(("share", "filled"), [(0, 0), (0.001, 1), (0.763, 76), (0.9999, 99), (1, 100)])
+def test_nearly_all_dots_never_look_like_all(qapp, share, filled):
+    assert Hundred("The model", share, "accent").filled == filled
