@@ -3,7 +3,13 @@
 from importlib import import_module
 from threading import Lock
 
-LIBRARIES = ("polars", "scipy.special", "nbgui.gui.plots.plot")
+LIBRARIES = (
+    "polars",
+    "scipy.special",
+    "nbgui.gui.tabs.preprocess.tab",
+    "nbgui.gui.tabs.classify.tab",
+    "nbgui.gui.tabs.visualize.tab",
+)
 
 _loading = Lock()
 

@@ -15,8 +15,9 @@ from nbgui.core.io.read import read_file
 from nbgui.gui import theme
 from nbgui.gui.app import report_exceptions
 from nbgui.gui.plots.density import DensityPlot
-from nbgui.gui.shell.read_dialog import ReadDialog
+from nbgui.gui.read_dialog import ReadDialog
 from nbgui.gui.shell.recent import recent_files
+from nbgui.gui.widgets import dialogs
 from nbgui.gui.widgets.controls import button
 from tests.driving import click, click_tab, find_button, open_sample, press, settle, shown, texts_on_screen
 
@@ -272,3 +273,17 @@ def test_the_welcome_page_needs_no_slow_library():
     slow = {"polars", "scipy", "pyqtgraph", "jinja2"}
     script = f"import sys, nbgui.cli, nbgui.gui.app; print({slow} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "set()\n"
+
+
+def test_an_ambiguous_file_to_predict_asks_too(window, monkeypatch, tmp_path):
+    (tmp_path / "old.csv").write_text(AMBIGUOUS.replace(".", ",0"))
+    (tmp_path / "new.csv").write_text("size;code\n2.500;1\n")
+    do(window, window.files.open, tmp_path / "old.csv")
+    do(window, press, window, "Ctrl+R")
+    monkeypatch.setattr(dialogs, "ask_open_path", lambda *_: tmp_path / "new.csv")
+    monkeypatch.setattr(dialogs, "ask_save_path", lambda *_: tmp_path / "out.csv")
+    tap(window, "Predict a file…")
+    (dialog,) = shown(window, ReadDialog)
+    do(window, choose, dialog.boxes["decimal"], "Point")
+    tap(window, "Open", dialog)
+    assert (tmp_path / "out.csv").read_text().splitlines()[1].startswith("2.5,1,a,")

@@ -13,9 +13,9 @@ from nbgui.core.io.source import AmbiguousTable, ReadOptions, Source
 from nbgui.core.io.write import write_file
 from nbgui.core.project import EXTENSION, Project, is_project, read_any
 from nbgui.core.work import Progress, stage
+from nbgui.gui.read_dialog import ReadDialog
 from nbgui.gui.shell import recent
 from nbgui.gui.shell.document import Document
-from nbgui.gui.shell.read_dialog import ReadDialog
 from nbgui.gui.shell.recovery import Recovery, Shelf, abandoned_shelf
 from nbgui.gui.widgets import dialogs
 from nbgui.gui.widgets.messages import MessageBar

@@ -1,16 +1,20 @@
 """Asking for a test file, and for a file to predict."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from nbgui.core.errors import UserError
 from nbgui.core.evaluation.new_rows import save_predictions
 from nbgui.core.evaluation.runs import Setup
-from nbgui.core.io.read import EXTENSIONS, read_file
-from nbgui.core.io.source import ReadOptions, Source
+from nbgui.core.io.read import AUTOMATIC, EXTENSIONS, read_file
+from nbgui.core.io.source import AmbiguousTable, ReadOptions, Source
 from nbgui.core.steps.replay import options_like
 from nbgui.core.work import Progress, stage
+from nbgui.gui.read_dialog import ReadDialog
 from nbgui.gui.widgets import dialogs
 from nbgui.gui.workspace import Workspace
 
@@ -19,14 +23,20 @@ _FORMATS = {".csv": "CSV table", ".xlsx": "Excel workbook", ".arff": "ARFF file"
 
 
 def choose_test_file(parent: QWidget, workspace: Workspace) -> None:
-    if path := dialogs.ask_open_path(parent, "Choose a test file", _FILTERS):
+    if not (path := dialogs.ask_open_path(parent, "Choose a test file", _FILTERS)):
+        return
+
+    def start(options: ReadOptions) -> None:
         setup = workspace.setup()
         workspace.jobs.submit(
             "test file",
-            lambda progress: _read(path, setup(stage(progress, 0, 0)), progress),
+            lambda progress: _read(path, options, setup(stage(progress, 0, 0)), progress),
             workspace.set_test_file,
             label=f"Opening {path.name}",
+            failed=partial(_ask_or_tell, parent, workspace, path, start),
         )
+
+    start(AUTOMATIC)
 
 
 def predict_file(
@@ -41,15 +51,33 @@ def predict_file(
     if not path or not out:
         return
 
-    def work(progress: Progress) -> str:
-        setup = get_setup(stage(progress, 0, 0))
-        new = _read(path, setup, stage(progress, 0, 0.3))
-        notices = save_predictions(setup, new, out, stage(progress, 0.3, 1))
-        return " ".join([f"Saved the predictions for {path.name} as {out.name}.", *notices])
+    def start(options: ReadOptions) -> None:
+        def work(progress: Progress) -> str:
+            setup = get_setup(stage(progress, 0, 0))
+            new = _read(path, options, setup, stage(progress, 0, 0.3))
+            notices = save_predictions(setup, new, out, stage(progress, 0.3, 1))
+            return " ".join([f"Saved the predictions for {path.name} as {out.name}.", *notices])
 
-    workspace.jobs.submit(("predict", out), work, say, label=f"Predicting {path.name}")
+        failed = partial(_ask_or_tell, parent, workspace, path, start)
+        workspace.jobs.submit(("predict", out), work, say, label=f"Predicting {path.name}", failed=failed)
+
+    start(AUTOMATIC)
 
 
-def _read(path: Path, setup: Setup, progress: Progress) -> Source:
-    options = ReadOptions(day_first=setup.source.options.day_first)
+def _read(path: Path, options: ReadOptions, setup: Setup, progress: Progress) -> Source:
+    if options.day_first is None:
+        options = replace(options, day_first=setup.source.options.day_first)
     return read_file(path, options_like(setup.prepared, options), progress)
+
+
+def _ask_or_tell(
+    parent: QWidget,
+    workspace: Workspace,
+    path: Path,
+    retry: Callable[[ReadOptions], object],
+    error: UserError,
+) -> None:
+    if isinstance(error, AmbiguousTable):
+        ReadDialog(parent, workspace.jobs, path, AUTOMATIC, retry, str(error)).open()
+    else:
+        workspace.problem.emit(error)

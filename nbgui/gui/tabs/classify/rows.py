@@ -7,9 +7,10 @@ from nbgui.core.arrays import Ints
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.listing import RIGHT, WRONG, Listing, listing
 from nbgui.core.evaluation.runs import Run
-from nbgui.core.formatting import amount, counted, percent
+from nbgui.core.formatting import amount, counted
 from nbgui.core.glossary import meaning
 from nbgui.core.io.wording import quoted
+from nbgui.core.reports.explanation import chance
 from nbgui.core.work import Progress
 from nbgui.gui.focus import RowToExplain
 from nbgui.gui.tabs.classify.page import ResultPage
@@ -113,17 +114,10 @@ def _columns(rows: Listing, result: Result) -> list[Column]:
         *[Column.of(rows.actual, is_class=True)] * scored,
         Column.of(rows.predicted, is_class=True),
         *[Column.of(rows.outcome, chip=lambda entry: colours.get(outcomes[entry]))] * scored,
-        Column("Confidence", rows.confidence, _chance, meaning("confidence")),
+        Column("Confidence", rows.confidence, chance, meaning("confidence")),
         *(
-            Column(f"P({name})", values, _chance, f"The probability of {quoted(name)}")
+            Column(f"P({name})", values, chance, f"The probability of {quoted(name)}")
             for name, values in chances
         ),
         *(Column.of(detail, format=amount) for detail in rows.details),
     ]
-
-
-def _chance(probability: float) -> str:
-    """Naive Bayes is often nearly certain, and seldom quite."""
-    if 0 < probability < 0.0005:
-        return "< 0.1%"
-    return "> 99.9%" if probability >= 0.9995 else percent(probability)
