@@ -19,6 +19,7 @@ LONG_TAIL = 2.5
 FEW_ROWS = 60
 # Each class fills only a part of the axis, so bars are as fine as for this many times the rows.
 FINER = 6
+MOST_BARS = 48
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +46,8 @@ class Layout:
             margin = max(margin, (high - low) / len(values))
         first, last = np.searchsorted(values, low - margin), np.searchsorted(values, high + margin, "right")
         inside = int(rows[first:last].sum())
-        edges = bar_edges(values[first:last], FINER * inside)
+        # Bars narrower than the gaps between the values would tower over a model that fits them well.
+        edges = bar_edges(values[first:last], FINER * inside, int(np.clip(last - first - 1, 1, MOST_BARS)))
         span = min(low - margin, float(edges[0])), max(high + margin, float(edges[-1]))
         half_gap = float(np.diff(values[:1000]).min()) / 2
         ends = float(values[0]) - half_gap, float(values[-1]) + half_gap

@@ -33,7 +33,14 @@ def summary(shown: Estimate) -> str:
     return f"By this attribute alone, the likeliest class is {', '.join(stretches)}, then {names[-1]}."
 
 
+def share_text(share: float) -> str:
+    """A small share keeps its digits, as the difference from zero is the point of smoothing."""
+    return f"{number(100 * share, 2)}%" if 0 < share < 0.01 else percent(share)
+
+
 def change_texts(shown: Density) -> list[str]:
+    if shown.bins:  # A change is then a cut, and reads as the bins' labels do.
+        return [shown.bins.labels[shown.answers.at(cut)].split()[-1] for cut in shown.changes]
     return [value_text(shown, change) for change in shown.changes]
 
 
@@ -74,9 +81,7 @@ def zero_frequency(shares: Shares) -> str:
     fact = f"“{shares.labels[label]}” never occurs in “{shares.classes[index]}”"
     if (share := float(shares.smoothed[index, label])) == 0:
         return f"{fact}. Without smoothing it rules that class out, whatever the other attributes say."
-    return (
-        f"{fact}. Smoothing gives it {number(100 * share, 3)}% there, so that it cannot rule the class out."
-    )
+    return f"{fact}. Smoothing gives it {share_text(share)} there, so that it cannot rule the class out."
 
 
 def most_telling(shares: Shares) -> tuple[int, int] | None:

@@ -36,7 +36,6 @@ class Flaw(StrEnum):
 class Misfit:
     flaw: Flaw
     class_index: int  # the class in which the most rows are misdescribed
-    class_count: int  # how many classes fit badly
     finding: str
     better: Numeric
 
@@ -61,7 +60,7 @@ def check_fit(model: Model, index: int, tally: Tally) -> Misfit | None:
     finding = f"A bell curve fits badly: in “{model.task.class_labels[worst[0]]}”, {words[0]}."
     # Kernels widen with a class's range, so they smear spikes and tails. Bins do not.
     better = Numeric.KERNEL if set(flaws) <= {Flaw.HUMPS, Flaw.OTHER} else Numeric.DISCRETIZE
-    return Misfit(flaws[0], worst[0], len(found), finding, better)
+    return Misfit(flaws[0], worst[0], finding, better)
 
 
 def _largest_gap(normal: Normal, index: int, values: Floats, reached: Floats) -> float:

@@ -6,7 +6,7 @@ import numpy as np
 
 from nbgui.core.arrays import Ints
 from nbgui.core.bayes.densities import Density, Shares
-from nbgui.core.bayes.densities_words import change_texts, value_text
+from nbgui.core.bayes.densities_words import change_texts, share_text, value_text
 from nbgui.core.bayes.options import Numeric
 from nbgui.core.formatting import amount, number, percent
 from nbgui.gui.plots import density_marks as drawing
@@ -54,7 +54,9 @@ class DensityPlot(Plot):
             at = self._labels[min(max(round(x), 0), len(self._labels) - 1)]
             head, chances = Key(shown.labels[at], value="rows · share · chance"), shown.chances[:, at]
             shares = shown.smoothed[:, at] * scales
-            texts = {i: f"{amount(shown.counts[i, at])} · {percent(shares[i])}" for i in self.scene.stacked}
+            texts = {
+                i: f"{amount(shown.counts[i, at])} · {share_text(shares[i])}" for i in self.scene.stacked
+            }
         elif isinstance(shown, Density):
             at = shown.answers.at(x)
             where = shown.bins.labels[at] if shown.bins else value_text(shown, shown.answers.values[at])
@@ -208,7 +210,7 @@ def _overlay(scene: Scene, density: Density, least: float) -> list[Mark]:
     dashed = density.estimator is Numeric.NORMAL
     return [
         Curve(*drawing.rising(x, curves[i] * scene.scales[i], least), colour=i, width=width, dashed=dashed)
-        for i in scene.classes
+        for i in scene.weighed
     ]
 
 

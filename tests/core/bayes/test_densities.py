@@ -100,6 +100,16 @@ def test_only_a_coarse_precision_is_drawn_as_steps():
     assert not shown(sample("iris")).stepped
 
 
+def test_whole_numbers_get_bars_as_wide_as_their_steps():
+    assert shown(table(CLASSES, x=NOISE.round().clip(0, 3))).observed.edges == pytest.approx(
+        np.arange(5) - 0.5
+    )
+
+
+def test_a_change_at_a_cut_is_told_in_full():
+    assert "“tested_negative” up to 154.5, then" in summary(shown(sample("diabetes"), 1, OPTIONS[2]))
+
+
 def test_shares_are_the_textbooks():
     shares = shown(sample("weather.nominal"))
     assert shares.raw[1] == pytest.approx([3 / 5, 0, 2 / 5])

@@ -57,5 +57,5 @@ def test_true_bells_get_no_warning_however_they_are_rounded(rows):
 def test_each_flaw_is_named_in_its_class(flaw, words, shape, unit):
     bell = np.random.default_rng(1).normal(size=400)
     found = misfits(table(["a"] * 400 + ["b"] * 400, x=np.append(bell, shape(bell)) * unit))["x"]
-    assert (found.flaw, found.class_index, found.class_count) == (flaw, 1, 1)
+    assert (found.flaw, found.class_index) == (flaw, 1)
     assert words in found.finding

@@ -8,7 +8,7 @@ from PySide6.QtGui import QResizeEvent
 from nbgui.core.arrays import Floats
 from nbgui.core.bayes.densities import Density, Estimate, Parameter, Shares
 from nbgui.core.bayes.densities_gallery import Exhibit, estimator_of
-from nbgui.core.bayes.densities_words import overlapping, summary, without_values, zero_frequency
+from nbgui.core.bayes.densities_words import overlapping, share_text, summary, without_values, zero_frequency
 from nbgui.core.bayes.options import Numeric
 from nbgui.core.formatting import amount, counted, number, percent
 from nbgui.core.glossary import meaning
@@ -161,7 +161,7 @@ class _ShareColumn(Column):
 
     def text(self, row: int) -> str:
         assert self.counts is not None
-        return f"{amount(self.counts[row])} → {percent(self.values[row])}"
+        return f"{amount(self.counts[row])} → {share_text(self.values[row])}"
 
 
 def _columns(shown: Estimate) -> list[Column]:
