@@ -102,6 +102,11 @@ def test_an_unfair_test_is_not_praised():
     assert "not fairly tested" in page.text and "Clearly better" not in page.text
 
 
+def test_a_class_that_is_mostly_missed_is_in_the_verdict():
+    assert "Better than guessing, but it misses most “bad”" in page_of(setup_of(sample("credit-g"))).text
+    assert "Clearly better than guessing" in page_of(setup_of(sample("iris"))).text
+
+
 def test_a_test_file_without_classes_is_not_scored():
     setup = setup_of(table(AB, x=BELL))
     test = setup_of(table([None] * 80, x=BELL)).source

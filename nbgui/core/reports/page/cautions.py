@@ -32,7 +32,7 @@ def about_data(run: Run, findings: tuple[Finding, ...], privacy: Privacy) -> lis
 
 def about_model(said: Verdict, misfits: dict[str, Misfit], related: Dependence) -> list[Block]:
     """`misfits` are by the attribute's name, the most useful first."""
-    items = [" ".join([said.headline, said.baseline, *said.cautions])] if said.cautions else []
+    items = list(said.cautions)
     for name, misfit in list(misfits.items())[:_MOST_MISFITS]:
         remedy = "The kernel estimator" if misfit.better is Numeric.KERNEL else "Cutting it into bins"
         items.append(

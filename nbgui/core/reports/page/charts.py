@@ -109,11 +109,12 @@ def _column_heads(
 ) -> float:
     """Level where they fit, or else upright. Returns where they end."""
     longest = widest(columns, 110)
-    level = longest <= step - 2 or step >= 90
+    size = next((size for size in (SIZE, 11) if longest * size / SIZE <= step - 2), 10)
+    level = longest * size / SIZE <= step - 2 or step >= 80
     bottom = top + (LINE if level else longest + 6)
     for x, name in zip(middles, columns, strict=True):
         if level:
-            canvas.text(x, top + LINE / 2, fitted(name, step - 2), anchor="middle")
+            canvas.text(x, top + LINE / 2, fitted(name, step - 2, size), anchor="middle", font_size=size)
         else:
             canvas.upright_text(x, bottom - 2, fitted(name, longest), font_size=min(SIZE, int(step - 1)))
     return bottom + 2

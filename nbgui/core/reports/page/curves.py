@@ -26,8 +26,7 @@ def density_chart(density: Density, classes: dict[int, str]) -> Picture:
     low, high = density.layout.span
     # With few rows, a bar would stand for a single one.
     with_bars = len(shown) <= _MOST_WITH_BARS and density.observed.rugs is None
-    bars = float(density.observed.heights[shown].max()) if with_bars else 0.0
-    highest = density.ceiling(density.peaks()[1][shown], bars)
+    highest = _height(density, shown, with_bars)
 
     def across(values: Floats) -> Floats:
         with np.errstate(over="ignore"):
@@ -54,6 +53,14 @@ def density_chart(density: Density, classes: dict[int, str]) -> Picture:
                 start, floor + 3, end - start, _STRIP, class_colour(leader) if leader in shown else FAINT
             )
     return canvas.picture(floor + _STRIP + 6 + LINE)
+
+
+def _height(density: Density, shown: list[int], with_bars: bool) -> float:
+    peaks, bars = density.peaks()[1][shown], density.observed.heights[shown]
+    if not with_bars or not bars.any():
+        return density.ceiling(peaks)
+    # An outlier can flatten every curve. Most bars must still fit.
+    return max(density.ceiling(peaks, float(bars.max())), float(np.quantile(bars[bars > 0], 0.9)))
 
 
 def _thinned(x: Floats, y: Floats, floor: float) -> list[tuple[float, float]]:

@@ -35,6 +35,8 @@ MOST_IN_MATRIX = 26
 MOST_FOUND, MOST_HARDEST = 12, 6
 MOST_CONFUSIONS = 6
 MOST_ROWS = 20
+_MOST_ABREAST = 4
+_SIZEABLE = 0.01  # of the largest class
 _STANDINGS: dict[Standing, tuple[str, Tone]] = {
     Standing.BETTER: ("Clearly better than guessing", "good"),
     Standing.UNCLEAR: ("Not clearly better than guessing", "warning"),
@@ -78,6 +80,8 @@ def judgement(result: Result, said: Verdict) -> Section:
     title, tone = _STANDINGS[score.standing]
     if result.plan.method is Method.TRAINING_SET and score.standing is Standing.BETTER:
         title, tone = "Better than guessing, but not fairly tested", "warning"
+    elif score.standing is Standing.BETTER and (missed := _mostly_missed(result)):
+        title, tone = f"Better than guessing, but it misses most {missed}", "warning"
     blocks: list[Block] = [
         Callout(title, said.headline, " ".join([said.baseline, *said.cautions]).strip(), tone)
     ]
@@ -109,6 +113,14 @@ def mistakes(setup: Setup, result: Result, said: Verdict, individuals: bool) -> 
     if individuals and wrong.any():
         blocks.append(_confident_mistakes(setup, result))
     return Section("mistakes", "The mistakes", tuple(blocks))
+
+
+def _mostly_missed(result: Result) -> str:
+    """The sizeable classes that a fair accuracy would hide."""
+    confusion, labels = result.metrics.confusion, result.task.class_labels
+    sizes = confusion.sum(axis=1)
+    missed = (2 * confusion.diagonal() < sizes) & (sizes >= _SIZEABLE * sizes.max())
+    return listed([quoted(labels[at]) for at in np.flatnonzero(missed)], 3)
 
 
 def _of_all(part: float, whole: float) -> str:
@@ -151,7 +163,9 @@ def _pictures(result: Result) -> list[Block]:
     cells = [
         [
             Cell(
-                amount(count) if count else "", GOOD if actual == answer else PROBLEM, shares[actual, answer]
+                amount(count) if count or len(names) <= _MOST_ABREAST else "",
+                GOOD if actual == answer else PROBLEM,
+                shares[actual, answer],
             )
             for answer, count in enumerate(line)
         ]
@@ -162,7 +176,7 @@ def _pictures(result: Result) -> list[Block]:
         "What is taken for what",
         "Each line is a true class. The green diagonal holds the right answers.",
     )
-    if len(occurring) > 4:
+    if len(occurring) > _MOST_ABREAST:
         return [across(title, caption, matrix), across(found, "", partial(bar_chart, bars))]
     rest = "A full bar would mean that no row of that class is missed."
     return [Figures((Figure(title, caption, matrix(NARROW)), Figure(found, rest, bar_chart(bars, NARROW))))]

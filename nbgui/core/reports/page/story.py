@@ -39,8 +39,7 @@ def tell(run: Run, *, fresh: bool, individuals: bool = False, progress: Progress
     # Any other attribute is unknown in the trial, and adds nothing unless a step fills it in.
     filled = [i for i, t in task.treatments.items() if (t.fill_mean or t.fill_mode) and i in task.predictors]
     model = train(task, result.options, stage(progress, 0.6, 0.7), dict.fromkeys([*best, *filled]))
-    telling = [index for index in best if gains[index] > 0] or best
-    estimates, misfits = _study(model, best, telling[:MOST_DRAWN], stage(progress, 0.7, 0.9))
+    estimates, misfits = _study(model, best, best[:MOST_DRAWN], stage(progress, 0.7, 0.9))
 
     cautions = (*about_data(run, findings, privacy), *about_model(said, misfits, related))
     sections = (
