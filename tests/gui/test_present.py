@@ -9,6 +9,7 @@ from shiboken6 import isValid
 
 from nbgui.core.bayes.options import Numeric
 from nbgui.core.evaluation.runs import run_test
+from nbgui.core.io.source import ReadOptions, Source
 from nbgui.gui import theme
 from nbgui.gui.plots.density import DensityPlot
 from nbgui.gui.present import show
@@ -174,6 +175,14 @@ def test_a_comparison_or_a_result_of_other_data_is_passed_over(window, start):
     settle(workspace)
     assert start("iris").run.outcome.metrics.correct == 144
     assert len(workspace.runs) == 2
+
+
+def test_a_test_file_without_classes_gives_no_score(window, start):
+    open_dataset(window.workspace, table(["a", "b"] * 10, x=list(range(20))))
+    window.workspace.set_test_file(Source(table([None] * 2, x=[1, 2]), 1, None, "", (), ReadOptions()))
+    slides = start()
+    assert headlines(slides)[2:4] == ["Predicted 2 rows.", "There are no mistakes to count"]
+    assert not slides.findChildren(Hundred)
 
 
 def test_the_verdict_appears_when_a_slow_test_is_done(window, start, monkeypatch, qtbot):

@@ -106,6 +106,7 @@ class Presentation(QWidget):
         self.hide()
         if (restore := self._restore) is not None:
             self._restore = None
+            self.setStyleSheet("")  # Restyling under a second sheet takes more than twice as long.
             restore()
 
     def _arrange(self) -> None:

@@ -1,6 +1,6 @@
 """The slides: each is a headline over one of the program's own views."""
 
-import textwrap
+import re
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
@@ -22,7 +22,7 @@ from nbgui.gui.tabs.visualize.explain.view import ExplainView
 from nbgui.gui.theme import GAP, scaled
 from nbgui.gui.widgets.class_sizes import ClassSizes
 from nbgui.gui.widgets.confusion import ConfusionMatrix
-from nbgui.gui.widgets.layout import STRETCH, Card, column, row, scrolling
+from nbgui.gui.widgets.layout import STRETCH, Card, Splitter, column, row, scrolling
 from nbgui.gui.widgets.matrix_layout import MOST_LABELLED
 from nbgui.gui.widgets.text import label, line_height, text_width
 from nbgui.gui.widgets.verdict import VerdictView
@@ -31,7 +31,6 @@ from nbgui.gui.workspace import Workspace
 _RANKS = ("best", "second-best", "third-best")
 _HEADLINE_ROLES = ("display", "title", "heading")
 _FEW_CLASSES = 7
-_LONGEST_DETAIL = 280
 
 
 class Slide(QWidget):
@@ -68,13 +67,16 @@ def clue_slide(story: Story, rank: int) -> Slide:
     if note := left_out(scene)[0]:
         card.body.addWidget(label(note, "small"))
     headline = f"The {_RANKS[rank]} clue is {name}" if story.telling else f"Alone, {name} tells little"
-    return _slide(headline, summary(shown), card)
+    with_short_names = re.sub("“([^“”]*)”", lambda found: quoted(found[1]), summary(shown))
+    return _slide(headline, with_short_names, card)
 
 
 def verdict_slide(run: Run) -> Slide:
     result, view = _result(run), VerdictView("display", "lead")
     said, slide = verdict(result), column(view, gap=round(scaled(GAP)))
     view.show_run(run)
+    # The interval stays on one line.
+    view.headline.setText(re.sub(r" to (?=[\d.]+\))", "\u00a0to\u00a0", said.headline))
     if said.score.standing is Standing.UNSCORED:
         slide.addStretch(1)
     else:
@@ -122,6 +124,8 @@ class WhatIfSlide(Slide):
         if users.prepared is setup.prepared:
             own.focus.set_case(users.focus.case)
         self.view = ExplainView(own, presenting=True)
+        for panes in self.view.findChildren(Splitter):
+            panes.setSizes([7_500, 12_500])  # Longer sliders than the view's own.
         self.setLayout(column(self.headline, (self.view, 1), gap=round(scaled(GAP))))
 
     def stop(self) -> None:
@@ -131,8 +135,7 @@ class WhatIfSlide(Slide):
 
 def _slide(headline: str, detail: str, picture: QWidget) -> Slide:
     made = Slide(_words(headline, "display"))
-    sentence = _words(textwrap.shorten(detail, _LONGEST_DETAIL, placeholder="…"), "lead")
-    words = column(made.headline, sentence, gap=4)
+    words = column(made.headline, _words(detail, "lead"), gap=4)
     made.setLayout(column(words, (picture, 1), gap=round(scaled(GAP))))
     return made
 
