@@ -39,7 +39,8 @@ def most_useful_first(task: Task, gains: Floats) -> list[int]:
 
 def entropy(weights: Floats) -> float:
     """In bits."""
-    shares = weights[weights > 0] / weights.sum()
+    shares = ratio(weights, weights.sum(), otherwise=0.0)
+    shares = shares[shares > 0]
     return float(-shares @ np.log2(shares)) + 0.0
 
 

@@ -1,11 +1,14 @@
 """The Visualize tab: four views of the model, each built when first shown."""
 
 from functools import partial
-from importlib import import_module
-from typing import cast
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from nbgui.gui.tabs.visualize.densities.view import DensitiesView
+from nbgui.gui.tabs.visualize.explain.view import ExplainView
+from nbgui.gui.tabs.visualize.learning.view import LearningView
+from nbgui.gui.tabs.visualize.pairs.view import PairsView
 from nbgui.gui.widgets.layout import STRETCH, column, row
 from nbgui.gui.widgets.pages import Pages
 from nbgui.gui.widgets.text import ElidedLabel
@@ -22,6 +25,7 @@ VIEWS = {
 class VisualizeTab(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(accessibleName="Visualize")
+        views = (DensitiesView, ExplainView, PairsView, LearningView)
         builders = {title: partial(_build, title, workspace) for title in VIEWS}
         self.pages = Pages("View", builders, list(VIEWS.values()))
         self._purpose = ElidedLabel(VIEWS[self.pages.title], "muted")
@@ -33,8 +37,3 @@ class VisualizeTab(QWidget):
 
     def _describe(self, title: str) -> None:
         self._purpose.setText(VIEWS[title])
-
-
-def _build(title: str, workspace: Workspace) -> QWidget:
-    module = import_module(f"{__package__}.{title.lower()}.view")
-    return cast(QWidget, getattr(module, f"{title}View")(workspace))
