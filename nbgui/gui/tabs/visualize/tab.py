@@ -1,7 +1,6 @@
 """The Visualize tab: four views of the model, each built when first shown."""
 
 from functools import partial
-from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
@@ -26,7 +25,7 @@ class VisualizeTab(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(accessibleName="Visualize")
         views = (DensitiesView, ExplainView, PairsView, LearningView)
-        builders = {title: partial(_build, title, workspace) for title in VIEWS}
+        builders = {title: partial(view, workspace) for title, view in zip(VIEWS, views, strict=True)}
         self.pages = Pages("View", builders, list(VIEWS.values()))
         self._purpose = ElidedLabel(VIEWS[self.pages.title], "muted")
         self.pages.changed.connect(self._describe)
