@@ -204,8 +204,9 @@ class Waterfall(Picture):
         only = ", if these two were the only classes" if len(self.explanation.scores) > 2 else ""
         winner = self._label(self.favoured if layout.side > 0 else self.rival)
         title = f"Odds so far, and the chance of {quoted(winner)}{only}"
-        half = min(track.center().x(), self.width() - track.center().x())
-        box = QRectF(track.center().x() - half, track.bottom() + line + scaled(8), 2 * half, line)
+        width = min(text_width(title, "small"), self.width())
+        left = max(0, min(track.center().x() - width / 2, self.width() - width))
+        box = QRectF(left, track.bottom() + line + scaled(8), width, line)
         draw_text(painter, box, title, "muted", "small", CENTRE)
 
     def _draw_words(self, painter: QPainter, layout: _Layout, at: int) -> None:
