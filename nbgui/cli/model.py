@@ -13,10 +13,9 @@ from nbgui.core.data.dataset import Dataset
 from nbgui.core.errors import UserError
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.runs import Setup
-from nbgui.core.formatting import listed
+from nbgui.core.formatting import listed, quoted
 from nbgui.core.io.read import read_file
 from nbgui.core.io.source import Source
-from nbgui.core.io.wording import quoted
 from nbgui.core.project import Project, read_any
 from nbgui.core.steps.prepare import Prepared, prepare
 from nbgui.core.steps.recipe import Recipe

@@ -1,4 +1,4 @@
-"""Numbers as people read them. Whatever is undefined shows as a question mark."""
+"""Numbers and users' text, as they read in messages. Whatever is undefined shows as a question mark."""
 
 import math
 
@@ -40,3 +40,14 @@ def listed(words: list[str], most: int = 5) -> str:
     if len(words) > most:
         words = [*words[: most - 1], f"{len(words) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def quoted(text: str, most: int = 40) -> str:
+    """In quotation marks, on one line, and cut short if it is long."""
+    shown = "".join(mark if mark.isprintable() else " " for mark in text[:most])
+    return f"“{shown}{'…' if len(text) > most else ''}”"
+
+
+def lines_have(numbers: list[int]) -> str:
+    """Line 3 has; or Lines 3 and 8 have."""
+    return f"Line {numbers[0]} has" if len(numbers) == 1 else f"Lines {listed(list(map(str, numbers)))} have"

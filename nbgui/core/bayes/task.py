@@ -11,7 +11,7 @@ from nbgui.core.arrays import Floats, Ints
 from nbgui.core.bayes.options import Treatment
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
-from nbgui.core.formatting import counted, listed
+from nbgui.core.formatting import counted, listed, quoted
 from nbgui.core.limits import MAX_CELLS, MAX_CLASSES
 
 
@@ -52,37 +52,38 @@ class Task:
 
     def check(self) -> None:
         """Raise a UserError that says why no useful model can be learned, if none can."""
-        name, count, rows = self.class_attribute.name, len(self.class_labels), self.table.row_count
+        name, count, rows = quoted(self.class_attribute.name), len(self.class_labels), self.table.row_count
         if rows == 0:
             raise UserError("There are no rows to learn from.")
         if self.class_attribute.kind is not Kind.NOMINAL:
             holds = {Kind.NUMERIC: "numbers", Kind.DATE: "dates", Kind.TEXT: "free text"}
             raise NeedsCategories(
-                f"The class “{name}” holds {holds[self.class_attribute.kind]}, and Naive Bayes predicts "
+                f"The class {name} holds {holds[self.class_attribute.kind]}, and Naive Bayes predicts "
                 "categories. Choose another class, or turn this one into categories."
             )
         if count > MAX_CLASSES:
             raise UserError(
-                f"“{name}” has {count:,} classes, and the limit is {MAX_CLASSES:,}. Choose another class."
+                f"{name} has {count:,} classes, and the limit is {MAX_CLASSES:,}. Choose another class."
             )
         check_prediction_size(rows, count)
         present = np.flatnonzero(self.class_weights)
         if len(present) == 0:
             cause = "No row has a value" if (self.classes < 0).all() else "All rows weigh 0 that have a value"
-            raise UserError(f"{cause} for the class “{name}”, so there is nothing to learn from.")
+            raise UserError(f"{cause} for the class {name}, so there is nothing to learn from.")
         if len(present) == 1:
             raise UserError(
-                f"Every row is of the class “{self.class_labels[present[0]]}”, so there is nothing to tell "
-                "apart. Choose another class, or add rows of a second one."
+                f"Every row is of the class {quoted(self.class_labels[present[0]])}, so there is nothing to "
+                "tell apart. Choose another class, or add rows of a second one."
             )
 
     def notices(self) -> tuple[str, ...]:
         """What a model of this task passes over."""
         others = [a for i, a in enumerate(self.table.attributes) if i != self.target and not a.left_out]
         notices = []
-        if aside := [f"“{a.name}”" for a in others if not a.usable]:
+        if aside := [quoted(a.name) for a in others if not a.usable]:
             notices.append(f"Text and dates are set aside: {listed(aside)}.")
-        if infinite := [f"“{a.name}”" for a in others if a.kind is Kind.NUMERIC and np.isinf(a.values).any()]:
+        numeric = [a for a in others if a.kind is Kind.NUMERIC]
+        if infinite := [quoted(a.name) for a in numeric if np.isinf(a.values).any()]:
             notices.append(f"Infinite values count as missing in {listed(infinite)}.")
         if classless := int(self.class_attribute.missing.sum()):
             notices.append(f"Rows without a class take no part: {counted(classless, 'row')}.")

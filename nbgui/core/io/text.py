@@ -13,6 +13,7 @@ import numpy as np
 import polars as pl
 
 from nbgui.core.errors import UserError
+from nbgui.core.formatting import quoted
 from nbgui.core.limits import MAX_BYTES
 from nbgui.core.work import Progress, silent
 
@@ -159,5 +160,5 @@ def _known(encoding: str) -> str:
     try:
         io.TextIOWrapper(io.BytesIO(), encoding)
     except (LookupError, ValueError) as error:
-        raise UserError(f"There is no encoding named “{encoding}”. Try utf-8 or cp1252.") from error
+        raise UserError(f"There is no encoding named {quoted(encoding)}. Try utf-8 or cp1252.") from error
     return encoding

@@ -9,15 +9,15 @@ from functools import cached_property
 
 import numpy as np
 
-from nbgui.core.bayes.case import value_text
 from nbgui.core.bayes.cuts import bin_labels
-from nbgui.core.bayes.explain import Explanation
 from nbgui.core.bayes.kernel import Kernel
 from nbgui.core.bayes.nominal import Nominal
 from nbgui.core.bayes.normal import Normal
 from nbgui.core.bayes.options import Prior
 from nbgui.core.bayes.part import LOG_FLOOR
 from nbgui.core.formatting import amount, counted, number
+from nbgui.core.insight.case import value_text
+from nbgui.core.insight.explain import Explanation
 from nbgui.core.reports.explanation import fact, from_log
 
 # A product of more factors than this is not written out.

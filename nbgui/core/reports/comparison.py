@@ -7,8 +7,7 @@ import numpy as np
 from nbgui.core.bayes.task import Task
 from nbgui.core.evaluation.compare import Comparison
 from nbgui.core.evaluation.intervals import effective_rows, wilson
-from nbgui.core.formatting import fixed, listed, percent
-from nbgui.core.io.wording import quoted
+from nbgui.core.formatting import fixed, listed, percent, quoted
 from nbgui.core.reports.verdict import Standing, against_baseline, too_few_rows
 
 SIGNIFICANCE = 0.05

@@ -2,11 +2,10 @@
 
 import math
 
-from nbgui.core.bayes.case import value_text
-from nbgui.core.bayes.dependence import STRONG, Dependence
-from nbgui.core.bayes.explain import NO_EVIDENCE, Explanation
-from nbgui.core.formatting import counted, listed, number, percent
-from nbgui.core.io.wording import quoted
+from nbgui.core.formatting import counted, listed, number, percent, quoted
+from nbgui.core.insight.case import value_text
+from nbgui.core.insight.dependence import STRONG, Dependence
+from nbgui.core.insight.explain import NO_EVIDENCE, Explanation
 
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 # A reason is named when it is at least this share of the strongest.

@@ -11,8 +11,7 @@ from nbgui.core.bayes.options import CutMethod
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.intervals import clearly_ahead, commonest_class, effective_rows, wilson
 from nbgui.core.evaluation.plan import Method
-from nbgui.core.formatting import amount, counted, listed
-from nbgui.core.io.wording import quoted
+from nbgui.core.formatting import amount, counted, listed, quoted
 
 FEW_ROWS = 30
 

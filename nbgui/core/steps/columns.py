@@ -6,7 +6,7 @@ import numpy as np
 
 from nbgui.core.data.dataset import Attribute, Dataset
 from nbgui.core.errors import UserError
-from nbgui.core.formatting import number
+from nbgui.core.formatting import number, quoted
 from nbgui.core.steps.base import TableStep, names
 from nbgui.core.steps.recipe import Recipe
 from nbgui.core.steps.values import holding, relabelled, spelled_out
@@ -72,7 +72,7 @@ class Rename(TableStep, frozen=True, tag="rename"):
         if not self.name.strip():
             raise UserError("An attribute needs a name.")
         if any(a.name == self.name for i, a in enumerate(table.attributes) if i != self.attribute):
-            raise UserError(f"Another attribute is already called “{self.name}”.")
+            raise UserError(f"Another attribute is already called {quoted(self.name)}.")
         renamed = replace(table.attributes[self.attribute], name=self.name)
         return table.with_attributes({self.attribute: renamed})
 
@@ -100,11 +100,11 @@ class MergeLabels(ColumnStep, frozen=True, tag="merge-labels"):
     def describe(self, table: Dataset) -> str:
         labels = spelled_out(table.attributes[self.attributes[0]], self.labels)
         verb, link = ("Merge", "into") if len(self.labels) > 1 else ("Rename", "to")
-        return f"{verb} {labels} {link} “{self.into}” in {names(table, self.attributes)}"
+        return f"{verb} {labels} {link} {quoted(self.into)} in {names(table, self.attributes)}"
 
     def change(self, attribute: Attribute) -> Attribute:
         if not attribute.kind.has_labels:
-            raise UserError(f"“{attribute.name}” no longer holds categories.")
+            raise UserError(f"{quoted(attribute.name)} no longer holds categories.")
         merged = set(self.labels)
         return relabelled(attribute, [self.into if label in merged else label for label in attribute.labels])
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from nbgui.core.data.dataset import MISSING_CODE, Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
-from nbgui.core.formatting import counted
+from nbgui.core.formatting import counted, quoted
 from nbgui.core.steps.base import names
 from nbgui.core.steps.columns import ColumnStep
 from nbgui.core.steps.values import parse
@@ -37,7 +37,7 @@ def convert(attribute: Attribute, kind: Kind) -> Attribute:
     else:
         values = attribute.values / DAY if kind is Kind.NUMERIC else np.full(len(attribute.values), np.nan)
     if np.isnan(values).all() and not attribute.missing.all():
-        raise UserError(f"None of the values of “{attribute.name}” can be read as {KIND_WORDS[kind]}.")
+        raise UserError(f"None of the values of {quoted(attribute.name)} can be read as {KIND_WORDS[kind]}.")
     return replace(attribute, kind=kind, values=values, labels=(), date_format=None)
 
 
@@ -80,7 +80,7 @@ class TakeDatePart(ColumnStep, frozen=True, tag="date-part"):
 
     def change(self, attribute: Attribute) -> Attribute:
         if attribute.kind is not Kind.DATE:
-            raise UserError(f"“{attribute.name}” no longer holds dates.")
+            raise UserError(f"{quoted(attribute.name)} no longer holds dates.")
         known = np.isfinite(attribute.values)
         days = (np.where(known, attribute.values, 0) // DAY).astype(np.int64)
         if self.part is DatePart.MONTH:

@@ -12,7 +12,7 @@ from nbgui.core.bayes.options import CutRule, Treatment
 from nbgui.core.bayes.task import Task
 from nbgui.core.data.dataset import Kind
 from nbgui.core.errors import UserError
-from nbgui.core.formatting import counted
+from nbgui.core.formatting import counted, quoted
 from nbgui.core.steps.base import Step, TableStep
 from nbgui.core.steps.columns import LeaveOut, leaving_out
 from nbgui.core.steps.learned import Discretize
@@ -79,12 +79,12 @@ def parse_cuts(text: str) -> tuple[float, ...]:
     for word in (word.strip(",") for word in re.split(r"[;\s]+", text)):
         if _ONE_OR_TWO.fullmatch(word):
             raise UserError(
-                f"“{word}” could be one number or several. Write decimals with a point, and put a space "
-                "between cuts."
+                f"{quoted(word)} could be one number or several. Write decimals with a point, and put a "
+                "space between cuts."
             )
         for part in filter(None, word.split(",")):
             if not math.isfinite(cut := parse(part, Kind.NUMERIC)):
-                raise UserError(f"“{part}” is not a number. Type the cuts like this: 6.5, 9")
+                raise UserError(f"{quoted(part)} is not a number. Type the cuts like this: 6.5, 9")
             cuts.add(cut)
     return tuple(sorted(cuts))
 

@@ -6,9 +6,8 @@ import numpy as np
 
 from nbgui.core.data.dataset import MISSING_CODE, Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
-from nbgui.core.formatting import counted, listed
+from nbgui.core.formatting import counted, listed, quoted
 from nbgui.core.io.source import NO_HEADER, ReadOptions, Source
-from nbgui.core.io.wording import quoted
 from nbgui.core.steps.base import TableStep
 from nbgui.core.steps.columns import ColumnStep
 from nbgui.core.steps.conversions import KIND_WORDS, convert

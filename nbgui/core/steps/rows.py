@@ -12,7 +12,7 @@ from nbgui.core.arrays import Bools, Ints
 from nbgui.core.data.dataset import MISSING_CODE, Attribute, Dataset
 from nbgui.core.data.duplicates import repeated_rows
 from nbgui.core.errors import UserError
-from nbgui.core.formatting import counted, number
+from nbgui.core.formatting import counted, number, quoted
 from nbgui.core.shuffle import shuffled
 from nbgui.core.steps.base import TableStep
 from nbgui.core.steps.values import holding, parse_for, relabelled, spelled_out
@@ -79,7 +79,7 @@ class FilterRows(RowStep, frozen=True, tag="filter-rows"):
         if self.relation is Relation.IS:
             return holding(attribute, self.values)
         if attribute.kind.has_labels:
-            raise UserError(f"“{attribute.name}” holds labels, which have no order.")
+            raise UserError(f"{quoted(attribute.name)} holds labels, which have no order.")
         passed: Bools = COMPARISONS[self.relation](attribute.values, parse_for(attribute, self.values[0]))
         return passed
 

@@ -10,7 +10,7 @@ import numpy as np
 from nbgui.core.arrays import Bools
 from nbgui.core.data.dataset import EPOCH, MISSING_CODE, Attribute, Kind
 from nbgui.core.errors import UserError
-from nbgui.core.formatting import listed
+from nbgui.core.formatting import listed, quoted
 
 
 def parse(text: str, kind: Kind) -> float:
@@ -30,7 +30,7 @@ def parse_for(attribute: Attribute, text: str) -> float:
     value = parse(text, attribute.kind)
     if math.isnan(value):
         holds = "dates, such as 2024-12-31" if attribute.kind is Kind.DATE else "numbers, such as 1234.5"
-        raise UserError(f"“{attribute.name}” holds {holds}, and “{text}” is not one.")
+        raise UserError(f"{quoted(attribute.name)} holds {holds}, and {quoted(text)} is not one.")
     return value
 
 
@@ -54,4 +54,4 @@ def relabelled(attribute: Attribute, new_labels: Sequence[str | None]) -> Attrib
 
 def spelled_out(attribute: Attribute, texts: Iterable[str]) -> str:
     """For a sentence: labels in quotes, numbers and dates bare."""
-    return listed([f"“{text}”" if attribute.kind.has_labels else text for text in texts], most=4)
+    return listed([quoted(text) if attribute.kind.has_labels else text for text in texts], most=4)

@@ -3,19 +3,18 @@
 import math
 from dataclasses import dataclass
 
-from nbgui.core.bayes.case import case_of_row
-from nbgui.core.bayes.densities import Density, Shares
-from nbgui.core.bayes.densities_gallery import Gallery
-from nbgui.core.bayes.explain import Explanation, explain
 from nbgui.core.bayes.model import train
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.task import Task
 from nbgui.core.bundled import sample_path
 from nbgui.core.evaluation.evaluate import Result, evaluate
 from nbgui.core.evaluation.plan import Method, Plan
-from nbgui.core.formatting import amount, listed, number, percent
+from nbgui.core.formatting import amount, listed, number, percent, quoted
+from nbgui.core.insight.case import case_of_row
+from nbgui.core.insight.densities.estimate import Density, Shares
+from nbgui.core.insight.densities.gallery import Gallery
+from nbgui.core.insight.explain import Explanation, explain
 from nbgui.core.io.read import read_file
-from nbgui.core.io.wording import quoted
 from nbgui.core.reports.explanation import chance, fact
 
 # Places in the Weather sample: two attributes, and a day whose facts point both ways.

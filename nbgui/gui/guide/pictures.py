@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from nbgui.core.bayes.explain import Explanation
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.formatting import amount
+from nbgui.core.insight.explain import Explanation
 from nbgui.gui.guide.example import Example
 from nbgui.gui.jobs import Jobs
 from nbgui.gui.plots.density import DensityPlot

@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from nbgui.core.arrays import Ints
-from nbgui.core.bayes.densities import Density, Shares
-from nbgui.core.bayes.densities_words import change_texts, share_text, value_text
 from nbgui.core.bayes.options import Numeric
 from nbgui.core.formatting import amount, number, percent
+from nbgui.core.insight.densities.estimate import Density, Shares
+from nbgui.core.insight.densities.words import change_texts, share_text, value_text
 from nbgui.gui.plots import density_marks as drawing
 from nbgui.gui.plots.axes import Axis
 from nbgui.gui.plots.density_scene import Pin, Scene, Switches

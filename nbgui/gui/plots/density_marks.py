@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from nbgui.core.arrays import Floats, Ints
-from nbgui.core.bayes.densities import Density, Estimate, Shares
+from nbgui.core.insight.densities.estimate import Density, Estimate, Shares
 from nbgui.gui import theme
 from nbgui.gui.plots.axes import Frame
 from nbgui.gui.plots.marks import Bars, Curve, Mark, Points, Rug, Segments

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbgui.core.arrays import Floats, Ints
-from nbgui.core.bayes.densities import Density, Estimate, Shares
+from nbgui.core.insight.densities.estimate import Density, Estimate, Shares
 from nbgui.gui.plots.density_marks import MOST_CLASSES, MOST_HISTOGRAMS, drawn_classes
 from nbgui.gui.plots.marks import Colour
 

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
-from nbgui.core.bayes.densities import Density, Estimate, Shares
+from nbgui.core.insight.densities.estimate import Density, Estimate, Shares
 from nbgui.gui import theme
 from nbgui.gui.plots import density_marks as drawing
 from nbgui.gui.plots.axes import Frame, Scale, Span

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from nbgui.core.evaluation.learning import LearningCurve
-from nbgui.core.formatting import counted, percent
+from nbgui.core.formatting import counted, percent, quoted
+from nbgui.core.insight.learning import LearningCurve
 from nbgui.gui.plots.axes import Axis
 from nbgui.gui.plots.keys import Key
 from nbgui.gui.plots.marks import Curve, Mark, Points, Rule
@@ -36,7 +36,7 @@ class LearningPlot(Plot):
         up = Axis("Right on held-out rows", (0, 1.04), format=lambda share: percent(share, 0))
         legend = [
             Key("The model", "accent", shape="line"),
-            Key(f"Always “{curve.commonest}”", "muted", shape="dashed"),
+            Key(f"Always {quoted(curve.commonest)}", "muted", shape="dashed"),
         ]
         self.draw(marks, across, up, legend=legend)
 
@@ -47,5 +47,5 @@ class LearningPlot(Plot):
         return [
             Key(f"After {counted(curve.rows[at], 'row')}"),
             Key("The model", "accent", percent(curve.accuracies[at]), "line"),
-            Key(f"Always “{curve.commonest}”", "muted", percent(curve.baseline), "dashed"),
+            Key(f"Always {quoted(curve.commonest)}", "muted", percent(curve.baseline), "dashed"),
         ]

@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
-from nbgui.core.bayes.densities import Density, Shares
-from nbgui.core.bayes.densities_words import most_telling, summary
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.runs import Run
-from nbgui.core.io.wording import quoted
+from nbgui.core.formatting import quoted
+from nbgui.core.insight.densities.estimate import Density, Shares
+from nbgui.core.insight.densities.words import most_telling, summary
 from nbgui.core.reports.verdict import Standing, verdict
 from nbgui.gui.plots.density import DensityPlot
 from nbgui.gui.plots.density_scene import Scene, Switches

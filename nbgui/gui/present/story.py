@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 
-from nbgui.core.bayes.densities import Blank, Estimate
-from nbgui.core.bayes.densities_gallery import Gallery
 from nbgui.core.bayes.task import Task
 from nbgui.core.bayes.usefulness import most_useful_first, usefulness
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.runs import Run, Setup
-from nbgui.core.formatting import counted, listed
-from nbgui.core.io.wording import quoted
+from nbgui.core.formatting import counted, listed, quoted
+from nbgui.core.insight.densities.estimate import Blank, Estimate
+from nbgui.core.insight.densities.gallery import Gallery
 from nbgui.core.work import Progress, stage
 from nbgui.gui.workspace import Workspace
 

@@ -10,8 +10,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QSizePolicy
 
 from nbgui.core.arrays import ratio
 from nbgui.core.evaluation.evaluate import Result
-from nbgui.core.formatting import amount, counted, percent
-from nbgui.core.io.wording import quoted
+from nbgui.core.formatting import amount, counted, percent, quoted
 from nbgui.gui import theme
 from nbgui.gui.icons import icon
 from nbgui.gui.widgets.columns import Column, as_dataset, tab_separated

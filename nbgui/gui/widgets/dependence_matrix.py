@@ -6,8 +6,8 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QSizePolicy
 
-from nbgui.core.bayes.dependence import STRONG, Dependence
 from nbgui.core.formatting import fixed
+from nbgui.core.insight.dependence import STRONG, Dependence
 from nbgui.core.reports.explanation import strength_word
 from nbgui.gui import theme
 from nbgui.gui.theme import scaled

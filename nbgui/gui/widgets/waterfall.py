@@ -8,10 +8,9 @@ from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPen, QPolygonF
 from PySide6.QtWidgets import QSizePolicy
 
-from nbgui.core.bayes.explain import NO_EVIDENCE, Explanation, chance_between
-from nbgui.core.formatting import counted
+from nbgui.core.formatting import counted, quoted
 from nbgui.core.glossary import meaning
-from nbgui.core.io.wording import quoted
+from nbgui.core.insight.explain import NO_EVIDENCE, Explanation, chance_between
 from nbgui.core.reports.explanation import chance, fact, from_log, times
 from nbgui.gui import theme
 from nbgui.gui.theme import scaled

@@ -7,11 +7,11 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QPushButton
 
-from nbgui.core.bayes.case import case_of_row
-from nbgui.core.bayes.explain import chance_between, explain
 from nbgui.core.bayes.model import train
 from nbgui.core.bayes.options import ModelOptions, Numeric, Prior
 from nbgui.core.data.dataset import Attribute
+from nbgui.core.insight.case import case_of_row
+from nbgui.core.insight.explain import chance_between, explain
 from nbgui.core.steps.learned import Discretize
 from nbgui.gui.focus import RowToExplain
 from nbgui.gui.tabs.visualize.explain import basis

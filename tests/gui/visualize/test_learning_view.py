@@ -3,8 +3,8 @@ import pytest
 from PySide6.QtCore import Qt
 
 from nbgui.core.bayes.options import ModelOptions, Numeric
-from nbgui.core.evaluation.learning import Lesson, learning_curve
 from nbgui.core.formatting import percent
+from nbgui.core.insight.learning import Lesson, learning_curve
 from nbgui.gui.plots.marks import Bars, Curve
 from nbgui.gui.tabs.visualize.learning.view import LearningView
 from tests.driving import open_dataset, open_sample, settle

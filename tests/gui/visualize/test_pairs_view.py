@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from nbgui.core.bayes.dependence import dependence
 from nbgui.core.bayes.model import decide, train
 from nbgui.core.bayes.options import ModelOptions, Numeric
+from nbgui.core.insight.dependence import dependence
 from nbgui.gui.plots.marks import Points, Regions
 from nbgui.gui.tabs.visualize.pairs.view import PairsView
 from tests.driving import open_dataset, open_sample, settle

@@ -11,10 +11,10 @@ import arff
 
 from nbgui.core.data.dataset import Kind
 from nbgui.core.errors import UserError
+from nbgui.core.formatting import quoted
 from nbgui.core.io.arff import liac, tokens
 from nbgui.core.io.arff.dates import ISO_PATTERN, DatePattern
 from nbgui.core.io.text import Lines
-from nbgui.core.io.wording import quoted
 from nbgui.core.limits import MAX_ATTRIBUTES
 
 _DATA_KEYWORD = re.compile(r"""[\x00- ,]*['"]?@data['"]?""", re.IGNORECASE)

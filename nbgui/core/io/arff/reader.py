@@ -7,13 +7,13 @@ import numpy as np
 
 from nbgui.core.arrays import Bools, Ints
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
+from nbgui.core.formatting import lines_have
 from nbgui.core.io.arff.header import Header, read_header
 from nbgui.core.io.arff.plain import PlainLines, PlainReader
 from nbgui.core.io.arff.rows import Row, RowReader
 from nbgui.core.io.arff.store import Store
 from nbgui.core.io.cells import ahead, check_room, count_lines
 from nbgui.core.io.text import Lines, Text
-from nbgui.core.io.wording import lines_have
 from nbgui.core.limits import MAX_CELLS, check_table_size
 from nbgui.core.work import Progress
 

@@ -7,11 +7,10 @@ import arff
 
 from nbgui.core.data.dataset import Kind
 from nbgui.core.errors import UserError
-from nbgui.core.formatting import counted, listed
+from nbgui.core.formatting import counted, listed, quoted
 from nbgui.core.io.arff import liac, tokens
 from nbgui.core.io.arff.header import parse_number, parse_weight
 from nbgui.core.io.arff.store import Store
-from nbgui.core.io.wording import quoted
 
 
 @dataclass(frozen=True)

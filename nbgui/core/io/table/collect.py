@@ -8,14 +8,13 @@ import polars as pl
 
 from nbgui.core.arrays import Ints
 from nbgui.core.errors import UserError
-from nbgui.core.formatting import counted
+from nbgui.core.formatting import counted, lines_have, quoted
 from nbgui.core.io.cells import check_room, factorize, stacked
 from nbgui.core.io.table.grid import Grid, Rows
 from nbgui.core.io.table.layout import Layout
 from nbgui.core.io.table.looks import COLUMNS_JUDGED
 from nbgui.core.io.table.notes import NOTE_ROWS, count_notes
 from nbgui.core.io.table.numbers import BLANKS, is_missing_word, parse_numbers
-from nbgui.core.io.wording import lines_have, quoted
 
 _EXAMPLES = 5
 

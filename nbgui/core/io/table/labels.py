@@ -7,14 +7,13 @@ import polars as pl
 
 from nbgui.core.arrays import Floats, Ints
 from nbgui.core.data.dataset import MISSING_CODE, Attribute, Kind
-from nbgui.core.formatting import listed
+from nbgui.core.formatting import listed, quoted
 from nbgui.core.io.cells import as_list, compact, factorize
 from nbgui.core.io.formulas import GUARDED
 from nbgui.core.io.source import AmbiguousTable, ReadOptions
 from nbgui.core.io.table.dates import DATE_SHAPE, parse_dates
 from nbgui.core.io.table.numbers import BLANKS, SURELY_MISSING, is_missing_word
 from nbgui.core.io.table.plan import class_name_rank, is_identifier_name
-from nbgui.core.io.wording import quoted
 
 _DATES_PER_BATCH = 50_000
 

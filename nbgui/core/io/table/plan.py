@@ -11,13 +11,12 @@ import polars as pl
 from nbgui.core.arrays import Bools, Ints
 from nbgui.core.data.dataset import Kind
 from nbgui.core.errors import UserError
-from nbgui.core.formatting import listed
+from nbgui.core.formatting import listed, quoted
 from nbgui.core.io.cells import stacked
 from nbgui.core.io.source import AmbiguousTable, ReadOptions
 from nbgui.core.io.table.grid import Rows
 from nbgui.core.io.table.layout import Layout
 from nbgui.core.io.table.numbers import BLANKS, OTHER_MARK, is_missing_word, parse_numbers
-from nbgui.core.io.wording import quoted
 
 MARK_NAMES = {".": "point", ",": "comma"}
 _IDENTIFIER = re.compile(

@@ -10,7 +10,7 @@ import numpy as np
 from nbgui.core.arrays import Floats
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
-from nbgui.core.formatting import counted, listed
+from nbgui.core.formatting import counted, listed, quoted
 from nbgui.core.io.cells import ahead, stoppable
 from nbgui.core.io.source import Preview, Source
 from nbgui.core.io.table import roles
@@ -19,7 +19,6 @@ from nbgui.core.io.table.grid import Grid, Rows, as_columns
 from nbgui.core.io.table.labels import Vocabulary
 from nbgui.core.io.table.layout import Layout, find_layout
 from nbgui.core.io.table.plan import MARK_NAMES, Plan, check_kinds, class_name_rank, make_plan
-from nbgui.core.io.wording import quoted
 from nbgui.core.limits import check_table_size
 from nbgui.core.work import Progress, silent, stage
 

@@ -12,12 +12,11 @@ import numpy as np
 import polars as pl
 
 from nbgui.core.errors import UserError
-from nbgui.core.formatting import listed
+from nbgui.core.formatting import listed, quoted
 from nbgui.core.io.cells import stoppable
 from nbgui.core.io.source import ReadOptions
 from nbgui.core.io.table.grid import HEAD_ROWS, Rows, head_is_full
 from nbgui.core.io.table.workbook_size import check_workbook_size
-from nbgui.core.io.wording import quoted
 from nbgui.core.work import Progress
 
 _CELLS_PER_BATCH = 500_000

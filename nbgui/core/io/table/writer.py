@@ -14,11 +14,10 @@ import numpy as np
 from nbgui.core.arrays import Floats
 from nbgui.core.data.dataset import EPOCH, Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
-from nbgui.core.formatting import listed
+from nbgui.core.formatting import listed, quoted
 from nbgui.core.io.formulas import spreadsheet_safe
 from nbgui.core.io.output import Spelled, iso_dates, spelled, write_lines
 from nbgui.core.io.table.numbers import BLANKS
-from nbgui.core.io.wording import quoted
 from nbgui.core.work import Progress
 
 _NEEDS_QUOTES = re.compile(r"""[,;|"'\t\r\n]""")

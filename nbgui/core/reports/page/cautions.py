@@ -1,11 +1,10 @@
 """Reasons for care, about this data and this model."""
 
-from nbgui.core.bayes.dependence import Dependence
-from nbgui.core.bayes.fit_check import Misfit
 from nbgui.core.bayes.options import Numeric
 from nbgui.core.evaluation.runs import Run
-from nbgui.core.formatting import counted, listed
-from nbgui.core.io.wording import quoted
+from nbgui.core.formatting import counted, listed, quoted
+from nbgui.core.insight.densities.fit_check import Misfit
+from nbgui.core.insight.dependence import Dependence
 from nbgui.core.reports.explanation import dependence_sentence
 from nbgui.core.reports.page.blocks import Block, Cautions, Text, short
 from nbgui.core.reports.page.privacy import Privacy

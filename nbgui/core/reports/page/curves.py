@@ -6,8 +6,8 @@ from collections.abc import Callable
 import numpy as np
 
 from nbgui.core.arrays import Floats, run_starts
-from nbgui.core.bayes.densities import Density
 from nbgui.core.formatting import number
+from nbgui.core.insight.densities.estimate import Density
 from nbgui.core.palette import class_colour
 from nbgui.core.reports.page.blocks import NARROW, Picture
 from nbgui.core.reports.page.canvas import FAINT, LINE, MUTED, RULE, Canvas, text_width

@@ -5,11 +5,10 @@ from functools import partial
 import numpy as np
 
 from nbgui.core.arrays import Floats, ratio
-from nbgui.core.bayes.densities import Density, Estimate, Shares
 from nbgui.core.bayes.task import Task
 from nbgui.core.bayes.usefulness import entropy
-from nbgui.core.formatting import counted, listed, number, percent
-from nbgui.core.io.wording import quoted
+from nbgui.core.formatting import counted, listed, number, percent, quoted
+from nbgui.core.insight.densities.estimate import Density, Estimate, Shares
 from nbgui.core.reports.explanation import chance
 from nbgui.core.reports.page.blocks import NARROW, Block, Figure, Figures, Section, Text, short
 from nbgui.core.reports.page.canvas import ACCENT

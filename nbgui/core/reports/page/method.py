@@ -9,9 +9,8 @@ from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.naming import plan_in_full
 from nbgui.core.evaluation.plan import Method
 from nbgui.core.evaluation.runs import Setup
-from nbgui.core.formatting import counted, fixed, listed, number, percent
+from nbgui.core.formatting import counted, fixed, listed, number, percent, quoted
 from nbgui.core.io.source import Source
-from nbgui.core.io.wording import quoted
 from nbgui.core.reports.page.blocks import Block, Facts, Section, Text, short
 from nbgui.core.reports.page.command import command, obstacle
 from nbgui.core.reports.page.privacy import Privacy

@@ -10,8 +10,7 @@ from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.listing import listing
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.runs import Setup
-from nbgui.core.formatting import amount, counted, listed, percent
-from nbgui.core.io.wording import quoted
+from nbgui.core.formatting import amount, counted, listed, percent, quoted
 from nbgui.core.palette import class_colour
 from nbgui.core.reports.explanation import chance
 from nbgui.core.reports.page.blocks import (

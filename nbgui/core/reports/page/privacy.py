@@ -9,8 +9,7 @@ import numpy as np
 from nbgui.core.arrays import Bools, Ints
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.evaluation.evaluate import Result
-from nbgui.core.formatting import counted
-from nbgui.core.io.wording import quoted
+from nbgui.core.formatting import counted, quoted
 from nbgui.core.steps.base import Step, names
 from nbgui.core.steps.checks import Finding
 from nbgui.core.steps.columns import MergeLabels, TreatAsMissing
@@ -87,7 +86,7 @@ class Privacy:
     def notices(self, notices: Sequence[str], tables: Sequence[Dataset]) -> list[str]:
         """Those that quote nothing but the names of columns, and a count of the rest."""
         columns = [attribute.name for table in tables for attribute in table.attributes]
-        harmless = {*map(quoted, columns), *(f"“{name}”" for name in columns)}
+        harmless = {*map(quoted, columns), *(quoted(name) for name in columns)}
         kept = [n for n in notices if self.individuals or harmless.issuperset(re.findall("“[^”]*”?", n))]
         if withheld := len(notices) - len(kept):
             notes = counted(

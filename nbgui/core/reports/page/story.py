@@ -2,15 +2,15 @@
 
 from datetime import date
 
-from nbgui.core.bayes.densities import Estimate, estimate
-from nbgui.core.bayes.densities_gallery import Study
-from nbgui.core.bayes.dependence import dependence
-from nbgui.core.bayes.fit_check import Misfit, check_fit
 from nbgui.core.bayes.model import Model, train
 from nbgui.core.bayes.usefulness import most_useful_first, usefulness
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.runs import Run
-from nbgui.core.io.wording import quoted
+from nbgui.core.formatting import quoted
+from nbgui.core.insight.densities.estimate import Estimate, estimate
+from nbgui.core.insight.densities.fit_check import Misfit, check_fit
+from nbgui.core.insight.densities.gallery import Study
+from nbgui.core.insight.dependence import dependence
 from nbgui.core.reports.page.blocks import Section, Story, short
 from nbgui.core.reports.page.cautions import about_data, about_model
 from nbgui.core.reports.page.matters import MOST_DRAWN, MOST_RANKED, matters

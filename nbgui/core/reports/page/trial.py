@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from nbgui.core.arrays import Floats, Ints
-from nbgui.core.bayes.case import slider_range, typical_value
-from nbgui.core.bayes.explain import explain
 from nbgui.core.bayes.model import Model
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.formatting import counted
+from nbgui.core.insight.case import slider_range, typical_value
+from nbgui.core.insight.explain import explain
 from nbgui.core.palette import class_colour
 from nbgui.core.reports.page.blocks import Section, Text, Trial, short
 from nbgui.core.reports.page.curves import distinct_texts, round_values

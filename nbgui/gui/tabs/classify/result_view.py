@@ -11,7 +11,7 @@ from nbgui.core.evaluation.compare import Comparison
 from nbgui.core.evaluation.naming import plan_words
 from nbgui.core.evaluation.plan import Method
 from nbgui.core.evaluation.runs import Run
-from nbgui.core.io.wording import quoted
+from nbgui.core.formatting import quoted
 from nbgui.gui.tabs.classify.comparison import ComparisonView
 from nbgui.gui.tabs.classify.curves import CurvesPage
 from nbgui.gui.tabs.classify.model_page import ModelPage

@@ -7,9 +7,8 @@ from nbgui.core.arrays import Ints
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.listing import RIGHT, WRONG, Listing, listing
 from nbgui.core.evaluation.runs import Run
-from nbgui.core.formatting import amount, counted
+from nbgui.core.formatting import amount, counted, quoted
 from nbgui.core.glossary import meaning
-from nbgui.core.io.wording import quoted
 from nbgui.core.reports.explanation import chance
 from nbgui.core.work import Progress
 from nbgui.gui.focus import RowToExplain

@@ -8,9 +8,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from nbgui.core.evaluation.curves import Costs, Decision, cheapest_threshold
 from nbgui.core.evaluation.sweep import Sweep
-from nbgui.core.formatting import amount
+from nbgui.core.formatting import amount, quoted
 from nbgui.core.glossary import meaning
-from nbgui.core.io.wording import quoted
 from nbgui.gui import theme
 from nbgui.gui.jobs import Jobs
 from nbgui.gui.tabs.classify.fields import NumberField

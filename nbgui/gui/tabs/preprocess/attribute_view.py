@@ -11,7 +11,7 @@ from nbgui.core.arrays import Floats, Ints
 from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.data.summary import Distribution, Groups, Statistics, distribution, statistics
 from nbgui.core.errors import UserError
-from nbgui.core.formatting import amount, number, percent
+from nbgui.core.formatting import amount, number, percent, quoted
 from nbgui.core.glossary import meaning
 from nbgui.core.steps.conversions import DAY, KIND_WORDS
 from nbgui.core.steps.prepare import Prepared
@@ -78,7 +78,9 @@ class AttributeView(JobView[Portrait]):
             groups = Groups.of(prepared.task.class_attribute, prepared.table.weights)
             found = distribution(attribute, groups)
             if found.distinct == 0:
-                raise UserError(f"“{attribute.name}” is missing in every row, so there is nothing to show.")
+                raise UserError(
+                    f"{quoted(attribute.name)} is missing in every row, so there is nothing to show."
+                )
             progress(0.5)
             figures = None if attribute.kind.has_labels else statistics(attribute, groups)
             return Portrait(prepared, index, groups.labels, found, figures)
@@ -131,9 +133,8 @@ def _facts(portrait: Portrait, attribute: Attribute) -> list[str]:
     if found.missing and coding and coding.means is not None:
         facts[-1] += f", filled in with {number(coding.means[0])}"
     elif found.missing and coding and coding.modes is not None:
-        facts[-1] += (
-            f", filled in with “{portrait.prepared.shown.attributes[portrait.index].labels[coding.modes[0]]}”"
-        )
+        mode = portrait.prepared.shown.attributes[portrait.index].labels[coding.modes[0]]
+        facts[-1] += f", filled in with {quoted(mode)}"
     if attribute.weight != 1:
         facts.append(f"weight {number(attribute.weight)}")
     if portrait.index != portrait.prepared.task.target and not attribute.usable:

@@ -6,10 +6,10 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from nbgui.core.bayes.densities import Density
-from nbgui.core.bayes.densities_gallery import estimator_of
 from nbgui.core.bayes.options import Numeric
 from nbgui.core.glossary import meaning
+from nbgui.core.insight.densities.estimate import Density
+from nbgui.core.insight.densities.gallery import estimator_of
 from nbgui.gui.plots.density_scene import Scene, Switches
 from nbgui.gui.widgets.controls import Segmented, Slider, disable_because
 from nbgui.gui.widgets.layout import STRETCH, row

@@ -6,12 +6,18 @@ from functools import partial
 from PySide6.QtGui import QResizeEvent
 
 from nbgui.core.arrays import Floats
-from nbgui.core.bayes.densities import Density, Estimate, Parameter, Shares
-from nbgui.core.bayes.densities_gallery import Exhibit, estimator_of
-from nbgui.core.bayes.densities_words import overlapping, share_text, summary, without_values, zero_frequency
 from nbgui.core.bayes.options import Numeric
-from nbgui.core.formatting import amount, counted, number, percent
+from nbgui.core.formatting import amount, counted, number, percent, quoted
 from nbgui.core.glossary import meaning
+from nbgui.core.insight.densities.estimate import Density, Estimate, Parameter, Shares
+from nbgui.core.insight.densities.gallery import Exhibit, estimator_of
+from nbgui.core.insight.densities.words import (
+    overlapping,
+    share_text,
+    summary,
+    without_values,
+    zero_frequency,
+)
 from nbgui.gui import theme
 from nbgui.gui.plots.density_scene import Scene
 from nbgui.gui.tabs.visualize.densities.controls import CUT_BY_A_STEP, Controls
@@ -123,7 +129,9 @@ class Detail(Card):
             if self.figure.plot.cut_off:
                 notes.append("↑ marks a peak that runs off the top; Log shows it whole.")
             if scene.switches.data and len(scene.with_data) < len(scene.weighed):
-                whose = "".join(f"The bars are the rows of “{shown.classes[i]}”. " for i in scene.with_data)
+                whose = "".join(
+                    f"The bars are the rows of {quoted(shown.classes[i])}. " for i in scene.with_data
+                )
                 notes.append(f"{whose}Click a class in the legend to see its rows.")
         if isinstance(shown, Density | Shares):
             notes.append(without_values(shown, task.class_weights))

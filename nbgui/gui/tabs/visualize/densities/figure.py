@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
-from nbgui.core.bayes.densities import Blank, Density
-from nbgui.core.bayes.densities_gallery import Exhibit, Gallery, attribute_to_show, estimator_of
 from nbgui.core.bayes.options import Numeric
 from nbgui.core.errors import UserError
+from nbgui.core.insight.densities.estimate import Blank, Density
+from nbgui.core.insight.densities.gallery import Exhibit, Gallery, attribute_to_show, estimator_of
 from nbgui.core.work import Progress
 from nbgui.gui.plots.density import DensityPlot, Pin, Scene, Switches
-from nbgui.gui.tabs.visualize.densities.obstacle import explain_obstacle
+from nbgui.gui.tabs.visualize.obstacle import explain_obstacle
 from nbgui.gui.widgets.job_view import JobView
 from nbgui.gui.widgets.messages import EmptyState
 from nbgui.gui.workspace import Workspace

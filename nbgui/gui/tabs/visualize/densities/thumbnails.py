@@ -10,10 +10,10 @@ from PySide6.QtGui import QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QListView
 
 from nbgui.core.arrays import Floats
-from nbgui.core.bayes.densities_gallery import Gallery
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.formatting import fixed
 from nbgui.core.glossary import meaning
+from nbgui.core.insight.densities.gallery import Gallery
 from nbgui.core.work import Progress
 from nbgui.gui import theme
 from nbgui.gui.plots.density_sketch import Sketch

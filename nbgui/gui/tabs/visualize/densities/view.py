@@ -9,8 +9,8 @@ from nbgui.core.errors import UserError
 from nbgui.core.glossary import meaning
 from nbgui.gui.icons import icon
 from nbgui.gui.tabs.visualize.densities.detail import Detail
-from nbgui.gui.tabs.visualize.densities.obstacle import explain_obstacle
 from nbgui.gui.tabs.visualize.densities.thumbnails import Thumbnails
+from nbgui.gui.tabs.visualize.obstacle import explain_obstacle
 from nbgui.gui.widgets.controls import icon_button
 from nbgui.gui.widgets.layout import Card, Splitter, column, row
 from nbgui.gui.widgets.messages import EmptyState

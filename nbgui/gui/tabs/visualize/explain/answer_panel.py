@@ -6,11 +6,11 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
 
-from nbgui.core.bayes.explain import Explanation
 from nbgui.core.bayes.normal import Normal
 from nbgui.core.bayes.options import Prior
 from nbgui.core.errors import UserError
 from nbgui.core.glossary import meaning
+from nbgui.core.insight.explain import Explanation
 from nbgui.core.reports.explanation import explanation_sentence
 from nbgui.gui import theme
 from nbgui.gui.tabs.visualize.explain.arithmetic_table import ArithmeticTable

@@ -9,8 +9,8 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QStyleOptionViewItem
 
-from nbgui.core.bayes.explain import Explanation
 from nbgui.core.glossary import meaning
+from nbgui.core.insight.explain import Explanation
 from nbgui.core.reports.arithmetic import Arithmetic, Working
 from nbgui.gui import theme
 from nbgui.gui.jobs import Jobs

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from nbgui.core.bayes.case import Case, SliderRange, slider_range, typical_case
 from nbgui.core.bayes.task import Task
 from nbgui.core.bayes.usefulness import most_useful_first, usefulness
+from nbgui.core.insight.case import Case, SliderRange, slider_range, typical_case
 from nbgui.core.work import Progress, spread, stage
 
 # Ranking more attributes than this takes longer than the answer should wait.

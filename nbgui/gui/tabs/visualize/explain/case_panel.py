@@ -9,9 +9,9 @@ from PySide6.QtGui import QResizeEvent, QValidator
 from PySide6.QtWidgets import QLineEdit, QSpinBox
 
 from nbgui.core.arrays import Ints
-from nbgui.core.bayes.case import Case
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.glossary import meaning
+from nbgui.core.insight.case import Case
 from nbgui.gui import theme
 from nbgui.gui.icons import icon
 from nbgui.gui.jobs import Jobs

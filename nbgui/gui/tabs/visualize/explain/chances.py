@@ -4,7 +4,8 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPainterPath
 from PySide6.QtWidgets import QSizePolicy
 
-from nbgui.core.bayes.explain import Explanation
+from nbgui.core.formatting import quoted
+from nbgui.core.insight.explain import Explanation
 from nbgui.core.reports.explanation import chance
 from nbgui.gui import theme
 from nbgui.gui.theme import scaled
@@ -29,7 +30,7 @@ class Chances(Picture):
         if actual is not None:
             label = explanation.model.task.class_labels[actual]
             self.verdict = (
-                "Matches the actual class" if self._right else f"Wrong: the actual class is “{label}”"
+                "Matches the actual class" if self._right else f"Wrong: the actual class is {quoted(label)}"
             )
         self.setAccessibleDescription(f"{self.tip_at(QPointF())}\n{self.verdict}")
         self.update()

@@ -5,12 +5,13 @@ from typing import Self
 
 import numpy as np
 
-from nbgui.core.bayes.case import Case, carried_over, case_of_row
 from nbgui.core.bayes.task import Task
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.plan import Method
 from nbgui.core.evaluation.runs import Run
+from nbgui.core.formatting import quoted
+from nbgui.core.insight.case import Case, carried_over, case_of_row
 from nbgui.gui.focus import RowToExplain
 
 
@@ -96,4 +97,4 @@ class Subject:
             Method.TEST_FILE: "its own model, which had not seen the test file",
         }[plan.method]
         earlier = "" if current else ", made from earlier data"
-        return f"From the result “{self.run.name}”{earlier}. Explained by {model}."
+        return f"From the result {quoted(self.run.name)}{earlier}. Explained by {model}."

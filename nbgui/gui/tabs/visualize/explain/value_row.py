@@ -5,8 +5,8 @@ import math
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QStringListModel, Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QSlider, QToolTip, QWidget
 
-from nbgui.core.bayes.case import SliderRange
 from nbgui.core.data.dataset import Attribute
+from nbgui.core.insight.case import SliderRange
 from nbgui.gui.widgets.controls import combo, disable_because, icon_button
 from nbgui.gui.widgets.layout import row
 from nbgui.gui.widgets.text import RIGHT, ElidedLabel, text_width, tooltip

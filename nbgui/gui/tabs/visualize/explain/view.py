@@ -6,18 +6,18 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from nbgui.core.bayes.case import Case, carried_over, with_value
-from nbgui.core.bayes.explain import Explanation, explain
 from nbgui.core.bayes.model import Model, train
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.task import Task
 from nbgui.core.errors import UserError
+from nbgui.core.insight.case import Case, carried_over, with_value
+from nbgui.core.insight.explain import Explanation, explain
 from nbgui.core.work import Progress, stage
-from nbgui.gui.tabs.visualize.densities.obstacle import explain_obstacle
 from nbgui.gui.tabs.visualize.explain.answer_panel import AnswerPanel
 from nbgui.gui.tabs.visualize.explain.basis import Basis, basis_of
 from nbgui.gui.tabs.visualize.explain.case_panel import CasePanel
 from nbgui.gui.tabs.visualize.explain.subject import Subject
+from nbgui.gui.tabs.visualize.obstacle import explain_obstacle
 from nbgui.gui.widgets.job_view import JobView
 from nbgui.gui.widgets.layout import Splitter, column
 from nbgui.gui.widgets.messages import MessageBar

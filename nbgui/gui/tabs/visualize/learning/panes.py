@@ -7,11 +7,11 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
-from nbgui.core.bayes.densities import Blank
-from nbgui.core.bayes.densities_gallery import attribute_to_show
 from nbgui.core.errors import UserError
-from nbgui.core.evaluation.learning import LearningCurve, Lesson, Moment, Replay, learning_curve
 from nbgui.core.formatting import counted, percent
+from nbgui.core.insight.densities.estimate import Blank
+from nbgui.core.insight.densities.gallery import attribute_to_show
+from nbgui.core.insight.learning import LearningCurve, Lesson, Moment, Replay, learning_curve
 from nbgui.core.work import Progress
 from nbgui.gui.plots.density import DensityPlot, Pin, Scene, Switches
 from nbgui.gui.plots.learning import LearningPlot

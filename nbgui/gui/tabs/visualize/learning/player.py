@@ -4,8 +4,8 @@ from PySide6.QtCore import QElapsedTimer, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QSlider, QWidget
 
-from nbgui.core.evaluation.learning import pace_length, rows_at, share_at
 from nbgui.core.formatting import counted
+from nbgui.core.insight.learning import pace_length, rows_at, share_at
 from nbgui.gui.icons import icon
 from nbgui.gui.widgets.controls import button, icon_button
 from nbgui.gui.widgets.layout import row

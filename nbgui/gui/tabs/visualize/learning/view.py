@@ -3,11 +3,11 @@
 from PySide6.QtWidgets import QWidget
 
 from nbgui.core.errors import UserError
-from nbgui.core.formatting import counted
+from nbgui.core.formatting import counted, quoted
 from nbgui.core.glossary import meaning
-from nbgui.gui.tabs.visualize.densities.obstacle import explain_obstacle
 from nbgui.gui.tabs.visualize.learning.panes import CurvePane, ReplayPane
 from nbgui.gui.tabs.visualize.learning.player import Player
+from nbgui.gui.tabs.visualize.obstacle import explain_obstacle
 from nbgui.gui.widgets.controls import combo
 from nbgui.gui.widgets.layout import Card, Splitter, column, holder, row
 from nbgui.gui.widgets.messages import EmptyState
@@ -75,7 +75,7 @@ class LearningView(QWidget):
             text = task.table.attributes[replay.index].value_text(moment.newest[0])
             ending = ", and has no value here" if text is None else ""
             self.newest.setText(
-                f"The newest row is of the class “{task.class_labels[moment.newest[1]]}”{ending}."
+                f"The newest row is of the class {quoted(task.class_labels[moment.newest[1]])}{ending}."
             )
         self.curve.reach(moment.rows)
 

@@ -5,11 +5,10 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from nbgui.core.bayes.model import train
-from nbgui.core.bayes.regions import Plane, plane
 from nbgui.core.bayes.task import Task
-from nbgui.core.formatting import counted
+from nbgui.core.formatting import counted, quoted
 from nbgui.core.glossary import meaning
-from nbgui.core.io.wording import quoted
+from nbgui.core.insight.regions import Plane, plane
 from nbgui.core.work import Progress, stage
 from nbgui.gui.focus import RowToExplain
 from nbgui.gui.plots.scatter import Scatter

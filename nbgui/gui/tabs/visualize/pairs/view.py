@@ -6,15 +6,15 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from nbgui.core.bayes.dependence import Dependence, dependence
 from nbgui.core.bayes.task import Task
 from nbgui.core.bayes.usefulness import most_useful_first, usefulness
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import counted
 from nbgui.core.glossary import meaning
+from nbgui.core.insight.dependence import Dependence, dependence
 from nbgui.core.reports.explanation import dependence_sentence
 from nbgui.core.work import Progress, stage
-from nbgui.gui.tabs.visualize.densities.obstacle import explain_obstacle
+from nbgui.gui.tabs.visualize.obstacle import explain_obstacle
 from nbgui.gui.tabs.visualize.pairs.plane_view import PlaneView
 from nbgui.gui.widgets.controls import combo
 from nbgui.gui.widgets.dependence_matrix import DependenceMatrix

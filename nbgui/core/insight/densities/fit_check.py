@@ -7,12 +7,12 @@ from enum import StrEnum
 import numpy as np
 
 from nbgui.core.arrays import Floats
-from nbgui.core.bayes.densities_layout import class_values, quantiles
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.normal import Normal
 from nbgui.core.bayes.options import Numeric
 from nbgui.core.bayes.tally import Tally
-from nbgui.core.formatting import number, percent
+from nbgui.core.formatting import number, percent, quoted
+from nbgui.core.insight.densities.layout import class_values, quantiles
 
 FEWEST_ROWS = 12
 # A misfit is the largest gap between the data's and the bell's shares below any value. It must be large
@@ -57,7 +57,7 @@ def check_fit(model: Model, index: int, tally: Tally) -> Misfit | None:
         return None
     worst = [class_index for _, class_index in sorted(found, reverse=True)[:_DIAGNOSED]]
     flaws, words = zip(*(_diagnosis(normal, *class_values(tally, each)) for each in worst), strict=True)
-    finding = f"A bell curve fits badly: in “{model.task.class_labels[worst[0]]}”, {words[0]}."
+    finding = f"A bell curve fits badly: in {quoted(model.task.class_labels[worst[0]])}, {words[0]}."
     # Kernels widen with a class's range, so they smear spikes and tails. Bins do not.
     better = Numeric.KERNEL if set(flaws) <= {Flaw.HUMPS, Flaw.OTHER} else Numeric.DISCRETIZE
     return Misfit(flaws[0], worst[0], finding, better)

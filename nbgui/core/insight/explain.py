@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from nbgui.core.arrays import Floats, Ints
-from nbgui.core.bayes.case import Case
 from nbgui.core.bayes.model import Model, decide, log_priors, posterior
+from nbgui.core.insight.case import Case
 from nbgui.core.work import Progress, silent
 
 # A log ratio below this is no evidence at all, only rounding.

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from nbgui.core.bayes.dependence import MOST_ATTRIBUTES, MOST_ROWS, dependence
+from nbgui.core.insight.dependence import MOST_ATTRIBUTES, MOST_ROWS, dependence
 from nbgui.core.reports.explanation import dependence_sentence
 from tests.tables import random_table, sample, table, task_of
 

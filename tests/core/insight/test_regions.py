@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from nbgui.core.bayes.explain import explain
 from nbgui.core.bayes.model import decide, train
 from nbgui.core.bayes.options import ModelOptions, Numeric
-from nbgui.core.bayes.regions import JITTER, MOST_LABELS, MOST_POINTS, plane
+from nbgui.core.insight.explain import explain
+from nbgui.core.insight.regions import JITTER, MOST_LABELS, MOST_POINTS, plane
 from tests.tables import random_table, table, task_of
 
 

@@ -9,16 +9,17 @@ from typing import Any
 import numpy as np
 
 from nbgui.core.arrays import Bools, Floats, Ints, ratio
-from nbgui.core.bayes import densities_line as line
 from nbgui.core.bayes.bell import log_interval
 from nbgui.core.bayes.cuts import bin_labels
-from nbgui.core.bayes.densities_layout import LARGEST, Layout, Observed, per_unit
 from nbgui.core.bayes.kernel import Kernel
 from nbgui.core.bayes.model import Model, decide, log_priors, posterior
 from nbgui.core.bayes.nominal import Nominal
 from nbgui.core.bayes.normal import Normal
 from nbgui.core.bayes.options import Numeric
 from nbgui.core.bayes.tally import Tally
+from nbgui.core.formatting import quoted
+from nbgui.core.insight.densities import line
+from nbgui.core.insight.densities.layout import LARGEST, Layout, Observed, per_unit
 
 # Data that spans no more steps of the precision than this is drawn as steps.
 COARSE_STEPS = 7
@@ -155,7 +156,7 @@ def estimate(model: Model, index: int, tally: Tally, layout: Layout | None) -> E
         cause = "has no values" if len(held) == 0 else f"is always {attribute.value_text(held[0])}"
         if len(held) > 1:
             cause = "holds numbers too large or too small for an axis"
-        return Blank(**common, reason=f"“{attribute.name}” {cause}, so there is no shape to draw.")
+        return Blank(**common, reason=f"{quoted(attribute.name)} {cause}, so there is no shape to draw.")
     if isinstance(estimator, Nominal):
         drawn = _binned(model, index, layout, common)
     else:

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from nbgui.core.bayes.densities_gallery import Gallery
-from nbgui.core.bayes.fit_check import Flaw
 from nbgui.core.bayes.options import ModelOptions, Numeric
+from nbgui.core.insight.densities.fit_check import Flaw
+from nbgui.core.insight.densities.gallery import Gallery
 from tests.tables import sample, table, task_of
 
 

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from nbgui.core.arrays import Floats
-from nbgui.core.bayes.densities import Blank, Density, Estimate, Shares
-from nbgui.core.formatting import listed, number, percent
+from nbgui.core.formatting import listed, number, percent, quoted
+from nbgui.core.insight.densities.estimate import Blank, Density, Estimate, Shares
 
 _MOST_TOLD_STRETCHES = 3
 _ALIKE = 0.02  # of the highest peak
@@ -19,7 +19,7 @@ def summary(shown: Estimate) -> str:
     if isinstance(shown, Shares):
         return _most_telling_label(shown)
     assert isinstance(shown, Density)
-    names = [f"“{shown.classes[leader]}”" for leader in shown.leaders[: _MOST_TOLD_STRETCHES + 1]]
+    names = [quoted(shown.classes[leader]) for leader in shown.leaders[: _MOST_TOLD_STRETCHES + 1]]
     if shown.bins and len(shown.bins.labels) == 1:
         return "No cut parts the classes well enough to keep, so this attribute tells the model nothing."
     if len(names) == 1:
@@ -59,7 +59,7 @@ def without_values(shown: Estimate, class_weights: Floats) -> str:
     empty = np.flatnonzero(~shown.known & (leads | (class_weights > 0)))
     if len(empty) == 0:
         return ""
-    names = listed([f"“{shown.classes[index]}”" for index in empty], 3)
+    names = listed([quoted(shown.classes[index]) for index in empty], 3)
     ending = ", and the model then assumes a spike at 0" if leads[empty].any() else ""
     return f"{names} {'has' if len(empty) == 1 else 'have'} no values{ending}."
 
@@ -78,7 +78,7 @@ def zero_frequency(shares: Shares) -> str:
     if not unseen.any():
         return ""
     index, label = np.unravel_index((unseen * totals).argmax(), unseen.shape)
-    fact = f"“{shares.labels[label]}” never occurs in “{shares.classes[index]}”"
+    fact = f"{quoted(shares.labels[label])} never occurs in {quoted(shares.classes[index])}"
     if (share := float(shares.smoothed[index, label])) == 0:
         return f"{fact}. Without smoothing it rules that class out, whatever the other attributes say."
     return f"{fact}. Smoothing gives it {share_text(share)} there, so that it cannot rule the class out."
@@ -97,7 +97,7 @@ def _most_telling_label(shares: Shares) -> str:
         return "No label moves the chances of the classes by much."
     index, label = found
     return (
-        f"The most telling label is “{shares.labels[label]}”: it raises the chance of "
-        f"“{shares.classes[index]}” from {percent(shares.priors[index], 0)} "
+        f"The most telling label is {quoted(shares.labels[label])}: it raises the chance of "
+        f"{quoted(shares.classes[index])} from {percent(shares.priors[index], 0)} "
         f"to {percent(shares.chances[index, label], 0)}."
     )

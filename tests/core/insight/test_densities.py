@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from nbgui.core.bayes.densities import Blank
-from nbgui.core.bayes.densities_gallery import Gallery, attribute_to_show, estimator_of
-from nbgui.core.bayes.densities_words import summary, without_values, zero_frequency
 from nbgui.core.bayes.model import decide, train
 from nbgui.core.bayes.options import CutMethod, CutRule, ModelOptions, Numeric, Prior, Treatment
 from nbgui.core.bayes.task import Task
 from nbgui.core.errors import UserError
+from nbgui.core.insight.densities.estimate import Blank
+from nbgui.core.insight.densities.gallery import Gallery, attribute_to_show, estimator_of
+from nbgui.core.insight.densities.words import summary, without_values, zero_frequency
 from tests.tables import random_table, sample, table, task_of
 
 CLASSES = ["a", "b", "c"] * 200

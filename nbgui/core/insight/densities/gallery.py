@@ -7,9 +7,6 @@ from threading import Lock
 from typing import Generic, TypeVar
 
 from nbgui.core.bayes.counting import Counter, Lineup
-from nbgui.core.bayes.densities import Estimate, estimate
-from nbgui.core.bayes.densities_layout import Layout
-from nbgui.core.bayes.fit_check import Misfit, check_fit
 from nbgui.core.bayes.kernel import Kernel
 from nbgui.core.bayes.model import Model, fit_part
 from nbgui.core.bayes.nominal import Nominal
@@ -19,6 +16,9 @@ from nbgui.core.bayes.tally import Tally
 from nbgui.core.bayes.task import Task
 from nbgui.core.bayes.usefulness import most_useful_first, usefulness
 from nbgui.core.errors import UserError
+from nbgui.core.insight.densities.estimate import Estimate, estimate
+from nbgui.core.insight.densities.fit_check import Misfit, check_fit
+from nbgui.core.insight.densities.layout import Layout
 from nbgui.core.work import Progress, silent
 
 Key = TypeVar("Key")

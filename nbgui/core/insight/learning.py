@@ -11,13 +11,13 @@ from typing import Self
 import numpy as np
 
 from nbgui.core.arrays import Floats, Ints, ratio
-from nbgui.core.bayes.densities import Estimate, estimate
-from nbgui.core.bayes.densities_gallery import Study
-from nbgui.core.bayes.densities_layout import Layout
 from nbgui.core.bayes.model import Model, decide, log_priors, posterior
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.task import Task
 from nbgui.core.data.dataset import Dataset
+from nbgui.core.insight.densities.estimate import Estimate, estimate
+from nbgui.core.insight.densities.gallery import Study
+from nbgui.core.insight.densities.layout import Layout
 from nbgui.core.shuffle import shuffled
 from nbgui.core.work import Progress, silent, spread
 

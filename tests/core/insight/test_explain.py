@@ -4,14 +4,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from nbgui.core.bayes.case import case_of_row, slider_range, typical_case, usual_span, with_value
-from nbgui.core.bayes.explain import chance_between, explain
 from nbgui.core.bayes.model import train
 from nbgui.core.bayes.options import CutMethod, CutRule, ModelOptions, Numeric, Prior, Treatment
 from nbgui.core.bayes.task import Task
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.evaluation.evaluate import evaluate
 from nbgui.core.evaluation.plan import Plan
+from nbgui.core.insight.case import case_of_row, slider_range, typical_case, usual_span, with_value
+from nbgui.core.insight.explain import chance_between, explain
 from nbgui.core.reports.arithmetic import Arithmetic
 from nbgui.core.reports.explanation import chance, explanation_sentence, from_log, times
 from tests.tables import random_table, sample, table, task_of

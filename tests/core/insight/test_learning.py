@@ -6,7 +6,7 @@ import pytest
 from nbgui.core.bayes.model import decide, train
 from nbgui.core.bayes.options import ModelOptions, Numeric, Treatment
 from nbgui.core.bayes.task import Task
-from nbgui.core.evaluation.learning import Lesson, Replay, learning_curve, rows_at, share_at
+from nbgui.core.insight.learning import Lesson, Replay, learning_curve, rows_at, share_at
 from tests.tables import random_table, sample, table, task_of
 
 

@@ -7,10 +7,10 @@ from typing import Self
 import numpy as np
 
 from nbgui.core.arrays import Bools, Floats, Ints
-from nbgui.core.bayes.case import usual_span
-from nbgui.core.bayes.dependence import sampled, training_rows
 from nbgui.core.bayes.model import Model, decide, log_priors, posterior
 from nbgui.core.data.dataset import Attribute
+from nbgui.core.insight.case import usual_span
+from nbgui.core.insight.dependence import sampled, training_rows
 from nbgui.core.work import Progress, silent
 
 MOST_POINTS = 3_000

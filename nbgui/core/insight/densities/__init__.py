@@ -1,0 +1,1 @@
+"""One attribute of a model, as numbers to draw."""
