@@ -23,10 +23,10 @@ from nbgui.gui.shell.data_page import TABS
 from nbgui.gui.widgets.pages import Pages
 
 
-def settle(workspace, timeout=60):
+def settle(workspace, timeout=60, turns=3):
     """Handle events until no job is left and none follows from them."""
     deadline, quiet = time.monotonic() + timeout, 0
-    while quiet < 3:
+    while quiet < turns:
         assert time.monotonic() < deadline, "The jobs did not finish."
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

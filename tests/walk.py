@@ -50,6 +50,7 @@ CONTROLS = (
 # These leave the window, for the whole screen or another program.
 AVOIDED = {"Present", "Report", "New to Naive Bayes?"}
 TYPED = ["0", "2", "5.5", "1, 3", "-1e9", "e", "<b>", " "]
+ARRANGING = {"Cheapest", "Play", "Pause", "Back to no rows", "One row back", "One row on"}
 MOST_RUNS = 6
 
 
@@ -84,7 +85,7 @@ class Walk:
     def check(self):
         """Once the jobs are done, what is shown belongs to the current state."""
         workspace = self.workspace
-        settle(workspace)
+        settle(workspace, turns=8)
         if workspace.source is None:
             return
         prepared, strip = workspace.prepared, self.window.data_page.strip
@@ -92,9 +93,9 @@ class Walk:
         assert prepared.recipe == workspace.recipe
         assert strip.chooser.currentIndex() == workspace.recipe.target
         assert strip.size_line.text().startswith(f"{prepared.table.row_count:,} row")
-        assert (workspace.current_run in workspace.runs) == bool(workspace.runs)
+        assert workspace.current_run in (None, *workspace.runs)
         on_screen = texts_on_screen(self.window)
-        if self.window.data_page.tab_bar.currentIndex() == 1 and workspace.runs:
+        if self.window.data_page.tab_bar.currentIndex() == 1 and workspace.current_run:
             outcome = workspace.current_run.outcome
             assert not isinstance(outcome, Result) or verdict(outcome).headline in on_screen
         passing = {self.window.status.notice.text()}
@@ -102,7 +103,7 @@ class Walk:
         # Working every visible view out afresh must change nothing on screen.
         for view in shown(self.window, JobView):
             view.invalidate()
-        settle(workspace)
+        settle(workspace, turns=8)
         changed = set(texts_on_screen(self.window)) ^ set(on_screen)
         moving = any(button.accessibleName() == "Pause" for button in shown(self.window, QAbstractButton))
         # Notices fade, and what was typed but not accepted is dropped.
@@ -129,11 +130,8 @@ class Walk:
         ]
         control = self.random.choice(controls)
         self.log.append(f"{type(control).__name__} {control.accessibleName()}")
-        # A view that is drawn afresh forgets its sorting and its threshold.
-        self._arranged |= isinstance(control, QHeaderView) or control.accessibleName() in (
-            "Cheapest",
-            "Threshold",
-        )
+        # A view that is drawn afresh forgets its sorting, its threshold and how far it has played.
+        self._arranged |= isinstance(control, QHeaderView | QSlider) or control.accessibleName() in ARRANGING
         if isinstance(control, QAbstractButton):
             if getattr(control, "menu", lambda: None)():
                 control.menu().popup(

@@ -18,7 +18,6 @@ from nbgui.core.io.read import read_file
 from nbgui.core.io.source import Source
 from nbgui.core.project import Project, read_any
 from nbgui.core.steps.prepare import Prepared, prepare
-from nbgui.core.steps.recipe import Recipe
 from nbgui.core.steps.replay import options_like
 
 Settings = TypeVar("Settings", ModelOptions, Plan)
@@ -64,10 +63,7 @@ def add_test_arguments(parser: argparse.ArgumentParser) -> None:
 def load_setup(args: argparse.Namespace) -> Setup:
     """Open DATA and any test file, and print DATA's notices. Options override a project's settings."""
     found = read_any(args.data, read_options(args))
-    if isinstance(found, Project):
-        base = found.setup
-    else:
-        base = Setup(found, prepare(found.dataset, Recipe(found.target)), ModelOptions(), Plan())
+    base = found.setup if isinstance(found, Project) else Setup.of(found)
     plan, prepared, test_file = _plan(args, base.plan), base.prepared, base.test_file
     notify(base.source.notices)
     if args.target is not None:

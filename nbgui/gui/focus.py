@@ -20,6 +20,7 @@ class Focus(QObject):
     class_changed = Signal()
     case_changed = Signal()
     row_changed = Signal()  # The window then turns to Explain.
+    densities_wanted = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -45,6 +46,10 @@ class Focus(QObject):
     def explain(self, row: RowToExplain) -> None:
         self.row = row
         self.row_changed.emit()
+
+    def show_densities(self, index: int) -> None:
+        self.select_attribute(index)
+        self.densities_wanted.emit()
 
     def clear(self) -> None:
         """For other data. It is silent, as the workspace signals that change itself."""

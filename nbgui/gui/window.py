@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QByteArray, QSettings, QSize
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
@@ -59,6 +59,7 @@ class MainWindow(QMainWindow):
     def open_tab(self, title: str) -> None:
         assert self.data_page is not None
         self.data_page.open(title)
+        self.data_page.tab_bar.setFocus()
 
     def start(self, run: Callable[[], None]) -> None:
         self.open_tab("Classify")
@@ -111,7 +112,8 @@ class MainWindow(QMainWindow):
         for mended in (workspace.data_changed, workspace.runs_changed, workspace.plan_changed):
             mended.connect(self._clear_problem)
         workspace.jobs.crashed.connect(self.crash_dialog.report)
-        workspace.focus.row_changed.connect(self._show_explanation)
+        workspace.focus.row_changed.connect(lambda: self._visualize("Explain"))
+        workspace.focus.densities_wanted.connect(lambda: self._visualize("Densities"))
         self.files.document.changed.connect(self._show_title)
         self.welcome.browse.connect(self.files.browse)
         self.welcome.paste.connect(self.files.paste)
@@ -134,6 +136,9 @@ class MainWindow(QMainWindow):
             self._pages.addWidget(self.data_page)
             self._pages.setCurrentWidget(self.data_page)
             self._pages.removeWidget(self.welcome)
+        if self.workspace.current_run is not None:  # A project opens on its result.
+            self.data_page.open("Classify")
+        self.data_page.tab_bar.setFocus(Qt.FocusReason.MouseFocusReason)
 
     def _show_problem(self, error: UserError) -> None:
         fix = [("Turn it into categories…", partial(offer_categories, self.workspace, self))]
@@ -143,9 +148,9 @@ class MainWindow(QMainWindow):
         if self.messages.property("level") == "problem":
             self.messages.clear()
 
-    def _show_explanation(self) -> None:
+    def _visualize(self, view: str) -> None:
         assert self.data_page is not None
-        cast("VisualizeTab", self.data_page.open("Visualize")).show_explain()
+        cast("VisualizeTab", self.data_page.open("Visualize")).show_view(view)
 
     def _show_title(self) -> None:
         document, source = self.files.document, self.workspace.source

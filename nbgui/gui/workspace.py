@@ -83,27 +83,17 @@ class Workspace(QObject):
         done: Callable[[], object] = lambda: None,
         failed: Callable[[UserError], object] | None = None,
     ) -> None:
-        """The open work stays until the reading has succeeded. Results stay too, unless it is a project."""
+        """The open work stays until the reading has succeeded. A data file keeps the list of results."""
 
-        def work(progress: Progress) -> tuple[Source, Prepared] | Project:
+        def work(progress: Progress) -> Setup | Project:
             load_libraries()
-            found = read(progress)
-            if isinstance(found, Project):
-                return found
-            return found, prepare(found.dataset, Recipe(found.target))
+            return found if isinstance(found := read(progress), Project) else Setup.of(found)
 
-        def take(found: tuple[Source, Prepared] | Project) -> None:
-            self._take(found if isinstance(found, Project) else self._carried_over(*found))
+        def take(found: Setup | Project) -> None:
+            self._take(found if isinstance(found, Project) else Project(found, self.runs))
             done()
 
         self.jobs.submit("open", work, take, label=label, failed=failed)
-
-    def _carried_over(self, source: Source, prepared: Prepared) -> Project:
-        method = Method.CROSS_VALIDATION if self.plan.method is Method.TEST_FILE else self.plan.method
-        setup = Setup(
-            source, prepared, replace(self.options, overrides=()), replace(self.plan, method=method)
-        )
-        return Project(setup, self.runs, self.current_run)
 
     def _take(self, project: Project) -> None:
         for key in ("prepare", "run", "test file"):

@@ -7,8 +7,18 @@ import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QMessageBox,
+)
 
+from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bundled import sample_path
 from nbgui.core.data.dataset import Kind
 from nbgui.core.io.read import read_file
@@ -19,7 +29,17 @@ from nbgui.gui.read_dialog import ReadDialog
 from nbgui.gui.shell.recent import recent_files
 from nbgui.gui.widgets import dialogs
 from nbgui.gui.widgets.controls import button
-from tests.driving import click, click_tab, find_button, open_sample, press, settle, shown, texts_on_screen
+from tests.driving import (
+    click,
+    click_tab,
+    find_button,
+    open_sample,
+    press,
+    settle,
+    shown,
+    texts_on_screen,
+    tour,
+)
 
 AMBIGUOUS = "Survey\n\nsize;code;kind\n" + "".join(
     f"{i}.{100 + i};{i % 3};{'ab'[i > 6]}\n" for i in range(1, 13)
@@ -188,6 +208,7 @@ def test_it_asks_only_when_there_is_work_to_lose(window):
     do(window, window.files.open, sample_path("glass"))
     assert window.workspace.source.dataset.name == "glass"
     assert len(window.workspace.runs) == 1
+    assert window.workspace.current_run is None
     do(window, press, window, "Ctrl+1")
     tap(window, "Discretize all")
     do(window, window.files.open, sample_path("vote"))
@@ -287,3 +308,45 @@ def test_an_ambiguous_file_to_predict_asks_too(window, monkeypatch, tmp_path):
     do(window, choose, dialog.boxes["decimal"], "Point")
     tap(window, "Open", dialog)
     assert (tmp_path / "out.csv").read_text().splitlines()[1].startswith("2.5,1,a,")
+
+
+def test_other_data_starts_from_the_default_settings(window):
+    tap(window, "Iris flowers")
+    do(window, press, window, "Ctrl+2")
+    tap(window, "Kernel")
+    do(window, window.files.open, sample_path("glass"))
+    assert window.workspace.options == ModelOptions()
+
+
+def test_a_result_by_keyboard_alone(window):
+    def tab_to(name):
+        for _ in range(40):
+            if (focused := QApplication.focusWidget()) and focused.accessibleName() == name:
+                return
+            press(window, "Tab")
+        pytest.fail(f"Tab does not reach {name}")
+
+    tab_to("Iris flowers")
+    do(window, press, window, "Return")
+    do(window, press, window, "Ctrl+2")
+    tab_to("Normal")
+    do(window, press, window, "Right")
+    tab_to("Run")
+    do(window, press, window, "Return")
+    assert window.workspace.current_run.outcome.metrics.correct == 145
+    tab_to("Overview")
+    for key in ("Right", "Right"):
+        do(window, press, window, key)
+    assert QApplication.focusWidget().text() == "Rows"
+
+
+def test_every_control_has_a_name_for_screen_readers(worked):
+    kinds = (QAbstractButton, QComboBox, QAbstractSpinBox, QAbstractSlider, QAbstractItemView, QLineEdit)
+    for place, act in tour(worked, lambda: settle(worked.workspace)):
+        do(worked, act)
+        stops = [
+            w for kind in kinds for w in shown(worked, kind) if w.focusPolicy() & Qt.FocusPolicy.TabFocus
+        ]
+        inner = (QAbstractSpinBox, QComboBox)
+        nameless = [w for w in stops if not w.accessibleName() and not isinstance(w.parent(), inner)]
+        assert [w for w in nameless if not (isinstance(w, QAbstractButton) and w.text())] == [], place

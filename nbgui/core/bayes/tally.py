@@ -41,8 +41,8 @@ class Tally:
         # Scaling by a power of two is exact, and keeps the sum of huge values finite.
         unit = 2.0**200 if max(-self.values[0], self.values[-1]) > 1e200 else 1.0
         means = ratio((self.weights * (self.cells.values / unit)).sum(axis=1), self.weights.sum(axis=1))
-        means = means.clip(self.values[0] / unit, self.values[-1] / unit) * unit
-        return means
+        scaled_back: Floats = means.clip(self.values[0] / unit, self.values[-1] / unit) * unit
+        return scaled_back
 
     def label_counts(self, label_count: int) -> Floats:
         """[fit, class, label], when the values are a nominal attribute's codes."""

@@ -1,6 +1,7 @@
 """A run: a result together with everything that it was made from."""
 
 from dataclasses import dataclass, replace
+from typing import Self
 
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.evaluation.compare import Comparison, compare, comparison_plan
@@ -9,7 +10,8 @@ from nbgui.core.evaluation.naming import option_words, plan_words
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.formatting import counted
 from nbgui.core.io.source import Source
-from nbgui.core.steps.prepare import Prepared
+from nbgui.core.steps.prepare import Prepared, prepare
+from nbgui.core.steps.recipe import Recipe
 from nbgui.core.steps.replay import replay
 from nbgui.core.work import Progress, silent, stage
 
@@ -21,6 +23,11 @@ class Setup:
     options: ModelOptions
     plan: Plan
     test_file: Source | None = None
+
+    @classmethod
+    def of(cls, source: Source) -> Self:
+        """Freshly read data, with the default settings."""
+        return cls(source, prepare(source.dataset, Recipe(source.target)), ModelOptions(), Plan())
 
 
 @dataclass(frozen=True, eq=False)

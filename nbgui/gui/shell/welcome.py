@@ -5,15 +5,15 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen, QResizeEvent
-from PySide6.QtWidgets import QAbstractButton, QGridLayout, QLabel, QSizePolicy, QWidget
+from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 
 from nbgui.core.formatting import counted
 from nbgui.core.samples import SAMPLES, Sample
 from nbgui.gui import theme
 from nbgui.gui.icons import application_icon
 from nbgui.gui.theme import GAP
-from nbgui.gui.widgets.controls import button
+from nbgui.gui.widgets.controls import Button, button
 from nbgui.gui.widgets.layout import STRETCH, column, holder, row, scrolling
 from nbgui.gui.widgets.messages import MessageBar
 from nbgui.gui.widgets.text import RIGHT, draw_text, elided, label, line_height, text_width
@@ -24,7 +24,7 @@ MOST_COLUMNS = 4
 MOST_DOTS = 7
 
 
-class SampleCard(QAbstractButton):
+class SampleCard(Button):
     def __init__(self, sample: Sample) -> None:
         super().__init__()
         self.sample = sample
@@ -37,12 +37,6 @@ class SampleCard(QAbstractButton):
 
     def sizeHint(self) -> QSize:
         return QSize(CARD_WIDTH - 40, line_height("heading") + 2 * line_height() + line_height("small") + 36)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.click()
-        else:
-            super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         sample, lit = self.sample, self.underMouse() or self.hasFocus()

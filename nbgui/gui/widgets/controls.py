@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QComboBox,
@@ -24,14 +25,33 @@ from nbgui.gui.widgets.text import RIGHT, label, literal, text_width, tooltip
 Action = Callable[[], object]
 Control = TypeVar("Control", bound=QWidget)
 
+_ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
 _ICON_COLOURS = {"primary": "on_accent", "link": "accent"}
+
+
+class Button(QPushButton):
+    """Enter presses it, as Space does. Qt has that only in dialogs."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _ENTER:
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
+class _IconButton(QToolButton):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _ENTER:
+            self.click()
+        else:
+            super().keyPressEvent(event)
 
 
 def button(
     text: str, action: Action | None = None, *, kind: str = "plain", icon: str = "", tip: str = ""
 ) -> QPushButton:
     """Kinds: plain, primary (one to a view), flat, and link (flat, in the accent colour)."""
-    made = QPushButton(literal(text), autoDefault=False)
+    made = Button(literal(text), autoDefault=False)
     named(made, text, tip)
     made.setProperty("kind", kind)
     if icon:
@@ -50,7 +70,7 @@ def named(control: Control, name: str, tip: str = "") -> Control:
 
 def icon_button(icon: str, name: str, action: Action | None = None) -> QToolButton:
     """A button with only an icon. The name is its hover text, and what a screen reader says."""
-    made = QToolButton()
+    made = _IconButton()
     made.setIcon(themed_icon(icon))
     named(made, name, name)
     _wire(made, action)
@@ -99,8 +119,8 @@ class Segmented(QFrame):
         for index, segment in enumerate(self.buttons):
             segment.setCheckable(True)
             self._group.addButton(segment, index)
-        self.set_index(0)
         self._group.idToggled.connect(self._toggled)
+        self.set_index(0)
         self.setLayout(row(*self.buttons, gap=0, margin=2))
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
 
@@ -114,7 +134,21 @@ class Segmented(QFrame):
 
     def _toggled(self, index: int, checked: bool) -> None:
         if checked:
+            # One Tab stop, at the chosen segment. The arrow keys reach the others.
+            for place, segment in enumerate(self.buttons):
+                segment.setFocusPolicy(Qt.FocusPolicy.TabFocus if place == index else Qt.FocusPolicy.NoFocus)
             self.changed.emit(index)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(event.key()))
+        if step is None:
+            super().keyPressEvent(event)
+        elif beyond := [segment for segment in self.buttons[self.index :: step][1:] if segment.isEnabled()]:
+            beyond[0].setFocus(Qt.FocusReason.TabFocusReason)
+            beyond[0].click()
+
+    def focus_choice(self) -> None:
+        self.buttons[self.index].setFocus()
 
 
 class Disclosure(QWidget):

@@ -69,7 +69,7 @@ class RunList(Card):
             self.entries.setCurrentRow(runs.index(current) if current else -1)
         self._hint.setVisible(not runs)
         for tool in (self.restore, self.rename, self.delete):
-            disable_because(tool, None if current else "There is no result yet.")
+            disable_because(tool, None if current else "No result is selected.")
 
     def _describe(self, item: QListWidgetItem, run: Run) -> None:
         outcome, earlier = run.outcome, not self._workspace.is_from_current_data(run)

@@ -31,8 +31,9 @@ class VisualizeTab(QWidget):
         self.pages.changed.connect(self._describe)
         self.setLayout(column(row(self.pages.switch, 4, self._purpose, STRETCH), (self.pages, 1)))
 
-    def show_explain(self) -> None:
-        self.pages.open("Explain")
+    def show_view(self, title: str) -> None:
+        self.pages.open(title)
+        self.pages.switch.focus_choice()
 
     def _describe(self, title: str) -> None:
         self._purpose.setText(VIEWS[title])
