@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from nbgui.gui.tabs.visualize.tab import VisualizeTab
 
 GEOMETRY_SETTING = "geometry"
+LEAST_SIZE = QSize(1000, 600)
 FIRST_SIZE = QSize(1440, 900)
 
 
@@ -47,6 +48,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(self._pages)
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
+        self.setMinimumSize(LEAST_SIZE)  # Or a long message would push the window past the screen's edge.
         self._menus = Menus(self)
         self._may_close = False
         self._connect()
@@ -54,7 +56,10 @@ class MainWindow(QMainWindow):
         self._show_title()
         geometry = QSettings().value(GEOMETRY_SETTING)
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
-            self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize()))
+            room = self.screen().availableSize()
+            self.resize(FIRST_SIZE.boundedTo(room))
+            if FIRST_SIZE.height() >= room.height():  # Only then does the title bar fit too.
+                self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def open_tab(self, title: str) -> None:
         assert self.data_page is not None

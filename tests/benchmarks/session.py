@@ -17,6 +17,7 @@ def fresh_window():
     folder = tempfile.TemporaryDirectory()
     os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = folder.name
     window = create_window()
+    window.showNormal()
     window.resize(1280, 720)
     window.scratch = folder
     return window

@@ -36,8 +36,8 @@ def make_window(qapp):
     def make():
         made = MainWindow()
         made.workspace.jobs.crashed.connect(crashes.append)
+        made.showNormal()
         made.resize(1280, 720)
-        made.show()
         windows.append(made)
         return made
 

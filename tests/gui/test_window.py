@@ -22,6 +22,7 @@ from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bundled import sample_path
 from nbgui.core.data.dataset import Kind
 from nbgui.core.io.read import read_file
+from nbgui.core.project.load import load_project
 from nbgui.gui import theme
 from nbgui.gui.app import report_exceptions
 from nbgui.gui.plots.density import DensityPlot
@@ -191,8 +192,25 @@ def test_other_data_is_never_saved_over_the_last_project(worked, choose_file, tm
     do(worked, worked.files.open, sample_path("iris"))
     choose_file(tmp_path / "second.nbgui")
     tap(worked, "Save")
+    answer(worked, "Yes")
     assert (tmp_path / "first.nbgui").read_bytes() == before
-    assert (tmp_path / "second.nbgui").exists()
+    assert len(load_project(tmp_path / "second.nbgui").runs) == 1
+
+
+def test_a_project_holds_an_earlier_files_rows_only_on_request(window, choose_file, tmp_path):
+    tap(window, "Diabetes")
+    do(window, press, window, "Ctrl+R")
+    do(window, window.files.open, sample_path("iris"))
+    do(window, press, window, "Ctrl+R")
+    choose_file(tmp_path / "iris.nbgui")
+    tap(window, "Save")
+    (box,) = shown(window, QMessageBox)
+    do(window, QTest.keyClick, box, Qt.Key.Key_Return)
+    tap(window, "Save")
+    assert b"tested_positive" not in (tmp_path / "iris.nbgui").read_bytes()
+    assert len(load_project(tmp_path / "iris.nbgui").runs) == 1
+    assert len(window.workspace.runs) == 2
+    assert not window.isWindowModified()
 
 
 def test_saving_the_data_applies_the_steps(worked, choose_file, tmp_path):

@@ -35,6 +35,8 @@ class Document(QObject):
         self.path: Path | None = None
         self._saved: _State | None = None
         self._saved_runs: tuple[Run, ...] = ()
+        # Whether the project takes the results of an earlier file, and with them all of that file's rows.
+        self._takes: dict[Source, bool] = {}
         workspace.opened.connect(self._detach)
         for signal in (
             workspace.data_changed,
@@ -63,10 +65,22 @@ class Document(QObject):
 
     def attach(self, path: Path) -> None:
         """The work as it is now is what this file holds."""
+        self.decide(True)
         self._mark(path, self._state())
+
+    def undecided_sources(self) -> list[Source]:
+        """The earlier files with results in the list, that the user has not been asked about."""
+        sources = dict.fromkeys(run.setup.source for run in self._workspace.runs)
+        return [s for s in sources if s is not self._workspace.source and s not in self._takes]
+
+    def decide(self, take: bool) -> None:
+        self._takes |= dict.fromkeys(self.undecided_sources(), take)
 
     def save(self, path: Path, then: Callable[[], object]) -> None:
         state = self._state()
+        runs = tuple(
+            r for r in state.runs if r.setup.source is state.source or self._takes.get(r.setup.source)
+        )
 
         def done(_: None) -> None:
             if state.source is self._workspace.source:
@@ -74,11 +88,14 @@ class Document(QObject):
             self._workspace.notice.emit(f"Saved {path.name}.")
             then()
 
-        self._workspace.jobs.submit(("save", path), self.writer(path), done, label=f"Saving {path.name}")
+        self._workspace.jobs.submit(
+            ("save", path), self.writer(path, runs), done, label=f"Saving {path.name}"
+        )
 
-    def writer(self, path: Path) -> Callable[[Progress], None]:
-        """A job that saves the work as it is now."""
-        set_up, runs, current = self._workspace.setup(), self._workspace.runs, self._workspace.current_run
+    def writer(self, path: Path, runs: tuple[Run, ...]) -> Callable[[Progress], None]:
+        """A job that saves the work as it is now, with these of its results."""
+        set_up = self._workspace.setup()
+        current = self._workspace.current_run if self._workspace.current_run in runs else None
 
         def write(progress: Progress) -> None:
             from nbgui.core.project.save import save_project
@@ -99,4 +116,5 @@ class Document(QObject):
 
     def _detach(self) -> None:
         self.path = self._saved = None
+        self._takes = {}
         self._saved_runs = tuple(run for run in self._saved_runs if run in self._workspace.runs)

@@ -1,11 +1,11 @@
-"""Opening and saving, with the questions that keep work from being lost."""
+"""Opening and saving."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QApplication, QWidget
 
 from nbgui.core.errors import UserError
 from nbgui.core.io.read import AUTOMATIC, EXTENSIONS, read_pasted
@@ -16,6 +16,7 @@ from nbgui.core.work import Progress, stage
 from nbgui.gui.read_dialog import ReadDialog
 from nbgui.gui.shell import recent
 from nbgui.gui.shell.document import Document
+from nbgui.gui.shell.questions import ask_about_earlier_data, ask_to_save
 from nbgui.gui.shell.recovery import Recovery, Shelf, abandoned_shelf
 from nbgui.gui.widgets import dialogs
 from nbgui.gui.widgets.messages import MessageBar
@@ -24,7 +25,6 @@ from nbgui.gui.workspace import Workspace
 OPEN_FILTERS = f"Data and projects ({' '.join(f'*{e}' for e in (*EXTENSIONS, EXTENSION))});;All files (*)"
 DATA_FORMATS = {".arff": "ARFF, for Weka", ".csv": "CSV table", ".xlsx": "Excel workbook"}
 NOTICES_SHOWN = 2
-Answer = QMessageBox.StandardButton
 
 
 class Files(QObject):
@@ -77,7 +77,7 @@ class Files(QObject):
         notices = self._workspace.source.notices
         shown = notices[:most]
         actions = [(f"Show all {len(notices)}", self.show_notices)] if len(shown) < len(notices) else []
-        if len(shown) > 8:
+        if len(shown) > NOTICES_SHOWN:
             dialogs.show_problem(self._window, "\n\n".join(shown))
         elif shown:
             self._messages.say("\n".join(shown), "info", actions)
@@ -85,7 +85,7 @@ class Files(QObject):
     def offer_recovery(self) -> None:
         if shelf := self._abandoned:
             self._messages.say(
-                "nbgui closed unexpectedly, and some work was not saved.",
+                f"nbgui closed unexpectedly. Your work as of {shelf.written} was not saved.",
                 "warning",
                 [
                     ("Recover it", partial(self._recover, shelf)),
@@ -97,16 +97,11 @@ class Files(QObject):
         if self.document.path is None:
             self.save_as(then)
         else:
-            self.document.save(self.document.path, then)
+            self._save_to(self.document.path, then)
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
         if path := self._ask_path("Save project", {EXTENSION: "nbgui project"}):
-
-            def saved() -> None:
-                recent.remember(path)
-                then()
-
-            self.document.save(path, saved)
+            self._save_to(path, then)
 
     def save_data(self) -> None:
         if not (path := self._ask_path("Save data as", DATA_FORMATS)):
@@ -125,28 +120,24 @@ class Files(QObject):
         self._workspace.jobs.submit(("save", path), write, done, label=f"Saving {path.name}")
 
     def offer_saving(self, at_stake: bool, doing: str, proceed: Callable[[], object]) -> None:
-        if not at_stake:
+        if at_stake:
+            ask_to_save(self._window, doing, partial(self.save, proceed), proceed)
+        else:
             proceed()
-            return
-        box = QMessageBox(
-            QMessageBox.Icon.NoIcon, "nbgui", f"Save your work before {doing}?", parent=self._window
-        )
-        box.setInformativeText("A project file keeps the data, steps, options and results together.")
-        box.setStandardButtons(Answer.Save | Answer.Discard | Answer.Cancel)
-        box.button(Answer.Discard).setText("Don’t save")
-        box.button(Answer.Save).setProperty("kind", "primary")
-        box.setDefaultButton(Answer.Save)
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
-        def answered() -> None:
-            answer = box.standardButton(box.clickedButton())
-            if answer == Answer.Save:
-                self.save(proceed)
-            elif answer == Answer.Discard:
-                proceed()
+    def _save_to(self, path: Path, then: Callable[[], object]) -> None:
+        def saved() -> None:
+            recent.remember(path)
+            then()
 
-        box.finished.connect(answered)
-        box.open()
+        def save(with_earlier_data: bool) -> None:
+            self.document.decide(with_earlier_data)
+            self.document.save(path, saved)
+
+        if earlier := self.document.undecided_sources():
+            ask_about_earlier_data(self._window, earlier, partial(save, False), partial(save, True))
+        else:
+            self.document.save(path, saved)
 
     def _ask_path(self, title: str, formats: dict[str, str]) -> Path | None:
         assert self._workspace.source is not None

@@ -5,7 +5,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
+from PySide6.QtCore import QFileInfo, QLocale, QLockFile, QObject, QStandardPaths, QTimer
 
 from nbgui.core.errors import UserError
 from nbgui.core.project import EXTENSION
@@ -33,6 +33,11 @@ class Shelf:
         self._lock = QLockFile(str(folder / "lock"))
         self._lock.setStaleLockTime(0)
         self.held = self._lock.tryLock(0)
+
+    @property
+    def written(self) -> str:
+        moment = QFileInfo(self.copy).lastModified()
+        return QLocale().toString(moment, QLocale.FormatType.ShortFormat)
 
     def discard(self) -> None:
         self._lock.unlock()
@@ -85,7 +90,10 @@ class Recovery(QObject):
             self._warn(UserError(error.strerror))
             return
         self._workspace.jobs.submit(
-            self, self._document.writer(self._shelf.copy), lambda _: None, failed=self._warn
+            self,
+            self._document.writer(self._shelf.copy, self._workspace.runs),
+            lambda _: None,
+            failed=self._warn,
         )
 
     def _schedule(self) -> None:
