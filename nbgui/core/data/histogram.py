@@ -1,6 +1,7 @@
 """A column's weight by class, in bars."""
 
 import math
+import sys
 from dataclasses import dataclass
 
 import numpy as np
@@ -48,15 +49,28 @@ def bar_edges(distinct: Floats, rows: int, most: int = 48) -> Floats:
     wanted = min(most, max(6, round(2.5 * rows ** (1 / 3))))
     low, high = float(distinct[0]), float(distinct[-1])
     rough = max(high / wanted - low / wanted, 4 * math.ulp(max(abs(low), abs(high))), 1e-307)
-    gap = float((distinct[1:] / 2 - distinct[:-1] / 2).min()) * 2 if len(distinct) <= COARSE_VALUES else 0.0
+    gap = min(_resolution(distinct), 1e307)
     if gap > rough / 8:
-        width = max(gap * round(rough / gap), min(gap, 3 * rough))
-        start = low - min(gap, width) / 2
+        width = gap * max(1, round(rough / gap))
+        start = low - gap / 2
     else:
         unit = 10.0 ** math.floor(math.log10(rough))
         width = unit * next(factor for factor in (1, 2, 5, 10, 20) if factor * unit * 1.4 >= rough)
         # Edges between the values that the column's resolution allows give every bar as many of them.
         start = math.floor(low / width) * width - gap / 2
-    with np.errstate(over="ignore"):
-        edges = start + width * np.arange(math.floor(high / width - start / width) + 2)
+    start = max(min(start, low), -sys.float_info.max)
+    with np.errstate(over="ignore"):  # Halves overflow only in the last edge.
+        edges: Floats = 2 * (
+            start / 2 + width / 2 * np.arange(math.floor((high / 2 - start / 2) / (width / 2)) + 2)
+        )
+    edges[-1] = max(edges[-1], high)
     return np.nan_to_num(edges)
+
+
+def _resolution(distinct: Floats) -> float:
+    """The step that the values come in; 0 where it is too fine to matter."""
+    if len(distinct) > COARSE_VALUES:
+        return 0.0
+    if np.abs(distinct).max() < 2**53 and not (distinct % 1).any():
+        return float(np.gcd.reduce(np.diff(distinct.astype(np.int64))))
+    return float(np.diff(distinct / 2).min()) * 2
