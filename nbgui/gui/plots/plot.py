@@ -15,7 +15,7 @@ from nbgui.gui.plots.keys import Key, Legend, draw_read_out
 from nbgui.gui.plots.marks import Mark
 from nbgui.gui.plots.panel import Margins, Panel, bottom_margin, left_margin
 from nbgui.gui.widgets.controls import button
-from nbgui.gui.widgets.picture import Picture
+from nbgui.gui.widgets.picture import CORNER, Picture
 from nbgui.gui.widgets.text import line_height
 
 _LOWER_SHARE = 0.28
@@ -198,7 +198,7 @@ class Plot(Picture):
         whole = QRectF(self.rect())
         shown = [panel for panel in self._panels if panel.isVisible()]
         left = round(max(left_margin(panel.frame().up, panel.height()) for panel in shown))
-        width = max(1, whole.width() - left - 12)
+        width = max(1, whole.width() - left - CORNER)
         legend_height = self._legend.arrange(self._keys, width)
         top, gap = max(legend_height, line_height("small") // 2), line_height("small") + 4
         height = max(1, whole.height() - top - bottom_margin(self._upper.whole_x))
@@ -211,7 +211,7 @@ class Plot(Picture):
         for item in (self._margins, self._pointer, *self._panels):
             item.update()
         self.reset_button.adjustSize()
-        self.reset_button.move(self.width() - self.reset_button.width() - 20, round(top) + 8)
+        self.reset_button.move(self.width() - self.reset_button.width() - CORNER - 8, round(top) + 8)
 
     def _follow_zoom(self, moved: Panel, *unused: object) -> None:
         other = self._lower if moved is self._upper else self._upper

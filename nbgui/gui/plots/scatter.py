@@ -34,6 +34,7 @@ class Scatter(Plot):
 
     def show_plane(self, plane: Plane) -> None:
         self.plane, self._step = plane, -1
+        self.setAccessibleName(f"{plane.up.attribute.name} against {plane.across.attribute.name}")
         self._redraw()
 
     def single_out(self, index: int | None) -> None:

@@ -3,9 +3,10 @@
 import re
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QEvent, QMarginsF, QPointF, QRect, QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QEvent, QMarginsF, QPoint, QPointF, QRect, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import (
     QContextMenuEvent,
+    QFocusEvent,
     QHelpEvent,
     QImage,
     QKeyEvent,
@@ -15,6 +16,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QPdfWriter,
+    QPen,
 )
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QMenu, QToolTip, QWidget
@@ -24,12 +26,18 @@ from nbgui.core.io.atomic import replacing
 from nbgui.gui import theme
 from nbgui.gui.icons import icon
 from nbgui.gui.widgets import dialogs
+from nbgui.gui.widgets.controls import icon_button
 from nbgui.gui.widgets.text import tooltip
+from nbgui.gui.workspace import Workspace
 
 _FORMATS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF document"}
 _MARGIN = 16
 # Pixels of a PNG to one on the screen.
 _SHARPNESS = 3
+# The side of the menu button. A picture keeps this much of a top corner clear.
+CORNER = 20
+_BY_TAB = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
+_MOVING_THE_BUTTON = QEvent.Type.Enter, QEvent.Type.Leave, QEvent.Type.Resize
 
 
 class Picture(QWidget):
@@ -45,6 +53,14 @@ class Picture(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         # True while paint() draws for a file or the clipboard, which should show no hover or focus.
         self.exporting = False
+        self.menu_on_the_left = False
+        self.ring = _Ring(self)
+        self.menu_button = icon_button("more", "Copy or save this picture", self._open_menu)
+        self.menu_button.setParent(self)
+        self.menu_button.setStyleSheet("QToolButton { padding: 0; }")
+        self.menu_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # The keyboard has its menu key.
+        for part in (self.ring, self.menu_button):
+            part.hide()
         theme.events.changed.connect(self.restyle)
 
     def paint(self, painter: QPainter, rect: QRectF) -> None:
@@ -90,6 +106,7 @@ class Picture(QWidget):
 
     def copy(self) -> None:
         QApplication.clipboard().setImage(self.image())
+        self._confirm("Copied the picture.")
 
     def save(self, path: Path) -> None:
         """Save in the format of the extension: .png, .svg or .pdf."""
@@ -104,6 +121,8 @@ class Picture(QWidget):
                 self.save(path)
             except UserError as error:
                 dialogs.show_problem(self, str(error))
+            else:
+                self._confirm(f"Saved the picture as {path.name}.")
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -111,10 +130,7 @@ class Picture(QWidget):
             self.paint(painter, QRectF(self.rect()))
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.fill_menu(menu)
-        menu.popup(event.globalPos())
+        self._open_menu(event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
@@ -126,7 +142,29 @@ class Picture(QWidget):
         if isinstance(event, QHelpEvent) and (tip := self.tip_at(QPointF(event.pos()))):
             QToolTip.showText(event.globalPos(), tooltip(tip), self)
             return True
+        if isinstance(event, QFocusEvent) and event.reason() != Qt.FocusReason.PopupFocusReason:
+            self.ring.setVisible(event.gotFocus() and event.reason() in _BY_TAB)
+        if isinstance(event, QFocusEvent) or event.type() in _MOVING_THE_BUTTON:
+            self._place_controls()
         return super().event(event)
+
+    def _place_controls(self) -> None:
+        self.ring.setGeometry(self.rect())
+        left = 1 if self.menu_on_the_left else self.width() - CORNER - 1
+        self.menu_button.setGeometry(left, 1, CORNER, CORNER)
+        self.menu_button.setVisible(self.underMouse() or not self.ring.isHidden())
+        for part in (self.ring, self.menu_button):
+            part.raise_()
+
+    def _open_menu(self, at: QPoint | None = None) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.fill_menu(menu)
+        menu.popup(at or self.mapToGlobal(self.menu_button.geometry().bottomLeft()))
+
+    def _confirm(self, text: str) -> None:
+        if workspace := self.window().findChild(Workspace):
+            workspace.notice.emit(text)
 
     def _page(self) -> QSize:
         return self.size() + QSize(2 * _MARGIN, 2 * _MARGIN)
@@ -159,6 +197,20 @@ class Picture(QWidget):
                 self.paint(painter, QRectF(self.rect()))
         finally:
             self.exporting = False
+
+
+class _Ring(QWidget):
+    """Marks the keyboard's focus. As a widget it lies over any picture, and stays out of exports."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(theme.colour("accent"), 1))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
 
 
 def _bytes(buffer: QBuffer) -> bytes:
