@@ -6,7 +6,7 @@ from nbgui.core.bayes.options import CutMethod, CutRule
 from nbgui.core.steps.learned import Discretize
 from nbgui.gui.class_fix import CategoriesDialog, offer_categories
 from nbgui.gui.plots.marks import Bars, Rule
-from tests.driving import open_dataset, settle
+from tests.driving import click, open_dataset, settle
 from tests.gui.preprocess.clicking import LEFT, PLAIN, click_cell, press, texts_of, type_in
 from tests.tables import table
 
@@ -30,7 +30,10 @@ def test_discretize_all_is_one_click_and_the_test_is_honest(tab, cuts, workspace
     settle(workspace)
     predictions = workspace.current_run.outcome.predictions
     assert (predictions.predicted == predictions.actual).sum() == 571
-    press(tab, "Remove")
+    assert cuts.apply_button.isVisible()
+    assert not cuts.apply_button.isEnabled()
+    click(cuts.remove_button)
+    settle(workspace)
     assert texts_of(tab.steps, 1) == ["Discretize 7 attributes (MDL)"]
 
 
@@ -67,6 +70,20 @@ def test_cuts_are_dragged_added_deleted_and_typed(tab, cuts, workspace):
     settle(workspace)
     assert workspace.recipe.steps == (Discretize((1,), CutRule(CutMethod.MANUAL, cuts=(100, 140))),)
     assert tab.steps.cells.remark(0)[0] == "fixed in every fold"
+
+
+@pytest.mark.parametrize("first", ["Discretize all", "Treat as missing"])
+def test_undo_takes_back_only_the_last_change_to_the_cuts(tab, cuts, workspace, first):
+    press(tab, first)
+    plot, before = tab.attribute_view.plot, workspace.recipe
+    QTest.mouseDClick(plot.canvas, LEFT, PLAIN, plot.point_of(30, 60))
+    QTest.mouseRelease(plot.canvas, LEFT, PLAIN, plot.point_of(30, 60))
+    settle(workspace)
+    assert workspace.prepared.codings[1].cuts[0].tolist() == [30, 99.5, 127.5, 154.5]
+    click(tab.undo_button)
+    settle(workspace)
+    assert workspace.recipe == before
+    assert [rule.at for rule in rules(tab)] == [99.5, 127.5, 154.5]
 
 
 def test_no_cut_is_explained_and_several_attributes_are_cut_at_once(tab, cuts, workspace):

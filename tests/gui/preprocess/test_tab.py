@@ -6,10 +6,11 @@ from PySide6.QtWidgets import QLineEdit
 
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.steps.columns import LeaveOut, TreatAsMissing
+from nbgui.core.steps.rows import EditCell
 from nbgui.gui.focus import RowToExplain
 from nbgui.gui.plots.histogram import Arrangement
 from nbgui.gui.plots.marks import Bars
-from tests.driving import open_dataset, open_sample, settle
+from tests.driving import click, find_button, open_dataset, open_sample, settle
 from tests.gui.preprocess.clicking import LEFT, PLAIN, cell_point, click_cell, press, texts_of, tick, type_in
 from tests.tables import table
 
@@ -78,10 +79,34 @@ def test_findings_are_fixed_dismissed_and_come_back_on_undo(tab, workspace):
     QTest.mouseClick(tab.undo_button, LEFT)
     settle(workspace)
     assert tab.findings.text.startswith("insu")
-    press(tab, "Next (1 of 4)")
+    assert tab.findings.text.endswith("(1 of 4)")
+    press(tab, "Next")
     assert tab.findings.text.startswith("pres")
     open_sample(workspace, "iris")
     assert not tab.findings.isVisible()
+
+
+def test_like_findings_are_fixed_in_one_change(tab, workspace):
+    press(tab, "Fix all 5")
+    assert workspace.recipe.steps == (TreatAsMissing((1, 2, 3, 4, 5), ("0",)),)
+    assert not tab.findings.isVisible()
+    click(tab.undo_button)
+    assert workspace.recipe.steps == ()
+
+
+def test_the_findings_buttons_stay_where_they_are(tab):
+    places = set()
+    for _ in range(5):
+        places.add(find_button(tab, "Treat as missing").mapTo(tab, tab.rect().topLeft()).toTuple())
+        press(tab, "Treat as missing")
+    assert len(places) == 1
+
+
+def test_the_step_list_grows_with_its_steps(tab, workspace):
+    for row in range(6):
+        workspace.add_step(EditCell(row, 1, "100"))
+    settle(workspace)
+    assert tab.steps.verticalScrollBar().maximum() == 0
 
 
 def test_any_step_can_be_taken_out_and_a_skipped_one_says_why(tab, workspace):
@@ -96,7 +121,8 @@ def test_any_step_can_be_taken_out_and_a_skipped_one_says_why(tab, workspace):
 
 def test_rows_are_edited_deleted_and_explained(tab, workspace):
     press(tab, "Rows")
-    rows, problems = tab.pages.page("Rows").table, []
+    rows, problems, notices = tab.pages.page("Rows").table, [], []
+    workspace.notice.connect(notices.append)
     workspace.problem.connect(problems.append)
     rows.sort_by(1, descending=True)
     top = rows.cells.source_row(0)
@@ -107,7 +133,8 @@ def test_rows_are_edited_deleted_and_explained(tab, workspace):
         type_in(tab, editor, typed)
         QTest.keyClick(editor, Qt.Key.Key_Return)
         settle(workspace)
-    assert "“tall” is not one" in str(problems[0])
+    assert "“tall” is not one" in notices[0]
+    assert problems == []  # Their bar would move the table.
     assert texts_of(tab.steps, 1) == [f"Set pres to missing in row {top + 1}"]
     assert (rows.current_row(), rows.currentIndex().column(), texts_of(rows, 2)[0]) == (top, 2, "?")
     assert workspace.focus.row is None

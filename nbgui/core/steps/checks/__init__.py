@@ -3,13 +3,13 @@
 from nbgui.core.data.dataset import Kind
 from nbgui.core.data.summary import Census
 from nbgui.core.steps.checks.attributes import attribute_findings
-from nbgui.core.steps.checks.finding import Column, Finding
+from nbgui.core.steps.checks.finding import Column, Finding, joint_fix
 from nbgui.core.steps.checks.rows import row_findings
 from nbgui.core.steps.checks.values import value_findings
 from nbgui.core.steps.prepare import Prepared
 from nbgui.core.work import Progress, silent, spread, stage
 
-__all__ = ["Finding", "check_data"]
+__all__ = ["Finding", "check_data", "joint_fix"]
 
 
 def check_data(prepared: Prepared, progress: Progress = silent) -> tuple[Finding, ...]:

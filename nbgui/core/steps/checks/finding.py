@@ -1,11 +1,13 @@
 """What the checks take and give."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.data.summary import Census
 from nbgui.core.steps.base import Step
+from nbgui.core.steps.columns import TreatAsMissing
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,16 @@ class Finding:
     remedy: str  # The words on the button.
     fix: Step
     attribute: int | None = None  # Where to look.
+    kind: str = ""  # Shared by findings that say the same of different attributes.
+
+
+def joint_fix(findings: Sequence[Finding]) -> list[TreatAsMissing]:
+    """The fixes of findings of one kind, with one step for all attributes that have the same values."""
+    having: dict[tuple[str, ...], list[int]] = {}
+    for finding in findings:
+        assert isinstance(finding.fix, TreatAsMissing)
+        having.setdefault(finding.fix.values, []).extend(finding.fix.attributes)
+    return [TreatAsMissing(tuple(sorted(indices)), values) for values, indices in having.items()]
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,8 @@ def value_findings(
         if not attribute.kind.has_labels:
             values = listed([number(value, 7) for value in census.values[places]])
         said = f"{shortened(attribute.name)} is {values} in {counted(rows, 'row')}, {sentence}"
-        return rows, Finding((index, texts), said, "Treat as missing", TreatAsMissing((index,), texts), index)
+        fix = TreatAsMissing((index,), texts)
+        return rows, Finding((index, texts), said, "Treat as missing", fix, index, kind=sentence)
 
     if attribute.kind is Kind.NOMINAL:
         places = _stand_in_labels(attribute, census)

@@ -24,7 +24,7 @@ from nbgui.core.steps.learned import Discretize
 from nbgui.core.steps.prepare import Prepared
 from nbgui.gui.plots.histogram import HistogramPlot
 from nbgui.gui.step_dialog import add_step
-from nbgui.gui.widgets.controls import button, combo, disable_because, named
+from nbgui.gui.widgets.controls import button, combo, disable_because, icon_button, named
 from nbgui.gui.widgets.layout import STRETCH, column, row
 from nbgui.gui.widgets.text import label, tooltip
 from nbgui.gui.workspace import Workspace
@@ -58,18 +58,18 @@ class CutControls(QWidget):
         self.typed = named(QLineEdit(), "Cuts", meaning("cut"))
         self.typed.setMinimumWidth(64)
         self.scope = combo("Which attributes", ["This one", "Selected", "All numeric"], letters=8)
-        self.apply_button = button("Apply", self._apply, kind="primary")
-        self.remove_button = button("Remove", self._remove, tip="Use the numbers again, without cuts")
+        self.apply_button = button("Apply", lambda: self._apply(self.scope.currentIndex()), kind="primary")
+        self.remove_button = icon_button("delete", "Remove the cuts", self._remove)
         self.note = label(role="small", wrap=True)
         title = label("Discretize", "strong", tip=meaning("discretize"))
-        fields = self.method, self.bins, (self.typed, 100), STRETCH, self.scope
-        self.setLayout(column(row(title, *fields, self.apply_button, self.remove_button), self.note, gap=4))
+        fields = self.method, self.bins, (self.typed, 100), STRETCH, self.remove_button, self.scope
+        self.setLayout(column(row(title, *fields, self.apply_button), self.note, gap=4))
         self.method.activated.connect(self._preview)
         self.bins.valueChanged.connect(self._preview)
         self.scope.activated.connect(self._explain)
         self.typed.textEdited.connect(self._read_typed)
         self.typed.returnPressed.connect(self.apply_button.click)
-        plot.cuts_edited.connect(self._set_by_hand)
+        plot.cuts_edited.connect(self._take_from_plot)
 
     def turn_to(self, prepared: Prepared, index: int) -> None:
         """Show the cuts in force, if any. Cuts being set by hand outlast changes to other attributes."""
@@ -154,6 +154,14 @@ class CutControls(QWidget):
         self._set_method(CutMethod.MANUAL)
         self._show(cuts[: MAX_BINS - 1], typed)
 
+    def _take_from_plot(self, cuts: tuple[float, ...]) -> None:
+        """A cut that is dropped counts at once, so that Undo takes back just that."""
+        self._set_by_hand(cuts)
+        if not cuts:
+            self._remove()
+        elif not self._prepared.table.attributes[self._index].left_out:
+            self._apply(_THIS)
+
     def _read_typed(self, text: str) -> None:
         try:
             rule = CutRule(CutMethod.MANUAL, cuts=parse_cuts(text))
@@ -178,15 +186,15 @@ class CutControls(QWidget):
 
     def _explain(self) -> None:
         attribute, scope = self._prepared.table.attributes[self._index], self.scope.currentIndex()
-        done = self._is_in_force() and scope == _THIS
-        self.apply_button.setVisible(not done)
-        self.remove_button.setVisible(done)
+        is_cut = rule_in_force(self._prepared, self._index) is not None
+        disable_because(self.remove_button, None if is_cut else "There are no cuts in use to remove.")
         reason = None
         if (attribute.left_out and scope == _THIS) or not self._attributes(scope):
             reason = "It is left out. Tick it to put it back."
         elif self._method() is CutMethod.MANUAL and not self._cuts:
             reason = "There is no cut yet. Type one, or double-click the histogram."
-        disable_because(self.apply_button, reason)
+        done = "These cuts are in use already." if self._is_in_force() and scope == _THIS else None
+        disable_because(self.apply_button, reason or done)
         self.note.setText(reason or self._note())
 
     def _note(self) -> str:
@@ -205,11 +213,16 @@ class CutControls(QWidget):
             )
         return f"{state}, refitted in each fold. Drag a cut, or double-click to add or delete one."
 
-    def _apply(self) -> None:
-        # For a moment after other data is opened, these controls still stand for the old.
-        if self._workspace.source and self._workspace.source.dataset is self._prepared.original:
-            add_step(self._workspace, Discretize(self._attributes(self.scope.currentIndex()), self._rule()))
+    def _is_current(self) -> bool:
+        """For a moment after other data is opened, these controls still stand for the old."""
+        source = self._workspace.source
+        return source is not None and source.dataset is self._prepared.original
+
+    def _apply(self, scope: int) -> None:
+        if self._is_current():
+            add_step(self._workspace, Discretize(self._attributes(scope), self._rule()))
 
     def _remove(self) -> None:
-        text = f"Remove the cuts of {self._prepared.table.attributes[self._index].name}"
-        self._workspace.change_recipe(without_cuts(self._workspace.recipe, [self._index]), text)
+        if self._is_current():
+            text = f"Remove the cuts of {self._prepared.table.attributes[self._index].name}"
+            self._workspace.change_recipe(without_cuts(self._workspace.recipe, [self._index]), text)

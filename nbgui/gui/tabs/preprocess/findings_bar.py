@@ -1,14 +1,17 @@
 """The data check's findings, one at a time on one line."""
 
-from functools import partial
+from functools import reduce
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QBoxLayout, QPushButton
 
+from nbgui.core.formatting import listed
 from nbgui.core.glossary import meaning
-from nbgui.core.steps.checks import Finding
+from nbgui.core.steps.checks import Finding, joint_fix
+from nbgui.core.steps.recipe import Recipe
 from nbgui.gui.step_dialog import add_step
-from nbgui.gui.widgets.controls import Action
+from nbgui.gui.widgets.controls import button, disable_because, named
+from nbgui.gui.widgets.layout import holder, row
 from nbgui.gui.widgets.messages import MessageBar
 from nbgui.gui.widgets.text import tooltip
 from nbgui.gui.workspace import Workspace
@@ -25,12 +28,27 @@ class FindingsBar(MessageBar):
         self._findings: list[Finding] = []
         self._dismissed: set[tuple[object, ...]] = set()
         self._place = 0
+        self._had_focus: QPushButton | None = None
+        # Those that come, go or change their words stand on the left, where they push no other.
+        self._buttons_in_order = self._all, self._fix, self._look, _, self._more = (
+            button("", self._fix_all, kind="link"),
+            button("", lambda: add_step(workspace, self._finding.fix), kind="link"),
+            button("Show", lambda: self.look_wanted.emit(self._finding.attribute), kind="link"),
+            button("Dismiss", self._dismiss_one, kind="link"),
+            button("Next", self._next, kind="link"),
+        )
+        self._choices = holder(row(*self._buttons_in_order, gap=0))
+        line = self.layout()
+        assert isinstance(line, QBoxLayout)
+        line.addWidget(self._choices)
         workspace.opened.connect(self._start_afresh)
 
     def wait(self) -> None:
         """The data has changed. The bar keeps its room until the check is back, so that nothing jumps."""
         if self._findings:
             self._findings = []
+            self._had_focus = next((each for each in self._buttons_in_order if each.hasFocus()), None)
+            self._choices.setEnabled(False)
             self.say("Checking the data again…", "warning")
 
     def show_findings(self, findings: tuple[Finding, ...]) -> None:
@@ -44,24 +62,38 @@ class FindingsBar(MessageBar):
 
     def _show(self) -> None:
         if not (count := len(self._findings)):
+            self._had_focus = None
             self.clear()
             return
         self._place %= count
-        finding = self._findings[self._place]
-        actions: list[tuple[str, Action]] = [
-            (finding.remedy, partial(add_step, self._workspace, finding.fix))
-        ]
-        if finding.attribute is not None:
-            actions.append(("Show", partial(self.look_wanted.emit, finding.attribute)))
-        actions.append(("Dismiss", self._dismiss_one))
-        if count > 1:
-            actions.append((f"Next ({self._place + 1:,} of {count:,})", self._next))
-        by_keyboard = self.isAncestorOf(self.window().focusWidget() or self.window())
-        self.say(finding.sentence, "warning", actions)
-        if by_keyboard:
-            last = self.findChildren(QPushButton)[-1]
-            last.show()
-            last.setFocus()
+        finding, alike = self._finding, self._alike()
+        place = f" ({self._place + 1:,} of {count:,})" if count > 1 else ""
+        self.say(finding.sentence + place, "warning")
+        for made, text, tip in (
+            (self._fix, finding.remedy, ""),
+            (self._all, f"Fix all {len(alike):,} like this", "\n".join(each.sentence for each in alike[:12])),
+        ):
+            named(made, text, tip).setText(text)
+        self._all.setVisible(len(alike) > 1)
+        disable_because(self._look, "It is about whole rows." if finding.attribute is None else None)
+        disable_because(self._more, None if count > 1 else "This is the only finding.")
+        self._choices.setEnabled(True)
+        if self._had_focus is not None:
+            (self._had_focus if self._had_focus.isVisible() else self._fix).setFocus()
+            self._had_focus = None
+
+    @property
+    def _finding(self) -> Finding:
+        return self._findings[self._place]
+
+    def _alike(self) -> list[Finding]:
+        return [other for other in self._findings if other.kind and other.kind == self._finding.kind]
+
+    def _fix_all(self) -> None:
+        workspace, steps = self._workspace, joint_fix(self._alike())
+        assert workspace.prepared is not None
+        text = listed([step.describe(workspace.prepared.table) for step in steps], most=2)
+        workspace.change_recipe(reduce(Recipe.adding, steps, workspace.recipe), text)
 
     def _dismiss_one(self) -> None:
         self._dismissed.add(self._findings.pop(self._place).key)

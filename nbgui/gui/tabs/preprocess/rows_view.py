@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractItemModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QShowEvent
-from PySide6.QtWidgets import QCheckBox, QCompleter, QLineEdit, QMenu, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QCheckBox, QCompleter, QLineEdit, QMenu, QStyleOptionViewItem, QToolTip, QWidget
 
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.errors import UserError
@@ -129,7 +129,10 @@ class RowTable(Table):
             if not missing and not attribute.kind.has_labels:
                 parse_for(attribute, text)
         except UserError as error:
-            self._workspace.problem.emit(error)
+            # Not in the window's message bar, which would push another row under the pointer.
+            under = self.viewport().mapToGlobal(self.visualRect(self.currentIndex()).bottomLeft())
+            QToolTip.showText(under, tooltip(str(error)), self)
+            self._workspace.notice.emit(f"Not changed: {error}")
         else:
             add_step(self._workspace, EditCell(int(table.row_numbers[row]), index, None if missing else text))
 

@@ -3,7 +3,8 @@
 from typing import Any
 
 from PySide6.QtCore import QItemSelectionModel, Qt
-from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QSpinBox, QWidget
+from PySide6.QtGui import QFocusEvent
+from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QSpinBox, QTableView, QWidget
 
 from nbgui.core.data.dataset import Kind
 from nbgui.core.errors import UserError
@@ -46,6 +47,10 @@ class LabelPicker(Table):
     def offer(self, labels: tuple[str, ...]) -> None:
         self.show_columns([Column("Label", labels, width=80)])
         self.setFixedHeight(min(max(len(labels), 2), 8) * self.verticalHeader().defaultSectionSize())
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Other tables select a row on Tab, which here would tick it."""
+        QTableView.focusInEvent(self, event)
 
     def chosen(self) -> tuple[str, ...]:
         if not len(rows := self.selected_rows()):

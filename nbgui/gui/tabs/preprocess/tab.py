@@ -25,6 +25,7 @@ from nbgui.gui.widgets.text import CENTRE, label, tooltip
 from nbgui.gui.workspace import Workspace
 
 ATTRIBUTE, ROWS, ABOUT = "Attribute", "Rows", "About"
+_CARD_PADDING = 36
 
 
 class PreprocessTab(QWidget):
@@ -33,10 +34,12 @@ class PreprocessTab(QWidget):
         self.workspace = workspace
         self.survey = Survey(workspace.jobs, self)
         self.findings = FindingsBar(workspace)
-        left = Splitter(
+        self._left = left = Splitter(
             "preprocess-left", self._attributes_card(), self._steps_card(), shares=(7, 3), vertical=True
         )
         panes = Splitter("preprocess", left, self._detail_card(), shares=(46, 54))
+        self._left_was_dragged = False
+        left.splitterMoved.connect(self._keep_the_split)
         self.setLayout(column(self.findings, (panes, 1)))
         self.findings.look_wanted.connect(self._turn_to_attribute)
         self.survey.checked.connect(self._show_findings)
@@ -116,6 +119,7 @@ class PreprocessTab(QWidget):
             self.steps.show_data(prepared)
             self.steps.setVisible(bool(prepared.outcomes))
             self._no_steps.setVisible(not prepared.outcomes)
+            self._make_room_for_steps()
             self._count_attributes()
             reason = None if cuttable(prepared) else "There is no numeric attribute to cut."
             if not reason and not tells_classes(prepared.task.class_attribute):
@@ -123,6 +127,18 @@ class PreprocessTab(QWidget):
             disable_because(self.discretize_all, reason)
         self._follow_focus()
         self.survey.resume()
+
+    def _keep_the_split(self) -> None:
+        self._left_was_dragged = True
+
+    def _make_room_for_steps(self) -> None:
+        """Up to half the height. It never shrinks back, which would move Undo from under the pointer."""
+        above, below = self._left.sizes()
+        head = self.add_button.sizeHint().height() + _CARD_PADDING
+        line = self.steps.verticalHeader().defaultSectionSize()
+        wanted = head + line * min(self.steps.cells.rowCount(), ((above + below) // 2 - head) // line)
+        if wanted > below > 0 and not self._left_was_dragged:
+            self._left.setSizes([above + below - wanted, wanted])
 
     def _show_findings(self) -> None:
         self.findings.show_findings(self.survey.findings or ())
