@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from nbgui.core.formatting import counted, listed, number, percent, quoted
 from nbgui.core.insight.case import value_text
 from nbgui.core.insight.dependence import STRONG, Dependence
@@ -56,12 +58,13 @@ def explanation_sentence(explanation: Explanation) -> str:
         return f"{ours} and {theirs} are equally likely, so the model says the one that comes first."
     answer = f"The model says {ours}"
     pushes = [(index, push) for index, push in contrast.pushes if abs(push) > NO_EVIDENCE]
-    if not pushes:
+    if (np.ptp(explanation.evidence, axis=1) <= NO_EVIDENCE).all():
         cause = "the values tell it nothing" if explanation.case else "nothing is known about this case"
         return f"{answer}, the commonest class, because {cause}."
     reasons = [(push, " is ".join(map(_short, fact(explanation, index)))) for index, push in pushes]
-    strongest = max(contrast.prior, *(push for push, _ in reasons))
-    named = sorted([*reasons, (contrast.prior, "it is the commoner class")], key=lambda reason: -reason[0])
+    reasons.append((contrast.prior, f"it is commoner than {theirs}"))
+    named = sorted(reasons, key=lambda reason: -reason[0])
+    strongest = named[0][0]
     because = [reason for reason in named[:2] if reason[0] >= _WORTH_NAMING * strongest]
     main = sum(push for push, _ in because) >= _MAIN_SHARE * sum(push for push, _ in named if push > 0)
     link = ", mainly because" if main else " for many reasons, above all that"

@@ -153,3 +153,11 @@ def test_a_slider_covers_the_values_in_a_handy_number_of_steps(values):
 def test_a_slider_keeps_whole_numbers_whole_and_leaves_off_a_long_tail():
     assert slider_range(Attribute.numeric("x", [0, 3, 17])).step == 1
     assert usual_span(Attribute.numeric("x", [*range(999), 1e9]))[1] < 1000
+
+
+def test_a_class_is_only_called_commoner_than_its_rival():
+    data = table(list("a" * 9 + "bbbbcc"), x=[*["p"] * 9, *"qqqqqq"])
+    model = train(task_of(data), ModelOptions(smoothing=0))
+    assert explanation_sentence(explain(model, {0: 1.0})) == (
+        "The model says “b”, mainly because it is commoner than “c”."
+    )

@@ -9,9 +9,11 @@ from PySide6.QtWidgets import QPushButton
 
 from nbgui.core.bayes.model import train
 from nbgui.core.bayes.options import ModelOptions, Numeric, Prior
+from nbgui.core.bundled import sample_path
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.insight.case import case_of_row
 from nbgui.core.insight.explain import chance_between, explain
+from nbgui.core.io.read import read_file
 from nbgui.core.steps.learned import Discretize
 from nbgui.gui.focus import RowToExplain
 from nbgui.gui.tabs.visualize.explain import basis
@@ -66,7 +68,7 @@ def test_a_weather_homework_answer_can_be_checked(qtbot, show, workspace):
     press(qtbot, view, "Show the arithmetic")
     cells = view.answer.arithmetic.cells
     assert [column.text(1) for column in cells.columns[:2]] == ["outlook = sunny", "(2+1)/(9+3) = 0.25"]
-    press(qtbot, view, "Observed")
+    press(qtbot, view, "Laplace")
     assert workspace.options.prior is Prior.OBSERVED
     assert cells.columns[2].text(6).endswith("= 0.688")
     enter(qtbot, view, view.answer.settings.smoothing, "0")
@@ -203,10 +205,10 @@ def test_tab_goes_through_the_values_in_order_and_round_to_the_start(qtbot, show
     view = show("weather.numeric")
     view.case_panel.picker.setFocus()
     names = []
-    for _ in range(16):
+    for _ in range(10):
         qtbot.keyClick(view.focusWidget(), Qt.Key.Key_Tab)
         names.append(view.focusWidget().accessibleName())
-    assert names[:4] == ["Typical", "All unknown", "outlook", "Make outlook unknown"]
+    assert names[:6] == ["Typical", "All unknown", *(line.name.text() for line in view.case_panel.rows)]
     assert names[-1] == "Row to explain"
 
 
@@ -247,3 +249,61 @@ def test_awkward_data_is_explained(qtbot, show, workspace, columns):
         cells = " ".join(text for column in view.answer.arithmetic.cells.columns for text in column.values)
         assert not {"nan", "inf", "?"} & set(f"{drawn} {cells}".split())
         assert probabilities(view).sum() == pytest.approx(1)
+
+
+def test_the_textbooks_answer_is_one_click_away(qtbot, show):
+    view = show("weather.nominal")
+    for name, value in {
+        "outlook": "sunny",
+        "temperature": "cool",
+        "humidity": "high",
+        "windy": "TRUE",
+    }.items():
+        choice = control(view, name).choice
+        choice.activated.emit(choice.findText(value))
+        settle(view.workspace)
+    press(qtbot, view, "Show the arithmetic")
+    enter(qtbot, view, view.answer.settings.smoothing, "0")
+    assert not any(choice.isChecked() for choice in view.answer.settings.conventions.buttons)
+    for convention, answer in ("Textbook", "79.5%"), ("Laplace", "72.0%"), ("Weka", "73.5%"):
+        press(qtbot, view, convention)
+        assert view.answer.chances.entries()[0] == (1, "no", answer)
+
+
+def test_the_steps_of_the_arithmetic_stay_in_view_as_the_classes_scroll(qtbot, show):
+    view = show("glass")
+    press(qtbot, view, "Show the arithmetic")
+    steps, bar = view.answer.arithmetic.verticalHeader(), view.answer.arithmetic.horizontalScrollBar()
+    before = steps.grab().toImage()
+    bar.setValue(bar.maximum())
+    assert bar.value() > 0
+    assert steps.isVisible()
+    assert steps.grab().toImage() == before
+
+
+def test_a_rows_one_tab_stop_also_slides_and_forgets(qtbot, show, workspace):
+    view = show("weather.numeric")
+    field = control(view, "humidity").field
+    enter(qtbot, view, field, "70")
+    qtbot.keyClick(field, Qt.Key.Key_Up)
+    qtbot.keyClick(control(view, "outlook").choice, Qt.Key.Key_Delete)
+    settle(workspace)
+    assert workspace.focus.case[2] == float(field.text()) > 70
+    assert 0 not in workspace.focus.case
+
+
+def test_a_row_of_a_test_file_is_explained_with_that_files_values(qtbot, show, workspace):
+    view = show(sample("iris").take(np.arange(0, 150, 3)))
+    workspace.set_test_file(read_file(sample_path("iris")))
+    workspace.run()
+    settle(workspace)
+    run = workspace.current_run
+    workspace.focus.explain(RowToExplain(133, run))
+    settle(workspace)
+    assert view.case_panel.title.text() == "Row 134 of the test file"
+    assert "had not seen the test file" in view.source_bar.text
+    assert probabilities(view) == pytest.approx(run.outcome.predictions.probabilities[:, 133])
+    case = case_of_row(sample("iris"), 133, range(4))
+    assert view.scene.explanation.case == case
+    press(qtbot, view, "Use the current model")
+    assert (view.case_panel.title.text(), view.scene.explanation.case) == ("A made-up case", case)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
 
 from nbgui.core.bayes.normal import Normal
-from nbgui.core.bayes.options import Prior
+from nbgui.core.bayes.options import ModelOptions, Prior
 from nbgui.core.errors import UserError
 from nbgui.core.glossary import meaning
 from nbgui.core.insight.explain import Explanation
@@ -16,11 +16,18 @@ from nbgui.gui import theme
 from nbgui.gui.tabs.visualize.explain.arithmetic_table import ArithmeticTable
 from nbgui.gui.tabs.visualize.explain.chances import Chances
 from nbgui.gui.tabs.visualize.explain.value_row import NumberField
-from nbgui.gui.widgets.controls import Segmented, button, combo, disable_because
+from nbgui.gui.widgets.controls import Segmented, button, combo, disable_because, named
 from nbgui.gui.widgets.layout import STRETCH, Card, holder, row
 from nbgui.gui.widgets.text import ElidedLabel, label, line_height, text_width, tooltip
 from nbgui.gui.widgets.waterfall import Waterfall
 from nbgui.gui.workspace import Workspace
+
+# Glossary key: (title, prior, smoothing)
+_CONVENTIONS = {
+    "weka-convention": ("Weka", Prior.SMOOTHED, 1.0),
+    "textbook-convention": ("Textbook", Prior.OBSERVED, 0.0),
+    "laplace-convention": ("Laplace", Prior.OBSERVED, 1.0),
+}
 
 
 class Settings(QWidget):
@@ -29,31 +36,46 @@ class Settings(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        tips = [meaning(f"prior-{prior}") for prior in Prior]
-        self.prior = Segmented("Prior", [prior.capitalize() for prior in Prior], tips)
+        titles, tips = [title for title, _, _ in _CONVENTIONS.values()], [*map(meaning, _CONVENTIONS)]
+        self.conventions = Segmented("Way of counting", titles, tips)
+        self.prior = combo("Prior", [f"{prior.capitalize()} prior" for prior in Prior], tip=meaning("prior"))
+        for index, prior in enumerate(Prior):
+            self.prior.setItemData(index, tooltip(meaning(f"prior-{prior}")), Qt.ItemDataRole.ToolTipRole)
         self.smoothing = NumberField("Smoothing")
         self.smoothing.setFixedWidth(text_width("0.001") + 24)
         self.smoothing.setToolTip(tooltip(meaning("smoothing")))
-        self.rounding = QCheckBox("Round to precision")
-        self.rounding.setToolTip(tooltip(meaning("round-to-precision")))
-        prior, smoothing = (
-            label(term.capitalize(), "muted", tip=meaning(term)) for term in ("prior", "smoothing")
-        )
-        self.setLayout(row(prior, self.prior, 4, smoothing, self.smoothing, 4, self.rounding))
-        self.prior.changed.connect(self._set_prior)
+        self.rounding = named(QCheckBox("Round"), "Round to precision", meaning("round-to-precision"))
+        smoothing = label("Smoothing", "muted", tip=meaning("smoothing"))
+        self.setLayout(row(self.conventions, self.prior, smoothing, self.smoothing, self.rounding))
+        self.conventions.changed.connect(self._set_convention)
+        self.prior.activated.connect(self._set_prior)
         self.smoothing.entered.connect(self._set_smoothing)
         self.rounding.clicked.connect(self._set_rounding)
 
     def show_options(self, explanation: Explanation, fixed: bool) -> None:
         options = explanation.model.options if fixed else self._workspace.options
-        self.prior.set_index(list(Prior).index(options.prior))
+        self._show_convention(options)
+        self.prior.setCurrentIndex(list(Prior).index(options.prior))
         self.smoothing.show_value(options.smoothing)
         self.rounding.setChecked(options.round_to_precision)
         parts = explanation.model.parts.values()
         self.rounding.setVisible(any(isinstance(part.estimator, Normal) for part in parts))
         reason = "A result keeps the options that it was made with. Use the current model to change them."
-        for control in (*self.prior.buttons, self.smoothing, self.rounding):
+        for control in (*self.conventions.buttons, self.prior, self.smoothing, self.rounding):
             disable_because(control, reason if fixed else None)
+
+    def _show_convention(self, options: ModelOptions) -> None:
+        """A mixture of them is none of them."""
+        group = self.conventions.buttons[0].group()
+        group.setExclusive(False)
+        with QSignalBlocker(self.conventions):
+            for choice, (_, *values) in zip(self.conventions.buttons, _CONVENTIONS.values(), strict=True):
+                choice.setChecked(values == [options.prior, options.smoothing])
+        group.setExclusive(True)
+
+    def _set_convention(self, index: int) -> None:
+        _, prior, smoothing = list(_CONVENTIONS.values())[index]
+        self._workspace.set_options(replace(self._workspace.options, prior=prior, smoothing=smoothing))
 
     def _set_prior(self, index: int) -> None:
         self._workspace.set_options(replace(self._workspace.options, prior=list(Prior)[index]))
@@ -81,6 +103,7 @@ class AnswerPanel(Card):
         self._labels: tuple[str, ...] = ()
         self._chosen: tuple[int, int] | None = None  # By the user; otherwise the two likeliest.
         self.chances, self.waterfall = Chances(), Waterfall()
+        self.waterfall.menu_on_the_left = True
         self.sentence = label(role="lead", wrap=True)
         self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.sentence.setMinimumWidth(200)
@@ -146,6 +169,7 @@ class AnswerPanel(Card):
             with QSignalBlocker(chooser):
                 chooser.setCurrentIndex(of_class)
         self.waterfall.show_evidence(explanation, *sides)
+        self.waterfall.setAccessibleName("Evidence for " + " against ".join(self._labels[at] for at in sides))
 
     def _choose_classes(self) -> None:
         favoured, rival = self.favoured.currentIndex(), self.rival.currentIndex()

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtCore import QLineF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QResizeEvent
-from PySide6.QtWidgets import QStyleOptionViewItem
+from PySide6.QtWidgets import QHeaderView, QStyleOptionViewItem
 
 from nbgui.core.glossary import meaning
 from nbgui.core.insight.explain import Explanation
@@ -71,20 +71,43 @@ class _Cells(TableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         if role == Qt.ItemDataRole.DecorationRole and orientation == Qt.Orientation.Horizontal:
             return chip(self.sheet.classes[section - 1]) if 0 < section < len(self.columns) else None
+        if orientation == Qt.Orientation.Vertical and section < self.rowCount():
+            title = self.sheet.title(section)
+            if role == Qt.ItemDataRole.ToolTipRole:
+                return tooltip(f"{title}\n{meaning(self.sheet.term(section))}")
+            return title if role == Qt.ItemDataRole.AccessibleTextRole else None
         return super().headerData(section, orientation, role)
 
     def data(self, index: Index, role: int = 0) -> Any:
-        if role == Qt.ItemDataRole.ToolTipRole and index.column() == 0:
-            return tooltip(f"{self.sheet.title(index.row())}\n{meaning(self.sheet.term(index.row()))}")
         if role == Qt.ItemDataRole.ToolTipRole:
             return tooltip(self.columns[index.column()].text(index.row()) or "")
         return super().data(index, role)
+
+
+class _Steps(QHeaderView):
+    """Stands in for the first column, as a margin stays in view while the classes scroll."""
+
+    def __init__(self, cells: _Cells) -> None:
+        super().__init__(Qt.Orientation.Vertical)
+        self._cells = cells
+        self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+
+    def sizeHint(self) -> QSize:
+        return QSize(round(theme.scaled(230 if len(self._cells.columns) <= 3 else 170)), 0)
+
+    def paintSection(self, painter: QPainter, rect: QRect, line: int) -> None:
+        painter.fillRect(rect, theme.colour("surface"))
+        painter.fillRect(rect.left(), rect.bottom(), rect.width(), 1, theme.colour("grid"))
+        sheet = self._cells.sheet
+        _draw_title(painter, _begin_line(painter, rect.adjusted(5, 0, -5, 0), sheet, line), sheet, line)
 
 
 class ArithmeticTable(Table):
     def __init__(self, jobs: Jobs) -> None:
         self._cells = _Cells()
         super().__init__(jobs, "Arithmetic", self._cells)
+        self.setVerticalHeader(_Steps(self._cells))
+        self.setCornerButtonEnabled(False)
         self.setItemDelegate(_Typesetter(self))
         self.horizontalHeader().setSectionsClickable(False)
         self.setVerticalScrollMode(Table.ScrollMode.ScrollPerPixel)
@@ -100,12 +123,14 @@ class ArithmeticTable(Table):
         sheet = self._cells.sheet = _Sheet(Arithmetic(explanation), classes)
         lines, place = sheet.product_line + 2, self.verticalScrollBar().value()
         width = 270 if len(labels) == 2 else 200
-        columns = [Column("Step", _Texts(lines, sheet.title), right=False, width=width - 40)]
+        columns = [Column("Step", _Texts(lines, sheet.title), width=0)]
         columns += [
             Column(labels[at], _Texts(lines, partial(sheet.working, at)), right=False, width=width)
             for at in classes
         ]
         self.show_columns(columns)
+        self.hideColumn(0)  # It is there for copies and exports.
+        self.verticalHeader().show()
         self._make_room()
         self.verticalScrollBar().setValue(place)
 
@@ -126,20 +151,21 @@ class _Typesetter(CellDelegate):
 
     def paint_cell(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         sheet, line = self._table.sheet, index.row()
-        box = QRectF(0, 0, option.rect.width() - 6, 2 * line_height() + 2)
-        box.moveCenter(QRectF(option.rect).center())
+        of_class = sheet.classes[index.column() - 1]
+        wins = line >= sheet.product_line and of_class == sheet.sums.explanation.predicted
         painter.save()
-        if line == sheet.product_line:
-            painter.fillRect(
-                QRectF(option.rect).adjusted(-5, 0, 5, 1 - option.rect.height()), theme.colour("faint")
-            )
-        if index.column() == 0:
-            _draw_title(painter, box, sheet, line)
-        else:
-            of_class = sheet.classes[index.column() - 1]
-            wins = line >= sheet.product_line and of_class == sheet.sums.explanation.predicted
-            _draw_working(painter, box, sheet.working(of_class, line), "strong" if wins else "body")
+        box = _begin_line(painter, option.rect, sheet, line)
+        _draw_working(painter, box, sheet.working(of_class, line), "strong" if wins else "body")
         painter.restore()
+
+
+def _begin_line(painter: QPainter, rect: QRect, sheet: _Sheet, line: int) -> QRectF:
+    """Rules off the product, and returns the room for two lines of text."""
+    if line == sheet.product_line:
+        painter.fillRect(rect.adjusted(-5, 0, 5, 1 - rect.height()), theme.colour("faint"))
+    box = QRectF(0, 0, rect.width() - 6, 2 * line_height() + 2)
+    box.moveCenter(QRectF(rect).center())
+    return box
 
 
 def _halves(box: QRectF) -> tuple[QRectF, QRectF]:

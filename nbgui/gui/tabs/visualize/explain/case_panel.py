@@ -196,8 +196,8 @@ class CasePanel(Card):
         line = ValueRow()
         line.changed.connect(self.value_changed)
         self._list.insertWidget(len(self.rows) + 1, line)
-        before = self.rows[-1].forget if self.rows else self.search
-        for first, second in pairwise((before, line.choice, line.slider, line.field, line.forget)):
+        before = self.rows[-1].field if self.rows else self.search
+        for first, second in pairwise((before, line.choice, line.slider, line.field)):
             self.setTabOrder(first, second)
         self.rows.append(line)
 

@@ -9,7 +9,7 @@ from nbgui.core.insight.explain import Explanation
 from nbgui.core.reports.explanation import chance
 from nbgui.gui import theme
 from nbgui.gui.theme import scaled
-from nbgui.gui.widgets.picture import Picture
+from nbgui.gui.widgets.picture import CORNER, Picture
 from nbgui.gui.widgets.text import CENTRE, draw_text, line_height, text_width
 
 _LISTED = 20
@@ -51,7 +51,7 @@ class Chances(Picture):
     def paint(self, painter: QPainter, rect: QRectF) -> None:
         if self.explanation is None:
             return
-        line = QRectF(0, 0, rect.width(), line_height("title") + scaled(2))
+        line = QRectF(0, 0, rect.width() - CORNER - 4, line_height("title") + scaled(2))
         self._draw_verdict(painter, line)
         self._draw_entries(painter, line, len(self.explanation.scores))
         bar = QRectF(0, rect.bottom() - scaled(12), rect.width(), scaled(12))

@@ -3,7 +3,8 @@
 import math
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QStringListModel, Qt, Signal
-from PySide6.QtWidgets import QLineEdit, QSlider, QToolTip, QWidget
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication, QLineEdit, QSlider, QToolTip, QWidget
 
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.insight.case import SliderRange
@@ -13,6 +14,7 @@ from nbgui.gui.widgets.text import RIGHT, ElidedLabel, text_width, tooltip
 
 UNKNOWN = "(unknown)"
 _IDLE_SLIDER = "QSlider::handle:horizontal { border-color: palette(mid); background: palette(base); }"
+_SLIDING_KEYS = Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown
 
 
 class NumberField(QLineEdit):
@@ -77,8 +79,12 @@ class ValueRow(QWidget):
         self.choice.activated.connect(lambda at: self._change(at - 1.0 if at else None))
         self.slider.valueChanged.connect(self._slide)
         self.field.entered.connect(self._change)
-        for control in (self.choice, self.slider):
-            control.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        # One Tab stop a row: the drop-down or the field can do all that the slider and the button do.
+        self.choice.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.slider.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.forget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.field.setToolTip(tooltip("Type a number, or press ↑ and ↓. An empty field is unknown."))
+        for control in (self.choice, self.slider, self.field):
             control.installEventFilter(self)
 
     def stand_for(
@@ -102,7 +108,7 @@ class ValueRow(QWidget):
         self.forget.setAccessibleName(f"Make {attribute.name} unknown")
 
     def take_focus(self) -> None:
-        (self.choice if self._range is None else self.slider).setFocus()
+        (self.choice if self._range is None else self.field).setFocus()
 
     def show_value(self, value: float | None) -> None:
         if self.forget.isEnabled() == (value is None):
@@ -118,6 +124,13 @@ class ValueRow(QWidget):
                 self.slider.setValue(0 if value is None else self._range.place(value))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
+            if watched is self.field and event.key() in _SLIDING_KEYS:
+                self.field.editingFinished.emit()  # So that it steps on from what has been typed.
+                return QApplication.sendEvent(self.slider, event)
+            if watched is not self.field and event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+                self._change(None)
+                return True
         # Scrolling the list must not change the values that pass under the pointer.
         if event.type() == QEvent.Type.Wheel and isinstance(watched, QWidget) and not watched.hasFocus():
             event.ignore()
