@@ -154,7 +154,8 @@ def learning_curve(lesson: Lesson, progress: Progress = silent) -> LearningCurve
 
     classes = Task(Dataset("", (task.class_attribute,), task.table.weights), 0)
     sizes = np.cumsum([classes.take(lesson.training[batch]).class_weights for batch in batches], axis=0)
-    scores = np.repeat(log_priors(sizes, lesson.options.prior).T[:, :, None], len(tested), axis=2)
+    # Not np.repeat, which holds the GIL.
+    scores = np.add(log_priors(sizes, lesson.options.prior).T[:, :, None], np.zeros(len(tested)), order="C")
     for evidence in spread(weigh, range(len(task.predictors)), len(lesson.training)):
         scores += evidence
     actual, commonest = task.classes.take(tested), int(sizes[-1].argmax())

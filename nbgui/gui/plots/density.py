@@ -79,6 +79,8 @@ class DensityPlot(Plot):
             x, curves = drawing.curve_points(density, log)
             fill = drawing.fill_for(len(scene.weighed)) * (0.4 if scene.with_data else 1)
             width = 2.2 if len(classes) <= drawing.MOST_HISTOGRAMS else 1.5
+            if density.stepped and len(classes) > drawing.MOST_HISTOGRAMS:
+                width = 1  # Qt strokes many wide staircases too slowly.
             marks += [
                 Curve(
                     *drawing.rising(x, curves[i] * scene.scales[i], least), colour=i, fill=fill, width=width
@@ -89,7 +91,7 @@ class DensityPlot(Plot):
             marks += _dots(scene, density, least)
         changes = density.changes.tolist() if len(density.changes) <= _MOST_RULES else []
         pins = _pinned(scene.pin, density, top)
-        spikes = [] if log or scene.final else _spikes(scene, density, top)
+        spikes = [] if log else _spikes(scene, density, top)
         self.cut_off = bool(spikes)
         marks += [*pins, *spikes, *(Rule(at, colour="faint") for at in changes)]
         lower = drawing.chance_bands(density, scene.stacked)
@@ -163,8 +165,9 @@ def _top(scene: Scene) -> float:
 def _spikes(scene: Scene, density: Density, top: float) -> list[Mark]:
     places, heights = density.peaks()
     heights = heights * scene.scales
+    level = 0.88 * top if scene.final else top  # Under the label of the newest row.
     return [
-        Text(places[index], top, f" ↑ {number(heights[index], 3)}", colour=index, anchor=(-0.15, 0))
+        Text(places[index], level, f" ↑ {number(heights[index], 3)}", colour=index, anchor=(-0.15, 0))
         for index in scene.weighed
         if heights[index] > top
     ]

@@ -23,7 +23,8 @@ GROUP_WIDTH = 0.78
 def drawn_classes(shown: Estimate, single: int | None = None) -> list[int]:
     """The classes with values, or the largest of them and the one that is singled out."""
     largest = np.argsort(-shown.weights, kind="stable")[:MOST_CLASSES].tolist()
-    return sorted(index for index in {*largest, single} if index is not None and shown.known[index])
+    known = shown.known
+    return sorted(index for index in {*largest, single} if index is not None and known[index])
 
 
 def fill_for(class_count: int) -> float:

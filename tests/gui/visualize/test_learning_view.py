@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from nbgui.core.bayes.options import ModelOptions, Numeric
 from nbgui.core.formatting import percent
 from nbgui.core.insight.learning import Lesson, learning_curve
-from nbgui.gui.plots.marks import Bars, Curve
+from nbgui.gui.plots.marks import Bars, Curve, Text
 from nbgui.gui.tabs.visualize.learning.view import LearningView
 from tests.driving import open_dataset, open_sample, settle
 from tests.tables import table
@@ -81,3 +81,12 @@ def test_one_class_gets_an_explanation(view, workspace):
     open_dataset(workspace, table(["a", "a"], x=[1, 2]))
     assert view.empty.isVisible()
     assert "nothing to tell apart" in view.empty.text
+
+
+def test_the_abrupt_first_frames_are_explained(view, workspace):
+    open_sample(workspace, "iris")
+    assert view.replay.note.text() == ""
+    view.player.go_to(1)
+    settle(workspace)
+    assert "a spike at 0" in view.replay.note.text()
+    assert any(isinstance(mark, Text) and "↑" in mark.text for mark in view.replay.plot.marks)

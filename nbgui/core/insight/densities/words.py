@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from nbgui.core.arrays import Floats
+from nbgui.core.bayes.options import Numeric
 from nbgui.core.formatting import listed, number, percent, quoted
 from nbgui.core.insight.densities.estimate import Blank, Density, Estimate, Shares
 
@@ -101,3 +102,14 @@ def _most_telling_label(shares: Shares) -> str:
         f"{quoted(shares.classes[index])} from {percent(shares.priors[index], 0)} "
         f"to {percent(shares.chances[index, label], 0)}."
     )
+
+
+def early_note(shown: Estimate, final: Estimate) -> str:
+    """Why the picture is so abrupt while a class that is still learning has hardly any values."""
+    if not isinstance(shown, Density) or shown.bins or not shown.known.any():
+        return ""
+    weights = shown.weights[final.known]
+    if (weights >= np.minimum(2, final.weights[final.known])).all():
+        return ""
+    unseen = ", and one with none a spike at 0" * (shown.estimator is Numeric.NORMAL and not weights.all())
+    return f"A class with one value so far is a spike{unseen}. Far from every curve, the prior decides."

@@ -11,6 +11,7 @@ from nbgui.core.errors import UserError
 from nbgui.core.formatting import counted, percent
 from nbgui.core.insight.densities.estimate import Blank
 from nbgui.core.insight.densities.gallery import attribute_to_show
+from nbgui.core.insight.densities.words import early_note
 from nbgui.core.insight.learning import LearningCurve, Lesson, Moment, Replay, learning_curve
 from nbgui.core.work import Progress
 from nbgui.gui.plots.density import DensityPlot, Pin, Scene, Switches
@@ -21,6 +22,8 @@ from nbgui.gui.widgets.layout import column, holder, row
 from nbgui.gui.widgets.messages import EmptyState
 from nbgui.gui.widgets.text import ElidedLabel, label
 from nbgui.gui.workspace import Workspace
+
+_CUT_OFF = "↑ marks a peak that runs off the top: values that lie close together make a tall, narrow curve."
 
 
 class ReplayPane(JobView[tuple[Replay, Moment]]):
@@ -33,7 +36,8 @@ class ReplayPane(JobView[tuple[Replay, Moment]]):
         self.plot, self._blank, pages = DensityPlot("The attribute so far"), EmptyState(), QStackedWidget()
         for page in (self.plot, self._blank):
             pages.addWidget(page)
-        super().__init__(workspace.jobs, pages)
+        self.note = ElidedLabel(role="small")
+        super().__init__(workspace.jobs, holder(column((pages, 1), self.note, gap=2)))
         self._workspace, self._player, self._pages = workspace, player, pages
         self.replay: Replay | None = None
         self.moment: Moment | None = None
@@ -78,6 +82,8 @@ class ReplayPane(JobView[tuple[Replay, Moment]]):
             pin = Pin(moment.newest[0], "Newest row", moment.newest[1])
         single = self._workspace.focus.singled_class
         self.plot.show_scene(Scene(shown, Switches(kernels=False), single, pin, final=final))
+        self.plot.setAccessibleName(f"{final.name} after {counted(moment.rows, 'row')}")
+        self.note.setText(early_note(shown, final) or (_CUT_OFF if self.plot.cut_off else ""))
         self.drawn.emit()
 
     def explain(self, error: UserError) -> None:
