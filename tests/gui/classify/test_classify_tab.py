@@ -61,6 +61,7 @@ def test_run_shows_the_verdict_and_a_cell_leads_to_its_rows(workspace, tab):
     rows = tab.result.pages.currentWidget().table
     assert rows.model().rowCount() == 104
     rows.setCurrentIndex(rows.model().index(0, 0))
+    assert tab.focusWidget() is rows
     QTest.keyClick(rows, Qt.Key.Key_Return)
     asked = workspace.focus.row
     found = asked.run.outcome.predictions
@@ -69,6 +70,7 @@ def test_run_shows_the_verdict_and_a_cell_leads_to_its_rows(workspace, tab):
 
 def test_the_matrix_works_by_keyboard(workspace, tab):
     click(workspace, tab.run)
+    tab.result.pages.page("Overview").matrix.setFocus()
     for key in (Qt.Key.Key_Right, Qt.Key.Key_Return):
         QTest.keyClick(tab.result.pages.page("Overview").matrix, key)
     settle(workspace)
@@ -104,6 +106,8 @@ def test_a_result_says_what_has_changed_and_stays_whole(workspace, tab):
     click(workspace, tab.runs.restore)
     assert not tab.result.change.isVisible()
     open_sample(workspace, "iris")
+    assert tab.result.empty.isVisible()
+    workspace.select_run(workspace.runs[0])
     assert tab.result.change.text() == "From earlier data"
     assert "422  78" in turn_to(workspace, tab, "Text").view.toPlainText()
 
@@ -244,3 +248,51 @@ def test_every_view_draws_awkward_data(workspace, tab, data):
         click(workspace, kind)
         assert "nan" not in curves.plot.svg().lower()
     assert (problems, len(workspace.runs), tab.width(), tab.height()) == ([], 2, 1260, 570)
+
+
+def test_the_threshold_and_costs_belong_to_one_class_of_one_dataset(workspace, tab):
+    click(workspace, tab.run)
+    page = turn_to(workspace, tab, "Curves")
+    panel = page.panel
+
+    def choose():
+        type_into(panel.miss, "5")
+        QTest.keyClick(panel.slider.slider, Qt.Key.Key_Home)
+
+    choose()
+    click(workspace, tab.model.numeric.buttons[1])
+    click(workspace, tab.run)
+    assert (panel.threshold, panel.miss.value()) == (0, 5)
+    QTest.keyClick(page.classes, Qt.Key.Key_Up)
+    settle(workspace)
+    assert (panel.threshold, panel.miss.value()) == (0.5, 1)
+    choose()
+    open_sample(workspace, "credit-g")
+    click(workspace, tab.run)
+    assert (panel.threshold, panel.miss.value()) == (0.5, 1)
+
+
+def test_badly_fitting_bells_lead_to_densities(workspace, tab, monkeypatch):
+    link, shown = tab.result.fit_hint.link, []
+    monkeypatch.setattr(workspace.focus, "show_densities", shown.append)
+    open_sample(workspace, "iris")
+    click(workspace, tab.run)
+    assert not link.isVisible()
+    place = tab.result.verdict.pos()
+    open_sample(workspace, "glass")
+    click(workspace, tab.run)
+    assert link.isVisible()
+    assert tab.result.verdict.pos() == place
+    click(workspace, link)
+    assert link.text().endswith(workspace.prepared.table.attributes[shown[0]].name)
+    click(workspace, tab.model.numeric.buttons[1])
+    assert not link.isVisible()
+    click(workspace, tab.run)
+    assert not link.isVisible()
+
+
+def test_advanced_leaves_the_test_in_view(workspace, tab):
+    click(workspace, tab.model.advanced.toggle)
+    settle(workspace, turns=10)
+    for field in (tab.model.numeric, tab.plan.folds):
+        assert field.visibleRegion().boundingRect() == field.rect()

@@ -65,7 +65,6 @@ class CurvePlot(Plot):
     ) -> None:
         """The first series is the current result, whose decision is marked."""
         self._kind, self._series = kind, series
-        self.setAccessibleName(f"{kind.value} curve")
         marks = _guides(kind, decision, threshold)
         keys: list[Key] = []
         for place, one in reversed(list(enumerate(series))):

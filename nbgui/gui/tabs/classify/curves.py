@@ -28,6 +28,7 @@ _TIPS = [meaning(key) for key in ("roc-curve", "precision-recall-curve", "calibr
 
 @dataclass(frozen=True, eq=False)
 class Traced:
+    subject: object  # the data, the attribute that is predicted, and the class
     label: str
     sweep: Sweep  # of the current run
     series: list[Series]  # the current run's first
@@ -65,11 +66,13 @@ class CurvesPage(ResultPage[Traced]):
         name, candidates = self._labels[self.classes.currentIndex()], self._candidates()
         disable_because(self.overlay, None if candidates else "No other result has this class.")
         others = [(other.name, outcome) for other, outcome, shown in candidates if shown]
-        return partial(_trace, name, [(run.name, result), *others])
+        return partial(
+            _trace, (run.setup.source, result.task.target, name), name, [(run.name, result), *others]
+        )
 
     def draw(self, traced: Traced) -> None:
         self._traced = traced
-        self.panel.show_sweep(traced.sweep, traced.label)
+        self.panel.show_sweep(traced.sweep, traced.label, traced.subject)
 
     def _list_classes(self, run: Run, result: Result) -> None:
         """It starts on the rarest class that was tested, which is usually the one that matters."""
@@ -127,9 +130,10 @@ class CurvesPage(ResultPage[Traced]):
         if self._traced is not None:
             kind = list(CurveKind)[self.kind.index]
             self.plot.show_curves(kind, self._traced.series, self.panel.decision, self.panel.threshold)
+            self.plot.setAccessibleName(f"{kind.value} curve of {self._traced.label}")
 
 
-def _trace(name: str, results: list[tuple[str, Result]], progress: Progress) -> Traced:
+def _trace(subject: object, name: str, results: list[tuple[str, Result]], progress: Progress) -> Traced:
     series = []
     for done, (title, result) in reversed(list(enumerate(results))):  # The current run's sweep is kept.
         progress(1 - (done + 1) / len(results))
@@ -138,4 +142,4 @@ def _trace(name: str, results: list[tuple[str, Result]], progress: Progress) -> 
         colour = OTHER_COLOURS[done - 1] if done else index
         curves = Curves.of(result.predictions, index, sweep)
         series.append(Series(title, colour, curves, figures.roc_area[index], figures.prc_area[index]))
-    return Traced(name, sweep, series[::-1])
+    return Traced(subject, name, sweep, series[::-1])

@@ -74,7 +74,7 @@ class ModelPanel(QWidget):
         )
         return Disclosure(
             "Advanced",
-            column(label("Prior", "small", tip=meaning("prior")), self.prior, gap=2),
+            row(label("Prior", "small", tip=meaning("prior")), (self.prior, 1)),
             row(self.smoothing.titled(), self.bandwidth.titled()),
             column(self.rounding, self.weka_rounding, gap=2),
         )

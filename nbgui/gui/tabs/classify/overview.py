@@ -85,6 +85,7 @@ class Overview(ResultPage[Result]):
         for place in range(self._side.count()):
             self._side.setStretch(place, int(beside == (place in (0, 3))))
         self.matrix.show_result(result)
+        self.matrix.setAccessibleName(f"Confusion matrix of {result.task.table.name}")
         self.spread.show_result(result)
         self.figures["accuracy"].setText(percent(metrics.accuracy))
         self.figures["kappa"].setText(fixed(metrics.kappa))

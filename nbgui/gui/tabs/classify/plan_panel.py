@@ -56,8 +56,14 @@ class PlanPanel(QWidget):
         self._explanation = label(role="small", wrap=True)
         self._boxes = {field: field.titled() for field in (self.folds, self.repeats, self.percent, self.seed)}
         fields = row(*((box, 1) for box in self._boxes.values()))
-        parts = self.kind, fields, self.in_order, self._file_line, self._explanation
-        self.setLayout(column(label("Test", "heading"), *parts, gap=6))
+        parts = (
+            row(label("Test", "heading"), (self.kind, 1)),
+            fields,
+            self.in_order,
+            self._file_line,
+            self._explanation,
+        )
+        self.setLayout(column(*parts, gap=6))
         workspace.plan_changed.connect(self._follow)
         self._follow()
 

@@ -14,6 +14,7 @@ from nbgui.core.evaluation.runs import Run
 from nbgui.core.formatting import quoted
 from nbgui.gui.tabs.classify.comparison import ComparisonView
 from nbgui.gui.tabs.classify.curves import CurvesPage
+from nbgui.gui.tabs.classify.fit_hint import FitHint
 from nbgui.gui.tabs.classify.model_page import ModelPage
 from nbgui.gui.tabs.classify.other_files import predict_file
 from nbgui.gui.tabs.classify.overview import Overview
@@ -46,6 +47,7 @@ class ResultView(Card):
         self.origin, self.change = ElidedLabel(role="muted"), ElidedLabel(role="strong")
         self.run_again = button("Run again", self._run_again, kind="link")
         self._change_line = holder(row(Symbol("clock", "warning"), self.change, self.run_again, gap=6))
+        self.fit_hint = FitHint(workspace)
         tip = "Add this model’s answers to a file of new rows"
         self.predict = button("Predict a file…", self._predict, kind="flat", icon="file", tip=tip)
         self.messages, self.verdict = MessageBar(), VerdictView()
@@ -56,7 +58,7 @@ class ResultView(Card):
         self._switch_line = row(self.pages.switch, STRETCH)
         self._paged = holder(column(self._switch_line, (self.pages, 1)))
         self.comparison = ComparisonView(workspace)
-        top = row(self.origin, 8, self._change_line, STRETCH, self.predict)
+        top = row(self.origin, 8, self._change_line, STRETCH, self.fit_hint.link, self.predict)
         self._result = holder(column(top, self.verdict, 12, (self._paged, 1), (self.comparison, 1), gap=0))
         self.empty = EmptyState(
             "How well can the class be predicted?",
@@ -94,6 +96,7 @@ class ResultView(Card):
         assert isinstance(rows, RowsPage)
         rows.show_cell(actual, predicted)
         self.pages.open("Rows")
+        rows.table.setFocus()
 
     def _follow(self) -> None:
         run = self._workspace.current_run
@@ -104,7 +107,7 @@ class ResultView(Card):
             self.origin.setText(f"{run.name}  —  {quoted(task.class_attribute.name)} in {task.table.name}")
             if run.outcome is not self._outcome:
                 self._show(run)
-            self._say_what_changed()
+        self._say_what_changed()
         (self._result if run is None else self.empty).hide()
         (self.empty if run is None else self._result).show()
 
@@ -125,6 +128,7 @@ class ResultView(Card):
         change = "" if run is None else _what_changed(self._workspace, run)
         self.change.setText(change)
         self._change_line.setVisible(bool(change))
+        self.fit_hint.follow(None if change else run)
 
     def _run_again(self) -> None:
         (self._workspace.compare if isinstance(self._outcome, Comparison) else self._workspace.run)()

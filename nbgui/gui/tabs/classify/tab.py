@@ -19,9 +19,11 @@ class ClassifyTab(QWidget):
         self.model, self.plan = ModelPanel(workspace), PlanPanel(workspace)
         self.run = button("Run", workspace.run, kind="primary", icon="run", tip="Test the model (Ctrl+R)")
         self.compare = button("Compare all", workspace.compare, icon="compare", tip=meaning("compare-all"))
-        settings = _Snug(holder(column(self.model, self.plan, gap=4)))
+        settings = _Snug(holder(column(self.model, self.plan, gap=10)))
         card = Card("", settings, 2, row((self.run, 1), (self.compare, 1)))
         self.runs, self.result = RunList(workspace), ResultView(workspace)
+        # The list takes what room the settings leave, and asks for none.
+        self.runs.entries.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         side = holder(column(card, (self.runs, 1)))
         side.setMinimumWidth(292)
         splitter = Splitter("classify", side, self.result, shares=(1, 5))

@@ -26,6 +26,7 @@ class ThresholdPanel(QWidget):
         super().__init__()
         self._jobs = jobs
         self._sweep: Sweep | None = None
+        self._subject: object = None
         self.decision = Decision(0, 0, 0, 0)
         self.slider = Slider("Threshold", 0, 1, 0.5, format=_reading, stacked=True, tip=meaning("threshold"))
         self.slider.changed.connect(self._withdraw_choice)
@@ -34,8 +35,6 @@ class ThresholdPanel(QWidget):
             NumberField(title, 0, 1e9, self._withdraw_choice, decimals=6, tip=meaning(key))
             for title, key in (("Cost of a miss", "miss"), ("Of a false alarm", "false-alarm"))
         )
-        for field in (self.miss, self.false_alarm):
-            field.show_value(1)
         self.total = ElidedLabel(role="strong")
         self.cheapest = button(
             "Cheapest", self._find_cheapest, tip="Go to the threshold with the lowest cost"
@@ -50,8 +49,13 @@ class ThresholdPanel(QWidget):
     def threshold(self) -> float:
         return self.slider.value
 
-    def show_sweep(self, sweep: Sweep, name: str) -> None:
-        self._sweep, self.matrix.name = sweep, name
+    def show_sweep(self, sweep: Sweep, name: str, subject: object) -> None:
+        """The threshold and the costs stay for as long as `subject`, which they were chosen for, does."""
+        if subject != self._subject:
+            self.slider.set_value(0.5)
+            for field in (self.miss, self.false_alarm):
+                field.show_value(1)
+        self._sweep, self.matrix.name, self._subject = sweep, name, subject
         self._withdraw_choice()
 
     def _costs(self) -> Costs:
