@@ -4,11 +4,14 @@ import re
 from dataclasses import replace
 
 import pytest
+from PySide6.QtWidgets import QApplication
 
 from nbgui.core.bayes.options import Numeric
 from nbgui.gui.focus import RowToExplain
+from nbgui.gui.widgets.picture import Picture
+from nbgui.gui.widgets.table import Table
 from tests.awkward import AWKWARD
-from tests.driving import open_dataset, settle, texts_on_screen, tour
+from tests.driving import open_dataset, settle, shown, texts_on_screen, tour
 
 
 def look(window, place):
@@ -30,6 +33,12 @@ def test_every_view(window, name):
     for place, act in tour(window, lambda: settle(workspace)):
         act()
         look(window, place)
+        for picture in shown(window, Picture):
+            assert not re.search(r'[ ,"]-?(nan|inf)[ ,"]', picture.svg()), place
+        for table in shown(window, Table):
+            table.copy()
+            settle(workspace)
+            assert not re.search(r"\bnan\b", QApplication.clipboard().text()), place
     for numeric in (Numeric.KERNEL, Numeric.DISCRETIZE):
         workspace.set_options(replace(workspace.options, numeric=numeric, smoothing=0))
         for index in range(len(workspace.prepared.table.attributes)):
@@ -38,6 +47,6 @@ def test_every_view(window, name):
     if workspace.current_run is not None:
         workspace.focus.explain(RowToExplain(0, workspace.current_run))
         look(window, "a tested row")
-        workspace.set_plan(replace(workspace.plan, folds=2))
+        workspace.set_plan(replace(workspace.plan, folds=2, repeats=2))
         window.start(workspace.compare)
         look(window, "the comparison")

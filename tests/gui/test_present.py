@@ -4,7 +4,7 @@ from threading import Event
 
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 from shiboken6 import isValid
 
 from nbgui.core.bayes.options import Numeric
@@ -190,7 +190,7 @@ def test_the_verdict_appears_when_a_slow_test_is_done(window, start, monkeypatch
     monkeypatch.setattr(show, "run_test", lambda *given: gate.wait(10) and run_test(*given))
     open_sample(window.workspace, "iris")
     slides = show.present(window.workspace, window)
-    qtbot.waitUntil(lambda: bool(slides.footer.chapters))
+    qtbot.waitUntil(lambda: any(button.text() == "Verdict" for button in shown(slides, QPushButton)))
     click(find_button(slides, "Verdict"))
     assert slides.notice.isVisible()
     gate.set()
