@@ -114,11 +114,6 @@ class Jobs(QObject):
         return any(job.key == key for job in self._jobs.values())
 
     @property
-    def busy(self) -> bool:
-        """Whether there is anything for Stop to stop."""
-        return any(job.label for job in self._jobs.values())
-
-    @property
     def idle(self) -> bool:
         """Whether every job has been delivered or cancelled."""
         return not self._jobs

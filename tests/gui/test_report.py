@@ -89,7 +89,7 @@ def test_stop_keeps_the_old_file(reporter, workspace, monkeypatch):
     monkeypatch.setattr(templates, "as_html", lambda story: writing.set() or (stopped.wait(30) and "new"))
     reporter.path.write_text("old")
     reporter.start()
-    assert writing.wait(30) and workspace.jobs.busy
+    assert writing.wait(30)
     workspace.jobs.stop()
     stopped.set()
     workspace.jobs.shutdown()
