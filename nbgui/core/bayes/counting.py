@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nbgui.core.arrays import Floats, Ints
 from nbgui.core.bayes.tally import Cells, Tally
@@ -47,25 +48,25 @@ class Lineup:
     def class_weights(self) -> Floats:
         """[fit, class]: the weight of each class's training rows."""
         slots = self.classes + 1
-        total = np.bincount(slots, minlength=self.class_count + 1)
+        total = np.bincount(slots, minlength=self.class_count + 1).astype(float)
         return self.training_weights(slots, total, range(self.fit_count))[:, 1:]
 
     def held(self, per_row: Ints, fits: range) -> Ints:
         """[fit, held-out row]"""
         return per_row[fits.start * self.held_out : fits.stop * self.held_out].reshape(len(fits), -1)
 
-    def training_rows(self, slots: Ints, total: Ints | Floats, fits: range) -> Ints | Floats:
+    def training_rows(self, slots: Ints, total: NDArray[Any], fits: range) -> NDArray[Any]:
         """[fit, slot]: how many training rows fall in each slot. It is the total less the fold's own."""
         counts = np.empty((len(fits), len(total)), dtype=total.dtype)
         counts[:] = total
         own = self.held(slots, fits) + np.arange(0, counts.size, len(total))[:, None]
         np.subtract.at(counts.ravel(), own.ravel(), total.dtype.type(1))
-        return counts  # type: ignore[return-value]
+        return counts
 
-    def training_weights(self, slots: Ints, total: Ints, fits: range) -> Floats:
-        """[fit, slot]: what the training rows in each slot weigh."""
+    def training_weights(self, slots: Ints, total: Floats, fits: range) -> Floats:
+        """[fit, slot]: what the training rows in each slot weigh. `total` counts all rows."""
         if self.weights is None:
-            return np.asarray(self.training_rows(slots, total.astype(float), fits), dtype=float)
+            return self.training_rows(slots, total, fits)
         # Subtracting fractions would leave traces of the held-out rows, so the others are added up.
         weights = np.empty((len(fits), len(total)))
         for line, fit in zip(weights, fits, strict=True):
@@ -98,11 +99,11 @@ class Counter:
         keys[lineup.classless] = classes * size + classes
         always = np.concatenate([np.arange(classes) * size, classes * size + np.arange(classes + 1)])
         slot_keys, self._slots = _renumber(keys, always)
-        self._slot_totals = np.bincount(self._slots, minlength=len(slot_keys))
+        self._slot_totals = np.bincount(self._slots, minlength=len(slot_keys)).astype(float)
         self.cells = Cells.of(slot_keys[: -classes - 1], self._values, classes)
 
     def tally(self, fits: range = range(1)) -> Tally:
-        rows = np.asarray(self._lineup.training_rows(self._places, self._place_totals, fits), dtype=np.int32)
+        rows = self._lineup.training_rows(self._places, self._place_totals, fits)
         weights = self._lineup.training_weights(self._slots, self._slot_totals, fits)
         cell_count = len(self.cells.keys)
         return Tally(

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from nbgui.core.arrays import Floats
+from nbgui.core.arrays import Floats, ratio
 from nbgui.core.bayes.tally import Tally
 
 DEFAULT_PRECISION = 0.01
@@ -27,18 +27,19 @@ class Lattice:
 
     @classmethod
     def of(cls, tally: Tally) -> Self:
-        precision, lowest = np.full(tally.fit_count, DEFAULT_PRECISION), np.zeros(tally.fit_count)
+        present = tally.rows > 0
+        sizes = np.array([np.count_nonzero(line) for line in present])
+        values = np.broadcast_to(tally.values, present.shape)[present]
+        starts = (sizes.cumsum() - sizes)[sizes > 0]
+        lowest, spans, gaps = np.zeros(len(sizes)), np.zeros(len(sizes)), np.empty(len(values))
+        lowest[sizes > 0] = values[starts]
         with np.errstate(over="ignore"):
-            for fit in range(tally.fit_count):
-                values = tally.present(fit)
-                if len(values) > 0:
-                    lowest[fit] = values[0]
-                if len(values) > 1:
-                    # A running sum, as Weka's: its last bit decides where half-way values go.
-                    # numpy adds in pairs, but subtracts in order.
-                    precision[fit] = -np.subtract.reduce(values[1:] - values[:-1], initial=0.0) / (
-                        len(values) - 1
-                    )
+            np.subtract(values[1:], values[:-1], out=gaps[1:])
+            gaps[starts] = 0
+            # A running sum, as Weka's: its last bit decides where half-way values go.
+            # numpy adds in pairs, but subtracts in order.
+            spans[sizes > 0] = -np.subtract.reduceat(gaps, starts)
+            precision = ratio(spans, np.maximum(sizes - 1, 0), otherwise=DEFAULT_PRECISION)
             precision = np.minimum(precision, np.finfo(float).max)
             return cls(precision, np.rint(lowest / precision).clip(-FARTHEST_STEP, FARTHEST_STEP))
 

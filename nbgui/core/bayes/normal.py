@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -46,7 +47,8 @@ class Normal:
         weights = tally.by_class(tally.weights)
         weighted = tally.weights * steps
         centres = ratio(tally.by_class(weighted), weights, otherwise=0.0)
-        steps -= centres.repeat(tally.cells.class_sizes, axis=1)
+        for index, (start, end) in enumerate(pairwise(tally.cells.class_starts.tolist())):
+            steps[:, start:end] -= centres[:, index, None]
         np.multiply(steps, tally.weights, out=weighted)
         weighted *= steps
         total = self.weights + weights
