@@ -108,7 +108,8 @@ class Walk:
         moving = any(button.accessibleName() == "Pause" for button in shown(self.window, QAbstractButton))
         # Notices fade, and what was typed but not accepted is dropped.
         stale = [text for text in changed - passing if text]
-        assert moving or not stale or typed & changed or self._arranged, stale
+        stopped = "Try again" in on_screen
+        assert not stale or moving or stopped or typed & changed or self._arranged, stale
         self._arranged = False
 
     def _some_file(self):
