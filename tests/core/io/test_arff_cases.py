@@ -117,3 +117,12 @@ def test_an_extra_value_is_mentioned():
 def test_date_patterns_as_weka_reads_them(read, pattern, written, moment):
     source = read(f'@relation r\n@attribute d date "{pattern}"\n@data\n"{written}"\n', "a.arff")
     assert as_weka_json(source.dataset)["rows"] == [[moment]]
+
+
+def test_a_backslash_continues_a_quoted_value_as_in_weka(read, small_blocks):
+    head = "@relation r\n@attribute x numeric\n@attribute s string\n@data\n"
+    rows = "1,'p\\\nq\\\n% r' % it's C:\\\n2,\"it's\\\\\"\n" * 9
+    note = read(head + rows, "a.arff").dataset.attributes[1]
+    assert [note.cell_text(row) for row in range(len(note.values))] == ["p\nq\n% r", "it's\\"] * 9
+    with pytest.raises(UserError, match="Line 41,"):
+        read(head + rows + "oops,s\n", "a.arff")

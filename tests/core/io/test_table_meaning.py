@@ -219,3 +219,23 @@ def test_a_common_word_among_measurements_leaves_them_numeric(read):
 
 def test_a_remark_in_the_margin_is_not_the_class(read):
     assert read("a,b,\n1,x,\n2,y,check this\n3,x,\n").target == 1
+
+
+REMARKS = ["Happy"] * 6 + [f"Spoke to customer{n}" for n in range(10)]
+
+
+@pytest.mark.parametrize(
+    ("last", "kind"),
+    [
+        (REMARKS + [""] * 24, Kind.TEXT),
+        (["late", "early"] * 2 + [""] * 36, Kind.NOMINAL),
+        (REMARKS + ["Happy"] * 24, Kind.NOMINAL),
+    ],
+)
+def test_remarks_are_not_the_class(read, last, kind):
+    source = read(table(x=range(40), churned="yn" * 20, comments=last))
+    assert (source.target, source.dataset.attributes[2].kind) == (1, kind)
+
+
+def test_a_mostly_empty_column_named_class_is_the_class(read):
+    assert read(table(x=range(8), target=[*"ab", *[""] * 6], y="uv" * 4)).target == 1

@@ -12,6 +12,7 @@ from nbgui.core.io.arff.header import Header, read_header
 from nbgui.core.io.arff.plain import PlainLines, PlainReader
 from nbgui.core.io.arff.rows import Row, RowReader
 from nbgui.core.io.arff.store import Store
+from nbgui.core.io.arff.tokens import join_continued
 from nbgui.core.io.cells import ahead, check_room, count_lines
 from nbgui.core.io.text import Lines, Text
 from nbgui.core.limits import MAX_CELLS, check_table_size
@@ -61,9 +62,8 @@ class _Body:
 
     def read(self) -> None:
         number = self._header.data_line
-        self._put_block(number, self._header.first_row + "\n", None)
-        number += 1
-        blocks = self._lines.blocks(len(self._header.declarations))
+        number += self._put_block(number, self._whole_rows(self._header.first_row + "\n"), None)
+        blocks = map(self._whole_rows, self._lines.blocks(len(self._header.declarations)))
         for block, columns in ahead((block, self._plain.split(block)) for block in blocks):
             number += self._put_block(number, block, self._plain.read(columns) if columns else None)
 
@@ -75,6 +75,12 @@ class _Body:
     def notices(self) -> list[str]:
         numbers = self._rows.lines_with_extra_value
         return [f"{lines_have(numbers)} one value too many. It is ignored, as in Weka."] if numbers else []
+
+    def _whole_rows(self, block: str) -> str:
+        pieces = [block]
+        while pieces[-1].endswith("\\\n"):
+            pieces.append(self._lines.line())
+        return join_continued("".join(pieces))
 
     def _put_block(self, first_number: int, block: str, bulk: PlainLines | None) -> int:
         """Returns the number of lines."""

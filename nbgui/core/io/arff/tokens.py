@@ -18,6 +18,14 @@ _ESCAPES = {code: f"\\{code:03o}" for code in range(32)} | str.maketrans(
     {"\\": r"\\", "'": r"\'", '"': r"\"", "%": r"\%", "\n": r"\n", "\r": r"\r", "\t": r"\t"}
 )
 _TOKEN_OR_COMMA = re.compile(f"{_TOKEN.pattern}|,")
+_ROW = re.compile(r"""(?m)^(?:[^'"%\n]++|(['"])(?:(?!\1)[^\\\n]|\\(?s:.))*+\1?)*+.*""")
+
+
+def join_continued(lines: str) -> str:
+    """A backslash in quotes carries a value over a line end. Blank lines follow, to keep the numbering."""
+    if "\\\n" not in lines:
+        return lines
+    return _ROW.sub(lambda row: row[0].replace("\n", "n") + "\n" * row[0].count("\n"), lines)
 
 
 def split(line: str) -> list[str]:

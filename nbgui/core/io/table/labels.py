@@ -7,6 +7,7 @@ import polars as pl
 
 from nbgui.core.arrays import Floats, Ints
 from nbgui.core.data.dataset import MISSING_CODE, Attribute, Kind
+from nbgui.core.data.labels import mostly_single
 from nbgui.core.formatting import listed, quoted
 from nbgui.core.io.cells import as_list, compact, factorize
 from nbgui.core.io.formulas import GUARDED
@@ -61,8 +62,11 @@ class Vocabulary:
         kept = np.flatnonzero(~missing)
         if not np.isnan(self._value[used[kept]]).any():
             kept = kept[self._value[used[kept]].argsort(kind="stable")]
-        kind = kind or (Kind.TEXT if self._is_free_text(name, used[kept], counts[kept]) else Kind.NOMINAL)
-        if kind is Kind.NOMINAL:
+        if kind is None:
+            kind = (
+                Kind.TEXT if self._is_free_text(name, used[kept], counts[kept], len(codes)) else Kind.NOMINAL
+            )
+        if kind is Kind.NOMINAL and known is None:  # Otherwise the training data has settled the labels.
             self._point_out(name, used[kept])
         new_codes = np.full(len(used), MISSING_CODE, np.int32)
         new_codes[kept] = np.arange(len(kept))
@@ -71,11 +75,13 @@ class Vocabulary:
         )
         return attribute if known is None else _spelled_like(attribute, known)
 
-    def _is_free_text(self, name: str, labels: Ints, counts: Ints) -> bool:
+    def _is_free_text(self, name: str, labels: Ints, counts: Ints, rows: int) -> bool:
         distinct, filled = len(labels), int(counts.sum())
         if class_name_rank(name) or distinct < 3:
             return False
         if distinct == filled and is_identifier_name(name):
+            return True
+        if 2 * filled < rows and mostly_single(counts):
             return True
         prose = 2 * self._is_prose[labels].sum() > distinct
         return bool(distinct >= 0.9 * filled and (filled >= 10 or prose)) or distinct > max(50, filled / 2)
@@ -119,14 +125,14 @@ class Vocabulary:
         if len(words := labels[self._surely_missing[labels]]):
             self.notices.append(
                 f"In {quoted(name)}, {listed(list(map(quoted, self._texts.gather(words))))} is kept as a "
-                "label, because no column of numbers uses it for a missing value."
+                "label. If it stands for no value, treat it as missing."
             )
         caseless = np.sort(self._caseless[labels])
         if len(twins := caseless[1:][caseless[1:] == caseless[:-1]]):
             alike = self._texts.gather(labels[self._caseless[labels] == twins[0]])
             self.notices.append(
                 f"In {quoted(name)}, labels such as {listed(list(map(quoted, alike)))} differ only in case. "
-                "They are kept apart."
+                "They are kept apart until you merge them."
             )
 
 

@@ -160,7 +160,7 @@ def _finish(
         notices.append(f"Set aside as free text or identifiers: {listed(aside)}. You can set another type.")
     if len(layout.names) == 1:
         notices.append("Only one column was found. If there are more, set the separator.")
-    target = roles.default_target(attributes, set(layout.written_names))
+    target = roles.default_target(attributes)
     chosen = attributes[target]
     if chosen.kind is Kind.NUMERIC and chosen.name not in given and roles.is_coded(chosen):
         attributes[target] = roles.as_labels(chosen, Kind.NOMINAL)

@@ -7,11 +7,13 @@ import polars as pl
 
 from nbgui.core.arrays import Floats
 from nbgui.core.data.dataset import MISSING_CODE, Attribute, Kind
+from nbgui.core.data.labels import label_rows, mostly_single
 from nbgui.core.io.cells import as_list
 from nbgui.core.io.table.plan import class_name_rank, is_identifier_name
 from nbgui.core.limits import MAX_CLASSES
 
 _HIGHEST_LOOSE_CODE = 10
+_MANY_LABELS = 10
 
 
 def is_identifier(written_name: str, values: Floats) -> bool:
@@ -25,15 +27,14 @@ def is_identifier(written_name: str, values: Floats) -> bool:
     return values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
 
-def default_target(attributes: Sequence[Attribute], written_names: set[str]) -> int:
-    """A column named like a class, else the last one that a model can use, remarks in the margin apart."""
+def default_target(attributes: Sequence[Attribute]) -> int:
+    """A column named like a class, else the last one that a model can use, remarks apart."""
     usable = [index for index, attribute in enumerate(attributes) if attribute.usable]
-    usable = [index for index in usable if not _is_margin(attributes[index], written_names)] or usable
     rank, index = max(((class_name_rank(attributes[index].name), index) for index in usable), default=(0, -1))
     if rank:
         return index
-    filled = (index for index in reversed(usable) if not attributes[index].missing.all())
-    return next(filled, usable[-1] if usable else len(attributes) - 1)
+    fit = (index for index in reversed(usable) if not _is_remarks(attributes[index]))
+    return next(fit, usable[-1] if usable else len(attributes) - 1)
 
 
 def is_coded(target: Attribute) -> bool:
@@ -61,8 +62,11 @@ def as_labels(attribute: Attribute, kind: Kind) -> Attribute:
     )
 
 
-def _is_margin(attribute: Attribute, written_names: set[str]) -> bool:
-    return attribute.name not in written_names and 2 * int(attribute.missing.sum()) > len(attribute.values)
+def _is_remarks(attribute: Attribute) -> bool:
+    """Mostly empty, or with many labels that mostly occur once."""
+    if 2 * int(attribute.missing.sum()) > len(attribute.values):
+        return True
+    return len(attribute.labels) >= _MANY_LABELS and mostly_single(label_rows(attribute))
 
 
 def _are_whole(values: Floats) -> bool:
