@@ -1,6 +1,6 @@
 """Every step that a project file can hold. Attributes are named in a field `attribute` or `attributes`."""
 
-from nbgui.core.steps.columns import LeaveOut, MergeLabels, Rename, SetWeight, TreatAsMissing
+from nbgui.core.steps.columns import LeaveOut, MergeLabels, MergeSpellings, Rename, SetWeight, TreatAsMissing
 from nbgui.core.steps.conversions import ChangeType, TakeDatePart
 from nbgui.core.steps.learned import Discretize, ReplaceMissing
 from nbgui.core.steps.rows import DeleteRows, DropDuplicates, EditCell, FilterRows, Sample
@@ -10,6 +10,7 @@ AnyTableStep = (
     | Rename
     | TreatAsMissing
     | MergeLabels
+    | MergeSpellings
     | SetWeight
     | ChangeType
     | TakeDatePart

@@ -103,10 +103,32 @@ class MergeLabels(ColumnStep, frozen=True, tag="merge-labels"):
         return f"{verb} {labels} {link} {quoted(self.into)} in {names(table, self.attributes)}"
 
     def change(self, attribute: Attribute) -> Attribute:
-        if not attribute.kind.has_labels:
-            raise UserError(f"{quoted(attribute.name)} no longer holds categories.")
+        _check_labelled(attribute)
         merged = set(self.labels)
         return relabelled(attribute, [self.into if label in merged else label for label in attribute.labels])
+
+
+class MergeSpellings(ColumnStep, frozen=True, tag="merge-spellings"):
+    """Every label that differs from one of these only in case or padding becomes that one."""
+
+    spellings: tuple[str, ...]
+
+    def describe(self, table: Dataset) -> str:
+        return f"Merge labels that differ only in case or padding in {names(table, self.attributes)}"
+
+    def change(self, attribute: Attribute) -> Attribute:
+        _check_labelled(attribute)
+        kept = {plain_spelling(label): label for label in self.spellings}
+        return relabelled(attribute, [kept.get(plain_spelling(label), label) for label in attribute.labels])
+
+
+def plain_spelling(label: str) -> str:
+    return label.strip().casefold()
+
+
+def _check_labelled(attribute: Attribute) -> None:
+    if not attribute.kind.has_labels:
+        raise UserError(f"{quoted(attribute.name)} no longer holds categories.")
 
 
 class SetWeight(ColumnStep, frozen=True, tag="set-weight"):

@@ -14,7 +14,7 @@ from nbgui.core.io.read import read_pasted
 from nbgui.core.io.source import ReadOptions, Source
 from nbgui.core.project import Project
 from nbgui.core.project.save import save_project
-from nbgui.core.steps.columns import LeaveOut, MergeLabels, Rename, SetWeight, TreatAsMissing
+from nbgui.core.steps.columns import LeaveOut, MergeLabels, MergeSpellings, Rename, SetWeight, TreatAsMissing
 from nbgui.core.steps.conversions import ChangeType, DatePart, TakeDatePart
 from nbgui.core.steps.learned import Discretize, ReplaceMissing
 from nbgui.core.steps.prepare import prepare
@@ -29,6 +29,7 @@ RECIPE = Recipe(
         TreatAsMissing((2,), ("0",)),
         ChangeType((2,), Kind.NOMINAL),
         MergeLabels((3,), ("red", "grey"), "暖"),
+        MergeSpellings((3,), ("green",)),
         SetWeight((1,), 0.5),
         TakeDatePart((5,), DatePart.MONTH),
         LeaveOut((6,)),

@@ -110,3 +110,19 @@ def test_awkward_columns_give_readable_findings(values):
     attribute = Attribute.numeric("x", values)
     for dataset in Dataset("", (attribute,)), table("a" * len(values), x=values):
         assert not any("nan" in finding.sentence for finding in check(dataset))
+
+
+@pytest.mark.parametrize(
+    ("others", "found"), [(("EMEA", "APAC", "LATAM"), 0), (("DE", "FR", "US"), 0), (("YES", "NO", "NO"), 1)]
+)
+def test_na_among_codes_is_a_code(others, found):
+    assert len(check(made(region=["NA", *others] * (ROWS // 4)))) == found
+
+
+def test_spellings_are_merged_into_the_commonest_in_one_step():
+    plans = ["BASIC", "Basic", "Basic", "basic ", "pro", "Pro", "Pro", "Pro"] * (ROWS // 8)
+    data = made(["Yes", *(["yes", "no"] * ROWS)[: ROWS - 1]], plan=plans)
+    fixes = [finding.fix for finding in check(data) if finding.remedy == "Merge them"]
+    merged = fixes[1].apply(fixes[0].apply(data, 3), 3)
+    assert [set(merged.attributes[at].labels) for at in (0, 3)] == [{"Basic", "Pro"}, {"yes", "no"}]
+    assert check(data, *fixes) == ()

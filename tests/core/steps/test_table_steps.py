@@ -8,7 +8,15 @@ from nbgui.core.bayes.options import CutMethod, CutRule
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
 from nbgui.core.steps.catalogue import AnyLearnedStep, AnyTableStep
-from nbgui.core.steps.columns import LeaveOut, MergeLabels, Rename, SetWeight, TreatAsMissing, putting_back
+from nbgui.core.steps.columns import (
+    LeaveOut,
+    MergeLabels,
+    MergeSpellings,
+    Rename,
+    SetWeight,
+    TreatAsMissing,
+    putting_back,
+)
 from nbgui.core.steps.conversions import ChangeType, DatePart, TakeDatePart, convert
 from nbgui.core.steps.editing import effect, parse_cuts, preview_cuts, with_step
 from nbgui.core.steps.learned import Discretize, ReplaceMissing
@@ -23,6 +31,7 @@ EVERY_STEP = [
     Rename(0, "y"),
     TreatAsMissing((0,), ("0",)),
     MergeLabels((1,), ("red", "blue"), "paint"),
+    MergeSpellings((1,), ("Red",)),
     SetWeight((0,), 0.5),
     ChangeType((0,), Kind.NOMINAL),
     TakeDatePart((0,), DatePart.MONTH),

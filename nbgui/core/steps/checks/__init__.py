@@ -5,6 +5,7 @@ from nbgui.core.data.summary import Census
 from nbgui.core.steps.checks.attributes import attribute_findings
 from nbgui.core.steps.checks.finding import Column, Finding, joint_fix
 from nbgui.core.steps.checks.rows import row_findings
+from nbgui.core.steps.checks.spellings import spelling_findings
 from nbgui.core.steps.checks.values import value_findings
 from nbgui.core.steps.prepare import Prepared
 from nbgui.core.work import Progress, silent, spread, stage
@@ -29,4 +30,5 @@ def check_data(prepared: Prepared, progress: Progress = silent) -> tuple[Finding
     columns = [column for column, _ in looks]
     by_rows = sorted((found for _, some in looks for found in some), key=lambda found: -found[0])
     giveaways, useless = attribute_findings(task, columns, stage(progress, 0.3, 0.9))
-    return (*giveaways, *(finding for _, finding in by_rows), *row_findings(prepared, columns), *useless)
+    values = [finding for _, finding in by_rows]
+    return (*giveaways, *values, *spelling_findings(columns), *row_findings(prepared, columns), *useless)

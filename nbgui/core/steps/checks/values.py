@@ -15,6 +15,7 @@ from nbgui.core.steps.values import spelled_out
 _NINES = re.compile(r"-?9{2,}(\.9+)?|-9")
 # Not "none", which is often a real answer.
 _WORDS = re.compile(r"|\?+|#?n/a|n\.?a\.?|nan|null|missing|unknown|-?9{3,}|-99", re.IGNORECASE)
+_CODE = re.compile(r"(?!(YES|NO|TRUE|LOW|MALE)$)[A-Z]{2,5}")
 _MOST_OUTLIERS = 5
 
 
@@ -50,9 +51,11 @@ def value_findings(
 
 def _stand_in_labels(attribute: Attribute, census: Census) -> list[int]:
     labels = [attribute.labels[code].strip() for code in census.values.astype(int)]
-    # Among other two-letter codes, NA is a country or a continent.
-    codes = all(len(label) == 2 for label in labels)
-    return [] if codes else [place for place, label in enumerate(labels) if _WORDS.fullmatch(label)]
+    places = [place for place, label in enumerate(labels) if _WORDS.fullmatch(label)]
+    others = [label for label in labels if not _WORDS.fullmatch(label)]
+    # Among other codes, such as DE or EMEA, NA is a country or a continent.
+    codes = all(len(label) == 2 for label in labels) or (others and all(map(_CODE.fullmatch, others)))
+    return [place for place in places if not (codes and len(labels[place]) == 2 and labels[place].isalpha())]
 
 
 def _is_stand_in(census: Census, end: int) -> bool:
