@@ -30,6 +30,5 @@ def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> N
 def run(args: argparse.Namespace) -> None:
     check_extension(args.output)
     setup = load_setup(args)
-    notify(setup.prepared.task.notices())
-    notices = save_predictions(setup, read_other(args, args.new, setup.prepared), args.output)
-    notify(f"{args.new.name}: {notice}" for notice in notices)
+    answers, notices = save_predictions(setup, read_other(args, args.new, setup.prepared), args.output)
+    notify([answers, *setup.prepared.task.notices(), *(f"{args.new.name}: {notice}" for notice in notices)])

@@ -106,7 +106,9 @@ def test_predict_keeps_the_files_own_columns(tmp_path, capsys):
     first, second = csv.DictReader(out.read_text(encoding="utf-8-sig").splitlines())
     assert (first["day"], first["predicted play"], second["Outlook"]) == ("Mon", "no", "foggy")
     assert float(first["probability of no"]) == pytest.approx(0.7042466048717396)
-    assert "(“foggy”) counts as missing in 1 row" in capsys.readouterr().err
+    answers, unseen, *_ = capsys.readouterr().err.splitlines()
+    assert answers == "Note: The model answers “no” for 2 rows."
+    assert "(“foggy”) counts as missing in 1 row" in unseen
 
 
 def test_predict_does_not_write_over_what_it_reads(tmp_path):

@@ -246,3 +246,17 @@ def test_classes_without_room_are_counted_together(qapp):
 @pytest.mark.parametrize(("share", "filled"), [(0, 0), (0.001, 1), (0.763, 76), (0.9999, 99), (1, 100)])
 def test_nearly_all_dots_never_look_like_all(qapp, share, filled):
     assert Hundred("The model", share, "accent").filled == filled
+
+
+def test_the_audience_sees_no_names_and_a_bar_for_every_fact(start):
+    columns = {f"x{step}": [float(row % step) for row in range(60)] for step in range(3, 9)}
+    columns["comments"] = [f"Spoke to Secret{row}" if row < 20 else None for row in range(60)]
+    columns["town"] = ["Secretville", *["North"] * 29, *["South"] * 30]
+    slides = start(table(["0"] * 30 + ["1"] * 30, **columns))
+    assert headlines(slides)[:2] == ["Is it “class = 0” or “class = 1”?", "The best clue is “town”"]
+    view = slides.slide.view
+    assert "Going by 5 of the 8 attributes alone." in texts_on_screen(slides)
+    offered = [line.choice.itemText(at) for line in view.case_panel.rows for at in range(line.choice.count())]
+    assert "North" in offered and "Secret" not in " ".join(offered)
+    pushes = view.scene.explanation.contrast().pushes
+    assert {index for index, _ in pushes} == {line.index for line in view.case_panel.rows}

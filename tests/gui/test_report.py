@@ -57,7 +57,7 @@ def test_it_reports_the_current_result_while_that_is_of_the_current_data(reporte
     settle(workspace)
     workspace.set_options(ModelOptions(Numeric.KERNEL))
     text = reporter.read()
-    assert "selected in nbgui" in text and "wrong on 6 of 150" in text
+    assert "run before this report" in text and "wrong on 6 of 150" in text
     workspace.add_step(LeaveOut((0,)))
     text = reporter.read()
     assert "run for this report" in text and "Leave out sepallength" in text

@@ -5,8 +5,10 @@ from pathlib import Path
 
 from nbgui.core.bayes.model import decide, train
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
+from nbgui.core.data.labels import label_rows, spoken_labels
 from nbgui.core.errors import UserError
 from nbgui.core.evaluation.runs import Setup
+from nbgui.core.formatting import counted, listed, quoted
 from nbgui.core.io.source import Source
 from nbgui.core.io.write import write_file
 from nbgui.core.steps.replay import replay
@@ -37,13 +39,24 @@ def with_predictions(
     return table, replayed.notices
 
 
-def save_predictions(setup: Setup, new: Source, path: Path, progress: Progress = silent) -> tuple[str, ...]:
-    """Returns the notices."""
+def save_predictions(
+    setup: Setup, new: Source, path: Path, progress: Progress = silent
+) -> tuple[str, tuple[str, ...]]:
+    """Returns how many rows got each class, and the notices."""
     for source in (setup.source, new):
         if source.path is not None and path.exists() and source.path.exists() and path.samefile(source.path):
             raise UserError(f"Saving there would replace {path.name}, which was read. Choose another name.")
     table, notices = with_predictions(setup, new, stage(progress, 0, 0.6))
-    return (*notices, *write_file(table, path, stage(progress, 0.6, 1)))
+    predicted = table.attributes[len(new.dataset.attributes)]
+    answers = answer_counts(replace(predicted, name=setup.prepared.task.class_attribute.name))
+    return answers, (*notices, *write_file(table, path, stage(progress, 0.6, 1)))
+
+
+def answer_counts(predicted: Attribute) -> str:
+    rows, labels = label_rows(predicted).tolist(), spoken_labels(predicted)
+    ranked = sorted((at for at, count in enumerate(rows) if count), key=lambda at: -rows[at])
+    answers = [f"{quoted(labels[at])} for {counted(rows[at], 'row')}" for at in ranked]
+    return f"The model answers {listed(answers)}."
 
 
 def _named_apart(added: list[Attribute], table: Dataset) -> list[Attribute]:

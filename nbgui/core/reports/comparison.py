@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbgui.core.bayes.task import Task
+from nbgui.core.data.labels import spoken_labels
 from nbgui.core.evaluation.compare import Comparison
 from nbgui.core.evaluation.intervals import effective_rows, wilson
 from nbgui.core.formatting import fixed, listed, percent, quoted
@@ -40,7 +41,7 @@ def comparison_verdict(comparison: Comparison, task: Task) -> ComparisonVerdict:
     entries = tuple(_entry(comparison, index, rows) for index in range(len(comparison.names)))
     *models, baseline = entries
     best = entries[comparison.best]
-    commonest = quoted(task.class_labels[int(task.class_weights.argmax())])
+    commonest = quoted(spoken_labels(task.class_attribute)[int(task.class_weights.argmax())])
     detail = f"Always answering {commonest} gets {percent(baseline.accuracy)}."
     standing = Standing.BETTER
     if best.accuracy <= baseline.accuracy + 1e-12:

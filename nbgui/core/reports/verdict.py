@@ -1,6 +1,6 @@
 """A result in plain words, for the window, the report and Present."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import combinations
 
@@ -8,10 +8,12 @@ import numpy as np
 
 from nbgui.core.arrays import ratio
 from nbgui.core.bayes.options import CutMethod
+from nbgui.core.data.labels import spoken_labels
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.intervals import clearly_ahead, commonest_class, effective_rows, wilson
+from nbgui.core.evaluation.new_rows import answer_counts
 from nbgui.core.evaluation.plan import Method
-from nbgui.core.formatting import amount, counted, listed, quoted
+from nbgui.core.formatting import amount, counted, quoted
 
 FEW_ROWS = 30
 
@@ -77,12 +79,13 @@ def verdict(result: Result) -> Verdict:
     if found.standing is Standing.UNSCORED:
         headline = f"Predicted {counted(len(result.predictions.rows), 'row')}."
         caution = "No tested row has a class that counts, so there is nothing to check the answers against."
-        return Verdict(found, headline, "", _answers(result), (caution,), ())
+        answers = answer_counts(replace(result.task.class_attribute, values=result.predictions.predicted))
+        return Verdict(found, headline, "", answers, (caution,), ())
     decimals = _decimals(found)
     right, low, high, baseline = (
         f"{100 * share:z.{decimals}f}" for share in (found.accuracy, found.low, found.high, found.baseline)
     )
-    commonest = quoted(result.task.class_labels[found.baseline_class])
+    commonest = quoted(spoken_labels(result.task.class_attribute)[found.baseline_class])
     return Verdict(
         found,
         _headline(result, right, f"({low} to {high})"),
@@ -131,7 +134,7 @@ def _headline(result: Result, right: str, interval: str) -> str:
 
 
 def _mistake(result: Result) -> str:
-    confusion, labels = result.metrics.confusion, result.task.class_labels
+    confusion, labels = result.metrics.confusion, spoken_labels(result.task.class_attribute)
     wrong = confusion - np.diag(confusion.diagonal())
     actual, predicted = divmod(int(wrong.argmax()), len(labels))
     most = wrong[actual, predicted]
@@ -146,12 +149,6 @@ def _mistake(result: Result) -> str:
         f"{opening}: it takes {amount(most)} of {amount(confusion[actual].sum())} "
         f"{quoted(labels[actual])} for {quoted(labels[predicted])}."
     )
-
-
-def _answers(result: Result) -> str:
-    counts, labels = np.bincount(result.predictions.predicted), result.task.class_labels
-    ranked = [index for index in np.argsort(-counts, kind="stable") if counts[index]]
-    return f"It answers {listed([f'{quoted(labels[index])} for {counts[index]:,}' for index in ranked])}."
 
 
 def _cautions(result: Result, found: Score, commonest: str) -> tuple[str, ...]:

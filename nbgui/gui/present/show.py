@@ -151,10 +151,10 @@ class Presentation(QWidget):
         self._entries = [
             _Entry("The data", partial(slides.data_slide, story)),
             *(_Entry("Clues", partial(slides.clue_slide, story, rank)) for rank in range(len(story.clues))),
-            _Entry("Verdict", partial(self._once_tested, slides.verdict_slide)),
-            _Entry("Mistakes", partial(self._once_tested, slides.mistakes_slide)),
+            _Entry("Verdict", partial(self._once_tested, story, slides.verdict_slide)),
+            _Entry("Mistakes", partial(self._once_tested, story, slides.mistakes_slide)),
         ]
-        if story.ranked:
+        if story.facts:
             self._entries.append(_Entry("What if", partial(slides.WhatIfSlide, story, self._workspace)))
         self.footer.set_slides([entry.chapter for entry in self._entries])
         self.turn_to(0)
@@ -162,8 +162,8 @@ class Presentation(QWidget):
             self.notice.say("Testing the model…", "This slide appears when the test is done.", icon="run")
             self._submit(partial(run_test, story.setup), self._take_run, "Testing", "The test cannot be run")
 
-    def _once_tested(self, build: Callable[[Run], QWidget]) -> QWidget | None:
-        return None if self.run is None else build(self.run)
+    def _once_tested(self, story: Story, build: Callable[[Run], QWidget]) -> QWidget | None:
+        return None if self.run is None else build(story.for_audience(self.run))
 
     def _take_run(self, run: Run) -> None:
         self.run = run

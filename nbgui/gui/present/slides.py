@@ -120,12 +120,16 @@ class WhatIfSlide(Slide):
     def __init__(self, story: Story, users: Workspace) -> None:
         super().__init__(_words("Change a fact, and watch the answer", "display"))
         own, setup = Workspace(self, users.jobs), story.setup
-        own.source, own.prepared, own.options = setup.source, setup.prepared, setup.options
+        own.source, own.options = setup.source, setup.options
+        own.prepared = replace(setup.prepared, task=story.what_if)
         if users.prepared is setup.prepared:
-            own.focus.set_case(users.focus.case)
+            own.focus.set_case({i: value for i, value in users.focus.case.items() if i in story.facts})
         self.view = ExplainView(own, presenting=True)
         for panes in self.view.findChildren(Splitter):
             panes.setSizes([7_500, 12_500])  # Longer sliders than the view's own.
+        if len(story.facts) < len(story.ranked):
+            note = f"Going by {len(story.facts)} of the {len(story.ranked):,} attributes alone."
+            self.view.case_panel.body.addWidget(label(note, "small", wrap=True))
         self.setLayout(column(self.headline, (self.view, 1), gap=round(scaled(GAP))))
 
     def stop(self) -> None:

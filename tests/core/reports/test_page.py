@@ -124,7 +124,7 @@ def test_a_test_file_without_classes_is_not_scored():
 )
 def test_no_command_is_given_that_would_run_something_else(change):
     text = page_of(setup_of(sample("iris"), **change)).text
-    assert "Open the saved project" in text and "nbgui evaluate" not in text
+    assert "Open the same data in nbgui" in text and "nbgui evaluate" not in text
 
 
 def test_progress_rises_and_stopping_keeps_the_old_file(tmp_path):
@@ -140,3 +140,23 @@ def test_progress_rises_and_stopping_keeps_the_old_file(tmp_path):
     with pytest.raises(Cancelled):
         save_html(story_of(setup), path, stop)
     assert list(tmp_path.iterdir()) == [path] and path.read_text() == "old"
+
+
+def test_it_is_written_for_a_manager():
+    plans = ["Basic"] * 30 + ["Pro"] * 10 + ["BASIC"] * 4 + ["Basic"] * 10 + ["Pro"] * 30
+    data = table(["1"] * 44 + ["0"] * 36 + [None] * 4, plan=plans)
+    notices = ("Set aside: “plan”. You can set another type.", "Skipped “Total 12”.")
+    page = page_of(setup_of(data, notices=notices))
+    for said in (
+        "84 rows, of which 80 have one of 2 classes",
+        "“class = 0” for “class = 1”",
+        "“Pro” moves the chance of “class = 0”",
+        "differ only in case or padding",
+        "Set aside: “plan”.",
+        "Remarks on the file that quote its cells are left out.",
+    ):
+        assert said in page.text
+    assert not re.search("You can set|only in nbgui|saved project|Total 12|green", page.text)
+    doubt, gain, share = re.search(r"the (\S+) bits of doubt.* is (\S+) bits, or (\S+)%", page.text).groups()
+    assert 100 * float(gain) / float(doubt) == pytest.approx(float(share), abs=0.2)
+    assert page.text.count(f"{share}%") > 1

@@ -93,3 +93,9 @@ def test_a_comparison_on_two_rows_says_how_little_it_knows():
     words = compared(table("ab", x=[1, 2]))
     assert "no better" in words.cautions[0]
     assert "too few" in words.cautions[1]
+
+
+def test_classes_that_are_bare_numbers_get_their_attributes_name():
+    words = said(table(["0", "0", "1"] * 20, x=range(60)))
+    assert words.baseline == "Always answering “class = 0” gets 67."
+    assert "“class = 1” for “class = 0”" in words.mistake

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from nbgui.core.arrays import Floats
+from nbgui.core.arrays import Bools, Floats
 from nbgui.core.bayes.options import Numeric
 from nbgui.core.formatting import listed, number, percent, quoted
 from nbgui.core.insight.densities.estimate import Blank, Density, Estimate, Shares
@@ -85,12 +85,15 @@ def zero_frequency(shares: Shares) -> str:
     return f"{fact}. Smoothing gives it {share_text(share)} there, so that it cannot rule the class out."
 
 
-def most_telling(shares: Shares) -> tuple[int, int] | None:
-    """The class and the label that raises its chance the most, unless none does by much."""
-    seen = shares.counts.sum(axis=0) > 0
-    rises = np.where(seen & shares.known[:, None], shares.chances - shares.priors[:, None], 0)
-    index, label = np.unravel_index(rises.argmax(), rises.shape)
-    return None if rises[index, label] < 0.01 else (int(index), int(label))
+def most_telling(shares: Shares, among: Bools | bool = True) -> tuple[int, int] | None:
+    """The class and the label that raises its chance the most over all rows, unless none does by much.
+
+    A rare label counts for little, however far it moves the chance. `among` is [class, label].
+    """
+    rises = shares.chances - shares.priors[:, None]
+    effects = np.where(among & shares.known[:, None] & (rises >= 0.01), rises * shares.counts.sum(axis=0), 0)
+    index, label = np.unravel_index(effects.argmax(), effects.shape)
+    return (int(index), int(label)) if effects[index, label] > 0 else None
 
 
 def _most_telling_label(shares: Shares) -> str:

@@ -1,7 +1,10 @@
 """Reasons for care, about this data and this model."""
 
+import re
+from collections.abc import Sequence
+
 from nbgui.core.bayes.options import Numeric
-from nbgui.core.evaluation.runs import Run
+from nbgui.core.evaluation.runs import Run, Setup
 from nbgui.core.formatting import counted, listed, quoted
 from nbgui.core.insight.densities.fit_check import Misfit
 from nbgui.core.insight.dependence import Dependence
@@ -14,19 +17,25 @@ from nbgui.core.steps.checks import Finding
 _MOST_FINDINGS = 8
 _MOST_MISFITS = 2
 _LONGEST = 500
+_ADVICE = re.compile(r"(?<=\.) (You can|Set the|Try|If|They are kept apart) [^“”]*$")
 
 
 def about_data(run: Run, findings: tuple[Finding, ...], privacy: Privacy) -> list[Block]:
     prepared = run.setup.prepared
     items = [privacy.finding(finding, prepared.table) for finding in findings[:_MOST_FINDINGS]]
     if more := len(findings) - len(items):
-        items.append(f"The data check in nbgui has {counted(more, 'more finding')}.")
+        items.append(f"The automatic check has {counted(more, 'more finding')}.")
     blocks = _listed(
         "About the data", items, "The automatic check found nothing that looks wrong in the data."
     )
-    tables = [prepared.original, prepared.table, *([test.dataset] if (test := run.setup.test_file) else [])]
-    notices = privacy.notices([*run.notices, *run.setup.source.notices], tables)
-    return [*blocks, *(Text(short(notice, _LONGEST), "note") for notice in notices)]
+    return [*blocks, *(Text(notice, "note") for notice in notes(run.notices, run.setup, privacy))]
+
+
+def notes(notices: Sequence[str], setup: Setup, privacy: Privacy) -> list[str]:
+    """The notices that a reader may see, without their advice to whoever works the program."""
+    tables = [setup.prepared.original, setup.prepared.table]
+    tables += [setup.test_file.dataset] if setup.test_file else []
+    return [short(_ADVICE.sub("", notice), _LONGEST) for notice in privacy.notices(notices, tables)]
 
 
 def about_model(said: Verdict, misfits: dict[str, Misfit], related: Dependence) -> list[Block]:

@@ -13,21 +13,19 @@ _LONGEST = 1_000
 _SHARED_READING = ("encoding", "separator", "decimal", "header_row", "day_first")
 
 
-def obstacle(setup: Setup) -> str | None:
-    """Why no command gives this run, if none does."""
+def has_command(setup: Setup) -> bool:
+    """Whether a command that can be typed gives exactly this run."""
     source, test = setup.source, _test_file(setup)
-    if source.path is None or (test and test.path is None):
-        return "the data was pasted"
-    if any(outcome.skipped_because is None for outcome in setup.prepared.outcomes):
-        return "it has steps"
-    if setup.options.overrides:
-        return "some attributes have an estimator of their own"
-    if test and test.path and test.path != source.path and test.path.name == source.path.name:
-        return "its two files have the same name"
-    if test and not _read_alike(source, test):
-        return "its two files were read in different ways"
+    has_steps = any(outcome.skipped_because is None for outcome in setup.prepared.outcomes)
+    if source.path is None or has_steps or setup.options.overrides:
+        return False
+    if test:
+        if test.path is None or not _read_alike(source, test):
+            return False
+        if test.path != source.path and test.path.name == source.path.name:
+            return False
     line = command(setup)
-    return None if line.isprintable() and len(line) <= _LONGEST else "its names are too awkward to type"
+    return line.isprintable() and len(line) <= _LONGEST
 
 
 def command(setup: Setup) -> str:

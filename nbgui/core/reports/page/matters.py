@@ -4,11 +4,12 @@ from functools import partial
 
 import numpy as np
 
-from nbgui.core.arrays import Floats, ratio
+from nbgui.core.arrays import Floats
 from nbgui.core.bayes.task import Task
 from nbgui.core.bayes.usefulness import entropy
-from nbgui.core.formatting import counted, listed, number, percent, quoted
+from nbgui.core.formatting import counted, fixed, listed, number, percent, quoted
 from nbgui.core.insight.densities.estimate import Density, Estimate, Shares
+from nbgui.core.insight.densities.words import most_telling
 from nbgui.core.reports.explanation import chance
 from nbgui.core.reports.page.blocks import NARROW, Block, Figure, Figures, Section, Text, short
 from nbgui.core.reports.page.canvas import ACCENT
@@ -67,6 +68,17 @@ def _ranking(task: Task, gains: Floats, ordered: list[int]) -> list[Block]:
     if len(best) < len(ordered):
         title = f"The {len(best)} most telling of {len(ordered):,} attributes"
     return [Text(sentence), across(title, caption, partial(bar_chart, bars, track="none"))]
+
+
+def gain_in_bits(task: Task, gains: Floats, ordered: list[int]) -> list[str]:
+    """For the method: how the ranking's percentages come from the figures that the window lists."""
+    if not ordered or (gain := gains[ordered[0]]) <= 0:
+        return []
+    doubt, name = entropy(task.class_weights), quoted(task.table.attributes[ordered[0]].name)
+    return [
+        f"Each attribute’s usefulness (information gain), as a share of the {fixed(doubt)} bits of doubt "
+        f"about the class. For {name} it is {fixed(gain)} bits, or {percent(min(gain / doubt, 1))}."
+    ]
 
 
 def _reading_guide(kinds: set[type[Estimate]]) -> str:
@@ -141,12 +153,12 @@ def _shares_figure(shares: Shares, classes: dict[int, str], sizes: Floats, partl
 
 
 def _strongest_sign(shares: Shares, classes: list[int], places: list[int]) -> str:
-    lifts = ratio(shares.chances[np.ix_(classes, places)], shares.priors[classes, None], otherwise=0.0)
-    line, column = divmod(int(lifts.argmax()), len(places))
-    raised, label = classes[line], places[column]
-    before, after = chance(shares.priors[raised]), chance(shares.chances[raised, label])
-    if before == after:
+    drawn = np.zeros(shares.chances.shape, bool)
+    drawn[np.ix_(classes, places)] = True
+    if (found := most_telling(shares, drawn)) is None:
         return "By itself, it hardly moves the chances."
+    raised, label = found
+    before, after = chance(shares.priors[raised]), chance(shares.chances[raised, label])
     return (
         f"By itself, {quoted(shares.labels[label])} moves the chance of "
         f"{quoted(shares.classes[raised])} from {before} to {after}."

@@ -12,7 +12,8 @@ from nbgui.core.evaluation.runs import Setup
 from nbgui.core.formatting import counted, fixed, listed, number, percent, quoted
 from nbgui.core.io.source import Source
 from nbgui.core.reports.page.blocks import Block, Facts, Section, Text, short
-from nbgui.core.reports.page.command import command, obstacle
+from nbgui.core.reports.page.cautions import notes
+from nbgui.core.reports.page.command import command, has_command
 from nbgui.core.reports.page.privacy import Privacy
 from nbgui.core.reports.verdict import Verdict
 
@@ -29,32 +30,34 @@ def file_name(source: Source) -> str:
     return short(source.path.name, 120) if source.path else "a pasted table"
 
 
-def method(setup: Setup, result: Result, said: Verdict, privacy: Privacy, fresh: bool) -> Section:
+def method(
+    setup: Setup, result: Result, said: Verdict, privacy: Privacy, fresh: bool, ranking: list[str]
+) -> Section:
     original, metrics = setup.prepared.original, result.metrics
     size = f"{counted(original.row_count, 'row')} and {counted(len(original.attributes), 'column')}"
     test = [_sentence(plan_in_full(result.plan)), *said.notes]
     if result.plan.method is Method.TEST_FILE and setup.test_file:
         test[0] = f"On {file_name(setup.test_file)}, with {counted(result.tested.row_count, 'row')}."
-    origin = (
-        "The test was run for this report, with the settings of that moment."
-        if fresh
-        else "This is the result that was selected in nbgui, with the settings that it was run with."
-    )
+    origin = f"It was run {'for' if fresh else 'before'} this report, with the settings given here."
+    reading = notes(setup.source.notices, setup, privacy)
+    withheld = len(reading) < len(setup.source.notices)
     figures = (
         f"Accuracy {percent(metrics.accuracy, 2)}, kappa {fixed(metrics.kappa)}, "
         f"ROC area {fixed(metrics.weighted_averages['roc_area'])} (weighted over the classes)."
     )
     entries = {
-        "File": [f"{file_name(setup.source)}, with {size}."],
+        "File": [f"{file_name(setup.source)}, with {size}.", *reading],
         "Class": [short(result.task.class_attribute.name, 120)],
         "Steps": _steps(privacy.steps(setup.prepared)),
         "Model": _options(result),
         "Test": [*test, origin],
         "Figures": [figures] if metrics.total else [],
+        "Ranking": ranking,
         "Privacy": [
             "This report includes individual rows and identifiers."
             if privacy.individuals
-            else "This report lists no individual rows, identifiers or folders."
+            else "This report lists no individual rows, identifiers or folders.",
+            *["Remarks on the file that quote its cells are left out."] * withheld,
         ],
         "Program": [f"nbgui {__version__}"],
     }
@@ -101,12 +104,8 @@ def _options(result: Result) -> list[str]:
 
 
 def _repeat(setup: Setup) -> list[Block]:
-    if cause := obstacle(setup):
-        advice = (
-            f"No command is given for this run, because {cause}. Open the saved project (the .nbgui file "
-            "that Ctrl+S writes) in nbgui, check its settings against those above, and press Run."
-        )
-        return [Text(advice)]
+    if not has_command(setup):
+        return [Text("Open the same data in nbgui, and run the test with the steps and settings above.")]
     return [
         Text("In the folder that holds the data, this prints the same figures:"),
         Text(command(setup), "code"),

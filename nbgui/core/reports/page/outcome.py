@@ -25,7 +25,7 @@ from nbgui.core.reports.page.blocks import (
     Tone,
     short,
 )
-from nbgui.core.reports.page.canvas import FAINT, GOOD, PROBLEM
+from nbgui.core.reports.page.canvas import ACCENT, FAINT, PROBLEM
 from nbgui.core.reports.page.charts import Bar, Cell, across, bar_chart, grid
 from nbgui.core.reports.verdict import Standing, Verdict
 
@@ -58,9 +58,13 @@ def question(task: Task) -> Section:
     known = (
         f"{counted(len(clues), 'attribute')} to go by: {listed(clues, 4)}" if clues else "nothing to go by"
     )
+    rows, classed = task.table.row_count, int(np.count_nonzero(task.classes >= 0))
+    size = f"{counted(rows, 'row')} in {count:,} classes"
+    if classed < rows:
+        size = f"{rows:,} rows, of which {classed:,} have one of {count:,} classes"
     asked = (
         f"Can we tell a row’s {quoted(task.class_attribute.name)} from what else is known about it? "
-        f"The data has {counted(task.table.row_count, 'row')} in {count:,} classes, and {known}. "
+        f"The data has {size}, and {known}. "
         "The model, Naive Bayes, learns what is usual in each class and weighs the attributes one by one."
     )
     bars = [
@@ -163,7 +167,7 @@ def _pictures(result: Result) -> list[Block]:
         [
             Cell(
                 amount(count) if count or len(names) <= _MOST_ABREAST else "",
-                GOOD if actual == answer else PROBLEM,
+                ACCENT if actual == answer else PROBLEM,
                 shares[actual, answer],
             )
             for answer, count in enumerate(line)
@@ -173,7 +177,7 @@ def _pictures(result: Result) -> list[Block]:
     matrix = partial(grid, names, names, cells, "The model’s answer")
     title, caption = (
         "What is taken for what",
-        "Each line is a true class. The green diagonal holds the right answers.",
+        "Each line is a true class. The blue diagonal holds the right answers.",
     )
     if len(occurring) > _MOST_ABREAST:
         return [across(title, caption, matrix), across(found, "", partial(bar_chart, bars))]

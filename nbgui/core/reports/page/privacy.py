@@ -1,4 +1,4 @@
-"""What a report may show of the data. Unless rows were asked for, it is only what several rows share."""
+"""What a report or a presentation may show of the data: by default, only what several rows share."""
 
 import re
 from collections.abc import Sequence
@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nbgui.core.arrays import Bools, Ints
+from nbgui.core.arrays import Bools
+from nbgui.core.bayes.task import Task
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
-from nbgui.core.evaluation.evaluate import Result
+from nbgui.core.data.labels import label_rows, mostly_single, spoken_labels
 from nbgui.core.formatting import counted, quoted
 from nbgui.core.steps.base import Step, names
 from nbgui.core.steps.checks import Finding
-from nbgui.core.steps.columns import MergeLabels, TreatAsMissing
+from nbgui.core.steps.columns import MergeLabels, MergeSpellings, TreatAsMissing
 from nbgui.core.steps.prepare import Prepared
 from nbgui.core.steps.rows import COMPARISONS, EditCell, FilterRows
 from nbgui.core.steps.values import parse
@@ -38,16 +39,18 @@ class Privacy:
         if self.individuals:
             return False
         if attribute.kind is Kind.NUMERIC:
+            if not _personally_named(attribute):
+                return False
             values = attribute.ranking.values
             many = len(values) > min(MOST_CATEGORIES, len(attribute.values) / 2)
-            return many and _personally_named(attribute) and not (values[:1000] % 1).any()
+            return many and not (values[:1000] % 1).any()
         if attribute.kind is not Kind.NOMINAL:
             return True
         # Labels without rows count, or a filter down to one customer would make that name a category.
         count = len(attribute.labels)
         return (
             count > MOST_CATEGORIES
-            or _mostly_single(attribute)
+            or mostly_single(label_rows(attribute))
             or (count > 2 and _personally_named(attribute))
             or _holds_addresses(attribute)
         )
@@ -55,14 +58,23 @@ class Privacy:
     def shown_labels(self, attribute: Attribute) -> Bools:
         return label_rows(attribute) >= (0 if self.individuals else CROWD)
 
-    def with_safe_classes(self, result: Result) -> Result:
-        """Classes are numbered in place of their names when most stand for one row, or are addresses."""
-        task, classes = result.task, result.task.class_attribute
-        single = len(classes.labels) >= 10 and _mostly_single(classes)
-        if self.individuals or not (single or _holds_addresses(classes)):
-            return result
-        numbered = replace(classes, labels=tuple(f"class {n + 1}" for n in range(len(classes.labels))))
-        return replace(result, task=replace(task, table=task.table.with_attributes({task.target: numbered})))
+    def with_named_classes(self, task: Task) -> Task:
+        """As an audience reads them. They are numbered when most stand for one row, or are addresses."""
+        classes = task.class_attribute
+        single = len(classes.labels) >= 10 and mostly_single(label_rows(classes))
+        labels = spoken_labels(classes)
+        if not self.individuals and (single or _holds_addresses(classes)):
+            labels = tuple(f"class {n + 1}" for n in range(len(labels)))
+        if labels == classes.labels:
+            return task
+        return replace(task, table=task.table.with_attributes({task.target: replace(classes, labels=labels)}))
+
+    def without_rare_names(self, attribute: Attribute) -> Attribute:
+        """For views that draw every label: those that may not be shown are numbered."""
+        if not attribute.kind.has_labels or (shown := self.shown_labels(attribute)).all():
+            return attribute
+        named = zip(attribute.labels, shown, np.cumsum(~shown), strict=True)
+        return replace(attribute, labels=tuple(label if ok else f"rare value {n}" for label, ok, n in named))
 
     def steps(self, prepared: Prepared) -> list[str]:
         """The steps that took effect, in words."""
@@ -78,22 +90,20 @@ class Privacy:
                 if not self._may_quote(table.attributes[index], values):
                     name = quoted(table.attributes[index].name)
                     return f"{name} holds values that look like slips, or like stand-ins for “not known”."
+            case MergeSpellings(attributes=(index,)) if not self.individuals:
+                # The odd spellings are often rare ones.
+                name = quoted(table.attributes[index].name)
+                return f"{name} has labels that differ only in case or padding, and each counts separately."
             case FilterRows(attribute=index, values=values) if values:
                 if not self._may_quote(table.attributes[index], values):
                     return f"{counted(len(values), 'class has', 'classes have')} too few rows to learn from."
         return finding.sentence
 
     def notices(self, notices: Sequence[str], tables: Sequence[Dataset]) -> list[str]:
-        """Those that quote nothing but the names of columns, and a count of the rest."""
+        """Those that quote nothing but the names of columns."""
         columns = [attribute.name for table in tables for attribute in table.attributes]
-        harmless = {*map(quoted, columns), *(quoted(name) for name in columns)}
-        kept = [n for n in notices if self.individuals or harmless.issuperset(re.findall("“[^”]*”?", n))]
-        if withheld := len(notices) - len(kept):
-            notes = counted(
-                withheld, "note about reading the data quotes", "notes about reading the data quote"
-            )
-            kept.append(f"{notes} its cells, and so can be seen only in nbgui.")
-        return kept
+        harmless = set(map(quoted, columns))
+        return [n for n in notices if self.individuals or harmless.issuperset(re.findall("“[^”]*”?", n))]
 
     def _without_values(self, step: Step, prepared: Prepared) -> str | None:
         """None where the step's own description is safe."""
@@ -126,15 +136,6 @@ class Privacy:
         if attribute.kind.has_labels:
             return {attribute.labels[at] for at in np.flatnonzero(self.shown_labels(attribute))} >= set(texts)
         return all((attribute.values == parse(text, attribute.kind)).sum() >= CROWD for text in texts)
-
-
-def label_rows(attribute: Attribute) -> Ints:
-    return np.bincount(attribute.values + 1, minlength=len(attribute.labels) + 1)[1:]
-
-
-def _mostly_single(attribute: Attribute) -> bool:
-    rows = label_rows(attribute)
-    return bool(2 * np.count_nonzero(rows == 1) > np.count_nonzero(rows) > 3)
 
 
 def _holds_addresses(attribute: Attribute) -> bool:

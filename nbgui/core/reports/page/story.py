@@ -1,5 +1,6 @@
 """From a run to the story that a report tells."""
 
+from dataclasses import replace
 from datetime import date
 
 from nbgui.core.bayes.model import Model, train
@@ -13,7 +14,7 @@ from nbgui.core.insight.densities.gallery import Study
 from nbgui.core.insight.dependence import dependence
 from nbgui.core.reports.page.blocks import Section, Story, short
 from nbgui.core.reports.page.cautions import about_data, about_model
-from nbgui.core.reports.page.matters import MOST_DRAWN, MOST_RANKED, matters
+from nbgui.core.reports.page.matters import MOST_DRAWN, MOST_RANKED, gain_in_bits, matters
 from nbgui.core.reports.page.method import method
 from nbgui.core.reports.page.outcome import judgement, mistakes, question
 from nbgui.core.reports.page.privacy import Privacy
@@ -27,7 +28,7 @@ def tell(run: Run, *, fresh: bool, individuals: bool = False, progress: Progress
     """The story of a single test. It is `fresh` if it was run for the report."""
     assert isinstance(run.outcome, Result)
     privacy, setup = Privacy(individuals), run.setup
-    result = privacy.with_safe_classes(run.outcome)
+    result = replace(run.outcome, task=privacy.with_named_classes(run.outcome.task))
     task, said = result.task, verdict(result)
 
     gains = usefulness(task, stage(progress, 0, 0.3))
@@ -49,7 +50,7 @@ def tell(run: Run, *, fresh: bool, individuals: bool = False, progress: Progress
         matters(task, gains, ordered, estimates, privacy),
         trial(model, best, privacy, stage(progress, 0.9, 1)),
         Section("cautions", "Cautions", cautions),
-        method(setup, result, said, privacy, fresh),
+        method(setup, result, said, privacy, fresh, gain_in_bits(task, gains, ordered)),
     )
     data = f" in {short(setup.source.path.stem)}" if setup.source.path else ""
     return Story(

@@ -8,6 +8,7 @@ import numpy as np
 from nbgui.core.arrays import Floats, Ints
 from nbgui.core.bayes.model import Model
 from nbgui.core.data.dataset import Attribute
+from nbgui.core.data.labels import label_rows
 from nbgui.core.formatting import counted
 from nbgui.core.insight.case import slider_range, typical_value
 from nbgui.core.insight.explain import explain
@@ -15,7 +16,7 @@ from nbgui.core.palette import class_colour
 from nbgui.core.reports.page.blocks import Section, Text, Trial, short
 from nbgui.core.reports.page.curves import distinct_texts, round_values
 from nbgui.core.reports.page.outcome import largest
-from nbgui.core.reports.page.privacy import Privacy, label_rows
+from nbgui.core.reports.page.privacy import Privacy
 from nbgui.core.work import Progress
 
 MOST_CONTROLS = 8

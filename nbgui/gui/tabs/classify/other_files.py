@@ -55,8 +55,8 @@ def predict_file(
         def work(progress: Progress) -> str:
             setup = get_setup(stage(progress, 0, 0))
             new = _read(path, options, setup, stage(progress, 0, 0.3))
-            notices = save_predictions(setup, new, out, stage(progress, 0.3, 1))
-            return " ".join([f"Saved the predictions for {path.name} as {out.name}.", *notices])
+            answers, notices = save_predictions(setup, new, out, stage(progress, 0.3, 1))
+            return "\n".join([f"{answers} Saved as {out.name}.", *(f"• {notice}" for notice in notices)])
 
         failed = partial(_ask_or_tell, parent, workspace, path, start)
         workspace.jobs.submit(("predict", out), work, say, label=f"Predicting {path.name}", failed=failed)

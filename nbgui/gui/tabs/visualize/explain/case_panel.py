@@ -21,7 +21,7 @@ from nbgui.gui.widgets.controls import button
 from nbgui.gui.widgets.layout import STRETCH, Card, column, holder, row, scrolling
 from nbgui.gui.widgets.text import label, text_width, tooltip
 
-MOST_ROWS, MOST_PRESENTED = 40, 6
+MOST_ROWS = 40
 _SEARCH_FROM = 12
 # So many rows are made or refilled between two turns of the event loop.
 _ROWS_AT_ONCE = 8
@@ -157,7 +157,7 @@ class CasePanel(Card):
             if wanted in attributes[index].name.casefold()
         ]
         found.sort(key=lambda index: attributes[index].name.casefold() != wanted)
-        self._listed, self._filled = found[: MOST_PRESENTED if self._presenting else MOST_ROWS], 0
+        self._listed, self._filled = found[:MOST_ROWS], 0
         self._list.setSpacing(24 if self._presenting else 12 if self.search.isHidden() else 4)
         self.note.setText(self._note(len(found), len(basis.task.predictors)))
         for line in self.rows[min(len(self._listed), _ROWS_AT_ONCE) :]:
@@ -173,8 +173,7 @@ class CasePanel(Card):
             return f"Ranking {total:,} attributes by their usefulness…"
         if found == len(self._listed):
             return "" if self._presenting else "Most useful first. Change any value to see what would happen."
-        others = "The others stay as they are." if self._presenting else "Search to find the others."
-        return f"The {len(self._listed)} most useful of {found:,} attributes. {others}"
+        return f"The {len(self._listed)} most useful of {found:,} attributes. Search to find the others."
 
     def _fill(self) -> None:
         assert self._basis is not None
