@@ -45,8 +45,8 @@ CHOICES: dict[str, tuple[str, Mapping[Any, str]]] = {
     "sheet": ("Sheet", {}),
     "encoding": ("Encoding", ENCODINGS),
     "separator": ("Separator", {mark: name.capitalize() for mark, name in SEPARATORS.items()}),
-    "decimal": ("Decimal mark", {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}),
-    "day_first": ("Dates", {True: "Day first: 31/12", False: "Month first: 12/31"}),
+    "decimal": ("Decimal mark", {".": "Point (0.5)", ",": "Comma (0,5)"}),
+    "day_first": ("Dates", {True: "Day first (31/12)", False: "Month first (12/31)"}),
 }
 KIND_NAMES = {Kind.NUMERIC: "Numbers", Kind.NOMINAL: "Categories", Kind.DATE: "Dates", Kind.TEXT: "Free text"}
 
@@ -150,9 +150,10 @@ class ReadDialog(QDialog):
             values = {sheet: sheet for sheet in found.sheets} if name == "sheet" else CHOICES[name][1]
             used, given = getattr(found.options, name), getattr(self.options, name)
             box.clear()
-            box.addItem(
-                "Automatic" if used is None or given is not None else f"Automatic: {values.get(used, used)}"
-            )
+            guess = values.get(used, used) if given is None else None
+            if guess and name != "sheet":
+                guess = guess.partition(" (")[0]  # There is no room for the example.
+            box.addItem(f"Automatic: {one_line(guess)}" if guess else "Automatic")
             for value, text in ({given: given} | dict(values)).items():
                 if value is not None:
                     box.addItem(one_line(values.get(value, text)), value)

@@ -73,19 +73,23 @@ def _run_information(run: Run) -> list[str]:
 
 
 def _one_line(text: str) -> str:
-    return text if text.isprintable() else "".join(mark if mark.isprintable() else " " for mark in text)
+    if not text.isprintable():
+        text = "".join(mark if mark.isprintable() else " " for mark in text)
+    # Figures that follow Hebrew or Arabic would otherwise be shown in reverse order.
+    reverses = not text.isascii() and any(unicodedata.bidirectional(mark) in ("R", "AL") for mark in text)
+    return text + "\N{LEFT-TO-RIGHT MARK}" * reverses
 
 
 def _aligned(rows: list[list[str]], gap: int = 1) -> list[str]:
     """The first cell of each row to the left and the rest to the right. A row of one cell is a heading."""
     full = [row for row in rows if len(row) > 1]
-    widths = [min(max(map(_width, column)), WIDEST_COLUMN) for column in zip(*full, strict=True)]
+    widths = [min(max(map(places_taken, column)), WIDEST_COLUMN) for column in zip(*full, strict=True)]
     return [
         (
             row[0]
-            + " " * (widths[0] - _width(row[0]))
+            + " " * (widths[0] - places_taken(row[0]))
             + "".join(
-                " " * (gap + max(width - _width(cell), 0)) + cell
+                " " * (gap + max(width - places_taken(cell), 0)) + cell
                 for cell, width in zip(row[1:], widths[1:], strict=False)
             )
         ).rstrip()
@@ -93,11 +97,12 @@ def _aligned(rows: list[list[str]], gap: int = 1) -> list[str]:
     ]
 
 
-def _width(text: str) -> int:
+def places_taken(text: str) -> int:
     """In a fixed-width font, where Japanese takes two places a character."""
     if text.isascii():
         return len(text)
-    return len(text) + sum(unicodedata.east_asian_width(mark) in "WF" for mark in text)
+    seen = (mark for mark in text if unicodedata.category(mark) not in ("Mn", "Cf"))
+    return sum(1 + (unicodedata.east_asian_width(mark) in "WF") for mark in seen)
 
 
 def _figure(value: float, decimals: int = 4) -> str:
@@ -119,7 +124,7 @@ def _model(model: Model, labels: list[str], progress: Progress) -> list[str]:
             break
         rows += [[_one_line(section.name)], *_section_rows(section), [""]]
     lines = _aligned(rows, gap=2)
-    lines.insert(len(head), "=" * _width(lines[0]))
+    lines.insert(len(head), "=" * places_taken(lines[0]))
     return ["Naive Bayes Classifier", "", *lines[: -1 if rows[-1] == [""] else None]]
 
 

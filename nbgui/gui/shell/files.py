@@ -104,7 +104,11 @@ class Files(QObject):
             self._save_to(path, then)
 
     def save_data(self) -> None:
-        if not (path := self._ask_path("Save data as", DATA_FORMATS)):
+        assert self._workspace.source is not None
+        read = self._workspace.source.options
+        # Only a table has a header row, and only a workbook a sheet.
+        own = ".arff" if read.header_row is None else ".csv" if read.sheet is None else ".xlsx"
+        if not (path := self._ask_path("Save data as", {own: DATA_FORMATS[own], **DATA_FORMATS})):
             return
         set_up = self._workspace.setup()
 

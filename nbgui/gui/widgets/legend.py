@@ -58,7 +58,7 @@ class ClassLegend(QWidget):
         if tuple(labels) != self._labels:
             self.single = None
         self._labels = tuple(labels)
-        self._counts = [""] * len(labels) if counts is None else [f"  {amount(count)}" for count in counts]
+        self._counts = [""] * len(labels) if counts is None else [f" ({amount(count)})" for count in counts]
         for index in range(len(self.buttons), min(len(labels), _MOST_BUTTONS)):
             made = button("", partial(self._toggle, index), kind="flat")
             made.setParent(self)

@@ -33,8 +33,9 @@ class MatrixLayout:
             return cls(count, QRectF(room.center().x() - (side - line) / 2, line, side, side), 0, 0, 0, False)
         role = name_role(count)
         widest = max(text_width(label, role) for label in labels)
-        names = min(widest + theme.scaled(CHIP) + 8, room.width() * (0.3 if count < 8 else 0.2))
-        totals = max(text_width(total, "small"), text_width("Total", "small")) + 12
+        word = text_width("Total", "small") + 12  # It stands below the names, and above the totals.
+        names = min(max(widest + theme.scaled(CHIP) + 8, word), room.width() * (0.3 if count < 8 else 0.2))
+        totals = max(text_width(total, "small") + 12, word)
         width = min(
             (room.width() - line - names - totals) / count, max(theme.scaled(170), room.height() / 2.5)
         )

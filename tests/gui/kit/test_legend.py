@@ -38,3 +38,9 @@ def test_the_last_of_a_thousand_classes_is_reached_by_keys(qtbot):
 def test_classes_have_colours_of_their_own():
     for dark in (False, True):
         assert len({class_colour(index, dark) for index in range(200)}) == 200
+
+
+def test_counts_stand_apart_from_labels(qtbot):
+    legend, _ = legend_of(qtbot, [])
+    legend.set_classes(["0", "1"], [280, 120])
+    assert [entry.text() for entry in legend.buttons] == ["0 (280)", "1 (120)"]

@@ -1,16 +1,17 @@
 """A result in Weka's layout, to copy or save."""
 
+import re
 from collections.abc import Callable
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QFontDatabase, QTextCursor
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from nbgui.core.bayes.model import train
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.io.atomic import replacing
-from nbgui.core.reports.text import run_text
+from nbgui.core.reports.text import places_taken, run_text
 from nbgui.core.work import Progress, stage
 from nbgui.gui import theme
 from nbgui.gui.tabs.classify.page import ResultPage
@@ -31,7 +32,13 @@ class TextPage(ResultPage[str]):
         self.view, self.text, self._shown = view, "", 0
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         font.setPointSizeF(theme.font().pointSizeF())
+        self._any_script = QFont(font)
+        # Or the figures next to a Japanese label would be set in its font, with its widths.
+        font.setStyleStrategy(QFont.StyleStrategy.NoFontMerging)
         view.setFont(font)
+        direction = view.document().defaultTextOption()
+        direction.setTextDirection(Qt.LayoutDirection.LeftToRight)
+        view.document().setDefaultTextOption(direction)
         view.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         view.setTabChangesFocus(True)
         self.copy = button("Copy", self._copy, kind="flat", icon="copy")
@@ -56,11 +63,23 @@ class TextPage(ResultPage[str]):
     def _feed(self) -> None:
         cursor = QTextCursor(self.view.document())
         cursor.movePosition(QTextCursor.MoveOperation.End)
-        cursor.insertText(self.text[self._shown : self._shown + _LETTERS_AT_ONCE])
+        cursor.beginEditBlock()
+        for run in re.findall(r"[\0-~]+|[^\0-~]+", self.text[self._shown : self._shown + _LETTERS_AT_ONCE]):
+            cursor.insertText(run, QTextCharFormat() if run.isascii() else self._on_the_grid(run))
+        cursor.endEditBlock()
         self._shown += _LETTERS_AT_ONCE
         if self._shown >= len(self.text):
             self._feeder.stop()
             self._scroll_to_summary()
+
+    def _on_the_grid(self, run: str) -> QTextCharFormat:
+        """In whatever font has these letters, spaced to fill the places that the layout gives them."""
+        style, metrics = QTextCharFormat(), QFontMetricsF(self._any_script)
+        spare = places_taken(run) * metrics.horizontalAdvance("0") - metrics.horizontalAdvance(run)
+        style.setFontStyleStrategy(self._any_script.styleStrategy())
+        style.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
+        style.setFontLetterSpacing(spare / len(run))
+        return style
 
     def _scroll_to_summary(self) -> None:
         line = self.text.count("\n", 0, self.text.rfind("\n=== Summary")) + 1
