@@ -67,6 +67,7 @@ AWKWARD = {
     ),
     "some zero weights": lambda: table(CLASSES, [0, 1, 0.5, 2] * 6, x=SPREAD, colour=COLOURS),
     "all zero weights": lambda: table(CLASSES, [0] * ROWS, x=SPREAD, colour=COLOURS),
+    "tiny and heavy weights": lambda: table(CLASSES, [1e-300, 1e100] * 12, x=SPREAD, colour=COLOURS),
     "infinities": lambda: table(CLASSES, x=[np.inf, -np.inf, *SPREAD[2:]], y=[np.inf] * ROWS),
     "near 1e300": lambda: table(CLASSES, x=SPREAD * 1e300, y=SPREAD[::-1] * 1e299 + 1e300),
     "near 1e-300": lambda: table(CLASSES, x=SPREAD * 1e-300, y=[1e300, *SPREAD[1:] * 1e-300]),

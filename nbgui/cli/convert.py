@@ -6,7 +6,7 @@ import argparse
 from pathlib import Path
 
 from nbgui.cli.reading import add_read_arguments, notify, read_options
-from nbgui.core.io.write import check_extension, write_file
+from nbgui.core.io.write import check_extension, check_not_read, write_file
 from nbgui.core.project import Project, read_any
 
 
@@ -21,6 +21,7 @@ def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> N
 
 def run(args: argparse.Namespace) -> None:
     check_extension(args.out)
+    check_not_read(args.out, args.data)
     found = read_any(args.data, read_options(args))
     if isinstance(found, Project):
         dataset, notices = found.setup.prepared.for_saving()

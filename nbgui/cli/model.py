@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -18,7 +19,7 @@ from nbgui.core.io.read import read_file
 from nbgui.core.io.source import Source
 from nbgui.core.project import Project, read_any
 from nbgui.core.steps.prepare import Prepared, prepare
-from nbgui.core.steps.replay import options_like
+from nbgui.core.steps.replay import column_places, options_like
 
 Settings = TypeVar("Settings", ModelOptions, Plan)
 
@@ -77,8 +78,14 @@ def load_setup(args: argparse.Namespace) -> Setup:
 
 
 def read_other(args: argparse.Namespace, path: Path, prepared: Prepared) -> Source:
-    """A test or new file, read as DATA was asked to be. Its notices come with the result."""
-    return read_file(path, options_like(prepared, replace(read_options(args), sheet=None)))
+    """A test or new file, read as DATA was asked to be if that gives its columns. Notices come later."""
+    given = replace(read_options(args), sheet=None)
+    if given.header_row or given.separator:
+        with suppress(UserError):
+            column_places(prepared, source := read_file(path, options_like(prepared, given)))
+            return source
+        given = replace(given, header_row=None if given.header_row else given.header_row, separator=None)
+    return read_file(path, options_like(prepared, given))
 
 
 def _laid_over(base: Settings, args: argparse.Namespace) -> Settings:

@@ -6,6 +6,8 @@ MAX_BYTES = 2_000_000_000
 MAX_CELLS = 250_000_000
 MAX_ATTRIBUTES = 100_000
 MAX_CLASSES = 1_000
+# Of a row or an attribute. Sums and squares of heavier ones would overflow.
+HEAVIEST = 1e100
 
 
 def check_table_size(rows: int, attributes: int) -> None:

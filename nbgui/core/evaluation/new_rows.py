@@ -10,8 +10,8 @@ from nbgui.core.errors import UserError
 from nbgui.core.evaluation.runs import Setup
 from nbgui.core.formatting import counted, listed, quoted
 from nbgui.core.io.source import Source
-from nbgui.core.io.write import write_file
-from nbgui.core.steps.replay import replay
+from nbgui.core.io.write import check_not_read, write_file
+from nbgui.core.steps.replay import column_places, replay
 from nbgui.core.work import Progress, silent, stage
 
 
@@ -19,13 +19,17 @@ def with_predictions(
     setup: Setup, new: Source, progress: Progress = silent
 ) -> tuple[Dataset, tuple[str, ...]]:
     """The file's own columns, the predicted class and each class's probability; and notices."""
+    from nbgui.core.io.as_written import as_written
+
     task = setup.prepared.task
     task.check()
     if new.dataset.row_count == 0:
         raise UserError("The file has no rows to predict.")
     replayed = replay(setup.prepared, new, stage(progress, 0, 0.1), classes=False)
     model = train(task, setup.options, stage(progress, 0.1, 0.5))
-    probabilities = model.predict(replayed.table, stage(progress, 0.5, 1))
+    probabilities = model.predict(replayed.table, stage(progress, 0.5, 0.8))
+    places = column_places(setup.prepared, new)
+    own = as_written(new, {places[i] for i in task.predictors if i in places}, stage(progress, 0.8, 1))
     added = [
         Attribute(
             f"predicted {task.class_attribute.name}", Kind.NOMINAL, decide(probabilities), task.class_labels
@@ -35,7 +39,7 @@ def with_predictions(
             for label, chances in zip(task.class_labels, probabilities, strict=True)
         ),
     ]
-    table = replace(new.dataset, attributes=(*new.dataset.attributes, *_named_apart(added, new.dataset)))
+    table = replace(own, attributes=(*own.attributes, *_named_apart(added, own)))
     return table, replayed.notices
 
 
@@ -43,9 +47,7 @@ def save_predictions(
     setup: Setup, new: Source, path: Path, progress: Progress = silent
 ) -> tuple[str, tuple[str, ...]]:
     """Returns how many rows got each class, and the notices."""
-    for source in (setup.source, new):
-        if source.path is not None and path.exists() and source.path.exists() and path.samefile(source.path):
-            raise UserError(f"Saving there would replace {path.name}, which was read. Choose another name.")
+    check_not_read(path, setup.source.path, new.path)
     table, notices = with_predictions(setup, new, stage(progress, 0, 0.6))
     predicted = table.attributes[len(new.dataset.attributes)]
     answers = answer_counts(replace(predicted, name=setup.prepared.task.class_attribute.name))

@@ -15,6 +15,12 @@ def check_extension(path: Path) -> None:
         raise UserError(f"Cannot save {path.name}: end its name with .arff, .csv or .xlsx.")
 
 
+def check_not_read(path: Path, *read: Path | None) -> None:
+    """What is written holds less than what was read: no other sheet, no title, no note."""
+    if path.exists() and any(other and other.exists() and path.samefile(other) for other in read):
+        raise UserError(f"Saving there would replace {path.name}, which was read. Choose another name.")
+
+
 def write_file(dataset: Dataset, path: Path, progress: Progress = silent) -> tuple[str, ...]:
     """Save every attribute, in the format that the extension names. Returns what the format cannot hold."""
     from nbgui.core.io.arff.writer import write_arff

@@ -17,7 +17,7 @@ from nbgui.core.evaluation.evaluate import Result, collect
 from nbgui.core.evaluation.metrics import measure
 from nbgui.core.evaluation.runs import Run, Setup
 from nbgui.core.io.source import Source
-from nbgui.core.limits import MAX_BYTES, check_table_size
+from nbgui.core.limits import HEAVIEST, MAX_BYTES, check_table_size
 from nbgui.core.project import Project, manifest
 from nbgui.core.project.archive import FLOATS, INTS, MemberReader
 from nbgui.core.steps.prepare import Prepared, prepare
@@ -115,7 +115,7 @@ class _Unpacker:
 
     def _table(self, stored: manifest.StoredTable) -> Dataset:
         attributes = tuple(self._column(column) for column in stored.columns)
-        weights = None if stored.weights is None else self._floats(stored.weights)
+        weights = None if stored.weights is None else self._floats(stored.weights, HEAVIEST)
         origins = None if stored.origins is None else self._ints(stored.origins, 0, 2**31)
         per_row = [weights, origins, *(attribute.values for attribute in attributes)]
         _require(all(len(values) == stored.rows for values in per_row if values is not None))

@@ -8,6 +8,7 @@ from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.data.dataset import Kind
 from nbgui.core.evaluation.plan import Plan
 from nbgui.core.io.source import ReadOptions
+from nbgui.core.limits import HEAVIEST
 from nbgui.core.steps.catalogue import AnyLearnedStep, AnyTableStep
 
 VERSION = 1
@@ -28,7 +29,7 @@ class StoredColumn(Struct):
     kind: Kind
     values: Member
     labels: Member | None
-    weight: Annotated[float, Meta(ge=0, le=1e308)]
+    weight: Annotated[float, Meta(ge=0, le=HEAVIEST)]
     date_format: str | None
     left_out: bool
 

@@ -38,7 +38,7 @@ def replay(prepared: Prepared, source: Source, progress: Progress = silent, clas
     """Match columns and labels, and run the steps that change columns. `classes` is off for new data."""
     task, found = prepared.task, source.dataset
     wanted = (*task.predictors, *[task.target] * classes)
-    places = _places(prepared, source)
+    places = column_places(prepared, source)
     given = {index: found.attributes[places[index]] for index in wanted if index in places}
 
     table, unread = _as_original(prepared.original, found, given, stage(progress, 0, 0.4))
@@ -74,7 +74,8 @@ def replay(prepared: Prepared, source: Source, progress: Progress = silent, clas
     )
 
 
-def _places(prepared: Prepared, source: Source) -> dict[int, int]:
+def column_places(prepared: Prepared, source: Source) -> dict[int, int]:
+    """Where the file has each of the training data's columns, if it does."""
     old, new, found = (
         [attribute.name for attribute in table.attributes]
         for table in (prepared.original, prepared.table, source.dataset)

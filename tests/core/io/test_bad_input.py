@@ -34,6 +34,7 @@ PIECES = [*",;\t\n\r\"'%{}?\\ -.e0", "\0", "é", "@data", "1e999", "NA", "01/02/
         ("a.arff", HEADER + "1,plum\n2,fig\n", r"Line 6, column 2 \(“fruit”\): “fig” is not among"),
         ("a.arff", HEADER + "1_0,plum\n", r"Line 5, column 1 \(“height”\): “1_0” is not a number"),
         ("a.arff", HEADER + "1,plum,{-1}\n", "Line 5 has the weight"),
+        ("a.arff", HEADER + "1,plum,{1e308}\n", "Line 5 has the weight"),
         ("a.arff", HEADER + "{2 1}\n", "Line 5 has the index “2”"),
         ("a.csv", "a,b\n1,x\n2,y,z\n3,x\n4,y\n", "Line 3 has 3 cells for 2 columns, so “z” in column 3"),
         ("a.csv", 'a,b\n1,x\n2,"y\n3,x\n', "Line 3 opens a quotation"),

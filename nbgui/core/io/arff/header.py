@@ -15,7 +15,7 @@ from nbgui.core.formatting import quoted
 from nbgui.core.io.arff import liac, tokens
 from nbgui.core.io.arff.dates import ISO_PATTERN, DatePattern
 from nbgui.core.io.text import Lines
-from nbgui.core.limits import MAX_ATTRIBUTES
+from nbgui.core.limits import HEAVIEST, MAX_ATTRIBUTES
 
 _DATA_KEYWORD = re.compile(r"""[\x00- ,]*['"]?@data['"]?""", re.IGNORECASE)
 
@@ -104,9 +104,10 @@ def parse_weight(number: int, words: list[str]) -> float:
         weight = parse_number(tokens.value(words[1])) if words[2:3] == ["}"] else math.nan
     except ValueError:
         weight = math.nan
-    if not 0 <= weight < math.inf:
+    if not 0 <= weight <= HEAVIEST:
         raise UserError(
-            f"Line {number} has the weight {quoted(''.join(words))}. Write a number from 0 up, as in {{0.5}}."
+            f"Line {number} has the weight {quoted(''.join(words))}. "
+            f"Write a number from 0 to {HEAVIEST:g}, as in {{0.5}}."
         )
     return weight
 

@@ -16,6 +16,7 @@ from nbgui.core.data.dataset import MISSING_CODE, Kind
 from nbgui.core.io.arff import tokens
 from nbgui.core.io.arff.store import Store
 from nbgui.core.io.cells import Splitter, as_list, compact, count_lines, factorize, stacked
+from nbgui.core.limits import HEAVIEST
 
 _NOT_PLAIN = np.iinfo(np.int32).max + 0.5  # Neither a code nor a whole number of milliseconds.
 _REMEMBERED_SPELLINGS = 200_000
@@ -114,4 +115,4 @@ def _weights(cells: pl.Series) -> tuple[Floats, Bools]:
         return np.ones(len(cells)), np.ones(len(cells), bool)
     written = cells.fill_null("").str.strip_chars(" \t").replace("", "{1}")
     weights = written.str.extract(r"^\{(.*)\}$").cast(pl.Float64, strict=False).to_numpy()
-    return weights, (weights >= 0) & (weights < np.inf)
+    return weights, (weights >= 0) & (weights <= HEAVIEST)
