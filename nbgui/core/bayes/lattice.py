@@ -1,5 +1,6 @@
 """A numeric attribute's precision, and the multiples of it that values are rounded to."""
 
+import sys
 from dataclasses import dataclass
 from typing import Self
 
@@ -28,8 +29,8 @@ class Lattice:
     @classmethod
     def of(cls, tally: Tally) -> Self:
         present = tally.rows > 0
-        sizes = np.array([np.count_nonzero(line) for line in present])
-        values = np.broadcast_to(tally.values, present.shape)[present]
+        sizes = np.array(list(map(np.count_nonzero, present)))
+        values = np.broadcast_to(tally.values, present.shape).ravel().compress(present.ravel())
         starts = (sizes.cumsum() - sizes)[sizes > 0]
         lowest, spans, gaps = np.zeros(len(sizes)), np.zeros(len(sizes)), np.empty(len(values))
         lowest[sizes > 0] = values[starts]
@@ -40,14 +41,15 @@ class Lattice:
             # numpy adds in pairs, but subtracts in order.
             spans[sizes > 0] = -np.subtract.reduceat(gaps, starts)
             precision = ratio(spans, np.maximum(sizes - 1, 0), otherwise=DEFAULT_PRECISION)
-            precision = np.minimum(precision, np.finfo(float).max)
+            precision = np.minimum(precision, sys.float_info.max)
             return cls(precision, np.rint(lowest / precision).clip(-FARTHEST_STEP, FARTHEST_STEP))
 
     def steps(self, values: Floats, rounded: bool = True) -> Floats:
         """[fit, value] for values [fit, value] or [value]."""
         with np.errstate(over="ignore"):
             steps = values / self.precision[:, None]
-        steps.clip(-FARTHEST_STEP, FARTHEST_STEP, out=steps)
+        if max(values.max(initial=0), -values.min(initial=0)) / FARTHEST_STEP > self.precision.min():
+            steps.clip(-FARTHEST_STEP, FARTHEST_STEP, out=steps)
         if rounded:
             np.rint(steps, out=steps)
         steps -= self.origin[:, None]

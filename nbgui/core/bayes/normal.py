@@ -45,17 +45,20 @@ class Normal:
     def learn(self, tally: Tally) -> Self:
         steps = self.lattice.steps(tally.cells.values, self.rounded)
         weights = tally.by_class(tally.weights)
-        weighted = tally.weights * steps
-        centres = ratio(tally.by_class(weighted), weights, otherwise=0.0)
+        divisors = np.where(weights > 0, weights, 1)
+        centres, squares = np.empty_like(weights), np.empty_like(weights)
         for index, (start, end) in enumerate(pairwise(tally.cells.class_starts.tolist())):
-            steps[:, start:end] -= centres[:, index, None]
-        np.multiply(steps, tally.weights, out=weighted)
-        weighted *= steps
+            own, own_weights = steps[:, start:end], tally.weights[:, start:end]
+            centres[:, index] = np.vecdot(own_weights, own) / divisors[:, index]
+            own -= centres[:, index, None]
+            own *= own
+            squares[:, index] = np.vecdot(own_weights, own)
         total = self.weights + weights
-        new_share = ratio(weights, total, otherwise=0.0)
-        shift = centres - self.centres
-        squares = self.squares + tally.by_class(weighted) + self.weights * new_share * shift * shift
-        return replace(self, weights=total, centres=self.centres + new_share * shift, squares=squares)
+        if self.weights.any():
+            new_share, shift = ratio(weights, total, otherwise=0.0), centres - self.centres
+            squares += self.squares + self.weights * new_share * shift * shift
+            centres = self.centres + new_share * shift
+        return replace(self, weights=total, centres=centres, squares=squares)
 
     def forget(self) -> Self:
         zeros = np.zeros_like(self.weights)
