@@ -17,6 +17,7 @@ from nbgui.core.evaluation.runs import Setup
 from nbgui.core.formatting import listed, quoted
 from nbgui.core.io.read import read_file
 from nbgui.core.io.source import Source
+from nbgui.core.io.target import find_column
 from nbgui.core.project import Project, read_any
 from nbgui.core.steps.prepare import Prepared, prepare
 from nbgui.core.steps.replay import column_places, options_like
@@ -63,7 +64,7 @@ def add_test_arguments(parser: argparse.ArgumentParser) -> None:
 
 def load_setup(args: argparse.Namespace) -> Setup:
     """Open DATA and any test file, and print DATA's notices. Options override a project's settings."""
-    found = read_any(args.data, read_options(args))
+    found = read_any(args.data, replace(read_options(args), target=args.target))
     base = found.setup if isinstance(found, Project) else Setup.of(found)
     plan, prepared, test_file = _plan(args, base.plan), base.prepared, base.test_file
     notify(base.source.notices)
@@ -114,14 +115,9 @@ def _plan(args: argparse.Namespace, base: Plan) -> Plan:
 
 
 def _column(table: Dataset, given: str) -> int:
-    """By name, by number, or by a name in another case."""
+    if (index := find_column(table.attributes, given)) is not None:
+        return index
     names = [attribute.name for attribute in table.attributes]
-    if given in names:
-        return names.index(given)
-    if given.isdecimal() and 1 <= int(given) <= len(names):
-        return int(given) - 1
-    if len(alike := [i for i, name in enumerate(names) if name.casefold() == given.casefold()]) == 1:
-        return alike[0]
     raise UserError(
         f"There is no column {quoted(given)}. Give --class a number from 1 to {len(names):,}, "
         f"or one of {listed([quoted(name) for name in names], 12)}."

@@ -10,13 +10,16 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.data.dataset import Kind
 from nbgui.core.errors import UserError
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.runs import Run, Setup, run_comparison, run_test
 from nbgui.core.io.read import AUTOMATIC
 from nbgui.core.io.source import ReadOptions, Source
+from nbgui.core.io.target import is_coded
 from nbgui.core.project import Project, read_any
 from nbgui.core.steps.base import Step
+from nbgui.core.steps.conversions import ChangeType
 from nbgui.core.steps.prepare import Prepared, prepare
 from nbgui.core.steps.recipe import Recipe
 from nbgui.core.work import Progress, stage
@@ -26,6 +29,8 @@ from nbgui.gui.warm_up import load_libraries
 
 # Undo is immediate this far back. Further back the steps run again, as a row step holds a copy of the table.
 KEPT_STATES = 4
+# Telling whether a class is coded sorts it, on the window's thread.
+MOST_ROWS_JUDGED = 2_000_000
 
 
 class _Change(QUndoCommand):
@@ -125,7 +130,22 @@ class Workspace(QObject):
         self.change_recipe(self.recipe.without(position), f"Take out step {position + 1}")
 
     def set_target(self, index: int) -> None:
-        self.change_recipe(replace(self.recipe, target=index), "Change the class")
+        recipe = replace(self.recipe, target=index)
+        if self._holds_class_codes(index):
+            recipe = recipe.adding(ChangeType((index,), Kind.NOMINAL))
+        self.change_recipe(recipe, "Change the class")
+
+    def _holds_class_codes(self, index: int) -> bool:
+        """False where it would take long to tell, or a step cuts the numbers into classes."""
+        prepared = self.prepared
+        if prepared is None or prepared.recipe.steps != self.recipe.steps:
+            return False
+        is_cut = prepared.shown.attributes[index].kind is not Kind.NUMERIC
+        return (
+            not is_cut
+            and prepared.table.row_count <= MOST_ROWS_JUDGED
+            and is_coded(prepared.table.attributes[index])
+        )
 
     def change_recipe(self, recipe: Recipe, text: str) -> None:
         """One change that can be undone, which `text` names in the Edit menu."""

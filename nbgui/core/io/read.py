@@ -29,7 +29,12 @@ def read_file(path: Path, options: ReadOptions = AUTOMATIC, progress: Progress =
     with _explained(f"Cannot open {path.name or path}."):
         opened = _open(path, options, stage(progress, 0, 0.1))
         name = Path(path.name.removesuffix(".gz")).stem
-        return _read(opened, name, path, options, stage(progress, 0.1, 1))
+        source = _read(opened, name, path, options, stage(progress, 0.1, 1))
+    used = (source.options.encoding or "").upper()
+    if options.encoding or not used or used.startswith("UTF"):
+        return source
+    guess = f"The encoding was guessed to be {used}. If letters or signs look wrong, set it (--encoding)."
+    return replace(source, notices=(guess, *source.notices))
 
 
 def read_pasted(text: str, options: ReadOptions = AUTOMATIC, progress: Progress = silent) -> Source:

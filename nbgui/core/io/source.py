@@ -31,6 +31,8 @@ class ReadOptions:
     lenient: bool = False
     # The labels that columns have in the training data, which settle how to read 1.0 or NA.
     labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # The class, by name or by number from 1. If the table has no such column, it has its default class.
+    target: str | None = None
 
     def like(self, training: Dataset) -> "ReadOptions":
         """For a test file: the columns that it shares with the training data take their kinds from it."""

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -20,6 +21,8 @@ from nbgui.core.work import Progress, silent
 BLOCK_SIZE = 4 << 20
 MAX_LINE = 50_000_000
 ENCODING_SAMPLE = 100_000
+# Digits and punctuation end a word, except the digits inside a character of GB18030.
+_WORD = re.compile(rb"(?:[\x81-\xfe]\d[\x81-\xfe]\d|[^\t\n\r -?])+")
 NOT_TEXT = "It is not a text file. Save the data as ARFF, CSV or XLSX."
 
 
@@ -146,11 +149,19 @@ def _is_ascii(data: bytes) -> bool:
     return data.isascii() and b"\0" not in data
 
 
+def _words(lines: bytes) -> bytes:
+    """The words that are not ASCII, each once: a table's numbers and repeats mislead a model of prose."""
+    if b"\0" in lines:  # UTF-16 cannot be cut at single bytes.
+        return lines
+    words = dict.fromkeys(_WORD.findall(lines, 0, 2 * ENCODING_SAMPLE))
+    return b"".join(word + b"\n" for word in words if not word.isascii()) or lines
+
+
 def _detect(sample: bytes) -> str:
     import chardet
 
     era = chardet.EncodingEra.MODERN_WEB
-    found = chardet.detect(sample, encoding_era=era, prefer_superset=True, max_bytes=ENCODING_SAMPLE)
+    found = chardet.detect(_words(sample), encoding_era=era, prefer_superset=True, max_bytes=ENCODING_SAMPLE)
     if found["encoding"] is None:
         raise UserError(NOT_TEXT)
     return found["encoding"]

@@ -39,3 +39,8 @@ def kinds(dataset):
 
 def said(source):
     return " ".join(source.notices)
+
+
+def table(**cells):
+    rows = [cells.keys(), *zip(*cells.values(), strict=True)]
+    return "".join(",".join(map(str, row)) + "\n" for row in rows)

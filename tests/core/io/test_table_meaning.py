@@ -6,12 +6,7 @@ from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
 from nbgui.core.io.read import preview, read_pasted
 from nbgui.core.io.source import NO_HEADER, AmbiguousTable, ReadOptions
-from tests.core.io.tables import columns, kinds, said
-
-
-def table(**cells):
-    rows = [cells.keys(), *zip(*cells.values(), strict=True)]
-    return "".join(",".join(map(str, row)) + "\n" for row in rows)
+from tests.core.io.tables import columns, kinds, said, table
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """One pass over a table's rows, which leaves numbers as floats and everything else as codes."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +14,7 @@ from nbgui.core.io.table.grid import Grid, Rows
 from nbgui.core.io.table.layout import Layout
 from nbgui.core.io.table.looks import COLUMNS_JUDGED
 from nbgui.core.io.table.notes import NOTE_ROWS, count_notes
-from nbgui.core.io.table.numbers import BLANKS, is_missing_word, parse_numbers
+from nbgui.core.io.table.numbers import BLANKS, is_missing_word, is_padded, is_too_long, parse_numbers
 
 _EXAMPLES = 5
 
@@ -30,8 +30,14 @@ class Strays:
 
 
 class Collector:
-    def __init__(self, grid: Grid, layout: Layout, marks: dict[int, str], capacity: int) -> None:
+    def __init__(
+        self, grid: Grid, layout: Layout, marks: dict[int, str], whole: Collection[int], capacity: int
+    ) -> None:
+        """The `whole` columns must come as text, so that codes can be told from numbers."""
         self._grid, self._layout, self._marks = grid, layout, marks
+        self._whole = whole
+        self._padded: set[int] = set()
+        self._too_long: set[int] = set()
         self._width = len(layout.names)
         worded = [column for column in range(self._width) if column not in marks]
         self._capacity = capacity
@@ -82,6 +88,15 @@ class Collector:
             for column, count, distinct, rows, texts in groups.iter_rows()
         }
 
+    def spelled_as_codes(self) -> set[int]:
+        """The columns of whole numbers that a float would spoil, as the plan judges their first rows."""
+        codes = set()
+        for column in self._padded | self._too_long:
+            values = self.numbers[column][: self.row_count]
+            if not (values > np.floor(values)).any() and (column in self._too_long or not (values < 0).any()):
+                codes.add(column)
+        return codes
+
     def _last_number(self) -> int:
         return int(self.row_numbers[self.row_count - 1]) if self.row_count else 0
 
@@ -99,11 +114,16 @@ class Collector:
         span = slice(self.row_count, self.row_count + len(rows.numbers))
         check_room(span.stop, self._capacity)
         self.row_numbers[span], self.row_count = rows.numbers, span.stop
-        groups: dict[str | None, list[int]] = {}
+        groups: dict[tuple[str | None, bool], list[int]] = {}
         for column, mark in self._marks.items():
-            groups.setdefault(mark if rows.columns[column].dtype == pl.String else None, []).append(column)
-        for unread_mark, columns in groups.items():
-            numbers = self._read_numbers(stacked(rows.columns, columns), unread_mark, columns, rows.numbers)
+            unread = rows.columns[column].dtype == pl.String
+            groups.setdefault((mark if unread else None, column in self._whole), []).append(column)
+        for (unread_mark, whole), columns in groups.items():
+            cells = stacked(rows.columns, columns)
+            numbers = self._read_numbers(cells, unread_mark, columns, rows.numbers)
+            if whole:
+                self._padded.update(_columns_with(is_padded(cells), columns))
+                self._too_long.update(_columns_with(is_too_long(cells, numbers), columns))
             for column, values in zip(columns, numbers.to_numpy().reshape(len(columns), -1), strict=True):
                 self.numbers[column][span] = values
         if self.codes:
@@ -163,3 +183,9 @@ class Collector:
                     "Copy it again, or complete that line."
                 )
             self._short_lines.append(line)
+
+
+def _columns_with(flags: pl.Series, columns: list[int]) -> list[int]:
+    """Those of the stacked columns in which a cell is flagged."""
+    places = np.unique(flags.arg_true().to_numpy() // (len(flags) // len(columns)))
+    return [columns[place] for place in places]

@@ -5,6 +5,8 @@ import re
 from collections import deque
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from functools import cached_property
+from itertools import zip_longest
 
 import clevercsv
 import numpy as np
@@ -14,6 +16,7 @@ from nbgui.core.errors import UserError
 from nbgui.core.io.cells import Splitter, count_lines, stacked
 from nbgui.core.io.source import SEPARATORS, ReadOptions
 from nbgui.core.io.table.grid import Rows, as_columns, head_is_full
+from nbgui.core.io.table.looks import is_figure
 from nbgui.core.io.text import MAX_LINE, Lines, Text
 from nbgui.core.limits import MAX_ATTRIBUTES, MAX_CELLS, check_table_size
 from nbgui.core.work import Progress, silent
@@ -79,11 +82,15 @@ class Delimited:
         if quoted and not _well_quoted(block, self._separator, self._quote):
             return None
         columns = splitter.split(block, self._separator, self._quote if quoted else None)
+        if columns and quoted and count_lines(block) > len(columns[0]):
+            texts = _texts(columns)
+            held = texts.filter(texts.str.contains("\n")).str.count_matches(self._separator, literal=True)
+            if (held >= width - 1).any():  # Room for a swallowed row.
+                return None
         if columns and columns[-1].has_nulls():  # As a short row would leave it.
             separators = block.count(self._separator)
             if quoted:
-                texts = stacked(columns, [i for i, column in enumerate(columns) if column.dtype == pl.String])
-                separators -= int(texts.str.count_matches(self._separator, literal=True).sum())
+                separators -= int(_texts(columns).str.count_matches(self._separator, literal=True).sum())
             if separators != len(columns[0]) * (width - 1):
                 return None
         return columns
@@ -93,6 +100,11 @@ class Delimited:
         misfits = {}
         waiting = deque(block[:-1].split("\n"))
         for line, record in self._records(lines, self._line, waiting):
+            if self._line > line and self._swallows_rows(record, width):
+                raise UserError(
+                    f"Line {line} opens a quotation with {self._quote} that runs on to line {self._line} and "
+                    "takes in the rows between. Close it on its own line, or take the stray marks out."
+                )
             if len(record) != width and "".join(record[width if len(record) > width else 0 :]).strip():
                 misfits[number + len(batch)] = (line, record)
             batch.append(record)
@@ -102,6 +114,24 @@ class Delimited:
                 number, batch, misfits = number + len(batch), [], {}
             if not waiting:
                 return
+
+    def _swallows_rows(self, record: list[str], width: int) -> bool:
+        """Whether the lines of one record, read without its quotes, are like the table's other rows."""
+        opened = next((column for column, cell in enumerate(record) if "\n" in cell), 0)
+
+        def is_row(cells: list[str]) -> bool:
+            pairs = enumerate(zip(map(str.strip, cells), self._seen, strict=False))
+            usual = sum(cell in seen or is_figure(cell) for c, (cell, seen) in pairs if c != opened)
+            return len(cells) == width and 2 * usual >= max(1, width - 1)
+
+        lines = [line for line in self._separator.join(record).split("\n") if line.strip()]
+        rows = sum(is_row(line.split(self._separator)) for line in lines)
+        return rows > 1 and 3 * rows > 2 * len(lines)
+
+    @cached_property
+    def _seen(self) -> list[set[str]]:
+        """The cells of each column in the first rows."""
+        return [{cell.strip() for cell in column if cell} for column in zip_longest(*self.head)]
 
     def _records(
         self, lines: Lines, lines_before: int, waiting: deque[str] | None = None
@@ -134,6 +164,10 @@ class Delimited:
                 f"Line {start + 1} opens a quotation with {self._quote} that is never closed. "
                 "Close it; or, if the file is cut off, copy it again."
             ) from None
+
+
+def _texts(columns: list[pl.Series]) -> pl.Series:
+    return stacked(columns, [i for i, column in enumerate(columns) if column.dtype == pl.String])
 
 
 def _dialect(top: str, separator: str | None) -> tuple[str, str, str | None]:

@@ -5,16 +5,17 @@ from collections.abc import Callable, Collection
 import numpy as np
 import polars as pl
 
-from nbgui.core.arrays import Floats, Ints
+from nbgui.core.arrays import Bools, Floats, Ints
 from nbgui.core.data.dataset import MISSING_CODE, Attribute, Kind
 from nbgui.core.data.labels import mostly_single
-from nbgui.core.formatting import listed, quoted
+from nbgui.core.formatting import counted, listed, quoted
 from nbgui.core.io.cells import as_list, compact, factorize
 from nbgui.core.io.formulas import GUARDED
 from nbgui.core.io.source import AmbiguousTable, ReadOptions
 from nbgui.core.io.table.dates import DATE_SHAPE, parse_dates
-from nbgui.core.io.table.numbers import BLANKS, SURELY_MISSING, is_missing_word
-from nbgui.core.io.table.plan import class_name_rank, is_identifier_name
+from nbgui.core.io.table.numbers import BLANKS, SURELY_MISSING, is_missing_word, is_too_long
+from nbgui.core.io.table.plan import is_identifier_name
+from nbgui.core.io.target import class_name_rank
 
 _DATES_PER_BATCH = 50_000
 
@@ -38,12 +39,13 @@ class Vocabulary:
         self._texts, self._places = factorize(tidy)
         texts, small = self._texts, self._texts.str.to_lowercase()
         self._blank = texts.is_in(BLANKS).to_numpy()
-        self._used_as_missing = texts.is_in(list(missing_words)).to_numpy()
         self._missing_word = is_missing_word(texts).to_numpy()
         self._surely_missing = small.is_in(SURELY_MISSING).to_numpy()
+        self._used_as_missing = texts.is_in(list(missing_words)).to_numpy() & self._surely_missing
         self._date_like = texts.str.contains(DATE_SHAPE).to_numpy()
         self._is_prose = (texts.str.count_matches(" ", literal=True) >= 4).to_numpy()
-        self._value = texts.cast(pl.Float64, strict=False).to_numpy()
+        values = texts.cast(pl.Float64, strict=False)
+        self._value, self._too_long = values.to_numpy(), is_too_long(texts, values).to_numpy()
         self._caseless = small.hash().to_numpy()
         self.notices: list[str] = []
 
@@ -55,11 +57,7 @@ class Vocabulary:
             if dates.size:
                 return Attribute(name, Kind.DATE, dates.take(places))
             kind = Kind.TEXT
-        missing = self._blank[used] | self._used_as_missing[used]
-        if known is not None:
-            for index in np.flatnonzero(self._missing_word[used]).tolist():
-                missing[index] = self._texts[int(used[index])] not in known
-        kept = np.flatnonzero(~missing)
+        kept = np.flatnonzero(~(self._blank[used] | self._words_taken_as_missing(name, used, counts)))
         if not np.isnan(self._value[used[kept]]).any():
             kept = kept[self._value[used[kept]].argsort(kind="stable")]
         if kind is None:
@@ -75,9 +73,25 @@ class Vocabulary:
         )
         return attribute if known is None else _spelled_like(attribute, known)
 
+    def _words_taken_as_missing(self, name: str, used: Ints, counts: Ints) -> Bools:
+        missing: Bools = self._used_as_missing[used]
+        if (known := self._options.labels.get(name)) is not None:
+            for index in np.flatnonzero(self._missing_word[used]).tolist():
+                missing[index] = self._texts[int(used[index])] not in known
+        if missing.any():
+            words = listed(list(map(quoted, self._texts.gather(used[missing]))))
+            why = "as it is among the numbers" if known is None else "as the training data has no such label"
+            rows = counted(int(counts[missing].sum()), "row")
+            self.notices.append(f"In {quoted(name)}, {words} is taken as missing in {rows}, {why}.")
+        return missing
+
     def _is_free_text(self, name: str, labels: Ints, counts: Ints, rows: int) -> bool:
         distinct, filled = len(labels), int(counts.sum())
-        if class_name_rank(name) or distinct < 3:
+        if class_name_rank(name):
+            return False
+        if self._too_long[labels].any() and not np.isnan(self._value[labels]).any():
+            return True
+        if distinct < 3:
             return False
         if distinct == filled and is_identifier_name(name):
             return True

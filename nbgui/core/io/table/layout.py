@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
 
+from nbgui.core.data.dataset import Kind
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import counted
 from nbgui.core.io.formulas import GUARDED
-from nbgui.core.io.source import NO_HEADER
+from nbgui.core.io.source import NO_HEADER, ReadOptions
+from nbgui.core.io.table.first_row import has_figures_for_names, is_data
 from nbgui.core.io.table.looks import COLUMNS_JUDGED, figure_columns, filled, is_figure, is_gap
 
 _ROWS_JUDGED = 150
@@ -26,12 +27,14 @@ class Layout:
     notices: list[str]
 
 
-def find_layout(head: list[list[str]], header_row: int | None) -> Layout:
+def find_layout(head: list[list[str]], options: ReadOptions) -> Layout:
     rows = [[cell.replace("\xa0", " ").strip() for cell in row] for row in head]
     if not any(map(any, rows)):
         raise UserError("It is empty.")
-    if header_row is None:
+    if (header_row := options.header_row) is None:
         header_row, skip = _find_header([row[:COLUMNS_JUDGED] for row in rows[:_ROWS_JUDGED]])
+        if options.lenient:
+            header_row, skip = _as_in_training(rows, header_row, skip, options)
     elif 0 <= header_row <= len(rows):
         skip = header_row
     else:
@@ -40,6 +43,10 @@ def find_layout(head: list[list[str]], header_row: int | None) -> Layout:
     written = [re.sub(GUARDED, r"\1", name) for name in written]
     titles = sum(map(any, rows[: skip - bool(header_row)]))
     notices = [f"Skipped {counted(titles, 'row')} of titles above the table."] if titles else []
+    if not header_row:
+        notices.append(
+            f"Read with no header: row {skip + 1} is data. If it has names, set the header (--header-row)."
+        )
     if header_row and _starts_with_units([row[:COLUMNS_JUDGED] for row in rows[skip : skip + _ROWS_JUDGED]]):
         notices.append(f"Skipped row {skip + 1}, which seems to hold units or a rule, and no data.")
         skip += 1
@@ -58,7 +65,8 @@ def _find_header(rows: list[list[str]]) -> tuple[int, int]:
     usual = _usual_fill(rows)
     wide = [i for i, row in enumerate(rows) if 2 * _fill(row, usual) > usual] or [0]
     figures = figure_columns([rows[i] for i in wide[max(1, len(wide) // 3) :]])
-    first_data = next((i for i in wide if _is_data(rows[i], figures)), None) if figures else None
+    data = (i for i in wide if is_data(rows[i], rows[i + 1 :], figures))
+    first_data = next(data, None) if figures else None
     if first_data is None:
         header = max(wide[:5], key=lambda i: (not rows[i][0].startswith("# "), _fill(rows[i], usual)))
         if not _repeats_below(rows[header], rows[header + 1 :]):
@@ -72,11 +80,32 @@ def _find_header(rows: list[list[str]]) -> tuple[int, int]:
 
         header = max(above, key=likeness)
         return header + 1, header + 1
-    if _numbers_columns(rows[wide[0]]) and not any(_numbers_columns(rows[i]) for i in wide[1:3]):
+    if has_figures_for_names(rows[wide[0]], [rows[i] for i in wide[1:]], figures):
         return wide[0] + 1, wide[0] + 1
     # Rows that are mostly empty are still data, unless they are lines of text.
-    titles = [i for i in range(wide[0]) if len(rows[i]) < usual or not _is_data(rows[i], figures)]
+    titles = [i for i in range(wide[0]) if len(rows[i]) < usual or not is_data(rows[i], [], figures)]
     return NO_HEADER, max(titles, default=-1) + 1
+
+
+def _as_in_training(
+    rows: list[list[str]], header_row: int, skip: int, options: ReadOptions
+) -> tuple[int, int]:
+    """A test file may be too short to show if it has a header, but the training names and labels do."""
+    if not header_row:
+        names = list(filter(None, rows[skip]))
+        is_header = 0 < len(names) == len(options.kinds.keys() & set(names))
+        return (skip + 1, skip + 1) if is_header else (NO_HEADER, skip)
+    row = rows[header_row - 1]
+    fitting = sum(
+        cell in options.labels.get(name, ()) or (options.kinds.get(name) is Kind.NUMERIC and is_figure(cell))
+        for name, cell in zip(_distinct_names([""] * len(row)), row, strict=True)
+    )
+    if 2 * fitting < max(1, filled(row)):
+        return header_row, skip
+    # The fullest row was taken for the header, so those of its width above it are data too.
+    return NO_HEADER, next(
+        i for i, other in enumerate(rows) if len(other) == len(row) and 2 * filled(other) >= filled(row)
+    )
 
 
 def _usual_fill(rows: list[list[str]]) -> int:
@@ -105,25 +134,10 @@ def _starts_with_units(rows: list[list[str]]) -> bool:
     return len(first) > 1 and units > 0 and all(cell[0] in "([" for cell in others)
 
 
-def _is_data(row: list[str], figures: list[int]) -> bool:
-    return all(is_gap(row[c]) or is_figure(row[c]) for c in figures if c < len(row))
-
-
 def _repeats_below(row: list[str], below: list[list[str]]) -> bool:
     """Labels come again in their columns, and names do not."""
     again = sum(any(other[c : c + 1] == [cell] for other in below) for c, cell in enumerate(row) if cell)
     return 2 * again >= filled(row)
-
-
-def _numbers_columns(row: list[str]) -> bool:
-    """Whether the figures are names: 0, 1, 2 … or a run of years."""
-    figures = [cell for cell in row if is_figure(cell)]
-    if len(figures) < 2 or not all(cell.isdecimal() and len(cell) < 7 for cell in figures):
-        return False
-    numbers = list(map(int, figures))
-    if all(1800 < number < 2200 for number in numbers):
-        return all(0 < abs(after - before) <= 10 for before, after in pairwise(numbers))
-    return len(numbers) > 2 and numbers == list(range(len(numbers)))
 
 
 def _has_row_names(body: list[list[str]], width: int) -> bool:

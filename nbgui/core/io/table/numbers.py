@@ -3,8 +3,8 @@
 import polars as pl
 
 BLANKS = ["", "?"]
-# Those that are worth a notice when a text column keeps them as labels.
-SURELY_MISSING = ["na", "n/a", "nan", "null", "#n/a", "<na>", "n.a.", r"\n"]
+# Only these can be missing in a text column too. The others are as often labels.
+SURELY_MISSING = ["na", "n/a", "nan", "null", "#n/a", "<na>", "#na", "n.a.", "n.a", r"\n"]
 MISSING_WORDS = [
     *SURELY_MISSING,
     *["none", "nil", "missing", "unknown", "nd", "n.d.", "nat", "-", "--", "---", "–", "—", ".", "..", "..."],
@@ -32,6 +32,18 @@ def parse_numbers(cells: pl.Series, mark: str, typed: bool = False) -> pl.Series
 
 def is_missing_word(cells: pl.Series) -> pl.Series:
     return cells.str.to_lowercase().is_in(MISSING_WORDS)
+
+
+def is_padded(cells: pl.Series) -> pl.Series:
+    likely = ((cells < "1") & (cells.str.len_bytes() > 1)).fill_null(False)  # Far quicker than the pattern.
+    places = likely.arg_true()
+    return likely.scatter(places, cells.gather(places).str.contains(r"^\s*0[0-9]+\s*$"))
+
+
+def is_too_long(cells: pl.Series, numbers: pl.Series) -> pl.Series:
+    """Whole numbers with more digits than a float keeps."""
+    large = (numbers.abs() >= 2.0**53).fill_null(False)
+    return large & cells.str.contains(r"^\s*[+-]?[0-9]{15,}[1-9]0*\s*$") if large.any() else large
 
 
 def _parse_dressed(cells: pl.Series, mark: str) -> pl.Series:

@@ -16,24 +16,19 @@ from nbgui.core.io.cells import stacked
 from nbgui.core.io.source import AmbiguousTable, ReadOptions
 from nbgui.core.io.table.grid import Rows
 from nbgui.core.io.table.layout import Layout
-from nbgui.core.io.table.numbers import BLANKS, OTHER_MARK, is_missing_word, parse_numbers
+from nbgui.core.io.table.numbers import (
+    BLANKS,
+    OTHER_MARK,
+    is_missing_word,
+    is_padded,
+    is_too_long,
+    parse_numbers,
+)
 
 MARK_NAMES = {".": "point", ",": "comma"}
 _IDENTIFIER = re.compile(
     r"(?i:(.*[\s_.-])?(id|uuid|guid)|(row|index|identifier|row ?number|no\.|nr\.?|#))|.*[a-z]I[dD]"
 )
-_CLASS_NAMES = [
-    "class",
-    "target",
-    "label",
-    "class label",
-    "classe",
-    "clase",
-    "klasse",
-    "クラス",
-    "类别",
-    "outcome",
-]
 
 
 @dataclass(frozen=True)
@@ -42,6 +37,8 @@ class Plan:
     marks: dict[int, str]
     # The file's own mark.
     decimal: str
+    # Those of them that were not given as numeric, and have only whole numbers so far.
+    whole: frozenset[int]
     notices: list[str]
 
 
@@ -53,7 +50,9 @@ class _Survey:
     numbers: dict[str, Ints]
     proofs: dict[str, Ints]
     filled: Ints
-    zero_padded: Bools
+    whole: Bools
+    # Whole numbers that a float would spoil: with leading zeros, or with too many digits.
+    codes: Bools
     percentages: Ints
     # The first cell of each column that is a different number with each mark: its row and text.
     doubts: dict[int, tuple[int, str]]
@@ -66,12 +65,6 @@ class _Survey:
 
 def is_identifier_name(written_name: str) -> bool:
     return bool(_IDENTIFIER.fullmatch(written_name))
-
-
-def class_name_rank(name: str) -> int:
-    """How strongly a name says that its column is the class; 0 for not at all."""
-    plain = re.sub(r"[\s_.-]+", " ", name.lower()).strip()
-    return len(_CLASS_NAMES) - _CLASS_NAMES.index(plain) if plain in _CLASS_NAMES else 0
 
 
 def check_kinds(options: ReadOptions, layout: Layout) -> None:
@@ -89,8 +82,7 @@ def make_plan(head: Rows, rest: Iterable[Rows], layout: Layout, options: ReadOpt
     numeric = [
         column
         for column, kind in enumerate(kinds)
-        if kind is Kind.NUMERIC
-        or (kind is None and survey.plausible[column] and not survey.zero_padded[column])
+        if kind is Kind.NUMERIC or (kind is None and survey.plausible[column] and not survey.codes[column])
     ]
     decimal = options.decimal or _proven_mark(survey, numeric)
     notices: list[str] = []
@@ -104,7 +96,8 @@ def make_plan(head: Rows, rest: Iterable[Rows], layout: Layout, options: ReadOpt
         notices.append(f"Unlike the rest, {listed(odd)} can only be read with a decimal {MARK_NAMES[other]}.")
     if shares := [quoted(layout.names[column]) for column in numeric if survey.percentages[column]]:
         notices.append(f"Percentages in {listed(shares)} are read as fractions: 50% is 0.5.")
-    return Plan(marks, decimal, notices)
+    whole = frozenset(column for column in numeric if kinds[column] is None and survey.whole[column])
+    return Plan(marks, decimal, whole, notices)
 
 
 def _survey(rows: Rows, typed: bool) -> _Survey:
@@ -121,12 +114,14 @@ def _survey(rows: Rows, typed: bool) -> _Survey:
     for column in np.flatnonzero(doubtful.any(axis=1)).tolist():
         row = int(doubtful[column].argmax())
         doubts[column] = (int(rows.numbers[row]), cells[column * len(rows.numbers) + row])
+    whole = by_column(cells.str.contains(r"[.,][0-9]")).sum(axis=1) == 0
+    padded = by_column(is_padded(cells)).any(axis=1) & ~by_column(point < 0).any(axis=1)
     return _Survey(
         numbers={mark: flags.sum(axis=1) for mark, flags in readable.items()},
         proofs={mark: (flags & ~readable[OTHER_MARK[mark]]).sum(axis=1) for mark, flags in readable.items()},
         filled=by_column(~(cells.is_in(BLANKS) | is_missing_word(cells))).sum(axis=1),
-        zero_padded=(by_column(cells.str.contains(r"^0[0-9]+$")).sum(axis=1) > 0)
-        & (by_column(cells.str.contains(r"[.,-]")).sum(axis=1) == 0),
+        whole=whole,
+        codes=whole & (padded | by_column(is_too_long(cells, point)).any(axis=1)),
         percentages=by_column(cells.str.ends_with("%") & (point.is_not_null() | comma.is_not_null())).sum(
             axis=1
         ),

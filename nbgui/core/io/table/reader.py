@@ -18,7 +18,8 @@ from nbgui.core.io.table.collect import Collector, Strays
 from nbgui.core.io.table.grid import Grid, Rows, as_columns
 from nbgui.core.io.table.labels import Vocabulary
 from nbgui.core.io.table.layout import Layout, find_layout
-from nbgui.core.io.table.plan import MARK_NAMES, Plan, check_kinds, class_name_rank, make_plan
+from nbgui.core.io.table.plan import MARK_NAMES, Plan, check_kinds, make_plan
+from nbgui.core.io.target import class_name_rank, find_column, is_coded
 from nbgui.core.limits import check_table_size
 from nbgui.core.work import Progress, silent, stage
 
@@ -26,7 +27,7 @@ _PREVIEW_ROWS = 100
 
 
 def read_table(grid: Grid, name: str, path: Path | None, progress: Progress) -> Source:
-    layout = find_layout(grid.head, grid.options.header_row)
+    layout = find_layout(grid.head, grid.options)
     width = len(layout.names)
     check_table_size(0, width)
     check_kinds(grid.options, layout)
@@ -36,7 +37,8 @@ def read_table(grid: Grid, name: str, path: Path | None, progress: Progress) -> 
 
     def batches(marks: dict[int, str]) -> Iterable[Rows]:
         # The last column stays text, where a row of question marks differs from a blank one.
-        plain = [column for column, mark in marks.items() if mark == "." and column < width - 1]
+        # So do whole numbers, whose spelling may yet show them to be codes.
+        plain = [c for c, mark in marks.items() if mark == "." and c < width - 1 and c not in plan.whole]
         return ahead(grid.rows(layout.skip, width, plain, stage(progress, 0, 0.9)))
 
     columns, notices = _read_columns(grid, layout, plan, capacity, batches, lambda: progress(0.9))
@@ -56,7 +58,7 @@ def preview_table(grid: Grid) -> Preview:
     rows = tuple(map(tuple, grid.head[:_PREVIEW_ROWS]))
     options, kinds = grid.options, {}
     try:
-        layout = find_layout(grid.head, options.header_row)
+        layout = find_layout(grid.head, options)
         options = replace(options, header_row=layout.header_row)
         kinds = dict.fromkeys(layout.names, Kind.NUMERIC)
         head = _head_rows(grid, layout)
@@ -85,10 +87,10 @@ def _read_columns(
 ) -> tuple[list[Attribute], list[str]]:
     marks = plan.marks
     while True:
-        found = Collector(grid, layout, marks, capacity)
+        found = Collector(grid, layout, marks, plan.whole, capacity)
         found.collect(batches(marks))
         strays = found.strays()
-        worded = {
+        worded = found.spelled_as_codes() | {
             column
             for column, cells in strays.items()
             if layout.names[column] not in grid.options.kinds
@@ -143,26 +145,32 @@ def _finish(
     columns: list[Attribute], layout: Layout, grid: Grid
 ) -> tuple[tuple[Attribute, ...], int, list[str]]:
     """Drop blank columns, set identifiers aside, and choose the class."""
-    given, attributes, renamed = grid.options.kinds, [], []
+    given, wanted = grid.options.kinds, grid.options.target
+    attributes: list[Attribute] = []
+    identifiers, renamed, leading = [], [], True
     for attribute, written in zip(columns, layout.written_names, strict=True):
         if not written and len(columns) > 1 and attribute.name not in given and attribute.missing.all():
             continue
         if written and written != attribute.name:
             renamed.append(quoted(attribute.name))
         guessed = attribute.kind is Kind.NUMERIC and attribute.name not in given
-        if guessed and layout.header_row and roles.is_identifier(written, attribute.values):
-            attribute = roles.as_labels(attribute, Kind.TEXT)
+        if guessed and layout.header_row and roles.is_identifier(written, attribute.values, leading):
+            identifiers.append(len(attributes))
+        leading = leading and not written
         attributes.append(attribute)
     if not attributes:
         raise UserError("It holds no values.")
+    target = None if wanted is None else find_column(attributes, wanted)
+    for index in set(identifiers) - {target}:
+        attributes[index] = roles.as_labels(attributes[index], Kind.TEXT)
     notices = [f"Names that came twice were numbered: {listed(renamed)}."] if renamed else []
     if aside := [quoted(a.name) for a in attributes if a.kind is Kind.TEXT and a.name not in given]:
         notices.append(f"Set aside as free text or identifiers: {listed(aside)}. You can set another type.")
     if len(layout.names) == 1:
         notices.append("Only one column was found. If there are more, set the separator.")
-    target = roles.default_target(attributes)
+    target = roles.default_target(attributes) if target is None else target
     chosen = attributes[target]
-    if chosen.kind is Kind.NUMERIC and chosen.name not in given and roles.is_coded(chosen):
+    if chosen.name not in given and is_coded(chosen):
         attributes[target] = roles.as_labels(chosen, Kind.NOMINAL)
         notices.append(f"The numbers in {quoted(chosen.name)} are taken as the names of classes.")
     return tuple(attributes), target, notices

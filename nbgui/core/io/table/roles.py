@@ -1,5 +1,6 @@
-"""Numbers that are not measurements: identifiers, and the codes of a class."""
+"""Which columns are identifiers, and which is the class."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,22 +10,26 @@ from nbgui.core.arrays import Floats
 from nbgui.core.data.dataset import MISSING_CODE, Attribute, Kind
 from nbgui.core.data.labels import label_rows, mostly_single
 from nbgui.core.io.cells import as_list
-from nbgui.core.io.table.plan import class_name_rank, is_identifier_name
-from nbgui.core.limits import MAX_CLASSES
+from nbgui.core.io.table.plan import is_identifier_name
+from nbgui.core.io.target import are_whole, class_name_rank
 
-_HIGHEST_LOOSE_CODE = 10
+# What pandas and R call an index that they saved and read again.
+_SAVED_INDEX = re.compile(r"Unnamed: 0(\.\d+)*|\.\.\.1")
 _MANY_LABELS = 10
 
 
-def is_identifier(written_name: str, values: Floats) -> bool:
-    """Distinct whole numbers under a name such as id, or the unnamed row numbers that pandas and R write."""
-    if len(values) < 3 or not (is_identifier_name(written_name) or written_name in ("", "Unnamed: 0")):
-        return False
-    if not _are_whole(values):
+def is_identifier(written_name: str, values: Floats, leading: bool) -> bool:
+    """Distinct whole numbers under a name such as id, or the index that pandas and R write.
+
+    A `leading` column has no named one before it. Filtering, sorting and joining leave an index in any order.
+    """
+    if (leading and not written_name) or _SAVED_INDEX.fullmatch(written_name):
+        return are_whole(values)
+    if len(values) < 3:
         return False
     if is_identifier_name(written_name):
-        return len(np.unique(values)) >= 0.9 * len(values)
-    return values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+        return are_whole(values) and len(np.unique(values)) >= 0.9 * len(values)
+    return not written_name and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
 
 def default_target(attributes: Sequence[Attribute]) -> int:
@@ -35,21 +40,6 @@ def default_target(attributes: Sequence[Attribute]) -> int:
         return index
     fit = (index for index in reversed(usable) if not _is_remarks(attributes[index]))
     return next(fit, usable[-1] if usable else len(attributes) - 1)
-
-
-def is_coded(target: Attribute) -> bool:
-    """Whether a numeric class is small whole numbers that stand for categories."""
-    values = target.values[~target.missing]
-    if not len(values) or not _are_whole(values):
-        return False
-    low, high, distinct = values.min(), values.max(), len(np.unique(values))
-    repeats = distinct <= max(2, len(values) / 2)
-    if class_name_rank(target.name):
-        consecutive = low in (0, 1) and high - low < distinct
-        return distinct <= MAX_CLASSES and (consecutive or (repeats and distinct <= 2 * _HIGHEST_LOOSE_CODE))
-    if low in (0, 1) and high - low < distinct:
-        return distinct <= MAX_CLASSES and distinct < max(3, len(values))
-    return repeats and low >= -1 and high <= _HIGHEST_LOOSE_CODE
 
 
 def as_labels(attribute: Attribute, kind: Kind) -> Attribute:
@@ -67,7 +57,3 @@ def _is_remarks(attribute: Attribute) -> bool:
     if 2 * int(attribute.missing.sum()) > len(attribute.values):
         return True
     return len(attribute.labels) >= _MANY_LABELS and mostly_single(label_rows(attribute))
-
-
-def _are_whole(values: Floats) -> bool:
-    return bool(((np.abs(values) < 2**53) & (values == np.floor(values))).all())

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
+from xml.etree.ElementTree import ParseError
 
 import fastexcel
 import numpy as np
@@ -16,10 +17,12 @@ from nbgui.core.formatting import listed, quoted
 from nbgui.core.io.cells import stoppable
 from nbgui.core.io.source import ReadOptions
 from nbgui.core.io.table.grid import HEAD_ROWS, Rows, head_is_full
+from nbgui.core.io.table.merged import fill_merged, ranges_of
 from nbgui.core.io.table.workbook_size import check_workbook_size
 from nbgui.core.work import Progress
 
 _CELLS_PER_BATCH = 500_000
+_UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, KeyError, ParseError)
 _DAMAGED = "It is not an XLSX workbook, or is damaged or cut off. Save it again as XLSX or CSV."
 
 # The library under fastexcel warns of harmless things, such as a sheet that holds a chart.
@@ -31,16 +34,16 @@ class Sheet:
 
     def __init__(self, path: Path, options: ReadOptions, progress: Progress) -> None:
         try:
-            check_workbook_size(path, progress)
-            loaded = stoppable(lambda: _load(path, options.sheet), lambda: progress(1))
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, fastexcel.FastExcelError):
+            merged = check_workbook_size(path, progress)
+            loaded = stoppable(lambda: _load(path, options.sheet, merged), lambda: progress(1))
+        except (*_UNREADABLE, fastexcel.FastExcelError):
             raise UserError(_DAMAGED) from None
-        self.sheets, name, self._cells = loaded
+        self.sheets, name, self._cells, self.notices = loaded
         self.options = replace(options, sheet=name)
         self.described = f"sheet {quoted(name)} of a workbook"
         others = listed([quoted(other) for other in self.sheets if other != name])
         left = f"The sheet {quoted(name)} was read, and not {others}. You can choose another."
-        self.notices = [left] if others and options.sheet is None else []
+        self.notices += [left] if others and options.sheet is None else []
         height = next(rows for rows in range(HEAD_ROWS + 1) if head_is_full(rows, rows * self._cells.width))
         self.head = [[cell or "" for cell in row] for row in self._cells.head(height).rows()]
 
@@ -55,7 +58,9 @@ class Sheet:
             yield Rows(batch.get_columns(), np.arange(batch.height) + start + 1)
 
 
-def _load(path: Path, wanted: str | None) -> tuple[tuple[str, ...], str, pl.DataFrame]:
+def _load(
+    path: Path, wanted: str | None, merged: dict[str, list[bytes]]
+) -> tuple[tuple[str, ...], str, pl.DataFrame, list[str]]:
     book = fastexcel.read_excel(path if path.suffix == ".xlsx" else path.read_bytes())
     names = tuple(book.sheet_names)
     if wanted is not None and wanted not in names:
@@ -67,7 +72,9 @@ def _load(path: Path, wanted: str | None) -> tuple[tuple[str, ...], str, pl.Data
     sizes = [sheet.total_height * (sheet.width - 0.99) * (sheet.visible == "visible") for sheet in sheets]
     sheet = next((s for s, size in zip(sheets, sizes, strict=True) if 4 * size > max(sizes)), sheets[0])
     numbers = book.load_sheet(sheet.name, header_row=None, skip_rows=0, dtypes="float").to_polars()
-    return names, sheet.name, pl.DataFrame(list(map(_as_shown, sheet.to_polars(), numbers)))
+    cells = pl.DataFrame(list(map(_as_shown, sheet.to_polars(), numbers)))
+    first_column = min((column.absolute_index for column in sheet.selected_columns), default=0)
+    return names, sheet.name, *fill_merged(cells, ranges_of(path, sheet.name, merged), first_column)
 
 
 def _sheets_of_cells(book: fastexcel.ExcelReader, names: Collection[str]) -> Iterator[fastexcel.ExcelSheet]:

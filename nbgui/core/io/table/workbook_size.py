@@ -16,10 +16,13 @@ from nbgui.core.work import Progress
 
 _FILLED_CELL = r"<(?:\w+:)?c(?:\s[^>]*[^/>])?>(?:\s*<(?:\w+:)?v>\d*)?"
 _SHARED_TEXT_END = re.compile(rb"</(?:\w+:)?si>")
+_MERGED = re.compile(rb"""mergeCell ref=["']([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})""")
 _MOST_EMPTY_CELLS = 20_000_000
 
 
-def check_workbook_size(path: Path, progress: Progress) -> None:
+def check_workbook_size(path: Path, progress: Progress) -> dict[str, list[bytes]]:
+    """Returns what it passes on the way: the merged ranges, such as A1:A4, of each part that has any."""
+    merged: dict[str, list[bytes]] = {}
     with zipfile.ZipFile(path) as archive:
         members = sorted(
             archive.infolist(), key=lambda member: "sharedstrings" not in member.filename.lower()
@@ -35,13 +38,20 @@ def check_workbook_size(path: Path, progress: Progress) -> None:
                     progress(done / total)
                     yield piece
 
+        def noting_merges(member: zipfile.ZipInfo) -> Iterator[bytes]:
+            for piece in _whole_tags(pieces(member)):
+                if ranges := _MERGED.findall(piece):
+                    merged.setdefault(member.filename, []).extend(ranges)
+                yield piece
+
         text_sizes, text_total = np.zeros(1, int), 0
         for member in members:
             if "sharedstrings" in member.filename.lower():
                 text_sizes = _text_sizes(pieces(member))
             else:
-                text_total += _check_sheet(pieces(member), text_sizes)
+                text_total += _check_sheet(noting_merges(member), text_sizes)
                 check_bytes(text_total)
+    return merged
 
 
 def _text_sizes(pieces: Iterator[bytes]) -> Ints:
@@ -58,14 +68,14 @@ def _check_sheet(pieces: Iterator[bytes], text_sizes: Ints) -> int:
     Returns the size of those copies.
     """
     height = width = filled = text_total = 0
-    for piece in _whole_tags(pieces):
+    for piece in pieces:
         cells = (
             pl.Series([piece.decode(errors="ignore")]).str.extract_all(_FILLED_CELL).explode().drop_nulls()
         )
         rows = cells.str.extract(r"""\sr=["'][A-Za-z]+(\d{1,15})""").drop_nulls().cast(pl.Int64)
         letters = cells.str.extract(r"""\sr=["']([A-Za-z]{1,9})""").drop_nulls().unique()
         height = int(rows.to_numpy().max(initial=height))
-        width = max([width, *map(_column_number, letters)])
+        width = max([width, *map(column_number, letters)])
         check_table_size(height, width)
         shared = (
             cells.filter(cells.str.contains(r"""\st=["']s["']""")).str.extract(r">(\d{1,9})$").drop_nulls()
@@ -90,5 +100,5 @@ def _whole_tags(pieces: Iterator[bytes]) -> Iterator[bytes]:
     yield held
 
 
-def _column_number(letters: str) -> int:
+def column_number(letters: str) -> int:
     return sum(26**power * (ord(letter) - 64) for power, letter in enumerate(reversed(letters.upper())))
