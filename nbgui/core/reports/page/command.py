@@ -53,6 +53,11 @@ def _read_alike(source: Source, test: Source) -> bool:
 
 def _read_options(setup: Setup) -> ReadOptions:
     own, test = setup.source.options, _test_file(setup)
+    first = setup.source.dataset.attributes[setup.source.target]
+    is_coded = first.labels and all(label.lstrip("-").isdecimal() for label in first.labels)
+    if is_coded and own.header_row is not None and setup.prepared.task.target != setup.source.target:
+        # Its numbers became categories while it was the class, and under --class they would not.
+        own = replace(own, kinds={**own.kinds, first.name: first.kind})
     if test is None or own != ReadOptions(own.encoding):
         return own
     # ARFF heeds only the encoding, so the other options are free for the test file.
