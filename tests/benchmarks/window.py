@@ -10,6 +10,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSlider
 
 from nbgui.gui import theme
+from nbgui.gui.present.show import present
+from nbgui.gui.tabs.visualize.densities.thumbnails import Thumbnails
 from nbgui.gui.warm_up import load_libraries
 from tests.benchmarks.inputs import heading, line, path, seconds, title
 from tests.benchmarks.session import fresh_window, memory, watch
@@ -60,7 +62,11 @@ peak = memory("VmHWM")
 for place, act in tour(window, lambda: None):
     measure(place, act)
     measure_slider(place)
-measure("Densities, another attribute", partial(workspace.focus.select_attribute, 5))
+(thumbnails,) = shown(window, Thumbnails)
+watch(window, partial(QTest.keyClick, thumbnails, Qt.Key.Key_Home))
+measure("Densities, the next attribute", partial(QTest.keyClick, thumbnails, Qt.Key.Key_Down))
+far_down = thumbnails.attributes.indices[len(thumbnails.attributes.indices) * 3 // 5]
+measure("Densities, one with no thumbnail in sight", partial(workspace.focus.select_attribute, far_down))
 watch(window, partial(click_tab, window, "Preprocess"))
 measure("Discretize all", partial(click, find_button(window, "Discretize all")))
 measure("Undo", workspace.history.undo)
@@ -70,5 +76,6 @@ measure("Open the project", partial(window.files.open, project))
 measure("Compare all", partial(window.start, workspace.compare))
 measure_stop()
 measure("Change the theme", partial(theme.apply, theme.Mode.DARK))
+measure("Start presenting", partial(present, workspace, window))
 print(f"\nPeak memory after opening and running: {peak:,.0f} MB; after all of it: {memory('VmHWM'):,.0f} MB.")
 workspace.close()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from importlib import import_module
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from nbgui.gui.shell.strip import Strip
@@ -32,7 +33,8 @@ class DataPage(QWidget):
         layout.setContentsMargins(12, GAP, 12, 0)
         self.setLayout(layout)
         self.tab_bar.currentChanged.connect(lambda index: self.open(TABS[index]))
-        self.open(TABS[0])
+        # Building the tab in a turn of its own halves the longest stall.
+        QTimer.singleShot(0, self, lambda: self.open(TABS[self.tab_bar.currentIndex()]))
 
     def open(self, title: str) -> QWidget:
         """Turn to a tab, which is built on first use, and return it."""

@@ -284,7 +284,7 @@ def test_badly_fitting_bells_lead_to_densities(workspace, tab, monkeypatch):
     assert link.isVisible()
     assert tab.result.verdict.pos() == place
     click(workspace, link)
-    assert link.text().endswith(workspace.prepared.table.attributes[shown[0]].name)
+    assert f"“{workspace.prepared.table.attributes[shown[0]].name}”" in link.text()
     click(workspace, tab.model.numeric.buttons[1])
     assert not link.isVisible()
     click(workspace, tab.run)

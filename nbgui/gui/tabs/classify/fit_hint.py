@@ -4,6 +4,7 @@ from functools import partial
 
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.runs import Run
+from nbgui.core.formatting import quoted
 from nbgui.core.insight.densities.suspect import badly_fitted
 from nbgui.gui.widgets.controls import button
 from nbgui.gui.widgets.text import elided, literal
@@ -42,7 +43,7 @@ class FitHint:
             name = elided(
                 self._result.task.table.attributes[index].name, self.link.fontMetrics(), _NAME_WIDTH
             )
-            text = f"Bell curves fit badly: see {name}"
+            text = f"See how bell curves misfit {quoted(name)}"
             self.link.setText(literal(text))
             self.link.setAccessibleName(text)
             self.link.show()
