@@ -19,7 +19,7 @@ def sort_order(values: Floats) -> tuple[Ints, Floats]:
     position_mask = (1 << len(values).bit_length()) - 1
     bits = values.view(np.int64)
     keys = bits >> 63
-    keys &= np.iinfo(np.int64).max
+    keys &= (1 << 63) - 1
     keys ^= bits
     keys &= ~position_mask
     keys |= np.arange(len(values))

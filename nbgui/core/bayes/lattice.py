@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from nbgui.core.arrays import Floats, ratio
+from nbgui.core.arrays import Floats
 from nbgui.core.bayes.tally import Tally
 
 DEFAULT_PRECISION = 0.01
@@ -28,19 +28,16 @@ class Lattice:
 
     @classmethod
     def of(cls, tally: Tally) -> Self:
-        present = tally.rows > 0
-        sizes = np.array(list(map(np.count_nonzero, present)))
-        values = np.broadcast_to(tally.values, present.shape).ravel().compress(present.ravel())
-        starts = (sizes.cumsum() - sizes)[sizes > 0]
-        lowest, spans, gaps = np.zeros(len(sizes)), np.zeros(len(sizes)), np.empty(len(values))
-        lowest[sizes > 0] = values[starts]
+        precision, lowest = np.full(tally.fit_count, DEFAULT_PRECISION), np.zeros(tally.fit_count)
         with np.errstate(over="ignore"):
-            np.subtract(values[1:], values[:-1], out=gaps[1:])
-            gaps[starts] = 0
-            # A running sum, as Weka's: its last bit decides where half-way values go.
-            # numpy adds in pairs, but subtracts in order.
-            spans[sizes > 0] = -np.subtract.reduceat(gaps, starts)
-            precision = ratio(spans, np.maximum(sizes - 1, 0), otherwise=DEFAULT_PRECISION)
+            for fit, present in enumerate(tally.rows > 0):
+                values = tally.values.compress(present)
+                if len(values):
+                    lowest[fit] = values[0]
+                if (gaps := len(values) - 1) > 0:
+                    # A running sum, as Weka's: its last bit decides where half-way values go.
+                    # numpy adds in pairs, but subtracts in order.
+                    precision[fit] = np.subtract.reduce(values[:-1] - values[1:], initial=0.0) / gaps
             precision = np.minimum(precision, sys.float_info.max)
             return cls(precision, np.rint(lowest / precision).clip(-FARTHEST_STEP, FARTHEST_STEP))
 

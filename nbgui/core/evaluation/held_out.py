@@ -45,7 +45,7 @@ def _evidence(task: Task, options: ModelOptions, index: int, lineup: Lineup, pro
         part = fit_part(task, options, index, counter.tally(fits))
         codes = lineup.held(counter.codes, fits)
         if len(values) < lineup.held_out:
-            per_value = part.evidence(np.broadcast_to(values, (len(fits), len(values))))
+            per_value = part.evidence(values[None].repeat(len(fits), axis=0))
             for fit, table, line in zip(fits, per_value, codes, strict=True):
                 table.take(line, axis=1, out=evidence[fit], mode="clip")
         else:
