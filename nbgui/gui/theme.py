@@ -111,9 +111,14 @@ def apply(mode: Mode = Mode.SYSTEM) -> None:
 
 
 def set_scale(factor: float) -> None:
-    """Enlarge all type and lines, for presenting. 1 is the ordinary size."""
+    """Enlarge what is painted from now on, for presenting; 1 is the ordinary size.
+
+    Restyling every window would stall, so a window that is to be large sets style_sheet() on itself.
+    """
     _state.scale = factor
-    _restyle()
+    if factor == 1:
+        _restyle()  # Only does anything if the system's theme changed meanwhile.
+        events.changed.emit()
 
 
 def mode() -> Mode:
@@ -180,7 +185,7 @@ def _restyle() -> None:
     app = _application()
     system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
     _state.dark = system_is_dark if _state.mode == Mode.SYSTEM else _state.mode == Mode.DARK
-    sheet = _style_sheet()
+    sheet = style_sheet()
     if sheet == app.styleSheet():
         return
     # Replacing a sheet polishes each widget once for each of its ancestors; clearing it first does not.
@@ -201,7 +206,7 @@ def _palette() -> QPalette:
     return made
 
 
-def _style_sheet() -> str:
+def style_sheet() -> str:
     template = Template(resource("styles/window.qss").read_text(encoding="utf-8"))
     return template.substitute(
         {name: colour(name).name() for name in _COLOURS},

@@ -1,10 +1,7 @@
 """Making everything large enough for the back of the room."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QApplication, QWidget
-from shiboken6 import isValid
+from PySide6.QtWidgets import QWidget
 
 from nbgui.gui import theme
 from nbgui.gui.widgets.layout import Card
@@ -13,30 +10,16 @@ from nbgui.gui.widgets.layout import Card
 _STAGE = QSize(880, 510)
 
 
-def enlarge(screen: QSize) -> Callable[[], None]:
-    """Enlarge the theme for this screen, and return what undoes that.
-
-    The windows behind are held as they are, or the larger type would widen them for good.
-    """
-    windows = [window for window in QApplication.topLevelWidgets() if window.isVisible()]
-    layouts = [layout for window in windows if (layout := window.layout()) is not None]
-    for layout in layouts:
-        layout.setEnabled(False)
+def enlarge(screen: QSize) -> None:
     theme.set_scale(max(1, min(screen.width() / _STAGE.width(), screen.height() / _STAGE.height())))
 
-    def restore() -> None:
-        theme.set_scale(1)
-        for layout in filter(isValid, layouts):
-            layout.setEnabled(True)
-            layout.update()
 
-    return restore
-
-
-def large_controls() -> str:
-    """A style sheet for the sizes that the theme fixes in pixels."""
+def large_style() -> str:
+    """The theme's sheet at the present scale, and the sizes that it fixes in pixels."""
     unit = round(theme.scaled(2))
     return f"""
+        QWidget {{ font-size: {theme.font().pointSizeF():.1f}pt; }}
+        {theme.style_sheet()}
         QPushButton, QPushButton[kind="flat"] {{ padding: {unit}px {4 * unit}px; }}
         QComboBox, QLineEdit {{ min-height: {11 * unit}px; }}
         QComboBox::drop-down {{ width: {9 * unit}px; }}

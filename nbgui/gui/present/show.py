@@ -15,7 +15,7 @@ from nbgui.core.work import Progress, stage
 from nbgui.gui import theme
 from nbgui.gui.present import slides
 from nbgui.gui.present.footer import Footer
-from nbgui.gui.present.large import enlarge, large_controls, pad_cards
+from nbgui.gui.present.large import enlarge, large_style, pad_cards
 from nbgui.gui.present.story import Story, run_to_present, story_of
 from nbgui.gui.theme import GAP
 from nbgui.gui.widgets.layout import STRETCH, column, holder, row
@@ -50,14 +50,13 @@ class Presentation(QWidget):
 
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         screen = parent.screen()
-        restore = enlarge(screen.size())
+        enlarge(screen.size())
         super().__init__(parent, Qt.WindowType.Window)
-        self._restore: Callable[[], None] | None = restore
         self.setWindowTitle("Present – nbgui")
         self.setWindowModality(Qt.WindowModality.ApplicationModal)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.setStyleSheet(large_controls())
+        self.setStyleSheet(large_style())
         self.setScreen(screen)
         self.setGeometry(screen.geometry())
         self._workspace, self._jobs = workspace, workspace.jobs
@@ -104,10 +103,7 @@ class Presentation(QWidget):
         for what_if in self.findChildren(slides.WhatIfSlide):
             what_if.stop()
         self.hide()
-        if (restore := self._restore) is not None:
-            self._restore = None
-            self.setStyleSheet("")  # Restyling under a second sheet takes more than twice as long.
-            restore()
+        theme.set_scale(1)
 
     def _arrange(self) -> None:
         activity = ActivityBar(self._jobs)
