@@ -2,6 +2,7 @@
 
 import gc
 import sys
+import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from nbgui.core.work import Progress
 
 Outcome = TypeVar("Outcome")
 
+_REST_EVERY, _REST = 0.02, 0.0002  # seconds
 OUT_OF_MEMORY = "There is not enough memory for that. Close other programs, or work on a sample of the rows."
 
 
@@ -42,11 +44,16 @@ class _Ticket:
     cancelled: bool = False
     outcome: object = None
     error: BaseException | None = None
+    rested_at: float = 0.0
 
     def report(self, share: float) -> None:
         if self.cancelled:
             raise Cancelled
         self.share = share
+        # A run of tiny numpy calls takes the GIL back before the window's thread can wake up to it.
+        if time.monotonic() - self.rested_at > _REST_EVERY:
+            time.sleep(_REST)
+            self.rested_at = time.monotonic()
 
 
 class Jobs(QObject):
