@@ -10,7 +10,7 @@ from nbgui.cli import main
 from nbgui.core.bundled import sample_path
 from nbgui.gui import theme
 from nbgui.gui.focus import RowToExplain
-from tests.benchmarks.session import fresh_window
+from tests.benchmarks.watching import fresh_window
 from tests.driving import click, click_tab, find_button, settle
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"

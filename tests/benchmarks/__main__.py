@@ -15,6 +15,7 @@ PARTS = {
     "start": peers.start,
     "commands": commands.every_command,
     "window": lambda: [in_own_process("window", name) for name in ("diabetes", "million", "wide")],
+    "samples": lambda: in_own_process("samples"),
     "scale": commands.scale,
     "walk": lambda: in_own_process("long_walk"),
 }
@@ -30,9 +31,9 @@ def in_own_process(module, *arguments):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}; by default the first five"
+        "parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}; by default the first six"
     )
-    parts = parser.parse_args().parts or list(PARTS)[:5]
+    parts = parser.parse_args().parts or list(PARTS)[:6]
     if unknown := set(parts) - PARTS.keys():
         parser.error(f"there is no part {', '.join(unknown)}")
     for part in parts:

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 from tests.benchmarks.inputs import heading, line
-from tests.benchmarks.session import fresh_window, memory
+from tests.benchmarks.watching import fresh_window, memory
 from tests.walk import Walk
 
 window, faults = fresh_window(), []

@@ -14,10 +14,8 @@ from nbgui.gui.present.show import present
 from nbgui.gui.tabs.visualize.densities.thumbnails import Thumbnails
 from nbgui.gui.warm_up import load_libraries
 from tests.benchmarks.inputs import heading, line, path, seconds, title
-from tests.benchmarks.session import fresh_window, memory, watch
+from tests.benchmarks.watching import fresh_window, memory, slide, watch
 from tests.driving import click, click_tab, find_button, shown, tour
-
-FRAMES = 20
 
 
 def measure(name, act):
@@ -26,10 +24,7 @@ def measure(name, act):
 
 def measure_slider(place):
     for slider in [slider for slider in shown(window, QSlider) if slider.isEnabled()][:1]:
-        keys = [Qt.Key.Key_Right, Qt.Key.Key_Left] * (FRAMES // 2)
-        frames = [watch(window, partial(QTest.keyClick, slider, key)) for key in keys]
-        mean, stall = sum(took for took, _ in frames) / FRAMES, max(stall for _, stall in frames)
-        line(f"{place}, a slider's frame", seconds(mean), seconds(stall))
+        line(f"{place}, a slider's frame", *map(seconds, slide(window, slider)))
 
 
 def measure_stop():

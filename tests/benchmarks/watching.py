@@ -4,9 +4,11 @@ import itertools
 import os
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtTest import QTest
 
 from nbgui.core.allocator import tune_allocator
 from nbgui.gui.app import create_window
@@ -41,6 +43,13 @@ def watch(window, act):
     loop.exec()
     ticker.stop()
     return ticks[-1] - ticks[0], max(later - earlier for earlier, later in itertools.pairwise(ticks))
+
+
+def slide(window, slider, frames=20):
+    """The mean seconds from a step of the slider to its picture, and the longest stall."""
+    keys = [Qt.Key.Key_Left, Qt.Key.Key_Right] * (frames // 2)
+    times = [watch(window, partial(QTest.keyClick, slider, key)) for key in keys]
+    return sum(took for took, _ in times) / frames, max(stall for _, stall in times)
 
 
 def memory(kind):
