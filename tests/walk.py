@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QSlider,
     QWidget,
 )
+from shiboken6 import isValid
 
 from nbgui.core.bundled import sample_path
 from nbgui.core.evaluation.evaluate import Result
@@ -150,6 +151,7 @@ class Walk:
             area = control if isinstance(control, Picture) else control.viewport()
             point = QPoint(self.random.randint(0, area.width()), self.random.randint(0, area.height()))
             QTest.mouseMove(area, point)
-            QTest.mouseClick(area, Qt.MouseButton.LeftButton, pos=point)
-            if self.random.random() < 0.3:
-                QTest.mouseDClick(area, Qt.MouseButton.LeftButton, pos=point)
+            # Each QTest call lets jobs finish, which can hide the control. No user could click it then.
+            for click in (QTest.mouseClick, QTest.mouseDClick)[: 1 + (self.random.random() < 0.3)]:
+                if isValid(area) and area.isVisible():
+                    click(area, Qt.MouseButton.LeftButton, pos=point)

@@ -238,7 +238,8 @@ class Workspace(QObject):
         self.jobs.submit("run", work, self._insert_run, label=label)
 
     def select_run(self, run: Run) -> None:
-        if run is not self.current_run:
+        # While a project is being taken in, a list that gets the focus can still name a run of the last one.
+        if run is not self.current_run and run in self.runs:
             self._set_runs(self.runs, run)
 
     def rename_run(self, run: Run, name: str) -> None:

@@ -368,3 +368,13 @@ def test_every_control_has_a_name_for_screen_readers(worked):
         inner = (QAbstractSpinBox, QComboBox)
         nameless = [w for w in stops if not w.accessibleName() and not isinstance(w.parent(), inner)]
         assert [w for w in nameless if not (isinstance(w, QAbstractButton) and w.text())] == [], place
+
+
+def test_a_run_of_the_last_project_cannot_become_current(worked, choose_file, tmp_path):
+    workspace = worked.workspace
+    choose_file(tmp_path / "work.nbgui")
+    tap(worked, "Save")
+    (old,) = workspace.runs
+    workspace.opened.connect(lambda: workspace.select_run(old))
+    do(worked, press, worked, "Ctrl+O")
+    assert workspace.current_run is workspace.runs[0] is not old

@@ -160,6 +160,8 @@ class PreprocessTab(QWidget):
         return sorted(self.attributes.selected_rows().tolist()) or [shown_attribute(self.workspace)]
 
     def _follow_selection(self) -> None:
+        if self.survey.prepared is not self.workspace.prepared:
+            return  # The table still lists the last data's attributes.
         selected, current = self._selected(), self.attributes.current_row()
         self.workspace.focus.select_attribute(current if current in selected else selected[0])
         self.attribute_view.cuts.set_selected(selected)
