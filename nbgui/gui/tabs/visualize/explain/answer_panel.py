@@ -110,7 +110,7 @@ class AnswerPanel(Card):
         self.arithmetic, self.settings = ArithmeticTable(workspace.jobs), Settings(workspace)
         self.favoured, self.rival = combo("Class", letters=14), combo("Against the class", letters=14)
         self._choosers = holder(row(self.favoured, label("against", "muted"), self.rival))
-        self._heading = ElidedLabel("How the evidence adds up", "heading")
+        self._heading = ElidedLabel("The evidence", "heading")
         self._heading.setToolTip(tooltip(meaning("evidence")))
         self.toggle = button("Show the arithmetic", tip="The prior times the likelihoods, as in a textbook")
         self.toggle.setCheckable(True)
