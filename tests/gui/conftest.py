@@ -6,6 +6,7 @@ from nbgui.gui.shell import recovery
 from nbgui.gui.widgets import dialogs
 from nbgui.gui.window import MainWindow
 from nbgui.gui.workspace import Workspace
+from tests.driving import open_dataset, open_sample, settle
 
 
 @pytest.fixture(autouse=True)
@@ -64,3 +65,21 @@ def choose_file(monkeypatch):
         monkeypatch.setattr(dialogs, "ask_save_path", lambda *arguments: path)
 
     return choose
+
+
+@pytest.fixture
+def show_view(qtbot, workspace):
+    """Call it with a view's class, a sample's name or a dataset to open first, and the view's height."""
+
+    def show(kind, data, height=570, **settings):
+        if data is not None:
+            (open_sample if isinstance(data, str) else open_dataset)(workspace, data)
+        views.append(view := kind(workspace, **settings))
+        qtbot.addWidget(view)
+        view.resize(1260, height)
+        view.show()
+        settle(workspace)
+        return view
+
+    views = []  # qtbot holds them only weakly.
+    return show

@@ -11,24 +11,13 @@ from nbgui.core.formatting import number, percent
 from nbgui.core.steps.learned import Discretize
 from nbgui.gui.plots.marks import Bars, Curve, Rule, Segments, Text
 from nbgui.gui.tabs.visualize.tab import VisualizeTab
-from tests.driving import open_dataset, open_sample, settle
+from tests.driving import settle
 from tests.tables import table
 
 
 @pytest.fixture
-def show(qtbot, workspace):
-    def show(data):
-        (open_sample if isinstance(data, str) else open_dataset)(workspace, data)
-        tab = VisualizeTab(workspace)
-        qtbot.addWidget(tab)
-        tab.resize(1260, 570)
-        tab.show()
-        settle(workspace)
-        tabs.append(tab)
-        return tab.pages.page("Densities")
-
-    tabs = []
-    return show
+def show(show_view):
+    return lambda data: show_view(VisualizeTab, data).pages.page("Densities")
 
 
 @pytest.fixture

@@ -25,18 +25,8 @@ CLICK = Qt.MouseButton.LeftButton
 
 
 @pytest.fixture
-def show(qtbot, workspace):
-    def made(data=None, **settings):
-        if data is not None:
-            (open_sample if isinstance(data, str) else open_dataset)(workspace, data)
-        view = ExplainView(workspace, **settings)
-        qtbot.addWidget(view)
-        view.resize(1260, 560)
-        view.show()
-        settle(workspace)
-        return view
-
-    return made
+def show(show_view):
+    return lambda data=None, **settings: show_view(ExplainView, data, 560, **settings)
 
 
 def enter(qtbot, view, field, text):

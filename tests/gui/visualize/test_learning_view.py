@@ -14,14 +14,8 @@ LEFT = Qt.MouseButton.LeftButton
 
 
 @pytest.fixture
-def view(qtbot, workspace):
-    open_sample(workspace, "weather.nominal")
-    made = LearningView(workspace)
-    qtbot.addWidget(made)
-    made.resize(1260, 530)
-    made.show()
-    settle(workspace)
-    return made
+def view(show_view):
+    return show_view(LearningView, "weather.nominal", 530)
 
 
 def test_stepping_takes_in_one_row_at_a_time(qtbot, view, workspace):

@@ -9,24 +9,15 @@ from nbgui.core.bayes.options import ModelOptions, Numeric
 from nbgui.core.insight.dependence import dependence
 from nbgui.gui.plots.marks import Points, Regions
 from nbgui.gui.tabs.visualize.pairs.view import PairsView
-from tests.driving import open_dataset, open_sample, settle
+from tests.driving import open_sample, settle
 from tests.tables import random_table, table
 
 CLICK = Qt.MouseButton.LeftButton
 
 
 @pytest.fixture
-def show(qtbot, workspace):
-    def made(data):
-        (open_sample if isinstance(data, str) else open_dataset)(workspace, data)
-        view = PairsView(workspace)
-        qtbot.addWidget(view)
-        view.resize(1260, 560)
-        view.show()
-        settle(workspace)
-        return view
-
-    return made
+def show(show_view):
+    return lambda data: show_view(PairsView, data, 560)
 
 
 def drawn_points(view, shape):
