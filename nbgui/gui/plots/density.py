@@ -122,7 +122,8 @@ class DensityPlot(Plot):
             ]
         seen = np.ix_(np.array(scene.weighed, dtype=int), labels)
         heights = np.fmax(shares.smoothed[seen], shares.raw[seen]) * scales[scene.weighed, None]
-        top = 1.12 * (float(heights.max(initial=0)) or 1.0)
+        headroom = 1.12 if math.isnan(at) else 1.3  # The pin's text stands above the bars.
+        top = headroom * (float(heights.max(initial=0)) or 1.0)
         if isinstance(scene.final, Shares):
             top = min(1.2, 1.6 * float(scene.final.smoothed[seen].max(initial=0)) or 1.0)
         if scene.pin is not None and not math.isnan(at):
