@@ -74,7 +74,6 @@ def load_setup(args: argparse.Namespace) -> Setup:
     _check(prepared)
     if vars(args).get("test"):
         test_file = read_other(args, args.test, prepared)
-    test_file = test_file if plan.method is Method.TEST_FILE else None
     return Setup(base.source, prepared, _laid_over(base.options, args), plan, test_file)
 
 

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
 from nbgui.core.bayes.options import MAX_BINS, CutMethod, CutRule
+from nbgui.core.bayes.task import NeedsCategories
 from nbgui.core.data.dataset import Kind
 from nbgui.core.errors import UserError
 from nbgui.core.steps.base import Step
@@ -11,8 +12,10 @@ from nbgui.core.steps.editing import parse_cuts
 from nbgui.core.steps.learned import Discretize
 from nbgui.gui.step_dialog import StepDialog, add_step
 from nbgui.gui.widgets.controls import combo, named
+from nbgui.gui.widgets.messages import Actions
 from nbgui.gui.workspace import Workspace
 
+OFFER = "Turn it into categories…"
 # With no more distinct numbers than this, they are probably codes or grades.
 _FEW_VALUES = 12
 
@@ -30,6 +33,12 @@ _WAYS: dict[Kind, dict[str, _Way]] = {
         "One for each date": Kind.NOMINAL,
     },
 }
+
+
+def remedies(error: UserError, workspace: Workspace, parent: QWidget) -> Actions:
+    """The buttons to show beside a problem."""
+    fix = OFFER, lambda: offer_categories(workspace, parent)
+    return [fix] if isinstance(error, NeedsCategories) else []
 
 
 def offer_categories(workspace: Workspace, parent: QWidget) -> None:

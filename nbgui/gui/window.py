@@ -1,7 +1,6 @@
 """The main window: it holds the pages, and passes the user's wishes on."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
@@ -10,9 +9,8 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from nbgui import __version__
-from nbgui.core.bayes.task import NeedsCategories
 from nbgui.core.errors import UserError
-from nbgui.gui.class_fix import offer_categories
+from nbgui.gui.class_fix import remedies
 from nbgui.gui.shell.data_page import DataPage
 from nbgui.gui.shell.files import Files
 from nbgui.gui.shell.menus import Menus
@@ -146,8 +144,7 @@ class MainWindow(QMainWindow):
         self.data_page.tab_bar.setFocus(Qt.FocusReason.MouseFocusReason)
 
     def _show_problem(self, error: UserError) -> None:
-        fix = [("Turn it into categories…", partial(offer_categories, self.workspace, self))]
-        self.messages.say(str(error), "problem", fix if isinstance(error, NeedsCategories) else [])
+        self.messages.say(str(error), "problem", remedies(error, self.workspace, self))
 
     def _clear_problem(self) -> None:
         if self.messages.property("level") == "problem":

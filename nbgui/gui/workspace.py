@@ -230,10 +230,7 @@ class Workspace(QObject):
         set_up = self.setup()
 
         def work(progress: Progress) -> Run:
-            setup = set_up(stage(progress, 0, 0.02))
-            if setup.plan.method is not Method.TEST_FILE:
-                setup = replace(setup, test_file=None)
-            return runner(setup, stage(progress, 0.02, 1))
+            return runner(set_up(stage(progress, 0, 0.02)), stage(progress, 0.02, 1))
 
         self.jobs.submit("run", work, self._insert_run, label=label)
 
@@ -253,7 +250,11 @@ class Workspace(QObject):
         )
 
     def delete_run(self, run: Run) -> None:
-        restore = partial(self._insert_run, run, self.runs.index(run) - len(self.runs) + 1 or len(self.runs))
+        older = len(self.runs) - 1 - self.runs.index(run)  # Newer runs may come before this is undone.
+
+        def restore() -> None:
+            self._insert_run(run, len(self.runs) - older)
+
         self.history.push(_Change(f"Delete {run.name}", partial(self._remove_run, run), restore))
 
     def restore_settings(self, run: Run) -> None:

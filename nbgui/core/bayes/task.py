@@ -14,6 +14,8 @@ from nbgui.core.errors import UserError
 from nbgui.core.formatting import counted, listed, quoted
 from nbgui.core.limits import MAX_CELLS, MAX_CLASSES
 
+NO_PREDICTORS = "There is no attribute to learn from, so the model knows only the class sizes."
+
 
 class NeedsCategories(UserError):
     """The class holds numbers, dates or text. A step can turn it into categories."""
@@ -88,7 +90,7 @@ class Task:
         if classless := int(self.class_attribute.missing.sum()):
             notices.append(f"Rows without a class take no part: {counted(classless, 'row')}.")
         if not self.predictors:
-            notices.append("There is no attribute to learn from, so the model knows only the class sizes.")
+            notices.append(NO_PREDICTORS)
         return tuple(notices)
 
 

@@ -42,7 +42,9 @@ def run_test(setup: Setup, progress: Progress = silent) -> Run:
     task = setup.prepared.task
     task.check()
     notices, test_table = task.notices(), None
-    if setup.plan.method is Method.TEST_FILE and setup.test_file is not None:
+    if setup.plan.method is not Method.TEST_FILE:
+        setup = replace(setup, test_file=None)
+    if setup.test_file is not None:
         replayed = replay(setup.prepared, setup.test_file, stage(progress, 0, 0.1))
         notices += tuple(f"Test file: {notice}" for notice in replayed.notices)
         test_table, progress = replayed.table, stage(progress, 0.1, 1)

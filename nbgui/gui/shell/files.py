@@ -19,11 +19,10 @@ from nbgui.gui.shell.document import Document
 from nbgui.gui.shell.questions import ask_about_earlier_data, ask_to_save
 from nbgui.gui.shell.recovery import Recovery, Shelf, abandoned_shelf
 from nbgui.gui.widgets import dialogs
+from nbgui.gui.widgets.dialogs import DATA_FORMATS
 from nbgui.gui.widgets.messages import MessageBar
 from nbgui.gui.workspace import Workspace
 
-OPEN_FILTERS = f"Data and projects ({' '.join(f'*{e}' for e in (*EXTENSIONS, EXTENSION))});;All files (*)"
-DATA_FORMATS = {".arff": "ARFF, for Weka", ".csv": "CSV table", ".xlsx": "Excel workbook"}
 NOTICES_SHOWN = 2
 
 
@@ -50,7 +49,7 @@ class Files(QObject):
         )
 
     def browse(self) -> None:
-        if path := dialogs.ask_open_path(self._window, "Open", OPEN_FILTERS):
+        if path := dialogs.ask_open_path(self._window, "Open", "Data and projects", (*EXTENSIONS, EXTENSION)):
             self.open(path)
 
     def paste(self) -> None:

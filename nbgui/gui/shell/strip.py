@@ -6,7 +6,7 @@ from nbgui.core.data.dataset import Kind
 from nbgui.core.formatting import counted
 from nbgui.core.glossary import meaning
 from nbgui.core.limits import MAX_CLASSES
-from nbgui.gui.class_fix import offer_categories
+from nbgui.gui.class_fix import OFFER, offer_categories
 from nbgui.gui.theme import GAP
 from nbgui.gui.widgets.controls import button, combo
 from nbgui.gui.widgets.layout import STRETCH, row
@@ -29,7 +29,7 @@ class Strip(QWidget):
         self.legend = ClassLegend()
         self.legend.singled_out.connect(workspace.focus.single_out)
         self.fix = button(
-            "Turn it into categories…",
+            OFFER,
             lambda: offer_categories(workspace, self),
             kind="link",
             tip="Naive Bayes predicts categories, and this class does not hold any yet.",

@@ -2,7 +2,7 @@
 
 import re
 import traceback
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
@@ -14,6 +14,8 @@ from nbgui.gui.widgets.controls import button
 from nbgui.gui.widgets.layout import STRETCH, Card, column, row
 from nbgui.gui.widgets.text import label
 
+TABLE_FORMATS = {".csv": "CSV table", ".xlsx": "Excel workbook"}
+DATA_FORMATS = {**TABLE_FORMATS, ".arff": "ARFF, for Weka"}
 _FOLDER_SETTING = "folder"
 
 
@@ -35,8 +37,9 @@ def ask_save_path(parent: QWidget, title: str, name: str, formats: Mapping[str, 
     return path if not path.exists() or _may_replace(parent, path) else None
 
 
-def ask_open_path(parent: QWidget, title: str, filters: str) -> Path | None:
-    """Ask for a file to read. `filters` is like "Tables (*.csv *.tsv);;All files (*)"."""
+def ask_open_path(parent: QWidget, title: str, kind: str, extensions: Sequence[str]) -> Path | None:
+    """Ask for a file to read. `kind` names the files with these extensions, as in "Data files"."""
+    filters = f"{kind} ({' '.join(f'*{extension}' for extension in extensions)});;All files (*)"
     chosen, _ = QFileDialog.getOpenFileName(parent, title, str(_folder()), filters)
     return _remembered(chosen) if chosen else None
 

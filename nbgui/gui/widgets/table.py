@@ -32,7 +32,6 @@ MAX_COPIED_CELLS = 2_000_000
 # Columns are fitted to the first rows, and only so many columns are.
 _MEASURED_ROWS, _MEASURED_COLUMNS = 30, 40
 _MOST_KEPT_RANGES = 200
-_FORMATS = {".csv": "CSV table", ".xlsx": "Excel workbook"}
 
 
 class CellDelegate(QStyledItemDelegate):
@@ -152,7 +151,7 @@ class Table(QTableView):
     def export(self) -> None:
         """Ask for a file, and save the whole table there as it is sorted and filtered."""
         name = self.accessibleName()
-        if path := dialogs.ask_save_path(self, "Export table", name, _FORMATS):
+        if path := dialogs.ask_save_path(self, "Export table", name, dialogs.TABLE_FORMATS):
             columns, rows, numbers = list(self.cells.columns), self.cells.rows, self.cells.row_numbers
             if numbers is not None:
                 columns.insert(0, Column("Row", numbers + 1))
@@ -277,7 +276,7 @@ class Table(QTableView):
             return round(theme.scaled(column.width))
         count = self.cells.rowCount()
         places = [*range(min(count, _MEASURED_ROWS)), *range(count)[-1:]]
-        texts = sorted((column.text(self.cells.source_row(place)) or "" for place in places), key=len)
+        texts = sorted(dict.fromkeys(column.text(self.cells.source_row(at)) or "" for at in places), key=len)
         measure = self.fontMetrics().horizontalAdvance
         widest = max((measure(one_line(text)) for text in texts[-3:]), default=0) + (24 if column.chip else 0)
         return min(max(widest, text_width(column.title), 24) + 20, round(theme.scaled(280)))

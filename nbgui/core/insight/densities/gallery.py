@@ -13,7 +13,7 @@ from nbgui.core.bayes.nominal import Nominal
 from nbgui.core.bayes.options import ModelOptions, Numeric
 from nbgui.core.bayes.part import Part
 from nbgui.core.bayes.tally import Tally
-from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.task import NO_PREDICTORS, Task
 from nbgui.core.bayes.usefulness import most_useful_first, usefulness
 from nbgui.core.errors import UserError
 from nbgui.core.insight.densities.estimate import Estimate, estimate
@@ -124,7 +124,7 @@ def attribute_to_show(task: Task, *wishes: int | None) -> int:
     """The first wish that is a predictor; or else the most useful, where that is quickly found."""
     task.check()
     if not task.predictors:
-        raise UserError("There is no attribute to learn from, so the model knows only the class sizes.")
+        raise UserError(NO_PREDICTORS)
     if (wish := next((wish for wish in wishes if wish in task.predictors), None)) is not None:
         return wish
     if len(task.predictors) * max(task.table.row_count, 2_000) > QUICKLY_RANKED_CELLS:

@@ -18,12 +18,9 @@ from nbgui.gui.read_dialog import ReadDialog
 from nbgui.gui.widgets import dialogs
 from nbgui.gui.workspace import Workspace
 
-_FILTERS = f"Data files ({' '.join(f'*{extension}' for extension in EXTENSIONS)});;All files (*)"
-_FORMATS = {".csv": "CSV table", ".xlsx": "Excel workbook", ".arff": "ARFF file"}
-
 
 def choose_test_file(parent: QWidget, workspace: Workspace) -> None:
-    if not (path := dialogs.ask_open_path(parent, "Choose a test file", _FILTERS)):
+    if not (path := dialogs.ask_open_path(parent, "Choose a test file", "Data files", EXTENSIONS)):
         return
 
     def start(options: ReadOptions) -> None:
@@ -46,9 +43,13 @@ def predict_file(
     say: Callable[[str], object],
 ) -> None:
     """Ask for the rows and for where to save them. `say` is told what was done."""
-    path = dialogs.ask_open_path(parent, "Choose the file to predict", _FILTERS)
-    out = path and dialogs.ask_save_path(parent, "Save the predictions", f"{path.stem} predicted", _FORMATS)
-    if not path or not out:
+    path = dialogs.ask_open_path(parent, "Choose the file to predict", "Data files", EXTENSIONS)
+    if not path:
+        return
+    out = dialogs.ask_save_path(
+        parent, "Save the predictions", f"{path.stem} predicted", dialogs.DATA_FORMATS
+    )
+    if not out:
         return
 
     def start(options: ReadOptions) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QResizeEvent, QValidator
 from PySide6.QtWidgets import QLineEdit, QSpinBox
 
 from nbgui.core.arrays import Ints
+from nbgui.core.bayes.task import NO_PREDICTORS
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.glossary import meaning
 from nbgui.core.insight.case import Case
@@ -166,7 +167,7 @@ class CasePanel(Card):
 
     def _note(self, found: int, total: int) -> str:
         if total == 0:
-            return "There is no attribute to learn from, so the model knows only the class sizes."
+            return NO_PREDICTORS
         if found == 0:
             return "No attribute has that in its name."
         if self._order is None:
