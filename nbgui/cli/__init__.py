@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 from nbgui import __version__
-from nbgui.cli.reading import add_read_arguments, read_options
+from nbgui.cli.reading import add_read_arguments, read_options, with_option
 from nbgui.core.allocator import tune_allocator
 from nbgui.core.errors import UserError
 
@@ -28,7 +28,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         return args.run(args) or 0
     except UserError as error:
-        print("nbgui:", " ".join(str(error).splitlines()), file=sys.stderr)
+        print("nbgui:", with_option(" ".join(str(error).splitlines()), error.option), file=sys.stderr)
     except MemoryError:
         print("nbgui: There is not enough memory for that.", file=sys.stderr)
     except BrokenPipeError:

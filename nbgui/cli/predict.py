@@ -9,6 +9,7 @@ from nbgui.cli.model import add_model_arguments, load_setup, read_other
 from nbgui.cli.reading import notify
 from nbgui.core.evaluation.new_rows import save_predictions
 from nbgui.core.io.write import check_extension
+from nbgui.core.notice import Notice
 
 
 def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
@@ -31,4 +32,10 @@ def run(args: argparse.Namespace) -> None:
     check_extension(args.output)
     setup = load_setup(args)
     answers, notices = save_predictions(setup, read_other(args, args.new, setup.prepared), args.output)
-    notify([answers, *setup.prepared.task.notices(), *(f"{args.new.name}: {notice}" for notice in notices)])
+    notify(
+        [
+            Notice(answers),
+            *setup.prepared.task.notices(),
+            *(notice.about(args.new.name) for notice in notices),
+        ]
+    )

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from nbgui.core.data.dataset import Kind
 from nbgui.core.io.source import NO_HEADER, SEPARATORS, ReadOptions
+from nbgui.core.notice import Notice
 
 KINDS = ", ".join(Kind)
 
@@ -45,9 +46,13 @@ def read_options(args: argparse.Namespace) -> ReadOptions:
     )
 
 
-def notify(notices: Iterable[str]) -> None:
+def notify(notices: Iterable[Notice]) -> None:
     for notice in notices:
-        print(f"Note: {notice}", file=sys.stderr)
+        print("Note:", with_option(str(notice), notice.option), file=sys.stderr)
+
+
+def with_option(message: str, option: str) -> str:
+    return f"{message.removesuffix('.')} ({option})." if option else message
 
 
 def _separator(text: str) -> str:

@@ -13,6 +13,7 @@ from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import counted, listed, quoted
 from nbgui.core.limits import MAX_CELLS, MAX_CLASSES
+from nbgui.core.notice import Notice
 
 NO_PREDICTORS = "There is no attribute to learn from, so the model knows only the class sizes."
 
@@ -78,7 +79,7 @@ class Task:
                 "tell apart. Choose another class, or add rows of a second one."
             )
 
-    def notices(self) -> tuple[str, ...]:
+    def notices(self) -> tuple[Notice, ...]:
         """What a model of this task passes over."""
         others = [a for i, a in enumerate(self.table.attributes) if i != self.target and not a.left_out]
         notices = []
@@ -91,7 +92,7 @@ class Task:
             notices.append(f"Rows without a class take no part: {counted(classless, 'row')}.")
         if not self.predictors:
             notices.append(NO_PREDICTORS)
-        return tuple(notices)
+        return tuple(map(Notice, notices))
 
 
 def check_prediction_size(rows: int, classes: int) -> None:

@@ -13,6 +13,7 @@ from nbgui.core.evaluation.evaluate import predict_by_plan
 from nbgui.core.evaluation.intervals import commonest_class
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.formatting import counted
+from nbgui.core.notice import Notice
 from nbgui.core.work import Progress, silent, stage
 
 REPEATS = 10
@@ -62,7 +63,7 @@ def corrected_t_test(differences: Floats, test_to_training: float) -> float:
     return float(2 * stdtr(runs - 1, -abs(differences.mean()) / error)) if error else 0.0
 
 
-def comparison_plan(task: Task, asked: Plan) -> tuple[Plan, tuple[str, ...]]:
+def comparison_plan(task: Task, asked: Plan) -> tuple[Plan, tuple[Notice, ...]]:
     """A repeated cross-validation that suits the data, and notices of how it had to give way."""
     rows, notices = task.table.row_count, []
     folds = min(asked.folds, rows)
@@ -78,7 +79,7 @@ def comparison_plan(task: Task, asked: Plan) -> tuple[Plan, tuple[str, ...]]:
             f"To save time on data this large, it ran {counted(repeats, 'repeat')} in place of {REPEATS}."
         )
     plan = replace(asked, method=Method.CROSS_VALIDATION, leave_one_out=False, folds=folds, repeats=repeats)
-    return plan, tuple(notices)
+    return plan, tuple(map(Notice, notices))
 
 
 def compare(task: Task, options: ModelOptions, plan: Plan, progress: Progress = silent) -> Comparison:

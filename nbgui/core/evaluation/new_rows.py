@@ -11,13 +11,14 @@ from nbgui.core.evaluation.runs import Setup
 from nbgui.core.formatting import counted, listed, quoted
 from nbgui.core.io.source import Source
 from nbgui.core.io.write import check_not_read, write_file
+from nbgui.core.notice import Notice
 from nbgui.core.steps.replay import column_places, replay
 from nbgui.core.work import Progress, silent, stage
 
 
 def with_predictions(
     setup: Setup, new: Source, progress: Progress = silent
-) -> tuple[Dataset, tuple[str, ...]]:
+) -> tuple[Dataset, tuple[Notice, ...]]:
     """The file's own columns, the predicted class and each class's probability; and notices."""
     from nbgui.core.io.as_written import as_written
 
@@ -45,7 +46,7 @@ def with_predictions(
 
 def save_predictions(
     setup: Setup, new: Source, path: Path, progress: Progress = silent
-) -> tuple[str, tuple[str, ...]]:
+) -> tuple[str, tuple[Notice, ...]]:
     """Returns how many rows got each class, and the notices."""
     check_not_read(path, setup.source.path, new.path)
     table, notices = with_predictions(setup, new, stage(progress, 0, 0.6))

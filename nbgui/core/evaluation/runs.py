@@ -10,6 +10,7 @@ from nbgui.core.evaluation.naming import option_words, plan_words
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.formatting import counted
 from nbgui.core.io.source import Source
+from nbgui.core.notice import Notice
 from nbgui.core.steps.prepare import Prepared, prepare
 from nbgui.core.steps.recipe import Recipe
 from nbgui.core.steps.replay import replay
@@ -35,7 +36,7 @@ class Run:
     name: str
     setup: Setup
     outcome: Result | Comparison
-    notices: tuple[str, ...]
+    notices: tuple[Notice, ...]
 
 
 def run_test(setup: Setup, progress: Progress = silent) -> Run:
@@ -46,7 +47,7 @@ def run_test(setup: Setup, progress: Progress = silent) -> Run:
         setup = replace(setup, test_file=None)
     if setup.test_file is not None:
         replayed = replay(setup.prepared, setup.test_file, stage(progress, 0, 0.1))
-        notices += tuple(f"Test file: {notice}" for notice in replayed.notices)
+        notices += tuple(notice.about("Test file") for notice in replayed.notices)
         test_table, progress = replayed.table, stage(progress, 0.1, 1)
     result = evaluate(task, setup.options, setup.plan, progress, test_table)
     return Run(_name(setup, option_words(setup.options)), setup, result, notices)
@@ -58,7 +59,7 @@ def run_comparison(setup: Setup, progress: Progress = silent) -> Run:
     plan, notices = comparison_plan(task, setup.plan)
     if overrides := setup.options.overrides:
         own = counted(len(overrides), "attribute has its own", "attributes have their own")
-        notices += (f"Each estimator was used for all numbers, although {own}.",)
+        notices += (Notice(f"Each estimator was used for all numbers, although {own}."),)
     setup = replace(setup, options=replace(setup.options, overrides=()), plan=plan, test_file=None)
     comparison = compare(task, setup.options, plan, progress)
     name = _name(setup, ["Compare all", *option_words(setup.options)[1:]])

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from nbgui.core.errors import UserError
 from nbgui.core.io.source import Preview, ReadOptions, Source
+from nbgui.core.notice import Notice
 from nbgui.core.work import Progress, silent, stage
 
 if TYPE_CHECKING:
@@ -33,7 +34,9 @@ def read_file(path: Path, options: ReadOptions = AUTOMATIC, progress: Progress =
     used = (source.options.encoding or "").upper()
     if options.encoding or not used or used.startswith("UTF"):
         return source
-    guess = f"The encoding was guessed to be {used}. If letters or signs look wrong, set it (--encoding)."
+    guess = Notice(
+        f"The encoding was guessed to be {used}.", "If letters or signs look wrong, set it.", "--encoding"
+    )
     return replace(source, notices=(guess, *source.notices))
 
 
@@ -86,7 +89,7 @@ def _read(
         dataset, notices = read_arff(opened, progress)
         summary, used = f"Read as ARFF in {opened.encoding.upper()}.", ReadOptions(opened.encoding)
         if options.kinds and not options.lenient:
-            notices.append("An ARFF file declares its own types, so the ones given were not used.")
+            notices.append(Notice("An ARFF file declares its own types, so the ones given were not used."))
         return Source(dataset, default_target(dataset.attributes), path, summary, tuple(notices), used)
     from nbgui.core.io.table.reader import read_table
 
@@ -108,7 +111,7 @@ def _explained(failure: str) -> Iterator[None]:
     try:
         yield
     except UserError as error:
-        raise type(error)(f"{failure} {error}") from None
+        raise type(error)(f"{failure} {error}", error.option) from None
     except OSError as error:
         raise UserError(f"{failure} {error.strerror or error}.") from error
     except UnicodeError as error:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from nbgui.core.data.dataset import Dataset, Kind
 from nbgui.core.errors import UserError
+from nbgui.core.notice import Notice
 
 NO_HEADER = 0
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
@@ -50,7 +51,7 @@ class Source:
     path: Path | None
     # One line that says how it was read.
     summary: str
-    notices: tuple[str, ...]
+    notices: tuple[Notice, ...]
     # What was used, given or worked out; the kinds only as given. Reading with these gives the same again.
     options: ReadOptions
 

@@ -16,6 +16,7 @@ import polars as pl
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import quoted
 from nbgui.core.limits import MAX_BYTES
+from nbgui.core.notice import Notice
 from nbgui.core.work import Progress, silent
 
 BLOCK_SIZE = 4 << 20
@@ -83,9 +84,9 @@ class Lines:
         """Each block costs a little for every column, so wide tables come in larger ones."""
         return iter(lambda: self.block(min(max(BLOCK_SIZE, 2_000 * columns), 6 * BLOCK_SIZE)), "")
 
-    def notices(self, encoding: str) -> list[str]:
-        damage = f"Some characters are not valid {encoding} and show as \ufffd. Try another encoding."
-        return [damage] if self.damaged else []
+    def notices(self, encoding: str) -> list[Notice]:
+        damage = f"Some characters are not valid {encoding} and show as \ufffd."
+        return [Notice(damage, "Try another encoding.", "--encoding")] if self.damaged else []
 
 
 def check_bytes(size: int) -> None:

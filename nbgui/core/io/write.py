@@ -5,6 +5,7 @@ from pathlib import Path
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.errors import UserError
 from nbgui.core.io.atomic import replacing
+from nbgui.core.notice import Notice
 from nbgui.core.work import Progress, silent
 
 EXTENSIONS = (".arff", ".csv", ".xlsx")
@@ -21,7 +22,7 @@ def check_not_read(path: Path, *read: Path | None) -> None:
         raise UserError(f"Saving there would replace {path.name}, which was read. Choose another name.")
 
 
-def write_file(dataset: Dataset, path: Path, progress: Progress = silent) -> tuple[str, ...]:
+def write_file(dataset: Dataset, path: Path, progress: Progress = silent) -> tuple[Notice, ...]:
     """Save every attribute, in the format that the extension names. Returns what the format cannot hold."""
     from nbgui.core.io.arff.writer import write_arff
     from nbgui.core.io.table.writer import write_csv, write_xlsx
@@ -29,4 +30,4 @@ def write_file(dataset: Dataset, path: Path, progress: Progress = silent) -> tup
     check_extension(path)
     write = {".arff": write_arff, ".csv": write_csv, ".xlsx": write_xlsx}[path.suffix.lower()]
     with replacing(path) as scratch:
-        return tuple(write(dataset, scratch, progress))
+        return tuple(map(Notice, write(dataset, scratch, progress)))

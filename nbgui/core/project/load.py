@@ -20,12 +20,13 @@ from nbgui.core.io.source import Source
 from nbgui.core.limits import HEAVIEST, MAX_BYTES, check_table_size
 from nbgui.core.project import Project, manifest
 from nbgui.core.project.archive import FLOATS, INTS, MemberReader
+from nbgui.core.project.migrate import from_format_1
 from nbgui.core.steps.prepare import Prepared, prepare
 from nbgui.core.steps.recipe import Recipe
 from nbgui.core.work import Progress, silent, stage
 
 # RuntimeError covers a ZIP with a password or an unknown compression, and JSON nested without end.
-DAMAGE = (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, LookupError, OverflowError)
+DAMAGE = (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, LookupError, TypeError, OverflowError)
 LARGEST = np.finfo(float).max
 
 
@@ -57,6 +58,8 @@ def _read_manifest(archive: ZipFile) -> manifest.Manifest:
             f"It was saved by a newer nbgui, in format {version}; this one reads format {manifest.VERSION}. "
             "Update nbgui to open it."
         )
+    if version == 1:
+        from_format_1(contents)
     return msgspec.convert(contents, manifest.Manifest)
 
 

@@ -9,9 +9,10 @@ from nbgui.core.data.dataset import Kind
 from nbgui.core.evaluation.plan import Plan
 from nbgui.core.io.source import ReadOptions
 from nbgui.core.limits import HEAVIEST
+from nbgui.core.notice import Notice
 from nbgui.core.steps.catalogue import AnyLearnedStep, AnyTableStep
 
-VERSION = 1
+VERSION = 2
 MANIFEST_NAME = "project.json"
 
 Index = Annotated[int, Meta(ge=0)]
@@ -48,7 +49,7 @@ class StoredSource(Struct):
     target: Index
     file_name: str | None
     summary: str
-    notices: tuple[str, ...]
+    notices: tuple[Notice, ...]
     options: ReadOptions
 
 
@@ -79,7 +80,7 @@ class StoredComparison(Struct, tag="comparison"):
 
 class StoredRun(Struct):
     name: str
-    notices: tuple[str, ...]
+    notices: tuple[Notice, ...]
     setup: StoredSetup
     outcome: StoredResult | StoredComparison
 

@@ -63,7 +63,7 @@ def _run_information(run: Run) -> list[str]:
         "Class:": [task.class_attribute.name],
         "Steps:": steps,
         "Test mode:": [plan_in_full(setup.plan)],
-        "Notes:": list(run.notices),
+        "Notes:": list(map(str, run.notices)),
     }
     return [
         f"{'' if place else title:14}{_one_line(line)}"

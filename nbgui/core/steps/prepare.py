@@ -13,6 +13,7 @@ from nbgui.core.bayes.task import Task
 from nbgui.core.data.dataset import MISSING_CODE, Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
 from nbgui.core.limits import MAX_CLASSES
+from nbgui.core.notice import Notice
 from nbgui.core.steps.base import LearnedStep
 from nbgui.core.steps.recipe import Recipe
 from nbgui.core.work import Progress, silent, spread, stage
@@ -39,11 +40,11 @@ class Prepared:
     codings: Mapping[int, Coding]
     shown: Dataset
 
-    def for_saving(self) -> tuple[Dataset, tuple[str, ...]]:
+    def for_saving(self) -> tuple[Dataset, tuple[Notice, ...]]:
         """The table with all steps applied, and what its user should know."""
         table = replace(self.shown, attributes=tuple(a for a in self.shown.attributes if not a.left_out))
         leak = "Its bins and replaced values come from all rows, so a test on that file flatters a model."
-        return table, (leak,) if self.task.treatments else ()
+        return table, (Notice(leak),) if self.task.treatments else ()
 
 
 def prepare(

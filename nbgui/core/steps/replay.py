@@ -8,6 +8,7 @@ from nbgui.core.data.dataset import MISSING_CODE, Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import counted, listed, quoted
 from nbgui.core.io.source import NO_HEADER, ReadOptions, Source
+from nbgui.core.notice import Notice
 from nbgui.core.steps.base import TableStep
 from nbgui.core.steps.columns import ColumnStep
 from nbgui.core.steps.conversions import KIND_WORDS, convert
@@ -24,7 +25,7 @@ class Replayed:
     # Every row of the file, in order, under the task's attributes and labels. Unused attributes are blank.
     table: Dataset
     # What was missing, or was taken as missing, and how often.
-    notices: tuple[str, ...]
+    notices: tuple[Notice, ...]
 
 
 def options_like(prepared: Prepared, options: ReadOptions) -> ReadOptions:
@@ -58,15 +59,13 @@ def replay(prepared: Prepared, source: Source, progress: Progress = silent, clas
         columns[index], unseen = _with_labels_of(ours, theirs)
         if count := unread.get(index):
             kind = KIND_WORDS[prepared.table.attributes[index].kind]
-            losses.append(f"In {quoted(ours.name)}, what cannot be read as {kind} {_lost(count)}.")
+            losses.append(Notice(f"In {quoted(ours.name)}, what cannot be read as {kind} {_lost(count)}."))
         if unseen:
             labels = listed([quoted(label) for label in unseen])
-            losses.append(
-                f"In {quoted(ours.name)}, what the training data does not have ({labels}) "
-                f"{_lost(sum(unseen.values()))}."
-            )
+            fact = f"In {quoted(ours.name)}, what the training data does not have ({labels})"
+            losses.append(Notice(f"{fact} {_lost(sum(unseen.values()))}.", quotes_cell=True))
     if (more := len(losses) - MOST_COLUMNS_NAMED) > 1:
-        losses[MOST_COLUMNS_NAMED:] = [f"Values count as missing in {more:,} more columns."]
+        losses[MOST_COLUMNS_NAMED:] = [Notice(f"Values count as missing in {more:,} more columns.")]
     absent = _absences(prepared, [index for index in wanted if index not in given], found.row_count)
     return Replayed(
         _filled(task.table, found, columns),
@@ -160,7 +159,7 @@ def _with_labels_of(ours: Attribute, theirs: Attribute) -> tuple[Attribute, dict
     return replace(ours, values=codes.take(theirs.values)), unseen
 
 
-def _guesses(original: Dataset, given: dict[int, Attribute]) -> list[str]:
+def _guesses(original: Dataset, given: dict[int, Attribute]) -> list[Notice]:
     """The labels that matched although their spelling differs."""
     guesses: dict[str, None] = {}
     for index, own in given.items():
@@ -168,18 +167,19 @@ def _guesses(original: Dataset, given: dict[int, Attribute]) -> list[str]:
         for text, at in zip(own.labels, match_labels(own.labels, known) if known else (), strict=False):
             if at is not None and known[at] != text:
                 guesses[f"{quoted(text)} as {quoted(known[at])}"] = None
-    return [f"Labels spelled otherwise were matched: {listed(list(guesses))}."] if guesses else []
+    fact = f"Labels spelled otherwise were matched: {listed(list(guesses))}."
+    return [Notice(fact, quotes_cell=True)] if guesses else []
 
 
 def _lost(count: int) -> str:
     return f"counts as missing in {counted(count, 'row')}"
 
 
-def _absences(prepared: Prepared, absent: list[int], rows: int) -> list[str]:
+def _absences(prepared: Prepared, absent: list[int], rows: int) -> list[Notice]:
     task, notices = prepared.task, []
     if task.target in absent:
         notices.append(f"The file has no column {quoted(task.class_attribute.name)} to check the answers by.")
     if names := [quoted(task.table.attributes[index].name) for index in absent if index != task.target]:
         which = f"column {names[0]}, so it" if len(names) == 1 else f"columns {listed(names)}, so each"
         notices.append(f"The file lacks the {which} {_lost(rows)}.")
-    return notices
+    return list(map(Notice, notices))

@@ -33,7 +33,7 @@ class Story:
         assert isinstance(run.outcome, Result)
         shown = replace(run.outcome, task=self.task)
         # Notices about a test file quote its cells.
-        return replace(run, outcome=shown, notices=tuple(_PRIVACY.notices(run.notices, [self.task.table])))
+        return replace(run, outcome=shown, notices=tuple(_PRIVACY.notices(run.notices)))
 
     @property
     def what_if(self) -> Task:

@@ -11,6 +11,7 @@ from nbgui.core.errors import UserError
 from nbgui.core.io.read import AUTOMATIC, EXTENSIONS, read_pasted
 from nbgui.core.io.source import AmbiguousTable, ReadOptions, Source
 from nbgui.core.io.write import write_file
+from nbgui.core.notice import Notice
 from nbgui.core.project import EXTENSION, Project, is_project, read_any
 from nbgui.core.work import Progress, stage
 from nbgui.gui.read_dialog import ReadDialog
@@ -74,7 +75,7 @@ class Files(QObject):
     def show_notices(self, most: int | None = None) -> None:
         assert self._workspace.source is not None
         notices = self._workspace.source.notices
-        shown = notices[:most]
+        shown = list(map(str, notices[:most]))
         actions = [(f"Show all {len(notices)}", self.show_notices)] if len(shown) < len(notices) else []
         if len(shown) > NOTICES_SHOWN:
             dialogs.show_problem(self._window, "\n\n".join(shown))
@@ -111,14 +112,14 @@ class Files(QObject):
             return
         set_up = self._workspace.setup()
 
-        def write(progress: Progress) -> tuple[str, ...]:
+        def write(progress: Progress) -> tuple[Notice, ...]:
             table, notices = set_up(stage(progress, 0, 0.05)).prepared.for_saving()
             return (*notices, *write_file(table, path, stage(progress, 0.05, 1)))
 
-        def done(notices: tuple[str, ...]) -> None:
+        def done(notices: tuple[Notice, ...]) -> None:
             self._workspace.notice.emit(f"Saved {path.name}.")
             if notices:
-                self._messages.say(" ".join([f"Saved {path.name}.", *notices]))
+                self._messages.say(" ".join([f"Saved {path.name}.", *map(str, notices)]))
 
         self._workspace.jobs.submit(("save", path), write, done, label=f"Saving {path.name}")
 

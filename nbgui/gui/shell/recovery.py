@@ -87,7 +87,7 @@ class Recovery(QObject):
                 recovery_root().mkdir(parents=True, exist_ok=True)
                 self._shelf = Shelf(Path(tempfile.mkdtemp(dir=recovery_root())))
         except OSError as error:
-            self._warn(UserError(error.strerror))
+            self._warn(UserError(error.strerror or str(error)))
             return
         self._workspace.jobs.submit(
             self,

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 from nbgui.core.arrays import Ints, run_starts
 from nbgui.core.errors import UserError
 from nbgui.core.io.write import write_file
+from nbgui.core.notice import Notice
 from nbgui.core.work import Progress
 from nbgui.gui import theme
 from nbgui.gui.icons import icon
@@ -228,9 +229,9 @@ class Table(QTableView):
     def _activate(self, index: QModelIndex) -> None:
         self.row_activated.emit(self.cells.source_row(index.row()))
 
-    def _tell_of_losses(self, notices: tuple[str, ...]) -> None:
+    def _tell_of_losses(self, notices: tuple[Notice, ...]) -> None:
         if notices:
-            dialogs.show_problem(self, "\n".join(notices))
+            dialogs.show_problem(self, "\n".join(map(str, notices)))
 
     def _sort(self) -> None:
         header, rows = self.horizontalHeader(), self._unsorted

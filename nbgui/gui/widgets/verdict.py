@@ -46,7 +46,7 @@ class VerdictView(QWidget):
         self.detail.setText(said.detail)
         self.cautions.setText(" ".join(said.cautions))
         self._caution_line.setVisible(bool(said.cautions))
-        self._show_notes([*said.notes, *run.notices])
+        self._show_notes([*said.notes, *map(str, run.notices)])
 
     def _show_notes(self, notes: list[str]) -> None:
         count = min(len(notes), _MOST_NOTES)

@@ -38,7 +38,7 @@ def test_the_plan_gives_way_to_few_rows_and_to_many(monkeypatch):
     monkeypatch.setattr(comparing, "WORK_BUDGET", 250_000)
     plan, notices = comparison_plan(diabetes, Plan())
     assert plan.repeats == 2
-    assert "2 repeats in place of 10" in notices[0]
+    assert "2 repeats in place of 10" in notices[0].fact
 
 
 def test_without_numbers_one_model_stands_for_all():

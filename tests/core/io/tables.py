@@ -38,7 +38,7 @@ def kinds(dataset):
 
 
 def said(source):
-    return " ".join(source.notices)
+    return " ".join(map(str, source.notices))
 
 
 def table(**cells):

@@ -98,7 +98,7 @@ def test_gzip_description_and_default_class(read):
 
 
 def test_an_extra_value_is_mentioned():
-    assert "Line 5 " in read_file(CASES[0].with_name("one_extra_value.arff")).notices[0]
+    assert "Line 5 " in read_file(CASES[0].with_name("one_extra_value.arff")).notices[0].fact
 
 
 @pytest.mark.parametrize(

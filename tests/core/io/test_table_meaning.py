@@ -149,7 +149,7 @@ def test_dates_in_doubt_are_not_guessed(read):
 
 def test_a_decimal_mark_in_doubt_is_asked_for(read):
     text = "price;c\n950;a\n1.234;b\n"
-    with pytest.raises(AmbiguousTable, match=r"table\.csv.*“1\.234” in row 3, column “price”.*--decimal"):
+    with pytest.raises(AmbiguousTable, match=r"table\.csv.*“1\.234” in row 3, column “price”.*decimal mark"):
         read(text)
     assert columns(read(text, decimal=",").dataset)["price"] == [950, 1234]
     assert columns(read(text, decimal=".").dataset)["price"] == [950, 1.234]

@@ -89,7 +89,7 @@ def test_nothing_is_saved_as_a_formula(tmp_path):
 def test_what_a_table_cannot_hold_is_said(tmp_path):
     fruit = Attribute.nominal("fruit", ["plum", "?", None], ["plum", "?"])
     dataset = Dataset("d", (replace(fruit, weight=2),), np.array([1, 2.0, 1]))
-    said = " ".join(write_file(dataset, tmp_path / "a.csv"))
+    said = " ".join(map(str, write_file(dataset, tmp_path / "a.csv")))
     for loss in (
         "rows' weights",
         "attributes' weights",

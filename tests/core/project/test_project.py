@@ -13,8 +13,10 @@ import pytest
 
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.errors import UserError
+from nbgui.core.notice import Notice
 from nbgui.core.project import load
 from nbgui.core.project.load import load_project
+from nbgui.core.project.migrate import from_format_1
 from nbgui.core.project.save import save_project
 from nbgui.core.steps.catalogue import AnyLearnedStep, AnyTableStep
 from tests.core.project.work import RECIPE, make_project
@@ -184,3 +186,16 @@ def test_a_kill_in_mid_save_leaves_the_old_file(saved):
         assert child.stdout.readline().strip() == b"half"
         child.kill()
     assert saved.read_bytes() == before
+
+
+def test_the_notices_of_format_1_learn_what_they_quote_and_advise():
+    sentences = [
+        "Read “age” with no header. If it has names, set the header (--header-row).",
+        "Skipped “Total 12”.",
+    ]
+    contents = {"tables": [{"columns": [{"name": "age"}]}], "sources": [{"notices": sentences}], "runs": []}
+    from_format_1(contents)
+    assert [Notice(**notice) for notice in contents["sources"][0]["notices"]] == [
+        Notice("Read “age” with no header.", "If it has names, set the header.", "--header-row"),
+        Notice("Skipped “Total 12”.", quotes_cell=True),
+    ]

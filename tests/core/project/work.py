@@ -12,6 +12,7 @@ from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.runs import Setup, run_comparison, run_test
 from nbgui.core.io.read import read_pasted
 from nbgui.core.io.source import ReadOptions, Source
+from nbgui.core.notice import Notice
 from nbgui.core.project import Project
 from nbgui.core.project.save import save_project
 from nbgui.core.steps.columns import LeaveOut, MergeLabels, MergeSpellings, Rename, SetWeight, TreatAsMissing
@@ -49,7 +50,7 @@ def source(seed, folder):
     notes = replace(Attribute.nominal("note", [f"n{i}\n" for i in range(80)]), kind=Kind.TEXT)
     table = replace(table, attributes=(*table.attributes, seen, notes), description="Generated.")
     options = ReadOptions("utf-8", ";", ",", 1, kinds={"note": Kind.TEXT})
-    return Source(table, 4, folder / f"table-{seed}.csv", "Read as CSV.", ("A notice.",), options)
+    return Source(table, 4, folder / f"table-{seed}.csv", "Read as CSV.", (Notice("A notice."),), options)
 
 
 def make_project(folder=Path("/home/private")):

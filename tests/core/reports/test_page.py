@@ -8,6 +8,7 @@ from nbgui.core.bayes.options import ModelOptions, Numeric, Prior
 from nbgui.core.errors import Cancelled
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.runs import Setup, run_test
+from nbgui.core.notice import Notice
 from nbgui.core.reports.page.story import tell
 from nbgui.core.reports.page.templates import save_html
 from nbgui.core.steps.learned import Discretize
@@ -145,7 +146,10 @@ def test_progress_rises_and_stopping_keeps_the_old_file(tmp_path):
 def test_it_is_written_for_a_manager():
     plans = ["Basic"] * 30 + ["Pro"] * 10 + ["BASIC"] * 4 + ["Basic"] * 10 + ["Pro"] * 30
     data = table(["1"] * 44 + ["0"] * 36 + [None] * 4, plan=plans)
-    notices = ("Set aside: “plan”. You can set another type.", "Skipped “Total 12”.")
+    notices = (
+        Notice("Set aside: “plan”.", "You can set another type."),
+        Notice("Skipped “Total 12”.", quotes_cell=True),
+    )
     page = page_of(setup_of(data, notices=notices))
     for said in (
         "84 rows, of which 80 have one of 2 classes",

@@ -5,6 +5,7 @@ import pytest
 
 from nbgui.core.data.dataset import Kind
 from nbgui.core.evaluation.plan import Plan
+from nbgui.core.notice import Notice
 from nbgui.core.steps.columns import MergeLabels, Rename, TreatAsMissing
 from nbgui.core.steps.conversions import ChangeType
 from nbgui.core.steps.rows import EditCell, FilterRows, Relation
@@ -43,7 +44,9 @@ LEAKS = {
     "an edit": setup_of(people(town=TOWNS[1:] + TOWNS[1:2]), [EditCell(3, 0, "Secret")]),
     "a merge": setup_of(people(town=TOWNS), [MergeLabels((0,), ("Secretville",), "North")]),
     "a value made missing": setup_of(people(town=TOWNS), [TreatAsMissing((0,), ("Secretville",))]),
-    "a notice": setup_of(people(), notices=("In “amount”, “Secret” in row 3 is taken as missing.",)),
+    "a notice": setup_of(
+        people(), notices=(Notice("In “amount”, Secret in row 3 is taken as missing.", quotes_cell=True),)
+    ),
     "a class for each row": setup_of(table(PEOPLE, amount=AMOUNTS)),
 }
 
@@ -79,7 +82,9 @@ def test_what_many_rows_share_is_still_said():
         FilterRows(True, 0, Relation.IS, ("North", "South")),
         FilterRows(True, 1, Relation.ABOVE, ("8",)),
     ]
-    text = page_of(setup_of(people(town=TOWNS), steps, notices=("“amount” is read as fractions.",))).text
+    text = page_of(
+        setup_of(people(town=TOWNS), steps, notices=(Notice("“amount” is read as fractions."),))
+    ).text
     assert "“North” and “South”" in text and "amount is above 8" in text and "read as fractions" in text
 
 

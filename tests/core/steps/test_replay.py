@@ -25,7 +25,7 @@ TRAINING = table("aabb", size=[1, 2, 3, 4], colour=["red", "blue", "red", "pink"
 def replayed(found, *steps, training=TRAINING):
     done = replay(setup_of(training, *steps).prepared, source_of(found))
     cells = {a.name: [a.cell_text(row) for row in range(found.row_count)] for a in done.table.attributes}
-    return cells, " ".join(done.notices)
+    return cells, " ".join(map(str, done.notices))
 
 
 def scrambled(dataset, rng):
@@ -53,7 +53,7 @@ def test_a_scrambled_copy_is_tested_as_the_training_set_is(seed):
     run = run_test(setup_of(data, *steps, test=scrambled(data, np.random.default_rng(seed))))
     for field in ("probabilities", "actual", "weights"):
         np.testing.assert_array_equal(getattr(run.outcome.predictions, field), getattr(own, field))
-    assert not any("Test file" in notice for notice in run.notices)
+    assert not any("Test file" in notice.fact for notice in run.notices)
 
 
 def test_what_became_missing_is_counted():

@@ -16,6 +16,7 @@ from nbgui.core.io.arff.tokens import join_continued
 from nbgui.core.io.cells import ahead, check_room, count_lines
 from nbgui.core.io.text import Lines, Text
 from nbgui.core.limits import MAX_CELLS, check_table_size
+from nbgui.core.notice import Notice
 from nbgui.core.work import Progress
 
 # The first character of a line that is neither blank nor a comment.
@@ -23,7 +24,7 @@ _ROW_START = r"(?m)^[\x00-\x09\x0b- ,]*[^\x00- ,%]"
 _CELLS_PER_BATCH = 30_000
 
 
-def read_arff(text: Text, progress: Progress) -> tuple[Dataset, list[str]]:
+def read_arff(text: Text, progress: Progress) -> tuple[Dataset, list[Notice]]:
     with text.open(progress) as lines:
         header = read_header(lines)
         width = len(header.declarations)
@@ -72,9 +73,13 @@ class _Body:
             self._lines.report()
             yield self.store.attribute(column, self.row_count)
 
-    def notices(self) -> list[str]:
+    def notices(self) -> list[Notice]:
         numbers = self._rows.lines_with_extra_value
-        return [f"{lines_have(numbers)} one value too many. It is ignored, as in Weka."] if numbers else []
+        return (
+            [Notice(f"{lines_have(numbers)} one value too many. It is ignored, as in Weka.")]
+            if numbers
+            else []
+        )
 
     def _whole_rows(self, block: str) -> str:
         pieces = [block]

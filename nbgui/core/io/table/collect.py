@@ -15,6 +15,7 @@ from nbgui.core.io.table.layout import Layout
 from nbgui.core.io.table.looks import COLUMNS_JUDGED
 from nbgui.core.io.table.notes import NOTE_ROWS, count_notes
 from nbgui.core.io.table.numbers import BLANKS, is_missing_word, is_padded, is_too_long, parse_numbers
+from nbgui.core.notice import Notice
 
 _EXAMPLES = 5
 
@@ -49,7 +50,7 @@ class Collector:
         self.row_count = 0
         # The words for a missing value that the columns of numbers use.
         self.missing_words: set[str] = set()
-        self.notices: list[str] = []
+        self.notices: list[Notice] = []
         self._spellings = [pl.Series([""])]
         self._strays: list[pl.DataFrame] = []
         self._tail: list[tuple[int, list[str]]] = []
@@ -67,10 +68,12 @@ class Collector:
         self._drop_notes()
         self._judge_misfits(before=self._last_number() + 1)
         if self._short_lines:
-            self.notices.append(f"{lines_have(self._short_lines)} too few cells. The last ones are missing.")
+            self.notices.append(
+                Notice(f"{lines_have(self._short_lines)} too few cells. The last ones are missing.")
+            )
         if self._repeated_headers:
             self.notices.append(
-                f"The header comes again in {counted(self._repeated_headers, 'row')}: skipped."
+                Notice(f"The header comes again in {counted(self._repeated_headers, 'row')}: skipped.")
             )
 
     def spellings(self) -> pl.Series:
@@ -161,10 +164,11 @@ class Collector:
         if notes := count_notes(self._tail, min(self._width, COLUMNS_JUDGED)):
             self.row_count -= notes
             number, cells = self._tail[-notes]
-            self.notices.append(
+            fact = (
                 f"Skipped {counted(notes, 'row')} of notes or totals below the table, "
                 f"from row {number:,}: {quoted(' '.join(cells).strip())}."
             )
+            self.notices.append(Notice(fact, quotes_cell=True))
 
     def _judge_misfits(self, before: int) -> None:
         """Those in the last rows wait, because they may turn out to be notes."""

@@ -19,6 +19,7 @@ from nbgui.core.io.table.grid import Rows, as_columns, head_is_full
 from nbgui.core.io.table.looks import is_figure
 from nbgui.core.io.text import MAX_LINE, Lines, Text
 from nbgui.core.limits import MAX_ATTRIBUTES, MAX_CELLS, check_table_size
+from nbgui.core.notice import Notice
 from nbgui.core.work import Progress, silent
 
 _CELLS_PER_BATCH = 200_000
@@ -35,7 +36,7 @@ class Delimited:
         self.options = replace(options, encoding=text.encoding, separator=self._separator)
         separated = f"{SEPARATORS.get(self._separator, repr(self._separator))}-separated text"
         self.described = separated if pasted else f"{separated} in {text.encoding.upper()}"
-        self.notices: list[str] = []
+        self.notices: list[Notice] = []
         self.cut_short = False
         self.head: list[list[str]] = []
         cells = 0

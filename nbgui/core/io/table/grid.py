@@ -9,6 +9,7 @@ import polars as pl
 
 from nbgui.core.arrays import Bools, Ints
 from nbgui.core.io.source import ReadOptions
+from nbgui.core.notice import Notice
 from nbgui.core.work import Progress
 
 HEAD_ROWS = 1_000
@@ -54,7 +55,7 @@ class Grid(Protocol):
     options: ReadOptions
     # The format in words, for the summary.
     described: str
-    notices: list[str]
+    notices: list[Notice]
     # Whether the text ends in the middle of a line. Known once rows() is exhausted.
     cut_short: bool
 

@@ -16,6 +16,7 @@ from nbgui.core.io.table.dates import DATE_SHAPE, parse_dates
 from nbgui.core.io.table.numbers import BLANKS, SURELY_MISSING, is_missing_word, is_too_long
 from nbgui.core.io.table.plan import is_identifier_name
 from nbgui.core.io.target import class_name_rank
+from nbgui.core.notice import Notice
 
 _DATES_PER_BATCH = 50_000
 
@@ -47,7 +48,7 @@ class Vocabulary:
         values = texts.cast(pl.Float64, strict=False)
         self._value, self._too_long = values.to_numpy(), is_too_long(texts, values).to_numpy()
         self._caseless = small.hash().to_numpy()
-        self.notices: list[str] = []
+        self.notices: list[Notice] = []
 
     def attribute(self, name: str, codes: Ints) -> Attribute:
         used, places = compact(self._places.take(codes), len(self._texts))
@@ -82,7 +83,7 @@ class Vocabulary:
             words = listed(list(map(quoted, self._texts.gather(used[missing]))))
             why = "as it is among the numbers" if known is None else "as the training data has no such label"
             rows = counted(int(counts[missing].sum()), "row")
-            self.notices.append(f"In {quoted(name)}, {words} is taken as missing in {rows}, {why}.")
+            self._quote(f"In {quoted(name)}, {words} is taken as missing in {rows}, {why}.")
         return missing
 
     def _is_free_text(self, name: str, labels: Ints, counts: Ints, rows: int) -> bool:
@@ -117,13 +118,11 @@ class Vocabulary:
         if len(differs) and readable[0] == readable[-1]:
             doubt = f"In {quoted(name)}, {quoted(texts[int(differs[0])])} may have the day or the month first"
             if kind and not self._options.lenient:
-                raise AmbiguousTable(f"{doubt}. Set the order of dates (--dates).")
-            self.notices.append(f"{doubt}, so the column is kept as text. Set the order of dates (--dates).")
+                raise AmbiguousTable(f"{doubt}. Set the order of dates.", "--dates")
+            self._quote(f"{doubt}, so the column is kept as text.", "Set the order of dates.", "--dates")
             return np.empty(0)
         if unread := [quoted(text) for text in texts.filter(filled & np.isnan(dates)).head(100)]:
-            self.notices.append(
-                f"In {quoted(name)}, what is not a date is taken as missing: {listed(unread)}."
-            )
+            self._quote(f"In {quoted(name)}, what is not a date is taken as missing: {listed(unread)}.")
         return dates
 
     def _parse_dates(self, texts: pl.Series, day_first: bool | None) -> Floats:
@@ -135,18 +134,22 @@ class Vocabulary:
             )
         return dates
 
+    def _quote(self, fact: str, advice: str = "", option: str = "") -> None:
+        self.notices.append(Notice(fact, advice, option, quotes_cell=True))
+
     def _point_out(self, name: str, labels: Ints) -> None:
         if len(words := labels[self._surely_missing[labels]]):
-            self.notices.append(
+            self._quote(
                 f"In {quoted(name)}, {listed(list(map(quoted, self._texts.gather(words))))} is kept as a "
-                "label. If it stands for no value, treat it as missing."
+                "label.",
+                "If it stands for no value, treat it as missing.",
             )
         caseless = np.sort(self._caseless[labels])
         if len(twins := caseless[1:][caseless[1:] == caseless[:-1]]):
             alike = self._texts.gather(labels[self._caseless[labels] == twins[0]])
-            self.notices.append(
-                f"In {quoted(name)}, labels such as {listed(list(map(quoted, alike)))} differ only in case. "
-                "They are kept apart until you merge them."
+            self._quote(
+                f"In {quoted(name)}, labels such as {listed(list(map(quoted, alike)))} differ only in case.",
+                "They are kept apart until you merge them.",
             )
 
 

@@ -11,6 +11,7 @@ from nbgui.core.io.formulas import GUARDED
 from nbgui.core.io.source import NO_HEADER, ReadOptions
 from nbgui.core.io.table.first_row import has_figures_for_names, is_data
 from nbgui.core.io.table.looks import COLUMNS_JUDGED, figure_columns, filled, is_figure, is_gap
+from nbgui.core.notice import Notice
 
 _ROWS_JUDGED = 150
 
@@ -24,7 +25,7 @@ class Layout:
     # As the header has them, so "" where it has none.
     written_names: list[str]
     names: list[str]
-    notices: list[str]
+    notices: list[Notice]
 
 
 def find_layout(head: list[list[str]], options: ReadOptions) -> Layout:
@@ -42,13 +43,12 @@ def find_layout(head: list[list[str]], options: ReadOptions) -> Layout:
     written = [" ".join(name.splitlines()) for name in rows[header_row - 1]] if header_row else []
     written = [re.sub(GUARDED, r"\1", name) for name in written]
     titles = sum(map(any, rows[: skip - bool(header_row)]))
-    notices = [f"Skipped {counted(titles, 'row')} of titles above the table."] if titles else []
+    notices = [Notice(f"Skipped {counted(titles, 'row')} of titles above the table.")] if titles else []
     if not header_row:
-        notices.append(
-            f"Read with no header: row {skip + 1} is data. If it has names, set the header (--header-row)."
-        )
+        fact = f"Read with no header: row {skip + 1} is data."
+        notices.append(Notice(fact, "If it has names, set the header.", "--header-row"))
     if header_row and _starts_with_units([row[:COLUMNS_JUDGED] for row in rows[skip : skip + _ROWS_JUDGED]]):
-        notices.append(f"Skipped row {skip + 1}, which seems to hold units or a rule, and no data.")
+        notices.append(Notice(f"Skipped row {skip + 1}, which seems to hold units or a rule, and no data."))
         skip += 1
     body = [row for row in rows[skip:] if any(row)]
     usual = max(Counter(map(len, body)).items(), key=lambda item: item[::-1], default=(0, 0))[0]

@@ -10,6 +10,7 @@ import polars as pl
 
 from nbgui.core.arrays import Bools
 from nbgui.core.io.table.workbook_size import column_number
+from nbgui.core.notice import Notice
 
 
 def ranges_of(path: Path, sheet: str, by_part: dict[str, list[bytes]]) -> list[str]:
@@ -25,7 +26,9 @@ def ranges_of(path: Path, sheet: str, by_part: dict[str, list[bytes]]) -> list[s
     return [cells.decode() for part in parts for cells in by_part.get(part, [])]
 
 
-def fill_merged(cells: pl.DataFrame, ranges: list[str], first_column: int) -> tuple[pl.DataFrame, list[str]]:
+def fill_merged(
+    cells: pl.DataFrame, ranges: list[str], first_column: int
+) -> tuple[pl.DataFrame, list[Notice]]:
     """Repeat each value down its range, with notices. Repeated across, a title would pass for a header."""
     spans: dict[int, list[tuple[int, int]]] = {}
     down, across = [], []
@@ -41,8 +44,12 @@ def fill_merged(cells: pl.DataFrame, ranges: list[str], first_column: int) -> tu
         # A row that has nothing of its own only makes the one above it taller.
         filled = cells.select(pl.any_horizontal(pl.all().is_not_null())).to_series().to_numpy()
         cells = cells.with_columns(_filled_down(cells[:, c], rows, filled) for c, rows in spans.items())
-    notices = [f"Merged cells such as {text} give their value to each of their rows." for text in down[:1]]
-    notices += [f"Merged cells such as {text} count for their first column only." for text in across[:1]]
+    notices = [
+        Notice(f"Merged cells such as {text} give their value to each of their rows.") for text in down[:1]
+    ]
+    notices += [
+        Notice(f"Merged cells such as {text} count for their first column only.") for text in across[:1]
+    ]
     return cells, notices
 
 

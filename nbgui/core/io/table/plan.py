@@ -24,6 +24,7 @@ from nbgui.core.io.table.numbers import (
     is_too_long,
     parse_numbers,
 )
+from nbgui.core.notice import Notice
 
 MARK_NAMES = {".": "point", ",": "comma"}
 _IDENTIFIER = re.compile(
@@ -39,7 +40,7 @@ class Plan:
     decimal: str
     # Those of them that were not given as numeric, and have only whole numbers so far.
     whole: frozenset[int]
-    notices: list[str]
+    notices: list[Notice]
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,7 @@ def make_plan(head: Rows, rest: Iterable[Rows], layout: Layout, options: ReadOpt
         if kind is Kind.NUMERIC or (kind is None and survey.plausible[column] and not survey.codes[column])
     ]
     decimal = options.decimal or _proven_mark(survey, numeric)
-    notices: list[str] = []
+    notices: list[Notice] = []
     if decimal not in (None, ".", ","):
         raise UserError("The decimal mark must be a point or a comma.")
     if decimal is None:
@@ -93,9 +94,11 @@ def make_plan(head: Rows, rest: Iterable[Rows], layout: Layout, options: ReadOpt
     other = OTHER_MARK[decimal]
     marks = {c: other if survey.proofs[other][c] > survey.proofs[decimal][c] else decimal for c in numeric}
     if odd := [quoted(layout.names[column]) for column in numeric if marks[column] == other]:
-        notices.append(f"Unlike the rest, {listed(odd)} can only be read with a decimal {MARK_NAMES[other]}.")
+        notices.append(
+            Notice(f"Unlike the rest, {listed(odd)} can only be read with a decimal {MARK_NAMES[other]}.")
+        )
     if shares := [quoted(layout.names[column]) for column in numeric if survey.percentages[column]]:
-        notices.append(f"Percentages in {listed(shares)} are read as fractions: 50% is 0.5.")
+        notices.append(Notice(f"Percentages in {listed(shares)} are read as fractions: 50% is 0.5."))
     whole = frozenset(column for column in numeric if kinds[column] is None and survey.whole[column])
     return Plan(marks, decimal, whole, notices)
 
@@ -136,7 +139,7 @@ def _proven_mark(survey: _Survey, numeric: list[int]) -> str | None:
 
 def _mark_without_proof(
     head: _Survey, rest: Iterable[Rows], numeric: list[int], layout: Layout, options: ReadOptions
-) -> tuple[str, list[str]]:
+) -> tuple[str, list[Notice]]:
     doubts = head.doubts
     if options.separator != "," and numeric:
         for rows in rest:
@@ -153,8 +156,10 @@ def _mark_without_proof(
     row, text = doubts[columns[0]]
     where = f"{quoted(text)} in row {row:,}, column {quoted(layout.names[columns[0]])},"
     if options.separator == ",":
-        return ".", [f"The comma in {where} is read as separating thousands. If not, set the decimal mark."]
+        fact = f"The comma in {where} is read as separating thousands."
+        return ".", [Notice(fact, "If not, set the decimal mark.", "--decimal", quotes_cell=True)]
     raise AmbiguousTable(
         f"The number {where} may have decimals or thousands, and nothing else in the table shows which. "
-        "Set the decimal mark to point or comma (--decimal)."
+        "Set the decimal mark to point or comma.",
+        "--decimal",
     )

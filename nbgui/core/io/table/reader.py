@@ -21,6 +21,7 @@ from nbgui.core.io.table.layout import Layout, find_layout
 from nbgui.core.io.table.plan import MARK_NAMES, Plan, check_kinds, make_plan
 from nbgui.core.io.target import class_name_rank, find_column, is_coded
 from nbgui.core.limits import check_table_size
+from nbgui.core.notice import Notice
 from nbgui.core.work import Progress, silent, stage
 
 _PREVIEW_ROWS = 100
@@ -84,7 +85,7 @@ def _read_columns(
     capacity: int,
     batches: Callable[[dict[int, str]], Iterable[Rows]],
     report: Callable[[], None],
-) -> tuple[list[Attribute], list[str]]:
+) -> tuple[list[Attribute], list[Notice]]:
     marks = plan.marks
     while True:
         found = Collector(grid, layout, marks, plan.whole, capacity)
@@ -128,22 +129,25 @@ def _is_not_numbers(name: str, strays: Strays, values: Floats) -> bool:
     return strays.distinct > 2 or len(np.unique(numbers)) < 7
 
 
-def _stray_notice(name: str, strays: Strays) -> str:
+def _stray_notice(name: str, strays: Strays) -> Notice:
     cells = [f"{quoted(text)} in row {row:,}" for row, text in strays.examples]
     more = [f"{strays.count - len(cells):,} more"] * (strays.count > len(cells))
-    return f"In {quoted(name)}, what is not a number is taken as missing: {listed(cells + more, 9)}."
+    fact = f"In {quoted(name)}, what is not a number is taken as missing: {listed(cells + more, 9)}."
+    return Notice(fact, quotes_cell=True)
 
 
-def _few(notices: list[str], most: int = 8) -> list[str]:
+def _few(notices: list[Notice], most: int = 8) -> list[Notice]:
     more = len(notices) - most
     return (
-        notices if more < 2 else [*notices[:most], f"There are {counted(more, 'more notice')} of this sort."]
+        notices
+        if more < 2
+        else [*notices[:most], Notice(f"There are {counted(more, 'more notice')} of this sort.")]
     )
 
 
 def _finish(
     columns: list[Attribute], layout: Layout, grid: Grid
-) -> tuple[tuple[Attribute, ...], int, list[str]]:
+) -> tuple[tuple[Attribute, ...], int, list[Notice]]:
     """Drop blank columns, set identifiers aside, and choose the class."""
     given, wanted = grid.options.kinds, grid.options.target
     attributes: list[Attribute] = []
@@ -163,14 +167,22 @@ def _finish(
     target = None if wanted is None else find_column(attributes, wanted)
     for index in set(identifiers) - {target}:
         attributes[index] = roles.as_labels(attributes[index], Kind.TEXT)
-    notices = [f"Names that came twice were numbered: {listed(renamed)}."] if renamed else []
+    notices = [Notice(f"Names that came twice were numbered: {listed(renamed)}.")] if renamed else []
     if aside := [quoted(a.name) for a in attributes if a.kind is Kind.TEXT and a.name not in given]:
-        notices.append(f"Set aside as free text or identifiers: {listed(aside)}. You can set another type.")
+        notices.append(
+            Notice(
+                f"Set aside as free text or identifiers: {listed(aside)}.",
+                "You can set another type.",
+                "--type",
+            )
+        )
     if len(layout.names) == 1:
-        notices.append("Only one column was found. If there are more, set the separator.")
+        notices.append(
+            Notice("Only one column was found.", "If there are more, set the separator.", "--separator")
+        )
     target = roles.default_target(attributes) if target is None else target
     chosen = attributes[target]
     if chosen.name not in given and is_coded(chosen):
         attributes[target] = roles.as_labels(chosen, Kind.NOMINAL)
-        notices.append(f"The numbers in {quoted(chosen.name)} are taken as the names of classes.")
+        notices.append(Notice(f"The numbers in {quoted(chosen.name)} are taken as the names of classes."))
     return tuple(attributes), target, notices

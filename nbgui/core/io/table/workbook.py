@@ -19,6 +19,7 @@ from nbgui.core.io.source import ReadOptions
 from nbgui.core.io.table.grid import HEAD_ROWS, Rows, head_is_full
 from nbgui.core.io.table.merged import fill_merged, ranges_of
 from nbgui.core.io.table.workbook_size import check_workbook_size
+from nbgui.core.notice import Notice
 from nbgui.core.work import Progress
 
 _CELLS_PER_BATCH = 500_000
@@ -42,7 +43,12 @@ class Sheet:
         self.options = replace(options, sheet=name)
         self.described = f"sheet {quoted(name)} of a workbook"
         others = listed([quoted(other) for other in self.sheets if other != name])
-        left = f"The sheet {quoted(name)} was read, and not {others}. You can choose another."
+        left = Notice(
+            f"The sheet {quoted(name)} was read, and not {others}.",
+            "You can choose another.",
+            "--sheet",
+            quotes_cell=True,
+        )
         self.notices += [left] if others and options.sheet is None else []
         height = next(rows for rows in range(HEAD_ROWS + 1) if head_is_full(rows, rows * self._cells.width))
         self.head = [[cell or "" for cell in row] for row in self._cells.head(height).rows()]
@@ -60,7 +66,7 @@ class Sheet:
 
 def _load(
     path: Path, wanted: str | None, merged: dict[str, list[bytes]]
-) -> tuple[tuple[str, ...], str, pl.DataFrame, list[str]]:
+) -> tuple[tuple[str, ...], str, pl.DataFrame, list[Notice]]:
     book = fastexcel.read_excel(path if path.suffix == ".xlsx" else path.read_bytes())
     names = tuple(book.sheet_names)
     if wanted is not None and wanted not in names:

@@ -1,13 +1,13 @@
 """Reasons for care, about this data and this model."""
 
-import re
 from collections.abc import Sequence
 
 from nbgui.core.bayes.options import Numeric
-from nbgui.core.evaluation.runs import Run, Setup
+from nbgui.core.evaluation.runs import Run
 from nbgui.core.formatting import counted, listed, quoted
 from nbgui.core.insight.densities.fit_check import Misfit
 from nbgui.core.insight.dependence import Dependence
+from nbgui.core.notice import Notice
 from nbgui.core.reports.explanation import dependence_sentence
 from nbgui.core.reports.page.blocks import Block, Cautions, Text, short
 from nbgui.core.reports.page.privacy import Privacy
@@ -17,7 +17,6 @@ from nbgui.core.steps.checks import Finding
 _MOST_FINDINGS = 8
 _MOST_MISFITS = 2
 _LONGEST = 500
-_ADVICE = re.compile(r"(?<=\.) (You can|Set the|Try|If|They are kept apart) [^“”]*$")
 
 
 def about_data(run: Run, findings: tuple[Finding, ...], privacy: Privacy) -> list[Block]:
@@ -28,14 +27,11 @@ def about_data(run: Run, findings: tuple[Finding, ...], privacy: Privacy) -> lis
     blocks = _listed(
         "About the data", items, "The automatic check found nothing that looks wrong in the data."
     )
-    return [*blocks, *(Text(notice, "note") for notice in notes(run.notices, run.setup, privacy))]
+    return [*blocks, *(Text(notice, "note") for notice in notes(run.notices, privacy))]
 
 
-def notes(notices: Sequence[str], setup: Setup, privacy: Privacy) -> list[str]:
-    """The notices that a reader may see, without their advice to whoever works the program."""
-    tables = [setup.prepared.original, setup.prepared.table]
-    tables += [setup.test_file.dataset] if setup.test_file else []
-    return [short(_ADVICE.sub("", notice), _LONGEST) for notice in privacy.notices(notices, tables)]
+def notes(notices: Sequence[Notice], privacy: Privacy) -> list[str]:
+    return [short(notice.fact, _LONGEST) for notice in privacy.notices(notices)]
 
 
 def about_model(said: Verdict, misfits: dict[str, Misfit], related: Dependence) -> list[Block]:

@@ -39,7 +39,7 @@ def method(
     if result.plan.method is Method.TEST_FILE and setup.test_file:
         test[0] = f"On {file_name(setup.test_file)}, with {counted(result.tested.row_count, 'row')}."
     origin = f"It was run {'for' if fresh else 'before'} this report, with the settings given here."
-    reading = notes(setup.source.notices, setup, privacy)
+    reading = notes(setup.source.notices, privacy)
     withheld = len(reading) < len(setup.source.notices)
     figures = (
         f"Accuracy {percent(metrics.accuracy, 2)}, kappa {fixed(metrics.kappa)}, "

@@ -11,6 +11,7 @@ from nbgui.core.bayes.task import Task
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.data.labels import label_rows, mostly_single, spoken_labels
 from nbgui.core.formatting import counted, quoted
+from nbgui.core.notice import Notice
 from nbgui.core.steps.base import Step, names
 from nbgui.core.steps.checks import Finding
 from nbgui.core.steps.columns import MergeLabels, MergeSpellings, TreatAsMissing
@@ -99,11 +100,9 @@ class Privacy:
                     return f"{counted(len(values), 'class has', 'classes have')} too few rows to learn from."
         return finding.sentence
 
-    def notices(self, notices: Sequence[str], tables: Sequence[Dataset]) -> list[str]:
-        """Those that quote nothing but the names of columns."""
-        columns = [attribute.name for table in tables for attribute in table.attributes]
-        harmless = set(map(quoted, columns))
-        return [n for n in notices if self.individuals or harmless.issuperset(re.findall("“[^”]*”?", n))]
+    def notices(self, notices: Sequence[Notice]) -> list[Notice]:
+        """Those that a reader may see, without their advice to whoever works the program."""
+        return [replace(n, advice="") for n in notices if self.individuals or not n.quotes_cell]
 
     def _without_values(self, step: Step, prepared: Prepared) -> str | None:
         """None where the step's own description is safe."""

@@ -28,4 +28,4 @@ class AboutView(QPlainTextEdit):
         if len(description) > _LONGEST:
             description = f"{description[:_LONGEST]}… The file has the rest."
         origin = "\n".join(filter(None, [str(source.path or ""), source.summary]))
-        self.setPlainText("\n\n".join([_SOFT_BREAK.sub(" ", description), origin, *source.notices]))
+        self.setPlainText("\n\n".join([_SOFT_BREAK.sub(" ", description), origin, *map(str, source.notices)]))
