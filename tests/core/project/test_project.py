@@ -96,8 +96,8 @@ def test_a_file_of_version_1_opens_whole():
 
 
 def test_a_newer_version_says_so(saved):
-    with pytest.raises(UserError, match="saved by a newer nbgui, in format 2"):
-        load_project(rewritten(saved, lambda manifest: manifest.update(version=2, tables="anything")))
+    with pytest.raises(UserError, match="saved by a newer nbgui, in format 99"):
+        load_project(rewritten(saved, lambda manifest: manifest.update(version=99, tables="anything")))
 
 
 def test_the_limits_apply(saved, monkeypatch):
