@@ -9,8 +9,8 @@ from pathlib import Path
 from nbgui.cli.model import add_model_arguments, add_test_arguments, load_setup
 from nbgui.cli.reading import notify
 from nbgui.core.evaluation.runs import run_test
-from nbgui.core.reports.page.blocks import Story
-from nbgui.core.reports.page.story import tell
+from nbgui.core.reports.page.blocks import Report
+from nbgui.core.reports.page.report import make_report
 from nbgui.core.reports.page.templates import save_html
 
 
@@ -33,8 +33,8 @@ def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> N
 def run(args: argparse.Namespace) -> None:
     tested = run_test(load_setup(args))
     notify(tested.notices)
-    story = tell(tested, fresh=True, individuals=args.include_rows)
-    (_save_pdf if args.output.suffix.lower() == ".pdf" else save_html)(story, args.output)
+    report = make_report(tested, fresh=True, individuals=args.include_rows)
+    (_save_pdf if args.output.suffix.lower() == ".pdf" else save_html)(report, args.output)
 
 
 def _output(text: str) -> Path:
@@ -43,7 +43,7 @@ def _output(text: str) -> Path:
     return Path(text)
 
 
-def _save_pdf(story: Story, path: Path) -> None:
+def _save_pdf(report: Report, path: Path) -> None:
     from PySide6.QtGui import QGuiApplication
 
     from nbgui.gui.report_pdf.pages import save_pdf
@@ -52,4 +52,4 @@ def _save_pdf(story: Story, path: Path) -> None:
     platform = [] if sys.platform in ("win32", "darwin") else ["-platform", "offscreen"]
     if QGuiApplication.instance() is None:
         QGuiApplication(["nbgui", *platform])
-    save_pdf(story, path)
+    save_pdf(report, path)

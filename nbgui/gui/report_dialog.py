@@ -91,14 +91,14 @@ def _start(workspace: Workspace, path: Path, individuals: bool, messages: Messag
     run, set_up = reported_run(workspace), workspace.setup()
 
     def work(progress: Progress) -> None:
-        from nbgui.core.reports.page.story import tell
+        from nbgui.core.reports.page.report import make_report
         from nbgui.core.reports.page.templates import save_html
         from nbgui.gui.report_pdf.pages import save_pdf
 
         tested = run or run_test(set_up(stage(progress, 0, 0.02)), stage(progress, 0.02, 0.4))
         telling = stage(progress, 0 if run else 0.4, 0.9)
-        story = tell(tested, fresh=run is None, individuals=individuals, progress=telling)
-        (save_pdf if path.suffix.lower() == ".pdf" else save_html)(story, path, stage(progress, 0.9, 1))
+        report = make_report(tested, fresh=run is None, individuals=individuals, progress=telling)
+        (save_pdf if path.suffix.lower() == ".pdf" else save_html)(report, path, stage(progress, 0.9, 1))
 
     def show() -> None:
         if QDesktopServices.openUrl(QUrl.fromLocalFile(path.absolute())):

@@ -9,7 +9,7 @@ import pytest
 
 from nbgui.cli import main
 from nbgui.core.bundled import sample_path
-from tests.stories import Page
+from tests.reporting import Page
 
 IRIS = str(sample_path("iris"))
 

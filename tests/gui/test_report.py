@@ -13,7 +13,7 @@ from nbgui.gui.report_dialog import ReportDialog, make_report
 from nbgui.gui.widgets import dialogs
 from nbgui.gui.widgets.messages import MessageBar
 from tests.driving import open_dataset, open_sample, settle
-from tests.stories import Page
+from tests.reporting import Page
 from tests.tables import table
 
 LEFT = Qt.MouseButton.LeftButton
@@ -86,7 +86,7 @@ def test_it_offers_to_open_the_pdf(reporter, workspace, qtbot, monkeypatch):
 
 def test_stop_keeps_the_old_file(reporter, workspace, monkeypatch):
     writing, stopped = threading.Event(), threading.Event()
-    monkeypatch.setattr(templates, "as_html", lambda story: writing.set() or (stopped.wait(30) and "new"))
+    monkeypatch.setattr(templates, "as_html", lambda report: writing.set() or (stopped.wait(30) and "new"))
     reporter.path.write_text("old")
     reporter.start()
     assert writing.wait(30)

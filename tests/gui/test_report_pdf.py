@@ -9,14 +9,14 @@ from nbgui.core.reports.page.blocks import Text
 from nbgui.core.steps.columns import Rename
 from nbgui.gui.report_pdf.pages import paginate, save_pdf
 from nbgui.gui.report_pdf.pieces import Piece
-from tests.stories import setup_of, story_of
+from tests.reporting import report_of, setup_of
 from tests.tables import sample, table
 
 needs_poppler = pytest.mark.skipif(shutil.which("pdftotext") is None, reason="needs poppler's pdftotext")
 
 
-def pages_of(story, folder):
-    save_pdf(story, folder / "report.pdf")
+def pages_of(report, folder):
+    save_pdf(report, folder / "report.pdf")
     assert b"/Subtype /Image" not in (folder / "report.pdf").read_bytes()
     done = subprocess.run(
         ["pdftotext", "-layout", folder / "report.pdf", "-"], capture_output=True, check=True
@@ -40,8 +40,8 @@ def test_what_cannot_stay_together_still_fits_its_pages():
 @pytest.mark.parametrize("name", ["diabetes", "soybean"])
 def test_pages_are_numbered_and_none_ends_in_a_heading(name, tmp_path):
     steps = [Rename(0, f"name {number} " * 30) for number in range(40)]
-    story = story_of(setup_of(sample(name), steps), individuals=True)
-    pages, sections = pages_of(story, tmp_path), [s for s in story.sections if s.printable]
+    report = report_of(setup_of(sample(name), steps), individuals=True)
+    pages, sections = pages_of(report, tmp_path), [s for s in report.sections if s.printable]
     titles = [section.title for section in sections]
     subheadings = [
         b.text for s in sections for b in s.blocks if isinstance(b, Text) and b.role == "subheading"
@@ -56,7 +56,7 @@ def test_pages_are_numbered_and_none_ends_in_a_heading(name, tmp_path):
 def test_names_can_be_copied_from_sentences_and_pictures(tmp_path):
     japanese = QFontDatabase.families(QFontDatabase.WritingSystem.Japanese)
     names = ["<=50K", "</script>", "R&D", *["日本の身長"] * bool(japanese)]
-    story = story_of(setup_of(table(names * 10, x=np.arange(10 * len(names)) % len(names))))
-    first = pages_of(story, tmp_path)[0]
+    report = report_of(setup_of(table(names * 10, x=np.arange(10 * len(names)) % len(names))))
+    first = pages_of(report, tmp_path)[0]
     assert all(any(line.startswith(f"{name} 10 (") for line in first) for name in names)
     assert any("Always answering “</script>”" in line for line in first)

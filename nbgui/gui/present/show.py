@@ -16,7 +16,7 @@ from nbgui.gui import theme
 from nbgui.gui.present import slides
 from nbgui.gui.present.footer import Footer
 from nbgui.gui.present.large import enlarge, large_style, pad_cards
-from nbgui.gui.present.story import Story, run_to_present, story_of
+from nbgui.gui.present.talk import Talk, prepare_talk, run_to_present
 from nbgui.gui.theme import GAP
 from nbgui.gui.widgets.layout import STRETCH, column, holder, row
 from nbgui.gui.widgets.messages import ActivityBar, EmptyState
@@ -137,29 +137,29 @@ class Presentation(QWidget):
     def _start(self) -> None:
         made_with, current = self.run.setup if self.run else None, self._workspace.setup()
 
-        def work(progress: Progress) -> Story:
-            return story_of(made_with or current(stage(progress, 0, 0.2)), stage(progress, 0.2, 1))
+        def work(progress: Progress) -> Talk:
+            return prepare_talk(made_with or current(stage(progress, 0, 0.2)), stage(progress, 0.2, 1))
 
         self.notice.say("Getting the slides ready…", icon="present")
         self._submit(work, self._tell, "Looking at the data", "There is nothing to present yet")
 
-    def _tell(self, story: Story) -> None:
+    def _tell(self, talk: Talk) -> None:
         self._entries = [
-            _Entry("The data", partial(slides.data_slide, story)),
-            *(_Entry("Clues", partial(slides.clue_slide, story, rank)) for rank in range(len(story.clues))),
-            _Entry("Verdict", partial(self._once_tested, story, slides.verdict_slide)),
-            _Entry("Mistakes", partial(self._once_tested, story, slides.mistakes_slide)),
+            _Entry("The data", partial(slides.data_slide, talk)),
+            *(_Entry("Clues", partial(slides.clue_slide, talk, rank)) for rank in range(len(talk.clues))),
+            _Entry("Verdict", partial(self._once_tested, talk, slides.verdict_slide)),
+            _Entry("Mistakes", partial(self._once_tested, talk, slides.mistakes_slide)),
         ]
-        if story.facts:
-            self._entries.append(_Entry("What if", partial(slides.WhatIfSlide, story, self._workspace)))
+        if talk.facts:
+            self._entries.append(_Entry("What if", partial(slides.WhatIfSlide, talk, self._workspace)))
         self.footer.set_slides([entry.chapter for entry in self._entries])
         self.turn_to(0)
         if self.run is None:
             self.notice.say("Testing the model…", "This slide appears when the test is done.", icon="run")
-            self._submit(partial(run_test, story.setup), self._take_run, "Testing", "The test cannot be run")
+            self._submit(partial(run_test, talk.setup), self._take_run, "Testing", "The test cannot be run")
 
-    def _once_tested(self, story: Story, build: Callable[[Run], QWidget]) -> QWidget | None:
-        return None if self.run is None else build(story.for_audience(self.run))
+    def _once_tested(self, talk: Talk, build: Callable[[Run], QWidget]) -> QWidget | None:
+        return None if self.run is None else build(talk.for_audience(self.run))
 
     def _take_run(self, run: Run) -> None:
         self.run = run

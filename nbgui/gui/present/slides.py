@@ -16,7 +16,7 @@ from nbgui.core.reports.verdict import Standing, verdict
 from nbgui.gui.plots.density import DensityPlot
 from nbgui.gui.plots.density_scene import Scene, Switches
 from nbgui.gui.present.hundred import Hundred
-from nbgui.gui.present.story import Story
+from nbgui.gui.present.talk import Talk
 from nbgui.gui.tabs.visualize.densities.detail import left_out
 from nbgui.gui.tabs.visualize.explain.view import ExplainView
 from nbgui.gui.theme import GAP, scaled
@@ -51,12 +51,12 @@ class Slide(QWidget):
         self.headline.style().polish(self.headline)
 
 
-def data_slide(story: Story) -> Slide:
-    return _slide(story.question, story.material, _card(ClassSizes(story.task)))
+def data_slide(talk: Talk) -> Slide:
+    return _slide(talk.question, talk.material, _card(ClassSizes(talk.task)))
 
 
-def clue_slide(story: Story, rank: int) -> Slide:
-    shown = story.clues[rank]
+def clue_slide(talk: Talk, rank: int) -> Slide:
+    shown = talk.clues[rank]
     scene = Scene(shown, Switches(data=isinstance(shown, Density), kernels=False))
     if isinstance(shown, Shares) and len(shown.classes) > _FEW_CLASSES and (told := most_telling(shown)):
         scene = replace(scene, single=told[0])  # Among so many bars, those that the sentence speaks of.
@@ -66,7 +66,7 @@ def clue_slide(story: Story, rank: int) -> Slide:
     card, name = _card(plot), quoted(shown.name)
     if note := left_out(scene)[0]:
         card.body.addWidget(label(note, "small"))
-    headline = f"The {_RANKS[rank]} clue is {name}" if story.telling else f"Alone, {name} tells little"
+    headline = f"The {_RANKS[rank]} clue is {name}" if talk.telling else f"Alone, {name} tells little"
     with_short_names = re.sub("“([^“”]*)”", lambda found: quoted(found[1]), summary(shown))
     return _slide(headline, with_short_names, card)
 
@@ -117,18 +117,18 @@ def mistakes_slide(run: Run) -> Slide:
 class WhatIfSlide(Slide):
     """It has a workspace of its own, so that it shows the presented model and moves nothing in the user's."""
 
-    def __init__(self, story: Story, users: Workspace) -> None:
+    def __init__(self, talk: Talk, users: Workspace) -> None:
         super().__init__(_words("Change a fact, and watch the answer", "display"))
-        own, setup = Workspace(self, users.jobs), story.setup
+        own, setup = Workspace(self, users.jobs), talk.setup
         own.source, own.options = setup.source, setup.options
-        own.prepared = replace(setup.prepared, task=story.what_if)
+        own.prepared = replace(setup.prepared, task=talk.what_if)
         if users.prepared is setup.prepared:
-            own.focus.set_case({i: value for i, value in users.focus.case.items() if i in story.facts})
+            own.focus.set_case({i: value for i, value in users.focus.case.items() if i in talk.facts})
         self.view = ExplainView(own, presenting=True)
         for panes in self.view.findChildren(Splitter):
             panes.setSizes([7_500, 12_500])  # Longer sliders than the view's own.
-        if len(story.facts) < len(story.ranked):
-            note = f"Going by {len(story.facts)} of the {len(story.ranked):,} attributes alone."
+        if len(talk.facts) < len(talk.ranked):
+            note = f"Going by {len(talk.facts)} of the {len(talk.ranked):,} attributes alone."
             self.view.case_panel.body.addWidget(label(note, "small", wrap=True))
         self.setLayout(column(self.headline, (self.view, 1), gap=round(scaled(GAP))))
 

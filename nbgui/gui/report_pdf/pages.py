@@ -1,4 +1,4 @@
-"""Breaking the story into pages, and writing them. Any thread may do it."""
+"""Breaking the report into pages, and writing them. Any thread may do it."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -8,7 +8,7 @@ from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
 
 from nbgui import __version__
 from nbgui.core.io.atomic import replacing
-from nbgui.core.reports.page.blocks import WIDE, Story, short
+from nbgui.core.reports.page.blocks import WIDE, Report, short
 from nbgui.core.reports.page.canvas import MUTED
 from nbgui.core.work import Progress, silent, stage
 from nbgui.gui.report_pdf.ideographs import with_ideographs
@@ -20,13 +20,13 @@ SIDE, TOP, BOTTOM = 80, 72, 88
 _FOOTER = Style(11, MUTED)
 
 
-def save_pdf(story: Story, path: Path, progress: Progress = silent) -> None:
+def save_pdf(report: Report, path: Path, progress: Progress = silent) -> None:
     # Into memory first: Qt does not tell of a full disk.
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    _print(story, _writer(buffer, story), progress)
+    _print(report, _writer(buffer, report), progress)
     with replacing(path) as scratch:
-        scratch.write_bytes(with_ideographs(bytes(buffer.data().data()), repr(story)))
+        scratch.write_bytes(with_ideographs(bytes(buffer.data().data()), repr(report)))
         progress(1.0)
 
 
@@ -53,21 +53,21 @@ def _kept_together(pieces: Iterable[Piece], room: float) -> Iterator[list[Piece]
     yield group
 
 
-def _writer(buffer: QBuffer, story: Story) -> QPdfWriter:
+def _writer(buffer: QBuffer, report: Report) -> QPdfWriter:
     writer = QPdfWriter(buffer)
     american = QLocale.system().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem
     writer.setPageSize(QPageSize(QPageSize.PageSizeId.Letter if american else QPageSize.PageSizeId.A4))
     writer.setPageMargins(QMarginsF())
     writer.setResolution(96)
-    writer.setTitle(story.title)
+    writer.setTitle(report.title)
     writer.setCreator(f"nbgui {__version__}")
     return writer
 
 
-def _print(story: Story, writer: QPdfWriter, progress: Progress) -> None:
+def _print(report: Report, writer: QPdfWriter, progress: Progress) -> None:
     scale = writer.width() / (WIDE + 2 * SIDE)
     height = writer.height() / scale
-    pieces, printable = [masthead(story)], [section for section in story.sections if section.printable]
+    pieces, printable = [masthead(report)], [section for section in report.sections if section.printable]
     for done, section in enumerate(printable):
         progress(0.3 * done / len(printable))
         pieces += section_pieces(section)
@@ -78,7 +78,7 @@ def _print(story: Story, writer: QPdfWriter, progress: Progress) -> None:
             drawing(number / len(pages))
             if number:
                 writer.newPage()
-            title = paragraph(short(story.title, 50), _FOOTER, WIDE - 100)
+            title = paragraph(short(report.title, 50), _FOOTER, WIDE - 100)
             count = paragraph(f"Page {number + 1} of {len(pages)}", _FOOTER, WIDE, right=True)
             foot = height - BOTTOM + 28
             placed([(SIDE, TOP, stacked(page)), (SIDE, foot, title), (SIDE, foot, count)]).draw(painter)

@@ -1,4 +1,4 @@
-"""The story's blocks as pieces, in the look of the HTML page."""
+"""The report's blocks as pieces, in the look of the HTML page."""
 
 import textwrap
 from collections.abc import Iterator
@@ -15,8 +15,8 @@ from nbgui.core.reports.page.blocks import (
     Facts,
     Figure,
     Figures,
+    Report,
     Section,
-    Story,
     Table,
     Text,
 )
@@ -33,9 +33,9 @@ _CELL_GAP = 16
 _NAME_COLUMN = 96
 
 
-def masthead(story: Story) -> Piece:
-    byline = paragraph(story.byline, Style(14, ACCENT, bold=True), WIDE)
-    return stacked([byline, spaced(paragraph(story.title, Style(32, bold=True, leading=1.25), WIDE), 2)])
+def masthead(report: Report) -> Piece:
+    byline = paragraph(report.byline, Style(14, ACCENT, bold=True), WIDE)
+    return stacked([byline, spaced(paragraph(report.title, Style(32, bold=True, leading=1.25), WIDE), 2)])
 
 
 def section_pieces(section: Section) -> Iterator[Piece]:

@@ -9,10 +9,10 @@ from nbgui.core.errors import Cancelled
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.runs import Setup, run_test
 from nbgui.core.notice import Notice
-from nbgui.core.reports.page.story import tell
+from nbgui.core.reports.page.report import make_report
 from nbgui.core.reports.page.templates import save_html
 from nbgui.core.steps.learned import Discretize
-from tests.stories import page_of, setup_of, story_of
+from tests.reporting import page_of, report_of, setup_of
 from tests.tables import random_table, sample, table
 
 AB = ["a", "b"] * 40
@@ -130,7 +130,7 @@ def test_no_command_is_given_that_would_run_something_else(change):
 
 def test_progress_rises_and_stopping_keeps_the_old_file(tmp_path):
     setup, shares = setup_of(sample("iris")), []
-    tell(run_test(setup), fresh=True, progress=shares.append)
+    make_report(run_test(setup), fresh=True, progress=shares.append)
     assert len(shares) > 10 and shares == sorted(shares) and shares[-1] <= 1
 
     def stop(share):
@@ -139,7 +139,7 @@ def test_progress_rises_and_stopping_keeps_the_old_file(tmp_path):
     path = tmp_path / "report.html"
     path.write_text("old")
     with pytest.raises(Cancelled):
-        save_html(story_of(setup), path, stop)
+        save_html(report_of(setup), path, stop)
     assert list(tmp_path.iterdir()) == [path] and path.read_text() == "old"
 
 

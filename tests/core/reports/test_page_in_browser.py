@@ -16,7 +16,7 @@ from nbgui.core.bayes.options import ModelOptions, Numeric, Prior
 from nbgui.core.reports.page.templates import allowance
 from nbgui.core.steps.columns import SetWeight
 from nbgui.core.steps.learned import Discretize, ReplaceMissing
-from tests.stories import page_of, setup_of
+from tests.reporting import page_of, setup_of
 from tests.tables import random_table, sample, table
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")

@@ -9,7 +9,7 @@ from nbgui.core.notice import Notice
 from nbgui.core.steps.columns import MergeLabels, Rename, TreatAsMissing
 from nbgui.core.steps.conversions import ChangeType
 from nbgui.core.steps.rows import EditCell, FilterRows, Relation
-from tests.stories import page_of, setup_of
+from tests.reporting import page_of, setup_of
 from tests.tables import sample, table
 
 ROWS = 240

@@ -1,1 +1,1 @@
-"""The report: one story with its pictures, which the HTML page and the PDF both set."""
+"""The report: sections of text and pictures, which the HTML page and the PDF both set."""

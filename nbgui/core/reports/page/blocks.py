@@ -1,4 +1,4 @@
-"""What a story is made of. All text is plain; a format escapes it as it needs to."""
+"""What a report is made of. All text is plain; a format escapes it as it needs to."""
 
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -89,7 +89,7 @@ class Section:
 
 
 @dataclass(frozen=True)
-class Story:
+class Report:
     title: str
     byline: str
     sections: tuple[Section, ...]

@@ -10,7 +10,7 @@ from nbgui.core.insight.dependence import Dependence
 from nbgui.core.notice import Notice
 from nbgui.core.reports.explanation import dependence_sentence
 from nbgui.core.reports.page.blocks import Block, Cautions, Text, short
-from nbgui.core.reports.page.privacy import Privacy
+from nbgui.core.reports.privacy import Privacy
 from nbgui.core.reports.verdict import Verdict
 from nbgui.core.steps.checks import Finding
 

@@ -16,7 +16,7 @@ from nbgui.core.reports.page.canvas import ACCENT
 from nbgui.core.reports.page.charts import Bar, Cell, across, bar_chart, grid, grouped_bars
 from nbgui.core.reports.page.curves import DASHES, density_chart
 from nbgui.core.reports.page.outcome import largest
-from nbgui.core.reports.page.privacy import Privacy
+from nbgui.core.reports.privacy import Privacy
 
 MOST_RANKED = 10
 MOST_DRAWN = 6

@@ -1,4 +1,4 @@
-"""The last part of the story: what was done, and how to do it again."""
+"""The last part of the report: what was done, and how to do it again."""
 
 from itertools import groupby
 
@@ -14,7 +14,7 @@ from nbgui.core.io.source import Source
 from nbgui.core.reports.page.blocks import Block, Facts, Section, Text, short
 from nbgui.core.reports.page.cautions import notes
 from nbgui.core.reports.page.command import command, has_command
-from nbgui.core.reports.page.privacy import Privacy
+from nbgui.core.reports.privacy import Privacy
 from nbgui.core.reports.verdict import Verdict
 
 _MOST_STEPS = 30

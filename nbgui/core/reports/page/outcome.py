@@ -1,4 +1,4 @@
-"""The first half of the story: the question, the verdict and the mistakes."""
+"""The first half of the report: the question, the verdict and the mistakes."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""The templates, and the story as one HTML file."""
+"""The templates, and the report as one HTML file."""
 
 import base64
 import hashlib
@@ -9,7 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
 from nbgui.core.bundled import resource
 from nbgui.core.io.atomic import replacing
-from nbgui.core.reports.page.blocks import Story
+from nbgui.core.reports.page.blocks import Report
 from nbgui.core.work import Progress, silent
 
 
@@ -27,19 +27,19 @@ def template(name: str) -> Template:
     return environment.get_template(name)
 
 
-def as_html(story: Story) -> str:
+def as_html(report: Report) -> str:
     style, script = (resource(f"report/{name}").read_text("utf-8") for name in ("page.css", "trial.js"))
     # The browser may apply this one style sheet and run this one script, and may fetch nothing.
     policy = (
         f"default-src 'none'; style-src {allowance(style)}; script-src {allowance(script)}; "
         "base-uri 'none'; form-action 'none'"
     )
-    return template("page.html").render(story=story, style=style, script=script, policy=policy)
+    return template("page.html").render(report=report, style=style, script=script, policy=policy)
 
 
-def save_html(story: Story, path: Path, progress: Progress = silent) -> None:
+def save_html(report: Report, path: Path, progress: Progress = silent) -> None:
     with replacing(path) as scratch:
-        scratch.write_bytes(as_html(story).encode())
+        scratch.write_bytes(as_html(report).encode())
         progress(1.0)
 
 

@@ -16,7 +16,7 @@ from nbgui.core.palette import class_colour
 from nbgui.core.reports.page.blocks import Section, Text, Trial, short
 from nbgui.core.reports.page.curves import distinct_texts, round_values
 from nbgui.core.reports.page.outcome import largest
-from nbgui.core.reports.page.privacy import Privacy
+from nbgui.core.reports.privacy import Privacy
 from nbgui.core.work import Progress
 
 MOST_CONTROLS = 8

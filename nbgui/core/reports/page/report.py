@@ -1,4 +1,4 @@
-"""From a run to the story that a report tells."""
+"""From a run to its report."""
 
 from dataclasses import replace
 from datetime import date
@@ -12,20 +12,20 @@ from nbgui.core.insight.densities.estimate import Estimate, estimate
 from nbgui.core.insight.densities.fit_check import Misfit, check_fit
 from nbgui.core.insight.densities.gallery import Study
 from nbgui.core.insight.dependence import dependence
-from nbgui.core.reports.page.blocks import Section, Story, short
+from nbgui.core.reports.page.blocks import Report, Section, short
 from nbgui.core.reports.page.cautions import about_data, about_model
 from nbgui.core.reports.page.matters import MOST_DRAWN, MOST_RANKED, gain_in_bits, matters
 from nbgui.core.reports.page.method import method
 from nbgui.core.reports.page.outcome import judgement, mistakes, question
-from nbgui.core.reports.page.privacy import Privacy
 from nbgui.core.reports.page.trial import trial
+from nbgui.core.reports.privacy import Privacy
 from nbgui.core.reports.verdict import verdict
 from nbgui.core.steps.checks import check_data
 from nbgui.core.work import Progress, silent, stage
 
 
-def tell(run: Run, *, fresh: bool, individuals: bool = False, progress: Progress = silent) -> Story:
-    """The story of a single test. It is `fresh` if it was run for the report."""
+def make_report(run: Run, *, fresh: bool, individuals: bool = False, progress: Progress = silent) -> Report:
+    """The report of a single test. It is `fresh` if it was run for the report."""
     assert isinstance(run.outcome, Result)
     privacy, setup = Privacy(individuals), run.setup
     result = replace(run.outcome, task=privacy.with_named_classes(run.outcome.task))
@@ -53,7 +53,7 @@ def tell(run: Run, *, fresh: bool, individuals: bool = False, progress: Progress
         method(setup, result, said, privacy, fresh, gain_in_bits(task, gains, ordered)),
     )
     data = f" in {short(setup.source.path.stem)}" if setup.source.path else ""
-    return Story(
+    return Report(
         f"Predicting {quoted(task.class_attribute.name)}{data}",
         f"Naive Bayes report · {date.today().day} {date.today():%B %Y}",
         tuple(filter(None, sections)),

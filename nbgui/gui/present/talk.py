@@ -11,7 +11,7 @@ from nbgui.core.formatting import counted, listed, quoted
 from nbgui.core.insight.densities.estimate import Blank, Estimate
 from nbgui.core.insight.densities.gallery import Gallery
 from nbgui.core.insight.explain import FEW
-from nbgui.core.reports.page.privacy import Privacy
+from nbgui.core.reports.privacy import Privacy
 from nbgui.core.work import Progress, stage
 from nbgui.gui.workspace import Workspace
 
@@ -21,7 +21,7 @@ _PRIVACY = Privacy(individuals=False)
 
 
 @dataclass(frozen=True, eq=False)
-class Story:
+class Talk:
     setup: Setup
     task: Task  # The setup's, with the labels that an audience may read.
     ranked: list[int]  # the predictors, the most useful first
@@ -73,7 +73,7 @@ def run_to_present(workspace: Workspace) -> Run | None:
     return run if run and isinstance(run.outcome, Result) and workspace.is_from_current_data(run) else None
 
 
-def story_of(setup: Setup, progress: Progress) -> Story:
+def prepare_talk(setup: Setup, progress: Progress) -> Talk:
     task = setup.prepared.task
     task.check()
     gains = usefulness(task, stage(progress, 0, 0.7))
@@ -89,4 +89,4 @@ def story_of(setup: Setup, progress: Progress) -> Story:
         for at, index in enumerate(chosen)
     )
     clues = [shown for shown in estimates if not isinstance(shown, Blank)]
-    return Story(setup, task, ranked, facts, clues, bool(useful))
+    return Talk(setup, task, ranked, facts, clues, bool(useful))

@@ -9,7 +9,7 @@ from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.evaluation.plan import Plan
 from nbgui.core.evaluation.runs import Setup, run_test
 from nbgui.core.io.source import ReadOptions, Source
-from nbgui.core.reports.page.story import tell
+from nbgui.core.reports.page.report import make_report
 from nbgui.core.reports.page.templates import as_html
 from nbgui.core.steps.prepare import prepare
 from nbgui.core.steps.recipe import Recipe
@@ -26,12 +26,12 @@ def setup_of(dataset, steps=(), options=None, plan=None, notices=(), path=PATH):
     return Setup(source, prepare(dataset, recipe), options or ModelOptions(), plan)
 
 
-def story_of(setup, individuals=False):
-    return tell(run_test(setup), fresh=True, individuals=individuals)
+def report_of(setup, individuals=False):
+    return make_report(run_test(setup), fresh=True, individuals=individuals)
 
 
 def page_of(setup, individuals=False):
-    return Page(as_html(story_of(setup, individuals)))
+    return Page(as_html(report_of(setup, individuals)))
 
 
 class Page(HTMLParser):
