@@ -2,7 +2,6 @@
 
 import argparse
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,12 +14,11 @@ from nbgui.core.errors import UserError
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.runs import Setup
 from nbgui.core.formatting import listed, quoted
-from nbgui.core.io.read import read_file
 from nbgui.core.io.source import Source
 from nbgui.core.io.target import find_column
 from nbgui.core.project import Project, read_any
 from nbgui.core.steps.prepare import Prepared, prepare
-from nbgui.core.steps.replay import column_places, options_like
+from nbgui.core.steps.replay import read_further
 
 Settings = TypeVar("Settings", ModelOptions, Plan)
 
@@ -73,19 +71,13 @@ def load_setup(args: argparse.Namespace) -> Setup:
         prepared = prepare(prepared.original, recipe)
     _check(prepared)
     if vars(args).get("test"):
-        test_file = read_other(args, args.test, prepared)
+        test_file = read_other(args, args.test, base.source, prepared)
     return Setup(base.source, prepared, _laid_over(base.options, args), plan, test_file)
 
 
-def read_other(args: argparse.Namespace, path: Path, prepared: Prepared) -> Source:
-    """A test or new file, read as DATA was asked to be if that gives its columns. Notices come later."""
-    given = replace(read_options(args), sheet=None)
-    if given.header_row or given.separator:
-        with suppress(UserError):
-            column_places(prepared, source := read_file(path, options_like(prepared, given)))
-            return source
-        given = replace(given, header_row=None if given.header_row else given.header_row, separator=None)
-    return read_file(path, options_like(prepared, given))
+def read_other(args: argparse.Namespace, path: Path, training: Source, prepared: Prepared) -> Source:
+    """A test or new file. The sheet that was given is DATA's. Notices come later."""
+    return read_further(path, training, prepared, replace(read_options(args), sheet=None))
 
 
 def _laid_over(base: Settings, args: argparse.Namespace) -> Settings:

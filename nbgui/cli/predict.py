@@ -31,7 +31,8 @@ def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> N
 def run(args: argparse.Namespace) -> None:
     check_extension(args.output)
     setup = load_setup(args)
-    answers, notices = save_predictions(setup, read_other(args, args.new, setup.prepared), args.output)
+    new = read_other(args, args.new, setup.source, setup.prepared)
+    answers, notices = save_predictions(setup, new, args.output)
     notify(
         [
             Notice(answers),

@@ -10,27 +10,23 @@ from nbgui.core.errors import UserError
 from nbgui.core.evaluation.runs import Setup
 from nbgui.core.formatting import counted, listed, quoted
 from nbgui.core.io.source import Source
-from nbgui.core.io.write import check_not_read, write_file
+from nbgui.core.io.write import check_not_read
 from nbgui.core.notice import Notice
 from nbgui.core.steps.replay import column_places, replay
 from nbgui.core.work import Progress, silent, stage
 
 
-def with_predictions(
+def predicted_columns(
     setup: Setup, new: Source, progress: Progress = silent
-) -> tuple[Dataset, tuple[Notice, ...]]:
-    """The file's own columns, the predicted class and each class's probability; and notices."""
-    from nbgui.core.io.as_written import as_written
-
+) -> tuple[list[Attribute], tuple[Notice, ...]]:
+    """The predicted class and each class's probability, under names that the file lacks; and notices."""
     task = setup.prepared.task
     task.check()
     if new.dataset.row_count == 0:
         raise UserError("The file has no rows to predict.")
     replayed = replay(setup.prepared, new, stage(progress, 0, 0.1), classes=False)
-    model = train(task, setup.options, stage(progress, 0.1, 0.5))
-    probabilities = model.predict(replayed.table, stage(progress, 0.5, 0.8))
-    places = column_places(setup.prepared, new)
-    own = as_written(new, {places[i] for i in task.predictors if i in places}, stage(progress, 0.8, 1))
+    model = train(task, setup.options, stage(progress, 0.1, 0.6))
+    probabilities = model.predict(replayed.table, stage(progress, 0.6, 1))
     added = [
         Attribute(
             f"predicted {task.class_attribute.name}", Kind.NOMINAL, decide(probabilities), task.class_labels
@@ -40,19 +36,22 @@ def with_predictions(
             for label, chances in zip(task.class_labels, probabilities, strict=True)
         ),
     ]
-    table = replace(own, attributes=(*own.attributes, *_named_apart(added, own)))
-    return table, replayed.notices
+    return _named_apart(added, new.dataset), replayed.notices
 
 
 def save_predictions(
     setup: Setup, new: Source, path: Path, progress: Progress = silent
 ) -> tuple[str, tuple[Notice, ...]]:
-    """Returns how many rows got each class, and the notices."""
+    """Write the file's own cells and the predictions. Returns how many rows got each class, and notices."""
+    from nbgui.core.io.as_written import write_beside
+
     check_not_read(path, setup.source.path, new.path)
-    table, notices = with_predictions(setup, new, stage(progress, 0, 0.6))
-    predicted = table.attributes[len(new.dataset.attributes)]
-    answers = answer_counts(replace(predicted, name=setup.prepared.task.class_attribute.name))
-    return answers, (*notices, *write_file(table, path, stage(progress, 0.6, 1)))
+    task = setup.prepared.task
+    added, notices = predicted_columns(setup, new, stage(progress, 0, 0.5))
+    places = column_places(setup.prepared, new)
+    modelled = {places[index] for index in task.predictors if index in places}
+    losses = write_beside(new, added, modelled, path, stage(progress, 0.5, 1))
+    return answer_counts(replace(added[0], name=task.class_attribute.name)), (*notices, *losses)
 
 
 def answer_counts(predicted: Attribute) -> str:

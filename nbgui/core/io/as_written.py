@@ -1,55 +1,136 @@
-"""A table's columns as their author wrote them, for copying into another file."""
+"""Giving out a table's cells as their author wrote them, with further columns beside them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from nbgui.core.data.dataset import Attribute, Dataset, Kind
-from nbgui.core.io.read import read_file
-from nbgui.core.io.source import Source
-from nbgui.core.io.table.numbers import is_missing_word
-from nbgui.core.work import Progress, silent
+from nbgui.core.arrays import Floats, Ints
+from nbgui.core.data.dataset import MISSING_CODE, Attribute, Dataset, Kind
+from nbgui.core.errors import UserError
+from nbgui.core.io.atomic import replacing
+from nbgui.core.io.cells import ahead, as_list, factorize, stacked
+from nbgui.core.io.output import Spelled, iso_dates, number_texts, write_lines
+from nbgui.core.io.source import Source, Written
+from nbgui.core.io.table.numbers import TEXT_SIGN
+from nbgui.core.io.write import write_file
+from nbgui.core.notice import Notice
+from nbgui.core.work import Progress, silent, stage
 
-# No sign of plus, zero in front, unit, grouping, or more whole digits than a float holds.
-_PLAIN_NUMBER = r"^-?(0|[1-9]\d{0,14})?([.,]\d+)?([eE][-+]?\d+)?$"
-_TIME_ZONE = r"\d:\d\d.*(Z|[-+]\d\d(:?\d\d)?)$"
-
-
-def as_written(source: Source, modelled: Collection[int], progress: Progress = silent) -> Dataset:
-    """The dataset, but with text in place of each column that reading it as numbers or dates has changed.
-
-    That spares 02134, A103 and +4915112345678. A `modelled` column is changed only by cells that were lost.
-    """
-    table = source.dataset
-    if source.path is None or source.options.header_row is None:  # ARFF declares its types.
-        return table
-    doubtful = [
-        index
-        for index, column in enumerate(table.attributes)
-        if not column.kind.has_labels and (index not in modelled or (source.notices and column.missing.any()))
-    ]
-    if not doubtful:
-        return table
-    kinds = {**source.options.kinds, **{table.attributes[index].name: Kind.TEXT for index in doubtful}}
-    again = read_file(source.path, replace(source.options, kinds=kinds), progress).dataset
-    if (again.row_count, len(again.attributes)) != (table.row_count, len(table.attributes)):
-        return table
-    return table.with_attributes(
-        {
-            index: again.attributes[index]
-            for index in doubtful
-            if _was_changed(table.attributes[index], again.attributes[index], index in modelled)
-        }
-    )
+_SPECIAL = r"""^[=+\-@]|[,;|"\t\r\n]"""
+_FORMULA = r"^[=+\-@\t\r]"
+# What a spreadsheet does not run although it starts with a sign: a number in any dress, and dashes.
+_HARMLESS = r"^([+-]\p{Sc}?[\d.,][\d.,' ]*([eE][+-]?\d+)?\s?[%\p{Sc}]?|-+|\+)$"
+# No sign of plus, zero in front, exponent, or more whole digits than a spreadsheet keeps.
+_PLAIN_NUMBER = r"^-?(0|[1-9]\d{0,14})(\.\d+)?$"
+_SHEET_DATE = r"^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d+)?$"
 
 
-def _was_changed(typed: Attribute, written: Attribute, modelled: bool) -> bool:
-    texts = pl.Series(written.labels, dtype=pl.String)
-    meant = ~is_missing_word(texts)
-    if np.append(meant.to_numpy(), False).take(written.values[typed.missing]).any():
-        return True
-    if typed.kind is Kind.DATE:
-        return not modelled and texts.str.contains(_TIME_ZONE).any()
-    return not modelled and not texts.filter(meant).str.contains(_PLAIN_NUMBER).all()
+def write_beside(
+    source: Source,
+    added: Sequence[Attribute],
+    modelled: Collection[int],
+    path: Path,
+    progress: Progress = silent,
+) -> tuple[Notice, ...]:
+    """`added` has a value for each row of the source. `modelled` are the columns that a model has read."""
+    table, written = source.dataset, source.written
+    if written is None:  # ARFF declares its types, so its values are what it says.
+        return write_file(replace(table, attributes=(*table.attributes, *added)), path, progress)
+    if path.suffix.lower() == ".csv":
+        _write_csv(written, added, path, progress)
+        return ()
+    batches = list(_batches(written, stage(progress, 0, 0.2)))
+    rows, own = np.concatenate([rows for _, rows in batches]), []
+    for index, column in enumerate(table.attributes):
+        progress(0.2)
+        cells = pl.concat([columns[index] for columns, _ in batches]).replace("", None)
+        own.append(_typed(_spread(column, rows), cells, index in modelled, bool(written.grid.sheets)))
+    whole = Dataset(table.name, (*own, *(_spread(column, rows) for column in added)))
+    return write_file(whole, path, stage(progress, 0.3, 1))
+
+
+def _batches(written: Written, progress: Progress) -> Iterator[tuple[list[pl.Series], Ints]]:
+    """The cells, and each row's place in the dataset. A blank row has -1, and keeps the rest in line."""
+    numbers, width, seen = written.row_numbers, len(written.layout.names), 0
+    for rows in ahead(written.grid.rows(written.layout.skip, width, (), progress)):
+        places = numbers.searchsorted(rows.numbers).clip(max=len(numbers) - 1)
+        was_read = numbers[places] == rows.numbers
+        kept = (
+            was_read
+            if was_read.all()
+            else was_read | (rows.equal_to([""] * width) & (rows.numbers < numbers[-1]))
+        )
+        seen += int(was_read.sum())
+        if kept.any():
+            columns = rows.keep(kept).columns
+            own = [columns[column] for column in written.columns]
+            if written.grid.sheets:
+                own = [cells.str.strip_suffix(TEXT_SIGN) for cells in own]
+            yield own, np.where(was_read, places, -1)[kept]
+    if seen != len(numbers):
+        raise UserError("The file changed while it was being read. Try again.")
+
+
+def _spread(column: Attribute, rows: Ints) -> Attribute:
+    gap = MISSING_CODE if column.kind.has_labels else np.nan
+    return replace(column, values=np.where(rows < 0, gap, column.values.take(rows)))
+
+
+def _write_csv(written: Written, added: Sequence[Attribute], path: Path, progress: Progress) -> None:
+    layout = written.layout
+    own_names = layout.written_names if layout.header_row else layout.names
+    names = [*(own_names[column] for column in written.columns), *(column.name for column in added)]
+    labels = [_for_csv(pl.Series([*column.labels, None], dtype=pl.String)) for column in added]
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        file.write(",".join(_for_csv(pl.Series(names))).encode() + b"\n")
+        for columns, rows in _batches(written, progress):
+            cells, height = _for_csv(stacked(columns, range(len(columns)))), len(rows)
+            if written.grid.sheets:  # A day has no time in the sheet, and gets one on reading.
+                cells = cells.str.replace(r"^(\d{4}-\d\d-\d\d) 00:00:00$", "$1")
+            order = np.arange(height)
+            line: list[Floats | Spelled] = [
+                Spelled(order, cells.slice(start, height)) for start in range(0, len(cells), height)
+            ]
+            for column, texts in zip(added, labels, strict=True):
+                values = _spread(column, rows).values
+                line.append(Spelled(values, texts) if column.kind.has_labels else values)
+            write_lines(file, line, height, "", silent)
+
+
+def _for_csv(cells: pl.Series) -> pl.Series:
+    """In quotes where needed, and behind an apostrophe where a spreadsheet would run the text."""
+    places = (cells.str.contains(_SPECIAL) & cells.cast(pl.Float64, strict=False).is_null()).arg_true()
+    if not len(places):
+        return cells
+    texts = cells.gather(places)
+    texts = ("'" + texts).zip_with(texts.str.contains(_FORMULA) & ~texts.str.contains(_HARMLESS), texts)
+    in_quotes = '"' + texts.str.replace_all('"', '""', literal=True) + '"'
+    return cells.clone().scatter(places, in_quotes.zip_with(texts.str.contains(r'[,;|"\t\r\n]'), texts))
+
+
+def _typed(column: Attribute, cells: pl.Series, modelled: bool, from_sheet: bool) -> Attribute:
+    """For a format with types: numbers and dates stay so where they show as written, and the rest is text."""
+    if column.kind is Kind.DATE:
+        same = (
+            cells.str.contains(_SHEET_DATE)
+            if from_sheet
+            else cells == iso_dates(column.values, silent)[0].texts
+        )
+        if same.all() and cells.null_count() == column.missing.sum():
+            return column
+    elif column.kind is Kind.NUMERIC or from_sheet:
+        numbers = cells.cast(pl.Float64, strict=False)
+        values, plain = numbers.to_numpy(), cells.str.contains(_PLAIN_NUMBER)
+        # What the model reads as 5.0 is a measurement, but another column's 250.10 may be a code.
+        is_measure = modelled and not column.kind.has_labels and np.array_equal(values, column.values, True)
+        shows = plain if is_measure else plain & (cells == number_texts(values))
+        is_small = cells.str.contains(r"^-?\d(\.\d+)?e-\d+$") & (cells == number_texts(values))
+        if numbers.null_count() == cells.null_count() and (shows | is_small).all():
+            return Attribute(column.name, Kind.NUMERIC, values)
+    distinct, codes = factorize(cells)
+    blanks = int(cells.has_nulls())
+    kind = Kind.NOMINAL if column.kind is Kind.NOMINAL else Kind.TEXT
+    return Attribute(column.name, kind, codes - blanks, tuple(as_list(distinct.slice(blanks))))

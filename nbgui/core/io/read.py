@@ -20,19 +20,21 @@ if TYPE_CHECKING:
 
 EXTENSIONS = (".arff", ".arff.gz", ".csv", ".csv.gz", ".tsv", ".tab", ".txt", ".data", ".xlsx", ".xlsm")
 AUTOMATIC = ReadOptions()
-PASTED = "Pasted table"
 _ARFF_START = re.compile(r"(?:\s*+%.*+)*+\s*+@relation\b", re.IGNORECASE)
 _OTHER_FORMAT = re.compile(r'\s*(%PDF-|<\?xml|<!doctype|<html|\[?\s*\{\s*"|\{\\rtf)', re.IGNORECASE)
 _PREVIEW_BYTES = 20_000_000
 
 
 def read_file(path: Path, options: ReadOptions = AUTOMATIC, progress: Progress = silent) -> Source:
-    with _explained(f"Cannot open {path.name or path}."):
-        opened = _open(path, options, stage(progress, 0, 0.1))
-        name = Path(path.name.removesuffix(".gz")).stem
-        source = _read(opened, name, path, options, stage(progress, 0.1, 1))
+    with explained(f"Cannot open {path.name or path}."):
+        opened = open_data(path, options, stage(progress, 0, 0.1))
+        source = read_opened(opened, path, options, stage(progress, 0.1, 1))
+    return source if options.encoding else with_encoding_notice(source)
+
+
+def with_encoding_notice(source: Source) -> Source:
     used = (source.options.encoding or "").upper()
-    if options.encoding or not used or used.startswith("UTF"):
+    if not used or used.startswith("UTF"):
         return source
     guess = Notice(
         f"The encoding was guessed to be {used}.", "If letters or signs look wrong, set it.", "--encoding"
@@ -41,8 +43,8 @@ def read_file(path: Path, options: ReadOptions = AUTOMATIC, progress: Progress =
 
 
 def read_pasted(text: str, options: ReadOptions = AUTOMATIC, progress: Progress = silent) -> Source:
-    with _explained("Cannot read what was pasted."):
-        return _read(_open(text, options, silent), PASTED, None, options, progress)
+    with explained("Cannot read what was pasted."):
+        return read_opened(open_data(text, options, silent), None, options, progress)
 
 
 def preview(data: Path | str, options: ReadOptions = AUTOMATIC, progress: Progress = silent) -> Preview:
@@ -50,15 +52,17 @@ def preview(data: Path | str, options: ReadOptions = AUTOMATIC, progress: Progre
     from nbgui.core.io.table.reader import preview_table
     from nbgui.core.io.text import Text
 
-    with _explained("Cannot show it."):
-        opened = _open(data, options, progress, _PREVIEW_BYTES)
+    with explained("Cannot show it."):
+        opened = open_data(data, options, progress, _PREVIEW_BYTES)
         if not isinstance(opened, Text):
             return preview_table(opened)
         rows = tuple((line,) for line in opened.top().split("\n")[:100])
         return Preview(rows, (), replace(options, encoding=opened.encoding), {})
 
 
-def _open(data: Path | str, options: ReadOptions, progress: Progress, most: int | None = None) -> Text | Grid:
+def open_data(
+    data: Path | str, options: ReadOptions, progress: Progress, most: int | None = None
+) -> Text | Grid:
     """The text of an ARFF file, or the grid of a table. What is inside counts for more than the name."""
     from nbgui.core.io.text import pasted_text, survey
 
@@ -78,9 +82,7 @@ def _open(data: Path | str, options: ReadOptions, progress: Progress, most: int 
     return Delimited(text, replace(options, sheet=None), pasted=isinstance(data, str))
 
 
-def _read(
-    opened: Text | Grid, name: str, path: Path | None, options: ReadOptions, progress: Progress
-) -> Source:
+def read_opened(opened: Text | Grid, path: Path | None, options: ReadOptions, progress: Progress) -> Source:
     from nbgui.core.io.text import Text
 
     if isinstance(opened, Text):
@@ -93,7 +95,7 @@ def _read(
         return Source(dataset, default_target(dataset.attributes), path, summary, tuple(notices), used)
     from nbgui.core.io.table.reader import read_table
 
-    return read_table(opened, name, path, progress)
+    return read_table(opened, path, progress)
 
 
 def _is_workbook(path: Path) -> bool:
@@ -107,7 +109,7 @@ def _is_workbook(path: Path) -> bool:
 
 
 @contextmanager
-def _explained(failure: str) -> Iterator[None]:
+def explained(failure: str) -> Iterator[None]:
     try:
         yield
     except UserError as error:

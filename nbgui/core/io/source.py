@@ -1,12 +1,20 @@
 """How to read a file, and what reading it gives."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from nbgui.core.data.dataset import Dataset, Kind
 from nbgui.core.errors import UserError
 from nbgui.core.notice import Notice
+
+if TYPE_CHECKING:
+    from nbgui.core.arrays import Ints
+    from nbgui.core.io.table.grid import Grid
+    from nbgui.core.io.table.layout import Layout
 
 NO_HEADER = 0
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
@@ -14,6 +22,17 @@ SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
 
 class AmbiguousTable(UserError):
     """The table can be read in more than one way, and ReadOptions can settle which."""
+
+
+@dataclass(frozen=True)
+class Habits:
+    """How a table writes its values, as far as its cells prove it or the user has said."""
+
+    decimal: str | None = None
+    day_first: bool | None = None
+    # By name, for the columns that settle it themselves.
+    marks: Mapping[str, str] = field(default_factory=dict)
+    orders: Mapping[str, bool] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -34,12 +53,24 @@ class ReadOptions:
     labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     # The class, by name or by number from 1. If the table has no such column, it has its default class.
     target: str | None = None
+    # Filled in by reading, and handed on to test and new files.
+    habits: Habits = field(default_factory=Habits, compare=False)
 
-    def like(self, training: Dataset) -> "ReadOptions":
+    def like(self, training: Dataset) -> ReadOptions:
         """For a test file: the columns that it shares with the training data take their kinds from it."""
         kinds = {attribute.name: attribute.kind for attribute in training.attributes}
-        labels = {a.name: a.labels for a in training.attributes if a.kind is Kind.NOMINAL}
+        labels = {a.name: a.labels for a in training.attributes if a.kind.has_labels}
         return replace(self, kinds={**kinds, **self.kinds}, lenient=True, labels=labels)
+
+
+@dataclass(frozen=True, eq=False)
+class Written:
+    """Where a dataset's cells stand in its table."""
+
+    grid: Grid
+    layout: Layout
+    columns: list[int]
+    row_numbers: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +85,8 @@ class Source:
     notices: tuple[Notice, ...]
     # What was used, given or worked out; the kinds only as given. Reading with these gives the same again.
     options: ReadOptions
+    # Only for a test or new table, and not kept in a project.
+    written: Written | None = None
 
 
 @dataclass(frozen=True)

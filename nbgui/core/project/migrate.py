@@ -8,14 +8,29 @@ from nbgui.core.formatting import quoted
 Json = dict[str, Any]
 
 _ADVICE = re.compile(r"(?<=\.) (?=(?:You can|Set the|Try|If|They are kept apart) [^“”]*$)")
+_OTHER_MARK = re.compile("Unlike the rest, ")
 _OPTION = re.compile(r" \((--[a-z-]+)\)(?=\.$)")
 
 
 def from_format_1(contents: Json) -> None:
     """Changes `contents` in place. What does not fit raises LookupError or TypeError."""
     names = {quoted(column["name"]) for table in contents["tables"] for column in table["columns"]}
+    for source in contents["sources"]:
+        source["options"]["habits"] = _habits(source, contents["tables"][source["table"]]["columns"])
     for holder in (*contents["sources"], *contents["runs"]):
         holder["notices"] = [_notice(sentence, names) for sentence in holder["notices"]]
+
+
+def _habits(source: Json, columns: list[Json]) -> Json:
+    """Format 1 named columns with the other mark only in a notice, and kept no order that it worked out."""
+    options = source["options"]
+    odd = "".join(words for words in source["notices"] if _OTHER_MARK.match(words))
+    other = "." if options["decimal"] == "," else ","
+    return {
+        "decimal": options["decimal"],
+        "day_first": options["day_first"],
+        "marks": {column["name"]: other for column in columns if quoted(column["name"]) in odd},
+    }
 
 
 def _notice(sentences: str, column_names: set[str]) -> Json:

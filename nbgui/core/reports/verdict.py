@@ -13,7 +13,7 @@ from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.intervals import clearly_ahead, commonest_class, effective_rows, wilson
 from nbgui.core.evaluation.new_rows import answer_counts
 from nbgui.core.evaluation.plan import Method
-from nbgui.core.formatting import amount, counted, quoted
+from nbgui.core.formatting import amount, counted, listed, quoted
 
 FEW_ROWS = 30
 
@@ -77,8 +77,12 @@ def score(result: Result) -> Score:
 def verdict(result: Result) -> Verdict:
     found = score(result)
     if found.standing is Standing.UNSCORED:
-        headline = f"Predicted {counted(len(result.predictions.rows), 'row')}."
-        caution = "No tested row has a class that counts, so there is nothing to check the answers against."
+        rows = counted(len(result.predictions.rows), "row was", "rows were")
+        headline = f"No row can be scored, so {rows} only predicted."
+        classes = listed([quoted(label) for label in spoken_labels(result.task.class_attribute)], 8)
+        caution = f"The model’s classes are {classes}, and no tested row has one of them."
+        if (result.predictions.actual >= 0).any():
+            caution = "Every tested row that has a class weighs 0."
         answers = answer_counts(replace(result.task.class_attribute, values=result.predictions.predicted))
         return Verdict(found, headline, "", answers, (caution,), ())
     decimals = _decimals(found)

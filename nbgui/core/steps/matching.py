@@ -26,8 +26,15 @@ def match_labels(labels: Sequence[str], known: Sequence[str]) -> list[int | None
     exact = {label: code for code, label in enumerate(known)}
     if all(label in exact for label in labels):
         return [exact[label] for label in labels]
-    alike = _unique(exact.items(), _meaning)
-    return [exact[label] if label in exact else alike.get(_meaning(label)) for label in labels]
+    places = [exact.get(label) for label in labels]
+    for key in (_meaning, _bare_meaning):
+        alike = _unique(exact.items(), key)
+        places = [
+            alike.get(key(label)) if at is None else at for label, at in zip(labels, places, strict=True)
+        ]
+        if None not in places:
+            break
+    return places
 
 
 def _unique(pairs: Iterable[tuple[str, int]], key: Callable[[str], Hashable]) -> dict[Hashable, int]:
@@ -39,6 +46,11 @@ def _unique(pairs: Iterable[tuple[str, int]], key: Callable[[str], Hashable]) ->
 
 def _plain(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+
+
+def _bare_meaning(label: str) -> Hashable:
+    """Without quotes around it, or the full stop that ends each row in files made for C4.5."""
+    return _meaning(label.strip().removesuffix(".").strip("'\"") or label)
 
 
 def _meaning(label: str) -> Hashable:

@@ -1,12 +1,15 @@
 """Bringing a test or new file into the layout of the training data."""
 
 from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 
 from nbgui.core.data.dataset import MISSING_CODE, Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import counted, listed, quoted
+from nbgui.core.io.read import AUTOMATIC
 from nbgui.core.io.source import NO_HEADER, ReadOptions, Source
 from nbgui.core.notice import Notice
 from nbgui.core.steps.base import TableStep
@@ -28,11 +31,19 @@ class Replayed:
     notices: tuple[Notice, ...]
 
 
-def options_like(prepared: Prepared, options: ReadOptions) -> ReadOptions:
-    """For reading a test or new file with the training data's types, under old and new names."""
-    pairs = zip(prepared.original.attributes, prepared.table.attributes, strict=True)
-    renamed = [replace(old, name=new.name) for old, new in pairs if old.name != new.name]
-    return options.like(replace(prepared.original, attributes=(*renamed, *prepared.original.attributes)))
+def read_further(
+    path: Path,
+    training: Source,
+    prepared: Prepared,
+    given: ReadOptions = AUTOMATIC,
+    progress: Progress = silent,
+) -> Source:
+    """Every test file and file to predict is read here, as the `training` data was."""
+    from nbgui.core.io.further import Training, read_like
+
+    old, new = ([a.name for a in table.attributes] for table in (prepared.original, prepared.table))
+    used = {*prepared.task.predictors, prepared.task.target}
+    return read_like(path, Training(training, new, used, partial(match_columns, old, new)), given, progress)
 
 
 def replay(prepared: Prepared, source: Source, progress: Progress = silent, classes: bool = True) -> Replayed:
@@ -48,7 +59,7 @@ def replay(prepared: Prepared, source: Source, progress: Progress = silent, clas
         if step.replayed and outcome.skipped_because is None:
             table = _apply(step, table, task.target, unread)
 
-    columns, losses = {}, []
+    columns, losses, unscored = {}, [], []
     for done, (index, own) in enumerate(given.items()):
         progress(0.6 + 0.4 * done / len(given))
         ours, theirs = task.table.attributes[index], table.attributes[index]
@@ -60,7 +71,9 @@ def replay(prepared: Prepared, source: Source, progress: Progress = silent, clas
         if count := unread.get(index):
             kind = KIND_WORDS[prepared.table.attributes[index].kind]
             losses.append(Notice(f"In {quoted(ours.name)}, what cannot be read as {kind} {_lost(count)}."))
-        if unseen:
+        if unseen and index == task.target and columns[index].missing.all():
+            unscored.append(_no_class_fits(list(unseen), ours))
+        elif unseen:
             labels = listed([quoted(label) for label in unseen])
             fact = f"In {quoted(ours.name)}, what the training data does not have ({labels})"
             losses.append(Notice(f"{fact} {_lost(sum(unseen.values()))}.", quotes_cell=True))
@@ -69,7 +82,7 @@ def replay(prepared: Prepared, source: Source, progress: Progress = silent, clas
     absent = _absences(prepared, [index for index in wanted if index not in given], found.row_count)
     return Replayed(
         _filled(task.table, found, columns),
-        (*absent, *losses, *_guesses(prepared.original, given), *source.notices),
+        (*unscored, *absent, *losses, *_guesses(prepared.original, given), *source.notices),
     )
 
 
@@ -169,6 +182,16 @@ def _guesses(original: Dataset, given: dict[int, Attribute]) -> list[Notice]:
                 guesses[f"{quoted(text)} as {quoted(known[at])}"] = None
     fact = f"Labels spelled otherwise were matched: {listed(list(guesses))}."
     return [Notice(fact, quotes_cell=True)] if guesses else []
+
+
+def _no_class_fits(theirs: list[str], ours: Attribute) -> Notice:
+    found, known = (listed([quoted(label) for label in labels], 8) for labels in (theirs, ours.labels))
+    return Notice(
+        f"Its {quoted(ours.name)} holds {found}, but the training data has {known}, so no row can be scored.",
+        "Spell the classes alike in both.",
+        quotes_cell=True,
+        grave=True,
+    )
 
 
 def _lost(count: int) -> str:

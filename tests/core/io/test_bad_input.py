@@ -156,3 +156,10 @@ def test_reading_can_be_stopped_at_any_report(read, tmp_path, small_blocks, name
 
         with pytest.raises(Cancelled):
             read_file(tmp_path / name, progress=stop)
+
+
+def test_a_hexadecimal_number_overflows_to_infinity_as_in_java(read):
+    source = read(
+        "@relation r\n@attribute x numeric\n@data\n0x1p1024\n-0xFFFFFFFFFFp999\n0x1p-9999\n0x1.8p1\n"
+    )
+    assert source.dataset.attributes[0].values.tolist() == [float("inf"), float("-inf"), 0, 3]

@@ -193,7 +193,8 @@ def test_the_notices_of_format_1_learn_what_they_quote_and_advise():
         "Read “age” with no header. If it has names, set the header (--header-row).",
         "Skipped “Total 12”.",
     ]
-    contents = {"tables": [{"columns": [{"name": "age"}]}], "sources": [{"notices": sentences}], "runs": []}
+    source = {"table": 0, "notices": sentences, "options": {"decimal": ".", "day_first": None}}
+    contents = {"tables": [{"columns": [{"name": "age"}]}], "sources": [source], "runs": []}
     from_format_1(contents)
     assert [Notice(**notice) for notice in contents["sources"][0]["notices"]] == [
         Notice("Read “age” with no header.", "If it has names, set the header.", "--header-row"),

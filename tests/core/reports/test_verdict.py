@@ -77,7 +77,8 @@ def test_only_steps_that_learn_are_said_to_be_refitted():
 def test_a_test_file_without_classes_gets_predictions():
     iris = sample("iris")
     words = said(iris, test=replace(iris, attributes=iris.attributes[:4]))
-    assert (words.headline, words.score.standing) == ("Predicted 150 rows.", Standing.UNSCORED)
+    assert words.headline == "No row can be scored, so 150 rows were only predicted."
+    assert words.score.standing is Standing.UNSCORED
     assert "“Iris-setosa” for 50" in words.detail
 
 

@@ -6,7 +6,7 @@ import pytest
 from nbgui.core.bayes.options import CutMethod, CutRule
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
-from nbgui.core.evaluation.new_rows import with_predictions
+from nbgui.core.evaluation.new_rows import predicted_columns
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.runs import run_test
 from nbgui.core.io.source import NO_HEADER, ReadOptions
@@ -117,8 +117,9 @@ def test_a_file_without_a_header_cannot_slip_sideways():
 
 def test_predictions_never_take_a_name_that_the_file_has():
     setup = setup_of(TRAINING)
-    once, _ = with_predictions(setup, source_of(TRAINING))
-    twice, _ = with_predictions(setup, source_of(once))
-    assert twice.attributes[:6] == once.attributes
-    names = [attribute.name for attribute in twice.attributes[6:]]
+    once, _ = predicted_columns(setup, source_of(TRAINING))
+    twice, _ = predicted_columns(
+        setup, source_of(replace(TRAINING, attributes=(*TRAINING.attributes, *once)))
+    )
+    names = [attribute.name for attribute in twice]
     assert names == ["predicted class (2)", "probability of a (2)", "probability of b (2)"]

@@ -93,8 +93,11 @@ def parse_number(text: str) -> float:
         return float(text)
     except ValueError:
         text = text.strip().lower()
-        if re.fullmatch(r"[+-]?0x.*p[+-]?\d{1,3}[df]?", text):
-            return float.fromhex(text.rstrip("df"))
+        if re.fullmatch(r"[+-]?0x.*p[+-]?\d+[df]?", text):
+            try:
+                return float.fromhex(text.rstrip("df"))
+            except OverflowError:  # Java gives infinity, as it does for 1e999.
+                return -math.inf if text.startswith("-") else math.inf
         return float(re.sub(r"(?<=[\d.])[df]$", "", text))
 
 

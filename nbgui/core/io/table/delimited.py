@@ -31,7 +31,7 @@ class Delimited:
     sheets: tuple[str, ...] = ()
 
     def __init__(self, text: Text, options: ReadOptions, pasted: bool = False) -> None:
-        self._text = text
+        self.text = text
         self._separator, self._quote, self._escape = _dialect(text.top(), options.separator)
         self.options = replace(options, encoding=text.encoding, separator=self._separator)
         separated = f"{SEPARATORS.get(self._separator, repr(self._separator))}-separated text"
@@ -49,16 +49,16 @@ class Delimited:
                     break
 
     def capacity(self, width: int, progress: Progress) -> int:
-        if self._text.most_lines * width <= min(MAX_CELLS, self._text.size + 100_000):
-            return self._text.most_lines
-        lines = self._text.count(r"(?m)^[^\n]", lambda _: progress(0))
+        if self.text.most_lines * width <= min(MAX_CELLS, self.text.size + 100_000):
+            return self.text.most_lines
+        lines = self.text.count(r"(?m)^[^\n]", lambda _: progress(0))
         check_table_size(lines - 1, width)
         return lines
 
     def rows(self, skip: int, width: int, numeric: Collection[int], progress: Progress) -> Iterator[Rows]:
         splitter = Splitter(width, numeric)
         self._line = 0
-        with self._text.open(progress) as lines:
+        with self.text.open(progress) as lines:
             for _ in zip(range(skip), self._records(lines, 0), strict=False):
                 pass
             number = skip + 1
@@ -73,7 +73,7 @@ class Delimited:
                 for batch in batches:
                     number += len(batch.numbers)
                     yield batch
-            self.notices, self.cut_short = lines.notices(self._text.encoding), lines.cut_short
+            self.notices, self.cut_short = lines.notices(self.text.encoding), lines.cut_short
 
     def _regular(self, block: str, splitter: Splitter, width: int) -> list[pl.Series] | None:
         """The columns, if every row has a cell for each and quotes stand only around whole cells."""

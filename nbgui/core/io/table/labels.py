@@ -1,6 +1,6 @@
 """Columns that are not numbers: categories, dates, and free text or identifiers."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 
 import numpy as np
 import polars as pl
@@ -15,6 +15,7 @@ from nbgui.core.io.source import AmbiguousTable, ReadOptions
 from nbgui.core.io.table.dates import DATE_SHAPE, parse_dates
 from nbgui.core.io.table.numbers import BLANKS, SURELY_MISSING, is_missing_word, is_too_long
 from nbgui.core.io.table.plan import is_identifier_name
+from nbgui.core.io.table.precedent import Precedent, departures
 from nbgui.core.io.target import class_name_rank
 from nbgui.core.notice import Notice
 
@@ -49,6 +50,35 @@ class Vocabulary:
         self._value, self._too_long = values.to_numpy(), is_too_long(texts, values).to_numpy()
         self._caseless = small.hash().to_numpy()
         self.notices: list[Notice] = []
+        # Whether the day is first, in the columns of dates where that matters.
+        self.orders: dict[str, bool] = {}
+        # For a test or new file, the columns that must not stay in doubt.
+        self._needed: Collection[str] | None = None
+
+    def follow(self, precedent: Precedent, columns: Mapping[str, Ints]) -> None:
+        """Dates have the order that they prove, or else the one that they had in training.
+
+        If any column proves another order than it had there, the file's own order holds for the rest.
+        """
+        self._needed = precedent.used
+        if self._options.day_first is not None or not self._date_like.any():
+            return
+        parts = self._texts.str.extract_groups(r"^([0-9][0-9]?)[-/.]([0-9][0-9]?)[-/.]").struct.unnest()
+        first, second = (part.cast(pl.Int8).fill_null(0).to_numpy() > 12 for part in parts)
+        votes = (first.astype(np.int8) - second) * self._date_like
+        leads = {
+            name: int(votes.take(self._places.take(codes)).sum())
+            for name, codes in columns.items()
+            if self._options.kinds.get(name) in (None, Kind.DATE)
+        }
+        proven = {name: lead > 0 for name, lead in leads.items() if lead}
+        own = set(proven.values())
+        habits = precedent.orders
+        if departed := departures(proven, habits):
+            which, habits = listed(list(map(quoted, departed))), {}
+            fact = f"{which} can only be read with day and month in another order than the training data has."
+            self.notices.append(Notice(fact))
+        self.orders = {**(dict.fromkeys(columns, own.pop()) if len(own) == 1 else {}), **habits, **proven}
 
     def attribute(self, name: str, codes: Ints) -> Attribute:
         used, places = compact(self._places.take(codes), len(self._texts))
@@ -77,8 +107,10 @@ class Vocabulary:
     def _words_taken_as_missing(self, name: str, used: Ints, counts: Ints) -> Bools:
         missing: Bools = self._used_as_missing[used]
         if (known := self._options.labels.get(name)) is not None:
-            for index in np.flatnonzero(self._missing_word[used]).tolist():
-                missing[index] = self._texts[int(used[index])] not in known
+            words_at = np.flatnonzero(self._missing_word[used]).tolist()
+            caseless = {label.casefold() for label in known} if words_at else set()
+            for index in words_at:
+                missing[index] = self._texts[int(used[index])].casefold() not in caseless
         if missing.any():
             words = listed(list(map(quoted, self._texts.gather(used[missing]))))
             why = "as it is among the numbers" if known is None else "as the training data has no such label"
@@ -107,7 +139,7 @@ class Vocabulary:
         enough = 0 if kind else max(1, 0.8 * counts[filled].sum())
         if counts[self._date_like[used]].sum() < enough:
             return None
-        texts, order = self._texts.gather(used), self._options.day_first
+        texts, order = self._texts.gather(used), self.orders.get(name, self._options.day_first)
         in_question = order is None and texts.str.contains(r"^\d\d?[-/.]\d").any()
         readings = [self._parse_dates(texts, first) for first in ((True, False) if in_question else (order,))]
         readable = [counts[~np.isnan(reading)].sum() for reading in readings]
@@ -117,10 +149,15 @@ class Vocabulary:
         differs = np.flatnonzero(np.abs(readings[0] - readings[-1]) > 0)
         if len(differs) and readable[0] == readable[-1]:
             doubt = f"In {quoted(name)}, {quoted(texts[int(differs[0])])} may have the day or the month first"
+            if self._needed is not None and name in self._needed:
+                fact = f"{doubt}, and neither this file nor the training data shows which."
+                raise AmbiguousTable(f"{fact} Set the order of dates.", "--dates")
             if kind and not self._options.lenient:
                 raise AmbiguousTable(f"{doubt}. Set the order of dates.", "--dates")
             self._quote(f"{doubt}, so the column is kept as text.", "Set the order of dates.", "--dates")
             return np.empty(0)
+        if in_question and readable[0] != readable[-1]:
+            self.orders[name] = bool(readable[0] > readable[-1])
         if unread := [quoted(text) for text in texts.filter(filled & np.isnan(dates)).head(100)]:
             self._quote(f"In {quoted(name)}, what is not a date is taken as missing: {listed(unread)}.")
         return dates

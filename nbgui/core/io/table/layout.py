@@ -91,6 +91,13 @@ def _as_in_training(
     rows: list[list[str]], header_row: int, skip: int, options: ReadOptions
 ) -> tuple[int, int]:
     """A test file may be too short to show if it has a header, but the training names and labels do."""
+    known = {name.casefold() for name in options.kinds if not is_figure(name)}
+    named = [len(known & {cell.casefold() for cell in row}) for row in rows[:_ROWS_JUDGED]]
+    best = named.index(max(named))
+    if named[best] > (named[header_row - 1] if header_row else 0) and (
+        2 * named[best] > min(filled(rows[best]), len(known))
+    ):
+        return best + 1, best + 1
     if not header_row:
         names = list(filter(None, rows[skip]))
         is_header = 0 < len(names) == len(options.kinds.keys() & set(names))

@@ -11,6 +11,8 @@ MISSING_WORDS = [
     *["#div/0!", "#value!", "#num!", "#null!", "#ref!", "#name?"],
 ]
 OTHER_MARK = {".": ",", ",": "."}
+# Follows a workbook's text that looks like a number cell, so that it is read by the decimal mark.
+TEXT_SIGN = "\N{HAIR SPACE}"
 _CURRENCY = r"(?:US|[RAC])?\p{Sc}|USD|EUR|GBP|CHF|JPY|円|元"
 
 

@@ -1,7 +1,7 @@
 """What the first rows say about each column: whether it holds numbers, and with which decimal mark."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -24,6 +24,7 @@ from nbgui.core.io.table.numbers import (
     is_too_long,
     parse_numbers,
 )
+from nbgui.core.io.table.precedent import Precedent, departures
 from nbgui.core.notice import Notice
 
 MARK_NAMES = {".": "point", ",": "comma"}
@@ -38,6 +39,8 @@ class Plan:
     marks: dict[int, str]
     # The file's own mark.
     decimal: str
+    # Whether that was given or shown by a cell, and is not just the default.
+    is_settled: bool
     # Those of them that were not given as numeric, and have only whole numbers so far.
     whole: frozenset[int]
     notices: list[Notice]
@@ -75,7 +78,9 @@ def check_kinds(options: ReadOptions, layout: Layout) -> None:
         raise UserError(f"It has no column named {quoted(min(unknown))}. Its columns are {names}.")
 
 
-def make_plan(head: Rows, rest: Iterable[Rows], layout: Layout, options: ReadOptions) -> Plan:
+def make_plan(
+    head: Rows, rest: Iterable[Rows], layout: Layout, options: ReadOptions, precedent: Precedent | None = None
+) -> Plan:
     """`rest` is looked at only if the head leaves the decimal mark open."""
     typed = options.sheet is not None
     survey = _survey(head, typed)
@@ -85,32 +90,43 @@ def make_plan(head: Rows, rest: Iterable[Rows], layout: Layout, options: ReadOpt
         for column, kind in enumerate(kinds)
         if kind is Kind.NUMERIC or (kind is None and survey.plausible[column] and not survey.codes[column])
     ]
-    decimal = options.decimal or _proven_mark(survey, numeric)
-    notices: list[Notice] = []
-    if decimal not in (None, ".", ","):
+    if options.decimal not in (None, ".", ","):
         raise UserError("The decimal mark must be a point or a comma.")
-    if decimal is None:
-        decimal, notices = _mark_without_proof(survey, rest, numeric, layout, options)
-    other = OTHER_MARK[decimal]
-    marks = {c: other if survey.proofs[other][c] > survey.proofs[decimal][c] else decimal for c in numeric}
-    if odd := [quoted(layout.names[column]) for column in numeric if marks[column] == other]:
-        notices.append(
-            Notice(f"Unlike the rest, {listed(odd)} can only be read with a decimal {MARK_NAMES[other]}.")
-        )
+    proofs, doubts = survey, survey.doubts
+    # Between commas a comma is rare as the mark, unless the training data has it.
+    may_change = options.separator != "," or (precedent and "," in precedent.marks.values())
+    if may_change and not (options.decimal or _proven_mark(survey, numeric)):
+        proofs, doubts = _first_proofs(survey, rest, numeric, typed)
+    doubts = {column: doubts[column] for column in numeric if column in doubts}
+    lead = (proofs.proofs[","] - proofs.proofs["."]).tolist()
+    proven = {column: "," if lead[column] > 0 else "." for column in numeric if lead[column]}
+    decimal = options.decimal or _proven_mark(proofs, numeric)
+    if precedent and not options.decimal:
+        marks, notices = _marks_by_precedent(decimal, proven, doubts, numeric, layout, options, precedent)
+        decimal = decimal or next(iter(marks.values()), ".")
+    else:
+        notices = [] if decimal else _point_by_default(doubts, layout, options)
+        marks = {column: proven.get(column, decimal or ".") for column in numeric}
+        other = OTHER_MARK[decimal or "."]
+        if odd := [quoted(layout.names[column]) for column in numeric if marks[column] == other]:
+            notices.append(
+                Notice(f"Unlike the rest, {listed(odd)} can only be read with a decimal {MARK_NAMES[other]}.")
+            )
     if shares := [quoted(layout.names[column]) for column in numeric if survey.percentages[column]]:
         notices.append(Notice(f"Percentages in {listed(shares)} are read as fractions: 50% is 0.5."))
     whole = frozenset(column for column in numeric if kinds[column] is None and survey.whole[column])
-    return Plan(marks, decimal, whole, notices)
+    return Plan(marks, decimal or ".", bool(decimal or doubts), whole, notices)
 
 
 def _survey(rows: Rows, typed: bool) -> _Survey:
     width = len(rows.columns)
-    cells = stacked(rows.columns, range(width)).fill_null("").str.strip_chars()
+    written = stacked(rows.columns, range(width)).fill_null("")
+    cells = written.str.strip_chars()
 
     def by_column(flags: pl.Series) -> Bools:
         return flags.fill_null(False).to_numpy().reshape(width, len(rows.numbers))
 
-    point, comma = parse_numbers(cells, "."), parse_numbers(cells, ",", typed)
+    point, comma = parse_numbers(cells, "."), parse_numbers(written if typed else cells, ",", typed)
     readable = {".": by_column(point.is_not_null()), ",": by_column(comma.is_not_null())}
     doubtful = by_column(point != comma)
     doubts = {}
@@ -137,29 +153,84 @@ def _proven_mark(survey: _Survey, numeric: list[int]) -> str | None:
     return "," if commas > points else "." if points else None
 
 
-def _mark_without_proof(
-    head: _Survey, rest: Iterable[Rows], numeric: list[int], layout: Layout, options: ReadOptions
-) -> tuple[str, list[Notice]]:
+def _first_proofs(
+    head: _Survey, rest: Iterable[Rows], numeric: list[int], typed: bool
+) -> tuple[_Survey, dict[int, tuple[int, str]]]:
+    """The first rows that prove a mark, if any do, and the doubts up to there."""
     doubts = head.doubts
-    if options.separator != "," and numeric:
-        for rows in rest:
-            if stacked(rows.columns, numeric).str.contains("[.,]").any():
-                survey = _survey(rows, options.sheet is not None)
-                if mark := _proven_mark(survey, numeric):
-                    return mark, []
-                doubts = survey.doubts | doubts
-    columns = sorted(doubts.keys() & set(numeric))
-    if options.separator == ",":
-        columns = [column for column in columns if "," in doubts[column][1]]
+    for rows in rest if numeric else ():
+        if stacked(rows.columns, numeric).str.contains("[.,]").any():
+            survey = _survey(rows, typed)
+            doubts = survey.doubts | doubts
+            if _proven_mark(survey, numeric):
+                return survey, doubts
+    return head, doubts
+
+
+def _point_by_default(
+    doubts: Mapping[int, tuple[int, str]], layout: Layout, options: ReadOptions
+) -> list[Notice]:
+    """Where nothing shows the mark, only a comma-separated file may have cells that depend on it."""
+    columns = [column for column, (_, text) in doubts.items() if options.separator != "," or "," in text]
     if not columns:
-        return ".", []
+        return []
     row, text = doubts[columns[0]]
     where = f"{quoted(text)} in row {row:,}, column {quoted(layout.names[columns[0]])},"
     if options.separator == ",":
         fact = f"The comma in {where} is read as separating thousands."
-        return ".", [Notice(fact, "If not, set the decimal mark.", "--decimal", quotes_cell=True)]
+        return [Notice(fact, "If not, set the decimal mark.", "--decimal", quotes_cell=True)]
     raise AmbiguousTable(
         f"The number {where} may have decimals or thousands, and nothing else in the table shows which. "
         "Set the decimal mark to point or comma.",
         "--decimal",
     )
+
+
+def _marks_by_precedent(
+    own: str | None,
+    proven: Mapping[int, str],
+    doubts: Mapping[int, tuple[int, str]],
+    numeric: list[int],
+    layout: Layout,
+    options: ReadOptions,
+    precedent: Precedent,
+) -> tuple[dict[int, str], list[Notice]]:
+    """A column has the mark that it proves, or else the one that it had in training.
+
+    A file that proves another mark, or has another separator, was written elsewhere. There the size of the
+    training values decides, and then the file's `own` mark.
+    """
+    names, notices = layout.names, []
+    departed = departures({names[column]: mark for column, mark in proven.items()}, precedent.marks)
+    has_other_separator = precedent.separator not in (None, options.separator) and len(names) > 1
+    marks, sized, left_open = {}, [], {}
+    for column in numeric:
+        habit = precedent.marks.get(names[column])
+        mark = proven.get(column, None if departed or has_other_separator else habit)
+        if mark is None and column in doubts and names[column] in precedent.columns:
+            text = doubts[column][1]
+            is_standard = options.separator == "," and "," not in text and habit != ","
+            if not is_standard and (mark := _mark_by_size(text, names[column], precedent)):
+                sized += [f"{quoted(names[column])} with a decimal {MARK_NAMES[mark]}"] * (
+                    mark != (habit or own)
+                )
+            elif own is None and habit not in (options.separator, *text):
+                # The training data's mark would make thousands of it, which nothing here bears out.
+                left_open[column] = doubts[column]
+        marks[column] = mark or own or habit or "."
+    notices += _point_by_default(left_open, layout, options)
+    if departed:
+        which = listed([quoted(name) for name in departed])
+        notices.append(
+            Notice(f"{which} can only be read with another decimal mark than the training data has.")
+        )
+    if sized:
+        notices.append(
+            Notice(f"To be of the size of the training values, numbers are read in {listed(sized)}.")
+        )
+    return marks, notices
+
+
+def _mark_by_size(text: str, name: str, precedent: Precedent) -> str | None:
+    cell = pl.Series([text])
+    return next((mark for mark in ".," if precedent.is_usual(name, parse_numbers(cell, mark).item())), None)

@@ -1,40 +1,59 @@
 """From a grid of cells to a dataset."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from nbgui.core.arrays import Floats
+from nbgui.core.arrays import Floats, Ints
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import counted, listed, quoted
 from nbgui.core.io.cells import ahead, stoppable
-from nbgui.core.io.source import Preview, Source
+from nbgui.core.io.source import Habits, Preview, Source, Written
 from nbgui.core.io.table import roles
 from nbgui.core.io.table.collect import Collector, Strays
 from nbgui.core.io.table.grid import Grid, Rows, as_columns
 from nbgui.core.io.table.labels import Vocabulary
 from nbgui.core.io.table.layout import Layout, find_layout
 from nbgui.core.io.table.plan import MARK_NAMES, Plan, check_kinds, make_plan
+from nbgui.core.io.table.precedent import Precedent
 from nbgui.core.io.target import class_name_rank, find_column, is_coded
 from nbgui.core.limits import check_table_size
 from nbgui.core.notice import Notice
 from nbgui.core.work import Progress, silent, stage
 
+PASTED = "Pasted table"
 _PREVIEW_ROWS = 100
 
 
-def read_table(grid: Grid, name: str, path: Path | None, progress: Progress) -> Source:
-    layout = find_layout(grid.head, grid.options)
+@dataclass(frozen=True)
+class _Columns:
+    attributes: list[Attribute]
+    notices: list[Notice]
+    # Each row's number in the file, from 1.
+    row_numbers: Ints
+    # Whether the day is first, for the columns of dates that were read in either order.
+    orders: dict[str, bool]
+
+
+def read_table(
+    grid: Grid,
+    path: Path | None,
+    progress: Progress,
+    layout: Layout | None = None,
+    precedent: Precedent | None = None,
+) -> Source:
+    """A test or new file comes with the layout that suits its training data, and its precedent."""
+    layout = layout or find_layout(grid.head, grid.options)
     width = len(layout.names)
     check_table_size(0, width)
     check_kinds(grid.options, layout)
     capacity = grid.capacity(width, progress)
     rest = grid.rows(layout.skip, width, (), lambda _: progress(0))
-    plan = make_plan(_head_rows(grid, layout), rest, layout, grid.options)
+    plan = make_plan(_head_rows(grid, layout), rest, layout, grid.options, precedent)
 
     def batches(marks: dict[int, str]) -> Iterable[Rows]:
         # The last column stays text, where a row of question marks differs from a blank one.
@@ -42,16 +61,34 @@ def read_table(grid: Grid, name: str, path: Path | None, progress: Progress) -> 
         plain = [c for c, mark in marks.items() if mark == "." and c < width - 1 and c not in plan.whole]
         return ahead(grid.rows(layout.skip, width, plain, stage(progress, 0, 0.9)))
 
-    columns, notices = _read_columns(grid, layout, plan, capacity, batches, lambda: progress(0.9))
-    attributes, target, more_notices = _finish(columns, layout, grid)
+    read = _read_columns(grid, layout, plan, capacity, batches, lambda: progress(0.9), precedent)
+    attributes, target, more_notices = _finish(read.attributes, layout, grid)
+    places = {name: column for column, name in enumerate(layout.names)}
+    written = Written(grid, layout, [places[a.name] for a in attributes], read.row_numbers)
     header = f"names in row {layout.header_row}" if layout.header_row else "no header"
     return Source(
-        Dataset(name, attributes),
+        Dataset(Path(path.name.removesuffix(".gz")).stem if path else PASTED, attributes),
         target,
         path,
         f"Read as {grid.described}, with {header} and a decimal {MARK_NAMES[plan.decimal]}.",
-        (*grid.notices, *layout.notices, *plan.notices, *notices, *more_notices),
-        replace(grid.options, header_row=layout.header_row, decimal=plan.decimal),
+        (*grid.notices, *layout.notices, *plan.notices, *read.notices, *more_notices),
+        replace(
+            grid.options,
+            header_row=layout.header_row,
+            decimal=plan.decimal,
+            habits=_habits(grid, layout, plan, read),
+        ),
+        written if precedent else None,
+    )
+
+
+def _habits(grid: Grid, layout: Layout, plan: Plan, read: _Columns) -> Habits:
+    given, orders = grid.options.day_first, set(read.orders.values())
+    return Habits(
+        plan.decimal if plan.is_settled else None,
+        orders.pop() if given is None and len(orders) == 1 else given,
+        {layout.names[column]: mark for column, mark in plan.marks.items() if mark != plan.decimal},
+        read.orders,
     )
 
 
@@ -65,8 +102,8 @@ def preview_table(grid: Grid) -> Preview:
         head = _head_rows(grid, layout)
         # With any mark, the kinds are the same, and they are worth showing while the mark is in doubt.
         plan = make_plan(head, (), layout, replace(options, decimal=options.decimal or "."))
-        columns, _ = _read_columns(grid, layout, plan, len(head.numbers), lambda _: [head], lambda: silent(0))
-        kinds = {attribute.name: attribute.kind for attribute in _finish(columns, layout, grid)[0]}
+        read = _read_columns(grid, layout, plan, len(head.numbers), lambda _: [head], lambda: silent(0))
+        kinds = {attribute.name: attribute.kind for attribute in _finish(read.attributes, layout, grid)[0]}
         options = replace(options, decimal=make_plan(head, (), layout, options).decimal)
     except UserError as error:
         return Preview(rows, grid.sheets, options, kinds, str(error))
@@ -85,7 +122,8 @@ def _read_columns(
     capacity: int,
     batches: Callable[[dict[int, str]], Iterable[Rows]],
     report: Callable[[], None],
-) -> tuple[list[Attribute], list[Notice]]:
+    precedent: Precedent | None = None,
+) -> _Columns:
     marks = plan.marks
     while True:
         found = Collector(grid, layout, marks, plan.whole, capacity)
@@ -105,6 +143,9 @@ def _read_columns(
     vocabulary = stoppable(
         partial(Vocabulary, found.spellings(), found.missing_words, grid.options, report), report
     )
+    worded_codes = {layout.names[column]: codes[: found.row_count] for column, codes in found.codes.items()}
+    if precedent:
+        vocabulary.follow(precedent, worded_codes)
 
     def attributes() -> Iterator[Attribute]:
         for column, name in enumerate(layout.names):
@@ -112,11 +153,12 @@ def _read_columns(
             if column in marks:
                 yield Attribute(name, Kind.NUMERIC, found.numbers[column][: found.row_count])
             else:
-                yield vocabulary.attribute(name, found.codes[column][: found.row_count])
+                yield vocabulary.attribute(name, worded_codes[name])
 
     columns = list(attributes())
     notices = [_stray_notice(layout.names[column], strays[column]) for column in sorted(strays)]
-    return columns, [*found.notices, *_few(notices), *_few(vocabulary.notices)]
+    notices = [*found.notices, *_few(notices), *_few(vocabulary.notices)]
+    return _Columns(columns, notices, found.row_numbers[: found.row_count], vocabulary.orders)
 
 
 def _is_not_numbers(name: str, strays: Strays, values: Floats) -> bool:
@@ -158,7 +200,10 @@ def _finish(
         if written and written != attribute.name:
             renamed.append(quoted(attribute.name))
         guessed = attribute.kind is Kind.NUMERIC and attribute.name not in given
-        if guessed and layout.header_row and roles.is_identifier(written, attribute.values, leading):
+        if guessed and (
+            roles.is_running_number(attribute, len(attributes), len(columns))
+            or (layout.header_row and roles.is_identifier(written, attribute.values, leading))
+        ):
             identifiers.append(len(attributes))
         leading = leading and not written
         attributes.append(attribute)
@@ -168,6 +213,18 @@ def _finish(
     for index in set(identifiers) - {target}:
         attributes[index] = roles.as_labels(attributes[index], Kind.TEXT)
     notices = [Notice(f"Names that came twice were numbered: {listed(renamed)}.")] if renamed else []
+    if grid.options.lenient:  # The training data gives the columns their roles.
+        return tuple(attributes), len(attributes) - 1, notices
+    return _with_class(attributes, target, notices, layout, given)
+
+
+def _with_class(
+    attributes: list[Attribute],
+    target: int | None,
+    notices: list[Notice],
+    layout: Layout,
+    given: Collection[str],
+) -> tuple[tuple[Attribute, ...], int, list[Notice]]:
     if aside := [quoted(a.name) for a in attributes if a.kind is Kind.TEXT and a.name not in given]:
         notices.append(
             Notice(

@@ -16,6 +16,8 @@ from nbgui.core.io.target import are_whole, class_name_rank
 # What pandas and R call an index that they saved and read again.
 _SAVED_INDEX = re.compile(r"Unnamed: 0(\.\d+)*|\.\.\.1")
 _MANY_LABELS = 10
+# The rows that show a running number: in a first column that starts from 0 or 1, and in any other.
+_FEWEST_NUMBERED_FIRST, _FEWEST_NUMBERED = 5, 10
 
 
 def is_identifier(written_name: str, values: Floats, leading: bool) -> bool:
@@ -30,6 +32,22 @@ def is_identifier(written_name: str, values: Floats, leading: bool) -> bool:
     if is_identifier_name(written_name):
         return are_whole(values) and len(np.unique(values)) >= 0.9 * len(values)
     return not written_name and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+
+
+def is_running_number(column: Attribute, place: int, width: int) -> bool:
+    """Whole numbers that count the rows, up or down, although a few rows were deleted or left blank.
+
+    In a sorted file they give the class away. In a few rows, a measurement can run so by chance.
+    """
+    if width < 2 or class_name_rank(column.name) or not are_whole(np.nan_to_num(column.values[:50])):
+        return False
+    values = column.values[~column.missing]
+    is_usual = place == 0 and width > 2 and len(values) > 0 and values[0] in (0, 1)
+    fewest = _FEWEST_NUMBERED_FIRST if is_usual else _FEWEST_NUMBERED
+    if len(values) < max(fewest, 0.9 * len(column.values)) or not are_whole(values):
+        return False
+    steps = np.diff(values) * np.sign(values[-1] - values[0])
+    return bool((steps > 0).all() and (steps == 1).mean() >= 0.9)
 
 
 def default_target(attributes: Sequence[Attribute]) -> int:

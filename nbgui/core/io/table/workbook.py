@@ -14,10 +14,11 @@ import polars as pl
 
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import listed, quoted
-from nbgui.core.io.cells import stoppable
+from nbgui.core.io.cells import stacked, stoppable
 from nbgui.core.io.source import ReadOptions
 from nbgui.core.io.table.grid import HEAD_ROWS, Rows, head_is_full
 from nbgui.core.io.table.merged import fill_merged, ranges_of
+from nbgui.core.io.table.numbers import TEXT_SIGN
 from nbgui.core.io.table.workbook_size import check_workbook_size
 from nbgui.core.notice import Notice
 from nbgui.core.work import Progress
@@ -36,7 +37,7 @@ class Sheet:
     def __init__(self, path: Path, options: ReadOptions, progress: Progress) -> None:
         try:
             merged = check_workbook_size(path, progress)
-            loaded = stoppable(lambda: _load(path, options.sheet, merged), lambda: progress(1))
+            loaded = stoppable(lambda: _load(path, options, merged), lambda: progress(1))
         except (*_UNREADABLE, fastexcel.FastExcelError):
             raise UserError(_DAMAGED) from None
         self.sheets, name, self._cells, self.notices = loaded
@@ -65,10 +66,10 @@ class Sheet:
 
 
 def _load(
-    path: Path, wanted: str | None, merged: dict[str, list[bytes]]
+    path: Path, options: ReadOptions, merged: dict[str, list[bytes]]
 ) -> tuple[tuple[str, ...], str, pl.DataFrame, list[Notice]]:
     book = fastexcel.read_excel(path if path.suffix == ".xlsx" else path.read_bytes())
-    names = tuple(book.sheet_names)
+    names, wanted = tuple(book.sheet_names), options.sheet
     if wanted is not None and wanted not in names:
         raise UserError(f"It has no sheet named {quoted(wanted)}, only {listed(list(map(quoted, names)))}.")
     sheets = list(_sheets_of_cells(book, names if wanted is None else [wanted]))
@@ -79,6 +80,10 @@ def _load(
     sheet = next((s for s, size in zip(sheets, sizes, strict=True) if 4 * size > max(sizes)), sheets[0])
     numbers = book.load_sheet(sheet.name, header_row=None, skip_rows=0, dtypes="float").to_polars()
     cells = pl.DataFrame(list(map(_as_shown, sheet.to_polars(), numbers)))
+    if _may_hold_thousands(cells, options):
+        # Read as truth values, number cells give one and text cells none.
+        truths = book.load_sheet(sheet.name, header_row=None, skip_rows=0, dtypes="boolean").to_polars()
+        cells = pl.DataFrame(list(map(_with_text_sign, cells, truths)))
     first_column = min((column.absolute_index for column in sheet.selected_columns), default=0)
     return names, sheet.name, *fill_merged(cells, ranges_of(path, sheet.name, merged), first_column)
 
@@ -90,6 +95,23 @@ def _sheets_of_cells(book: fastexcel.ExcelReader, names: Collection[str]) -> Ite
         except fastexcel.CalamineError as error:
             if "chart" not in str(error).lower():
                 raise
+
+
+def _may_hold_thousands(cells: pl.DataFrame, options: ReadOptions) -> bool:
+    """Whether it matters which cells are text, as 6.500 can be 6500 there."""
+
+    def has(pattern: str) -> bool:
+        return (
+            cells.width > 0 and stacked(cells.get_columns(), range(cells.width)).str.contains(pattern).any()
+        )
+
+    commas_expected = options.habits.decimal == "," or options.decimal == "," or has(r"^-?[0-9.]+,[0-9]+$")
+    return commas_expected and has(r"^-?[1-9][0-9]{0,2}\.[0-9]{3}$")
+
+
+def _with_text_sign(cells: pl.Series, truths: pl.Series) -> pl.Series:
+    is_text = truths.is_null() & cells.str.contains(r"^-?[0-9]*\.[0-9]+$").fill_null(False)
+    return (cells + TEXT_SIGN).zip_with(is_text, cells).alias(cells.name)
 
 
 def _as_shown(texts: pl.Series, numbers: pl.Series) -> pl.Series:

@@ -1,7 +1,6 @@
 """Asking for a test file, and for a file to predict."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -10,9 +9,9 @@ from PySide6.QtWidgets import QWidget
 from nbgui.core.errors import UserError
 from nbgui.core.evaluation.new_rows import save_predictions
 from nbgui.core.evaluation.runs import Setup
-from nbgui.core.io.read import AUTOMATIC, EXTENSIONS, read_file
+from nbgui.core.io.read import AUTOMATIC, EXTENSIONS
 from nbgui.core.io.source import AmbiguousTable, ReadOptions, Source
-from nbgui.core.steps.replay import options_like
+from nbgui.core.steps.replay import read_further
 from nbgui.core.work import Progress, stage
 from nbgui.gui.read_dialog import ReadDialog
 from nbgui.gui.widgets import dialogs
@@ -66,9 +65,7 @@ def predict_file(
 
 
 def _read(path: Path, options: ReadOptions, setup: Setup, progress: Progress) -> Source:
-    if options.day_first is None:
-        options = replace(options, day_first=setup.source.options.day_first)
-    return read_file(path, options_like(setup.prepared, options), progress)
+    return read_further(path, setup.source, setup.prepared, options, progress)
 
 
 def _ask_or_tell(

@@ -1,0 +1,40 @@
+"""What the training data says about the cells of a test or new file that can be read in two ways."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from nbgui.core.data.dataset import Attribute
+
+Way = TypeVar("Way", str, bool)
+_ROWS_SAMPLED = 2_000
+
+
+@dataclass(frozen=True)
+class Precedent:
+    """Columns go by their names in the test or new file."""
+
+    columns: Mapping[str, Attribute]
+    # Those that the model uses.
+    used: Collection[str]
+    # Each column's decimal mark and whether its days come first, where the training data settled them.
+    marks: Mapping[str, str]
+    orders: Mapping[str, bool]
+    # None unless the training data was delimited text.
+    separator: str | None
+
+    def is_usual(self, name: str, number: float) -> bool:
+        """Within a factor of 10 of the middle size in training. The other mark changes a number by 1,000."""
+        values = self.columns[name].values
+        if self.columns[name].kind.has_labels:
+            return False
+        sizes = np.abs(values[:: 1 + len(values) // _ROWS_SAMPLED])
+        sizes = sizes[sizes > 0]
+        return len(sizes) > 0 and bool(0.1 < abs(number) / float(np.median(sizes)) < 10)
+
+
+def departures(proven: Mapping[str, Way], habits: Mapping[str, Way]) -> list[str]:
+    """The columns whose own cells prove another way of writing than the training data's."""
+    return [name for name, way in proven.items() if habits.get(name, way) != way]
