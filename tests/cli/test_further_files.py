@@ -114,6 +114,7 @@ def test_cells_mean_what_they_did_in_training(tmp_path, training, new, expected)
         ("day,class\n2024-01-25,a\n", "day\n01/07/2025\n", {"day_first": True}, "2025-07-01"),
         (ARFF, "income;x\n150.500;a\n", {"decimal": ","}, "150500"),
         (ENGLISH, "years;income\n650,500;4\n", {"decimal": ","}, "650.5"),
+        (ENGLISH, "years;income\n650,500;4\n", {"decimal": "."}, "650500"),
     ],
 )
 def test_what_nothing_settles_is_asked(tmp_path, training, new, given, expected):

@@ -181,7 +181,10 @@ def test_a_test_file_without_classes_gives_no_score(window, start):
     open_dataset(window.workspace, table(["a", "b"] * 10, x=list(range(20))))
     window.workspace.set_test_file(Source(table([None] * 2, x=[1, 2]), 1, None, "", (), ReadOptions()))
     slides = start()
-    assert headlines(slides)[2:4] == ["Predicted 2 rows.", "There are no mistakes to count"]
+    assert headlines(slides)[2:4] == [
+        "No row can be scored, so 2 rows were only predicted.",
+        "There are no mistakes to count",
+    ]
     assert not slides.findChildren(Hundred)
 
 

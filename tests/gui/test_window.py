@@ -315,8 +315,8 @@ def test_the_welcome_page_needs_no_slow_library():
 
 
 def test_an_ambiguous_file_to_predict_asks_too(window, monkeypatch, tmp_path):
-    (tmp_path / "old.csv").write_text(AMBIGUOUS.replace(".", ",0"))
-    (tmp_path / "new.csv").write_text("size;code\n2.500;1\n")
+    (tmp_path / "old.csv").write_text("size;code;kind\n" + "1;1;a\n2;2;b\n" * 6)
+    (tmp_path / "new.csv").write_text("size;code\n250.500;1\n")
     do(window, window.files.open, tmp_path / "old.csv")
     do(window, press, window, "Ctrl+R")
     monkeypatch.setattr(dialogs, "ask_open_path", lambda *_: tmp_path / "new.csv")
@@ -325,7 +325,7 @@ def test_an_ambiguous_file_to_predict_asks_too(window, monkeypatch, tmp_path):
     (dialog,) = shown(window, ReadDialog)
     do(window, choose, dialog.boxes["decimal"], "Point")
     tap(window, "Open", dialog)
-    assert (tmp_path / "out.csv").read_text().splitlines()[1].startswith("2.5,1,a,")
+    assert (tmp_path / "out.csv").read_text().splitlines()[1].startswith("250.500,1,")
 
 
 def test_other_data_starts_from_the_default_settings(window):

@@ -9,7 +9,7 @@ from pathlib import Path
 from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.errors import UserError
 from nbgui.core.io.read import explained, open_data, read_opened, with_encoding_notice
-from nbgui.core.io.source import Habits, ReadOptions, Source
+from nbgui.core.io.source import AmbiguousTable, Habits, ReadOptions, Source
 from nbgui.core.io.table.delimited import Delimited
 from nbgui.core.io.table.grid import Grid
 from nbgui.core.io.table.layout import Layout, find_layout
@@ -58,13 +58,21 @@ class _Opening:
 
 def read_like(path: Path, training: Training, given: ReadOptions, progress: Progress = silent) -> Source:
     """`given` options of layout hold unless another layout finds more of the training columns."""
-    ours, habits = training.source.dataset, training.source.options.habits
-    # An option that the training data was read with is one of its habits already.
-    given = replace(
+    habits = training.source.options.habits
+    # An option that the training data was read with is one of its habits, and is insisted on only in doubt.
+    relaxed = replace(
         given,
         decimal=None if given.decimal == habits.decimal else given.decimal,
         day_first=None if given.day_first == habits.day_first else given.day_first,
     )
+    if relaxed != given:
+        with suppress(AmbiguousTable):
+            return _read(path, training, relaxed, progress)
+    return _read(path, training, given, progress)
+
+
+def _read(path: Path, training: Training, given: ReadOptions, progress: Progress) -> Source:
+    ours, habits = training.source.dataset, training.source.options.habits
     renamed = [replace(a, name=new) for a, new in zip(ours.attributes, training.names, strict=True)]
     options = replace(given, habits=habits).like(replace(ours, attributes=(*renamed, *ours.attributes)))
     with explained(f"Cannot open {path.name or path}."):
