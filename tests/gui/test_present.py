@@ -263,3 +263,15 @@ def test_the_audience_sees_no_names_and_a_bar_for_every_fact(start):
     assert "North" in offered and "Secret" not in " ".join(offered)
     pushes = view.scene.explanation.contrast().pushes
     assert {index for index, _ in pushes} == {line.index for line in view.case_panel.rows}
+
+
+def test_the_what_if_neither_opens_on_a_row_nor_slides_up_to_one(window, start):
+    open_dataset(window.workspace, table(["a", "b"] * 30, x=[93, *range(1, 60)]))
+    window.workspace.focus.set_case({0: 93.0})
+    slides = start()
+    go(slides, "End")
+    view = slides.slide.view
+    assert view.scene.explanation.case == {0: 30}
+    view.case_panel.rows[0].slider.setValue(10_000)
+    settle(window.workspace)
+    assert view.scene.explanation.case == {0: 60}

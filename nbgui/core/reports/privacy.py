@@ -7,20 +7,22 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nbgui.core.arrays import Bools
+from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.task import Task
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.data.labels import label_rows, mostly_single, spoken_labels
 from nbgui.core.formatting import counted, quoted
+from nbgui.core.insight.case import slider_range
+from nbgui.core.insight.densities.fit_check import Flaw, Misfit
 from nbgui.core.notice import Notice
-from nbgui.core.steps.base import Step, names
+from nbgui.core.reports.crowds import CROWD, Extent, Holders, crowded_extent, learned_rows
+from nbgui.core.steps.base import Step, TableStep, names
 from nbgui.core.steps.checks import Finding
-from nbgui.core.steps.columns import MergeLabels, MergeSpellings, TreatAsMissing
+from nbgui.core.steps.columns import LeaveOut, MergeLabels, MergeSpellings, TreatAsMissing
 from nbgui.core.steps.prepare import Prepared
-from nbgui.core.steps.rows import COMPARISONS, EditCell, FilterRows
+from nbgui.core.steps.rows import COMPARISONS, DropDuplicates, EditCell, FilterRows
 from nbgui.core.steps.values import parse
 
-# What fewer rows than this share is an individual's.
-CROWD = 3
 # An attribute with more labels than this is more likely a list of people or things than of categories.
 MOST_CATEGORIES = 60
 _PERSONAL_NAME = re.compile(
@@ -29,6 +31,7 @@ _PERSONAL_NAME = re.compile(
     r"|^(customer|client|patient|person|employee|student|user|member|account|owner)( (no|nr|number|code))?$"
 )
 _PERSONAL_LABEL = re.compile(r"\S@\S+\.\w|^([A-Za-z]:\\|\\\\|~?/[^/]+/)")  # An e-mail address or a path.
+_QUOTING = (FilterRows, TreatAsMissing, MergeLabels)
 
 
 @dataclass(frozen=True)
@@ -56,8 +59,40 @@ class Privacy:
             or _holds_addresses(attribute)
         )
 
-    def shown_labels(self, attribute: Attribute) -> Bools:
+    def shown_labels(self, task: Task, index: int) -> Bools:
+        """Those of a crowd of the rows that the model learns from."""
+        attribute = task.table.attributes[index].take(np.flatnonzero(learned_rows(task)))
         return label_rows(attribute) >= (0 if self.individuals else CROWD)
+
+    def shown_classes(self, task: Task) -> Bools:
+        """Those that a made-up case may be weighed for. One without rows has nobody to give away."""
+        shown: Bools = self.shown_labels(task, task.target) | (task.class_weights == 0)
+        return shown
+
+    def extent(self, model: Model, index: int) -> Extent | None:
+        """What every figure and slider of an attribute keeps to. None if it may have neither."""
+        if not self.individuals:
+            return crowded_extent(model, index)
+        attribute, everyone = model.task.table.attributes[index], np.ones(len(model.class_weights), bool)
+        if attribute.kind.has_labels or len(attribute.ranking.values) < 2:
+            return Extent(everyone)
+        span = slider_range(attribute)
+        return Extent(everyone, (span.value(0), span.value(span.places)))
+
+    def may_try(self, task: Task, extent: Extent) -> bool:
+        """The answer to a case holds every class's evidence, so none of that may be withheld."""
+        return bool(extent.classes[self.shown_classes(task)].all())
+
+    def misfit(self, task: Task, index: int, misfit: Misfit) -> Misfit:
+        """A spike is told by its value, and one heavy row can make a spike."""
+        if self.individuals or misfit.flaw is not Flaw.SPIKE:
+            return misfit
+        holders = Holders.of(task, index)
+        own = holders.classes == misfit.class_index
+        _, places, rows = np.unique(holders.values[own], return_inverse=True, return_counts=True)
+        if own.any() and rows[np.bincount(places, holders.weights[own]).argmax()] >= CROWD:
+            return misfit
+        return replace(misfit, finding="A bell curve fits badly.")
 
     def with_named_classes(self, task: Task) -> Task:
         """As an audience reads them. They are numbered when most stand for one row, or are addresses."""
@@ -70,56 +105,72 @@ class Privacy:
             return task
         return replace(task, table=task.table.with_attributes({task.target: replace(classes, labels=labels)}))
 
-    def without_rare_names(self, attribute: Attribute) -> Attribute:
+    def without_rare_names(self, task: Task, index: int) -> Attribute:
         """For views that draw every label: those that may not be shown are numbered."""
-        if not attribute.kind.has_labels or (shown := self.shown_labels(attribute)).all():
+        attribute = task.table.attributes[index]
+        if not attribute.kind.has_labels or (shown := self.shown_labels(task, index)).all():
             return attribute
         named = zip(attribute.labels, shown, np.cumsum(~shown), strict=True)
         return replace(attribute, labels=tuple(label if ok else f"rare value {n}" for label, ok, n in named))
 
     def steps(self, prepared: Prepared) -> list[str]:
         """The steps that took effect, in words."""
-        return [
-            self._without_values(step, prepared) or outcome.description
+        taken = [
+            (step, outcome.description)
             for step, outcome in zip(prepared.recipe.steps, prepared.outcomes, strict=True)
             if outcome.skipped_because is None
         ]
+        if self.individuals:
+            return [description for _, description in taken]
+        # A value is judged by the rows that its step met.
+        last = max((at for at, (step, _) in enumerate(taken) if isinstance(step, _QUOTING)), default=0)
+        table, told = prepared.original, []
+        for at, (step, description) in enumerate(taken):
+            told.append(self._without_values(step, table, prepared.table) or description)
+            if at < last and isinstance(step, TableStep):
+                table = step.apply(table, prepared.recipe.target)
+        return told
 
     def finding(self, finding: Finding, table: Dataset) -> str:
+        """Its fix says what it is about. One that is not known here is told without its sentence."""
+        if self.individuals:
+            return finding.sentence
+        name = "The data" if finding.attribute is None else quoted(table.attributes[finding.attribute].name)
         match finding.fix:
             case TreatAsMissing(attributes=(index,), values=values):
                 if not self._may_quote(table.attributes[index], values):
-                    name = quoted(table.attributes[index].name)
                     return f"{name} holds values that look like slips, or like stand-ins for “not known”."
-            case MergeSpellings(attributes=(index,)) if not self.individuals:
+            case MergeSpellings():
                 # The odd spellings are often rare ones.
-                name = quoted(table.attributes[index].name)
                 return f"{name} has labels that differ only in case or padding, and each counts separately."
-            case FilterRows(attribute=index, values=values) if values:
-                if not self._may_quote(table.attributes[index], values):
+            case FilterRows(attribute=index, values=values):
+                if values and not self._may_quote(table.attributes[index], values):
                     return f"{counted(len(values), 'class has', 'classes have')} too few rows to learn from."
+            case LeaveOut() | DropDuplicates():
+                pass
+            case _:
+                return f"{name} has something that the automatic check would change."
         return finding.sentence
 
     def notices(self, notices: Sequence[Notice]) -> list[Notice]:
         """Those that a reader may see, without their advice to whoever works the program."""
         return [replace(n, advice="") for n in notices if self.individuals or not n.quotes_cell]
 
-    def _without_values(self, step: Step, prepared: Prepared) -> str | None:
-        """None where the step's own description is safe."""
-        if self.individuals:
-            return None
-        before, table = prepared.original.attributes, prepared.table
+    def _without_values(self, step: Step, met: Dataset, table: Dataset) -> str | None:
+        """None where the step's own description is safe. `table` has the final names."""
+
+        def named(index: int) -> tuple[Attribute, Attribute]:
+            return met.attributes[index], replace(met.attributes[index], name=table.attributes[index].name)
 
         def may_quote(index: int, texts: Sequence[str]) -> bool:
-            renamed = replace(before[index], name=table.attributes[index].name)
-            return self._may_quote(before[index], texts) and not self.hides(renamed)
+            return all(self._may_quote(attribute, texts) for attribute in named(index))
 
         match step:
             case EditCell(attribute=index):
                 return f"Edit a cell of {names(table, (index,))}"
             case FilterRows(attribute=index, values=values) if values:
-                threshold = step.relation in COMPARISONS and not _personally_named(before[index])
-                if not threshold and not may_quote(index, values):
+                limit = step.relation in COMPARISONS and not any(map(_personally_named, named(index)))
+                if not (_parts_crowds(step, met) if limit else may_quote(index, values)):
                     return f"{'Keep' if step.keep else 'Drop'} rows by their {names(table, (index,))}"
             case TreatAsMissing(attributes=indices, values=values):
                 if not may_quote(indices[0], values):
@@ -130,11 +181,23 @@ class Privacy:
         return None
 
     def _may_quote(self, attribute: Attribute, texts: Sequence[str]) -> bool:
-        if self.individuals or self.hides(attribute):
-            return self.individuals
+        if self.hides(attribute):
+            return False
         if attribute.kind.has_labels:
-            return {attribute.labels[at] for at in np.flatnonzero(self.shown_labels(attribute))} >= set(texts)
-        return all((attribute.values == parse(text, attribute.kind)).sum() >= CROWD for text in texts)
+            common = np.flatnonzero(label_rows(attribute) >= CROWD)
+            return {attribute.labels[at] for at in common} >= set(texts)
+        return all(_rows_holding(attribute, text) >= CROWD for text in texts)
+
+
+def _rows_holding(attribute: Attribute, text: str) -> int:
+    return int(np.count_nonzero(attribute.values == parse(text, attribute.kind)))
+
+
+def _parts_crowds(step: FilterRows, table: Dataset) -> bool:
+    """Whether its limit has a crowd on either side, and is not the value of a row or two."""
+    attribute = table.attributes[step.attribute]
+    sides = np.bincount(step.kept(table)[~attribute.missing], minlength=2)
+    return bool(sides.min() >= CROWD) and not 0 < _rows_holding(attribute, step.values[0]) < CROWD
 
 
 def _holds_addresses(attribute: Attribute) -> bool:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.formatting import quoted
+from nbgui.core.insight.case import SliderRange
 from nbgui.core.insight.densities.estimate import Density, Shares
 from nbgui.core.insight.densities.words import most_telling, summary
 from nbgui.core.reports.verdict import Standing, verdict
@@ -19,6 +20,7 @@ from nbgui.gui.present.hundred import Hundred
 from nbgui.gui.present.talk import Talk
 from nbgui.gui.tabs.visualize.densities.detail import left_out
 from nbgui.gui.tabs.visualize.explain.view import ExplainView
+from nbgui.gui.tabs.visualize.explain.view import Scene as Explained
 from nbgui.gui.theme import GAP, scaled
 from nbgui.gui.widgets.class_sizes import ClassSizes
 from nbgui.gui.widgets.confusion import ConfusionMatrix
@@ -67,8 +69,7 @@ def clue_slide(talk: Talk, rank: int) -> Slide:
     if note := left_out(scene)[0]:
         card.body.addWidget(label(note, "small"))
     headline = f"The {_RANKS[rank]} clue is {name}" if talk.telling else f"Alone, {name} tells little"
-    with_short_names = re.sub("“([^“”]*)”", lambda found: quoted(found[1]), summary(shown))
-    return _slide(headline, with_short_names, card)
+    return _slide(headline, summary(shown), card)
 
 
 def verdict_slide(run: Run) -> Slide:
@@ -114,6 +115,19 @@ def mistakes_slide(run: Run) -> Slide:
     return made
 
 
+class _WhatIfView(ExplainView):
+    """Its sliders do not end at the lowest and the highest row, as Explain's do."""
+
+    def __init__(self, workspace: Workspace, sliders: dict[int, SliderRange]) -> None:
+        self._sliders = sliders
+        super().__init__(workspace, presenting=True)
+
+    def draw(self, scene: Explained) -> None:
+        if scene.basis.ranges is not self._sliders:
+            scene = replace(scene, basis=replace(scene.basis, ranges=self._sliders))
+        super().draw(scene)
+
+
 class WhatIfSlide(Slide):
     """It has a workspace of its own, so that it shows the presented model and moves nothing in the user's."""
 
@@ -122,9 +136,7 @@ class WhatIfSlide(Slide):
         own, setup = Workspace(self, users.jobs), talk.setup
         own.source, own.options = setup.source, setup.options
         own.prepared = replace(setup.prepared, task=talk.what_if)
-        if users.prepared is setup.prepared:
-            own.focus.set_case({i: value for i, value in users.focus.case.items() if i in talk.facts})
-        self.view = ExplainView(own, presenting=True)
+        self.view = _WhatIfView(own, talk.sliders)
         for panes in self.view.findChildren(Splitter):
             panes.setSizes([7_500, 12_500])  # Longer sliders than the view's own.
         if len(talk.facts) < len(talk.ranked):

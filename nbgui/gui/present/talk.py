@@ -1,22 +1,28 @@
 """What the slides tell, worked out in the worker."""
 
 from dataclasses import dataclass, replace
-from itertools import islice
+
+import numpy as np
 
 from nbgui.core.bayes.task import Task
 from nbgui.core.bayes.usefulness import most_useful_first, usefulness
+from nbgui.core.data.labels import spoken_labels
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.runs import Run, Setup
 from nbgui.core.formatting import counted, listed, quoted
+from nbgui.core.insight.case import SliderRange
 from nbgui.core.insight.densities.estimate import Blank, Estimate
-from nbgui.core.insight.densities.gallery import Gallery
+from nbgui.core.insight.densities.gallery import Study
 from nbgui.core.insight.explain import FEW
+from nbgui.core.reports.crowds import Extent, slider
+from nbgui.core.reports.pictures import picture
 from nbgui.core.reports.privacy import Privacy
 from nbgui.core.work import Progress, stage
 from nbgui.gui.workspace import Workspace
 
 MOST_CLUES = 3
 _MOST_NAMED_CLASSES = 3
+_MOST_TRIED = 20
 _PRIVACY = Privacy(individuals=False)
 
 
@@ -26,6 +32,7 @@ class Talk:
     task: Task  # The setup's, with the labels that an audience may read.
     ranked: list[int]  # the predictors, the most useful first
     facts: list[int]  # The best of them that name nobody: so few that the what-if has a bar for each.
+    sliders: dict[int, SliderRange]  # for the facts that are numbers
     clues: list[Estimate]
     telling: bool  # Whether the clues say anything about the class.
 
@@ -37,7 +44,9 @@ class Talk:
 
     @property
     def what_if(self) -> Task:
-        table = self.task.table
+        table, shown = self.task.table, _PRIVACY.shown_classes(self.task)
+        if not shown.all():
+            table = table.take(np.flatnonzero(shown[self.task.classes]))
         others = {i: replace(table.attributes[i], left_out=True) for i in self.ranked if i not in self.facts}
         return replace(self.task, table=table.with_attributes(others))
 
@@ -53,7 +62,8 @@ class Talk:
             *others, last = (quoted(label, 28) for label in present)
             asked = f"is it {', '.join(others)} or {last}?"
         name = task.class_attribute.name
-        known = name.casefold() == "class" or f"“{name} = " in asked
+        own = self.setup.prepared.task.class_attribute
+        known = name.casefold() == "class" or own.labels != spoken_labels(own) == task.class_labels
         return asked[0].upper() + asked[1:] if known else f"{quoted(name, 28)}: {asked}"
 
     @property
@@ -78,15 +88,24 @@ def prepare_talk(setup: Setup, progress: Progress) -> Talk:
     task.check()
     gains = usefulness(task, stage(progress, 0, 0.7))
     ranked, attributes = most_useful_first(task, gains), task.table.attributes
-    facts = list(islice((index for index in ranked if not _PRIVACY.hides(attributes[index])), FEW))
-    table = task.table.with_attributes({i: _PRIVACY.without_rare_names(attributes[i]) for i in facts})
+    shown = [index for index in ranked[:_MOST_TRIED] if not _PRIVACY.hides(attributes[index])]
+    table = task.table.with_attributes({index: _PRIVACY.without_rare_names(task, index) for index in shown})
     task = _PRIVACY.with_named_classes(replace(task, table=table))
-    useful = [index for index in facts[:MOST_CLUES] if gains[index] > 0]
-    chosen, gallery = useful or facts[:1], Gallery(task)
-    shares = [0.7 + 0.3 * done / MOST_CLUES for done in range(MOST_CLUES + 1)]
-    estimates = (
-        gallery.exhibit(index, setup.options, progress=stage(progress, *shares[at : at + 2])).estimate
-        for at, index in enumerate(chosen)
-    )
-    clues = [shown for shown in estimates if not isinstance(shown, Blank)]
-    return Talk(setup, task, ranked, facts, clues, bool(useful))
+    facts: dict[int, Extent] = {}
+    clues: dict[int, Estimate] = {}
+    for done, index in enumerate(shown):
+        if len(facts) == FEW:
+            break
+        progress(0.7 + 0.3 * done / len(shown))
+        study = Study(task, index)
+        model = study.model(setup.options)
+        if (extent := _PRIVACY.extent(model, index)) is None:
+            continue
+        if _PRIVACY.may_try(task, extent):
+            facts[index] = extent
+        wanted = len(clues) < (MOST_CLUES if gains[index] > 0 else 1)
+        if wanted and not isinstance(drawn := picture(model, study, extent), Blank):
+            clues[index] = drawn
+    sliders = {index: slider(attributes[index], e.slider) for index, e in facts.items() if e.slider}
+    telling = any(gains[index] > 0 for index in clues)
+    return Talk(setup, task, ranked, list(facts), sliders, list(clues.values()), telling)

@@ -1,16 +1,20 @@
 import re
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 
 from nbgui.core.bayes.options import ModelOptions, Numeric, Prior
+from nbgui.core.data.dataset import Kind
 from nbgui.core.errors import Cancelled
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.runs import Setup, run_test
 from nbgui.core.notice import Notice
 from nbgui.core.reports.page.report import make_report
-from nbgui.core.reports.page.templates import save_html
+from nbgui.core.reports.page.templates import as_html, save_html
+from nbgui.core.steps.columns import TreatAsMissing
+from nbgui.core.steps.conversions import ChangeType
 from nbgui.core.steps.learned import Discretize
 from tests.reporting import page_of, report_of, setup_of
 from tests.tables import random_table, sample, table
@@ -164,3 +168,40 @@ def test_it_is_written_for_a_manager():
     doubt, gain, share = re.search(r"the (\S+) bits of doubt.* is (\S+) bits, or (\S+)%", page.text).groups()
     assert 100 * float(gain) / float(doubt) == pytest.approx(float(share), abs=0.2)
     assert page.text.count(f"{share}%") > 1
+
+
+@pytest.mark.parametrize("as_labels", [False, True])
+def test_a_value_that_is_treated_as_missing_is_unknown_in_the_panel(as_labels):
+    values = (3 * BELL).round()
+    data = table(AB, x=[f"{value + 0:g}" for value in values] if as_labels else values, other=BELL)
+    steps = [TreatAsMissing((0,), ("0",)), *[ChangeType((0,), Kind.NUMERIC)] * as_labels]
+    [control] = [each for each in page_of(setup_of(data, steps)).tables["controls"] if each["name"] == "x"]
+    evidence = dict(zip(control["stops"], control["evidence"], strict=True))
+    assert evidence["0"] == control["unknown"] == [0, 0] != evidence["-1"]
+
+
+@pytest.mark.parametrize(
+    ("count", "mixed", "title"), [(14, 2, "the 2 hardest classes"), (14, 0, None), (30, 0, None)]
+)
+def test_only_classes_with_misses_are_among_the_hardest(count, mixed, title):
+    classes = np.arange(20 * count) % count
+    values = np.where(classes < mixed, np.arange(len(classes)) // count % 2, classes)
+    setup = setup_of(table([f"c{c}" for c in classes], x=[f"v{v}" for v in values]))
+    [section] = [section for section in report_of(setup).sections if section.key == "mistakes"]
+    figures = [figure for block in section.blocks for figure in getattr(block, "figures", ())]
+    hardest = [figure for figure in figures if "hardest" in figure.title]
+    assert [figure.title for figure in hardest] == [f"How many it finds of {title}"] * bool(title)
+    assert not any("20 of 20" in figure.picture.svg for figure in hardest)
+
+
+def test_a_grave_notice_stands_beside_the_figure_and_nowhere_else():
+    notices = (
+        Notice("The ground is hollow.", "Dig.", grave=True),
+        Notice("Secret is far out.", quotes_cell=True, grave=True),
+        Notice("A small matter."),
+    )
+    report = make_report(replace(run_test(setup_of(sample("iris"))), notices=notices), fresh=True)
+    callout, html = report.sections[1].blocks[0], as_html(report)
+    assert callout.tone == "warning" and "The ground is hollow." in callout.detail
+    assert "quotes the data" in callout.detail and "small matter" not in callout.detail
+    assert [html.count(words) for words in ("hollow", "small matter", "Secret", "Dig.")] == [1, 1, 0, 0]

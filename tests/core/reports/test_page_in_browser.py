@@ -54,6 +54,29 @@ const shown = document.getElementById("panel").offsetHeight > 0;
 const styled = getComputedStyle(document.querySelector(".clue")).display === "grid";
 document.body.textContent = JSON.stringify({ seen, shown, styled });
 """
+# Changes every control, leaves for a page that goes straight back, and tells the frame's parent what it sees.
+RETURNING_READER = """
+const controls = [...document.querySelectorAll(".value, .known input")];
+const look = () => [
+  controls.map((input) => (input.type === "checkbox" ? input.checked : input.value)),
+  document.getElementById("chances").textContent,
+];
+addEventListener("pageshow", () => setTimeout(() => {
+  const returned = history.state, before = look();
+  if (returned) {
+    document.querySelector("select").dispatchEvent(new Event("input"));
+    return parent.postMessage({ ...returned, back: before, recomputed: look() }, "*");
+  }
+  for (const input of controls) {
+    if (input.type === "checkbox") continue;
+    input.value = input.value === "1" ? 0 : 1;
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+    input.dispatchEvent(new Event("change", { bubbles: true }));
+  }
+  history.replaceState({ opening: before, left: look() }, "");
+  location.href = "away.html";
+}, 100));
+"""
 NAMES = ["<=50K", "</script>", "R&D"]
 SETUPS = {
     "labels and numbers": lambda: setup_of(sample("credit-g")),
@@ -71,13 +94,16 @@ SETUPS = {
 }
 
 
-def browse(page, folder):
-    path = folder / "report.html"
-    allowed = page.html.replace("script-src ", f"script-src {allowance(READER)} ")
-    path.write_bytes(allowed.replace("</body>", f"<script>{READER}</script></body>").encode())
+def browse(page, folder, script=READER, opened="report.html"):
+    allowed = page.html.replace("script-src ", f"script-src {allowance(script)} ")
+    (folder / "report.html").write_bytes(
+        allowed.replace("</body>", f"<script>{script}</script></body>").encode()
+    )
+    path = folder / opened
     flags = [
         "--headless",
         "--disable-gpu",
+        "--virtual-time-budget=5000",
         "--disable-background-networking",
         f"--user-data-dir={folder / 'user'}",
     ]
@@ -117,3 +143,16 @@ def test_the_panel_gives_the_models_predictions(name, tmp_path):
         for index, chance, text in look["chances"]:
             assert chance == pytest.approx(chances[index], abs=1e-7)
             assert float(text.strip("<> %")) == pytest.approx(100 * chances[index], abs=0.101)
+
+
+def test_after_the_back_button_the_answer_is_that_of_the_values_shown(tmp_path):
+    (tmp_path / "away.html").write_text(
+        "<script>onload = () => setTimeout(() => history.back(), 100)</script>"
+    )
+    (tmp_path / "frame.html").write_text(
+        "<script>onmessage = ({ data }) => (document.body.textContent = JSON.stringify(data))</script>"
+        '<body><iframe src="report.html"></iframe></body>'
+    )
+    seen = browse(page_of(setup_of(sample("credit-g"))), tmp_path, RETURNING_READER, "frame.html")
+    assert seen["left"][1] != seen["opening"][1]
+    assert seen["back"] == seen["recomputed"] and seen["back"] in (seen["opening"], seen["left"])

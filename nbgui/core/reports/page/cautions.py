@@ -27,7 +27,16 @@ def about_data(run: Run, findings: tuple[Finding, ...], privacy: Privacy) -> lis
     blocks = _listed(
         "About the data", items, "The automatic check found nothing that looks wrong in the data."
     )
-    return [*blocks, *(Text(notice, "note") for notice in notes(run.notices, privacy))]
+    lesser = [notice for notice in run.notices if not notice.grave]
+    return [*blocks, *(Text(notice, "note") for notice in notes(lesser, privacy))]
+
+
+def warnings(run: Run, privacy: Privacy) -> list[str]:
+    """What changes the meaning of the headline figure, and so stands beside it."""
+    grave = [notice for notice in run.notices if notice.grave]
+    told = notes(grave, privacy)
+    withheld = "A warning about this figure quotes the data, so it is shown only in nbgui."
+    return told + [withheld] * (len(told) < len(grave))
 
 
 def notes(notices: Sequence[Notice], privacy: Privacy) -> list[str]:

@@ -1,6 +1,5 @@
 """A numeric attribute's densities as a picture."""
 
-import math
 from collections.abc import Callable
 
 import numpy as np
@@ -11,6 +10,7 @@ from nbgui.core.insight.densities.estimate import Density
 from nbgui.core.palette import class_colour
 from nbgui.core.reports.page.blocks import NARROW, Picture
 from nbgui.core.reports.page.canvas import FAINT, LINE, MUTED, RULE, Canvas, text_width
+from nbgui.core.reports.round_numbers import round_values
 
 # Colour is not the only cue.
 DASHES = ("none", "7 3", "2 2", "9 3 2 3", "12 4", "4 4", "6 2 2 2 2 2")
@@ -87,15 +87,6 @@ def _axis(canvas: Canvas, low: float, high: float, floor: float, across: Callabl
             canvas.line([(x, floor - _HEIGHT), (x, floor)], RULE, stroke_width=0.7)
             canvas.text(x, floor + _STRIP + 5 + LINE / 2, text, MUTED, "middle")
     canvas.upright_text(6, floor - _HEIGHT / 2, "how common", MUTED, "middle")
-
-
-def round_values(low: float, high: float, most: int, finest: float = 0.0) -> list[float]:
-    """About `most` or fewer multiples of 1, 2 or 5 times a power of ten, from low to high."""
-    least = max((high - low) / most, finest, 1e-14 * max(abs(low), abs(high)), 1e-307)
-    unit = 10.0 ** math.floor(math.log10(least))
-    step = next(unit * times for times in (1, 2, 5, 10) if unit * times >= least * (1 - 1e-9))
-    places = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
-    return [float(f"{place * step:.15g}") for place in places]
 
 
 def distinct_texts(values: list[float]) -> list[str]:

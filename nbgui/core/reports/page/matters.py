@@ -7,28 +7,36 @@ import numpy as np
 from nbgui.core.arrays import Floats
 from nbgui.core.bayes.task import Task
 from nbgui.core.bayes.usefulness import entropy
-from nbgui.core.formatting import counted, fixed, listed, number, percent, quoted
+from nbgui.core.formatting import counted, fixed, listed, percent, quoted
 from nbgui.core.insight.densities.estimate import Density, Estimate, Shares
 from nbgui.core.insight.densities.words import most_telling
 from nbgui.core.reports.explanation import chance
 from nbgui.core.reports.page.blocks import NARROW, Block, Figure, Figures, Section, Text, short
 from nbgui.core.reports.page.canvas import ACCENT
 from nbgui.core.reports.page.charts import Bar, Cell, across, bar_chart, grid, grouped_bars
-from nbgui.core.reports.page.curves import DASHES, density_chart
+from nbgui.core.reports.page.curves import DASHES, density_chart, distinct_texts
 from nbgui.core.reports.page.outcome import largest
 from nbgui.core.reports.privacy import Privacy
+from nbgui.core.reports.round_numbers import round_down, round_step
 
 MOST_RANKED = 10
 MOST_DRAWN = 6
 _MOST_LABELS = 7
 _MOST_GROUPED = 3
 _MOST_IN_GRID = 10
+_FINEST_TOLD = 250  # steps across the axis
 _TITLE = "What matters most"
 
 
 def matters(
-    task: Task, gains: Floats, ordered: list[int], estimates: dict[int, Estimate], privacy: Privacy
+    task: Task,
+    gains: Floats,
+    ordered: list[int],
+    estimates: dict[int, Estimate],
+    sparse: list[int],
+    privacy: Privacy,
 ) -> Section:
+    """`sparse` are the attributes whose figure or slider would rest on a row or two."""
     if not ordered:
         return Section("matters", _TITLE, (Text("There is no attribute to learn from."),))
     attributes = task.table.attributes
@@ -46,6 +54,8 @@ def matters(
         blocks.append(
             Text(f"The values of {listed(hidden)} are not shown, as they could identify someone.", "note")
         )
+    if thin := [quoted(attributes[index].name) for index in sparse]:
+        blocks.append(Text(f"What would rest on a row or two is left out for {listed(thin)}.", "note"))
     return Section("matters", _TITLE, tuple(blocks))
 
 
@@ -92,11 +102,8 @@ def _reading_guide(kinds: set[type[Estimate]]) -> str:
 
 
 def _figure(task: Task, index: int, shown: Estimate, privacy: Privacy) -> Figure | None:
-    # The curve of a class with a row or two would give those rows away.
-    holders = task.class_attribute.take(np.flatnonzero(~task.table.attributes[index].missing))
-    weights = np.where(privacy.shown_labels(holders), shown.weights, 0)
     most = len(DASHES) if isinstance(shown, Density) else _MOST_IN_GRID
-    classes = {at: shown.classes[at] for at in largest(weights, most)}
+    classes = {at: shown.classes[at] for at in largest(shown.weights, most)}
     if not classes:
         return None
     count = int(np.count_nonzero(task.class_weights))
@@ -105,8 +112,7 @@ def _figure(task: Task, index: int, shown: Estimate, privacy: Privacy) -> Figure
         caption = _gist(shown, list(classes)) + partly + _beyond(shown)
         return Figure(short(shown.name), caption.strip(), density_chart(shown, classes))
     if isinstance(shown, Shares):
-        attribute = task.table.attributes[index]
-        allowed = privacy.shown_labels(attribute)
+        allowed = privacy.shown_labels(task, index)
         return _shares_figure(shown, classes, np.where(allowed, shown.counts.sum(axis=0), 0), partly)
     return None
 
@@ -114,19 +120,22 @@ def _figure(task: Task, index: int, shown: Estimate, privacy: Privacy) -> Figure
 def _gist(density: Density, drawn: list[int]) -> str:
     """Where the likeliest class changes or, if that is a long story, where the classes peak."""
     low, high = density.layout.span
-    digits = 6 if max(abs(low), abs(high)) > 10 * (high - low) else 3
+    step = round_step(low, high, _FINEST_TOLD)
+
+    def about(value: float) -> str:
+        return distinct_texts([round_down(value + step / 2, step)])[0]
+
     if len(density.leaders) > 3 or not set(density.leaders.tolist()) <= set(drawn):
         peaks = sorted(zip(density.peaks()[0][drawn].tolist(), drawn, strict=True))
         first, last = (
-            f"{quoted(density.classes[at])} peaks near {number(x, digits)}" for x, at in (peaks[0], peaks[-1])
+            f"{quoted(density.classes[at])} peaks near {about(x)}" for x, at in (peaks[0], peaks[-1])
         )
         return f"At the low end {first}, and at the high end {last}." if peaks[0][0] < peaks[-1][0] else ""
     *leaders, final = (quoted(density.classes[at]) for at in density.leaders)
     if not leaders:
         return f"By itself, it leaves {final} the likeliest at every value."
     stretches = (
-        f"to {name} up to about {number(cut, digits)}"
-        for name, cut in zip(leaders, density.changes, strict=True)
+        f"to {name} up to about {about(cut)}" for name, cut in zip(leaders, density.changes, strict=True)
     )
     return f"By itself, it points {', '.join(stretches)}, and to {final} above."
 

@@ -78,15 +78,17 @@ def question(task: Task) -> Section:
     )
 
 
-def judgement(result: Result, said: Verdict) -> Section:
+def judgement(result: Result, said: Verdict, warnings: list[str]) -> Section:
     score = said.score
     title, tone = _STANDINGS[score.standing]
     if result.plan.method is Method.TRAINING_SET and score.standing is Standing.BETTER:
         title, tone = "Better than guessing, but not fairly tested", "warning"
+    elif score.standing is Standing.BETTER and warnings:
+        title, tone = "Better than guessing, but read the warning", "warning"
     elif score.standing is Standing.BETTER and (missed := _mostly_missed(result)):
         title, tone = f"Better than guessing, but it misses most {missed}", "warning"
     blocks: list[Block] = [
-        Callout(title, said.headline, " ".join([said.baseline, *said.cautions]).strip(), tone)
+        Callout(title, said.headline, " ".join([*warnings, said.baseline, *said.cautions]).strip(), tone)
     ]
     if score.standing is not Standing.UNSCORED:
         commonest = quoted(result.task.class_labels[score.baseline_class])
@@ -146,8 +148,9 @@ def _pictures(result: Result) -> list[Block]:
     confusion, labels = result.metrics.confusion, result.task.class_labels
     sizes, recall = confusion.sum(axis=1), result.metrics.per_class.recall
     tested = np.flatnonzero(sizes).tolist()
+    missed = [at for at in tested if np.count_nonzero(confusion[at]) > (confusion[at, at] > 0)]
     hardest = (
-        tested if len(tested) <= MOST_FOUND else sorted(tested, key=lambda at: recall[at])[:MOST_HARDEST]
+        tested if len(tested) <= MOST_FOUND else sorted(missed, key=lambda at: recall[at])[:MOST_HARDEST]
     )
     bars = [
         Bar(labels[at], recall[at], f"{amount(confusion[at, at])} of {amount(sizes[at])}", class_colour(at))
@@ -155,10 +158,13 @@ def _pictures(result: Result) -> list[Block]:
     ]
     found = "How many of each class it finds"
     if len(hardest) < len(tested):
-        found = f"How many it finds of the {len(hardest)} hardest classes"
+        found = "How many it finds of the hardest class"
+        if len(hardest) > 1:
+            found = f"How many it finds of the {len(hardest)} hardest classes"
+    finds: list[Block] = [across(found, "", partial(bar_chart, bars))] if bars else []
     occurring = np.flatnonzero(sizes + confusion.sum(axis=0))
     if len(occurring) > MOST_IN_MATRIX:
-        return [across(found, "", partial(bar_chart, bars))]
+        return finds
 
     counts = confusion[np.ix_(occurring, occurring)]
     shares = ratio(counts, sizes[occurring, None], otherwise=0.0)
@@ -180,7 +186,7 @@ def _pictures(result: Result) -> list[Block]:
         "Each line is a true class. The blue diagonal holds the right answers.",
     )
     if len(occurring) > _MOST_ABREAST:
-        return [across(title, caption, matrix), across(found, "", partial(bar_chart, bars))]
+        return [across(title, caption, matrix), *finds]
     rest = "A full bar would mean that no row of that class is missed."
     return [Figures((Figure(title, caption, matrix(NARROW)), Figure(found, rest, bar_chart(bars, NARROW))))]
 

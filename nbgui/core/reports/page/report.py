@@ -8,16 +8,18 @@ from nbgui.core.bayes.usefulness import most_useful_first, usefulness
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.formatting import quoted
-from nbgui.core.insight.densities.estimate import Estimate, estimate
+from nbgui.core.insight.densities.estimate import Estimate
 from nbgui.core.insight.densities.fit_check import Misfit, check_fit
 from nbgui.core.insight.densities.gallery import Study
 from nbgui.core.insight.dependence import dependence
+from nbgui.core.reports.crowds import Extent
 from nbgui.core.reports.page.blocks import Report, Section, short
-from nbgui.core.reports.page.cautions import about_data, about_model
+from nbgui.core.reports.page.cautions import about_data, about_model, warnings
 from nbgui.core.reports.page.matters import MOST_DRAWN, MOST_RANKED, gain_in_bits, matters
 from nbgui.core.reports.page.method import method
 from nbgui.core.reports.page.outcome import judgement, mistakes, question
 from nbgui.core.reports.page.trial import trial
+from nbgui.core.reports.pictures import picture
 from nbgui.core.reports.privacy import Privacy
 from nbgui.core.reports.verdict import verdict
 from nbgui.core.steps.checks import check_data
@@ -40,15 +42,20 @@ def make_report(run: Run, *, fresh: bool, individuals: bool = False, progress: P
     # Any other attribute is unknown in the trial, and adds nothing unless a step fills it in.
     filled = [i for i, t in task.treatments.items() if (t.fill_mean or t.fill_mode) and i in task.predictors]
     model = train(task, result.options, stage(progress, 0.6, 0.7), dict.fromkeys([*best, *filled]))
-    estimates, misfits = _study(model, best, best[:MOST_DRAWN], stage(progress, 0.7, 0.9))
+    extents, estimates, misfits = _study(model, best, privacy, stage(progress, 0.7, 0.9))
+    sparse = [
+        index
+        for index in best
+        if gains[index] > 0 and not (index in extents and privacy.may_try(task, extents[index]))
+    ]
 
     cautions = (*about_data(run, findings, privacy), *about_model(said, misfits, related))
     sections = (
         question(task),
-        judgement(result, said),
+        judgement(result, said, warnings(run, privacy)),
         mistakes(setup, result, said, individuals),
-        matters(task, gains, ordered, estimates, privacy),
-        trial(model, best, privacy, stage(progress, 0.9, 1)),
+        matters(task, gains, ordered, estimates, sparse, privacy),
+        trial(model, setup.prepared, extents, privacy, stage(progress, 0.9, 1)),
         Section("cautions", "Cautions", cautions),
         method(setup, result, said, privacy, fresh, gain_in_bits(task, gains, ordered)),
     )
@@ -61,15 +68,18 @@ def make_report(run: Run, *, fresh: bool, individuals: bool = False, progress: P
 
 
 def _study(
-    model: Model, checked: list[int], drawn: list[int], progress: Progress
-) -> tuple[dict[int, Estimate], dict[str, Misfit]]:
-    estimates, misfits = {}, {}
-    for done, index in enumerate(checked):
-        progress(done / len(checked))
-        study = Study(model.task, index)
+    model: Model, indices: list[int], privacy: Privacy, progress: Progress
+) -> tuple[dict[int, Extent], dict[int, Estimate], dict[str, Misfit]]:
+    task, extents, misfits = model.task, {}, {}
+    estimates: dict[int, Estimate] = {}
+    for done, index in enumerate(indices):
+        progress(done / len(indices))
+        study = Study(task, index)
         if misfit := check_fit(model, index, study.tally):
-            misfits[model.task.table.attributes[index].name] = misfit
-        if index in drawn:
-            progress((done + 0.5) / len(checked))
-            estimates[index] = estimate(model, index, study.tally, study.layout())
-    return estimates, misfits
+            misfits[task.table.attributes[index].name] = privacy.misfit(task, index, misfit)
+        if extent := privacy.extent(model, index):
+            extents[index] = extent
+            if len(estimates) < MOST_DRAWN:
+                progress((done + 0.5) / len(indices))
+                estimates[index] = picture(model, study, extent)
+    return extents, estimates, misfits

@@ -1,22 +1,28 @@
 """The "try a case" panel: the model's evidence at every value that the reader can choose."""
 
 import math
+from itertools import dropwhile
 from typing import Any
 
 import numpy as np
 
 from nbgui.core.arrays import Floats, Ints
 from nbgui.core.bayes.model import Model
-from nbgui.core.data.dataset import Attribute
+from nbgui.core.bayes.task import Task
+from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.data.labels import label_rows
 from nbgui.core.formatting import counted
-from nbgui.core.insight.case import slider_range, typical_value
+from nbgui.core.insight.case import typical_value
 from nbgui.core.insight.explain import explain
 from nbgui.core.palette import class_colour
+from nbgui.core.reports.crowds import Extent, slider
 from nbgui.core.reports.page.blocks import Section, Text, Trial, short
-from nbgui.core.reports.page.curves import distinct_texts, round_values
+from nbgui.core.reports.page.curves import distinct_texts
 from nbgui.core.reports.page.outcome import largest
 from nbgui.core.reports.privacy import Privacy
+from nbgui.core.steps.columns import ColumnStep
+from nbgui.core.steps.conversions import ChangeType, convert
+from nbgui.core.steps.prepare import Prepared
 from nbgui.core.work import Progress
 
 MOST_CONTROLS = 8
@@ -27,20 +33,23 @@ _BUDGET = 40_000
 _DECIMALS = 8
 
 
-def trial(model: Model, indices: list[int], privacy: Privacy, progress: Progress) -> Section | None:
-    """`indices` are the attributes on offer, best first. The model may lack parts that add nothing."""
+def trial(
+    model: Model, prepared: Prepared, extents: dict[int, Extent], privacy: Privacy, progress: Progress
+) -> Section | None:
+    """`extents` are of the attributes on offer, best first. The model may lack parts that add nothing."""
     task, class_count = model.task, len(model.class_weights)
+    indices = [index for index, extent in extents.items() if privacy.may_try(task, extent)]
     indices = indices[: min(MOST_CONTROLS, _BUDGET // (class_count * _FEWEST_STOPS))]
     most = min(MOST_STOPS, _BUDGET // (class_count * max(1, len(indices))))
     # The evidence for a class with a row or two would give those rows away.
-    classes = np.flatnonzero(privacy.shown_labels(task.class_attribute) | (task.class_weights == 0))
+    classes = np.flatnonzero(privacy.shown_classes(task))
     if np.count_nonzero(task.class_weights[classes]) < 2:
         return None
     controls = {}
     for done, index in enumerate(indices):
         progress(done / len(indices))
-        if control := _control(model, index, classes, most, privacy):
-            controls[index] = control
+        if stops := _stops(task, index, extents[index], most, privacy):
+            controls[index] = _control(model, prepared, index, classes, stops)
     if not controls:
         return None
     # With one value unknown, the opening case is no row of the data.
@@ -73,13 +82,13 @@ def _note(unshown: int, classes: int, tiny_classes: int) -> str:
     return " ".join(sentence for sentence, applies in sentences.items() if applies)
 
 
-def _control(model: Model, index: int, classes: Ints, most: int, privacy: Privacy) -> dict[str, Any] | None:
+def _control(
+    model: Model, prepared: Prepared, index: int, classes: Ints, values: list[float]
+) -> dict[str, Any]:
     attribute = model.task.table.attributes[index]
-    typical, values = typical_value(attribute), _stops(attribute, most, privacy)
-    if typical is None or not values:
-        return None
-    labelled = attribute.kind.has_labels
-    *evidence, unknown = _plain(model.evidence(index, np.array([*values, math.nan]))[classes].T)
+    labelled, typical = attribute.kind.has_labels, typical_value(attribute) or 0.0
+    seen = values if labelled else _after_steps(prepared, index, values)
+    *evidence, unknown = _plain(model.evidence(index, np.append(seen, math.nan))[classes].T)
     return {
         "name": short(attribute.name),
         "slider": not labelled,
@@ -90,15 +99,35 @@ def _control(model: Model, index: int, classes: Ints, most: int, privacy: Privac
     }
 
 
-def _stops(attribute: Attribute, most: int, privacy: Privacy) -> list[float]:
-    if attribute.kind.has_labels:
+def _stops(task: Task, index: int, extent: Extent, most: int, privacy: Privacy) -> list[float]:
+    attribute = task.table.attributes[index]
+    if attribute.kind.has_labels and not attribute.missing.all():
         return list(
-            map(float, largest((label_rows(attribute) + 1.0) * privacy.shown_labels(attribute), most))
+            map(float, largest((label_rows(attribute) + 1.0) * privacy.shown_labels(task, index), most))
         )
-    if len(attribute.ranking.values) < 2:
+    if extent.slider is None:
         return []
-    span = slider_range(attribute)
-    return round_values(span.value(0), span.value(span.places), most, span.step)
+    stops = slider(attribute, extent.slider, most)
+    return [stops.value(place) for place in range(stops.places + 1)]
+
+
+def _after_steps(prepared: Prepared, index: int, numbers: list[float]) -> Floats:
+    """What the model would get if a new file held these numbers: a step may make one missing."""
+    steps = [
+        step
+        for step, outcome in zip(prepared.recipe.table_steps, prepared.outcomes, strict=False)
+        if isinstance(step, ColumnStep) and index in step.attributes and outcome.skipped_because is None
+    ]
+    column, kind = Attribute.numeric("", numbers), prepared.original.attributes[index].kind
+    if kind is Kind.DATE:  # The slider holds days, which only the later steps know.
+        steps = list(
+            dropwhile(lambda step: not (isinstance(step, ChangeType) and step.kind is Kind.NUMERIC), steps)
+        )
+    else:
+        column = convert(column, kind)
+    for step in steps:
+        column = step.change(column)
+    return column.values
 
 
 def _plain(logs: Floats) -> Any:

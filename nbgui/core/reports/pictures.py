@@ -1,0 +1,72 @@
+"""An attribute's picture for an audience: as much of it as privacy allows."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from nbgui.core.arrays import Bools, Floats
+from nbgui.core.bayes.model import Model
+from nbgui.core.bayes.options import Prior
+from nbgui.core.insight.densities.estimate import LINE_POINTS, Answers, Density, Estimate, Shares, estimate
+from nbgui.core.insight.densities.gallery import Study
+from nbgui.core.insight.densities.layout import Observed
+from nbgui.core.reports.crowds import Extent, Holders, Span, is_crowd, without_extremes
+
+
+def picture(model: Model, study: Study, extent: Extent) -> Estimate:
+    """Whatever lies outside the extent is taken out, so that no zoom or tooltip can reach it."""
+    task, index, classes = study.task, study.index, extent.classes
+    if not classes.all():
+        # Without a prior, a class that is not shown leads nowhere and dents no other's chances.
+        observed = replace(model.options, prior=Prior.OBSERVED)
+        model = replace(model, class_weights=model.priors * classes, options=observed)
+    if extent.axis is None:
+        layout = study.layout()
+    else:
+        inner = replace(task, table=task.table.with_attributes({index: without_extremes(task, index)}))
+        if layout := Study(inner, index).layout():
+            (low, high), values = extent.axis, task.table.attributes[index].values
+            beyond = int(np.count_nonzero((values < low) | (values > high)))
+            layout = replace(layout, span=extent.axis, beyond=beyond)
+    shown = estimate(model, index, study.tally, layout)
+    shown, kept = replace(shown, weights=shown.weights * classes), classes[:, None]
+    if isinstance(shown, Shares):
+        raw = np.where(kept, shown.raw, np.nan)
+        return replace(shown, counts=shown.counts * kept, raw=raw, smoothed=shown.smoothed * kept)
+    if not isinstance(shown, Density) or extent.axis is None:
+        return shown
+    return replace(
+        _cropped(shown, extent.axis, kept),
+        observed=_crowded_bars(shown.observed, Holders.of(task, index)),
+        columns=(),
+        kernels=None,
+        # Cuts in full would tell the values that they were worked out from.
+        bins=shown.bins if shown.bins and len(shown.bins.labels) == 1 else None,
+    )
+
+
+def _cropped(shown: Density, axis: Span, kept: Bools) -> Density:
+    inside = (axis[0] < shown.x) & (shown.x < axis[1])
+    # The points of a line gather at every class's values, also at those of one that is not shown.
+    even = not (kept.all() or shown.stepped)
+    x = np.linspace(*axis, LINE_POINTS) if even else np.r_[axis[0], shown.x[inside], axis[1]]
+
+    def crop(lines: Floats) -> Floats:
+        cropped = np.array([np.interp(x, shown.x, line) for line in lines])
+        if not even:  # A staircase has two heights at one x.
+            cropped[:, 1:-1] = lines[:, inside]
+        return cropped
+
+    old = shown.answers
+    first, last = old.at(axis[0]), old.at(axis[1])
+    own = slice(first, last + 1)
+    answers = Answers(
+        old.values[own].clip(*axis), old.bounds[first:last], old.densities[:, own] * kept, old.chances[:, own]
+    )
+    return replace(shown, x=x, curves=crop(shown.curves * kept), chances=crop(shown.chances), answers=answers)
+
+
+def _crowded_bars(observed: Observed, holders: Holders) -> Observed:
+    edges = np.append(np.nextafter(observed.edges[0], -np.inf), observed.edges[1:])
+    heights = observed.heights * is_crowd(holders.sums(edges))[:, 1:-1]
+    return Observed(observed.edges, heights, observed.rugs and tuple(rug[:0] for rug in observed.rugs))
