@@ -31,6 +31,7 @@ _PERSONAL_NAME = re.compile(
     r"|^(customer|client|patient|person|employee|student|user|member|account|owner)( (no|nr|number|code))?$"
 )
 _PERSONAL_LABEL = re.compile(r"\S@\S+\.\w|^([A-Za-z]:\\|\\\\|~?/[^/]+/)")  # An e-mail address or a path.
+_WITHHELD = Notice("A warning about this result quotes the data, so it is left out here.", grave=True)
 _QUOTING = (FilterRows, TreatAsMissing, MergeLabels)
 
 
@@ -154,7 +155,9 @@ class Privacy:
 
     def notices(self, notices: Sequence[Notice]) -> list[Notice]:
         """Those that a reader may see, without their advice to whoever works the program."""
-        return [replace(n, advice="") for n in notices if self.individuals or not n.quotes_cell]
+        shown = [replace(n, advice="") for n in notices if self.individuals or not n.quotes_cell]
+        withheld = not self.individuals and any(n.grave and n.quotes_cell for n in notices)
+        return shown + [_WITHHELD] * withheld
 
     def _without_values(self, step: Step, met: Dataset, table: Dataset) -> str | None:
         """None where the step's own description is safe. `table` has the final names."""

@@ -33,10 +33,7 @@ def about_data(run: Run, findings: tuple[Finding, ...], privacy: Privacy) -> lis
 
 def warnings(run: Run, privacy: Privacy) -> list[str]:
     """What changes the meaning of the headline figure, and so stands beside it."""
-    grave = [notice for notice in run.notices if notice.grave]
-    told = notes(grave, privacy)
-    withheld = "A warning about this figure quotes the data, so it is shown only in nbgui."
-    return told + [withheld] * (len(told) < len(grave))
+    return notes([notice for notice in run.notices if notice.grave], privacy)
 
 
 def notes(notices: Sequence[Notice], privacy: Privacy) -> list[str]:

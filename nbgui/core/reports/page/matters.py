@@ -130,7 +130,11 @@ def _gist(density: Density, drawn: list[int]) -> str:
         first, last = (
             f"{quoted(density.classes[at])} peaks near {about(x)}" for x, at in (peaks[0], peaks[-1])
         )
-        return f"At the low end {first}, and at the high end {last}." if peaks[0][0] < peaks[-1][0] else ""
+        return (
+            f"At the low end {first}, and at the high end {last}."
+            if about(peaks[0][0]) != about(peaks[-1][0])
+            else ""
+        )
     *leaders, final = (quoted(density.classes[at]) for at in density.leaders)
     if not leaders:
         return f"By itself, it leaves {final} the likeliest at every value."

@@ -46,7 +46,8 @@ def make_report(run: Run, *, fresh: bool, individuals: bool = False, progress: P
     sparse = [
         index
         for index in best
-        if gains[index] > 0 and not (index in extents and privacy.may_try(task, extents[index]))
+        if len(task.table.attributes[index].ranking.values) > 1
+        and not (index in extents and privacy.may_try(task, extents[index]))
     ]
 
     cautions = (*about_data(run, findings, privacy), *about_model(said, misfits, related))
