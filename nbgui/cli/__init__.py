@@ -1,9 +1,11 @@
 """The command line: arguments in, core calls out."""
 
 import argparse
+import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout, suppress
 from importlib import import_module
 from pathlib import Path
 
@@ -11,6 +13,8 @@ from nbgui import __version__
 from nbgui.cli.reading import add_read_arguments, read_options, with_option
 from nbgui.core.allocator import tune_allocator
 from nbgui.core.errors import UserError
+from nbgui.core.io.atomic import tidy_up_on
+from nbgui.core.io.guard import Guard, check_not_read
 
 # Each is a module here, with a register function. They load on demand, so that the window starts sooner.
 COMMANDS = ("evaluate", "predict", "report", "convert")
@@ -18,25 +22,60 @@ COMMANDS = ("evaluate", "predict", "report", "convert")
 
 def main(arguments: Sequence[str] | None = None) -> int:
     tune_allocator()
-    arguments = list(sys.argv[1:] if arguments is None else arguments)
-    if arguments and arguments[0] in COMMANDS:
-        parser = argparse.ArgumentParser(prog="nbgui")
-        import_module(f"nbgui.cli.{arguments[0]}").register(parser.add_subparsers())
-    else:
-        parser = _window_parser()
-    args = parser.parse_args(arguments)
+    tidy_up_on("SIGTERM", "SIGHUP")
     try:
-        return args.run(args) or 0
+        with _whole_output():
+            return _run(list(sys.argv[1:] if arguments is None else arguments))
     except UserError as error:
-        print("nbgui:", with_option(" ".join(str(error).splitlines()), error.option), file=sys.stderr)
+        problem = with_option(" ".join(str(error).splitlines()), error.option)
     except MemoryError:
-        print("nbgui: There is not enough memory for that.", file=sys.stderr)
-    except BrokenPipeError:
-        # The reader has left, as head does. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        problem = "There is not enough memory for that."
+    except BrokenPipeError:  # The reader has left, as head does.
+        return 1
+    except OSError as error:
+        problem = f"{error.filename or 'Cannot write the output'}: {error.strerror or error}."
     except KeyboardInterrupt:
         return 130
+    with suppress(OSError):
+        print("nbgui:", problem, file=sys.stderr)
     return 1
+
+
+def _run(arguments: list[str]) -> int:
+    if not (arguments and arguments[0] in COMMANDS):
+        return _open_window(_window_parser().parse_args(arguments))
+    parser = argparse.ArgumentParser(prog="nbgui")
+    import_module(f"nbgui.cli.{arguments[0]}").register(parser.add_subparsers())
+    args = parser.parse_args(arguments)
+    # A command reads every file that it is given, except its `output`.
+    files = {name: value for name, value in vars(args).items() if isinstance(value, Path)}
+    output = files.pop("output", None)
+    guard = Guard(files.values())
+    try:
+        if output:
+            check_not_read(output)  # Saving would refuse too, but only after all the work.
+        args.run(args)
+    finally:
+        guard.paths = ()
+    return 0
+
+
+@contextmanager
+def _whole_output() -> Iterator[None]:
+    """What is printed meanwhile arrives whole, or OSError is raised.
+
+    Python's own stream fails only at exit, or, if it is unbuffered, drops the rest of a partial write.
+    """
+    try:
+        descriptor = sys.stdout.fileno()
+    except (AttributeError, io.UnsupportedOperation):
+        descriptor = None
+    if descriptor is None:
+        yield
+        return
+    stream = os.fdopen(descriptor, "w", encoding=sys.stdout.encoding, errors=sys.stdout.errors, closefd=False)
+    with stream, redirect_stdout(stream):
+        yield
 
 
 def _window_parser() -> argparse.ArgumentParser:
@@ -54,7 +93,6 @@ def _window_parser() -> argparse.ArgumentParser:
     parser.add_argument("data", metavar="DATA", nargs="?", type=Path, help="a data file or project to open")
     parser.add_argument("--version", action="version", version=f"nbgui {__version__}")
     add_read_arguments(parser)
-    parser.set_defaults(run=_open_window)
     return parser
 
 

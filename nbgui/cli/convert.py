@@ -6,25 +6,27 @@ import argparse
 from pathlib import Path
 
 from nbgui.cli.reading import add_read_arguments, notify, read_options
-from nbgui.core.io.write import check_extension, check_not_read, write_file
+from nbgui.core.io.guard import check_not_read
+from nbgui.core.io.write import check_extension, write_file
 from nbgui.core.project import Project, read_any
+from nbgui.core.project.origins import files_behind
 
 
 def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
     about = "Save a data file as ARFF, CSV or XLSX."
     parser = commands.add_parser("convert", help=about, description=about)
     parser.add_argument("data", type=Path, metavar="DATA", help="the data file or project to read")
-    parser.add_argument("out", type=Path, metavar="OUT", help="the file to write: .arff, .csv or .xlsx")
+    parser.add_argument("output", type=Path, metavar="OUT", help="the file to write: .arff, .csv or .xlsx")
     add_read_arguments(parser)
     parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> None:
-    check_extension(args.out)
-    check_not_read(args.out, args.data)
+    check_extension(args.output)
     found = read_any(args.data, read_options(args))
     if isinstance(found, Project):
+        check_not_read(args.output, *files_behind([found.setup.source, found.setup.test_file], args.data))
         dataset, notices = found.setup.prepared.for_saving()
     else:
         dataset, notices = found.dataset, found.notices
-    notify((*notices, *write_file(dataset, args.out)))
+    notify((*notices, *write_file(dataset, args.output)))

@@ -12,6 +12,7 @@ import msgspec
 from nbgui.cli.model import add_model_arguments, add_test_arguments, load_setup
 from nbgui.cli.reading import notify
 from nbgui.core.bayes.model import train
+from nbgui.core.errors import UserError
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.runs import run_test
 from nbgui.core.reports.figures import figures, prediction_lists
@@ -50,5 +51,6 @@ def run(args: argparse.Namespace) -> None:
         output = msgspec.json.encode(answer | (prediction_lists(result) if args.predictions else {})) + b"\n"
     else:
         output = run_text(tested, train(result.task, result.options)).encode()
+    if sys.stdout is None:
+        raise UserError("Cannot write the output: it is closed.")
     sys.stdout.buffer.write(output)
-    sys.stdout.flush()

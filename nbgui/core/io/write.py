@@ -5,6 +5,7 @@ from pathlib import Path
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.errors import UserError
 from nbgui.core.io.atomic import replacing
+from nbgui.core.io.guard import check_not_read as check_not_read
 from nbgui.core.notice import Notice
 from nbgui.core.work import Progress, silent
 
@@ -14,12 +15,6 @@ EXTENSIONS = (".arff", ".csv", ".xlsx")
 def check_extension(path: Path) -> None:
     if path.suffix.lower() not in EXTENSIONS:
         raise UserError(f"Cannot save {path.name}: end its name with .arff, .csv or .xlsx.")
-
-
-def check_not_read(path: Path, *read: Path | None) -> None:
-    """What is written holds less than what was read: no other sheet, no title, no note."""
-    if path.exists() and any(other and other.exists() and path.samefile(other) for other in read):
-        raise UserError(f"Saving there would replace {path.name}, which was read. Choose another name.")
 
 
 def write_file(dataset: Dataset, path: Path, progress: Progress = silent) -> tuple[Notice, ...]:

@@ -9,18 +9,22 @@ import msgspec
 
 from nbgui.core.data.dataset import Attribute, Dataset
 from nbgui.core.evaluation.compare import Comparison
+from nbgui.core.evaluation.plan import Method
 from nbgui.core.evaluation.runs import Run, Setup
-from nbgui.core.io.atomic import replacing
+from nbgui.core.io.atomic import Stamp, replacing
 from nbgui.core.io.source import Source
-from nbgui.core.project import Project, manifest
+from nbgui.core.project import EXTENSION, Project, manifest
 from nbgui.core.project.archive import Members
 from nbgui.core.work import Progress, silent
 
 
-def save_project(project: Project, path: Path, progress: Progress = silent) -> None:
+def save_project(
+    project: Project, path: Path, progress: Progress = silent, known: Stamp | None = None
+) -> None:
+    """Raises ChangedOnDisk if the file there is no longer the version `known`."""
     packer = _Packer()
     contents = msgspec.to_builtins(packer.pack(project))
-    with replacing(path) as scratch, ZipFile(scratch, "w") as archive:
+    with replacing(path, EXTENSION, known) as scratch, ZipFile(scratch, "w") as archive:
         archive.writestr(ZipInfo(manifest.MANIFEST_NAME), json.dumps(contents))
         packer.members.write(archive, progress)
 
@@ -46,6 +50,8 @@ class _Packer:
 
     def _setup(self, setup: Setup) -> manifest.StoredSetup:
         recipe = setup.prepared.recipe
+        # Under any other test the window does not show the file, so its rows would be passed on unawares.
+        test_file = setup.test_file if setup.plan.method is Method.TEST_FILE else None
         return manifest.StoredSetup(
             self._source_number(setup.source),
             recipe.target,
@@ -53,7 +59,7 @@ class _Packer:
             cast(Any, recipe.learned_steps),
             setup.options,
             setup.plan,
-            None if setup.test_file is None else self._source_number(setup.test_file),
+            None if test_file is None else self._source_number(test_file),
         )
 
     def _run(self, run: Run) -> manifest.StoredRun:

@@ -5,6 +5,7 @@ import csv
 import random
 import zipfile
 from dataclasses import replace
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ import pytest
 from nbgui.cli import convert
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.errors import Cancelled, UserError
-from nbgui.core.io.atomic import replacing
+from nbgui.core.io.atomic import ChangedOnDisk, replacing, stamp
 from nbgui.core.io.formulas import spreadsheet_safe
 from nbgui.core.io.read import read_file
 from nbgui.core.io.write import write_file
@@ -135,3 +136,35 @@ def test_convert_takes_the_reading_options(tmp_path, capsys):
         "Column 3": ["7", "7"],
     }
     assert "Skipped 1 row" in capsys.readouterr().err
+
+
+def test_a_sheet_is_well_formed_whatever_the_text_and_width(tmp_path):
+    texts = ["a\x01b", "_x0041_", "a\r\nb", "<&>]]>", "😀\ufffe"]
+    wide = [Attribute.nominal(f"c{number}", texts) for number in range(703)]
+    write_file(Dataset("d", tuple(wide)), tmp_path / "a.xlsx")
+    with zipfile.ZipFile(tmp_path / "a.xlsx") as archive:
+        parts = {name: ElementTree.fromstring(archive.read(name)) for name in archive.namelist()}
+    cells = parts["xl/worksheets/sheet1.xml"].findall(".//{*}c")
+    assert [cells[at].get("r") for at in (25, 26, 701, 702, -1)] == ["Z1", "AA1", "ZZ1", "AAA1", "AAA6"]
+    assert ["".join(cell.itertext()) for cell in cells[703::703]] == [
+        "a_x0001_b",
+        "_x005F_x0041_",
+        "a_x000D_\nb",
+        "<&>]]>",
+        "😀_xFFFE_",
+    ]
+
+
+def test_a_file_that_changes_during_the_save_is_kept(tmp_path):
+    (path := tmp_path / "a.csv").write_text("old")
+    with pytest.raises(ChangedOnDisk), replacing(path, known=stamp(path)) as scratch:
+        scratch.write_text("ours")
+        path.write_text("theirs")
+    assert [found.read_text() for found in tmp_path.iterdir()] == ["theirs"]
+
+
+def test_saving_keeps_a_files_permissions(tmp_path):
+    (path := tmp_path / "a.csv").touch(0o600)
+    with replacing(path) as scratch:
+        scratch.write_text("new")
+    assert (path.read_text(), path.stat().st_mode & 0o777) == ("new", 0o600)

@@ -1,28 +1,22 @@
 """Writing CSV and XLSX."""
 
-import math
 import re
-from collections.abc import Callable
-from contextlib import suppress
-from datetime import timedelta
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
 
 import numpy as np
 
 from nbgui.core.arrays import Floats
-from nbgui.core.data.dataset import EPOCH, Attribute, Dataset, Kind
+from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import listed, quoted
 from nbgui.core.io.formulas import spreadsheet_safe
 from nbgui.core.io.output import Spelled, iso_dates, spelled, write_lines
 from nbgui.core.io.table.numbers import BLANKS
+from nbgui.core.io.table.sheet_writer import write_sheet
 from nbgui.core.work import Progress
 
 _NEEDS_QUOTES = re.compile(r"""[,;|"'\t\r\n]""")
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS = 1_048_575, 16_384, 32_767
-_FIRST_SHEET_DATE = -2_203_891_200_000  # 1 March 1900: Excel's calendar is wrong before it.
 
 
 def write_csv(dataset: Dataset, path: Path, progress: Progress) -> list[str]:
@@ -34,29 +28,8 @@ def write_csv(dataset: Dataset, path: Path, progress: Progress) -> list[str]:
 
 
 def write_xlsx(dataset: Dataset, path: Path, progress: Progress) -> list[str]:
-    import xlsxwriter
-
     _check_fits_sheet(dataset)
-    with TemporaryDirectory() as scratch:
-        book = xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
-        sheet, bold = book.add_worksheet("Data"), book.add_format({"bold": True})
-        try:
-            sheet.freeze_panes(1, 0)
-            for column, attribute in enumerate(dataset.attributes):
-                sheet.set_column(column, column, 20 if attribute.kind is Kind.DATE else 12)
-                _write_text(sheet, 0, column, attribute.name, bold)
-            writers = [_cell_writer(book, sheet, column, a) for column, a in enumerate(dataset.attributes)]
-            for row in range(dataset.row_count):
-                if row % max(1, 2_000 // len(writers)) == 0:
-                    progress(row / dataset.row_count)
-                for write in writers:
-                    write(row)
-            book.close()
-        except xlsxwriter.exceptions.FileCreateError as error:
-            raise error.args[0] from None
-        finally:
-            with suppress(OSError):
-                sheet.row_data_fh.close()  # Windows cannot delete the scratch folder while this is open.
+    write_sheet(dataset, path, progress)
     return _losses(dataset, "XLSX")
 
 
@@ -82,41 +55,6 @@ def _check_fits_sheet(dataset: Dataset) -> None:
                 f"{quoted(attribute.name)} has text longer than the {_CELL_CHARACTERS:,} characters "
                 "that a cell holds. Save as CSV or ARFF."
             )
-
-
-def _cell_writer(book: Any, sheet: Any, column: int, attribute: Attribute) -> Callable[[int], None]:
-    values, missing = attribute.values, attribute.missing
-    if attribute.kind is Kind.DATE:
-        timed = (values[~missing] % 86_400_000).any()
-        style = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss" if timed else "yyyy-mm-dd"})
-
-    def write(row: int) -> None:
-        value = values[row].item()
-        if missing[row]:
-            return
-        if attribute.kind is Kind.NUMERIC and math.isfinite(value):
-            sheet.write_number(row + 1, column, _Exact(value))
-        elif attribute.kind is Kind.DATE and value >= _FIRST_SHEET_DATE:
-            sheet.write_datetime(row + 1, column, EPOCH + timedelta(milliseconds=value), style)
-        else:
-            _write_text(sheet, row + 1, column, attribute.value_text(value) or "")
-
-    return write
-
-
-def _write_text(sheet: Any, row: int, column: int, text: str, style: Any = None) -> None:
-    if text.startswith("<r>") and text.endswith("</r>"):
-        # XlsxWriter would take this for its own markup of rich text, and not escape it.
-        sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:])
-    else:
-        sheet.write_string(row, column, text, style)
-
-
-class _Exact(float):
-    """XlsxWriter formats numbers to 16 digits, and a float can need 17."""
-
-    def __format__(self, spec: str) -> str:
-        return repr(float(self))
 
 
 def _losses(dataset: Dataset, form: str) -> list[str]:
