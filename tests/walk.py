@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QGraphicsView,
     QHeaderView,
     QLineEdit,
+    QMessageBox,
     QSlider,
     QWidget,
 )
@@ -22,11 +23,15 @@ from shiboken6 import isValid
 
 from nbgui.core.bundled import sample_path
 from nbgui.core.evaluation.evaluate import Result
+from nbgui.core.io.read import read_file
+from nbgui.core.project.load import load_project
 from nbgui.core.reports.verdict import verdict
+from nbgui.core.steps.columns import Rename
 from nbgui.gui.widgets import dialogs
 from nbgui.gui.widgets.job_view import JobView
 from nbgui.gui.widgets.picture import Picture
-from tests.driving import settle, shown, texts_on_screen
+from tests.driving import click, find_button, settle, shown, texts_on_screen
+from tests.gate import Gate
 
 SAMPLES = ["iris", "weather.nominal", "weather.numeric", "labor", "glass", "diabetes", "contact-lenses"]
 KEYS = ["Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+R", "Ctrl+R", "Ctrl+Z", "Ctrl+Shift+Z", "Esc", "Ctrl+S", "Ctrl+O"]
@@ -41,6 +46,7 @@ ARROWS = [
 CONTROLS = (
     QAbstractButton,
     QComboBox,
+    QMessageBox,
     QSlider,
     QAbstractSpinBox,
     QLineEdit,
@@ -53,6 +59,8 @@ AVOIDED = {"Present", "Report", "New to Naive Bayes?"}
 TYPED = ["0", "2", "5.5", "1, 3", "-1e9", "e", "<b>", " "]
 ARRANGING = {"Cheapest", "Play", "Pause", "Back to no rows", "One row back", "One row on"}
 MOST_RUNS = 6
+# How far Undo and Redo are tried after an interruption.
+DEPTH = 3
 
 
 class Walk:
@@ -60,6 +68,7 @@ class Walk:
         self.window, self.workspace, self.random = window, window.workspace, random.Random(seed)
         self.project, self.log = folder / "walk.nbgui", []
         self._arranged = False
+        self._gate = Gate.before_steps(patch)
         patch(dialogs, "ask_open_path", lambda *_: self._some_file())
         patch(dialogs, "ask_save_path", lambda *asked: folder / f"walk{next(iter(asked[-1]))}")
 
@@ -71,6 +80,8 @@ class Walk:
             self._use_control(open_dialogs[-1])
         elif len(self.workspace.runs) > MOST_RUNS:
             self.workspace.delete_run(self.random.choice(self.workspace.runs))
+        elif roll > 0.94 and self.workspace.source is not None:
+            self.random.choice([self.stop_steps, self.fail_steps, self.close_in_mid_job])()
         elif roll < 0.2:
             self.log.append(keys := self.random.choice(KEYS))
             self.window.activateWindow()
@@ -113,6 +124,103 @@ class Walk:
         assert not stale or moving or stopped or typed & changed or self._arranged, stale
         self._arranged = False
 
+    def stop_steps(self):
+        self.log.append("Stop the steps")
+        self._interrupt(self.workspace.jobs.stop)
+
+    def fail_steps(self):
+        self.log.append("Fail the steps")
+        self._interrupt(self._gate.fail)
+
+    def close_in_mid_job(self):
+        """The user thinks better of it, and neither the step nor the file that is being saved is lost."""
+        self.log.append("Close in mid-job")
+        if not self._calm():
+            return
+        before, saving = self.workspace.recipe, self.random.random() < 0.6
+        with self._gate:
+            name = self._rename()
+            (self.window.files.save_data if saving else self.workspace.run)()
+            written = self.workspace.jobs.writing
+            assert not self.window.close()
+            if saving and self.random.random() < 0.5:
+                self._answer("Don’t close")
+        settle(self.workspace)
+        if shown(self.window, QMessageBox):
+            self._answer("Cancel")
+        assert self.window.isVisible()
+        assert self.workspace.prepared.table.attributes[0].name == name
+        if saving:
+            assert read_file(written[0]).dataset.attributes[0].name == name
+        self.workspace.history.undo()
+        assert self.workspace.recipe == before
+
+    def finish(self):
+        """Close for good while a step is being applied, and save on the way out."""
+        while not self._calm():
+            self.step()
+        with self._gate:
+            self._rename()
+            asked = self.workspace.recipe
+            self.window.close()
+            self._answer("Save")
+            if shown(self.window, QMessageBox):
+                self._answer("Include them")
+        settle(self.workspace)
+        assert not self.window.isVisible()
+        assert load_project(self.project).setup.prepared.recipe == asked
+
+    def _calm(self):
+        """Let the jobs finish. False if something then waits for an answer."""
+        settle(self.workspace)
+        return not (QApplication.activePopupWidget() or shown(self.window, QDialog))
+
+    def _interrupt(self, end):
+        """Afterwards, Undo and Redo lead where they did when the window last showed what was asked for."""
+        if not self._calm():
+            return
+        workspace, history = self.workspace, self.workspace.history
+        with self._gate:
+            expected = self._timeline()
+            for _ in range(self.random.randint(0, 4)):
+                runs = workspace.runs
+                self.random.choice([history.undo, history.undo, history.redo, self._rename])()
+                if workspace.recipe == workspace.prepared.recipe:
+                    expected = self._timeline()
+                elif workspace.runs != runs:
+                    return  # A result has come or gone meanwhile, which rightly stays.
+            if workspace.recipe == workspace.prepared.recipe:
+                self._rename()
+            end()
+            settle(workspace)
+        assert self._timeline() == expected
+        self.check()
+
+    def _timeline(self):
+        """The state now, and those that Undo and Redo lead to. It ends where it began."""
+        workspace, history = self.workspace, self.workspace.history
+
+        def explore(offered, go, back):
+            states = []
+            while offered() and len(states) < DEPTH:
+                text = offered()
+                go()
+                states.append((text, workspace.recipe, workspace.runs))
+            for _ in states:
+                back()
+            return states
+
+        undo = explore(history.undoText, history.undo, history.redo)
+        return workspace.recipe, undo, explore(history.redoText, history.redo, history.undo)
+
+    def _rename(self):
+        """A step that no state so far has had."""
+        self.workspace.add_step(Rename(0, name := f"n{self.random.getrandbits(48):x}"))
+        return name
+
+    def _answer(self, text):
+        click(find_button(shown(self.window, QMessageBox)[-1], text))
+
     def _some_file(self):
         reopen = self.project.exists() and self.random.random() < 0.3
         return self.project if reopen else sample_path(self.random.choice(SAMPLES))
@@ -152,6 +260,6 @@ class Walk:
             point = QPoint(self.random.randint(0, area.width()), self.random.randint(0, area.height()))
             QTest.mouseMove(area, point)
             # Each QTest call lets jobs finish, which can hide the control. No user could click it then.
-            for click in (QTest.mouseClick, QTest.mouseDClick)[: 1 + (self.random.random() < 0.3)]:
+            for act in (QTest.mouseClick, QTest.mouseDClick)[: 1 + (self.random.random() < 0.3)]:
                 if isValid(area) and area.isVisible():
-                    click(area, Qt.MouseButton.LeftButton, pos=point)
+                    act(area, Qt.MouseButton.LeftButton, pos=point)

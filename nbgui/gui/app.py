@@ -1,12 +1,12 @@
 """Starting the window."""
 
-import signal
 import sys
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from nbgui.core.io.atomic import tidy_up_on
 from nbgui.core.io.source import ReadOptions
 from nbgui.gui import theme
 from nbgui.gui.icons import application_icon
@@ -41,7 +41,7 @@ def report_exceptions(window: MainWindow) -> None:
 def launch(data: Path | None, options: ReadOptions) -> int:
     window = create_window()
     report_exceptions(window)
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler would wait for Qt's loop to end.
+    tidy_up_on("SIGINT")  # Python's own handler would raise in some slot, and the window would live on.
     QApplication.processEvents()
     window.files.offer_recovery()
     if data is None:

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -35,6 +36,11 @@ class _Job:
     failed: Callable[[UserError], object] | None
     stopped: Callable[[], object] | None
 
+    @property
+    def output(self) -> Path | None:
+        last = self.key[-1] if isinstance(self.key, tuple) else None
+        return last if isinstance(last, Path) else None
+
 
 @dataclass(eq=False)
 class _Ticket:
@@ -61,11 +67,14 @@ class Jobs(QObject):
 
     A labelled job shows in the status bar and answers to Stop. An unlabelled one is a quiet refresh of
     a view, and never waits behind a labelled one. Work must not touch widgets.
+
+    A job that saves a file has a key such as ("export", path), and closing the window waits for it.
     """
 
     activity = Signal(object)  # The newest labelled job's Activity, or None when there is none.
     problem = Signal(object)  # A UserError from a job without a `failed` handler.
     crashed = Signal(object)  # Any other exception.
+    wrote = Signal(bool)  # A job that saves a file has ended, and whether it succeeded.
     _finished = Signal(object)
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -116,6 +125,17 @@ class Jobs(QObject):
         for job in dropped:
             if job.stopped:
                 job.stopped()
+            if job.output:
+                self.wrote.emit(False)
+
+    def stop_writing(self) -> None:
+        self._drop(lambda job: job.output is not None)
+        self._announce()
+
+    @property
+    def writing(self) -> list[Path]:
+        """The files that are being saved."""
+        return [job.output for job in self._jobs.values() if job.output]
 
     def running(self, key: Hashable) -> bool:
         return any(job.key == key for job in self._jobs.values())
@@ -168,6 +188,8 @@ class Jobs(QObject):
             if job.stopped:
                 job.stopped()
             self.crashed.emit(error)
+        if job.output:
+            self.wrote.emit(error is None)
 
     def _announce(self) -> None:
         shown = [Activity(job.label, ticket.share) for ticket, job in self._jobs.items() if job.label]

@@ -1,6 +1,7 @@
 """The main window: it holds the pages, and passes the user's wishes on."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
@@ -14,6 +15,7 @@ from nbgui.gui.class_fix import remedies
 from nbgui.gui.shell.data_page import DataPage
 from nbgui.gui.shell.files import Files
 from nbgui.gui.shell.menus import Menus
+from nbgui.gui.shell.questions import ask_to_save, wait_for_saving
 from nbgui.gui.shell.recent import recent_files
 from nbgui.gui.shell.status import StatusBar
 from nbgui.gui.shell.welcome import WelcomePage
@@ -90,9 +92,14 @@ class MainWindow(QMainWindow):
         dialogs.show_problem(self, f"nbgui {__version__}\n\n{about}")
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.workspace.jobs.writing:
+            event.ignore()
+            wait_for_saving(self, self.workspace.jobs, self.close)
+            return
         if self.files.document.unsaved and not self._may_close:
             event.ignore()
-            self.files.offer_saving(True, "closing", self._close_now)
+            # Closing starts afresh after the save, since the work can change while it is being saved.
+            ask_to_save(self, "closing", partial(self.files.save, self.close), self._close_now)
             return
         QSettings().setValue(GEOMETRY_SETTING, self.saveGeometry())
         self.hide()
@@ -126,6 +133,7 @@ class MainWindow(QMainWindow):
     def _close_now(self) -> None:
         self._may_close = True
         self.close()
+        self._may_close = False
 
     def _show_data(self) -> None:
         if self.data_page is None:

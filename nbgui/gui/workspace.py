@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.data.dataset import Kind
@@ -24,6 +23,7 @@ from nbgui.core.steps.prepare import Prepared, prepare
 from nbgui.core.steps.recipe import Recipe
 from nbgui.core.work import Progress, stage
 from nbgui.gui.focus import Focus
+from nbgui.gui.history import Change, History
 from nbgui.gui.jobs import Jobs
 from nbgui.gui.warm_up import load_libraries
 
@@ -31,18 +31,6 @@ from nbgui.gui.warm_up import load_libraries
 KEPT_STATES = 4
 # Telling whether a class is coded sorts it, on the window's thread.
 MOST_ROWS_JUDGED = 2_000_000
-
-
-class _Change(QUndoCommand):
-    def __init__(self, text: str, redo: Callable[[], object], undo: Callable[[], object]) -> None:
-        super().__init__(text.replace("&", "&&").replace("\n", " "))
-        self._redo, self._undo = redo, undo
-
-    def redo(self) -> None:
-        self._redo()
-
-    def undo(self) -> None:
-        self._undo()
 
 
 class Workspace(QObject):
@@ -60,7 +48,7 @@ class Workspace(QObject):
         self.jobs = jobs or Jobs(self)
         self.jobs.problem.connect(self.problem)
         self.focus = Focus(self)
-        self.history = QUndoStack(self)
+        self.history = History(self, lambda: self.prepared is None or self.prepared.recipe == self.recipe)
         self.source: Source | None = None
         # The recipe is what was asked for; `prepared` catches up with it in the worker.
         self.recipe = Recipe(0)
@@ -74,7 +62,6 @@ class Workspace(QObject):
 
     def close(self) -> None:
         self.jobs.shutdown()
-        self.history.blockSignals(True)  # It would signal once more while it is being destroyed.
 
     # Data
 
@@ -87,8 +74,12 @@ class Workspace(QObject):
         label: str,
         done: Callable[[], object] = lambda: None,
         failed: Callable[[UserError], object] | None = None,
+        confirm: Callable[[Callable[[], None]], object] = lambda take: take(),
     ) -> None:
-        """The open work stays until the reading has succeeded. A data file keeps the list of results."""
+        """The open work stays until the reading has succeeded, and `confirm` has called what it is given.
+
+        A data file keeps the list of results.
+        """
 
         def work(progress: Progress) -> Setup | Project:
             load_libraries()
@@ -98,7 +89,9 @@ class Workspace(QObject):
             self._take(found if isinstance(found, Project) else Project(found, self.runs))
             done()
 
-        self.jobs.submit("open", work, take, label=label, failed=failed)
+        self.jobs.submit(
+            "open", work, lambda found: confirm(partial(take, found)), label=label, failed=failed
+        )
 
     def _take(self, project: Project) -> None:
         for key in ("prepare", "run", "test file"):
@@ -151,7 +144,9 @@ class Workspace(QObject):
         """One change that can be undone, which `text` names in the Edit menu."""
         if recipe != self.recipe:
             self.history.push(
-                _Change(text, partial(self._follow, recipe), partial(self._follow, self.recipe))
+                Change(
+                    text, partial(self._follow, recipe), partial(self._follow, self.recipe), of_recipe=True
+                )
             )
 
     def _follow(self, recipe: Recipe) -> None:
@@ -191,7 +186,8 @@ class Workspace(QObject):
 
     def _abandon_steps(self) -> None:
         assert self.prepared is not None
-        self.change_recipe(self.prepared.recipe, "Stop applying the steps")
+        self.history.return_to_settled()
+        self._follow(self.prepared.recipe)
 
     # Options
 
@@ -242,7 +238,7 @@ class Workspace(QObject):
     def rename_run(self, run: Run, name: str) -> None:
         renamed = replace(run, name=name)
         self.history.push(
-            _Change(
+            Change(
                 "Rename a result",
                 partial(self._swap_run, run, renamed),
                 partial(self._swap_run, renamed, run),
@@ -255,7 +251,7 @@ class Workspace(QObject):
         def restore() -> None:
             self._insert_run(run, len(self.runs) - older)
 
-        self.history.push(_Change(f"Delete {run.name}", partial(self._remove_run, run), restore))
+        self.history.push(Change(f"Delete {run.name}", partial(self._remove_run, run), restore))
 
     def restore_settings(self, run: Run) -> None:
         """Its options and test; its steps and class too, if it was made from the open data."""

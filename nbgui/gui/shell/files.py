@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TypeGuard
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
 from nbgui.core.errors import UserError
+from nbgui.core.io.atomic import ChangedOnDisk, Stamp, stamp
 from nbgui.core.io.read import AUTOMATIC, EXTENSIONS, read_pasted
 from nbgui.core.io.source import AmbiguousTable, ReadOptions, Source
 from nbgui.core.io.write import write_file
@@ -17,7 +19,7 @@ from nbgui.core.work import Progress, stage
 from nbgui.gui.read_dialog import ReadDialog
 from nbgui.gui.shell import recent
 from nbgui.gui.shell.document import Document
-from nbgui.gui.shell.questions import ask_about_earlier_data, ask_to_save
+from nbgui.gui.shell.questions import Act, ask_about_changed_file, ask_about_earlier_data, ask_to_save
 from nbgui.gui.shell.recovery import Recovery, Shelf, abandoned_shelf
 from nbgui.gui.widgets import dialogs
 from nbgui.gui.widgets.dialogs import DATA_FORMATS
@@ -25,6 +27,10 @@ from nbgui.gui.widgets.messages import MessageBar
 from nbgui.gui.workspace import Workspace
 
 NOTICES_SHOWN = 2
+
+
+def _is_project(data: Path | str) -> TypeGuard[Path]:
+    return isinstance(data, Path) and is_project(data)
 
 
 class Files(QObject):
@@ -63,9 +69,7 @@ class Files(QObject):
 
     def open(self, data: Path | str, options: ReadOptions = AUTOMATIC) -> None:
         """A file, or pasted text."""
-        replaces_results = isinstance(data, Path) and is_project(data)
-        at_stake = self.document.unsaved if replaces_results else self.document.unsaved_data
-        self.offer_saving(at_stake, "opening other data", partial(self._read, data, options))
+        self._offer_saving(_is_project(data), "opening other data", partial(self._read, data, options))
 
     def change_reading(self) -> None:
         if self.origin is not None:
@@ -108,7 +112,9 @@ class Files(QObject):
         read = self._workspace.source.options
         # Only a table has a header row, and only a workbook a sheet.
         own = ".arff" if read.header_row is None else ".csv" if read.sheet is None else ".xlsx"
-        if not (path := self._ask_path("Save data as", {own: DATA_FORMATS[own], **DATA_FORMATS})):
+        if not (
+            path := self._ask_path("Save data as", {own: DATA_FORMATS[own], **DATA_FORMATS}, " prepared")
+        ):
             return
         set_up = self._workspace.setup()
 
@@ -123,47 +129,74 @@ class Files(QObject):
 
         self._workspace.jobs.submit(("save", path), write, done, label=f"Saving {path.name}")
 
-    def offer_saving(self, at_stake: bool, doing: str, proceed: Callable[[], object]) -> None:
-        if at_stake:
-            ask_to_save(self._window, doing, partial(self.save, proceed), proceed)
+    def _offer_saving(
+        self, results_too: bool, doing: str, proceed: Callable[[object], object], given_up: object = None
+    ) -> None:
+        """Ask if work other than that `given_up` would be lost. `proceed` gets what is given up by then."""
+        at_stake = self.document.at_stake(results_too)
+        if at_stake in (None, given_up):
+            proceed(at_stake)
         else:
-            proceed()
+            # The work can change while it is being saved.
+            again = partial(self._offer_saving, results_too, doing, proceed)
+            ask_to_save(self._window, doing, partial(self.save, again), partial(proceed, at_stake))
 
-    def _save_to(self, path: Path, then: Callable[[], object]) -> None:
+    def _save_to(self, path: Path, then: Act, overrule: bool = False) -> None:
+        source = self._workspace.source
+
         def saved() -> None:
             recent.remember(path)
             then()
 
+        def failed(error: UserError) -> None:
+            if isinstance(error, ChangedOnDisk) and self._workspace.source is source:
+                replace = partial(self._save_to, path, then, overrule=True)
+                ask_about_changed_file(self._window, path, partial(self.save_as, then), replace)
+            else:
+                self._workspace.problem.emit(error)
+
         def save(with_earlier_data: bool) -> None:
             self.document.decide(with_earlier_data)
-            self.document.save(path, saved)
+            self.document.save(path, saved, failed, overrule)
 
         if earlier := self.document.undecided_sources():
             ask_about_earlier_data(self._window, earlier, partial(save, False), partial(save, True))
         else:
-            self.document.save(path, saved)
+            save(False)
 
-    def _ask_path(self, title: str, formats: dict[str, str]) -> Path | None:
+    def _ask_path(self, title: str, formats: dict[str, str], ending: str = "") -> Path | None:
         assert self._workspace.source is not None
-        return dialogs.ask_save_path(self._window, title, self._workspace.source.dataset.name, formats)
+        return dialogs.ask_save_path(
+            self._window, title, self._workspace.source.dataset.name + ending, formats
+        )
 
-    def _read(self, data: Path | str, options: ReadOptions) -> None:
+    def _read(self, data: Path | str, options: ReadOptions, given_up: object) -> None:
         read: Callable[[Progress], Source | Project]
         if isinstance(data, Path):
             data = data.absolute()
             read, label = partial(read_any, data, options), f"Opening {data.name}"
         else:
             read, label = partial(read_pasted, data, options), "Reading the pasted table"
-        self._workspace.open(
-            read, label, partial(self._opened, data, options), partial(self._refused, data, options)
-        )
+        version = stamp(data) if _is_project(data) else None
 
-    def _opened(self, data: Path | str, options: ReadOptions) -> None:
+        def confirm(take: Act) -> None:
+            def proceed(given_up: object) -> None:
+                if _is_project(data) and stamp(data) != version:  # It has been saved since it was read.
+                    self._read(data, options, given_up)
+                else:
+                    take()
+
+            self._offer_saving(_is_project(data), "opening other data", proceed, given_up)
+
+        opened = partial(self._opened, data, options, version)
+        self._workspace.open(read, label, opened, partial(self._refused, data, options, given_up), confirm)
+
+    def _opened(self, data: Path | str, options: ReadOptions, version: Stamp | None) -> None:
         self._messages.clear()
         if isinstance(data, Path):
             recent.remember(data)
-        if isinstance(data, Path) and is_project(data):
-            self.document.attach(data)
+        if _is_project(data):
+            self.document.attach(data, version)
             self._set_origin(None)
         else:
             self._set_origin((data, options))
@@ -171,11 +204,10 @@ class Files(QObject):
         if self._messages.isHidden():
             self.offer_recovery()
 
-    def _refused(self, data: Path | str, options: ReadOptions, error: UserError) -> None:
+    def _refused(self, data: Path | str, options: ReadOptions, given_up: object, error: UserError) -> None:
         def choose(reason: str = str(error)) -> None:
-            ReadDialog(
-                self._window, self._workspace.jobs, data, options, partial(self._read, data), reason
-            ).open()
+            again = partial(self._read, data, given_up=given_up)
+            ReadDialog(self._window, self._workspace.jobs, data, options, again, reason).open()
 
         if isinstance(error, AmbiguousTable):
             choose()
@@ -196,9 +228,14 @@ class Files(QObject):
             self._move_on()
             self._set_origin(None)
 
-        read = partial(read_any, shelf.copy, AUTOMATIC)
-        restore = partial(self._workspace.open, read, "Recovering the work", recovered)
-        self.offer_saving(self.document.unsaved, "recovering the earlier work", restore)
+        def restore(given_up: object) -> None:
+            read = partial(read_any, shelf.copy, AUTOMATIC)
+            self._workspace.open(
+                read, "Recovering the work", recovered, confirm=lambda take: offer(lambda _: take(), given_up)
+            )
+
+        offer = partial(self._offer_saving, True, "recovering the earlier work")
+        offer(restore)
 
     def _discard(self, shelf: Shelf) -> None:
         shelf.discard()

@@ -67,12 +67,12 @@ class Menus:
 
     def _edit(self, menu: QMenu) -> None:
         history = self._window.workspace.history
-        undo, redo = history.createUndoAction(menu, "&Undo"), history.createRedoAction(menu, "&Redo")
-        undo.setShortcut("Ctrl+Z")
+        undo = self._add(menu, "&Undo", history.undo, "Ctrl+Z", "undo")
+        redo = self._add(menu, "&Redo", history.redo, picture="redo")
         redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
-        undo.setIcon(icon("undo"))
-        redo.setIcon(icon("redo"))
-        menu.addActions([undo, redo])
+        for action, changed in ((undo, history.undoTextChanged), (redo, history.redoTextChanged)):
+            changed.connect(partial(_name_change, action, action.text()))
+            action.setEnabled(False)
         menu.addSeparator()
         self._add(menu, "&Paste a table", self._window.files.paste, "Ctrl+V", "paste")
 
@@ -125,6 +125,11 @@ class Menus:
         for action in self._for_data:
             action.setEnabled(self._window.workspace.source is not None)
         self._change.setEnabled(self._window.files.changeable)
+
+
+def _name_change(action: QAction, verb: str, text: str) -> None:
+    action.setText(f"{verb} {text}".strip())
+    action.setEnabled(bool(text))
 
 
 def _choose_theme(mode: theme.Mode) -> None:

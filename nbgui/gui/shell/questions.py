@@ -1,12 +1,14 @@
 """The questions that keep work from being lost, and data from being passed on unawares."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from nbgui.core.formatting import listed, quoted
 from nbgui.core.io.source import Source
+from nbgui.gui.jobs import Jobs
 
 Answer = QMessageBox.StandardButton
 Act = Callable[[], object]
@@ -31,15 +33,51 @@ def ask_about_earlier_data(window: QWidget, sources: list[Source], leave_out: Ac
     )
 
 
-def _ask(window: QWidget, question: str, detail: str, answers: dict[Answer, tuple[str, Act]]) -> None:
-    """The first answer is the default, and Cancel does nothing. It does not block."""
+def ask_about_changed_file(window: QWidget, path: Path, save_as: Act, replace: Act) -> None:
+    _ask(
+        window,
+        f"{path.name} has been changed by another window or program.",
+        "Replacing it erases those changes. Another name keeps both versions.",
+        {Answer.Save: ("Save under another name…", save_as), Answer.Yes: ("Replace it", replace)},
+    )
+
+
+def wait_for_saving(window: QWidget, jobs: Jobs, close: Act) -> None:
+    """If a file cannot be saved, the window stays open to say so."""
+
+    def give_up() -> None:
+        jobs.stop_writing()
+        close()
+
+    def wrote(succeeded: bool) -> None:
+        if not (succeeded and jobs.writing):
+            box.reject()
+            if succeeded:
+                close()
+
+    box = _ask(
+        window,
+        f"Still saving {listed([path.name for path in jobs.writing])}.",
+        "nbgui will close as soon as that is done.",
+        {Answer.Abort: ("Stop saving and close", give_up)},
+        safe=False,
+    )
+    box.button(Answer.Cancel).setText("Don’t close")
+    jobs.wrote.connect(wrote)
+    box.finished.connect(lambda: jobs.wrote.disconnect(wrote))
+
+
+def _ask(
+    window: QWidget, question: str, detail: str, answers: dict[Answer, tuple[str, Act]], safe: bool = True
+) -> QMessageBox:
+    """The first answer is the default if it is `safe`, and Cancel does nothing. It does not block."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, "nbgui", question, Answer.Cancel, window)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setInformativeText(detail)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     for answer, (text, _) in answers.items():
         box.addButton(answer).setText(text)
-    box.setDefaultButton(next(iter(answers)))
+    box.setDefaultButton(next(iter(answers)) if safe else Answer.Cancel)
     box.defaultButton().setProperty("kind", "primary")
     box.style().polish(box.defaultButton())
 
@@ -49,3 +87,4 @@ def _ask(window: QWidget, question: str, detail: str, answers: dict[Answer, tupl
 
     box.finished.connect(answered)
     box.open()
+    return box

@@ -3,12 +3,14 @@
 import re
 import traceback
 from collections.abc import Mapping, Sequence
+from itertools import chain, count
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox, QPlainTextEdit, QWidget
 
+from nbgui.core.io.guard import is_read
 from nbgui.gui.theme import GAP
 from nbgui.gui.widgets.controls import button
 from nbgui.gui.widgets.layout import STRETCH, Card, column, row
@@ -22,10 +24,13 @@ _FOLDER_SETTING = "folder"
 def ask_save_path(parent: QWidget, title: str, name: str, formats: Mapping[str, str]) -> Path | None:
     """Ask where to save. `formats` is like {".csv": "CSV table"}, and the path ends in one of its keys.
 
+    It never proposes a file that was read.
     Call it as dialogs.ask_save_path, so that tests can stand in for it.
     """
     filters = {f"{description} (*{extension})": extension for extension, description in formats.items()}
     stem = re.sub(r'[\x00-\x1f<>:"/\\|?*]+', " ", name)[:80].strip(" .") or "untitled"
+    stems = chain([stem], (f"{stem} {number}" for number in count(2)))
+    stem = next(s for s in stems if not any(is_read(_folder() / f"{s}{end}") for end in ("", *formats)))
     typed, chosen = QFileDialog.getSaveFileName(parent, title, str(_folder() / stem), ";;".join(filters))
     if not typed:
         return None
