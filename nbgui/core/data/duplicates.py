@@ -1,5 +1,6 @@
 """Finding rows that repeat an earlier row."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,13 @@ def repeated_rows(table: Dataset) -> Ints:
     for column in columns:
         equal &= _bits(column.take(rows)) == _bits(column.take(earlier))
     return np.sort(rows[equal])
+
+
+def repeats_by_chance(table: Dataset) -> int:
+    """How many rows repeat once the columns are shuffled apart, each keeping its own values."""
+    order = np.random.default_rng(0).permutation(table.row_count)
+    apart = tuple(attribute.take(np.roll(order, at)) for at, attribute in enumerate(table.attributes))
+    return len(repeated_rows(replace(table, attributes=apart)))
 
 
 def _bits(column: NDArray[Any]) -> NDArray[np.uint64]:

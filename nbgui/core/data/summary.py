@@ -50,11 +50,13 @@ class Census:
     missing: int
 
     @classmethod
-    def of(cls, attribute: Attribute) -> Self:
+    def of(cls, attribute: Attribute, among: Ints | None = None) -> Self:
+        """Of all rows, or of those given."""
         ranking = attribute.ranking
-        counts = np.bincount(ranking.codes, minlength=len(ranking.values) + 1)
+        codes = ranking.codes if among is None else ranking.codes.take(among)
+        counts = np.bincount(codes, minlength=len(ranking.values) + 1)
         rows, missing = counts[:-1], int(counts[-1])
-        if attribute.kind.has_labels:
+        if attribute.kind.has_labels or among is not None:
             return cls(ranking.values[rows > 0], rows[rows > 0], missing)
         return cls(ranking.values, rows, missing)
 
@@ -73,6 +75,8 @@ class Distribution:
     histogram: Histogram  # [group, bar]
     # What the bars stand for, unless that is numbers or dates: every label, or else the commonest.
     labels: tuple[str, ...] | None
+    # The weight of the rows whose label is too rare to have a bar.
+    beyond_bars: float = 0.0
 
     @property
     def shares(self) -> Floats:
@@ -81,24 +85,27 @@ class Distribution:
 
     @property
     def bar_shares(self) -> Floats:
-        """Each bar's share of them all."""
-        return ratio(self.histogram.counts.sum(axis=0), self.histogram.counts.sum())
+        """Each bar's share of the rows that have a value."""
+        return ratio(self.histogram.counts.sum(axis=0), self.histogram.counts.sum() + self.beyond_bars)
 
 
 def distribution(attribute: Attribute, groups: Groups, most_bars: int | None = None) -> Distribution:
-    edges, labels = None, None
+    edges, labels, beyond_bars = None, None, 0.0
     if attribute.kind.has_labels:
         census = Census.of(attribute)
         missing, distinct = census.missing, len(census.values)
-        attribute = _commonest_labels(attribute, census, most_bars or MOST_LABELS)
-        labels = attribute.labels
+        shown = _commonest_labels(attribute, census, most_bars or MOST_LABELS)
+        if shown is not attribute:
+            rare = shown.missing & ~attribute.missing
+            beyond_bars = float(rare.sum() if groups.weights is None else groups.weights[rare].sum())
+        attribute, labels = shown, shown.labels
     else:
         ranking = attribute.ranking
         distinct = len(ranking.values)
         missing = int(np.count_nonzero(ranking.codes == distinct))
         edges = bar_edges(ranking.values, len(groups.codes), most_bars) if most_bars else None
     bars = histogram(attribute, groups.codes, groups.count, groups.weights, edges)
-    return Distribution(missing, distinct, bars, labels)
+    return Distribution(missing, distinct, bars, labels, beyond_bars)
 
 
 def _commonest_labels(attribute: Attribute, census: Census, most: int) -> Attribute:

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.bayes.options import ModelOptions, Numeric
 from nbgui.core.evaluation.compare import Comparison, compare, comparison_plan
+from nbgui.core.evaluation.doubts import doubts
 from nbgui.core.evaluation.evaluate import Result, evaluate
 from nbgui.core.evaluation.naming import option_words, plan_words
 from nbgui.core.evaluation.plan import Method, Plan
@@ -38,6 +39,10 @@ class Run:
     outcome: Result | Comparison
     notices: tuple[Notice, ...]
 
+    def sentences(self, *, grave: bool) -> list[str]:
+        """The notices that belong beside the figure, or else the others."""
+        return [str(notice) for notice in self.notices if notice.grave == grave]
+
 
 def run_test(setup: Setup, progress: Progress = silent) -> Run:
     task = setup.prepared.task
@@ -49,7 +54,8 @@ def run_test(setup: Setup, progress: Progress = silent) -> Run:
         replayed = replay(setup.prepared, setup.test_file, stage(progress, 0, 0.1))
         notices += tuple(notice.about("Test file") for notice in replayed.notices)
         test_table, progress = replayed.table, stage(progress, 0.1, 1)
-    result = evaluate(task, setup.options, setup.plan, progress, test_table)
+    result = evaluate(task, setup.options, setup.plan, stage(progress, 0, 0.98), test_table)
+    notices += doubts(task, [setup.options], stage(progress, 0.98, 1))
     return Run(_name(setup, option_words(setup.options)), setup, result, notices)
 
 
@@ -61,7 +67,9 @@ def run_comparison(setup: Setup, progress: Progress = silent) -> Run:
         own = counted(len(overrides), "attribute has its own", "attributes have their own")
         notices += (Notice(f"Each estimator was used for all numbers, although {own}."),)
     setup = replace(setup, options=replace(setup.options, overrides=()), plan=plan, test_file=None)
-    comparison = compare(task, setup.options, plan, progress)
+    comparison = compare(task, setup.options, plan, stage(progress, 0, 0.99))
+    models = [replace(setup.options, numeric=numeric) for numeric in Numeric]
+    notices += doubts(task, models, stage(progress, 0.99, 1))
     name = _name(setup, ["Compare all", *option_words(setup.options)[1:]])
     return Run(name, setup, comparison, task.notices() + notices)
 

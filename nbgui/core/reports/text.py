@@ -36,10 +36,11 @@ def run_text(run: Run, model: Model, progress: Progress = silent) -> str:
     result = run.outcome
     assert isinstance(result, Result)
     said, labels = verdict(result), [_one_line(label) for label in result.task.class_labels]
+    warnings = [f"Warning: {_one_line(sentence)}" for sentence in run.sentences(grave=True)]
     parts = {
         "Run information": _run_information(run),
         "Classifier model (full training set)": _model(model, labels, stage(progress, 0, 0.7)),
-        HEADINGS[result.plan.method]: [said.headline, said.detail, *said.cautions, *said.notes],
+        HEADINGS[result.plan.method]: [said.headline, said.detail, *warnings, *said.cautions, *said.notes],
         "Summary": _summary(result),
         "Detailed Accuracy By Class": _by_class(result.metrics, labels),
         "Confusion Matrix": _matrix(result.metrics, labels, stage(progress, 0.7, 1)),
@@ -63,7 +64,7 @@ def _run_information(run: Run) -> list[str]:
         "Class:": [task.class_attribute.name],
         "Steps:": steps,
         "Test mode:": [plan_in_full(setup.plan)],
-        "Notes:": list(map(str, run.notices)),
+        "Notes:": run.sentences(grave=False),
     }
     return [
         f"{'' if place else title:14}{_one_line(line)}"

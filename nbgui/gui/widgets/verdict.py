@@ -44,9 +44,12 @@ class VerdictView(QWidget):
         self.headline.setText(said.headline)
         self.headline.setToolTip(tooltip(meaning("accuracy-interval" if scored else "p-value")))
         self.detail.setText(said.detail)
-        self.cautions.setText(" ".join(said.cautions))
-        self._caution_line.setVisible(bool(said.cautions))
-        self._show_notes([*said.notes, *map(str, run.notices)])
+        grave = run.sentences(grave=True)
+        self.cautions.setStyleSheet("QLabel { font-weight: 600; }" if grave else "")
+        cautions = [*grave, *[" ".join(said.cautions)] * bool(said.cautions)]
+        self.cautions.setText("\n".join(cautions))
+        self._caution_line.setVisible(bool(cautions))
+        self._show_notes([*said.notes, *run.sentences(grave=False)])
 
     def _show_notes(self, notes: list[str]) -> None:
         count = min(len(notes), _MOST_NOTES)

@@ -69,3 +69,11 @@ def test_repeated_rows_are_those_that_a_set_finds(seed):
     dataset = table("a" * 300, rng.choice([1, 2], 300), **dict(zip("uvwxyz", cells, strict=True)))
     rows = [str((cells[:, row] + 0.0, dataset.weights[row])) for row in range(300)]
     assert repeated_rows(dataset).tolist() == [row for row in range(300) if rows[row] in rows[:row]]
+
+
+@pytest.mark.parametrize("weight", [None, 2.0])
+def test_a_share_is_of_all_rows_with_a_value_however_few_labels_are_shown(weight):
+    cells = ["common"] * 30 + [f"rare {at}" for at in range(570)] + [None] * 50
+    weights = weight and np.full(len(cells), weight)
+    groups = Groups.of(Attribute.nominal("class", "ab" * 325), weights)
+    assert distribution(Attribute.nominal("x", cells), groups).bar_shares[0] == pytest.approx(0.05)

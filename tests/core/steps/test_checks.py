@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from nbgui.core.data.dataset import Attribute, Dataset
+from nbgui.core.io.read import read_file
 from nbgui.core.steps.checks import check_data
 from nbgui.core.steps.columns import LeaveOut, TreatAsMissing
 from nbgui.core.steps.learned import Discretize
@@ -70,6 +71,7 @@ def test_honest_columns_raise_no_alarm(values):
         (made(x=starting(-1, -1, -1)), "-1 in 3 rows", TreatAsMissing((0,), ("-1",))),
         (made(x=["N/A", *"pq" * 99, "p"]), "“N/A” in 1 row", TreatAsMissing((0,), ("N/A",))),
         (made(x=starting(5e6)), "5,000,000 in 1 row, so far", TreatAsMissing((0,), ("5000000",))),
+        (made(x=starting(*np.arange(1, 31) * 1e6)), "long tail", Discretize((0,))),
         (made(x=RNG.permutation(ROWS) + 1000), "identifier", LeaveOut((0,))),
         (made(customer_id=RNG.integers(0, 10**9, ROWS)), "identifier", LeaveOut((0,))),
         (made(x=[f"p{row}" for row in range(ROWS)]), "identifier", LeaveOut((0,))),
@@ -126,3 +128,30 @@ def test_spellings_are_merged_into_the_commonest_in_one_step():
     merged = fixes[1].apply(fixes[0].apply(data, 3), 3)
     assert [set(merged.attributes[at].labels) for at in (0, 3)] == [{"Basic", "Pro"}, {"yes", "no"}]
     assert check(data, *fixes) == ()
+
+
+def test_labels_that_a_header_declares_apart_are_not_merged(tmp_path):
+    rows = "".join(f"{x},{label}\n" for x, label in zip(NOISE[0], ["hid", "hId"] * 100, strict=True))
+    heads = {"a.arff": "@relation r\n@attribute x real\n@attribute c {hid,hId}\n@data\n", "a.csv": "x,c\n"}
+    remedies = []
+    for name, head in heads.items():
+        (tmp_path / name).write_text(head + rows)
+        source = read_file(tmp_path / name)
+        remedies.append([f.remedy for f in check_data(prepare(source.dataset, Recipe(1)), source=source)])
+    assert remedies == [[], ["Merge them"]]
+
+
+@pytest.mark.parametrize("columns", [2, 3, 6])
+def test_one_point_that_repeats_very_often_is_found(columns):
+    rng = np.random.default_rng(1)
+    cells = rng.normal(size=(columns, 5000)).round(3)
+    cells[:, :1500] = 0.25
+    data = table(["a"] * 4800 + ["b"] * 200, **{f"x{at}": values for at, values in enumerate(cells)})
+    assert [finding.fix for finding in check(data)] == [DropDuplicates()]
+
+
+def test_repeats_that_are_few_or_that_chance_gives_are_passed_over():
+    rng = np.random.default_rng(1)
+    classes, cells = rng.choice(["a", "b"], 1337).tolist(), rng.normal(50, 9, (3, 1337))
+    assert check(table(classes, x=cells[0], y=cells[1], z=cells[2]).take(np.arange(1338) % 1337)) == ()
+    assert check(table(classes, x=cells[0].round(), y=cells[1].round())) == ()

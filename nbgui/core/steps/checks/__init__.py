@@ -2,6 +2,7 @@
 
 from nbgui.core.data.dataset import Kind
 from nbgui.core.data.summary import Census
+from nbgui.core.io.source import Source
 from nbgui.core.steps.checks.attributes import attribute_findings
 from nbgui.core.steps.checks.finding import Column, Finding, joint_fix
 from nbgui.core.steps.checks.rows import row_findings
@@ -13,8 +14,10 @@ from nbgui.core.work import Progress, silent, spread, stage
 __all__ = ["Finding", "check_data", "joint_fix"]
 
 
-def check_data(prepared: Prepared, progress: Progress = silent) -> tuple[Finding, ...]:
-    """The gravest first. Left-out attributes are passed over."""
+def check_data(
+    prepared: Prepared, progress: Progress = silent, source: Source | None = None
+) -> tuple[Finding, ...]:
+    """The gravest first. Left-out attributes are passed over. `source` tells what the file declares."""
     table, task = prepared.table, prepared.task
     if table.row_count == 0:
         return ()
@@ -31,4 +34,10 @@ def check_data(prepared: Prepared, progress: Progress = silent) -> tuple[Finding
     by_rows = sorted((found for _, some in looks for found in some), key=lambda found: -found[0])
     giveaways, useless = attribute_findings(task, columns, stage(progress, 0.3, 0.9))
     values = [finding for _, finding in by_rows]
-    return (*giveaways, *values, *spelling_findings(columns), *row_findings(prepared, columns), *useless)
+    spellings = spelling_findings(columns, prepared.original if source and _declares_labels(source) else None)
+    return (*giveaways, *values, *spellings, *row_findings(prepared, columns), *useless)
+
+
+def _declares_labels(source: Source) -> bool:
+    """Only ARFF does. Every other file is a table, which was read with a header row or with NO_HEADER."""
+    return source.options.header_row is None

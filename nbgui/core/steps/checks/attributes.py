@@ -2,18 +2,15 @@
 
 import re
 
-import numpy as np
-
 from nbgui.core.bayes.task import Task
-from nbgui.core.bayes.usefulness import entropy, usefulness
 from nbgui.core.data.dataset import Kind
-from nbgui.core.data.summary import tells_classes
 from nbgui.core.formatting import listed, percent
+from nbgui.core.steps.checks import giveaways
 from nbgui.core.steps.checks.finding import Column, Finding, shortened
 from nbgui.core.steps.columns import LeaveOut
 from nbgui.core.work import Progress
 
-# Fewer rows than this can all differ, or match the class, by chance.
+# Fewer rows than this can all differ by chance.
 _ENOUGH_ROWS = 10
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|key|index|row|no|nr)[\W_]*$)|[a-z](Id|ID)$")
 
@@ -31,16 +28,13 @@ def attribute_findings(
         return chosen
 
     identifiers = take_out([column for column in rest if _is_identifier(column)])
-    giveaways = take_out(_giveaways(task, rest, progress))
+    telling = set(giveaways.giveaways(task, [column.index for column in rest], progress))
+    leaks = take_out([column for column in rest if column.index in telling])
     sparse = take_out([column for column in rest if column.present < rows / 2])
     constant = [column for column in rest if column.distinct == 1 and rows > 1]
     share = percent(1 - sparse[0].present / rows, 0) if sparse else ""
     return [
-        *_finding(
-            giveaways,
-            "gives the class away almost by itself. Is it really known before the class is?",
-            "each give the class away almost by themselves. Are they really known before the class is?",
-        ),
+        *_finding(leaks, giveaways.OF_ONE, giveaways.OF_SEVERAL),
         *_finding(
             identifiers,
             "looks like an identifier, which says nothing about new rows.",
@@ -78,17 +72,3 @@ def _is_identifier(column: Column) -> bool:
         column.present >= 50 and (values[1:] > values[:-1]).all()
     )
     return bool(counts_up or _ID_NAME.search(attribute.name))
-
-
-def _giveaways(task: Task, columns: list[Column], progress: Progress) -> list[Column]:
-    if not tells_classes(task.class_attribute) or np.count_nonzero(task.class_weights) < 2:
-        return []
-    gains, all_there_is = usefulness(task, progress), entropy(task.class_weights)
-    return [
-        column
-        for column in columns
-        if gains[column.index] >= 0.97 * all_there_is
-        and column.present >= 2 * _ENOUGH_ROWS
-        # Labels with a row or two each match any class.
-        and (column.attribute.kind is Kind.NUMERIC or column.present >= 4 * column.distinct)
-    ]

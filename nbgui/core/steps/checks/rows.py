@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from nbgui.core.data.dataset import Dataset, Kind
-from nbgui.core.data.duplicates import repeated_rows
+from nbgui.core.data.duplicates import repeated_rows, repeats_by_chance
 from nbgui.core.formatting import counted
 from nbgui.core.limits import MAX_CLASSES
 from nbgui.core.steps.checks.finding import Column, Finding, shortened
@@ -52,15 +52,14 @@ def _rare_classes(table: Dataset, target: int) -> Finding | None:
 
 
 def _duplicates(table: Dataset, columns: list[Column]) -> Finding | None:
-    rows = table.row_count
-    by_chance = rows * (rows - 1) / 2 * math.prod(column.agreement for column in columns)
-    if 10 * by_chance >= rows:
-        return None
-    count = len(repeated_rows(table))
+    """Repeats matter when they are a real share of the rows, beyond those that chance gives."""
+    rows, count = table.row_count, len(repeated_rows(table))
+    pairs_by_chance = rows * (rows - 1) / 2 * math.prod(column.agreement for column in columns)
     # Related answers, as in a survey, coincide far more often than chance has it. Measurements do not.
     measured = any(column.distinct >= min(20, max(8, rows / 2)) for column in columns)
-    suspect_from = 0.45 * rows if not measured else 1 if by_chance < 1e-3 else 0.05 * rows
-    if count < max(suspect_from, 10 * by_chance, 1):
+    share = 0.45 if not measured else 0.01 if pairs_by_chance < 1e-3 else 0.05
+    least = max(1, int(share * rows))
+    if count < least or count - (by_chance := repeats_by_chance(table)) < max(least, by_chance):
         return None
     sentence = (
         f"{counted(count, 'row repeats', 'rows repeat')} an earlier row exactly, "

@@ -1,23 +1,30 @@
 """Labels that are one and the same, typed in different ways."""
 
-from nbgui.core.data.dataset import Kind
+from nbgui.core.data.dataset import Dataset, Kind
 from nbgui.core.data.labels import label_rows
 from nbgui.core.steps.checks.finding import Column, Finding, shortened
 from nbgui.core.steps.columns import MergeSpellings, plain_spelling
 from nbgui.core.steps.values import spelled_out
 
 
-def spelling_findings(columns: list[Column]) -> list[Finding]:
-    found = (_finding(column) for column in columns if column.attribute.kind is Kind.NOMINAL)
-    return [finding for finding in found if finding]
+def spelling_findings(columns: list[Column], declaring: Dataset | None) -> list[Finding]:
+    """`declaring` is the table as it was read, if its file lists the labels. Those are meant to differ."""
+
+    def declared(index: int) -> set[str]:
+        if declaring is None or declaring.attributes[index].kind is not Kind.NOMINAL:
+            return set()
+        return set(declaring.attributes[index].labels)
+
+    nominal = (column for column in columns if column.attribute.kind is Kind.NOMINAL)
+    return [finding for column in nominal if (finding := _finding(column, declared(column.index)))]
 
 
-def _finding(column: Column) -> Finding | None:
+def _finding(column: Column, declared: set[str]) -> Finding | None:
     attribute, groups = column.attribute, dict[str, list[str]]()
     rows = label_rows(attribute)
     for code in (-rows).argsort(kind="stable")[: column.distinct].tolist():
         groups.setdefault(plain_spelling(attribute.labels[code]), []).append(attribute.labels[code])
-    twins = [group for group in groups.values() if len(group) > 1]
+    twins = [group for group in groups.values() if len(group) > 1 and len(declared.intersection(group)) < 2]
     if not twins:
         return None
     sentence = (

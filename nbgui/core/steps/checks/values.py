@@ -1,6 +1,7 @@
 """Values that do not belong: stand-ins for missing ones, and outliers that flatten the rest."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,15 +9,18 @@ from nbgui.core.bayes.task import Task
 from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.data.summary import Census, tells_classes
 from nbgui.core.formatting import counted, listed, number
+from nbgui.core.steps.checks import swallowing
 from nbgui.core.steps.checks.finding import Finding, shortened
 from nbgui.core.steps.columns import TreatAsMissing
+from nbgui.core.steps.learned import Discretize
 from nbgui.core.steps.values import spelled_out
 
 _NINES = re.compile(r"-?9{2,}(\.9+)?|-9")
 # Not "none", which is often a real answer.
 _WORDS = re.compile(r"|\?+|#?n/a|n\.?a\.?|nan|null|missing|unknown|-?9{3,}|-99", re.IGNORECASE)
 _CODE = re.compile(r"(?!(YES|NO|TRUE|LOW|MALE)$)[A-Z]{2,5}")
-_MOST_OUTLIERS = 5
+# More values than these are a tail, and no slips to be listed.
+_MOST_OUTLIERS = 20
 
 
 def value_findings(
@@ -44,9 +48,14 @@ def value_findings(
         return [
             finding([end], "well apart from its other values: that may mean “not known”.") for end in ends
         ]
-    if rounded and (places := _outliers(census)):
+    if not rounded or (span := swallowing.swallowed_span(census)) is None:
+        return []
+    if places := _outliers(census, *span):
         return [finding(places, "so far out that the model would round the rest to about one number.")]
-    return []
+    if not tells_classes(task.class_attribute):
+        return []
+    sentence = f"{shortened(attribute.name)} {swallowing.OF_ONE}"
+    return [(0, Finding(("swallowed", index), sentence, "Cut into bins", Discretize((index,)), index))]
 
 
 def _stand_in_labels(attribute: Attribute, census: Census) -> list[int]:
@@ -89,16 +98,14 @@ def _zeros_mark_a_class(attribute: Attribute, task: Task) -> bool:
     return bool(rows.max() >= max(10, 0.75 * rows.sum()) and size < task.table.row_count / 3)
 
 
-def _outliers(census: Census) -> list[int]:
-    """The few extreme values that make the precision, the mean gap, wider than the bulk of the rest."""
-    halves, count, present = census.values / 2, len(census.values), census.present
-    whole, low, high = halves[-1] - halves[0], 0, count - 1
-    for _ in range(min(_MOST_OUTLIERS, count - 3)):
-        middle = halves[count // 2]
-        low, high = (low + 1, high) if middle - halves[low] > halves[high] - middle else (low, high - 1)
-        if halves[high] - halves[low] < whole / 10:
-            places = [*range(low), *range(high + 1, count)]
-            bulk = census.quantile(0.75) / 2 - census.quantile(0.25) / 2
-            few = census.rows[places].sum() <= max(1, 0.02 * present)
-            return places if few and 0 < bulk < whole / (count - 1) else []
-    return []
+def _outliers(census: Census, low: float, high: float) -> list[int]:
+    """The few values far outside the swallowed span, if all is well without them."""
+    reach = 3 * (high - low)
+    far = (census.values < low - reach) | (census.values > high + reach)
+    allowed = max(1, min(0.02 * census.present, 0.1 * (census.present - census.rows.max())))
+    few = far.sum() <= _MOST_OUTLIERS and census.rows[far].sum() <= allowed
+    if not few or swallowing.swallowed_span(
+        replace(census, values=census.values[~far], rows=census.rows[~far])
+    ):
+        return []
+    return [int(place) for place in np.flatnonzero(far)]

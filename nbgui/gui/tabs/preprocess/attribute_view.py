@@ -148,7 +148,7 @@ def _label_columns(found: Distribution, class_labels: tuple[str, ...]) -> list[C
     columns = [
         Column("Label", found.labels),
         Column("Rows", counts.sum(axis=0), amount),
-        Column("Share", found.bar_shares, percent, "Of the rows in these bars."),
+        Column("Share", found.bar_shares, percent, "Of all rows that have a value."),
     ]
     tip = "The rows of the class “{}” that have this label."
     return columns + [

@@ -16,6 +16,7 @@ from nbgui.core.data.summary import (
     distribution,
     tells_classes,
 )
+from nbgui.core.io.source import Source
 from nbgui.core.steps.checks import Finding, check_data
 from nbgui.core.steps.prepare import Prepared
 from nbgui.core.work import Progress, spread
@@ -33,17 +34,18 @@ class Survey(QObject):
         super().__init__(parent)
         self._jobs = jobs
         self.prepared: Prepared | None = None
+        self._source: Source | None = None
         self.sketches: dict[int, Distribution] = {}
         self.gains: dict[int, float] = {}
         self.findings: tuple[Finding, ...] | None = None
 
-    def turn_to(self, prepared: Prepared) -> None:
+    def turn_to(self, prepared: Prepared, source: Source | None) -> None:
         """Keep what is known of the columns that have not changed."""
         self.pause()
         standing = _unchanged(self.prepared.task, prepared.task) if self.prepared else set()
         self.sketches = {i: sketch for i, sketch in self.sketches.items() if i in standing}
         self.gains = {i: gain for i, gain in self.gains.items() if i in standing}
-        self.prepared, self.findings = prepared, None
+        self.prepared, self._source, self.findings = prepared, source, None
 
     def pause(self) -> None:
         self._jobs.cancel(self)
@@ -59,7 +61,9 @@ class Survey(QObject):
         ):
             self._jobs.submit(self, partial(_gains, task, batch), self._take_gains)
         elif self.findings is None:
-            self._jobs.submit(self, partial(check_data, self.prepared), self._take_findings)
+            self._jobs.submit(
+                self, partial(check_data, self.prepared, source=self._source), self._take_findings
+            )
 
     def _next_batch(self, task: Task, is_known: Callable[[int], bool]) -> list[int]:
         size = min(_BATCH_ATTRIBUTES, max(2, _BATCH_CELLS // max(1, task.table.row_count)))

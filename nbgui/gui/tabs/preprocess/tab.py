@@ -113,7 +113,7 @@ class PreprocessTab(QWidget):
         if not self.isVisible() or prepared is None:
             return
         if prepared is not self.survey.prepared:
-            self.survey.turn_to(prepared)
+            self.survey.turn_to(prepared, self.workspace.source)
             self.findings.wait()
             self.attributes.show_data(prepared)
             self.steps.show_data(prepared)

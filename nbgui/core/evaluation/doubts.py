@@ -1,0 +1,45 @@
+"""What in the data changes the meaning of a run's figure."""
+
+from collections.abc import Sequence
+
+from nbgui.core.bayes.options import ModelOptions, Numeric
+from nbgui.core.bayes.task import Task
+from nbgui.core.data.dataset import Kind
+from nbgui.core.formatting import listed, quoted
+from nbgui.core.notice import Notice
+from nbgui.core.steps.checks import giveaways, swallowing
+from nbgui.core.work import Progress, silent, stage
+
+
+def doubts(task: Task, models: Sequence[ModelOptions], progress: Progress = silent) -> tuple[Notice, ...]:
+    """`models` are those that the run tests."""
+    attributes = task.table.attributes
+    used = [index for index in task.predictors if attributes[index].weight > 0]
+
+    def said(indices: list[int], of_one: str, of_several: str) -> str:
+        names = listed([quoted(attributes[index].name) for index in indices])
+        return f"{names} {of_several if indices[1:] else of_one}"
+
+    rounded = [index for index in used if any(_is_rounded(task, model, index) for model in models)]
+    swallowed = swallowing.swallowed(task, rounded, stage(progress, 0, 0.5))
+    # What no model gets to see cannot flatter the figure.
+    unseen = {index for index in swallowed if all(_is_rounded(task, model, index) for model in models)}
+    notices = []
+    if found := giveaways.giveaways(task, [i for i in used if i not in unseen], stage(progress, 0.5, 1)):
+        advice = f"If not, leave {'them' if found[1:] else 'it'} out and test again."
+        notices.append(Notice(said(found, giveaways.OF_ONE, giveaways.OF_SEVERAL), advice, grave=True))
+    if swallowed:
+        fact = said(swallowed, swallowing.OF_ONE, swallowing.OF_SEVERAL)
+        advice = "Discretizing avoids that."
+        notices.append(Notice(fact, advice, "--numeric discretize", grave=True))
+    return tuple(notices)
+
+
+def _is_rounded(task: Task, options: ModelOptions, index: int) -> bool:
+    """Whether the model rounds this attribute to its precision."""
+    if task.table.attributes[index].kind is not Kind.NUMERIC:
+        return False
+    if index in task.treatments and task.treatments[index].cut is not None:
+        return False
+    numeric = options.estimator_for(index)
+    return numeric is Numeric.KERNEL or (numeric is Numeric.NORMAL and options.round_to_precision)

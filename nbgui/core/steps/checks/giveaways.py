@@ -1,0 +1,77 @@
+"""Attributes that give the class away."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from nbgui.core.arrays import Bools, Ints, ratio
+from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.usefulness import entropy, usefulness
+from nbgui.core.data.dataset import Attribute, Kind
+from nbgui.core.data.summary import Census, tells_classes
+from nbgui.core.work import Progress, silent
+
+OF_ONE = "gives the class away almost by itself. Is it really known before the class is?"
+OF_SEVERAL = "each give the class away almost by themselves. Are they really known before the class is?"
+# Fewer rows than this can match the class by chance.
+_ENOUGH_ROWS = 20
+_CELLS_AT_ONCE = 100_000
+
+
+def giveaways(task: Task, indices: Sequence[int], progress: Progress = silent) -> list[int]:
+    """Those of the attributes that alone tell nearly all about the class."""
+    if not tells_classes(task.class_attribute) or np.count_nonzero(task.class_weights) < 2:
+        return []
+    attributes, rows = task.table.attributes, _sample(task)
+    classes, at_once = task.classes.take(rows), max(1, _CELLS_AT_ONCE // max(1, len(rows)))
+    suspects: list[int] = []
+    for start in range(0, len(indices), at_once):
+        progress(0)
+        some = indices[start : start + at_once]
+        sorting = _sorts_classes([attributes[index] for index in some], rows, classes)
+        suspects += [
+            some[at] for at in np.flatnonzero(sorting).tolist() if _has_enough_rows(attributes[some[at]])
+        ]
+    if not suspects:
+        return []
+    narrow = replace(task.table, attributes=(task.class_attribute, *(attributes[i] for i in suspects)))
+    gains, all_there_is = usefulness(Task(narrow, 0), progress)[1:], entropy(task.class_weights)
+    return [index for index, gain in zip(suspects, gains, strict=True) if gain >= 0.97 * all_there_is]
+
+
+def _sample(task: Task) -> Ints:
+    """Rows drawn by their weight, with more from small classes, in no order."""
+    count, sizes = task.table.row_count, task.class_weights
+    wanted = max(400, count // 100)
+    rates = np.maximum(wanted / sizes.sum(), ratio(np.full_like(sizes, 8 + 50 / len(sizes)), sizes, 0.0))
+    chances = np.append(rates, 0).take(task.classes)
+    if task.table.weights is not None:
+        chances *= task.table.weights
+    random = np.random.default_rng(0)
+    return random.permutation(np.flatnonzero(random.random(count) < chances))
+
+
+def _sorts_classes(attributes: list[Attribute], rows: Ints, classes: Ints) -> Bools:
+    """Whether, in the order of each attribute, neighbouring rows differ in class far less than by chance.
+
+    This rules most attributes out for a small part of what their usefulness costs.
+    """
+    bits = len(rows).bit_length()
+    keys = np.array([attribute.ranking.codes.take(rows) for attribute in attributes], dtype=np.int64)
+    keys = np.sort(keys << bits | np.arange(len(rows)))
+    codes, ordered = keys >> bits, classes.take(keys & ((1 << bits) - 1))
+    # Labels have no order, so only rows of one label are neighbours.
+    numeric = np.array([attribute.kind is Kind.NUMERIC for attribute in attributes])
+    neighbours = (codes[:, 1:] == codes[:, :-1]) | numeric[:, None]
+    changes = np.count_nonzero(neighbours & (ordered[:, 1:] != ordered[:, :-1]), axis=1)
+    shares = np.bincount(classes) / len(rows)
+    by_chance = np.count_nonzero(neighbours, axis=1) * (1 - shares @ shares)
+    sorting: Bools = changes <= by_chance / 3 + np.count_nonzero(shares)
+    return sorting
+
+
+def _has_enough_rows(attribute: Attribute) -> bool:
+    census = Census.of(attribute)
+    # Labels with a row or two each match any class.
+    return census.present >= max(_ENOUGH_ROWS, 4 * len(census.values) * (attribute.kind is Kind.NOMINAL))
