@@ -12,6 +12,7 @@ from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.evaluation.sweep import Sweep
 from nbgui.core.glossary import meaning
+from nbgui.core.io.source import Source
 from nbgui.core.work import Progress
 from nbgui.gui import theme
 from nbgui.gui.tabs.classify.curve_plot import OTHER_COLOURS, CurveKind, CurvePlot, Series
@@ -48,7 +49,8 @@ class CurvesPage(ResultPage[Traced]):
         self.tools = holder(row(label("Class", "muted"), classes))
         self._labels: tuple[str, ...] = ()
         self._traced: Traced | None = None
-        # What the user ticked or unticked. Other results of the same data are drawn unasked.
+        # What the user ticked or unticked beside this data. Other results of the same data are drawn unasked.
+        self._data: object = None
         self._ticks: WeakKeyDictionary[Result, bool] = WeakKeyDictionary()
         self.menu = QMenu(overlay)
         overlay.setMenu(self.menu)
@@ -61,11 +63,14 @@ class CurvesPage(ResultPage[Traced]):
 
     def work_for(self, run: Run, result: Result) -> Callable[[Progress], Traced]:
         require_classes(result)
+        if (data := (run.setup.source, run.setup.test_file, result.task.target)) != self._data:
+            self._data = data
+            self._ticks.clear()
         if result.task.class_labels != self._labels:
             self._list_classes(run, result)
         name, candidates = self._labels[self.classes.currentIndex()], self._candidates()
         disable_because(self.overlay, None if candidates else "No other result has this class.")
-        others = [(other.name, outcome) for other, outcome, shown in candidates if shown]
+        others = [(_title(other, run), outcome) for other, outcome, shown in candidates if shown]
         return partial(
             _trace, (run.setup.source, result.task.target, name), name, [(run.name, result), *others]
         )
@@ -110,10 +115,12 @@ class CurvesPage(ResultPage[Traced]):
 
     def _fill_menu(self) -> None:
         self.menu.clear()
+        if (current := self.workspace.current_run) is None:
+            return
         candidates = self._candidates()
         full = sum(shown for _, _, shown in candidates) == len(OTHER_COLOURS)
         for run, result, shown in candidates:
-            action = self.menu.addAction(literal(run.name[:80]))
+            action = self.menu.addAction(literal(_title(run, current)[:120]))
             action.setCheckable(True)
             action.setChecked(shown)
             action.setEnabled(shown or not full)
@@ -131,6 +138,23 @@ class CurvesPage(ResultPage[Traced]):
             kind = list(CurveKind)[self.kind.index]
             self.plot.show_curves(kind, self._traced.series, self.panel.decision, self.panel.threshold)
             self.plot.setAccessibleName(f"{kind.value} curve of {self._traced.label}")
+
+
+def _title(run: Run, current: Run) -> str:
+    """Its name, after whatever it has of its own, which comes first so that a legend never cuts it off."""
+    setup, other, own = run.setup, current.setup, []
+    if setup.source is not other.source:
+        name = _data_name(setup.source)
+        own.append(name if name != _data_name(other.source) else f"{name} (other data)")
+    if setup.test_file is not None and setup.test_file is not other.test_file:
+        own.append(f"tested on {_data_name(setup.test_file)}")
+    if (predicted := setup.prepared.task.class_attribute.name) != other.prepared.task.class_attribute.name:
+        own.append(f"predicting {predicted}")
+    return one_line(f"{', '.join(own)}: {run.name}") if own else run.name
+
+
+def _data_name(source: Source) -> str:
+    return source.path.name if source.path else source.dataset.name
 
 
 def _trace(subject: object, name: str, results: list[tuple[str, Result]], progress: Progress) -> Traced:

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from PySide6.QtCore import Qt
+
 from nbgui.core.arrays import Ints
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.listing import RIGHT, WRONG, Listing, listing
@@ -28,7 +30,8 @@ class Listed:
     result: Result
     rows: Listing
     entries: Ints
-    caption: str
+    counted: str
+    order: str  # as the rows come, before any sorting
 
 
 class RowsPage(ResultPage[Listed]):
@@ -40,11 +43,12 @@ class RowsPage(ResultPage[Listed]):
             workspace, holder(column(row((caption, 1), explain, export, gap=0), (table, 1), gap=4))
         )
         self.table, self.caption, self.explain_button = table, caption, explain
-        tips = ("In the order of the file", "The most confident first", "The cell chosen in the matrix")
+        tips = ("Every tested row", "The most confident first", "The cell chosen in the matrix")
         self.tools = self.filter = Segmented("Rows shown", ["All", "Mistakes", "Chosen cell"], tips)
         self._cell: tuple[Result, int, int] | None = None
         self._listed: Listed | None = None
         self.filter.changed.connect(self.invalidate)
+        table.horizontalHeader().sortIndicatorChanged.connect(self._write_caption)
         table.row_activated.connect(self._explain)
         table.selection_changed.connect(self._offer_explaining)
 
@@ -70,25 +74,33 @@ class RowsPage(ResultPage[Listed]):
             if cell:
                 entries = rows.in_cell(*cell[1:])
                 was, said = (quoted(result.task.class_labels[index]) for index in cell[1:])
-                caption = (
-                    f"{counted(len(entries), noun)} of {was} predicted as {said}, the most confident first"
-                )
-            elif mistakes:
+                what = f"{counted(len(entries), noun)} of {was} predicted as {said}"
+                return Listed(result, rows, entries, what, "the most confident first")
+            if mistakes:
                 entries = rows.mistakes()
-                caption = counted(len(entries), "mistake") + ", the most confident first" * (len(entries) > 1)
-            else:
-                entries = rows.in_file_order()
-                caption = f"{counted(len(entries), noun)}, in the order of the file"
-            return Listed(result, rows, entries, caption)
+                return Listed(
+                    result, rows, entries, counted(len(entries), "mistake"), "the most confident first"
+                )
+            entries = rows.in_file_order()
+            return Listed(result, rows, entries, counted(len(entries), noun), "in the order of the file")
 
         return work
 
     def draw(self, listed: Listed) -> None:
         self._listed = listed
-        self.caption.setText(listed.caption)
         self.table.sort_by(-1)
         self.table.show_columns(_columns(listed.rows, listed.result), listed.entries, listed.rows.row_numbers)
+        self._write_caption()
         self._offer_explaining()
+
+    def _write_caption(self) -> None:
+        if (listed := self._listed) is None:
+            return
+        header, columns, order = self.table.horizontalHeader(), self.table.cells.columns, listed.order
+        if 0 <= (place := header.sortIndicatorSection()) < len(columns):
+            down = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+            order = f"sorted by {quoted(columns[place].title)}, {'descending' if down else 'ascending'}"
+        self.caption.setText(f"{listed.counted}, {order}" if len(listed.entries) > 1 else listed.counted)
 
     def _offer_explaining(self) -> None:
         chosen = self.table.current_row() is not None
