@@ -1,6 +1,6 @@
 """Turning a class of numbers, dates or text into categories, from the message that asks for it."""
 
-from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from nbgui.core.bayes.options import MAX_BINS, CutMethod, CutRule
 from nbgui.core.bayes.task import NeedsCategories
@@ -13,6 +13,7 @@ from nbgui.core.steps.learned import Discretize
 from nbgui.gui.step_dialog import StepDialog, add_step
 from nbgui.gui.widgets.controls import combo, named
 from nbgui.gui.widgets.messages import Actions
+from nbgui.gui.widgets.number_field import NumberField, decimal_mark
 from nbgui.gui.workspace import Workspace
 
 OFFER = "Turn it into categories…"
@@ -20,17 +21,17 @@ OFFER = "Turn it into categories…"
 _FEW_VALUES = 12
 
 _Way = Kind | CutMethod | DatePart
-_WAYS: dict[Kind, dict[str, _Way]] = {
+_WAYS: dict[Kind, dict[_Way, str]] = {
     Kind.NUMERIC: {
-        "Bins that hold equally many rows": CutMethod.EQUAL_FREQUENCY,
-        "Bins of equal width": CutMethod.EQUAL_WIDTH,
-        "Bins between cuts that I type": CutMethod.MANUAL,
-        "One for each number": Kind.NOMINAL,
+        CutMethod.EQUAL_FREQUENCY: "Bins that hold equally many rows",
+        CutMethod.EQUAL_WIDTH: "Bins of equal width",
+        CutMethod.MANUAL: "Bins between cuts that I type",
+        Kind.NOMINAL: "One for each number",
     },
     Kind.DATE: {
-        "One for each month": DatePart.MONTH,
-        "One for each weekday": DatePart.WEEKDAY,
-        "One for each date": Kind.NOMINAL,
+        DatePart.MONTH: "One for each month",
+        DatePart.WEEKDAY: "One for each weekday",
+        Kind.NOMINAL: "One for each date",
     },
 }
 
@@ -58,9 +59,9 @@ class CategoriesDialog(StepDialog):
         attribute = workspace.prepared.task.class_attribute
         explanation = "Naive Bayes predicts categories. Choose how to make them."
         super().__init__(workspace, parent, f"Turn {attribute.name} into categories", explanation)
-        self._ways = _WAYS[attribute.kind]
-        self.way = combo("Categories", list(self._ways))
-        self.bins = named(QSpinBox(minimum=2, maximum=MAX_BINS, value=3), "Bins")
+        self._ways = list(_WAYS[attribute.kind])
+        self.way = combo("Categories", list(_WAYS[attribute.kind].values()))
+        self.bins = NumberField("Bins", 2, MAX_BINS, value=3)
         self.cuts = named(QLineEdit(placeholderText="For example 10, 20.5"), "Cuts")
         for field in (self.way, self.bins, self.cuts):
             self.form.addRow(field.accessibleName(), field)
@@ -71,23 +72,23 @@ class CategoriesDialog(StepDialog):
             workspace.jobs.submit(self, lambda progress: len(attribute.ranking.values), self._suggest)
 
     def step(self) -> Step:
-        way, target = self._ways[self.way.currentText()], (self._target,)
+        way, target = self._ways[self.way.currentIndex()], (self._target,)
         if isinstance(way, Kind):
             return ChangeType(target, way)
         if isinstance(way, DatePart):
             return TakeDatePart(target, way)
         if way is not CutMethod.MANUAL:
-            return Discretize(target, CutRule(way, self.bins.value()))
-        if cuts := parse_cuts(self.cuts.text()):
+            return Discretize(target, CutRule(way, int(self.bins.typed_value())))
+        if cuts := parse_cuts(self.cuts.text(), decimal_mark()):
             return Discretize(target, CutRule(way, cuts=cuts))
         raise UserError("Type at least one cut.")
 
     def _suggest(self, distinct: int) -> None:
         if distinct <= _FEW_VALUES:
-            self.way.setCurrentIndex(list(self._ways.values()).index(Kind.NOMINAL))
+            self.way.setCurrentIndex(self._ways.index(Kind.NOMINAL))
 
     def _follow_way(self) -> None:
-        way = self._ways[self.way.currentText()]
+        way = self._ways[self.way.currentIndex()]
         self.form.setRowVisible(self.bins, way in (CutMethod.EQUAL_FREQUENCY, CutMethod.EQUAL_WIDTH))
         self.form.setRowVisible(self.cuts, way is CutMethod.MANUAL)
         self.try_out()

@@ -1,7 +1,5 @@
 """Choosing steps: what one would do, cuts that are typed or previewed, and keeping the list short."""
 
-import math
-import re
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -12,16 +10,13 @@ from nbgui.core.bayes.options import CutRule, Treatment
 from nbgui.core.bayes.task import Task
 from nbgui.core.data.dataset import Kind
 from nbgui.core.errors import UserError
-from nbgui.core.formatting import counted, quoted
+from nbgui.core.formatting import counted
 from nbgui.core.steps.base import Step, TableStep
 from nbgui.core.steps.columns import LeaveOut, leaving_out
 from nbgui.core.steps.learned import Discretize
 from nbgui.core.steps.prepare import Prepared, fit_coding
 from nbgui.core.steps.recipe import Recipe
-from nbgui.core.steps.values import parse
-
-# 6,5 and 1,000 are one number to some people and two to others.
-_ONE_OR_TWO = re.compile(r"[-+]?(\d+,\d+|\d{1,3}(,\d{3})+(\.\d+)?)")
+from nbgui.core.typed_numbers import typed_numbers
 
 
 def with_step(recipe: Recipe, step: Step) -> Recipe:
@@ -74,19 +69,8 @@ def cut_texts(cuts: tuple[float, ...]) -> list[str]:
     return [label.split()[-1] for label in bin_labels(np.array(cuts))[:-1]]
 
 
-def parse_cuts(text: str) -> tuple[float, ...]:
-    cuts = set()
-    for word in (word.strip(",") for word in re.split(r"[;\s]+", text)):
-        if _ONE_OR_TWO.fullmatch(word):
-            raise UserError(
-                f"{quoted(word)} could be one number or several. Write decimals with a point, and put a "
-                "space between cuts."
-            )
-        for part in filter(None, word.split(",")):
-            if not math.isfinite(cut := parse(part, Kind.NUMERIC)):
-                raise UserError(f"{quoted(part)} is not a number. Type the cuts like this: 6.5, 9")
-            cuts.add(cut)
-    return tuple(sorted(cuts))
+def parse_cuts(text: str, mark: str = ".") -> tuple[float, ...]:
+    return tuple(sorted(set(typed_numbers(text, mark))))
 
 
 def effect(step: Step, prepared: Prepared) -> str:

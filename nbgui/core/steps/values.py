@@ -11,6 +11,7 @@ from nbgui.core.arrays import Bools
 from nbgui.core.data.dataset import EPOCH, MISSING_CODE, Attribute, Kind
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import listed, quoted
+from nbgui.core.typed_numbers import with_point
 
 
 def parse(text: str, kind: Kind) -> float:
@@ -32,6 +33,15 @@ def parse_for(attribute: Attribute, text: str) -> float:
         holds = "dates, such as 2024-12-31" if attribute.kind is Kind.DATE else "numbers, such as 1234.5"
         raise UserError(f"{quoted(attribute.name)} holds {holds}, and {quoted(text)} is not one.")
     return value
+
+
+def from_typed(attribute: Attribute, text: str, mark: str) -> str:
+    """A typed value as steps name it, whichever decimal mark it has. `mark` is the typist's own."""
+    if attribute.kind is Kind.NUMERIC:
+        return with_point(text, mark)
+    if attribute.kind is Kind.DATE:
+        parse_for(attribute, text)
+    return text
 
 
 def holding(attribute: Attribute, texts: Collection[str]) -> Bools:

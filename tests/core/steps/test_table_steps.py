@@ -190,7 +190,8 @@ def test_the_preview_shows_the_cuts_that_applying_gives(method, index):
 def test_typed_cuts():
     for text in "9, 6.5 -1", "6.5,9,-1", "−1; 6.5; 9, 9,":
         assert parse_cuts(text) == (-1, 6.5, 9)
-    for text in "6,5", "1,000,000", "six", "inf":
+    assert parse_cuts("6,5 9") == parse_cuts("6,5; 9", ",") == parse_cuts("6.5, 9", ",") == (6.5, 9)
+    for text in "6,500", "1,000,000", "000", "six", "inf":
         with pytest.raises(UserError, match=text):
             parse_cuts(text)
 

@@ -63,7 +63,7 @@ def test_cuts_are_dragged_added_deleted_and_typed(tab, cuts, workspace):
     assert cuts.typed.text() == "30, 80, 154.5"
     assert "all rows in view" in cuts.note.text()
 
-    type_in(tab, cuts.typed, "6,5")
+    type_in(tab, cuts.typed, "6,500")
     assert not cuts.apply_button.isEnabled()
     type_in(tab, cuts.typed, "140, 100")
     QTest.keyClick(cuts.typed, Qt.Key.Key_Return)

@@ -133,7 +133,7 @@ def test_rows_are_edited_deleted_and_explained(tab, workspace):
         type_in(tab, editor, typed)
         QTest.keyClick(editor, Qt.Key.Key_Return)
         settle(workspace)
-    assert "“tall” is not one" in notices[0]
+    assert "“tall” is not a number" in notices[0]
     assert problems == []  # Their bar would move the table.
     assert texts_of(tab.steps, 1) == [f"Set pres to missing in row {top + 1}"]
     assert (rows.current_row(), rows.currentIndex().column(), texts_of(rows, 2)[0]) == (top, 2, "?")

@@ -93,10 +93,10 @@ def test_a_case_is_made_up_by_typing_sliding_and_forgetting(qtbot, show, workspa
     view = show("weather.numeric")
     press(qtbot, view, "All unknown")
     assert probabilities(view) == pytest.approx([10 / 16, 6 / 16])
-    enter(qtbot, view, control(view, "humidity").field, "90.5")
+    enter(qtbot, view, control(view, "humidity").field, "90,5")
     qtbot.keyClick(control(view, "outlook").choice, Qt.Key.Key_Down)
     qtbot.keyClick(control(view, "temperature").slider, Qt.Key.Key_End)
-    enter(qtbot, view, control(view, "humidity").field, "9,5")
+    enter(qtbot, view, control(view, "humidity").field, "9,5,")
     assert workspace.focus.case == {0: 0, 1: 85, 2: 90.5}
     qtbot.mouseClick(control(view, "temperature").forget, CLICK)
     settle(workspace)

@@ -12,9 +12,9 @@ from nbgui.core.formatting import amount, quoted
 from nbgui.core.glossary import meaning
 from nbgui.gui import theme
 from nbgui.gui.jobs import Jobs
-from nbgui.gui.tabs.classify.fields import NumberField
 from nbgui.gui.widgets.controls import Slider, button
 from nbgui.gui.widgets.layout import STRETCH, column, row
+from nbgui.gui.widgets.number_field import NumberField
 from nbgui.gui.widgets.picture import Picture
 from nbgui.gui.widgets.text import CENTRE, ElidedLabel, draw_text, label, line_height
 

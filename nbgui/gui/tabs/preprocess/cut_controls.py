@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import cast
 
-from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QStandardItemModel
-from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from nbgui.core.bayes.options import MAX_BINS, CutMethod, CutRule
 from nbgui.core.data.summary import tells_classes
@@ -26,6 +25,7 @@ from nbgui.gui.plots.histogram import HistogramPlot
 from nbgui.gui.step_dialog import add_step
 from nbgui.gui.widgets.controls import button, combo, disable_because, icon_button, named
 from nbgui.gui.widgets.layout import STRETCH, column, row
+from nbgui.gui.widgets.number_field import NumberField, decimal_mark
 from nbgui.gui.widgets.text import label, tooltip
 from nbgui.gui.workspace import Workspace
 
@@ -52,9 +52,10 @@ class CutControls(QWidget):
         # None while the worker looks for them, or what is typed makes no sense.
         self._cuts: tuple[float, ...] | None = None
         self._selected: Sequence[int] = ()
+        self._several = False
         self._subject: tuple[object, ...] = ()
         self.method = combo("How to cut", [name for name, _ in _METHODS.values()], letters=11)
-        self.bins = named(QSpinBox(minimum=2, maximum=MAX_BINS, value=10, suffix=" bins"), "Bins")
+        self.bins = NumberField("Bins", 2, MAX_BINS, lambda _: self._preview(), value=10, suffix=" bins")
         self.typed = named(QLineEdit(), "Cuts", meaning("cut"))
         self.typed.setMinimumWidth(64)
         self.scope = combo("Which attributes", ["This one", "Selected", "All numeric"], letters=8)
@@ -65,7 +66,6 @@ class CutControls(QWidget):
         fields = self.method, self.bins, (self.typed, 100), STRETCH, self.remove_button, self.scope
         self.setLayout(column(row(title, *fields, self.apply_button), self.note, gap=4))
         self.method.activated.connect(self._preview)
-        self.bins.valueChanged.connect(self._preview)
         self.scope.activated.connect(self._explain)
         self.typed.textEdited.connect(self._read_typed)
         self.typed.returnPressed.connect(self.apply_button.click)
@@ -80,8 +80,7 @@ class CutControls(QWidget):
         if subject != self._subject and in_force is not None:
             method, self._cuts = in_force.method, in_force.cuts
             if method in _BY_COUNT:
-                with QSignalBlocker(self.bins):
-                    self.bins.setValue(in_force.bins)
+                self.bins.show_value(in_force.bins)
         elif subject != self._subject and (method is CutMethod.MANUAL or subject[:1] != self._subject[:1]):
             method = CutMethod.MDL
         if method is CutMethod.MDL and not self._mdl_possible():
@@ -104,7 +103,8 @@ class CutControls(QWidget):
 
     def _offer_scopes(self) -> None:
         count, is_class = len(self._attributes(_SELECTED)), self._index == self._prepared.task.target
-        several, was_several = count > 1 and not is_class, self.scope.itemText(_SELECTED) != "Selected"
+        several, was_several = count > 1 and not is_class, self._several
+        self._several = several
         self.scope.setItemText(_SELECTED, f"{count:,} selected" if several else "Selected")
         self._offer(self.scope, _SELECTED, several)
         self._offer(self.scope, _ALL, not is_class)
@@ -132,7 +132,7 @@ class CutControls(QWidget):
         """Previewed cuts are applied as the rule that found them, so that each fold finds its own."""
         if (method := self._method()) is CutMethod.MANUAL:
             return CutRule(method, cuts=self._cuts or ())
-        return CutRule() if method is CutMethod.MDL else CutRule(method, self.bins.value())
+        return CutRule() if method is CutMethod.MDL else CutRule(method, int(self.bins.value()))
 
     def _attributes(self, scope: int) -> tuple[int, ...]:
         if scope == _THIS:
@@ -164,7 +164,7 @@ class CutControls(QWidget):
 
     def _read_typed(self, text: str) -> None:
         try:
-            rule = CutRule(CutMethod.MANUAL, cuts=parse_cuts(text))
+            rule = CutRule(CutMethod.MANUAL, cuts=parse_cuts(text, decimal_mark()))
         except UserError as error:
             self._workspace.jobs.cancel(self)
             self.note.setText(str(error))
@@ -175,7 +175,8 @@ class CutControls(QWidget):
     def _show(self, cuts: tuple[float, ...] | None, typed: bool = False) -> None:
         self._cuts = cuts
         if not typed:
-            self.typed.setText(", ".join(cut_texts(cuts or ())))
+            mark = decimal_mark()
+            self.typed.setText(("; " if mark == "," else ", ").join(cut_texts(cuts or ())).replace(".", mark))
             self.typed.setCursorPosition(0)
         self.typed.setPlaceholderText("…" if cuts is None else "No cuts")
         self._plot.show_cuts(cuts, self._is_in_force())
@@ -219,6 +220,12 @@ class CutControls(QWidget):
         return source is not None and source.dataset is self._prepared.original
 
     def _apply(self, scope: int) -> None:
+        try:
+            if self._method() in _BY_COUNT:
+                self.bins.typed_value()
+        except UserError as error:
+            self.note.setText(str(error))
+            return
         if self._is_current():
             add_step(self._workspace, Discretize(self._attributes(scope), self._rule()))
 

@@ -6,13 +6,13 @@ from PySide6.QtCore import QAbstractItemModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QCompleter, QLineEdit, QMenu, QStyleOptionViewItem, QToolTip, QWidget
 
-from nbgui.core.data.dataset import Dataset
+from nbgui.core.data.dataset import Dataset, Kind
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import UNDEFINED, counted
 from nbgui.core.glossary import meaning
 from nbgui.core.steps.prepare import Prepared
 from nbgui.core.steps.rows import DeleteRows, EditCell
-from nbgui.core.steps.values import parse_for
+from nbgui.core.steps.values import from_typed
 from nbgui.gui import theme
 from nbgui.gui.focus import RowToExplain
 from nbgui.gui.icons import icon
@@ -20,6 +20,7 @@ from nbgui.gui.step_dialog import add_step
 from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.controls import button, disable_because, named
 from nbgui.gui.widgets.layout import column, row
+from nbgui.gui.widgets.number_field import decimal_mark
 from nbgui.gui.widgets.table import CellDelegate, Table
 from nbgui.gui.widgets.table_model import Index, TableModel
 from nbgui.gui.widgets.text import ElidedLabel, tooltip
@@ -39,7 +40,10 @@ class _Model(TableModel):
         return flags | Qt.ItemFlag.ItemIsEditable if index.column() < len(self.table.attributes) else flags
 
     def cell_text(self, index: Index) -> str:
-        return self.table.attributes[index.column()].cell_text(self.source_row(index.row())) or ""
+        """As one would type it."""
+        attribute = self.table.attributes[index.column()]
+        text = attribute.cell_text(self.source_row(index.row())) or ""
+        return text.replace(".", decimal_mark()) if attribute.kind is Kind.NUMERIC else text
 
 
 class _Delegate(CellDelegate):
@@ -126,15 +130,14 @@ class RowTable(Table):
         attribute = table.attributes[index]
         missing = not text or (text == UNDEFINED and text not in attribute.labels)
         try:
-            if not missing and not attribute.kind.has_labels:
-                parse_for(attribute, text)
+            value = None if missing else from_typed(attribute, text, decimal_mark())
         except UserError as error:
             # Not in the window's message bar, which would push another row under the pointer.
             under = self.viewport().mapToGlobal(self.visualRect(self.currentIndex()).bottomLeft())
             QToolTip.showText(under, tooltip(str(error)), self)
             self._workspace.notice.emit(f"Not changed: {error}")
         else:
-            add_step(self._workspace, EditCell(int(table.row_numbers[row]), index, None if missing else text))
+            add_step(self._workspace, EditCell(int(table.row_numbers[row]), index, value))
 
 
 class RowsView(QWidget):

@@ -4,18 +4,20 @@ from typing import Any
 
 from PySide6.QtCore import QItemSelectionModel, Qt
 from PySide6.QtGui import QFocusEvent
-from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QSpinBox, QTableView, QWidget
+from PySide6.QtWidgets import QLineEdit, QTableView, QWidget
 
-from nbgui.core.data.dataset import Kind
+from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import listed
 from nbgui.core.glossary import meaning
 from nbgui.core.steps.base import Step, names
 from nbgui.core.steps.columns import MAX_WEIGHT, MergeLabels, Rename, SetWeight, TreatAsMissing
 from nbgui.core.steps.rows import FilterRows, Relation, Sample
+from nbgui.core.steps.values import from_typed
 from nbgui.gui.step_dialog import StepDialog
 from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.controls import Segmented, combo, named
+from nbgui.gui.widgets.number_field import NumberField, decimal_mark
 from nbgui.gui.widgets.table import Table
 from nbgui.gui.widgets.table_model import Index, TableModel
 from nbgui.gui.workspace import Workspace
@@ -90,10 +92,14 @@ class AttributesDialog(StepDialog):
         return picker
 
 
-def _typed(line: QLineEdit) -> str:
+def _typed(line: QLineEdit, otherwise: str) -> str:
     if not (text := line.text().strip()):
-        raise UserError(f"Type the {line.accessibleName().lower()} first.")
+        raise UserError(otherwise)
     return text
+
+
+def _typed_value(line: QLineEdit, attribute: Attribute) -> str:
+    return from_typed(attribute, _typed(line, "Type the value first."), decimal_mark())
 
 
 class RenameDialog(AttributesDialog):
@@ -104,7 +110,7 @@ class RenameDialog(AttributesDialog):
         self.name = self.add_line("New name", self.first.name)
 
     def step(self) -> Step:
-        return Rename(self.indices[0], _typed(self.name))
+        return Rename(self.indices[0], _typed(self.name, "Type the new name first."))
 
 
 class MissingDialog(AttributesDialog):
@@ -122,7 +128,9 @@ class MissingDialog(AttributesDialog):
             self.value = self.add_line("Value", example=_EXAMPLES[self.first.kind])
 
     def step(self) -> Step:
-        values = self.labels.chosen() if self.first.kind.has_labels else (_typed(self.value),)
+        values = (
+            self.labels.chosen() if self.first.kind.has_labels else (_typed_value(self.value, self.first),)
+        )
         return TreatAsMissing(self.indices, values)
 
 
@@ -136,7 +144,9 @@ class MergeDialog(AttributesDialog):
         self.labels.selection_changed.connect(self._suggest)
 
     def step(self) -> Step:
-        return MergeLabels(self.indices[:1], self.labels.chosen(), _typed(self.name))
+        return MergeLabels(
+            self.indices[:1], self.labels.chosen(), _typed(self.name, "Type the new label first.")
+        )
 
     def _suggest(self) -> None:
         if not self.name.isModified() and len(self.labels.selected_rows()):
@@ -149,12 +159,12 @@ class WeightDialog(AttributesDialog):
     explanation = meaning("attribute-weight")
 
     def build(self) -> None:
-        self.weight = named(QDoubleSpinBox(maximum=MAX_WEIGHT, singleStep=0.25), "Weight")
-        self.weight.setValue(self.first.weight)
+        self.weight = NumberField("Weight", 0, MAX_WEIGHT, value=self.first.weight, decimals=6)
+        self.weight.setSingleStep(0.25)
         self.form.addRow("Weight", self.weight)
 
     def step(self) -> Step:
-        return SetWeight(self.indices, self.weight.value())
+        return SetWeight(self.indices, self.weight.typed_value())
 
 
 class FilterDialog(AttributesDialog):
@@ -175,23 +185,31 @@ class FilterDialog(AttributesDialog):
         self._follow_attribute()
 
     def step(self) -> Step:
-        relation, values = Relation(self.relation.currentText()), tuple[str, ...]()
+        relation, values = self._relation(), tuple[str, ...]()
         if relation is not Relation.MISSING:
-            values = self.labels.chosen() if self.first.kind.has_labels else (_typed(self.value),)
+            values = (
+                self.labels.chosen()
+                if self.first.kind.has_labels
+                else (_typed_value(self.value, self.first),)
+            )
         return FilterRows(self.action.index == 0, self.attribute.currentIndex(), relation, values)
+
+    def _relations(self) -> list[Relation]:
+        return [Relation.IS, Relation.MISSING] if self.first.kind.has_labels else list(Relation)
+
+    def _relation(self) -> Relation:
+        return self._relations()[self.relation.currentIndex()]
 
     def _follow_attribute(self) -> None:
         self.first = self.prepared.table.attributes[self.attribute.currentIndex()]
         self.relation.clear()
-        self.relation.addItems(
-            [Relation.IS, Relation.MISSING] if self.first.kind.has_labels else list(Relation)
-        )
+        self.relation.addItems(self._relations())
         self.value.setPlaceholderText(_EXAMPLES[Kind.DATE] if self.first.kind is Kind.DATE else "A number")
         self.labels.offer(self.first.labels)
         self._follow_relation()
 
     def _follow_relation(self) -> None:
-        needs_value = self.relation.currentText() != Relation.MISSING
+        needs_value = self._relation() is not Relation.MISSING
         self.form.setRowVisible(self.value, needs_value and not self.first.kind.has_labels)
         self.form.setRowVisible(self.labels, needs_value and self.first.kind.has_labels)
         self.try_out()
@@ -200,12 +218,13 @@ class FilterDialog(AttributesDialog):
 class SampleDialog(StepDialog):
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__(workspace, parent, "Take a sample of the rows", meaning("stratified-sample"))
-        self.share = named(QDoubleSpinBox(minimum=0.01, maximum=100, value=50, suffix="%"), "Share")
-        self.seed = named(QSpinBox(maximum=2**31 - 1, value=1), "Seed")
+        self.share = NumberField(
+            "Share", 0.01, 100, lambda _: self.try_out(), value=50, decimals=2, suffix="%"
+        )
+        self.seed = NumberField("Seed", 0, 2**31 - 1, value=1)
         for field in (self.share, self.seed):
             self.form.addRow(field.accessibleName(), field)
-        self.share.valueChanged.connect(self.try_out)
         self.try_out()
 
     def step(self) -> Step:
-        return Sample(self.share.value(), self.seed.value())
+        return Sample(self.share.typed_value(), int(self.seed.typed_value()))

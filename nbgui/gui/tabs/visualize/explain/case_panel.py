@@ -11,8 +11,10 @@ from PySide6.QtWidgets import QLineEdit, QSpinBox
 from nbgui.core.arrays import Ints
 from nbgui.core.bayes.task import NO_PREDICTORS
 from nbgui.core.data.dataset import Dataset
+from nbgui.core.errors import UserError
 from nbgui.core.glossary import meaning
 from nbgui.core.insight.case import Case
+from nbgui.core.typed_numbers import with_point
 from nbgui.gui import theme
 from nbgui.gui.icons import icon
 from nbgui.gui.jobs import Jobs
@@ -61,12 +63,14 @@ class RowPicker(QSpinBox):
         return QValidator.State.Acceptable if known else QValidator.State.Intermediate, text, position
 
     def _find(self, text: str) -> int | None:
-        digits = text.strip(" –").replace(",", "")
-        if not digits.isdecimal() or len(digits) > 12:
+        try:
+            number = float(with_point(text.strip(" –"), whole=True))
+        except UserError:
             return None
-        if self.textFromValue(self.value()) == digits:  # A row that was drawn twice has its number twice.
+        # A row that was drawn twice has its number twice.
+        if self.textFromValue(self.value()) == f"{number:.15g}":
             return self.value()
-        return next(map(int, np.flatnonzero(self._numbers == int(digits) - 1)), None)
+        return next(map(int, np.flatnonzero(self._numbers == number - 1)), None)
 
 
 class CasePanel(Card):

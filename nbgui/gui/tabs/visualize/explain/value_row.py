@@ -1,59 +1,21 @@
 """The controls for one value of a case."""
 
-import math
-
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QStringListModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QLineEdit, QSlider, QToolTip, QWidget
+from PySide6.QtWidgets import QApplication, QSlider, QWidget
 
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.insight.case import SliderRange
 from nbgui.gui.widgets.controls import combo, disable_because, icon_button
 from nbgui.gui.widgets.layout import row
-from nbgui.gui.widgets.text import RIGHT, ElidedLabel, text_width, tooltip
+from nbgui.gui.widgets.number_field import NumberField
+from nbgui.gui.widgets.text import ElidedLabel, text_width, tooltip
+
+__all__ = ["NumberField", "ValueRow"]
 
 UNKNOWN = "(unknown)"
 _IDLE_SLIDER = "QSlider::handle:horizontal { border-color: palette(mid); background: palette(base); }"
 _SLIDING_KEYS = Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown
-
-
-class NumberField(QLineEdit):
-    """A typed number. Anything else is refused with a word on why, and the last value comes back."""
-
-    entered = Signal(object)  # The number, or None when the field was emptied.
-
-    def __init__(self, name: str = "") -> None:
-        super().__init__()
-        self.setAccessibleName(name)
-        self.setAlignment(RIGHT)
-        self._value: float | None = None
-        self.editingFinished.connect(self._read)
-
-    def show_value(self, value: float | None) -> None:
-        """What the user is typing stays, unless the value is another."""
-        if value != self._value or not self.isModified():
-            self._value = value
-            self.setText("" if value is None else _typed(value))
-            self.setCursorPosition(0)
-
-    def refuse(self, reason: str) -> None:
-        QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), tooltip(reason), self)
-        self.setModified(False)
-        self.show_value(self._value)
-
-    def _read(self) -> None:
-        if not self.isModified():
-            return
-        self.setModified(False)
-        text = self.text().strip().replace("−", "-")
-        try:
-            value = None if text in ("", "?") else float(text)
-        except ValueError:
-            value = math.nan
-        if value is None or math.isfinite(value):
-            self.entered.emit(value)
-        else:
-            self.refuse("Type a number such as 1250.5, with a point for decimals and no commas.")
 
 
 class ValueRow(QWidget):
@@ -73,7 +35,7 @@ class ValueRow(QWidget):
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setMinimumWidth(48)
         self.field = NumberField()
-        self.field.setPlaceholderText("unknown")
+        self.field.lineEdit().setPlaceholderText("unknown")
         self.forget = icon_button("close", "Make this value unknown", lambda: self._change(None))
         self.setLayout(row(self.name, (self.choice, 1), (self.slider, 1), self.field, self.forget, gap=6))
         self.choice.activated.connect(lambda at: self._change(at - 1.0 if at else None))
@@ -91,14 +53,14 @@ class ValueRow(QWidget):
         self, index: int, attribute: Attribute, range_: SliderRange | None, name_width: int
     ) -> None:
         self.name.setFixedWidth(name_width)
-        ends = [_typed(range_.value(place)) for place in (0, range_.places)] if range_ else []
+        ends = [self.field.written(range_.value(place)) for place in (0, range_.places)] if range_ else []
         self.field.setFixedWidth(max(map(text_width, ["unknown", *ends])) + 26)
         if (index, attribute, range_) == (self.index, self._attribute, self._range):
             return
         self.index, self._attribute, self._range = index, attribute, range_
         self.name.setText(attribute.name)
         self._labels.setStringList([UNKNOWN, *attribute.labels])
-        self.field.setModified(False)
+        self.field.drop_typing()
         with QSignalBlocker(self.slider):
             self.slider.setMaximum(range_.places if range_ else 0)
         self.slider.setPageStep(max(1, self.slider.maximum() // 10))
@@ -126,7 +88,7 @@ class ValueRow(QWidget):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
             if watched is self.field and event.key() in _SLIDING_KEYS:
-                self.field.editingFinished.emit()  # So that it steps on from what has been typed.
+                self.field.finish_typing()  # So that it steps on from what has been typed.
                 return QApplication.sendEvent(self.slider, event)
             if watched is not self.field and event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
                 self._change(None)
@@ -144,8 +106,3 @@ class ValueRow(QWidget):
     def _change(self, value: float | None) -> None:
         self.show_value(value)
         self.changed.emit(self.index, value)
-
-
-def _typed(value: float) -> str:
-    """As one would type it: without separators, and with the whole part in full."""
-    return f"{value:.{6 if abs(value) < 1e5 else 15}g}"
