@@ -59,25 +59,21 @@ def wait_for_saving(window: QWidget, jobs: Jobs, close: Act) -> None:
         window,
         f"Still saving {listed([path.name for path in jobs.writing])}.",
         "nbgui will close as soon as that is done.",
-        {Answer.Abort: ("Stop saving and close", give_up)},
-        safe=False,
+        {Answer.Cancel: ("Don’t close", lambda: None), Answer.Abort: ("Stop saving and close", give_up)},
     )
-    box.button(Answer.Cancel).setText("Don’t close")
     jobs.wrote.connect(wrote)
     box.finished.connect(lambda: jobs.wrote.disconnect(wrote))
 
 
-def _ask(
-    window: QWidget, question: str, detail: str, answers: dict[Answer, tuple[str, Act]], safe: bool = True
-) -> QMessageBox:
-    """The first answer is the default if it is `safe`, and Cancel does nothing. It does not block."""
+def _ask(window: QWidget, question: str, detail: str, answers: dict[Answer, tuple[str, Act]]) -> QMessageBox:
+    """The first answer is the default, and Cancel does nothing. It does not block."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, "nbgui", question, Answer.Cancel, window)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setInformativeText(detail)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     for answer, (text, _) in answers.items():
-        box.addButton(answer).setText(text)
-    box.setDefaultButton(next(iter(answers)) if safe else Answer.Cancel)
+        (box.button(answer) or box.addButton(answer)).setText(text)
+    box.setDefaultButton(next(iter(answers)))
     box.defaultButton().setProperty("kind", "primary")
     box.style().polish(box.defaultButton())
 
