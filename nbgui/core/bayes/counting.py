@@ -25,19 +25,19 @@ class Lineup:
     held_out: int
 
     @classmethod
-    def whole(cls, table: Dataset, target: int) -> Self:
+    def whole(cls, table: Dataset, target: int, as_weka: bool = False) -> Self:
         """One fit, on all rows."""
-        class_attribute = table.attributes[target]
-        return cls(None, class_attribute.values, table.weights, len(class_attribute.labels), 1, 0)
+        classes = _counted_classes(table, target, as_weka)
+        return cls(None, classes, table.weights, len(table.attributes[target].labels), 1, 0)
 
     @classmethod
-    def holding_out(cls, table: Dataset, target: int, tests: Ints) -> Self:
+    def holding_out(cls, table: Dataset, target: int, tests: Ints, as_weka: bool) -> Self:
         """One fit for each line of `tests`: row indices padded with -1, no row twice."""
         never_tested = np.ones(table.row_count + 1, dtype=bool)
         never_tested[tests] = False
         order = np.concatenate([tests.ravel(), np.flatnonzero(never_tested[:-1])])
         class_attribute = table.attributes[target]
-        classes = np.where(order < 0, -1, class_attribute.values.take(order))
+        classes = np.where(order < 0, -1, _counted_classes(table, target, as_weka).take(order))
         weights = None if table.weights is None else table.weights.take(order)
         return cls(order, classes, weights, len(class_attribute.labels), *tests.shape)
 
@@ -74,6 +74,12 @@ class Lineup:
             kept[fit * self.held_out : (fit + 1) * self.held_out] = 0
             line[:] = np.bincount(slots, kept, len(total))
         return weights
+
+
+def _counted_classes(table: Dataset, target: int, as_weka: bool) -> Ints:
+    """A row of weight 0 is no row. Weka lets it have a say in precisions and cuts."""
+    classes = table.attributes[target].values
+    return classes if as_weka or table.weights is None else np.where(table.weights > 0, classes, -1)
 
 
 class Counter:

@@ -6,10 +6,11 @@ from typing import Self
 
 import numpy as np
 
-from nbgui.core.arrays import Floats, Ints, ratio
+from nbgui.core.arrays import Floats, Ints
 from nbgui.core.bayes.counting import Counter, Lineup
-from nbgui.core.bayes.options import ModelOptions, Prior, Treatment
+from nbgui.core.bayes.options import ModelOptions, Treatment
 from nbgui.core.bayes.part import Part
+from nbgui.core.bayes.prior import log_priors, priors
 from nbgui.core.bayes.tally import Tally
 from nbgui.core.bayes.task import Task, check_prediction_size
 from nbgui.core.data.dataset import Dataset
@@ -35,7 +36,7 @@ class Model:
 
     @property
     def priors(self) -> Floats:
-        return priors(self.class_weights, self.options.prior)
+        return priors(self.class_weights, self.options)
 
     def log_likelihood(self, index: int, values: Floats) -> Floats:
         """[class, value] for an attribute's numbers or label codes, with NaN for missing."""
@@ -58,16 +59,14 @@ class Model:
             pieces = np.array_split(values, len(values) * class_count // BATCH_SIZE + 1)
             return np.hstack([self.evidence(index, piece) for piece in pieces]).take(ranking.codes, axis=1)
 
-        scores = np.repeat(
-            log_priors(self.class_weights, self.options.prior)[:, None], table.row_count, axis=1
-        )
+        scores = np.repeat(log_priors(self.class_weights, self.options)[:, None], table.row_count, axis=1)
         for evidence in spread(weigh, list(self.parts), scores.size, progress):
             scores += evidence
         return posterior(scores)
 
     def update(self, rows: Dataset) -> Self:
         """With further rows taken in. Precisions, cuts and fill values stay as they are."""
-        lineup = Lineup.whole(rows, self.task.target)
+        lineup = Lineup.whole(rows, self.task.target, self.options.weka_rounding)
         parts = {
             i: p.learn(Counter(rows.attributes[i].ranking, lineup).tally()) for i, p in self.parts.items()
         }
@@ -86,7 +85,7 @@ def train(
     task: Task, options: ModelOptions, progress: Progress = silent, only: Iterable[int] | None = None
 ) -> Model:
     """Learn from all rows: every predictor, or `only` some. Task.check says whether that makes sense."""
-    lineup = Lineup.whole(task.table, task.target)
+    lineup = Lineup.whole(task.table, task.target, options.weka_rounding)
     indices = task.predictors if only is None else tuple(only)
 
     def fit(index: int) -> Part:
@@ -99,23 +98,6 @@ def train(
 def fit_part(task: Task, options: ModelOptions, index: int, tally: Tally) -> Part:
     treatment = task.treatments.get(index, Treatment())
     return Part.fit(task.table.attributes[index], treatment, options.estimator_for(index), options, tally)
-
-
-def priors(class_weights: Floats, prior: Prior) -> Floats:
-    """Classes run along the last axis."""
-    match prior:
-        case Prior.SMOOTHED:
-            counts = class_weights + 1
-        case Prior.OBSERVED:
-            counts = class_weights
-        case Prior.UNIFORM:
-            counts = np.ones_like(class_weights)
-    return ratio(counts, counts.sum(axis=-1, keepdims=True), otherwise=1 / counts.shape[-1])
-
-
-def log_priors(class_weights: Floats, prior: Prior) -> Floats:
-    with np.errstate(divide="ignore"):
-        return np.log(priors(class_weights, prior))
 
 
 def posterior(scores: Floats) -> Floats:

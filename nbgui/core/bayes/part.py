@@ -6,13 +6,14 @@ from typing import Self
 
 import numpy as np
 
-from nbgui.core.arrays import Floats, Ints
+from nbgui.core.arrays import Bools, Floats, Ints, ratio
 from nbgui.core.bayes.cuts import find_cuts
 from nbgui.core.bayes.kernel import Kernel
 from nbgui.core.bayes.lattice import Lattice
 from nbgui.core.bayes.nominal import Nominal
 from nbgui.core.bayes.normal import Normal
 from nbgui.core.bayes.options import CutRule, ModelOptions, Numeric, Treatment
+from nbgui.core.bayes.prior import priors
 from nbgui.core.bayes.tally import Tally
 from nbgui.core.data.dataset import Attribute, Kind
 
@@ -74,6 +75,8 @@ class Part:
     weight: float
     coding: Coding
     estimator: Estimator
+    options: ModelOptions
+    class_weights: Floats  # [fit, class], with or without a value
 
     @classmethod
     def fit(
@@ -85,7 +88,9 @@ class Part:
         estimator: Estimator
         if attribute.kind is Kind.NUMERIC and coding.cuts is None:
             estimator = (
-                CONTINUOUS[numeric].blank(Lattice.of(tally), tally.cells.class_count, options).learn(tally)
+                CONTINUOUS[numeric]
+                .blank(Lattice.of(tally, options.weka_rounding), tally.cells.class_count, options)
+                .learn(tally)
             )
         else:
             labels = len(attribute.labels)
@@ -95,7 +100,7 @@ class Part:
                 else np.isfinite(coding.cuts).sum(1) + 1
             )
             estimator = Nominal(coding.count(tally, labels), sizes, options.smoothing)
-        return cls(attribute.weight, coding, estimator)
+        return cls(attribute.weight, coding, estimator, options, tally.class_weights)
 
     def learn(self, tally: Tally) -> Self:
         """With further rows taken in. Precision, cuts and fill values stay."""
@@ -105,11 +110,11 @@ class Part:
             if isinstance(old, Nominal)
             else old.learn(tally)
         )
-        return replace(self, estimator=new)
+        return replace(self, estimator=new, class_weights=self.class_weights + tally.class_weights)
 
     def forget(self) -> Self:
         """The same precision, cuts and fill values, and no rows."""
-        return replace(self, estimator=self.estimator.forget())
+        return replace(self, estimator=self.estimator.forget(), class_weights=self.class_weights * 0)
 
     def log_likelihood(self, values: Floats, floor: Floats | None = None) -> Floats:
         """[fit, class, value] for raw values [fit, value]; 0 where a value is missing and stays so."""
@@ -135,6 +140,11 @@ class Part:
         logs = self.log_likelihood(values, self._floor(self.weight))
         if self.weight != 1:
             logs *= self.weight
+        if not self.options.weka_rounding and not (known := self.estimator.weights > 0).all():
+            if isinstance(self.estimator, Nominal) and self.coding.cuts is None and self.estimator.smoothing:
+                _hold_among_others(logs, known)
+            else:
+                _even_out(logs, known, priors(self.class_weights, self.options))
         return logs
 
     def _floor(self, weight: float) -> Floats:
@@ -146,3 +156,22 @@ class Part:
         if isinstance(estimator, Normal) and not estimator.rounded:
             floor = NO_FLOOR
         return floor - np.maximum(np.log(estimator.lattice.precision) - LOG_LARGEST_UNIT, 0)
+
+
+def _even_out(evidence: Floats, known: Bools, priors: Floats) -> None:
+    """Give each class without values the others' average, which leaves its chance at its prior."""
+    fits = np.flatnonzero(~known.all(axis=1))
+    own, known = evidence[fits], known[fits, :, None]
+    shares = priors[fits, :, None] * known
+    highest = np.where(shares > 0, own, NO_FLOOR).max(axis=1, keepdims=True)
+    mean = (shares * np.exp(np.minimum(own - highest, 0))).sum(axis=1, keepdims=True)
+    total = shares.sum(axis=1, keepdims=True)
+    average = np.where(total > 0, highest + np.log(ratio(mean, total, otherwise=1.0)), 0)
+    evidence[fits] = np.where(known, own, average)
+
+
+def _hold_among_others(evidence: Floats, known: Bools) -> None:
+    """Smoothing spreads a class without labels evenly. It stands, but never beyond the other classes."""
+    others = (known | ~known.any(axis=1, keepdims=True))[:, :, None]
+    lowest = evidence.min(axis=1, keepdims=True, where=others, initial=np.inf)
+    evidence.clip(lowest, evidence.max(axis=1, keepdims=True, where=others, initial=-np.inf), out=evidence)

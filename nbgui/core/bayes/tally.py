@@ -28,6 +28,11 @@ class Tally:
     def fit_count(self) -> int:
         return len(self.weights)
 
+    @property
+    def class_weights(self) -> Floats:
+        """[fit, class], with or without a value."""
+        return self.by_class(self.weights) + self.missing_weights
+
     def by_class(self, per_cell: Floats) -> Floats:
         """Sum [fit, cell] to [fit, class]."""
         return np.add.reduceat(per_cell, self.cells.class_starts[:-1], axis=1)

@@ -69,7 +69,7 @@ def predict_by_plan(
     check_prediction_size(tested.row_count * plan.rounds, len(task.class_labels))
     rounds = []
     for repeat in range(plan.rounds):
-        tests = held_out_rows(task.classes, plan, repeat)
+        tests = held_out_rows(task.classes, plan, repeat, None if options.weka_rounding else tested.weights)
         part = stage(progress, repeat / plan.rounds, (repeat + 1) / plan.rounds)
         folds = np.arange(len(tests), dtype=np.int32).repeat((tests >= 0).sum(axis=1)) + repeat * len(tests)
         probabilities, training_weights = predict_held_out(task, options, tests, part)

@@ -4,8 +4,9 @@ import numpy as np
 
 from nbgui.core.arrays import Floats, Ints
 from nbgui.core.bayes.counting import Counter, Lineup
-from nbgui.core.bayes.model import BATCH_SIZE, fit_part, log_priors, posterior
+from nbgui.core.bayes.model import BATCH_SIZE, fit_part, posterior
 from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.bayes.prior import log_priors
 from nbgui.core.bayes.task import Task
 from nbgui.core.work import Progress, spread
 
@@ -14,9 +15,9 @@ def predict_held_out(
     task: Task, options: ModelOptions, tests: Ints, progress: Progress
 ) -> tuple[Floats, Floats]:
     """Probabilities [class, tested row], and the training weights [fold, class]."""
-    lineup = Lineup.holding_out(task.table, task.target, tests)
+    lineup = Lineup.holding_out(task.table, task.target, tests, options.weka_rounding)
     class_weights = lineup.class_weights()
-    scores = np.repeat(log_priors(class_weights, options.prior)[:, :, None], lineup.held_out, axis=2)
+    scores = np.repeat(log_priors(class_weights, options)[:, :, None], lineup.held_out, axis=2)
     share_done = 0.0
 
     def weigh(index: int) -> Floats:

@@ -5,8 +5,6 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from nbgui.core.arrays import Floats, ratio
-from nbgui.core.bayes.model import priors
-from nbgui.core.bayes.options import Prior
 from nbgui.core.evaluation.predictions import Predictions
 from nbgui.core.evaluation.sweep import Sweep
 from nbgui.core.work import Progress, silent, spread
@@ -76,7 +74,8 @@ def measure(predictions: Predictions, progress: Progress = silent) -> Metrics:
     absolute, squared = _errors(
         weights, chance_of_actual, np.einsum("cr,cr->r", probabilities, probabilities)
     )
-    prior = priors(predictions.training_weights, Prior.SMOOTHED)
+    smoothed = predictions.training_weights + 1
+    prior = smoothed / smoothed.sum(axis=1, keepdims=True)
     tested = np.bincount(predictions.folds * count + actual, weights, prior.size).astype(float)
     prior_absolute, prior_squared = _errors(tested, prior.ravel(), (prior * prior).sum(axis=1).repeat(count))
 

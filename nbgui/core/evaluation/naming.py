@@ -15,7 +15,7 @@ def option_words(options: ModelOptions) -> list[str]:
         f"smoothing {number(options.smoothing)}": options.smoothing != 1,
         f"bandwidth {number(options.bandwidth)}": options.bandwidth != 1 and Numeric.KERNEL in used,
         "unrounded": not options.round_to_precision and Numeric.NORMAL in used,
-        "Weka’s rounding": options.weka_rounding and options.round_to_precision and Numeric.NORMAL in used,
+        "exactly as Weka": options.weka_rounding,
     }
     return [word for word, applies in words.items() if applies]
 

@@ -4,15 +4,18 @@ import math
 
 import numpy as np
 
-from nbgui.core.arrays import Ints
+from nbgui.core.arrays import Floats, Ints
 from nbgui.core.errors import UserError
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.formatting import counted
 from nbgui.core.shuffle import grouped_by_class, shuffled
 
 
-def held_out_rows(classes: Ints, plan: Plan, repeat: int = 0) -> Ints:
+def held_out_rows(classes: Ints, plan: Plan, repeat: int = 0, weights: Floats | None = None) -> Ints:
     """[fold, place]: row indices in test order, padded with -1. A fold trains on all other rows."""
+    if weights is not None and not weights.all():
+        rows = np.flatnonzero(weights)  # A row of weight 0 is no row, so it does not move the others' folds.
+        return np.append(rows, -1).take(held_out_rows(classes.take(rows), plan, repeat))
     count = len(classes)
     if plan.method is Method.SPLIT:
         training = math.floor(count * plan.percent / 100 + 0.5)

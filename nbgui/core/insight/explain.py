@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from nbgui.core.arrays import Floats, Ints
-from nbgui.core.bayes.model import Model, decide, log_priors, posterior
+from nbgui.core.bayes.model import Model, decide, posterior
+from nbgui.core.bayes.prior import log_priors
 from nbgui.core.insight.case import Case
 from nbgui.core.work import Progress, silent
 
@@ -102,7 +103,7 @@ def explain(
         if reuse is None or reuse.case.get(index) != case.get(index):
             progress(at / len(model.parts))
             evidence[at] = model.evidence(index, np.array([case.get(index, math.nan)]))[:, 0]
-    return Explanation(model, case, log_priors(model.class_weights, model.options.prior), evidence)
+    return Explanation(model, case, log_priors(model.class_weights, model.options), evidence)
 
 
 def chance_between(log_ratio: float) -> float:

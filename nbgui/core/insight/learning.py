@@ -11,8 +11,9 @@ from typing import Self
 import numpy as np
 
 from nbgui.core.arrays import Floats, Ints, ratio
-from nbgui.core.bayes.model import Model, decide, log_priors, posterior
+from nbgui.core.bayes.model import Model, decide, posterior
 from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.bayes.prior import log_priors
 from nbgui.core.bayes.task import Task
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.insight.densities.estimate import Estimate, estimate
@@ -155,7 +156,7 @@ def learning_curve(lesson: Lesson, progress: Progress = silent) -> LearningCurve
     classes = Task(Dataset("", (task.class_attribute,), task.table.weights), 0)
     sizes = np.cumsum([classes.take(lesson.training[batch]).class_weights for batch in batches], axis=0)
     # Not np.repeat, which holds the GIL.
-    scores = np.add(log_priors(sizes, lesson.options.prior).T[:, :, None], np.zeros(len(tested)), order="C")
+    scores = np.add(log_priors(sizes, lesson.options).T[:, :, None], np.zeros(len(tested)), order="C")
     for evidence in spread(weigh, range(len(task.predictors)), len(lesson.training)):
         scores += evidence
     actual, commonest = task.classes.take(tested), int(sizes[-1].argmax())

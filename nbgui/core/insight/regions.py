@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 
 from nbgui.core.arrays import Bools, Floats, Ints
-from nbgui.core.bayes.model import Model, decide, log_priors, posterior
+from nbgui.core.bayes.model import Model, decide, posterior
+from nbgui.core.bayes.prior import log_priors
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.insight.case import usual_span
 from nbgui.core.insight.dependence import sampled, training_rows
@@ -154,7 +155,7 @@ def _leads(chances: Floats, regions: Ints) -> Floats:
 
 def _probabilities(model: Model, across: Side, up: Side, x: Floats, y: Floats) -> Floats:
     """[class, …] for the values of the two attributes, which broadcast against each other."""
-    priors = log_priors(model.class_weights, model.options.prior)
+    priors = log_priors(model.class_weights, model.options)
     scores = priors.reshape(-1, *[1] * x.ndim)
     for side, values in ((across, x), (up, y)):
         scores = scores + model.evidence(side.index, values.ravel()).reshape(len(priors), *values.shape)

@@ -15,6 +15,7 @@ from nbgui.core.bayes.nominal import Nominal
 from nbgui.core.bayes.normal import Normal
 from nbgui.core.bayes.options import Prior
 from nbgui.core.bayes.part import LOG_FLOOR
+from nbgui.core.bayes.prior import prior_counts
 from nbgui.core.formatting import amount, counted, number
 from nbgui.core.insight.case import value_text
 from nbgui.core.insight.explain import Explanation
@@ -47,7 +48,10 @@ class Arithmetic:
     def prior(self, of_class: int) -> Working:
         model = self.explanation.model
         own, total = amount(model.class_weights[of_class]), amount(model.class_weights.sum())
-        classes = amount(len(model.class_weights))
+        counts = prior_counts(model.class_weights, model.options)
+        if not counts[of_class]:
+            return Working(from_log(self.explanation.log_priors[of_class]), note="the class has no rows")
+        classes = amount(int(np.count_nonzero(counts)))
         above, below = {
             Prior.SMOOTHED: (f"{own}+1", f"{total}+{classes}"),
             Prior.OBSERVED: (own, total),

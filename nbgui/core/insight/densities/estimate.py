@@ -12,10 +12,11 @@ from nbgui.core.arrays import Bools, Floats, Ints, ratio
 from nbgui.core.bayes.bell import log_interval
 from nbgui.core.bayes.cuts import bin_labels
 from nbgui.core.bayes.kernel import Kernel
-from nbgui.core.bayes.model import Model, decide, log_priors, posterior
+from nbgui.core.bayes.model import Model, decide, posterior
 from nbgui.core.bayes.nominal import Nominal
 from nbgui.core.bayes.normal import Normal
 from nbgui.core.bayes.options import Numeric
+from nbgui.core.bayes.prior import log_priors
 from nbgui.core.bayes.tally import Tally
 from nbgui.core.formatting import quoted
 from nbgui.core.insight.densities import line
@@ -171,9 +172,8 @@ def _common_parameters(shown: Estimate) -> tuple[Parameter, ...]:
 
 def _ask(model: Model, index: int, values: Floats) -> tuple[Floats, Floats]:
     """[class, value]: the log likelihoods, and the log scores that the chances come from."""
-    logs = model.log_likelihood(index, values)
-    evidence = logs if model.parts[index].weight == 1 else model.evidence(index, values)
-    return logs, evidence + np.maximum(log_priors(model.class_weights, model.options.prior), -1e200)[:, None]
+    logs, evidence = model.log_likelihood(index, values), model.evidence(index, values)
+    return logs, evidence + np.maximum(log_priors(model.class_weights, model.options), -1e200)[:, None]
 
 
 def _shares(

@@ -100,12 +100,14 @@ class Gallery:
 
     def bearing(self, index: int, options: ModelOptions) -> ModelOptions:
         """Only the options that bear on this attribute, so that a change to the others costs nothing."""
-        plain = ModelOptions(estimator_of(self.task, options, index) or Numeric.DISCRETIZE, options.prior)
+        plain = ModelOptions(
+            estimator_of(self.task, options, index) or Numeric.DISCRETIZE,
+            options.prior,
+            weka_rounding=options.weka_rounding,
+        )
         match plain.numeric:
             case Numeric.NORMAL:
-                return replace(
-                    plain, round_to_precision=options.round_to_precision, weka_rounding=options.weka_rounding
-                )
+                return replace(plain, round_to_precision=options.round_to_precision)
             case Numeric.KERNEL:
                 return replace(plain, bandwidth=options.bandwidth)
             case Numeric.DISCRETIZE:

@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from nbgui.core.arrays import Bools, Floats
-from nbgui.core.bayes.options import Numeric
 from nbgui.core.formatting import listed, number, percent, quoted
 from nbgui.core.insight.densities.estimate import Blank, Density, Estimate, Shares
 
@@ -52,16 +51,15 @@ def value_text(shown: Density, value: float) -> str:
     return number(value, 3 + int(min(extra + 0.5, 12)))
 
 
-def without_values(shown: Estimate, class_weights: Floats) -> str:
-    """Names the classes without values that have rows, or that lead somewhere all the same."""
-    leads = np.zeros(len(shown.classes), dtype=bool)
-    if isinstance(shown, Density) and shown.bins is None:
-        leads[shown.leaders] = True
-    empty = np.flatnonzero(~shown.known & (leads | (class_weights > 0)))
+def without_values(shown: Estimate, class_weights: Floats, as_weka: bool) -> str:
+    """Names the classes that have rows but no values."""
+    empty = np.flatnonzero(~shown.known & (class_weights > 0))
     if len(empty) == 0:
         return ""
     names = listed([quoted(shown.classes[index]) for index in empty], 3)
-    ending = ", and the model then assumes a spike at 0" if leads[empty].any() else ""
+    ending = ""
+    if isinstance(shown, Density) and shown.bins is None:
+        ending = ", and Weka then assumes a spike at 0" if as_weka else ", which counts neither way"
     return f"{names} {'has' if len(empty) == 1 else 'have'} no values{ending}."
 
 
@@ -114,5 +112,4 @@ def early_note(shown: Estimate, final: Estimate) -> str:
     weights = shown.weights[final.known]
     if (weights >= np.minimum(2, final.weights[final.known])).all():
         return ""
-    unseen = ", and one with none a spike at 0" * (shown.estimator is Numeric.NORMAL and not weights.all())
-    return f"A class with one value so far is a spike{unseen}. Far from every curve, the prior decides."
+    return "A class with one value so far is a spike. Far from every curve, the prior decides."

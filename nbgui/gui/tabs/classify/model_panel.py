@@ -70,7 +70,7 @@ class ModelPanel(QWidget):
             "Round to precision", partial(self._set, "round_to_precision"), meaning("round-to-precision")
         )
         self.weka_rounding = tick_box(
-            "Weka’s rounding", partial(self._set, "weka_rounding"), meaning("weka-rounding")
+            "Exactly as Weka", partial(self._set, "weka_rounding"), meaning("weka-rounding")
         )
         return Disclosure(
             "Advanced",
@@ -98,12 +98,10 @@ class ModelPanel(QWidget):
 
         used = {options.numeric, *(numeric for _, numeric in options.overrides)}
         no_normal = None if Numeric.NORMAL in used else "Only the normal estimator has this option."
-        unrounded = None if options.round_to_precision else "It needs “Round to precision”."
         disable_because(
             self.bandwidth, None if Numeric.KERNEL in used else "Only the kernel has a bandwidth."
         )
         disable_because(self.rounding, no_normal)
-        disable_because(self.weka_rounding, no_normal or unrounded)
         changed = len(option_words(options)) - 1 - bool(options.overrides)
         self.advanced.toggle.setText(f"Advanced ({changed} changed)" if changed else "Advanced")
         self._show_overrides()

@@ -134,7 +134,7 @@ class Detail(Card):
                 )
                 notes.append(f"{whose}Click a class in the legend to see its rows.")
         if isinstance(shown, Density | Shares):
-            notes.append(without_values(shown, task.class_weights))
+            notes.append(without_values(shown, task.class_weights, self._workspace.options.weka_rounding))
         if isinstance(shown, Shares):
             notes.append(zero_frequency(shown))
         if len(scene.classes) < shown.known.sum():
