@@ -146,7 +146,7 @@ def test_a_class_without_values_has_no_curve_and_no_parameters():
     density = shown(table(CLASSES, x=AWKWARD["class without values"]))
     assert not density.curves[0].any()
     assert np.isnan({each.name: each.values for each in density.parameters()}["Mean"][0])
-    assert without_values(density, np.full(3, 200)).startswith("“a” has no values")
+    assert without_values(density, np.full(3, 200), False).startswith("“a” has no values")
 
 
 @pytest.mark.parametrize(("cell", "words"), [(1e300, "is always 1e+300"), (None, "has no values")])

@@ -82,5 +82,5 @@ def test_the_abrupt_first_frames_are_explained(view, workspace):
     assert view.replay.note.text() == ""
     view.player.go_to(1)
     settle(workspace)
-    assert "a spike at 0" in view.replay.note.text()
+    assert "is a spike" in view.replay.note.text()
     assert any(isinstance(mark, Text) and "↑" in mark.text for mark in view.replay.plot.marks)
