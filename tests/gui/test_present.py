@@ -266,7 +266,7 @@ def test_the_audience_sees_no_names_and_a_bar_for_every_fact(start):
 
 
 def test_the_what_if_neither_opens_on_a_row_nor_slides_up_to_one(window, start):
-    open_dataset(window.workspace, table(["a", "b"] * 30, x=[93, *range(1, 60)]))
+    open_dataset(window.workspace, table(["a", "b"] * 30, x=[93, *range(1, 30), 30.013, *range(31, 60)]))
     window.workspace.focus.set_case({0: 93.0})
     slides = start()
     go(slides, "End")

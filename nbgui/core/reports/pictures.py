@@ -51,8 +51,12 @@ def _cropped(shown: Density, axis: Span, kept: Bools) -> Density:
     even = not (kept.all() or shown.stepped)
     x = np.linspace(*axis, LINE_POINTS) if even else np.r_[axis[0], shown.x[inside], axis[1]]
 
+    # In widths of the axis, as the slope of a density over tiny numbers would overflow.
+    with np.errstate(over="ignore"):
+        wanted, known = ((each / (axis[1] - axis[0])).clip(-1e300, 1e300) for each in (x, shown.x))
+
     def crop(lines: Floats) -> Floats:
-        cropped = np.array([np.interp(x, shown.x, line) for line in lines])
+        cropped = np.array([np.interp(wanted, known, line) for line in lines])
         if not even:  # A staircase has two heights at one x.
             cropped[:, 1:-1] = lines[:, inside]
         return cropped

@@ -136,6 +136,7 @@ class WhatIfSlide(Slide):
         own, setup = Workspace(self, users.jobs), talk.setup
         own.source, own.options = setup.source, setup.options
         own.prepared = replace(setup.prepared, task=talk.what_if)
+        own.focus.set_case(talk.opening)
         self.view = _WhatIfView(own, talk.sliders)
         for panes in self.view.findChildren(Splitter):
             panes.setSizes([7_500, 12_500])  # Longer sliders than the view's own.

@@ -10,7 +10,7 @@ from nbgui.core.data.labels import spoken_labels
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.runs import Run, Setup
 from nbgui.core.formatting import counted, listed, quoted
-from nbgui.core.insight.case import SliderRange
+from nbgui.core.insight.case import Case, SliderRange, typical_value
 from nbgui.core.insight.densities.estimate import Blank, Estimate
 from nbgui.core.insight.densities.gallery import Study
 from nbgui.core.insight.explain import FEW
@@ -33,6 +33,7 @@ class Talk:
     ranked: list[int]  # the predictors, the most useful first
     facts: list[int]  # The best of them that name nobody: so few that the what-if has a bar for each.
     sliders: dict[int, SliderRange]  # for the facts that are numbers
+    opening: Case  # Typical values, on the sliders' stops: a median in full is one row's value.
     clues: list[Estimate]
     telling: bool  # Whether the clues say anything about the class.
 
@@ -107,5 +108,10 @@ def prepare_talk(setup: Setup, progress: Progress) -> Talk:
         if wanted and not isinstance(drawn := picture(model, study, extent), Blank):
             clues[index] = drawn
     sliders = {index: slider(attributes[index], e.slider) for index, e in facts.items() if e.slider}
+    opening = {
+        index: sliders[index].value(sliders[index].place(value)) if index in sliders else value
+        for index in facts
+        if (value := typical_value(attributes[index])) is not None
+    }
     telling = any(gains[index] > 0 for index in clues)
-    return Talk(setup, task, ranked, list(facts), sliders, list(clues.values()), telling)
+    return Talk(setup, task, ranked, list(facts), sliders, opening, list(clues.values()), telling)

@@ -88,8 +88,9 @@ AWKWARD = {
 
 @pytest.mark.parametrize("numeric", Numeric)
 @pytest.mark.parametrize("name", AWKWARD)
-def test_awkward_data_gives_a_small_page_of_real_numbers(name, numeric):
-    page = page_of(setup_of(AWKWARD[name], options=ModelOptions(numeric, Prior.OBSERVED)), individuals=True)
+@pytest.mark.parametrize("individuals", [False, True])
+def test_awkward_data_gives_a_small_page_of_real_numbers(name, numeric, individuals):
+    page = page_of(setup_of(AWKWARD[name], options=ModelOptions(numeric, Prior.OBSERVED)), individuals)
     assert not re.search(r"\b(nan|inf|None)\b(?!:)", page.html)
     assert "The method" in page.text and len(page.html) < 150_000
 
