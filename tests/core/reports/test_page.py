@@ -206,3 +206,9 @@ def test_a_grave_notice_stands_beside_the_figure_and_nowhere_else():
     assert callout.tone == "warning" and "The ground is hollow." in callout.detail
     assert "quotes the data" in callout.detail and "small matter" not in callout.detail
     assert [html.count(words) for words in ("hollow", "small matter", "Secret", "Dig.")] == [1, 1, 0, 0]
+
+
+def test_an_attribute_that_gives_the_class_away_is_named_once():
+    report = report_of(setup_of(table(AB, answer=AB, x=BELL)))
+    assert "gives the class away" in report.sections[1].blocks[0].detail
+    assert as_html(report).count("gives the class away") == 1 and "found nothing else" in as_html(report)

@@ -12,7 +12,7 @@ from nbgui.core.reports.explanation import dependence_sentence
 from nbgui.core.reports.page.blocks import Block, Cautions, Text, short
 from nbgui.core.reports.privacy import Privacy
 from nbgui.core.reports.verdict import Verdict
-from nbgui.core.steps.checks import Finding
+from nbgui.core.steps.checks import Finding, giveaways
 
 _MOST_FINDINGS = 8
 _MOST_MISFITS = 2
@@ -21,11 +21,14 @@ _LONGEST = 500
 
 def about_data(run: Run, findings: tuple[Finding, ...], privacy: Privacy) -> list[Block]:
     prepared = run.setup.prepared
-    items = [privacy.finding(finding, prepared.table) for finding in findings[:_MOST_FINDINGS]]
-    if more := len(findings) - len(items):
+    # An attribute that gives the class away is named beside the figure.
+    rest = [finding for finding in findings if finding.key[0] is not giveaways.OF_SEVERAL]
+    items = [privacy.finding(finding, prepared.table) for finding in rest[:_MOST_FINDINGS]]
+    if more := len(rest) - len(items):
         items.append(f"The automatic check has {counted(more, 'more finding')}.")
+    other = "else " * any(notice.grave for notice in run.notices)
     blocks = _listed(
-        "About the data", items, "The automatic check found nothing that looks wrong in the data."
+        "About the data", items, f"The automatic check found nothing {other}that looks wrong in the data."
     )
     lesser = [notice for notice in run.notices if not notice.grave]
     return [*blocks, *(Text(notice, "note") for notice in notes(lesser, privacy))]
