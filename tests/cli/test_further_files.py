@@ -65,6 +65,7 @@ def call(*arguments):
         (GERMAN, "income;years\n6.500;4\n", ["6500"]),
         (GERMAN, "income;years\n6,500;4\n", ["6.5"]),
         (GERMAN, " INCOME;Years\n6.500;4\n", ["6500"]),
+        (GERMAN, "years;income\n6.125;4\n", ["6.125"]),
         (GERMAN, "income\n6.500\n", ["6500"]),
         (GERMAN, "income,years\n6.500,4\n", ["6500"]),
         (GERMAN, "years\tincome\n6.500\t4\n", ["6.5"]),
@@ -132,7 +133,7 @@ def test_the_training_datas_encoding_and_separator_need_not_be_given_again(tmp_p
 
 
 def test_a_project_of_format_1_keeps_its_marks_and_order(tmp_path):
-    source = read_pasted("day;x;y;rate;c\n01/02/2024;2,5;1,5;0.5;a\n", ReadOptions(day_first=True))
+    source = read_pasted("day;x;y;rate;c\n01/02/2024;2500,5;1,5;0.5;a\n", ReadOptions(day_first=True))
     save_project(Project(setup_with_months(source)), tmp_path / "new.nbgui")
     with ZipFile(tmp_path / "new.nbgui") as new, ZipFile(tmp_path / "old.nbgui", "w") as old:
         for name in set(new.namelist()) - {"project.json"}:
@@ -178,6 +179,11 @@ def test_every_cell_comes_out_as_it_was_written(tmp_path):
     with ZipFile(predicted(tmp_path, new, ".xlsx")) as book:
         sheet = book.read("xl/worksheets/sheet1.xml").decode()
     assert all(f">{cell}<" in sheet for row in OWN for cell in row[:5] if cell)
+
+
+def test_nothing_is_said_of_a_column_that_is_only_copied(tmp_path, capfd):
+    predicted(tmp_path, "income;years;country;n\n1;NA;NA;1\n2;1;DE;2\n3;1;de;x\n", ".csv")
+    assert len(capfd.readouterr().err.splitlines()) == 1
 
 
 def test_a_workbooks_numbers_and_dates_stay_so(tmp_path):

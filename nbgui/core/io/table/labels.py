@@ -20,6 +20,7 @@ from nbgui.core.io.target import class_name_rank
 from nbgui.core.notice import Notice
 
 _DATES_PER_BATCH = 50_000
+_YEAR_LAST = r"^\d\d?[-/.]\d"
 
 
 class Vocabulary:
@@ -54,6 +55,7 @@ class Vocabulary:
         self.orders: dict[str, bool] = {}
         # For a test or new file, the columns that must not stay in doubt.
         self._needed: Collection[str] | None = None
+        self._is_quiet = False
 
     def follow(self, precedent: Precedent, columns: Mapping[str, Ints]) -> None:
         """Dates have the order that they prove, or else the one that they had in training.
@@ -78,12 +80,26 @@ class Vocabulary:
             which, habits = listed(list(map(quoted, departed))), {}
             fact = f"{which} can only be read with day and month in another order than the training data has."
             self.notices.append(Notice(fact))
+        if assumed := [
+            name
+            for name in habits
+            if name in self._needed and name not in proven and self._has_either_order(columns[name])
+        ]:
+            which = listed(list(map(quoted, assumed)))
+            self.notices.append(
+                Notice(f"Day and month in {which} are taken to be in the training data’s order.")
+            )
         self.orders = {**(dict.fromkeys(columns, own.pop()) if len(own) == 1 else {}), **habits, **proven}
+
+    def _has_either_order(self, codes: Ints) -> bool:
+        return bool(self._texts.gather(np.unique(self._places.take(codes))).str.contains(_YEAR_LAST).any())
 
     def attribute(self, name: str, codes: Ints) -> Attribute:
         used, places = compact(self._places.take(codes), len(self._texts))
         counts = np.bincount(places, minlength=len(used))
         kind, known = self._options.kinds.get(name), self._options.labels.get(name)
+        # What the training data lacks is only copied, so how it is read is nobody's concern.
+        self._is_quiet = self._options.lenient and kind is None
         if kind in (None, Kind.DATE) and (dates := self._dates(name, used, counts, kind)) is not None:
             if dates.size:
                 return Attribute(name, Kind.DATE, dates.take(places))
@@ -140,7 +156,7 @@ class Vocabulary:
         if counts[self._date_like[used]].sum() < enough:
             return None
         texts, order = self._texts.gather(used), self.orders.get(name, self._options.day_first)
-        in_question = order is None and texts.str.contains(r"^\d\d?[-/.]\d").any()
+        in_question = order is None and texts.str.contains(_YEAR_LAST).any()
         readings = [self._parse_dates(texts, first) for first in ((True, False) if in_question else (order,))]
         readable = [counts[~np.isnan(reading)].sum() for reading in readings]
         dates = readings[int(np.argmax(readable))]
@@ -172,7 +188,8 @@ class Vocabulary:
         return dates
 
     def _quote(self, fact: str, advice: str = "", option: str = "") -> None:
-        self.notices.append(Notice(fact, advice, option, quotes_cell=True))
+        if not self._is_quiet:
+            self.notices.append(Notice(fact, advice, option, quotes_cell=True))
 
     def _point_out(self, name: str, labels: Ints) -> None:
         if len(words := labels[self._surely_missing[labels]]):

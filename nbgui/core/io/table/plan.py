@@ -197,27 +197,31 @@ def _marks_by_precedent(
 ) -> tuple[dict[int, str], list[Notice]]:
     """A column has the mark that it proves, or else the one that it had in training.
 
-    A file that proves another mark, or has another separator, was written elsewhere. There the size of the
-    training values decides, and then the file's `own` mark.
+    A file that proves another mark, has another separator, or would have outlandish numbers was written
+    elsewhere. There the size of the training values decides, and then the file's `own` mark.
     """
     names, notices = layout.names, []
     departed = departures({names[column]: mark for column, mark in proven.items()}, precedent.marks)
-    has_other_separator = precedent.separator not in (None, options.separator) and len(names) > 1
+    is_foreign = departed or (precedent.separator not in (None, options.separator) and len(names) > 1)
     marks, sized, left_open = {}, [], {}
     for column in numeric:
-        habit = precedent.marks.get(names[column])
-        mark = proven.get(column, None if departed or has_other_separator else habit)
-        if mark is None and column in doubts and names[column] in precedent.columns:
-            text = doubts[column][1]
-            is_standard = options.separator == "," and "," not in text and habit != ","
-            if not is_standard and (mark := _mark_by_size(text, names[column], precedent)):
-                sized += [f"{quoted(names[column])} with a decimal {MARK_NAMES[mark]}"] * (
-                    mark != (habit or own)
-                )
-            elif own is None and habit not in (options.separator, *text):
-                # The training data's mark would make thousands of it, which nothing here bears out.
-                left_open[column] = doubts[column]
-        marks[column] = mark or own or habit or "."
+        name, habit = names[column], precedent.marks.get(names[column])
+        marks[column] = proven.get(column) or (None if is_foreign else habit) or own or habit or "."
+        if column in proven or column not in doubts or name not in precedent.columns:
+            continue
+        text = doubts[column][1]
+        readings = {mark: parse_numbers(pl.Series([text]), mark).item() for mark in ".,"}
+        as_in_training = (
+            habit and not is_foreign and (habit in text or not precedent.is_outlandish(name, readings[habit]))
+        )
+        if as_in_training or (options.separator == "," and "," not in text and habit != ","):
+            continue
+        if usual := [mark for mark, number in readings.items() if precedent.is_usual(name, number)]:
+            marks[column] = usual[0]
+            sized += [f"{quoted(name)} with a decimal {MARK_NAMES[usual[0]]}"] * (usual[0] != (habit or own))
+        elif own is None and habit not in (options.separator, *text):
+            # The training data's mark would make thousands of it, which nothing here bears out.
+            left_open[column] = doubts[column]
     notices += _point_by_default(left_open, layout, options)
     if departed:
         which = listed([quoted(name) for name in departed])
@@ -229,8 +233,3 @@ def _marks_by_precedent(
             Notice(f"To be of the size of the training values, numbers are read in {listed(sized)}.")
         )
     return marks, notices
-
-
-def _mark_by_size(text: str, name: str, precedent: Precedent) -> str | None:
-    cell = pl.Series([text])
-    return next((mark for mark in ".," if precedent.is_usual(name, parse_numbers(cell, mark).item())), None)

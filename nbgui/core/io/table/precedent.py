@@ -6,7 +6,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from nbgui.core.data.dataset import Attribute
+from nbgui.core.arrays import Floats
+from nbgui.core.data.dataset import Attribute, Kind
 
 Way = TypeVar("Way", str, bool)
 _ROWS_SAMPLED = 2_000
@@ -27,12 +28,20 @@ class Precedent:
 
     def is_usual(self, name: str, number: float) -> bool:
         """Within a factor of 10 of the middle size in training. The other mark changes a number by 1,000."""
-        values = self.columns[name].values
-        if self.columns[name].kind.has_labels:
-            return False
-        sizes = np.abs(values[:: 1 + len(values) // _ROWS_SAMPLED])
-        sizes = sizes[sizes > 0]
+        sizes = self._sizes(name)
         return len(sizes) > 0 and bool(0.1 < abs(number) / float(np.median(sizes)) < 10)
+
+    def is_outlandish(self, name: str, number: float) -> bool:
+        """Over 100 times the largest in training."""
+        sizes = self._sizes(name)
+        return len(sizes) > 0 and bool(abs(number) / 100 > sizes.max())
+
+    def _sizes(self, name: str) -> Floats:
+        values = self.columns[name].values
+        if self.columns[name].kind is not Kind.NUMERIC:
+            return np.empty(0)
+        sizes: Floats = np.abs(values[:: 1 + len(values) // _ROWS_SAMPLED])
+        return sizes[sizes > 0]
 
 
 def departures(proven: Mapping[str, Way], habits: Mapping[str, Way]) -> list[str]:

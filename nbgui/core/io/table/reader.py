@@ -156,7 +156,11 @@ def _read_columns(
                 yield vocabulary.attribute(name, worded_codes[name])
 
     columns = list(attributes())
-    notices = [_stray_notice(layout.names[column], strays[column]) for column in sorted(strays)]
+    notices = [
+        _stray_notice(layout.names[column], strays[column])
+        for column in sorted(strays)
+        if not precedent or layout.names[column] in precedent.columns
+    ]
     notices = [*found.notices, *_few(notices), *_few(vocabulary.notices)]
     return _Columns(columns, notices, found.row_numbers[: found.row_count], vocabulary.orders)
 
