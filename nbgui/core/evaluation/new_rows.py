@@ -9,8 +9,8 @@ from nbgui.core.data.labels import label_rows, spoken_labels
 from nbgui.core.errors import UserError
 from nbgui.core.evaluation.runs import Setup
 from nbgui.core.formatting import counted, listed, quoted
+from nbgui.core.io.guard import check_not_read
 from nbgui.core.io.source import Source
-from nbgui.core.io.write import check_not_read
 from nbgui.core.notice import Notice
 from nbgui.core.steps.replay import column_places, replay
 from nbgui.core.work import Progress, silent, stage
