@@ -19,7 +19,7 @@ PATH = Path("/home/someone/private/data.arff")
 
 def setup_of(dataset, steps=(), options=None, plan=None, notices=(), path=PATH):
     recipe = Recipe(len(dataset.attributes) - 1)
-    source = Source(dataset, recipe.target, path, "", notices, ReadOptions())
+    source = Source(dataset, recipe.target, path, "", notices, ReadOptions(header_row=1))
     for step in steps:
         recipe = recipe.adding(step)
     plan = plan or Plan(folds=min(10, dataset.row_count))

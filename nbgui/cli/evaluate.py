@@ -11,7 +11,6 @@ import msgspec
 
 from nbgui.cli.model import add_model_arguments, add_test_arguments, load_setup
 from nbgui.cli.reading import notify
-from nbgui.core.bayes.model import train
 from nbgui.core.errors import UserError
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.runs import run_test
@@ -50,7 +49,7 @@ def run(args: argparse.Namespace) -> None:
         # msgspec writes NaN as null.
         output = msgspec.json.encode(answer | (prediction_lists(result) if args.predictions else {})) + b"\n"
     else:
-        output = run_text(tested, train(result.task, result.options)).encode()
+        output = run_text(tested, tested.setup.model()).encode()
     if sys.stdout is None:
         raise UserError("Cannot write the output: it is closed.")
     sys.stdout.buffer.write(output)

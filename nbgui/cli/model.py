@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from nbgui.cli.reading import add_read_arguments, notify, read_options
-from nbgui.core.bayes.options import ModelOptions, Numeric, Prior
+from nbgui.core.bayes.options import ModelOptions, Prior
+from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.bayes.task import NeedsCategories
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.errors import UserError
@@ -28,7 +29,7 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", type=Path, metavar="DATA", help="the data file or project to learn from")
     add = parser.add_argument_group("model").add_argument
     add("--class", dest="target", metavar="NAME|NUMBER", help="the column to predict; numbers start at 1")
-    add("--numeric", type=Numeric, choices=list(Numeric), help="the estimator for numbers (normal)")
+    add("--numeric", choices=list(FAMILIES), help="the estimator for numbers (normal)")
     add("--prior", type=Prior, choices=list(Prior), help="the classes' chances at the outset (smoothed)")
     add("--smoothing", type=_field(ModelOptions, "smoothing"), metavar="A", help="added to each count (1)")
     add("--bandwidth", type=_field(ModelOptions, "bandwidth"), metavar="B", help="the kernel's factor (1)")

@@ -9,6 +9,9 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.signedinteger[Any]]
 Bools = NDArray[np.bool_]
 
+# Arrays of about this many numbers stay in the processor's cache and still outweigh numpy's cost per call.
+BATCH_SIZE = 200_000
+
 
 def sort_order(values: Floats) -> tuple[Ints, Floats]:
     """The order that sorts values without NaN, and the sorted values.

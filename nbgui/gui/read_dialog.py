@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QWidget
 
 from nbgui.core.data.dataset import Kind
 from nbgui.core.errors import UserError
@@ -20,6 +20,7 @@ from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.controls import button, combo, disable_because
 from nbgui.gui.widgets.layout import STRETCH, Card, column, row
 from nbgui.gui.widgets.messages import MessageBar
+from nbgui.gui.widgets.number_field import NumberField
 from nbgui.gui.widgets.table import Table
 from nbgui.gui.widgets.text import label, one_line
 
@@ -99,10 +100,13 @@ class ReadDialog(QDialog):
             self.boxes[name] = combo(title)
             self.boxes[name].activated.connect(partial(self._choose, name))
             self._fields.addRow(label(title, "muted"), self.boxes[name])
-        self.header = QSpinBox(maximum=10_000)
-        self.header.setSpecialValueText("None")
-        self.header.setAccessibleName("Row of the names")
-        self.header.valueChanged.connect(lambda number: self._change(header_row=number, kinds={}))
+        self.header = NumberField(
+            "Row of the names",
+            0,
+            10_000,
+            lambda number: self._change(header_row=int(number), kinds={}),
+            tip="0 if no row holds names",
+        )
         self._fields.addRow(label("Names in row", "muted"), self.header)
         return self._fields
 
@@ -160,9 +164,7 @@ class ReadDialog(QDialog):
             box.setCurrentIndex(0 if given is None else box.findData(given))
             for_workbooks = {"sheet": True, "encoding": False, "separator": False}.get(name)
             self._fields.setRowVisible(box, for_workbooks in (None, bool(found.sheets)))
-        self.header.blockSignals(True)
-        self.header.setValue(found.options.header_row or 0)
-        self.header.blockSignals(False)
+        self.header.show_value(found.options.header_row or 0)
 
     def _show_kind(self) -> None:
         selected = self.kinds.selected_rows()

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.data.dataset import Kind
 from nbgui.core.errors import UserError
@@ -25,6 +26,7 @@ from nbgui.core.work import Progress, stage
 from nbgui.gui.focus import Focus
 from nbgui.gui.history import Change, History
 from nbgui.gui.jobs import Jobs
+from nbgui.gui.remembered import remembered_options
 from nbgui.gui.warm_up import load_libraries
 
 # Undo is immediate this far back. Further back the steps run again, as a row step holds a copy of the table.
@@ -86,7 +88,11 @@ class Workspace(QObject):
             return found if isinstance(found := read(progress), Project) else Setup.of(found)
 
         def take(found: Setup | Project) -> None:
-            self._take(found if isinstance(found, Project) else Project(found, self.runs))
+            self._take(
+                found
+                if isinstance(found, Project)
+                else Project(replace(found, options=remembered_options()), self.runs)
+            )
             done()
 
         self.jobs.submit(
@@ -204,6 +210,11 @@ class Workspace(QObject):
     def set_test_file(self, test_file: Source) -> None:
         self.test_file, self.plan = test_file, replace(self.plan, method=Method.TEST_FILE)
         self.plan_changed.emit()
+
+    def model(self) -> Callable[[Progress], Model]:
+        """For a job to call: the one model of the data and options on show, which every view shares."""
+        assert self.prepared is not None
+        return partial(self.prepared.trainer.model, self.options)
 
     # Results
 

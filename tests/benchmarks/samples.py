@@ -5,7 +5,6 @@ from functools import partial
 
 from PySide6.QtWidgets import QSlider
 
-from nbgui.core.bayes.options import Numeric
 from nbgui.core.samples import SAMPLES
 from tests.benchmarks.inputs import heading, line, seconds
 from tests.benchmarks.watching import fresh_window, slide, watch
@@ -15,7 +14,7 @@ window = fresh_window()
 workspace, runs, frames = window.workspace, [], []
 for sample in SAMPLES:
     watch(window, partial(window.files.open, sample.path))
-    for numeric in (Numeric.NORMAL, Numeric.DISCRETIZE, Numeric.KERNEL):
+    for numeric in ("normal", "discretize", "kernel"):
         workspace.set_options(replace(workspace.options, numeric=numeric))
         runs.append((watch(window, partial(window.start, workspace.run))[0], f"{sample.name}, {numeric}"))
     for place, act in tour(window, lambda: None):

@@ -6,7 +6,6 @@ from dataclasses import replace
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from nbgui.core.bayes.options import Numeric
 from nbgui.gui.focus import RowToExplain
 from nbgui.gui.widgets.picture import Picture
 from nbgui.gui.widgets.table import Table
@@ -39,7 +38,7 @@ def test_every_view(window, name):
             table.copy()
             settle(workspace)
             assert not re.search(r"\bnan\b", QApplication.clipboard().text()), place
-    for numeric in (Numeric.KERNEL, Numeric.DISCRETIZE):
+    for numeric in ("kernel", "discretize"):
         workspace.set_options(replace(workspace.options, numeric=numeric, smoothing=0))
         for index in range(len(workspace.prepared.table.attributes)):
             workspace.focus.select_attribute(index)

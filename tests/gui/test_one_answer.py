@@ -10,7 +10,8 @@ import pytest
 from scipy.special import softmax
 
 from nbgui.cli import main
-from nbgui.core.bayes.options import CutMethod, CutRule, ModelOptions, Numeric, Prior
+from nbgui.core.bayes.options import CutMethod, CutRule, ModelOptions, Prior
+from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.data.dataset import Kind
 from nbgui.core.io.source import ReadOptions
 from nbgui.core.project import Project
@@ -29,7 +30,7 @@ INCOME, RATE, VISITS, TOWN, DAY = range(5)
 TOWNS = ["Køge", "Malmö", "NA", "Oslo"]
 # By field of ModelOptions, which names the option on the command line too. Add new options here.
 MODEL_CHOICES = {
-    "numeric": list(Numeric),
+    "numeric": list(FAMILIES),
     "prior": list(Prior),
     "smoothing": [1.0, 0.5],
     "bandwidth": [1.0, 2.0],

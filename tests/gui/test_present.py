@@ -7,7 +7,6 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 from shiboken6 import isValid
 
-from nbgui.core.bayes.options import Numeric
 from nbgui.core.evaluation.runs import run_test
 from nbgui.core.io.source import ReadOptions, Source
 from nbgui.gui import theme
@@ -150,16 +149,16 @@ def test_a_large_screen_gets_large_type_without_widening_the_window(window, star
 def test_the_current_result_is_shown_with_its_own_model(window, start):
     workspace = window.workspace
     open_sample(workspace, "glass")
-    workspace.set_options(replace(workspace.options, numeric=Numeric.DISCRETIZE))
+    workspace.set_options(replace(workspace.options, numeric="discretize"))
     workspace.run()
     settle(workspace)
-    workspace.set_options(replace(workspace.options, numeric=Numeric.NORMAL))
+    workspace.set_options(replace(workspace.options, numeric="normal"))
     slides = start()
     assert slides.run is workspace.current_run
     go(slides, "Right")
-    assert shown(slides, DensityPlot)[0].scene.estimate.estimator is Numeric.DISCRETIZE
+    assert shown(slides, DensityPlot)[0].scene.estimate.estimator == "Discretize"
     go(slides, "End")
-    assert slides.slide.view.scene.explanation.model.options.numeric is Numeric.DISCRETIZE
+    assert slides.slide.view.scene.explanation.model.options.numeric == "discretize"
 
 
 def test_a_comparison_or_a_result_of_other_data_is_passed_over(window, start):
@@ -262,7 +261,7 @@ def test_the_audience_sees_no_names_and_a_bar_for_every_fact(start):
     offered = [line.choice.itemText(at) for line in view.case_panel.rows for at in range(line.choice.count())]
     assert "North" in offered and "Secret" not in " ".join(offered)
     pushes = view.scene.explanation.contrast().pushes
-    assert {index for index, _ in pushes} == {line.index for line in view.case_panel.rows}
+    assert {index for (index,), _ in pushes} == {line.index for line in view.case_panel.rows}
 
 
 def test_the_what_if_neither_opens_on_a_row_nor_slides_up_to_one(window, start):

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from nbgui.core.bayes.options import ModelOptions, Numeric
+from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.reports.page import templates
 from nbgui.core.steps.columns import LeaveOut
 from nbgui.gui.report_dialog import ReportDialog, make_report
@@ -46,7 +46,7 @@ def reporter(qtbot, workspace, tmp_path, monkeypatch):
 
 
 def test_before_any_run_it_tests_the_current_settings(reporter, workspace):
-    workspace.set_options(ModelOptions(Numeric.KERNEL))
+    workspace.set_options(ModelOptions("kernel"))
     text = reporter.read()
     assert "run for this report" in text and "wrong on 5 of 150" in text
     assert workspace.runs == ()
@@ -55,7 +55,7 @@ def test_before_any_run_it_tests_the_current_settings(reporter, workspace):
 def test_it_reports_the_current_result_while_that_is_of_the_current_data(reporter, workspace):
     workspace.run()
     settle(workspace)
-    workspace.set_options(ModelOptions(Numeric.KERNEL))
+    workspace.set_options(ModelOptions("kernel"))
     text = reporter.read()
     assert "run before this report" in text and "wrong on 6 of 150" in text
     workspace.add_step(LeaveOut((0,)))

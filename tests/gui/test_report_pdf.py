@@ -56,7 +56,7 @@ def test_pages_are_numbered_and_none_ends_in_a_heading(name, tmp_path):
 def test_names_can_be_copied_from_sentences_and_pictures(tmp_path):
     japanese = QFontDatabase.families(QFontDatabase.WritingSystem.Japanese)
     names = ["<=50K", "</script>", "R&D", *["日本の身長"] * bool(japanese)]
-    report = report_of(setup_of(table(names * 10, x=np.arange(10 * len(names)) % len(names))))
+    report = report_of(setup_of(table(names * 10, x=np.arange(10 * len(names)) % len(names) // 2)))
     first = pages_of(report, tmp_path)[0]
     assert all(any(line.startswith(f"{name} 10 (") for line in first) for name in names)
     assert any("Always answering “</script>”" in line for line in first)

@@ -28,6 +28,7 @@ from nbgui.gui.app import report_exceptions
 from nbgui.gui.plots.density import DensityPlot
 from nbgui.gui.read_dialog import ReadDialog
 from nbgui.gui.shell.recent import recent_files
+from nbgui.gui.tabs.classify.model_panel import ModelPanel
 from nbgui.gui.widgets import dialogs
 from nbgui.gui.widgets.controls import button
 from tests.driving import (
@@ -378,3 +379,13 @@ def test_a_run_of_the_last_project_cannot_become_current(worked, choose_file, tm
     workspace.opened.connect(lambda: workspace.select_run(old))
     do(worked, press, worked, "Ctrl+O")
     assert workspace.current_run is workspace.runs[0] is not old
+
+
+def test_exactly_as_weka_is_remembered(make_window, show_view, workspace):
+    panel = show_view(ModelPanel, "iris")
+    panel.advanced.toggle.click()
+    panel.weka_rounding.click()
+    later = make_window()
+    later.files.open(sample_path("glass"))
+    settle(later.workspace)
+    assert later.workspace.options.weka_rounding

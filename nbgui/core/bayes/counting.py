@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from nbgui.core.arrays import Floats, Ints
 from nbgui.core.bayes.tally import Cells, Tally
-from nbgui.core.data.dataset import Dataset
+from nbgui.core.bayes.task import Task
 from nbgui.core.data.ranking import Ranking
 
 
 @dataclass(frozen=True, eq=False)
-class Lineup:
+class Folds:
     """The rows in the order of counting: each fit's held-out rows, in equal blocks, then the rest."""
 
     order: Ints | None  # None is the table's own order
@@ -25,21 +25,21 @@ class Lineup:
     held_out: int
 
     @classmethod
-    def whole(cls, table: Dataset, target: int, as_weka: bool = False) -> Self:
+    def whole(cls, task: Task, as_weka: bool = False) -> Self:
         """One fit, on all rows."""
-        classes = _counted_classes(table, target, as_weka)
-        return cls(None, classes, table.weights, len(table.attributes[target].labels), 1, 0)
+        classes = _counted_classes(task, as_weka)
+        return cls(None, classes, task.table.weights, len(task.class_labels), 1, 0)
 
     @classmethod
-    def holding_out(cls, table: Dataset, target: int, tests: Ints, as_weka: bool) -> Self:
+    def holding_out(cls, task: Task, tests: Ints, as_weka: bool) -> Self:
         """One fit for each line of `tests`: row indices padded with -1, no row twice."""
+        table = task.table
         never_tested = np.ones(table.row_count + 1, dtype=bool)
         never_tested[tests] = False
         order = np.concatenate([tests.ravel(), np.flatnonzero(never_tested[:-1])])
-        class_attribute = table.attributes[target]
-        classes = np.where(order < 0, -1, _counted_classes(table, target, as_weka).take(order))
+        classes = np.where(order < 0, -1, _counted_classes(task, as_weka).take(order))
         weights = None if table.weights is None else table.weights.take(order)
-        return cls(order, classes, weights, len(class_attribute.labels), *tests.shape)
+        return cls(order, classes, weights, len(task.class_labels), *tests.shape)
 
     @cached_property
     def classless(self) -> Ints:
@@ -76,41 +76,41 @@ class Lineup:
         return weights
 
 
-def _counted_classes(table: Dataset, target: int, as_weka: bool) -> Ints:
+def _counted_classes(task: Task, as_weka: bool) -> Ints:
     """A row of weight 0 is no row. Weka lets it have a say in precisions and cuts."""
-    classes = table.attributes[target].values
-    return classes if as_weka or table.weights is None else np.where(table.weights > 0, classes, -1)
+    weights = task.table.weights
+    return task.classes if as_weka or weights is None else np.where(weights > 0, task.classes, -1)
 
 
-class Counter:
-    """Finds each row's cell once, and then tallies any of the lineup's fits."""
+class RowCounter:
+    """Finds each row's cell once, and then tallies any of the folds."""
 
-    def __init__(self, ranking: Ranking, lineup: Lineup) -> None:
-        self.codes = ranking.codes if lineup.order is None else ranking.codes.take(lineup.order)
-        self._lineup = lineup
+    def __init__(self, ranking: Ranking, folds: Folds) -> None:
+        self.codes = ranking.codes if folds.order is None else ranking.codes.take(folds.order)
+        self._folds = folds
         self._values = ranking.values if len(ranking.values) else np.zeros(1)
-        size, classes = len(self._values), lineup.class_count
+        size, classes = len(self._values), folds.class_count
 
         # After the values come two more places: missing, and in a row without a class.
         self._places = self.codes.astype(np.intp)
         missing = np.flatnonzero(self.codes == len(ranking.values))
         self._places[missing] = size
-        self._places[lineup.classless] = size + 1
+        self._places[folds.classless] = size + 1
         self._place_totals = np.bincount(self._places, minlength=size + 2).astype(np.int32)
 
         # After the cells come one slot per class for missing values, and one for rows without a class.
-        keys = np.multiply(lineup.classes, size, dtype=np.intp)
+        keys = np.multiply(folds.classes, size, dtype=np.intp)
         keys += self._places
-        keys[missing] = classes * size + lineup.classes[missing]
-        keys[lineup.classless] = classes * size + classes
+        keys[missing] = classes * size + folds.classes[missing]
+        keys[folds.classless] = classes * size + classes
         always = np.concatenate([np.arange(classes) * size, classes * size + np.arange(classes + 1)])
         slot_keys, self._slots = _renumber(keys, always)
         self._slot_totals = np.bincount(self._slots, minlength=len(slot_keys)).astype(float)
         self.cells = Cells.of(slot_keys[: -classes - 1], self._values, classes)
 
     def tally(self, fits: range = range(1)) -> Tally:
-        rows = self._lineup.training_rows(self._places, self._place_totals, fits)
-        weights = self._lineup.training_weights(self._slots, self._slot_totals, fits)
+        rows = self._folds.training_rows(self._places, self._place_totals, fits)
+        weights = self._folds.training_weights(self._slots, self._slot_totals, fits)
         cell_count = len(self.cells.keys)
         return Tally(
             self._values,

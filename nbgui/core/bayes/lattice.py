@@ -47,6 +47,14 @@ class Lattice:
         steps -= (np.floor(self.origin) if rounded else self.origin)[:, None]
         return steps
 
+    def rounded(self, value: float) -> float:
+        """In the first fit."""
+        return float(self.values(self.steps(np.array([value])))[0, 0])
+
+    def lowered(self, floor: Floats | float) -> Floats:
+        """Densities shrink as units grow. The floor follows huge ones, or it would erase the attribute."""
+        return floor - np.maximum(np.log(self.precision) - math.log(1e15), 0)
+
     def values(self, steps: Floats) -> Floats:
         """Steps [fit, …] in the attribute's own units."""
         return (steps + self.origin[:, None]) * self.precision[:, None]

@@ -3,17 +3,12 @@
 import math
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Self
+from functools import cached_property
+from typing import Any, Self
 
 from nbgui.core.errors import UserError
 
 MAX_BINS = 1_000
-
-
-class Numeric(StrEnum):
-    NORMAL = "normal"
-    KERNEL = "kernel"
-    DISCRETIZE = "discretize"
 
 
 class Prior(StrEnum):
@@ -24,15 +19,14 @@ class Prior(StrEnum):
 
 @dataclass(frozen=True)
 class ModelOptions:
-    numeric: Numeric = Numeric.NORMAL
+    numeric: str = "normal"  # the key of a family of estimators
     prior: Prior = Prior.SMOOTHED
     smoothing: float = 1.0
     bandwidth: float = 1.0
-    # Both of these concern the normal estimator alone.
     round_to_precision: bool = True
-    weka_rounding: bool = False
+    weka_rounding: bool = False  # Exactly as Weka, faults included.
     # (attribute index, its estimator) where that differs from `numeric`.
-    overrides: tuple[tuple[int, Numeric], ...] = ()
+    overrides: tuple[tuple[int, str], ...] = ()
 
     def __post_init__(self) -> None:
         if not 0 <= self.smoothing <= 1e100:
@@ -40,13 +34,21 @@ class ModelOptions:
         if not 0 < self.bandwidth <= 1e100:
             raise UserError(f"The bandwidth factor must be a number above 0, not {self.bandwidth:g}.")
 
-    def estimator_for(self, index: int) -> Numeric:
-        return dict(self.overrides).get(index, self.numeric)
+    @cached_property
+    def _overridden(self) -> dict[int, str]:
+        return dict(self.overrides)
 
-    def overriding(self, index: int, numeric: Numeric | None) -> Self:
+    def estimator_for(self, index: int) -> str:
+        return self._overridden.get(index, self.numeric)
+
+    def overriding(self, index: int, numeric: str | None) -> Self:
         """With this estimator for one attribute; None makes it follow the rest again."""
-        chosen = {**dict(self.overrides), index: numeric}
+        chosen = {**self._overridden, index: numeric}
         return replace(self, overrides=tuple(sorted((i, n) for i, n in chosen.items() if n is not None)))
+
+
+# These act on what a classic estimator has learned, and change none of it.
+TUNABLE: dict[str, Any] = {"prior": Prior.SMOOTHED, "smoothing": 1.0, "bandwidth": 1.0}
 
 
 class CutMethod(StrEnum):

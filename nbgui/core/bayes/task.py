@@ -1,6 +1,6 @@
 """What there is to learn: a table, its class, and how its attributes are treated."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -16,6 +16,7 @@ from nbgui.core.limits import MAX_CELLS, MAX_CLASSES
 from nbgui.core.notice import Notice
 
 NO_PREDICTORS = "There is no attribute to learn from, so the model knows only the class sizes."
+_UNTREATED = Treatment()
 
 
 class NeedsCategories(UserError):
@@ -49,6 +50,27 @@ class Task:
     @cached_property
     def predictors(self) -> tuple[int, ...]:
         return tuple(i for i, a in enumerate(self.table.attributes) if a.usable and i != self.target)
+
+    @cached_property
+    def single_columns(self) -> tuple[tuple[int, ...], ...]:
+        return tuple(zip(self.predictors))
+
+    @cached_property
+    def has_numbers(self) -> bool:
+        return any(map(self.is_numeric, self.predictors))
+
+    def treatment(self, index: int) -> Treatment:
+        return self.treatments.get(index, _UNTREATED)
+
+    def is_numeric(self, index: int) -> bool:
+        """Whether the attribute reaches the model as numbers, so that the choice of estimator matters."""
+        return self.table.attributes[index].kind is Kind.NUMERIC and self.treatment(index).cut is None
+
+    def narrowed(self, indices: Sequence[int]) -> "Task":
+        """These attributes alone, in this order, and then the class."""
+        attributes = (*(self.table.attributes[index] for index in indices), self.class_attribute)
+        treatments = {at: self.treatments[i] for at, i in enumerate(indices) if i in self.treatments}
+        return Task(replace(self.table, attributes=attributes), len(indices), treatments)
 
     def take(self, rows: Ints) -> Self:
         return replace(self, table=self.table.take(rows))

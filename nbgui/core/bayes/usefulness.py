@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from nbgui.core.arrays import Floats, ratio
-from nbgui.core.bayes.counting import Counter, Lineup
+from nbgui.core.bayes.counting import Folds, RowCounter
 from nbgui.core.bayes.cuts import find_cuts
 from nbgui.core.bayes.options import CutRule
 from nbgui.core.bayes.task import Task
@@ -20,14 +20,14 @@ _known: WeakKeyDictionary[Attribute, WeakKeyDictionary[Attribute, float]] = Weak
 
 def usefulness(task: Task, progress: Progress = silent) -> Floats:
     """Every attribute's information gain in bits, as Weka ranks them. NaN for the class, text and dates."""
-    lineup = Lineup.whole(task.table, task.target)
+    folds = Folds.whole(task)
     known = _known.setdefault(task.class_attribute, WeakKeyDictionary())
 
     def gain(attribute: Attribute) -> float:
         if attribute is task.class_attribute or attribute.kind not in (Kind.NUMERIC, Kind.NOMINAL):
             return math.nan
         if attribute not in known:
-            known[attribute] = _information_gain(attribute, lineup)
+            known[attribute] = _information_gain(attribute, folds)
         return known[attribute]
 
     return np.array(list(spread(gain, task.table.attributes, task.table.row_count, progress)))
@@ -44,8 +44,8 @@ def entropy(weights: Floats) -> float:
     return float(-shares @ np.log2(shares)) + 0.0
 
 
-def _information_gain(attribute: Attribute, lineup: Lineup) -> float:
-    tally = Counter(attribute.ranking, lineup).tally()
+def _information_gain(attribute: Attribute, folds: Folds) -> float:
+    tally = RowCounter(attribute.ranking, folds).tally()
     if attribute.kind is Kind.NUMERIC:
         # Weka's ranking charges a cut for the choice among distinct values, not among rows.
         cuts = find_cuts(CutRule(), replace(tally, rows=np.minimum(tally.rows, 1)))

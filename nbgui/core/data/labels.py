@@ -6,6 +6,7 @@ import numpy as np
 
 from nbgui.core.arrays import Ints
 from nbgui.core.data.dataset import Attribute
+from nbgui.core.formatting import number
 
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
 _LONGEST_NAME = 20
@@ -27,3 +28,7 @@ def spoken_labels(attribute: Attribute) -> tuple[str, ...]:
     name = attribute.name
     name = name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
     return tuple(f"{name} = {label}" for label in attribute.labels)
+
+
+def value_text(attribute: Attribute, value: float) -> str:
+    return attribute.labels[int(value)] if attribute.kind.has_labels else number(value, 6)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nbgui.core.arrays import Floats, ratio
-from nbgui.core.bayes.options import ModelOptions, Numeric, Treatment
+from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.bayes.task import Task
-from nbgui.core.data.dataset import Kind
 from nbgui.core.evaluation.evaluate import predict_by_plan
 from nbgui.core.evaluation.intervals import commonest_class
 from nbgui.core.evaluation.plan import Method, Plan
@@ -23,8 +23,8 @@ WORK_BUDGET = 100_000_000
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    # One for each estimator in the order of Numeric, and last the baseline.
-    # Where no attribute needs an estimator for numbers, one entry stands for all three.
+    # The options of each setup but the last, which is the baseline.
+    setups: tuple[ModelOptions, ...]
     names: tuple[str, ...]
     # Each [setup, repeat, fold], by weight.
     right: Floats
@@ -85,23 +85,16 @@ def comparison_plan(task: Task, asked: Plan) -> tuple[Plan, tuple[Notice, ...]]:
 def compare(task: Task, options: ModelOptions, plan: Plan, progress: Progress = silent) -> Comparison:
     """`plan` is a cross-validation."""
     task.check()
-    estimators = list(Numeric) if has_numbers(task) else [options.numeric]
+    # Where no attribute needs an estimator for numbers, one stands for all.
+    keys = list(FAMILIES) if task.has_numbers else [options.numeric]
+    setups = tuple(replace(options, numeric=key, overrides=()) for key in keys)
     right = []
-    for done, numeric in enumerate(estimators):
-        part = stage(progress, done / len(estimators), (done + 1) / len(estimators))
-        found = predict_by_plan(task, replace(options, numeric=numeric, overrides=()), plan, task.table, part)
+    for done, setup in enumerate(setups):
+        part = stage(progress, done / len(setups), (done + 1) / len(setups))
+        found = predict_by_plan(task, setup, plan, task.table, part)
         right.append(found.by_fold(found.weights * (found.predicted == found.actual)))
     right.append(found.by_fold(found.weights * (found.actual == commonest_class(found))))
     tested = [found.by_fold(found.weights)] * len(right)
-    names = [numeric.capitalize() for numeric in estimators] if len(estimators) > 1 else ["Naive Bayes"]
+    names = [FAMILIES[key].title for key in keys] if len(setups) > 1 else ["Naive Bayes"]
     shape = (len(right), plan.rounds, -1)
-    return Comparison((*names, "Baseline"), np.reshape(right, shape), np.reshape(tested, shape))
-
-
-def has_numbers(task: Task) -> bool:
-    """Whether any attribute reaches the model as numbers, so that the choice of estimator matters."""
-    return any(
-        task.table.attributes[index].kind is Kind.NUMERIC
-        and task.treatments.get(index, Treatment()).cut is None
-        for index in task.predictors
-    )
+    return Comparison(setups, (*names, "Baseline"), np.reshape(right, shape), np.reshape(tested, shape))

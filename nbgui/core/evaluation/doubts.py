@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from nbgui.core.bayes.options import ModelOptions, Numeric
+from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.bayes.registry import family_of
 from nbgui.core.bayes.task import Task
-from nbgui.core.data.dataset import Kind
 from nbgui.core.formatting import listed, quoted
 from nbgui.core.notice import Notice
 from nbgui.core.steps.checks import giveaways, swallowing
@@ -37,9 +37,5 @@ def doubts(task: Task, models: Sequence[ModelOptions], progress: Progress = sile
 
 def _is_rounded(task: Task, options: ModelOptions, index: int) -> bool:
     """Whether the model rounds this attribute to its precision."""
-    if task.table.attributes[index].kind is not Kind.NUMERIC:
-        return False
-    if index in task.treatments and task.treatments[index].cut is not None:
-        return False
-    numeric = options.estimator_for(index)
-    return numeric is Numeric.KERNEL or (numeric is Numeric.NORMAL and options.round_to_precision)
+    family = family_of(task, options, index)
+    return family.rounds and (options.round_to_precision or "round_to_precision" not in family.settings)

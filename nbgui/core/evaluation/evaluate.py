@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbgui.core.arrays import Floats, Ints
-from nbgui.core.bayes.model import Model, train
+from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.task import Task, check_prediction_size
+from nbgui.core.bayes.training import predict_held_out, train
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.errors import UserError
-from nbgui.core.evaluation.held_out import predict_held_out
 from nbgui.core.evaluation.metrics import Metrics, measure
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.predictions import Predictions

@@ -1,20 +1,21 @@
 """Settings in a few words."""
 
-from nbgui.core.bayes.options import ModelOptions, Numeric, Prior
+from nbgui.core.bayes.options import ModelOptions, Prior
+from nbgui.core.bayes.registry import chosen_settings, family_named
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.formatting import counted, number
 
 
 def option_words(options: ModelOptions) -> list[str]:
     """The estimator, and then whatever differs from the defaults."""
-    used = {options.numeric, *(numeric for _, numeric in options.overrides)}
+    used = chosen_settings(options)
     words = {
-        options.numeric.capitalize(): True,
+        family_named(options.numeric).title: True,
         counted(len(options.overrides), "exception"): bool(options.overrides),
         f"{options.prior} prior": options.prior is not Prior.SMOOTHED,
         f"smoothing {number(options.smoothing)}": options.smoothing != 1,
-        f"bandwidth {number(options.bandwidth)}": options.bandwidth != 1 and Numeric.KERNEL in used,
-        "unrounded": not options.round_to_precision and Numeric.NORMAL in used,
+        f"bandwidth {number(options.bandwidth)}": options.bandwidth != 1 and "bandwidth" in used,
+        "unrounded": not options.round_to_precision and "round_to_precision" in used,
         "exactly as Weka": options.weka_rounding,
     }
     return [word for word, applies in words.items() if applies]

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
-from nbgui.core.bayes.model import decide, train
+from nbgui.core.bayes.scoring import decide
+from nbgui.core.bayes.training import train
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.data.labels import label_rows, spoken_labels
 from nbgui.core.errors import UserError

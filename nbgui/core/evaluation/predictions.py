@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from nbgui.core.arrays import Floats, Ints
-from nbgui.core.bayes.model import decide
+from nbgui.core.bayes.scoring import decide
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from nbgui.core.bayes.options import ModelOptions, Numeric
+from nbgui.core.bayes.model import Model
+from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.evaluation.compare import Comparison, compare, comparison_plan
 from nbgui.core.evaluation.doubts import doubts
 from nbgui.core.evaluation.evaluate import Result, evaluate
@@ -30,6 +31,10 @@ class Setup:
     def of(cls, source: Source) -> Self:
         """Freshly read data, with the default settings."""
         return cls(source, prepare(source.dataset, Recipe(source.target)), ModelOptions(), Plan())
+
+    def model(self, progress: Progress = silent) -> Model:
+        """Of all rows."""
+        return self.prepared.trainer.model(self.options, progress)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,8 +73,7 @@ def run_comparison(setup: Setup, progress: Progress = silent) -> Run:
         notices += (Notice(f"Each estimator was used for all numbers, although {own}."),)
     setup = replace(setup, options=replace(setup.options, overrides=()), plan=plan, test_file=None)
     comparison = compare(task, setup.options, plan, stage(progress, 0, 0.99))
-    models = [replace(setup.options, numeric=numeric) for numeric in Numeric]
-    notices += doubts(task, models, stage(progress, 0.99, 1))
+    notices += doubts(task, comparison.setups, stage(progress, 0.99, 1))
     name = _name(setup, ["Compare all", *option_words(setup.options)[1:]])
     return Run(name, setup, comparison, task.notices() + notices)
 

@@ -8,7 +8,6 @@ import numpy as np
 
 from nbgui.core.bayes.task import Task
 from nbgui.core.data.dataset import Attribute, Dataset
-from nbgui.core.formatting import number
 from nbgui.core.work import Progress, silent, spread
 
 # Numbers and label codes by attribute index. An attribute that is not in it is unknown.
@@ -109,10 +108,6 @@ def slider_range(attribute: Attribute) -> SliderRange:
         step = 1.0
     first = math.floor(low / step + 1e-9)
     return SliderRange(first, max(first + 1, math.ceil(high / step - 1e-9)), step)
-
-
-def value_text(attribute: Attribute, value: float) -> str:
-    return attribute.labels[int(value)] if attribute.kind.has_labels else number(value, 6)
 
 
 def _quantiles(attribute: Attribute, shares: list[float]) -> list[float]:

@@ -7,10 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from nbgui.core.arrays import Floats, Ints
-from nbgui.core.bayes.model import Model, decide, posterior
-from nbgui.core.bayes.prior import log_priors
+from nbgui.core.bayes.model import Model
+from nbgui.core.bayes.scoring import add_up, decide, posterior
+from nbgui.core.bayes.term import Columns
 from nbgui.core.insight.case import Case
-from nbgui.core.work import Progress, silent
+from nbgui.core.work import Progress, silent, stage
 
 # A log ratio below this is no evidence at all, only rounding.
 NO_EVIDENCE = 1e-9
@@ -31,7 +32,7 @@ class Contrast:
     favoured: int
     rival: int
     prior: float
-    pushes: tuple[tuple[int, float], ...]  # (attribute index, its push), the strongest first
+    pushes: tuple[tuple[Columns, float], ...]  # (a term, its push), the strongest first
     rest: float
     rest_count: int
 
@@ -44,18 +45,19 @@ class Contrast:
 class Explanation:
     model: Model
     case: Case
-    log_priors: Floats  # [class]
-    evidence: Floats  # [attribute, class], in the order of model.parts
+    evidence: Floats  # [term, class]
 
     @cached_property
-    def indices(self) -> tuple[int, ...]:
-        return tuple(self.model.parts)
+    def terms(self) -> tuple[Columns, ...]:
+        return tuple(self.model.terms)
+
+    def values(self, columns: Columns) -> list[float]:
+        return [self.case.get(index, math.nan) for index in columns]
 
     @cached_property
     def scores(self) -> Floats:
         """[class]: the logarithm of prior × likelihoods."""
-        scores: Floats = np.vstack([self.log_priors, self.evidence]).sum(axis=0)
-        return scores
+        return add_up(self.model.log_priors, [self.evidence.sum(axis=0)], self.evidence.shape[1:])
 
     @cached_property
     def probabilities(self) -> Floats:
@@ -79,15 +81,15 @@ class Explanation:
             rival = next(int(index) for index in self.ranked if index != favoured)
         pushes = self.evidence[:, favoured] - self.evidence[:, rival]
         order = np.argsort(-np.abs(pushes), kind="stable")
-        known = np.array([index in self.case for index in self.indices], dtype=bool)
+        known = np.array([len(key) == 1 and key[0] in self.case for key in self.terms], dtype=bool)
         order = order[(known | (pushes != 0))[order]]
         shown = _worth_showing(np.abs(pushes[order]), most)
-        ours, theirs = float(self.log_priors[favoured]), float(self.log_priors[rival])
+        ours, theirs = self.model.log_priors[[favoured, rival]].tolist()
         return Contrast(
             favoured,
             rival,
             0.0 if ours == theirs else ours - theirs,
-            tuple((self.indices[at], float(pushes[at])) for at in order[:shown]),
+            tuple((self.terms[at], float(pushes[at])) for at in order[:shown]),
             float(pushes[order[shown:]].sum()),
             len(order) - shown,
         )
@@ -97,13 +99,17 @@ def explain(
     model: Model, case: Case, progress: Progress = silent, earlier: Explanation | None = None
 ) -> Explanation:
     """An `earlier` explanation only saves work: values that it shares with the case are not weighed again."""
-    reuse = earlier if earlier is not None and earlier.model is model else None
-    evidence = reuse.evidence.copy() if reuse else np.empty((len(model.parts), len(model.class_weights)))
-    for at, index in enumerate(model.parts):
-        if reuse is None or reuse.case.get(index) != case.get(index):
-            progress(at / len(model.parts))
-            evidence[at] = model.evidence(index, np.array([case.get(index, math.nan)]))[:, 0]
-    return Explanation(model, case, log_priors(model.class_weights, model.options), evidence)
+    if earlier is not None and earlier.model is model:
+        changed = {index for index, _ in earlier.case.items() ^ case.items()}
+        made = Explanation(model, case, earlier.evidence.copy())
+    else:
+        changed, progress = set(model.task.predictors), stage(progress, 0, 0.8)
+        made = Explanation(model, case, np.empty((len(model.all_terms(progress)), len(model.class_weights))))
+    for at, columns in enumerate(made.terms):
+        if not changed.isdisjoint(columns):
+            progress(1.0)
+            made.evidence[at] = model.terms[columns].evidence(*np.array(made.values(columns))[:, None])[:, 0]
+    return made
 
 
 def chance_between(log_ratio: float) -> float:

@@ -4,23 +4,25 @@ Updates keep the precisions, cuts and fill values, so these are found first, fro
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
-from typing import Self
 
 import numpy as np
 
 from nbgui.core.arrays import Floats, Ints, ratio
-from nbgui.core.bayes.model import Model, decide, posterior
+from nbgui.core.bayes.counting import Folds
+from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.options import ModelOptions
-from nbgui.core.bayes.prior import log_priors
+from nbgui.core.bayes.scoring import decide
+from nbgui.core.bayes.tally import Tally
 from nbgui.core.bayes.task import Task
-from nbgui.core.data.dataset import Dataset
+from nbgui.core.bayes.training import Trainer
+from nbgui.core.insight.case import case_of_row
 from nbgui.core.insight.densities.estimate import Estimate, estimate
-from nbgui.core.insight.densities.gallery import Study
 from nbgui.core.insight.densities.layout import Layout
 from nbgui.core.shuffle import shuffled
-from nbgui.core.work import Progress, silent, spread
+from nbgui.core.work import Progress, silent, stage
 
 TRAINING_SHARE = 0.66
 # The pace is even over about this many rows, and then grows with the rows already learned.
@@ -44,37 +46,29 @@ def pace_length(total: int) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
-    """The rows that count, shuffled and split as a percentage split does it."""
+class LearningSplit:
+    """The rows that count, shuffled and split as a percentage split does it. That is done on first use."""
 
     task: Task
     options: ModelOptions
-    training: Ints  # in the order of learning
-    held_out: Ints
+    seed: int
 
-    @classmethod
-    def of(cls, task: Task, options: ModelOptions, seed: int) -> Self:
-        task.check()
-        order = shuffled(task.table.row_count, seed)
-        counts = task.classes >= 0
-        if task.table.weights is not None:
-            counts &= task.table.weights > 0
-        order = order.compress(counts.take(order))
+    @cached_property
+    def rows(self) -> tuple[Ints, Ints]:
+        """Those to learn, in that order, and those that are held out."""
+        self.task.check()
+        order = shuffled(self.task.table.row_count, self.seed)
+        order = order.compress(Folds.whole(self.task).classes.take(order) >= 0)
         size = math.floor(len(order) * TRAINING_SHARE + 0.5)
-        return cls(task, options, order[:size], order[size:])
+        return order[:size], order[size:]
 
-    def study(self, index: int) -> tuple[Study, Model]:
-        """The training rows of one attribute, which now stands first, and the model of them all."""
-        task = self.task
-        table = Dataset("", (task.table.attributes[index], task.class_attribute), task.table.weights)
-        treatments = {0: task.treatments[index]} if index in task.treatments else {}
-        study = Study(Task(table.take(self.training), 1, treatments), 0)
-        options = replace(self.options, numeric=self.options.estimator_for(index), overrides=())
-        return study, study.model(options)
+    @cached_property
+    def trainer(self) -> Trainer:
+        return Trainer(self.task.take(self.rows[0]))
 
 
 @dataclass(frozen=True, eq=False)
-class Moment:
+class Frame:
     """One attribute after some of the rows."""
 
     rows: int
@@ -83,41 +77,34 @@ class Moment:
     newest: tuple[float, int] | None  # the last row's value (NaN if missing) and class
 
 
-@dataclass(frozen=True, eq=False)
-class Replay:
-    lesson: Lesson
-    index: int
-    layout: Layout | None
-    end: Moment
+class Animation:
+    """One attribute taking in its rows."""
 
-    @classmethod
-    def of(cls, lesson: Lesson, index: int) -> Self:
-        study, model = lesson.study(index)
-        layout = study.layout()
-        return cls(lesson, index, layout, _moment(model, study, layout))
+    def __init__(self, split: LearningSplit, index: int, progress: Progress = silent) -> None:
+        self.split, self.index = split, index
+        model = split.trainer.model(split.options, progress).restricted_to([index])
+        tally = split.trainer.tally(index, split.options)
+        self.layout = Layout.of(model.task, index, tally)
+        self.end = self._frame(model, model.task.table.row_count, tally)
 
-    def moment(self, rows: int, earlier: Moment | None = None) -> Moment:
-        """After this many rows. It goes on from the `earlier` moment of this replay, if that lies before."""
+    def frame(self, rows: int, earlier: Frame | None = None) -> Frame:
+        """After this many rows. It goes on from an `earlier` frame of its own, if that lies before."""
         if rows >= self.end.rows:
             return self.end
-        task = self.end.model.task
         start, model = 0, self.end.model.forget()
         if earlier is not None and earlier.rows <= rows:
             start, model = earlier.rows, earlier.model
-        seen = task.take(np.arange(rows))
         if start < rows:
-            model = model.update(seen.table.take(np.arange(start, rows)) if start else seen.table)
-        return _moment(model, Study(seen, 0), self.layout)
+            model = model.update(np.arange(start, rows))
+        seen = Trainer(model.task.narrowed([self.index]).take(np.arange(rows)))
+        return self._frame(model, rows, seen.tally(0, model.options))
 
-
-def _moment(model: Model, seen: Study, layout: Layout | None) -> Moment:
-    table, newest = seen.task.table, None
-    if table.row_count:
-        attribute = table.attributes[0]
-        value = float(attribute.values[-1])
-        missing = value < 0 if attribute.kind.has_labels else not math.isfinite(value)
-        newest = math.nan if missing else value, int(seen.task.classes[-1])
-    return Moment(table.row_count, model, estimate(model, 0, seen.tally, layout), newest)
+    def _frame(self, model: Model, rows: int, tally: Tally) -> Frame:
+        newest = None
+        if rows:
+            value = case_of_row(model.task.table, rows - 1, [self.index]).get(self.index, math.nan)
+            newest = value, int(model.task.classes[rows - 1])
+        return Frame(rows, model, estimate(model, self.index, tally, self.layout), newest)
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,40 +121,27 @@ class LearningCurve:
         return int(np.searchsorted(self.rows, rows, "right"))
 
 
-def learning_curve(lesson: Lesson, progress: Progress = silent) -> LearningCurve:
+def learning_curve(split: LearningSplit, progress: Progress = silent) -> LearningCurve:
     """The accuracy of the model of all attributes."""
-    task, class_count = lesson.task, len(lesson.task.class_labels)
-    points = _points(len(lesson.training), len(task.predictors))
-    tested = lesson.held_out[: min(MOST_TESTED, max(100, MOST_SCORES // (len(points) * class_count)))]
-    batches = [np.arange(start, end) for start, end in pairwise([0, *points])]
-
-    def weigh(position: int) -> Floats:
-        """[class, point, tested row]"""
-        attribute = task.table.attributes[task.predictors[position]]
-        study, model = lesson.study(task.predictors[position])
-        ranking, model, found = attribute.take(tested).ranking, model.forget(), []
-        values = np.append(ranking.values, np.nan)
-        for batch in batches:
-            progress(position / len(task.predictors))
-            model = model.update(study.task.table.take(batch))
-            found.append(model.evidence(0, values).take(ranking.codes, axis=1))
-        return np.stack(found, axis=1)
-
-    classes = Task(Dataset("", (task.class_attribute,), task.table.weights), 0)
-    sizes = np.cumsum([classes.take(lesson.training[batch]).class_weights for batch in batches], axis=0)
-    # Not np.repeat, which holds the GIL.
-    scores = np.add(log_priors(sizes, lesson.options).T[:, :, None], np.zeros(len(tested)), order="C")
-    for evidence in spread(weigh, range(len(task.predictors)), len(lesson.training)):
-        scores += evidence
-    actual, commonest = task.classes.take(tested), int(sizes[-1].argmax())
-    weights = np.ones(len(tested)) if task.table.weights is None else task.table.weights.take(tested)
+    task, (training, held_out) = split.task, split.rows
+    points = _points(len(training), len(task.predictors))
+    most = min(MOST_TESTED, max(100, MOST_SCORES // (len(points) * len(task.class_labels))))
+    tested = task.take(held_out[:most])
+    model = split.trainer.model(split.options, stage(progress, 0, 0.1)).forget(stage(progress, 0.1, 0.2))
+    answers = []
+    for done, (start, end) in enumerate(pairwise([0, *points])):
+        share = 0.2 + 0.8 * done / len(points)
+        model = model.update(np.arange(start, end), stage(progress, share, share))
+        answers.append(decide(model.predict(tested.table, stage(progress, share, share))))
+    actual, commonest = tested.classes, int(model.class_weights.argmax())
+    weights = np.ones(len(actual)) if tested.table.weights is None else tested.table.weights
     return LearningCurve(
         points,
-        ratio((decide(posterior(scores)) == actual) @ weights, weights.sum()),
+        ratio((np.array(answers) == actual) @ weights, weights.sum()),
         float(ratio((actual == commonest) @ weights, weights.sum())),
         task.class_labels[commonest],
-        len(tested),
-        len(lesson.held_out),
+        len(actual),
+        len(held_out),
     )
 
 

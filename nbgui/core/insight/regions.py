@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 
 from nbgui.core.arrays import Bools, Floats, Ints
-from nbgui.core.bayes.model import Model, decide, posterior
-from nbgui.core.bayes.prior import log_priors
+from nbgui.core.bayes.model import Model
+from nbgui.core.bayes.scoring import decide, posterior
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.insight.case import usual_span
 from nbgui.core.insight.dependence import sampled, training_rows
@@ -114,13 +114,13 @@ def plane(model: Model, first: int, second: int, progress: Progress = silent) ->
     across, up = Side.of(model, first), Side.of(model, second)
     progress(0.2)
     cells = min(_CELLS, math.isqrt(_PROBABILITIES // len(model.class_weights)))
-    chances = _probabilities(model, across, up, across.grid(cells)[None, :], up.grid(cells)[:, None])
+    chances = posterior(model.scores({first: across.grid(cells)[None, :], second: up.grid(cells)[:, None]}))
     regions = decide(chances)
     progress(0.6)
     candidates = training_rows(model.task)
     eligible = candidates[across.shows(candidates) & up.shows(candidates)]
     rows, random = sampled(eligible, MOST_POINTS), np.random.default_rng(1)
-    values = (side.attribute.values[rows].astype(float) for side in (across, up))
+    values = {side.index: side.attribute.values[rows].astype(float) for side in (across, up)}
     return Plane(
         model,
         across,
@@ -132,7 +132,7 @@ def plane(model: Model, first: int, second: int, progress: Progress = silent) ->
         across.places(rows, random),
         up.places(rows, random),
         model.task.classes[rows],
-        decide(_probabilities(model, across, up, *values)),
+        decide(posterior(model.scores(values))),
         len(eligible),
         len(candidates) - len(eligible),
     )
@@ -151,12 +151,3 @@ def _leads(chances: Floats, regions: Ints) -> Floats:
     np.put_along_axis(others, regions[None], 0, axis=0)
     leads: Floats = chances.max(axis=0) - others.max(axis=0)
     return leads
-
-
-def _probabilities(model: Model, across: Side, up: Side, x: Floats, y: Floats) -> Floats:
-    """[class, …] for the values of the two attributes, which broadcast against each other."""
-    priors = log_priors(model.class_weights, model.options)
-    scores = priors.reshape(-1, *[1] * x.ndim)
-    for side, values in ((across, x), (up, y)):
-        scores = scores + model.evidence(side.index, values.ravel()).reshape(len(priors), *values.shape)
-    return posterior(scores)

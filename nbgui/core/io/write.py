@@ -5,7 +5,6 @@ from pathlib import Path
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.errors import UserError
 from nbgui.core.io.atomic import replacing
-from nbgui.core.io.guard import check_not_read as check_not_read
 from nbgui.core.notice import Notice
 from nbgui.core.work import Progress, silent
 

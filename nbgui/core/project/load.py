@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from nbgui.core.bayes.registry import chosen_settings
 from nbgui.core.data.dataset import DATE_RANGE, MISSING_CODE, Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
 from nbgui.core.evaluation.compare import Comparison
@@ -75,6 +76,7 @@ class _Unpacker:
     def setup(self, stored: manifest.StoredSetup) -> Setup:
         source = self._sources[stored.source]
         _require(stored.target < len(source.dataset.attributes))
+        chosen_settings(stored.options)  # It refuses an estimator that this version lacks.
         recipe = Recipe(stored.target, stored.table_steps, stored.learned_steps)
         prepared = next(
             (p for p in self._prepared if p.original is source.dataset and p.recipe == recipe), None
@@ -92,8 +94,10 @@ class _Unpacker:
             return Run(stored.name, setup, self._result(setup, outcome), stored.notices)
         shape = (len(outcome.names), outcome.repeats, -1)
         right, tested = (self._floats(name).reshape(shape) for name in (outcome.right, outcome.tested))
-        _require(right.size > 0 and right.shape == tested.shape)
-        return Run(stored.name, setup, Comparison(outcome.names, right, tested), stored.notices)
+        _require(right.size > 0 and right.shape == tested.shape and len(outcome.setups) == len(right) - 1)
+        return Run(
+            stored.name, setup, Comparison(outcome.setups, outcome.names, right, tested), stored.notices
+        )
 
     def _result(self, setup: Setup, stored: manifest.StoredResult) -> Result:
         task = setup.prepared.task

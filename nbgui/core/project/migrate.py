@@ -19,6 +19,11 @@ def from_format_1(contents: Json) -> None:
         source["options"]["habits"] = _habits(source, contents["tables"][source["table"]]["columns"])
     for holder in (*contents["sources"], *contents["runs"]):
         holder["notices"] = [_notice(sentence, names) for sentence in holder["notices"]]
+    for run in contents["runs"]:
+        if run["outcome"]["type"] == "comparison":
+            options, several = run["setup"]["options"], len(run["outcome"]["names"]) > 2
+            keys = ("normal", "kernel", "discretize") if several else (options["numeric"],)
+            run["outcome"]["setups"] = [options | {"numeric": key} for key in keys]
 
 
 def _habits(source: Json, columns: list[Json]) -> Json:

@@ -53,7 +53,7 @@ def comparison_verdict(comparison: Comparison, task: Task) -> ComparisonVerdict:
     if comparison.right.shape[1] > 1:
         moved = 100 * float(np.ptp(comparison.repeat_accuracies[:-1], axis=1).max())
         detail += f" The seed alone moves accuracy by up to {fixed(moved, 1)} points."
-    notes = ("No attribute reaches the model as numbers, so all three estimators give the same answers.",)
+    notes = ("No attribute reaches the model as numbers, so all estimators give the same answers.",)
     return ComparisonVerdict(
         entries,
         _headline(best, [model for model in models if model is not best]),

@@ -134,7 +134,7 @@ def _widest_clear(model: Model, index: int, holders: Holders, classes: Bools, ax
     sums = holders.sums(probes[:-1] / 2 + probes[1:] / 2)
     everyone, clear = sums.sum(axis=1), np.ones(len(probes), dtype=bool)
     # Not the evidence, which a weight of 0 flattens while the curve is still drawn.
-    curves = model.log_likelihood(index, probes).round(9)
+    curves = model.term(index).log_likelihood(probes).round(9)
     for at in np.flatnonzero(classes):
         for bump, top in _bumps(curves[at]):
             broad = probes[top.stop - 1] - probes[top.start] >= _BROAD * (axis[1] - axis[0])

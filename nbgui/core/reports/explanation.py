@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
+from nbgui.core.bayes.term import Columns
+from nbgui.core.data.labels import value_text
 from nbgui.core.formatting import counted, listed, number, percent, quoted
-from nbgui.core.insight.case import value_text
 from nbgui.core.insight.dependence import STRONG, Dependence
 from nbgui.core.insight.explain import NO_EVIDENCE, Explanation
 
@@ -50,18 +51,23 @@ def fact(explanation: Explanation, index: int) -> tuple[str, str]:
     return attribute.name, "unknown" if value is None else value_text(attribute, value)
 
 
+def facts(explanation: Explanation, columns: Columns, link: str, most: int | None = None) -> str:
+    """A term's attributes with their values, each cut short at `most` letters."""
+    return " and ".join(link.join(_short(text, most) for text in fact(explanation, i)) for i in columns)
+
+
 def explanation_sentence(explanation: Explanation) -> str:
-    contrast = explanation.contrast(most=len(explanation.indices) + 1)
+    contrast = explanation.contrast(most=len(explanation.terms) + 1)
     labels = explanation.model.task.class_labels
     ours, theirs = quoted(labels[contrast.favoured]), quoted(labels[contrast.rival])
     if contrast.total < NO_EVIDENCE:
         return f"{ours} and {theirs} are equally likely, so the model says the one that comes first."
     answer = f"The model says {ours}"
-    pushes = [(index, push) for index, push in contrast.pushes if abs(push) > NO_EVIDENCE]
+    pushes = [(columns, push) for columns, push in contrast.pushes if abs(push) > NO_EVIDENCE]
     if (np.ptp(explanation.evidence, axis=1) <= NO_EVIDENCE).all():
         cause = "the values tell it nothing" if explanation.case else "nothing is known about this case"
         return f"{answer}, the commonest class, because {cause}."
-    reasons = [(push, " is ".join(map(_short, fact(explanation, index)))) for index, push in pushes]
+    reasons = [(push, facts(explanation, columns, " is ", _LONGEST_NAME)) for columns, push in pushes]
     reasons.append((contrast.prior, f"it is commoner than {theirs}"))
     named = sorted(reasons, key=lambda reason: -reason[0])
     strongest = named[0][0]
@@ -102,5 +108,5 @@ def strength_word(strength: float) -> str:
     return next((word for least, word in words if strength >= least), "none found")
 
 
-def _short(text: str) -> str:
-    return text if len(text) <= _LONGEST_NAME else text[: _LONGEST_NAME - 1] + "…"
+def _short(text: str, most: int | None) -> str:
+    return text if most is None or len(text) <= most else text[: most - 1] + "…"

@@ -6,18 +6,20 @@ import numpy as np
 
 from nbgui.core.arrays import Floats, Ints
 from nbgui.core.bayes.cuts import bin_labels
-from nbgui.core.bayes.kernel import Kernel
+from nbgui.core.bayes.description import Counts, Parameter
 from nbgui.core.bayes.model import Model
-from nbgui.core.bayes.nominal import Nominal
-from nbgui.core.bayes.normal import Normal
 from nbgui.core.bayes.options import Prior
+from nbgui.core.bayes.prior import prior_counts
+from nbgui.core.bayes.term import Columns, Term
 from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.work import Progress, silent
+
+_AS_IN_WEKA = {"deviation": "std. dev."}
 
 
 @dataclass(frozen=True, eq=False)
 class Section:
-    """One attribute's lines, or the prior's."""
+    """One term's lines, or the prior's."""
 
     name: str
     lines: tuple[str, ...]
@@ -49,7 +51,7 @@ class ModelTable:
 
 
 def model_table(model: Model, progress: Progress = silent) -> ModelTable:
-    sections = [_prior_section(model), *attribute_sections(model, progress)]
+    sections = [_prior_section(model), *term_sections(model, progress)]
     owners = np.repeat(np.arange(len(sections), dtype=np.int32), [len(s.lines) for s in sections])
     lines = tuple(line for section in sections for line in section.lines)
     return ModelTable(
@@ -64,52 +66,22 @@ def model_table(model: Model, progress: Progress = silent) -> ModelTable:
 
 def _prior_section(model: Model) -> Section:
     rows, prior = model.class_weights, model.options.prior
-    values = np.array([rows + (prior is Prior.SMOOTHED), model.priors])
+    values = np.array([prior_counts(rows, model.options) if prior is Prior.SMOOTHED else rows, model.priors])
     return Section(f"Prior ({prior})", ("rows", "probability"), values, np.array([rows, rows * np.nan]))
 
 
-def attribute_sections(model: Model, progress: Progress = silent) -> list[Section]:
-    sections = []
-    for done, index in enumerate(model.parts):
-        progress(done / len(model.parts))
-        sections.append(_section(model, index))
-    return sections
+def term_sections(model: Model, progress: Progress = silent) -> list[Section]:
+    return [_section(model, columns, term) for columns, term in model.all_terms(progress).items()]
 
 
-def _section(model: Model, index: int) -> Section:
-    attribute, part = model.task.table.attributes[index], model.parts[index]
-    estimator, cuts = part.estimator, part.coding.cuts
-    if isinstance(estimator, Nominal):
-        if cuts is None:
-            return _counts(attribute.name, attribute.labels, estimator)
-        return _counts(attribute.name, bin_labels(cuts[0]), estimator)
-    lines = _bell(estimator) if isinstance(estimator, Normal) else _kernels(estimator)
-    weights = estimator.weights[0]
-    lines = {name: np.where(weights > 0, values, np.nan) for name, values in lines.items()}
-    lines["weight sum"] = weights
-    if isinstance(estimator, Kernel) or estimator.rounded:
-        lines["precision"] = np.full(len(weights), estimator.lattice.precision[0])
-    return Section(attribute.name, tuple(lines), np.array(list(lines.values())))
-
-
-def _bell(normal: Normal) -> dict[str, Floats]:
-    return {"mean": normal.means[0], "std. dev.": normal.deviations[0]}
-
-
-def _kernels(kernel: Kernel) -> dict[str, Floats]:
-    counts = np.diff(np.searchsorted(kernel.groups, np.arange(kernel.class_count + 1)))
-    return {"kernels": counts.astype(float), "bandwidth": kernel.bandwidths[0]}
-
-
-def _counts(name: str, labels: tuple[str, ...], nominal: Nominal) -> Section:
-    def with_total(lines: Floats) -> Floats:
-        return np.vstack([lines.T, lines.sum(axis=1)])
-
-    raw = nominal.counts[0]
-    return Section(
-        name,
-        (*labels, "[total]"),
-        with_total(raw + nominal.smoothing),
-        with_total(raw),
-        with_total(nominal.probabilities[0]),
-    )
+def _section(model: Model, columns: Columns, term: Term) -> Section:
+    attributes = [model.task.table.attributes[index] for index in columns]
+    name, shape = " × ".join(attribute.name for attribute in attributes), term.shape()
+    if isinstance(shape, Counts):
+        labels = attributes[0].labels if shape.cuts is None else bin_labels(shape.cuts)
+        figures = (shape.smoothed, shape.counted, shape.probabilities)
+        return Section(name, (*labels, "[total]"), *(np.vstack([f.T, f.sum(axis=1)]) for f in figures))
+    seen = Parameter("Weight sum", "rows-with-value", term.seen)
+    lines = [*term.parameters(), seen, *(shape.precision(len(term.seen)) if shape else ())]
+    names = tuple(_AS_IN_WEKA.get(line.glossary, line.name.lower()) for line in lines)
+    return Section(name, names, np.array([line.values for line in lines]))

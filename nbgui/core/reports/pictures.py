@@ -6,29 +6,25 @@ import numpy as np
 
 from nbgui.core.arrays import Bools, Floats
 from nbgui.core.bayes.model import Model
-from nbgui.core.bayes.options import Prior
+from nbgui.core.bayes.tally import Tally
+from nbgui.core.bayes.training import Trainer
 from nbgui.core.insight.densities.estimate import LINE_POINTS, Answers, Density, Estimate, Shares, estimate
-from nbgui.core.insight.densities.gallery import Study
-from nbgui.core.insight.densities.layout import Observed
+from nbgui.core.insight.densities.layout import Layout, Observed
 from nbgui.core.reports.crowds import Extent, Holders, Span, is_crowd, without_extremes
 
 
-def picture(model: Model, study: Study, extent: Extent) -> Estimate:
+def picture(model: Model, index: int, tally: Tally, extent: Extent) -> Estimate:
     """Whatever lies outside the extent is taken out, so that no zoom or tooltip can reach it."""
-    task, index, classes = study.task, study.index, extent.classes
-    if not classes.all():
-        # Without a prior, a class that is not shown leads nowhere and dents no other's chances.
-        observed = replace(model.options, prior=Prior.OBSERVED)
-        model = replace(model, class_weights=model.priors * classes, options=observed)
+    task, classes = model.task, extent.classes
     if extent.axis is None:
-        layout = study.layout()
+        layout = Layout.of(task, index, tally)
     else:
         inner = replace(task, table=task.table.with_attributes({index: without_extremes(task, index)}))
-        if layout := Study(inner, index).layout():
+        if layout := Layout.of(inner, index, Trainer(inner).tally(index, model.options)):
             (low, high), values = extent.axis, task.table.attributes[index].values
             beyond = int(np.count_nonzero((values < low) | (values > high)))
             layout = replace(layout, span=extent.axis, beyond=beyond)
-    shown = estimate(model, index, study.tally, layout)
+    shown = estimate(model.among(classes), index, tally, layout)
     shown, kept = replace(shown, weights=shown.weights * classes), classes[:, None]
     if isinstance(shown, Shares):
         raw = np.where(kept, shown.raw, np.nan)

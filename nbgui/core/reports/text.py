@@ -13,7 +13,7 @@ from nbgui.core.evaluation.plan import Method
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.formatting import UNDEFINED, fixed
 from nbgui.core.reports.figures import CLASS_COLUMNS, class_figures
-from nbgui.core.reports.model_table import Section, attribute_sections
+from nbgui.core.reports.model_table import Section, term_sections
 from nbgui.core.reports.verdict import verdict
 from nbgui.core.work import Progress, silent, stage
 
@@ -117,7 +117,7 @@ def _figure(value: float, decimals: int = 4) -> str:
 
 def _model(model: Model, labels: list[str], progress: Progress) -> list[str]:
     head = [["Attribute", *labels], ["", *(f"({prior + 1e-12:.2f})" for prior in model.priors)]]
-    rows, sections = list(head), attribute_sections(model, stage(progress, 0, 0.3))
+    rows, sections = list(head), term_sections(model, stage(progress, 0, 0.3))
     for done, section in enumerate(sections):
         progress(0.3 + 0.7 * done / len(sections))
         if len(rows) * len(labels) > MOST_FIGURES:

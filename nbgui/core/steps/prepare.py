@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nbgui.core.bayes.counting import Counter, Lineup
-from nbgui.core.bayes.cuts import bin_labels
+from nbgui.core.bayes.coding import Coding
+from nbgui.core.bayes.counting import Folds, RowCounter
 from nbgui.core.bayes.options import CutMethod, Treatment
-from nbgui.core.bayes.part import Coding
 from nbgui.core.bayes.task import Task
-from nbgui.core.data.dataset import MISSING_CODE, Attribute, Dataset, Kind
+from nbgui.core.bayes.training import Trainer
+from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
 from nbgui.core.limits import MAX_CLASSES
 from nbgui.core.notice import Notice
@@ -34,11 +34,16 @@ class Prepared:
     outcomes: tuple[Outcome, ...]  # one for each of recipe.steps
     # After the table steps.
     table: Dataset
-    # What models learn from and are tested on: that table with its class cut into bins, if it is.
-    task: Task
+    # Holds the one model that every view and report shares.
+    trainer: Trainer
     # For showing and saving only: the learned steps fitted on all rows, and the table that they give.
     codings: Mapping[int, Coding]
     shown: Dataset
+
+    @property
+    def task(self) -> Task:
+        """What models learn from and are tested on: `table` with its class cut into bins, if it is."""
+        return self.trainer.task
 
     def for_saving(self) -> tuple[Dataset, tuple[Notice, ...]]:
         """The table with all steps applied, and what its user should know."""
@@ -60,7 +65,7 @@ def prepare(
     task = Task(table, recipe.target, {i: t for i, t in treatments.items() if i != recipe.target})
     if recipe.target in treatments:
         codings[recipe.target] = fit_coding(task, recipe.target, treatments[recipe.target])
-        binned = coded(task.class_attribute, codings[recipe.target])
+        binned = codings[recipe.target].coded(task.class_attribute)
         task = replace(task, table=table.with_attributes({recipe.target: binned}))
     if not _has_classes(task):
         task = replace(task, treatments={i: t for i, t in task.treatments.items() if not _needs_classes(t)})
@@ -69,7 +74,7 @@ def prepare(
         if start is not None and _learned_the_same(start.task, task, index):
             return start.codings[index], start.shown.attributes[index]
         coding = fit_coding(task, index, task.treatments[index])
-        return coding, coded(table.attributes[index], coding)
+        return coding, coding.coded(table.attributes[index])
 
     indices, shown = list(task.treatments), {}
     for index, learned in zip(
@@ -77,7 +82,7 @@ def prepare(
     ):
         codings[index], shown[index] = learned
     return Prepared(
-        original, recipe, tuple(outcomes), table, task, codings, task.table.with_attributes(shown)
+        original, recipe, tuple(outcomes), table, Trainer(task), codings, task.table.with_attributes(shown)
     )
 
 
@@ -85,22 +90,11 @@ def fit_coding(task: Task, index: int, treatment: Treatment) -> Coding:
     """One attribute's fill values and cuts from all rows, as the model of all rows has them."""
     table = task.table
     if _has_classes(task):
-        lineup = Lineup.whole(table, task.target)
+        folds = Folds.whole(task)
     else:
-        lineup = Lineup(None, np.zeros(table.row_count, dtype=np.int32), table.weights, 1, 1, 0)
+        folds = Folds(None, np.zeros(table.row_count, dtype=np.int32), table.weights, 1, 1, 0)
     attribute = table.attributes[index]
-    return Coding.fit(attribute, treatment, Counter(attribute.ranking, lineup).tally())[0]
-
-
-def coded(attribute: Attribute, coding: Coding) -> Attribute:
-    """The attribute with its missing values filled in and its numbers cut into bins."""
-    ranking = attribute.ranking
-    values = coding.apply(np.append(ranking.values, np.nan)[None])[0]
-    if attribute.kind is Kind.NUMERIC and coding.cuts is None:
-        return replace(attribute, values=values.take(ranking.codes))
-    codes = np.nan_to_num(values, nan=MISSING_CODE).astype(np.int32).take(ranking.codes)
-    labels = attribute.labels if coding.cuts is None else bin_labels(coding.cuts[0])
-    return replace(attribute, kind=Kind.NOMINAL, values=codes, labels=labels)
+    return Coding.fit(attribute, treatment, RowCounter(attribute.ranking, folds).tally())[0]
 
 
 def _furthest_start(original: Dataset, recipe: Recipe, earlier: Iterable[Prepared]) -> Prepared | None:

@@ -16,7 +16,7 @@ from nbgui.core.steps.base import TableStep
 from nbgui.core.steps.columns import ColumnStep
 from nbgui.core.steps.conversions import KIND_WORDS, convert
 from nbgui.core.steps.matching import match_columns, match_labels
-from nbgui.core.steps.prepare import Prepared, coded
+from nbgui.core.steps.prepare import Prepared
 from nbgui.core.steps.values import relabelled
 from nbgui.core.work import Progress, silent, stage
 
@@ -64,7 +64,7 @@ def replay(prepared: Prepared, source: Source, progress: Progress = silent, clas
         progress(0.6 + 0.4 * done / len(given))
         ours, theirs = task.table.attributes[index], table.attributes[index]
         if index == task.target and index in prepared.codings:
-            theirs = coded(theirs, prepared.codings[index])
+            theirs = prepared.codings[index].coded(theirs)
         if unread.get(index) and theirs.missing.all() and ours.kind is own.kind is Kind.NOMINAL:
             theirs, unread[index] = own, 0  # The file has been through the steps already.
         columns[index], unseen = _with_labels_of(ours, theirs)

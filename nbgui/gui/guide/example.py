@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 
-from nbgui.core.bayes.model import train
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.training import Trainer
 from nbgui.core.bundled import sample_path
 from nbgui.core.evaluation.evaluate import Result, evaluate
 from nbgui.core.evaluation.plan import Method, Plan
@@ -48,7 +48,7 @@ class Example:
     def figures(self) -> dict[str, str]:
         """What stands for each name in braces in resources/guide/pictures.toml."""
         answer, labels = self.all_facts.predicted, self.task.class_labels
-        push = dict(self.one_fact.contrast(self.rare, self.common).pushes)[OUTLOOK]
+        push = dict(self.one_fact.contrast(self.rare, self.common).pushes)[OUTLOOK,]
         return {
             **self._class_figures("common", self.common),
             **self._class_figures("rare", self.rare),
@@ -68,7 +68,7 @@ class Example:
         }
 
     def _class_figures(self, name: str, index: int) -> dict[str, str]:
-        means = next(column.values for column in self.curves.columns if column.term == "class-mean")
+        means = next(column.values for column in self.curves.columns if column.glossary == "class-mean")
         return {
             name: quoted(self.task.class_labels[index]),
             f"{name}_rows": amount(self.task.class_weights[index]),
@@ -81,8 +81,9 @@ class Example:
 def work_out_example() -> Example:
     """With the default options, so that the reader finds the same figures on opening the sample."""
     task, options = _sample("weather.numeric"), ModelOptions()
-    model, gallery = train(task, options), Gallery(task)
-    counts, curves = (gallery.exhibit(index, options).estimate for index in (OUTLOOK, HUMIDITY))
+    gallery = Gallery(Trainer(task))
+    model = gallery.trainer.model(options)
+    counts, curves = (gallery.picture(index, options).estimate for index in (OUTLOOK, HUMIDITY))
     assert isinstance(counts, Shares) and isinstance(curves, Density)
     return Example(
         task,

@@ -1,11 +1,11 @@
 """The large picture of one attribute: each class's curve or bars, over the chance of each class."""
 
 import math
+from itertools import cycle
 
 import numpy as np
 
 from nbgui.core.arrays import Ints
-from nbgui.core.bayes.options import Numeric
 from nbgui.core.formatting import amount, number, percent
 from nbgui.core.insight.densities.estimate import Density, Shares
 from nbgui.core.insight.densities.words import change_texts, share_text, value_text
@@ -23,11 +23,8 @@ _LOG_DEPTH = 1e-5
 _UNSEEN = 1e-3  # of the height of the axis
 _MOST_RULES, _MOST_DOTS = 16, 32
 _MOST_COUNTED_BARS = 36
-_OVERLAY_KEYS = [
-    Key("Normal", "muted", shape="dashed"),
-    Key("Kernel", "muted", shape="line"),
-    Key("Discretized (steps)", "faint", shape="line"),
-]
+# The lines of estimators that are laid over each other, as (width, dashed): first the one in use.
+_OVERLAY_LINES = (2.4, False), (1.8, True), (1.2, False), (1.1, True)
 
 
 class DensityPlot(Plot):
@@ -73,8 +70,9 @@ class DensityPlot(Plot):
         marks = drawing.observed_marks(density, scene.with_data, scene.scales, scene.stressed)
         marks += _kernels(scene, density, top)
         least = top * (_LOG_DEPTH if log else _UNSEEN)
-        if scene.others:
-            marks += [curve for each in (density, *scene.others) for curve in _overlay(scene, each, least)]
+        overlaid = list(zip((density, *scene.others), cycle(_OVERLAY_LINES))) if scene.others else []
+        if overlaid:
+            marks += [curve for line in overlaid for curve in _overlay(scene, *line, least)]
         else:
             x, curves = drawing.curve_points(density, log)
             fill = drawing.fill_for(len(scene.weighed)) * (0.4 if scene.with_data else 1)
@@ -100,7 +98,10 @@ class DensityPlot(Plot):
         lower.append(_leaders(scene, density))
         y = _height_axis("Density", scene, top)
         marks += _change_labels(density, top) if changes else []
-        legend = _legend(scene) + (_OVERLAY_KEYS if scene.others else [])
+        legend = _legend(scene) + [
+            Key(each.estimator, "muted", shape="dashed" if dashed else "line", width=width)
+            for each, (width, dashed) in overlaid
+        ]
         self.draw(marks, Axis(density.name, density.layout.span), y, legend=legend, lower=(lower, _CHANCE))
 
     def _draw_shares(self, scene: Scene, shares: Shares) -> None:
@@ -208,10 +209,8 @@ def _kernels(scene: Scene, density: Density, top: float) -> list[Mark]:
     return marks
 
 
-def _overlay(scene: Scene, density: Density, least: float) -> list[Mark]:
-    x, curves = drawing.curve_points(density, scene.switches.log)
-    width = 1.2 if density.estimator is Numeric.DISCRETIZE else 2.0
-    dashed = density.estimator is Numeric.NORMAL
+def _overlay(scene: Scene, density: Density, line: tuple[float, bool], least: float) -> list[Mark]:
+    (x, curves), (width, dashed) = drawing.curve_points(density, scene.switches.log), line
     return [
         Curve(*drawing.rising(x, curves[i] * scene.scales[i], least), colour=i, width=width, dashed=dashed)
         for i in scene.weighed

@@ -28,6 +28,7 @@ class Key:
     colour: Colour | None = None
     value: str = ""
     shape: Shape | Literal["line", "dashed"] = "dot"
+    width: float = 1.7  # of a line
 
 
 def class_keys(labels: Sequence[str]) -> list[Key]:
@@ -46,7 +47,7 @@ def _draw_key(painter: QPainter, box: QRectF, key: Key, role: str = "small") -> 
     x, y = box.left(), box.center().y()
     if key.colour is not None:
         if key.shape == "line" or key.shape == "dashed":
-            painter.setPen(Mark(colour=key.colour).pen(1.7, key.shape == "dashed"))
+            painter.setPen(Mark(colour=key.colour).pen(key.width, key.shape == "dashed"))
             painter.drawLine(QLineF(x, y, x + theme.scaled(19), y))
         else:
             symbol = Points(0, 0, colour=key.colour, size=8, shape=key.shape)

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 
 from nbgui.core.arrays import Ints
-from nbgui.core.insight.case import value_text
+from nbgui.core.data.labels import value_text
 from nbgui.core.insight.regions import Plane, Side
 from nbgui.core.reports.explanation import chance
 from nbgui.gui.plots.axes import Axis

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QLabel, QWidget
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.formatting import quoted
-from nbgui.core.insight.case import SliderRange
 from nbgui.core.insight.densities.estimate import Density, Shares
 from nbgui.core.insight.densities.words import most_telling, summary
 from nbgui.core.reports.verdict import Standing, verdict
@@ -19,8 +18,7 @@ from nbgui.gui.plots.density_scene import Scene, Switches
 from nbgui.gui.present.hundred import Hundred
 from nbgui.gui.present.talk import Talk
 from nbgui.gui.tabs.visualize.densities.detail import left_out
-from nbgui.gui.tabs.visualize.explain.view import ExplainView
-from nbgui.gui.tabs.visualize.explain.view import Scene as Explained
+from nbgui.gui.tabs.visualize.explain.view import ExplainView, Presented
 from nbgui.gui.theme import GAP, scaled
 from nbgui.gui.widgets.class_sizes import ClassSizes
 from nbgui.gui.widgets.confusion import ConfusionMatrix
@@ -115,29 +113,13 @@ def mistakes_slide(run: Run) -> Slide:
     return made
 
 
-class _WhatIfView(ExplainView):
-    """Its sliders do not end at the lowest and the highest row, as Explain's do."""
-
-    def __init__(self, workspace: Workspace, sliders: dict[int, SliderRange]) -> None:
-        self._sliders = sliders
-        super().__init__(workspace, presenting=True)
-
-    def draw(self, scene: Explained) -> None:
-        if scene.basis.ranges is not self._sliders:
-            scene = replace(scene, basis=replace(scene.basis, ranges=self._sliders))
-        super().draw(scene)
-
-
 class WhatIfSlide(Slide):
-    """It has a workspace of its own, so that it shows the presented model and moves nothing in the user's."""
+    """It has a workspace of its own, so that it moves nothing in the user's."""
 
     def __init__(self, talk: Talk, users: Workspace) -> None:
         super().__init__(_words("Change a fact, and watch the answer", "display"))
-        own, setup = Workspace(self, users.jobs), talk.setup
-        own.source, own.options = setup.source, setup.options
-        own.prepared = replace(setup.prepared, task=talk.what_if)
-        own.focus.set_case(talk.opening)
-        self.view = _WhatIfView(own, talk.sliders)
+        own = Workspace(self, users.jobs)
+        self.view = ExplainView(own, Presented(talk.what_if, talk.sliders, talk.opening))
         for panes in self.view.findChildren(Splitter):
             panes.setSizes([7_500, 12_500])  # Longer sliders than the view's own.
         if len(talk.facts) < len(talk.ranked):

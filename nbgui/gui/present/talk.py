@@ -1,9 +1,9 @@
 """What the slides tell, worked out in the worker."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
-import numpy as np
-
+from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.task import Task
 from nbgui.core.bayes.usefulness import most_useful_first, usefulness
 from nbgui.core.data.labels import spoken_labels
@@ -12,7 +12,6 @@ from nbgui.core.evaluation.runs import Run, Setup
 from nbgui.core.formatting import counted, listed, quoted
 from nbgui.core.insight.case import Case, SliderRange, typical_value
 from nbgui.core.insight.densities.estimate import Blank, Estimate
-from nbgui.core.insight.densities.gallery import Study
 from nbgui.core.insight.explain import FEW
 from nbgui.core.reports.crowds import Extent, slider
 from nbgui.core.reports.pictures import picture
@@ -29,7 +28,7 @@ _PRIVACY = Privacy(individuals=False)
 @dataclass(frozen=True, eq=False)
 class Talk:
     setup: Setup
-    task: Task  # The setup's, with the labels that an audience may read.
+    model: Model  # The setup's, with the labels that an audience may read.
     ranked: list[int]  # the predictors, the most useful first
     facts: list[int]  # The best of them that name nobody: so few that the what-if has a bar for each.
     sliders: dict[int, SliderRange]  # for the facts that are numbers
@@ -37,19 +36,23 @@ class Talk:
     clues: list[Estimate]
     telling: bool  # Whether the clues say anything about the class.
 
+    @property
+    def task(self) -> Task:
+        return self.model.task
+
     def for_audience(self, run: Run) -> Run:
         assert isinstance(run.outcome, Result)
         shown = replace(run.outcome, task=self.task)
         # Notices about a test file quote its cells.
         return replace(run, outcome=shown, notices=tuple(_PRIVACY.notices(run.notices)))
 
-    @property
-    def what_if(self) -> Task:
-        table, shown = self.task.table, _PRIVACY.shown_classes(self.task)
-        if not shown.all():
-            table = table.take(np.flatnonzero(shown[self.task.classes]))
+    @cached_property
+    def what_if(self) -> Model:
+        """The presented model, when it knows the facts alone."""
+        table, model = self.task.table, self.model.restricted_to(self.facts)
         others = {i: replace(table.attributes[i], left_out=True) for i in self.ranked if i not in self.facts}
-        return replace(self.task, table=table.with_attributes(others))
+        task = replace(self.task, table=table.with_attributes(others))
+        return replace(model, task=task).among(_PRIVACY.shown_classes(self.task))
 
     @property
     def question(self) -> str:
@@ -87,25 +90,26 @@ def run_to_present(workspace: Workspace) -> Run | None:
 def prepare_talk(setup: Setup, progress: Progress) -> Talk:
     task = setup.prepared.task
     task.check()
-    gains = usefulness(task, stage(progress, 0, 0.7))
+    gains = usefulness(task, stage(progress, 0, 0.4))
     ranked, attributes = most_useful_first(task, gains), task.table.attributes
     shown = [index for index in ranked[:_MOST_TRIED] if not _PRIVACY.hides(attributes[index])]
     table = task.table.with_attributes({index: _PRIVACY.without_rare_names(task, index) for index in shown})
     task = _PRIVACY.with_named_classes(replace(task, table=table))
+    model, tally = replace(setup.model(stage(progress, 0.4, 0.7)), task=task), setup.prepared.trainer.tally
     facts: dict[int, Extent] = {}
     clues: dict[int, Estimate] = {}
     for done, index in enumerate(shown):
         if len(facts) == FEW:
             break
         progress(0.7 + 0.3 * done / len(shown))
-        study = Study(task, index)
-        model = study.model(setup.options)
         if (extent := _PRIVACY.extent(model, index)) is None:
             continue
         if _PRIVACY.may_try(task, extent):
             facts[index] = extent
         wanted = len(clues) < (MOST_CLUES if gains[index] > 0 else 1)
-        if wanted and not isinstance(drawn := picture(model, study, extent), Blank):
+        if wanted and not isinstance(
+            drawn := picture(model, index, tally(index, setup.options), extent), Blank
+        ):
             clues[index] = drawn
     sliders = {index: slider(attributes[index], e.slider) for index, e in facts.items() if e.slider}
     opening = {
@@ -114,4 +118,4 @@ def prepare_talk(setup: Setup, progress: Progress) -> Talk:
         if (value := typical_value(attributes[index])) is not None
     }
     telling = any(gains[index] > 0 for index in clues)
-    return Talk(setup, task, ranked, list(facts), sliders, opening, list(clues.values()), telling)
+    return Talk(setup, model, ranked, list(facts), sliders, opening, list(clues.values()), telling)

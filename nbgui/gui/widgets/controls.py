@@ -8,6 +8,7 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
+    QCheckBox,
     QComboBox,
     QFrame,
     QPushButton,
@@ -231,3 +232,10 @@ class Slider(QWidget):
         self.value = self._value_at(step)
         self._reading.setText(self._format(self.value))
         self.changed.emit(self.value)
+
+
+def tick_box(text: str, changed: Callable[[bool], object], tip: str) -> QCheckBox:
+    box = QCheckBox(text)
+    box.setToolTip(tooltip(tip))
+    box.toggled.connect(changed)
+    return box

@@ -8,10 +8,11 @@ from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPen, QPolygonF
 from PySide6.QtWidgets import QSizePolicy
 
+from nbgui.core.bayes.term import Columns
 from nbgui.core.formatting import counted, quoted
 from nbgui.core.glossary import meaning
 from nbgui.core.insight.explain import NO_EVIDENCE, Explanation, chance_between
-from nbgui.core.reports.explanation import chance, fact, from_log, times
+from nbgui.core.reports.explanation import chance, fact, facts, from_log, times
 from nbgui.gui import theme
 from nbgui.gui.theme import scaled
 from nbgui.gui.widgets.picture import Picture
@@ -78,7 +79,7 @@ class Waterfall(Picture):
         fitting = int((self.height() - self._head - self._foot) / (line_height() + scaled(9)))
         contrast = self.explanation.contrast(self.favoured, self.rival, max(2, min(fitting, _MOST_LINES) - 2))
         lines = [Line("Before any evidence", "", contrast.prior, meaning("prior"))]
-        lines += [self._attribute_line(self.explanation, index, push) for index, push in contrast.pushes]
+        lines += [self._term_line(self.explanation, columns, push) for columns, push in contrast.pushes]
         if contrast.rest_count:
             name = f"The rest ({counted(contrast.rest_count, 'attribute')})"
             lines.append(Line(name, "", contrast.rest, meaning("the-rest")))
@@ -126,12 +127,13 @@ class Waterfall(Picture):
         assert self.explanation is not None
         return self.explanation.model.task.class_labels[of_class]
 
-    def _attribute_line(self, explanation: Explanation, index: int, push: float) -> Line:
-        name, value = fact(explanation, index)
+    def _term_line(self, explanation: Explanation, columns: Columns, push: float) -> Line:
+        names, values = zip(*(fact(explanation, index) for index in columns), strict=True)
         more, less = (self.favoured, self.rival) if push > 0 else (self.rival, self.favoured)
         how = "as usual" if abs(push) < NO_EVIDENCE else f"{from_log(abs(push), 3)} times as usual"
-        tip = f"{name} = {value} is {how} in “{self._label(more)}” as in “{self._label(less)}”."
-        return Line(name, value, push, tip, index)
+        said = facts(explanation, columns, " = ")
+        tip = f"{said} is {how} in “{self._label(more)}” as in “{self._label(less)}”."
+        return Line(" × ".join(names), ", ".join(values), push, tip, columns[0])
 
     def _hover(self, at: int | None) -> None:
         if at != self._hovered:

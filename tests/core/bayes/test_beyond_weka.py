@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from nbgui.core.bayes.model import train
-from nbgui.core.bayes.options import ModelOptions, Numeric, Prior
+from nbgui.core.bayes.options import ModelOptions, Prior
+from nbgui.core.bayes.registry import FAMILIES
+from nbgui.core.bayes.training import train
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.evaluation.evaluate import evaluate
 from nbgui.core.evaluation.plan import Method, Plan
@@ -25,15 +26,15 @@ def chances(data, plan=None, **options):
 def test_evenly_spaced_codes_work_as_0_1_2_do(numeric, codes):
     places = np.arange(80) % len(codes)
     classes = [f"c{place}" for place in places]
-    coded = chances(table(classes, x=np.take(codes, places)), numeric=Numeric(numeric))
-    np.testing.assert_allclose(coded, chances(table(classes, x=places), numeric=Numeric(numeric)), atol=1e-9)
+    coded = chances(table(classes, x=np.take(codes, places)), numeric=numeric)
+    np.testing.assert_allclose(coded, chances(table(classes, x=places), numeric=numeric), atol=1e-9)
 
 
 def test_weka_rounds_minus_one_and_one_together():
     assert chances(table("ab" * 20, x=[-1, 1] * 20), weka_rounding=True) == pytest.approx(0.5)
 
 
-@pytest.mark.parametrize("numeric", Numeric)
+@pytest.mark.parametrize("numeric", FAMILIES)
 @pytest.mark.parametrize("plan", [Plan(), Plan(leave_one_out=True), Plan(Method.SPLIT)])
 def test_a_row_of_weight_zero_is_no_row(numeric, plan):
     data = random_table(4, weighted=True)
@@ -49,7 +50,7 @@ def test_weka_takes_its_precision_from_rows_of_weight_zero_too():
     assert train(task_of(data), ModelOptions(weka_rounding=True)).predict(data)[0, 0] == pytest.approx(0.5)
 
 
-@pytest.mark.parametrize("numeric", Numeric)
+@pytest.mark.parametrize("numeric", FAMILIES)
 @pytest.mark.parametrize("prior", Prior)
 def test_a_class_without_rows_is_never_the_answer(numeric, prior):
     data = table("abab", x=[3, 5, 4, 6], y=[2, 1, 1, 3])
@@ -59,7 +60,7 @@ def test_a_class_without_rows_is_never_the_answer(numeric, prior):
     assert train(task_of(data), ModelOptions(weka_rounding=True)).predict(zeros)[2, 0] > 0.9
 
 
-@pytest.mark.parametrize("numeric", Numeric)
+@pytest.mark.parametrize("numeric", FAMILIES)
 def test_an_attribute_leaves_a_class_without_values_at_its_prior(numeric):
     data = table("a" * 12 + "b" * 20 + "c" * 8, x=[*range(12), *range(30, 50), *[None] * 8])
     model = train(task_of(data), ModelOptions(numeric))

@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 from sklearn.naive_bayes import GaussianNB
 
-from nbgui.core.bayes.model import decide, train
-from nbgui.core.bayes.options import ModelOptions, Numeric, Prior
+from nbgui.core.bayes.options import ModelOptions, Prior
+from nbgui.core.bayes.registry import FAMILIES
+from nbgui.core.bayes.scoring import decide
+from nbgui.core.bayes.training import train
 from nbgui.core.bayes.usefulness import usefulness
 from nbgui.core.evaluation.evaluate import evaluate
 from nbgui.core.evaluation.plan import Plan
@@ -34,7 +36,7 @@ def correct(name, **options):
 
 @pytest.mark.parametrize("name", CORRECT)
 def test_cross_validation(name):
-    assert tuple(correct(name, numeric=numeric) for numeric in Numeric) == CORRECT[name]
+    assert tuple(correct(name, numeric=numeric) for numeric in FAMILIES) == CORRECT[name]
 
 
 def test_wekas_rounding_costs_one_image_patch():
@@ -43,7 +45,7 @@ def test_wekas_rounding_costs_one_image_patch():
 
 def test_the_kernel_succeeds_where_the_bell_fails():
     assert correct("two-humps") < 330
-    assert correct("two-humps", numeric=Numeric.KERNEL) > 550
+    assert correct("two-humps", numeric="kernel") > 550
 
 
 def test_order_of_the_weather_rows():
@@ -56,7 +58,7 @@ def test_weather_on_its_own_rows():
     model = train(task, ModelOptions())
     no, yes = task.class_labels.index("no"), task.class_labels.index("yes")
     smoothed = {
-        label: tuple(model.parts[index].estimator.counts[0, [no, yes], code] + 1)
+        label: tuple(model.term(index).estimator.counts[0, [no, yes], code] + 1)
         for index in task.predictors
         for code, label in enumerate(task.table.attributes[index].labels)
     }
@@ -86,7 +88,7 @@ def test_without_rounding_it_is_scikit_learns_gaussian(name):
     task = task_of(sample(name))
     numeric = [i for i in task.predictors if not task.table.attributes[i].labels]
     numbers = np.column_stack([task.table.attributes[i].values for i in numeric])
-    model = train(task, ModelOptions(prior=Prior.OBSERVED, round_to_precision=False), only=numeric)
+    model = train(task, ModelOptions(prior=Prior.OBSERVED, round_to_precision=False)).restricted_to(numeric)
     expected = GaussianNB(var_smoothing=0).fit(numbers, task.classes).predict_proba(numbers)
     np.testing.assert_allclose(model.predict(task.table).T, expected, rtol=1e-8, atol=1e-300)
 

@@ -6,18 +6,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nbgui.core.arrays import sort_order
-from nbgui.core.bayes.counting import Counter, Lineup
+from nbgui.core.bayes.counting import Folds, RowCounter
 from nbgui.core.bayes.cuts import bin_labels, find_cuts
-from nbgui.core.bayes.model import decide, train
-from nbgui.core.bayes.options import CutMethod, CutRule, ModelOptions, Numeric, Prior, Treatment
+from nbgui.core.bayes.options import CutMethod, CutRule, ModelOptions, Prior, Treatment
+from nbgui.core.bayes.registry import FAMILIES
+from nbgui.core.bayes.scoring import decide
 from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.training import train
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from tests import plain
 from tests.tables import random_table, table, task_of
 
 seeds = st.integers(0, 10**6)
-estimators = st.sampled_from(Numeric)
-continuous = st.sampled_from([Numeric.NORMAL, Numeric.KERNEL])
+estimators = st.sampled_from(list(FAMILIES))
+continuous = st.sampled_from(["normal", "kernel"])
 
 
 def predictions(data, **options):
@@ -30,7 +32,7 @@ def with_bell(data, change):
 
 
 def cuts_of(data, rule):
-    tally = Counter(data.attributes[0].ranking, Lineup.whole(data, len(data.attributes) - 1)).tally()
+    tally = RowCounter(data.attributes[0].ranking, Folds.whole(task_of(data))).tally()
     return find_cuts(rule, tally)[0].tolist()
 
 
@@ -56,7 +58,7 @@ def test_the_unit_changes_nothing(seed, numeric, unit):
     np.testing.assert_allclose(scaled, predictions(data, numeric=numeric), atol=1e-9)
 
 
-@pytest.mark.parametrize("numeric", Numeric)
+@pytest.mark.parametrize("numeric", FAMILIES)
 def test_timestamps_keep_their_spread(numeric):
     seconds, classes = np.arange(40.0), ["early"] * 20 + ["late"] * 20
     late = predictions(table(classes, time=seconds + 1.7e12), numeric=numeric)
@@ -70,16 +72,14 @@ def test_updating_row_by_row_equals_training_at_once(seed, numeric, weighted, fi
     at_once = train(Task(data, 4, treatments), ModelOptions(numeric))
     model = at_once.forget()
     for row in range(data.row_count):
-        model = model.update(data.take(np.array([row])))
+        model = model.update(np.array([row]))
     np.testing.assert_allclose(model.predict(data), at_once.predict(data), rtol=1e-8)
 
 
-def test_a_model_begun_with_no_rows_has_the_default_precision():
-    data = random_table(1)
-    model = train(task_of(data.take(np.arange(0))), ModelOptions()).update(data)
-    assert model.parts[0].estimator.lattice.precision.tolist() == [0.01]
-    first_class = data.attributes[0].values[data.attributes[4].values == 0]
-    assert model.parts[0].estimator.means[0, 0] == pytest.approx(np.nanmean(first_class.round(2)))
+def test_a_single_value_has_the_default_precision():
+    model = train(task_of(table("ab", x=[3.004, 3.004])), ModelOptions())
+    assert model.term(0).shape().lattice.precision.tolist() == [0.01]
+    assert model.term(0).parameters()[0].values == pytest.approx([3, 3])
 
 
 @given(seeds, estimators)
@@ -87,7 +87,7 @@ def test_a_weight_of_two_is_the_row_twice(seed, numeric):
     data = random_table(seed, rows=40)
     counts = np.random.default_rng(seed).integers(1, 4, 40)
     treatments = {i: Treatment(cut=CutRule(CutMethod.EQUAL_FREQUENCY, 3)) for i in range(3)}
-    treatments = treatments if numeric is Numeric.DISCRETIZE else {}
+    treatments = treatments if numeric == "discretize" else {}
     weighted = train(Task(replace(data, weights=counts.astype(float)), 4, treatments), ModelOptions(numeric))
     repeated = train(Task(data.take(np.arange(40).repeat(counts)), 4, treatments), ModelOptions(numeric))
     np.testing.assert_allclose(weighted.predict(data), repeated.predict(data), rtol=1e-8)
@@ -96,8 +96,8 @@ def test_a_weight_of_two_is_the_row_twice(seed, numeric):
 @given(seeds, continuous, st.integers(0, 2))
 def test_likelihoods_add_up_to_one_over_the_lattice(seed, numeric, index):
     model = train(task_of(random_table(seed, weighted=True)), ModelOptions(numeric))
-    step = model.parts[index].estimator.lattice.precision[0]
-    densities = np.exp(model.log_likelihood(index, np.arange(-1500, 1500) * step))
+    step = model.term(index).estimator.lattice.precision[0]
+    densities = np.exp(model.term(index).log_likelihood(np.arange(-1500, 1500) * step))
     np.testing.assert_allclose(densities.sum(axis=1) * step, 1, rtol=1e-6)
 
 
@@ -115,13 +115,13 @@ def test_the_kernel_sum_is_whole_to_a_millionth_tails_included(seed, shape, rows
     rng = np.random.default_rng(seed)
     values, weights = SHAPES[shape](rng, rows), rng.choice([0.01, 1, 30], rows) ** (seed % 2)
     model = train(
-        task_of(table(["one"] * rows, weights, x=values)), ModelOptions(Numeric.KERNEL, bandwidth=bandwidth)
+        task_of(table(["one"] * rows, weights, x=values)), ModelOptions("kernel", bandwidth=bandwidth)
     )
-    reach = 20 * model.parts[0].estimator.bandwidths[0, 0]
+    reach = 20 * model.term(0).parameters()[1].values[0]
     points = np.append(np.linspace(values.min() - reach, values.max() + reach, 160), values[:20])
     expected = plain.log_kernel_density(points, values, weights, plain.precision(values), bandwidth)
     np.testing.assert_allclose(
-        model.log_likelihood(0, points)[0], np.maximum(expected, np.log(1e-75)), atol=1e-6, rtol=0
+        model.term(0).log_likelihood(points)[0], np.maximum(expected, np.log(1e-75)), atol=1e-6, rtol=0
     )
 
 
@@ -153,7 +153,7 @@ def test_a_value_on_a_cut_falls_in_the_lower_bin():
     data = table(["a", "a", "b"], x=[1, 2, 3])
     task = Task(data, 1, {0: Treatment(cut=CutRule(CutMethod.MANUAL, cuts=(2.0,)))})
     model = train(task, ModelOptions(smoothing=0))
-    assert model.parts[0].estimator.counts[0].tolist() == [[2, 0], [0, 1]]
+    assert model.term(0).estimator.counts[0].tolist() == [[2, 0], [0, 1]]
     assert decide(model.predict(data)).tolist() == [0, 0, 1]
 
 
@@ -170,12 +170,12 @@ def test_five_thousand_attributes_do_not_underflow():
 
 def test_an_attribute_can_have_its_own_estimator():
     task = task_of(random_table(3))
-    mixed = train(task, ModelOptions().overriding(1, Numeric.KERNEL).overriding(2, Numeric.DISCRETIZE))
-    assert [type(part.estimator).__name__ for part in mixed.parts.values()] == [
+    mixed = train(task, ModelOptions().overriding(1, "kernel").overriding(2, "discretize"))
+    assert [term.title for term in mixed.terms.values()] == [
         "Normal",
         "Kernel",
-        "Nominal",
-        "Nominal",
+        "Discretize",
+        "Counts",
     ]
 
 

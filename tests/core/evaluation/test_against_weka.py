@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from nbgui.core.bayes.options import CutMethod, CutRule, ModelOptions, Numeric
+from nbgui.core.bayes.options import CutMethod, CutRule, ModelOptions
+from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.evaluation.evaluate import evaluate
 from nbgui.core.evaluation.metrics import ClassMetrics
 from nbgui.core.evaluation.plan import Method, Plan
@@ -24,7 +25,7 @@ CASES = [
     for path in sorted((CHECKOUT / "tests/golden").glob("*.json.gz"))
     for case in json.loads(gzip.decompress(path.read_bytes()))
     # Weka's filters learn from rows without a class; here such rows take no part.
-    if case["scheme"] in tuple(Numeric) or "unlabelled" not in case["data"]
+    if case["scheme"] in tuple(FAMILIES) or "unlabelled" not in case["data"]
 ]
 RULES = {
     "mdl": CutRule(),
@@ -52,8 +53,8 @@ def run(case):
     data, given, scheme = load(case["data"]), case["arguments"], case["scheme"]
     recipe = Recipe(given.get("class", len(data.attributes)) - 1)
     others = tuple(i for i in range(len(data.attributes)) if i != recipe.target)
-    numeric = Numeric(scheme) if scheme in tuple(Numeric) else Numeric.NORMAL
-    for name in [] if scheme in tuple(Numeric) else scheme.split("+"):
+    numeric = scheme if scheme in tuple(FAMILIES) else "normal"
+    for name in [] if scheme in tuple(FAMILIES) else scheme.split("+"):
         recipe = recipe.adding(ReplaceMissing(others) if name == "fill" else Discretize(others, RULES[name]))
     method = (
         Method.TEST_FILE if "test" in given else Method.SPLIT if "split" in given else Method.CROSS_VALIDATION

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from nbgui.core.bayes.options import ModelOptions, Numeric
+from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.evaluation import compare as comparing
 from nbgui.core.evaluation.compare import compare, comparison_plan, corrected_t_test
 from nbgui.core.evaluation.evaluate import evaluate
@@ -14,7 +15,7 @@ from tests.tables import random_table, sample, table, task_of
 def test_each_entry_is_the_run_on_the_same_folds():
     task, plan = task_of(random_table(2, weighted=True)), Plan(repeats=3, seed=7)
     found = compare(task, ModelOptions(), plan)
-    results = [evaluate(task, ModelOptions(numeric), plan).metrics for numeric in Numeric]
+    results = [evaluate(task, ModelOptions(numeric), plan).metrics for numeric in FAMILIES]
     baseline = task.class_weights.max() / task.class_weights.sum()
     np.testing.assert_allclose(found.accuracies, [*(metrics.accuracy for metrics in results), baseline])
 

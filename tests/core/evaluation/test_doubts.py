@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from nbgui.core.bayes.model import train
-from nbgui.core.bayes.options import ModelOptions, Numeric
+from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.bayes.training import train
 from nbgui.core.bayes.usefulness import entropy, usefulness
 from nbgui.core.data.summary import Census
 from nbgui.core.evaluation.runs import run_comparison, run_test
@@ -19,7 +19,7 @@ from tests.tables import sample, table, task_of
 ROWS = 400
 CLASSES = list("ab" * (ROWS // 2))
 BELL = np.random.default_rng(0).normal(10 + 2 * (np.arange(ROWS) % 2), 1).round(2)
-NORMAL = ModelOptions(Numeric.NORMAL)
+NORMAL = ModelOptions("normal")
 
 
 def warnings(data, *steps, options=NORMAL, run=run_test):
@@ -66,11 +66,11 @@ def test_a_swallowed_giveaway_is_one_only_where_a_model_sees_it():
 
 def test_only_what_the_run_rounds_is_named():
     data = table(CLASSES, x=with_outliers(8))
-    assert len(warnings(data, options=ModelOptions(Numeric.KERNEL, round_to_precision=False))) == 1
-    assert len(warnings(data, options=ModelOptions(Numeric.DISCRETIZE), run=run_comparison)) == 1
+    assert len(warnings(data, options=ModelOptions("kernel", round_to_precision=False))) == 1
+    assert len(warnings(data, options=ModelOptions("discretize"), run=run_comparison)) == 1
     assert warnings(data, Discretize((0,))) == []
     assert warnings(data, options=replace(NORMAL, round_to_precision=False)) == []
-    assert warnings(data, options=NORMAL.overriding(0, Numeric.DISCRETIZE)) == []
+    assert warnings(data, options=NORMAL.overriding(0, "discretize")) == []
     assert warnings(table(CLASSES, [0] * 8 + [1] * 392, x=with_outliers(8))) == []
 
 

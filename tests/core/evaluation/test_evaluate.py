@@ -7,10 +7,11 @@ from hypothesis import strategies as st
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from nbgui.core import work
-from nbgui.core.bayes.options import CutMethod, CutRule, ModelOptions, Numeric, Treatment
+from nbgui.core.bayes import family
+from nbgui.core.bayes.options import CutMethod, CutRule, ModelOptions, Treatment
+from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.bayes.task import NeedsCategories, Task
 from nbgui.core.errors import Cancelled, UserError
-from nbgui.core.evaluation import held_out
 from nbgui.core.evaluation.evaluate import evaluate
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.shuffle import grouped_by_class, shuffled
@@ -39,7 +40,7 @@ def test_a_shuffle_long_enough_for_rejected_draws():
     assert shuffled(250_000, 1).tolist() == plain.shuffled(250_000, 1)
 
 
-@given(seeds, st.sampled_from(Numeric), st.booleans(), TREATMENTS, st.sampled_from([2, 5]))
+@given(seeds, st.sampled_from(list(FAMILIES)), st.booleans(), TREATMENTS, st.sampled_from([2, 5]))
 def test_all_folds_at_once_equal_a_model_for_each(seed, numeric, weighted, treatment, folds):
     task = Task(random_table(seed, 63, weighted=weighted), 4, {1: treatment, 3: Treatment(fill_mode=True)})
     result = evaluate(task, ModelOptions(numeric), Plan(folds=folds, seed=seed))
@@ -49,12 +50,12 @@ def test_all_folds_at_once_equal_a_model_for_each(seed, numeric, weighted, treat
         np.testing.assert_allclose(made.probabilities[:, made.folds == fold], alone, rtol=1e-5)
 
 
-@pytest.mark.parametrize("numeric", Numeric)
+@pytest.mark.parametrize("numeric", FAMILIES)
 def test_threads_and_batches_change_no_answer(numeric, monkeypatch):
     task = task_of(random_table(5, 400))
     whole = evaluate(task, ModelOptions(numeric), Plan()).predictions.probabilities
     monkeypatch.setattr(work, "THREADED_FROM_SIZE", 0)
-    monkeypatch.setattr(held_out, "BATCH_SIZE", 1)
+    monkeypatch.setattr(family, "BATCH_SIZE", 1)
     np.testing.assert_allclose(
         evaluate(task, ModelOptions(numeric), Plan()).predictions.probabilities, whole, rtol=1e-10
     )
@@ -63,7 +64,7 @@ def test_threads_and_batches_change_no_answer(numeric, monkeypatch):
 @given(seeds, st.booleans())
 def test_areas_agree_with_scikit_learn(seed, weighted):
     task = task_of(random_table(seed, weighted=weighted, classless=0))
-    result = evaluate(task, ModelOptions(Numeric.DISCRETIZE), Plan())
+    result = evaluate(task, ModelOptions("discretize"), Plan())
     made, per_class = result.predictions, result.metrics.per_class
     for index, chances in enumerate(made.probabilities):
         given_rows = {"y_true": made.actual == index, "y_score": chances, "sample_weight": made.weights}
@@ -139,7 +140,7 @@ def test_awkward_numbers_give_probabilities(column, weights):
     data = table(["a", "b"] * 6, weights, x=AWKWARD[column])
     rules = [None, *(CutRule(method, 3) for method in CutMethod)]
     setups = [(ModelOptions(smoothing=0), Treatment(fill, rule)) for fill in (False, True) for rule in rules]
-    setups += [(ModelOptions(Numeric.KERNEL), Treatment(fill)) for fill in (False, True)]
+    setups += [(ModelOptions("kernel"), Treatment(fill)) for fill in (False, True)]
     setups += [
         (ModelOptions(round_to_precision=False), Treatment()),
         (ModelOptions(weka_rounding=True), Treatment()),

@@ -1,12 +1,16 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from nbgui.core.bayes.model import decide, train
-from nbgui.core.bayes.options import CutMethod, CutRule, ModelOptions, Numeric, Prior, Treatment
+from nbgui.core.bayes.options import CutMethod, CutRule, ModelOptions, Prior, Treatment
+from nbgui.core.bayes.registry import FAMILIES
+from nbgui.core.bayes.scoring import decide
 from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.training import Trainer, train
 from nbgui.core.errors import UserError
 from nbgui.core.insight.densities.estimate import Blank
-from nbgui.core.insight.densities.gallery import Gallery, attribute_to_show, estimator_of
+from nbgui.core.insight.densities.gallery import Gallery, attribute_to_show
 from nbgui.core.insight.densities.words import summary, without_values, zero_frequency
 from tests.tables import random_table, sample, table, task_of
 
@@ -25,11 +29,11 @@ AWKWARD = {
     "tiny": NOISE * 1e-300,
     "timestamps": 1.7e12 + (NOISE * 6e4).round(),
 }
-OPTIONS = [*map(ModelOptions, Numeric), ModelOptions(Numeric.KERNEL, bandwidth=0.1)]
+OPTIONS = [*map(ModelOptions, FAMILIES), ModelOptions("kernel", bandwidth=0.1)]
 
 
 def shown(dataset, index=0, options=OPTIONS[0], whole=False):
-    return Gallery(task_of(dataset)).exhibit(index, options, whole).estimate
+    return Gallery(Trainer(task_of(dataset))).picture(index, options, whole).estimate
 
 
 def areas(density):
@@ -56,13 +60,13 @@ def test_awkward_densities_integrate_to_one(name, options):
     assert "?" not in summary(density)
 
 
-@pytest.mark.parametrize("options", [*OPTIONS[:2], ModelOptions(Numeric.KERNEL, Prior.UNIFORM, bandwidth=3)])
+@pytest.mark.parametrize("options", [*OPTIONS[:2], ModelOptions("kernel", Prior.UNIFORM, bandwidth=3)])
 @pytest.mark.parametrize("index", range(3))
 def test_lines_pass_through_the_models_own_answers(index, options):
     dataset = random_table(index, weighted=True)
-    density, model = shown(dataset, index, options), train(task_of(dataset), options, only=[index])
+    density, model = shown(dataset, index, options), train(task_of(dataset), options)
     values = density.answers.values
-    likelihoods = np.exp(model.log_likelihood(index, values))
+    likelihoods = np.exp(model.term(index).log_likelihood(values))
     chances = likelihoods * model.priors[:, None]
     chances /= chances.sum(axis=0)
     for own in range(3):
@@ -72,10 +76,13 @@ def test_lines_pass_through_the_models_own_answers(index, options):
 
 @pytest.mark.parametrize("options", OPTIONS[:3])
 def test_the_prediction_changes_exactly_at_the_marked_points(options):
-    density, model = shown(sample("iris"), 2, options), train(task_of(sample("iris")), options, only=[2])
+    density, model = shown(sample("iris"), 2, options), train(task_of(sample("iris")), options)
     assert density.leaders.tolist()[-3:] == [0, 1, 2]
     for shift, leaders in ((-1e-9, density.leaders[:-1]), (1e-9, density.leaders[1:])):
-        assert decide(np.exp(model.evidence(2, density.changes + shift)) ** 0.01).tolist() == leaders.tolist()
+        assert (
+            decide(np.exp(model.term(2).evidence(density.changes + shift)) ** 0.01).tolist()
+            == leaders.tolist()
+        )
 
 
 def test_the_histogram_is_on_the_scale_of_a_density():
@@ -122,8 +129,8 @@ def test_shares_are_the_textbooks():
 
 def test_a_steps_cuts_hold_whatever_the_estimator():
     task = Task(sample("iris"), 4, {2: Treatment(cut=CutRule(CutMethod.MANUAL, cuts=(-5.0, 3.0)))})
-    density = Gallery(task).exhibit(2, OPTIONS[1]).estimate
-    assert estimator_of(task, OPTIONS[1], 2) is None
+    density = Gallery(Trainer(task)).picture(2, OPTIONS[1]).estimate
+    assert not task.is_numeric(2)
     assert density.bins.labels == ("≤ -5", "-5 – 3", "> 3")
     assert areas(density) == pytest.approx(1)
 
@@ -159,12 +166,12 @@ def test_an_attribute_without_a_shape_says_so(cell, words):
 
 def test_a_slider_gives_what_training_afresh_does():
     task = task_of(sample("diabetes"))
-    gallery = Gallery(task)
+    gallery = Gallery(Trainer(task))
     for amount in (1.0, 0.3):
-        options = ModelOptions(Numeric.DISCRETIZE, smoothing=amount)
-        fresh = train(task, options, only=[1]).parts[1].estimator
-        assert gallery.exhibit(1, options).estimate.bins.smoothed == pytest.approx(fresh.probabilities[0])
-    assert gallery.ready(1, ModelOptions(Numeric.DISCRETIZE, bandwidth=7)) is not None
+        options = ModelOptions("discretize", smoothing=amount)
+        fresh = train(task, options).term(1).shape()
+        assert gallery.picture(1, options).estimate.bins.smoothed == pytest.approx(fresh.probabilities)
+    assert gallery.picture(1, replace(options, bandwidth=7)) is gallery.picture(1, options)
 
 
 def test_the_attribute_to_show():

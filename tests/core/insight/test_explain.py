@@ -4,9 +4,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from nbgui.core.bayes.model import train
-from nbgui.core.bayes.options import CutMethod, CutRule, ModelOptions, Numeric, Prior, Treatment
+from nbgui.core.bayes.options import CutMethod, CutRule, ModelOptions, Prior, Treatment
+from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.training import train
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.evaluation.evaluate import evaluate
 from nbgui.core.evaluation.plan import Plan
@@ -29,7 +30,7 @@ def explained(dataset, row=0, **options):
     return explain(train(task, ModelOptions(**options)), case_of_row(dataset, row, task.predictors))
 
 
-@pytest.mark.parametrize("numeric", Numeric)
+@pytest.mark.parametrize("numeric", FAMILIES)
 @pytest.mark.parametrize("seed", range(6))
 def test_the_evidence_adds_up_to_the_prediction(numeric, seed):
     data = random_table(seed, rows=45, weighted=seed % 2, missing=0.2)
@@ -49,7 +50,7 @@ def test_the_evidence_adds_up_to_the_prediction(numeric, seed):
             assert contrast.rest_count != 1
 
 
-@pytest.mark.parametrize("numeric", Numeric)
+@pytest.mark.parametrize("numeric", FAMILIES)
 def test_a_folds_model_explains_the_figure_in_the_result(numeric):
     task = Task(random_table(1, weighted=True), 4, LEARNED)
     result = evaluate(task, ModelOptions(numeric), Plan(folds=4, repeats=2))
@@ -87,8 +88,8 @@ def test_a_number_shows_its_density_or_its_bin():
     deviation = math.sqrt(2 / 3)
     density = math.exp(-0.5 / deviation**2) / deviation / math.sqrt(2 * math.pi)
     assert str(factor) == f"normal(1) = {density:.4g} (mean 2, deviation 0.8165)"
-    assert Arithmetic(explained(data, numeric=Numeric.DISCRETIZE)).condition(0) == "x = 1, in the bin ≤ 4"
-    assert "bells of width" in str(Arithmetic(explained(data, numeric=Numeric.KERNEL)).factor(0, 1))
+    assert Arithmetic(explained(data, numeric="discretize")).condition(0) == "x = 1, in the bin ≤ 4"
+    assert "bells of width" in str(Arithmetic(explained(data, numeric="kernel")).factor(0, 1))
 
 
 def test_an_unknown_value_is_skipped_or_filled_in():
@@ -100,8 +101,8 @@ def test_an_unknown_value_is_skipped_or_filled_in():
 
 
 def test_thousands_of_attributes_do_not_underflow():
-    model = train(task_of(table(list("aabb"), x=["p", "q", "q", "r"])), ModelOptions())
-    wide = replace(model, parts=dict.fromkeys(range(5000), model.parts[0]))
+    columns = {f"x{index}": ["p", "q", "q", "r"] for index in range(5000)}
+    wide = train(task_of(table(list("aabb"), **columns)), ModelOptions())
     sums = Arithmetic(explain(wide, dict.fromkeys(range(5000), 1.0)))
     assert sums.product(0).result == "9.975 × 10⁻¹⁹⁹¹"  # 0.5 × 0.4 ^ 5000
     assert sums.probability(0).result == "0.5"

@@ -1,16 +1,17 @@
 import numpy as np
 import pytest
 
-from nbgui.core.bayes.options import ModelOptions, Numeric
+from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.bayes.training import Trainer
 from nbgui.core.insight.densities.fit_check import Flaw
 from nbgui.core.insight.densities.gallery import Gallery
 from tests.tables import sample, table, task_of
 
 
-def misfits(dataset, numeric=Numeric.NORMAL):
+def misfits(dataset, numeric="normal"):
     task = task_of(dataset)
     found = {
-        dataset.attributes[index].name: Gallery(task).exhibit(index, ModelOptions(numeric)).misfit
+        dataset.attributes[index].name: Gallery(Trainer(task)).picture(index, ModelOptions(numeric)).misfit
         for index in task.predictors
     }
     return {name: misfit for name, misfit in found.items() if misfit}
@@ -23,16 +24,16 @@ def test_iris_gets_no_warning():
 def test_glass_is_sent_to_discretize():
     found = misfits(sample("glass"))
     assert {"RI", "Mg", "K", "Ba", "Fe"} <= found.keys()
-    assert {misfit.better for misfit in found.values()} == {Numeric.DISCRETIZE}
+    assert {misfit.better.key for misfit in found.values()} == {"discretize"}
     assert "% of the values are exactly 0" in found["Ba"].finding
-    assert misfits(sample("glass"), Numeric.DISCRETIZE) == {}
+    assert misfits(sample("glass"), "discretize") == {}
 
 
 def test_two_humps_is_sent_to_kernels():
     found = misfits(sample("two-humps"))
-    assert {name: (misfit.flaw, misfit.better) for name, misfit in found.items()} == {
-        "start-hour": (Flaw.HUMPS, Numeric.KERNEL),
-        "distance-km": (Flaw.HUMPS, Numeric.KERNEL),
+    assert {name: (misfit.flaw, misfit.better.key) for name, misfit in found.items()} == {
+        "start-hour": (Flaw.HUMPS, "kernel"),
+        "distance-km": (Flaw.HUMPS, "kernel"),
     }
 
 

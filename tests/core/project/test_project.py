@@ -4,13 +4,14 @@ import random
 import subprocess
 import sys
 import zipfile
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 from pathlib import Path
 from typing import get_args
 
 import numpy as np
 import pytest
 
+from nbgui.core.bayes.training import Trainer
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.errors import UserError
 from nbgui.core.notice import Notice
@@ -41,6 +42,8 @@ def assert_same(left, right):
         assert left.name == right.name
     elif isinstance(left, np.ndarray):
         np.testing.assert_array_equal(left, right)
+    elif isinstance(left, Trainer):
+        assert_same(left.task, right.task)
     elif is_dataclass(left):
         for field in fields(left):
             if not field.name.startswith("_"):
@@ -91,6 +94,8 @@ def test_a_file_of_version_1_opens_whole():
     first = opened.runs[0].outcome
     assert first.metrics.accuracy == pytest.approx(0.39861751)
     made = first.predictions
+    # It has rows of weight 0, which version 0.1.0 heeded as Weka does.
+    first = replace(first, options=replace(first.options, weka_rounding=True))
     again = first.model_of_fold(0).predict(first.tested.take(made.rows[made.folds == 0]))
     np.testing.assert_allclose(again, made.probabilities[:, made.folds == 0], rtol=1e-5)
 

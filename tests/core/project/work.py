@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from nbgui.core.bayes.options import CutMethod, CutRule, ModelOptions, Numeric, Prior
+from nbgui.core.bayes.options import CutMethod, CutRule, ModelOptions, Prior
 from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.runs import Setup, run_comparison, run_test
@@ -55,7 +55,7 @@ def source(seed, folder):
 
 def make_project(folder=Path("/home/private")):
     data = source(1, folder)
-    options = ModelOptions(Numeric.KERNEL, Prior.OBSERVED, 0.5, 1.5).overriding(0, Numeric.NORMAL)
+    options = ModelOptions("kernel", Prior.OBSERVED, 0.5, 1.5).overriding(0, "normal")
     setup = Setup(data, prepare(data.dataset, RECIPE), options, Plan(seed=3, folds=4, repeats=2))
     on_file = replace(setup, plan=Plan(Method.TEST_FILE), test_file=source(2, folder))
     pasted = read_pasted("size\tkind\n" + "".join(f"{i}.5\t{'ab'[i > 5]}\n" for i in range(12)))

@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from nbgui.core.bayes.options import ModelOptions, Numeric
+from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.data.dataset import Kind
 from nbgui.core.insight.densities.estimate import Density
 from nbgui.core.steps.columns import SetWeight, TreatAsMissing
@@ -70,7 +71,7 @@ def stops_of(page, name="x"):
     return np.array([float(stop.replace(",", "").replace("−", "-")) for each in stops for stop in each])
 
 
-@pytest.mark.parametrize("numeric", Numeric)
+@pytest.mark.parametrize("numeric", FAMILIES)
 @pytest.mark.parametrize("name", PLANTED)
 def test_nothing_is_said_or_drawn_at_a_lone_value(name, numeric):
     data, steps = PLANTED[name]
@@ -97,7 +98,7 @@ def test_the_same_search_finds_it_when_rows_are_asked_for(name):
 @pytest.mark.parametrize("bandwidth", [0.1, 1])
 def test_a_kernel_has_no_bump_at_a_row_that_lies_among_another_class(bandwidth):
     values = np.where(np.arange(ROWS) % 2, np.linspace(1_500, 8_000, ROWS), np.linspace(1_500, 2_500, ROWS))
-    setup = setup_of(planted(values, [0]), options=ModelOptions(Numeric.KERNEL, bandwidth=bandwidth))
+    setup = setup_of(planted(values, [0]), options=ModelOptions("kernel", bandwidth=bandwidth))
     assert stops_of(page_of(setup, individuals=True)).max() > SECRET
     assert stops_of(page_of(setup)).max(initial=0) < SECRET - 300
     assert all(clue.x.max() < SECRET - 300 for clue in prepare_talk(setup, silent).clues)
@@ -148,7 +149,7 @@ def test_a_date_of_birth_is_no_limit_to_quote():
     assert "1970" not in page_of(setup).html and "1970-01-09" in page_of(setup, individuals=True).text
 
 
-@pytest.mark.parametrize("numeric", Numeric)
+@pytest.mark.parametrize("numeric", FAMILIES)
 def test_ordinary_data_keeps_its_sliders(numeric):
     page = page_of(setup_of(sample("diabetes"), options=ModelOptions(numeric)))
     assert len(page.tables["controls"]) == 8

@@ -5,7 +5,8 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from nbgui.core.bayes.options import ModelOptions, Numeric, Prior
+from nbgui.core.bayes.options import ModelOptions, Prior
+from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.data.dataset import Kind
 from nbgui.core.errors import Cancelled
 from nbgui.core.evaluation.plan import Method, Plan
@@ -86,7 +87,7 @@ AWKWARD = {
 }
 
 
-@pytest.mark.parametrize("numeric", Numeric)
+@pytest.mark.parametrize("numeric", FAMILIES)
 @pytest.mark.parametrize("name", AWKWARD)
 @pytest.mark.parametrize("individuals", [False, True])
 def test_awkward_data_gives_a_small_page_of_real_numbers(name, numeric, individuals):
@@ -125,7 +126,7 @@ def test_a_test_file_without_classes_is_not_scored():
     [
         {"steps": [Discretize((0,))]},
         {"path": None},
-        {"options": ModelOptions().overriding(0, Numeric.KERNEL)},
+        {"options": ModelOptions().overriding(0, "kernel")},
     ],
 )
 def test_no_command_is_given_that_would_run_something_else(change):

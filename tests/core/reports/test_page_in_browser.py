@@ -11,8 +11,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from nbgui.core.bayes.model import decide, train
-from nbgui.core.bayes.options import ModelOptions, Numeric, Prior
+from nbgui.core.bayes.options import ModelOptions, Prior
+from nbgui.core.bayes.scoring import decide
+from nbgui.core.bayes.training import train
 from nbgui.core.reports.page.templates import allowance
 from nbgui.core.steps.columns import SetWeight
 from nbgui.core.steps.learned import Discretize, ReplaceMissing
@@ -81,7 +82,7 @@ NAMES = ["<=50K", "</script>", "R&D"]
 SETUPS = {
     "labels and numbers": lambda: setup_of(sample("credit-g")),
     "kernels for many classes": lambda: setup_of(
-        sample("glass"), options=ModelOptions(Numeric.KERNEL, Prior.OBSERVED)
+        sample("glass"), options=ModelOptions("kernel", Prior.OBSERVED)
     ),
     "filled values that are not shown": lambda: setup_of(
         sample("labor"), [ReplaceMissing(tuple(range(16))), Discretize((1,)), SetWeight((2,), 2.5)]

@@ -3,8 +3,9 @@ import re
 import numpy as np
 import pytest
 
-from nbgui.core.bayes.model import train
-from nbgui.core.bayes.options import ModelOptions, Numeric
+from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.bayes.registry import FAMILIES
+from nbgui.core.bayes.training import train
 from nbgui.core.evaluation.runs import run_test
 from nbgui.core.reports.model_table import model_table
 from nbgui.core.reports.text import run_text
@@ -34,7 +35,7 @@ def test_the_figures_are_those_that_weka_prints():
     assert [line for line in expected if line not in lines] == []
 
 
-@pytest.mark.parametrize("numeric", Numeric)
+@pytest.mark.parametrize("numeric", FAMILIES)
 def test_awkward_data_shows_no_nan(numeric):
     data = table(["a\nb", "日本"] * 6, tiny=[1e-300, 3e-300] * 6, huge=[1e300, None] * 6, none=[None] * 12)
     text = "\n".join(lines_of(data, options=ModelOptions(numeric)))

@@ -3,10 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from nbgui.core.bayes.options import CutMethod, CutRule, ModelOptions, Numeric
+from nbgui.core.bayes.options import CutMethod, CutRule, ModelOptions
+from nbgui.core.bayes.registry import FAMILIES
+from nbgui.core.bayes.training import predict_held_out
 from nbgui.core.data.dataset import Kind
 from nbgui.core.evaluation.evaluate import evaluate
-from nbgui.core.evaluation.held_out import predict_held_out
 from nbgui.core.evaluation.plan import Plan
 from nbgui.core.evaluation.splits import held_out_rows
 from nbgui.core.steps.columns import LeaveOut, MergeLabels, SetWeight, TreatAsMissing
@@ -44,7 +45,7 @@ def test_a_folds_own_classes_never_change_its_predictions(seed):
     dataset, recipe = random_table(seed, 200, weighted=seed % 2), Recipe(4)
     for place in rng.permutation(len(STEPS))[: rng.integers(3, len(STEPS) + 1)]:
         recipe = recipe.adding(STEPS[place])
-    options, task = ModelOptions(list(Numeric)[seed % 3]), prepare(dataset, recipe).task
+    options, task = ModelOptions(list(FAMILIES)[seed % 3]), prepare(dataset, recipe).task
     tests = held_out_rows(task.classes, Plan(folds=4))
     first = tests[0][tests[0] >= 0]
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from nbgui.core.bayes.options import ModelOptions, Numeric, Prior
+from nbgui.core.bayes.options import ModelOptions, Prior
 from nbgui.core.bundled import sample_path
 from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.evaluation.plan import Method, Plan
@@ -84,10 +84,10 @@ def test_options_go_both_ways(workspace, tab):
     type_into(tab.model.bandwidth, "0.25")
     type_into(tab.model.smoothing, "0.001")
     type_into(tab.plan.folds, "15")
-    assert workspace.options == ModelOptions(Numeric.KERNEL, smoothing=0.001, bandwidth=0.25)
+    assert workspace.options == ModelOptions("kernel", smoothing=0.001, bandwidth=0.25)
     assert workspace.plan == Plan(folds=15)
 
-    options = ModelOptions(prior=Prior.UNIFORM, smoothing=1e-20, overrides=((1, Numeric.KERNEL),))
+    options = ModelOptions(prior=Prior.UNIFORM, smoothing=1e-20, overrides=((1, "kernel"),))
     workspace.set_options(options)
     assert (tab.model.numeric.index, tab.model.prior.currentText()) == (0, "Uniform")
     assert tab.model.overrides.text() == "Except plas: kernel"

@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
-from nbgui.core.bayes.model import train
-from nbgui.core.bayes.options import ModelOptions, Numeric
+from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.bayes.training import train
 from nbgui.core.formatting import number, percent
 from nbgui.core.steps.learned import Discretize
 from nbgui.gui.plots.marks import Bars, Curve, Rule, Segments, Text
@@ -37,9 +37,9 @@ def lines(view):
 
 
 def assert_draws_the_model(view, workspace, index, scaled=False):
-    model = train(workspace.prepared.task, workspace.options, only=[index])
-    values = view.detail.figure.showing.exhibit.estimate.answers.values
-    expected = np.exp(model.log_likelihood(index, values)) * (model.priors[:, None] if scaled else 1)
+    model = train(workspace.prepared.task, workspace.options)
+    values = view.detail.figure.showing.picture.estimate.answers.values
+    expected = np.exp(model.term(index).log_likelihood(values)) * (model.priors[:, None] if scaled else 1)
     assert len(lines(view)) == len(expected)
     for line in lines(view):
         drawn = (values >= line.x[0]) & (values <= line.x[-1])
@@ -59,8 +59,8 @@ def test_it_opens_on_the_most_useful_attribute_and_draws_the_model(show, workspa
 
 def test_the_read_out_and_the_table_are_the_models(show, workspace):
     view = show("diabetes")
-    model = train(workspace.prepared.task, workspace.options, only=[1])
-    likelihoods = np.exp(model.log_likelihood(1, np.array([170.0]))[:, 0])
+    model = train(workspace.prepared.task, workspace.options)
+    likelihoods = np.exp(model.term(1).log_likelihood(np.array([170.0]))[:, 0])
     chance = likelihoods[1] * model.priors[1] / (likelihoods @ model.priors)
     leader = view.detail.figure.plot.read_out(170, 0)[1]
     assert (leader.text, leader.value) == (
@@ -68,7 +68,7 @@ def test_the_read_out_and_the_table_are_the_models(show, workspace):
         f"{number(likelihoods[1], 3)} · {percent(chance)}",
     )
     columns = {column.title: column.values for column in view.detail.table.cells.columns}
-    assert columns["Mean"] == pytest.approx(model.parts[1].estimator.means[0])
+    assert columns["Mean"] == pytest.approx(model.term(1).parameters()[0].values)
 
 
 def test_keys_choose_the_attribute_its_estimator_and_the_bandwidth(qtbot, show, click, workspace):
@@ -79,7 +79,7 @@ def test_keys_choose_the_attribute_its_estimator_and_the_bandwidth(qtbot, show, 
     qtbot.keyClick(view.detail.controls.bandwidth.slider, Qt.Key.Key_PageUp)
     settle(workspace)
     assert workspace.focus.attribute == 5
-    assert workspace.options == ModelOptions(bandwidth=1.6, overrides=((5, Numeric.KERNEL),))
+    assert workspace.options == ModelOptions(bandwidth=1.6, overrides=((5, "kernel"),))
     assert_draws_the_model(view, workspace, 5)
     click(view, "Normal")
     assert workspace.options.overrides == ()
@@ -91,9 +91,9 @@ def test_the_advice_on_glass_mends_the_model(show, click, workspace):
     assert sum(bool(tile.warning) for tile in view.thumbnails.attributes.tiles.values()) > 4
     click(view, "Show me")
     assert workspace.focus.singled_class == 0
-    click(view, "Discretize all")
+    click(view, "Discretize for all")
     assert view.detail.advice.isHidden()
-    assert workspace.options == ModelOptions(Numeric.DISCRETIZE)
+    assert workspace.options == ModelOptions("discretize")
 
 
 def test_compare_overlays_three_estimates_for_each_class(show, workspace):
@@ -192,7 +192,7 @@ def test_awkward_attributes_paint_under_every_switch(show, workspace):
     for index, name in enumerate([*columns, "label"]):
         workspace.focus.select_attribute(index)
         for on in (False, True):
-            workspace.set_options(ModelOptions(Numeric.KERNEL if on else Numeric.NORMAL, smoothing=1 - on))
+            workspace.set_options(ModelOptions("kernel" if on else "normal", smoothing=1 - on))
             figure.set_switches(replace(figure.switches, log=on, prior=on, compare=on, whole=on))
             settle(workspace)
             view.grab()

@@ -7,19 +7,20 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QPushButton
 
-from nbgui.core.bayes.model import train
-from nbgui.core.bayes.options import ModelOptions, Numeric, Prior
+from nbgui.core.bayes.options import ModelOptions, Prior
+from nbgui.core.bayes.registry import FAMILIES
+from nbgui.core.bayes.training import train
 from nbgui.core.bundled import sample_path
 from nbgui.core.data.dataset import Attribute
-from nbgui.core.insight.case import case_of_row
+from nbgui.core.insight.case import case_of_row, slider_range
 from nbgui.core.insight.explain import chance_between, explain
 from nbgui.core.io.read import read_file
 from nbgui.core.steps.learned import Discretize
 from nbgui.gui.focus import RowToExplain
 from nbgui.gui.tabs.visualize.explain import basis
-from nbgui.gui.tabs.visualize.explain.view import ExplainView
+from nbgui.gui.tabs.visualize.explain.view import ExplainView, Presented
 from tests.driving import open_dataset, open_sample, settle
-from tests.tables import sample, table
+from tests.tables import sample, table, task_of
 
 CLICK = Qt.MouseButton.LeftButton
 
@@ -67,7 +68,7 @@ def test_a_weather_homework_answer_can_be_checked(qtbot, show, workspace):
     assert (workspace.options.smoothing, view.answer.settings.smoothing.text()) == (0, "0")
 
 
-@pytest.mark.parametrize("numeric", Numeric)
+@pytest.mark.parametrize("numeric", FAMILIES)
 def test_the_waterfall_draws_the_models_evidence(show, workspace, numeric):
     open_sample(workspace, "credit-g")
     workspace.focus.explain(RowToExplain(7))
@@ -81,7 +82,7 @@ def test_the_waterfall_draws_the_models_evidence(show, workspace, numeric):
         math.log(model.priors[waterfall.favoured] / model.priors[waterfall.rival])
     )
     for line in evidence:
-        logs = model.evidence(line.attribute, np.array([case[line.attribute]]))[:, 0]
+        logs = model.term(line.attribute).evidence(np.array([case[line.attribute]]))[:, 0]
         assert line.push == pytest.approx(logs[waterfall.favoured] - logs[waterfall.rival])
     assert rest.name == f"The rest ({20 - len(evidence)} attributes)"
     assert rest.reached == pytest.approx(answer.push)
@@ -122,7 +123,7 @@ def test_a_row_of_a_result_is_explained_by_its_folds_model(qtbot, show, workspac
     settle(workspace)
     run = workspace.current_run
     made = run.outcome.predictions
-    workspace.set_options(ModelOptions(Numeric.KERNEL))
+    workspace.set_options(ModelOptions("kernel"))
     workspace.focus.explain(RowToExplain(300, run))
     settle(workspace)
     assert probabilities(view) == pytest.approx(made.probabilities[:, 300])
@@ -203,7 +204,9 @@ def test_tab_goes_through_the_values_in_order_and_round_to_the_start(qtbot, show
 
 
 def test_presenting_keeps_the_controls_and_no_settings(show):
-    view = show("credit-g", presenting=True)
+    model = train(task_of(sample("credit-g")), ModelOptions())
+    ranges = {index: slider_range(model.task.table.attributes[index]) for index in model.task.predictors}
+    view = show("credit-g", presented=Presented(model, ranges, {0: 1.0}))
     assert any(line.isVisible() for line in view.case_panel.rows)
     assert not any(part.isVisible() for part in (view.answer.toggle, view.case_panel.picker))
     assert "checking_status" in view.answer.waterfall.svg()
@@ -231,7 +234,7 @@ def test_awkward_data_is_explained(qtbot, show, workspace, columns):
     enter(qtbot, view, view.case_panel.picker, "1")
     press(qtbot, view, "Show the arithmetic")
     workspace.focus.single_out(2)
-    for numeric in Numeric:
+    for numeric in FAMILIES:
         workspace.set_options(replace(ModelOptions(numeric, Prior.OBSERVED, 0), round_to_precision=False))
         settle(workspace)
         view.grab()

@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from nbgui.core.bayes.model import decide, train
-from nbgui.core.bayes.options import ModelOptions, Numeric
+from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.bayes.registry import FAMILIES
+from nbgui.core.bayes.scoring import decide
+from nbgui.core.bayes.training import train
 from nbgui.core.insight.dependence import dependence
 from nbgui.gui.plots.marks import Points, Regions
 from nbgui.gui.tabs.visualize.pairs.view import PairsView
@@ -37,7 +39,7 @@ def test_it_opens_on_the_worst_pair_and_names_it(show, workspace):
     assert (view.across.currentText(), view.up.currentText()) == ("insu", "skin")
 
 
-@pytest.mark.parametrize("numeric", Numeric)
+@pytest.mark.parametrize("numeric", FAMILIES)
 def test_the_crosses_are_the_mistakes_of_the_model_of_two(show, workspace, numeric):
     view = show("iris")
     workspace.set_options(ModelOptions(numeric))

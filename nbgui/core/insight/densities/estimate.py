@@ -1,6 +1,6 @@
 """What a model knows about one attribute, as plain numbers to draw. The window and reports share it.
 
-Every height is an answer of Model.log_likelihood, and every chance one of Model.evidence.
+Every height is an answer of Term.log_likelihood, and every chance one of Model.scores.
 """
 
 from dataclasses import dataclass
@@ -9,14 +9,10 @@ from typing import Any
 import numpy as np
 
 from nbgui.core.arrays import Bools, Floats, Ints, ratio
-from nbgui.core.bayes.bell import log_interval
 from nbgui.core.bayes.cuts import bin_labels
-from nbgui.core.bayes.kernel import Kernel
-from nbgui.core.bayes.model import Model, decide, posterior
-from nbgui.core.bayes.nominal import Nominal
-from nbgui.core.bayes.normal import Normal
-from nbgui.core.bayes.options import Numeric
-from nbgui.core.bayes.prior import log_priors
+from nbgui.core.bayes.description import Counts, Curves, Parameter
+from nbgui.core.bayes.model import Model
+from nbgui.core.bayes.scoring import decide, posterior
 from nbgui.core.bayes.tally import Tally
 from nbgui.core.formatting import quoted
 from nbgui.core.insight.densities import line
@@ -26,20 +22,9 @@ from nbgui.core.insight.densities.layout import LARGEST, Layout, Observed, per_u
 COARSE_STEPS = 7
 LINE_POINTS = 1_000  # across the axis
 MOST_POINTS = 100_000  # on the lines of all classes
-MOST_KERNELS = 150
 # A spike is so many times as high as the typical class's peak, and as a curve that is flat across the axis.
 SPIKE, NARROW = 5.0, 24.0
 _LOG_RANGE = -1e4, 700.0
-
-
-@dataclass(frozen=True, eq=False)
-class Parameter:
-    """A column of the table of parameters."""
-
-    name: str
-    term: str  # its key in the glossary
-    values: Floats  # [class]; NaN where the class has none
-    counts: Floats | None = None  # For a smoothed share, the weight that it was made from.
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +88,7 @@ class Answers:
 class Density(Estimate):
     """A numeric attribute. The lines run on past `layout.span`, as far as there is area under them."""
 
-    estimator: Numeric
+    estimator: str  # its title
     layout: Layout
     observed: Observed
     answers: Answers
@@ -142,62 +127,59 @@ class Density(Estimate):
 
 def estimate(model: Model, index: int, tally: Tally, layout: Layout | None) -> Estimate:
     """`tally` holds the rows that the model has learned. `layout` is None where there is no axis."""
-    part, attribute = model.parts[index], model.task.table.attributes[index]
-    estimator = part.estimator
+    term, attribute = model.term(index), model.task.table.attributes[index]
+    shape = term.shape()
     common: dict[str, Any] = {
         "name": attribute.name,
         "classes": model.task.class_labels,
         "priors": model.priors,
-        "weights": estimator.weights[0],
+        "weights": term.seen,
     }
-    if attribute.kind.has_labels and attribute.labels:
-        return _shares(model, index, attribute.labels, np.arange(len(attribute.labels), dtype=float), common)
-    if layout is None:
+    if isinstance(shape, Counts) and attribute.labels:
+        codes = np.arange(len(attribute.labels), dtype=float)
+        return _shares(shape, attribute.labels, _scores(model, index, codes), common)
+    if layout is None or shape is None:
         held = tally.present(0)
         cause = "has no values" if len(held) == 0 else f"is always {attribute.value_text(held[0])}"
         if len(held) > 1:
             cause = "holds numbers too large or too small for an axis"
         return Blank(**common, reason=f"{quoted(attribute.name)} {cause}, so there is no shape to draw.")
-    if isinstance(estimator, Nominal):
-        drawn = _binned(model, index, layout, common)
+    if isinstance(shape, Counts):
+        drawn = _binned(model, index, shape, layout, common)
     else:
-        drawn = _continuous(model, index, estimator, layout)
-    drawn["curves"][estimator.weights[0] <= 0] = 0
-    return Density(**common, **drawn, layout=layout, observed=Observed.of(part.coding.fill(tally), layout))
+        drawn = _continuous(model, index, shape, layout)
+    drawn["curves"][term.seen <= 0] = 0
+    observed = Observed.of(term.as_learned(tally), layout)
+    return Density(**common, **drawn, estimator=term.title, layout=layout, observed=observed)
 
 
 def _common_parameters(shown: Estimate) -> tuple[Parameter, ...]:
     return Parameter("Prior", "prior", shown.priors), Parameter("Rows", "rows-with-value", shown.weights)
 
 
-def _ask(model: Model, index: int, values: Floats) -> tuple[Floats, Floats]:
-    """[class, value]: the log likelihoods, and the log scores that the chances come from."""
-    logs, evidence = model.log_likelihood(index, values), model.evidence(index, values)
-    return logs, evidence + np.maximum(log_priors(model.class_weights, model.options), -1e200)[:, None]
+def _scores(model: Model, index: int, values: Floats) -> Floats:
+    """[class, value], and finite so that they can be joined up."""
+    return np.maximum(model.scores({index: values}), -1e200)
 
 
-def _shares(
-    model: Model, index: int, labels: tuple[str, ...], values: Floats, common: dict[str, Any]
-) -> Shares:
-    estimator = model.parts[index].estimator
-    assert isinstance(estimator, Nominal)
-    counts = estimator.counts[0]
+def _shares(counts: Counts, labels: tuple[str, ...], scores: Floats, common: dict[str, Any]) -> Shares:
     return Shares(
         **common,
         labels=labels,
-        counts=counts,
-        raw=ratio(counts, estimator.weights[0][:, None]),
-        smoothed=estimator.probabilities[0],
-        chances=posterior(_ask(model, index, values)[1]),
+        counts=counts.counted,
+        raw=ratio(counts.counted, common["weights"][:, None]),
+        smoothed=counts.probabilities,
+        chances=posterior(scores),
     )
 
 
-def _binned(model: Model, index: int, layout: Layout, common: dict[str, Any]) -> dict[str, Any]:
-    all_cuts = model.parts[index].coding.cuts
-    assert all_cuts is not None
-    cuts = all_cuts[0]
+def _binned(
+    model: Model, index: int, counts: Counts, layout: Layout, common: dict[str, Any]
+) -> dict[str, Any]:
+    cuts = counts.cuts
+    assert cuts is not None
     values = np.append(cuts, np.inf)
-    bins = _shares(model, index, bin_labels(cuts), values, common)
+    bins = _shares(counts, bin_labels(cuts), _scores(model, index, values), common)
     # The outer bins have no end. Their shares are spread over the stretch that holds data.
     (low, high), inner = layout.ends, cuts.clip(-LARGEST, LARGEST)
     spare = (high - low) / 20
@@ -209,7 +191,6 @@ def _binned(model: Model, index: int, layout: Layout, common: dict[str, Any]) ->
     outside = min(low, layout.span[0]), max(high, layout.span[1])
     changes, leaders = _changes(cuts, decide(bins.chances), layout)
     return {
-        "estimator": Numeric.DISCRETIZE,
         "answers": Answers(values, cuts, heights, bins.chances),
         "stepped": True,
         "x": np.concatenate([outside[:1], edges.repeat(2), outside[1:]]),
@@ -221,8 +202,8 @@ def _binned(model: Model, index: int, layout: Layout, common: dict[str, Any]) ->
     }
 
 
-def _continuous(model: Model, index: int, estimator: Normal | Kernel, layout: Layout) -> dict[str, Any]:
-    lattice, rounded = estimator.lattice, isinstance(estimator, Kernel) or estimator.rounded
+def _continuous(model: Model, index: int, shape: Curves, layout: Layout) -> dict[str, Any]:
+    term, lattice, rounded = model.term(index), shape.lattice, shape.rounded
 
     def values(steps: Floats) -> Floats:
         with np.errstate(over="ignore"):
@@ -230,9 +211,9 @@ def _continuous(model: Model, index: int, estimator: Normal | Kernel, layout: La
         return found
 
     low, high = lattice.steps(np.array(layout.span), rounded=False)[0]
-    steps = line.places(estimator, low, high)
-    logs, scores = _ask(model, index, values(steps))
-    logs, chances = logs.clip(*_LOG_RANGE), posterior(scores)
+    steps = line.places(shape, len(term.seen), low, high)
+    logs, scores = term.log_likelihood(values(steps)).clip(*_LOG_RANGE), _scores(model, index, values(steps))
+    chances = posterior(scores)
     first, last = lattice.steps(np.array(layout.ends), rounded=False)[0]
     stepped = bool(rounded and last - first <= COARSE_STEPS + 0.5)
     in_span = int(((low <= steps) & (steps <= high)).sum())
@@ -248,9 +229,8 @@ def _continuous(model: Model, index: int, estimator: Normal | Kernel, layout: La
         x = line.between(steps, parts)
     leading = decide(chances)
     changes, leaders = _changes(values(_crossings(steps, scores, leading, rounded)), leading, layout)
-    kernels = _kernel_logs(estimator, steps)
+    kernels = shape.pieces and [own.clip(*_LOG_RANGE) for own in shape.pieces(steps)]
     return {
-        "estimator": Numeric.NORMAL if isinstance(estimator, Normal) else Numeric.KERNEL,
         "answers": Answers(values(steps), values(middles), np.exp(logs), chances),
         "stepped": stepped,
         "x": values(x),
@@ -258,7 +238,7 @@ def _continuous(model: Model, index: int, estimator: Normal | Kernel, layout: La
         "chances": chances.repeat(2, axis=1) if stepped else posterior(line.between(scores, parts)),
         "changes": changes,
         "leaders": leaders,
-        "columns": _columns(estimator),
+        "columns": (*term.parameters(), *shape.precision(len(term.seen))),
         "kernels": kernels and tuple(joined(own) if len(own) else np.zeros((0, len(x))) for own in kernels),
     }
 
@@ -276,30 +256,3 @@ def _changes(bounds: Floats, leading: Ints, layout: Layout) -> tuple[Floats, Int
     first, last = np.searchsorted(bounds, layout.span)
     turns = first + np.flatnonzero(np.diff(leading[first : last + 1]))
     return bounds[turns], leading[np.append(first, turns + 1)]
-
-
-def _columns(estimator: Normal | Kernel) -> tuple[Parameter, ...]:
-    known = estimator.weights[0] > 0
-    with np.errstate(over="ignore"):
-        if isinstance(estimator, Normal):
-            own = [("Mean", "class-mean", estimator.means), ("Deviation", "deviation", estimator.deviations)]
-        else:
-            sizes = np.bincount(estimator.groups, minlength=len(known))[None].astype(float)
-            own = [("Kernels", "single-kernels", sizes), ("Bandwidth", "kernel-width", estimator.bandwidths)]
-    columns = [Parameter(name, term, np.where(known, values[0], np.nan)) for name, term, values in own]
-    if isinstance(estimator, Kernel) or estimator.rounded:
-        precisions = estimator.lattice.precision.repeat(len(known))
-        columns.append(Parameter("Precision", "precision-step", precisions))
-    return tuple(columns)
-
-
-def _kernel_logs(estimator: Normal | Kernel, steps: Floats) -> list[Floats] | None:
-    """For each class [kernel, step]: the terms of the estimator's sum."""
-    if not isinstance(estimator, Kernel) or len(estimator.centres) > MOST_KERNELS:
-        return None
-    groups, precision = estimator.groups, estimator.lattice.precision[0]
-    with np.errstate(over="ignore"):
-        widths = np.maximum(precision / estimator.bandwidths[0, groups, None], 1e-300)
-    logs = log_interval((steps - estimator.centres[:, None]) * widths, widths)
-    logs += (np.log(estimator.masses) - np.log(estimator.weights[0, groups]))[:, None] - np.log(precision)
-    return [logs[groups == index].clip(*_LOG_RANGE) for index in range(estimator.class_count)]

@@ -7,9 +7,11 @@ from enum import StrEnum
 import numpy as np
 
 from nbgui.core.arrays import Floats
+from nbgui.core.bayes.description import Curves
+from nbgui.core.bayes.family import Family
+from nbgui.core.bayes.lattice import Lattice
 from nbgui.core.bayes.model import Model
-from nbgui.core.bayes.normal import Normal
-from nbgui.core.bayes.options import Numeric
+from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.bayes.tally import Tally
 from nbgui.core.formatting import number, percent, quoted
 from nbgui.core.insight.densities.layout import class_values, quantiles
@@ -37,50 +39,50 @@ class Misfit:
     flaw: Flaw
     class_index: int  # the class in which the most rows are misdescribed
     finding: str
-    better: Numeric
+    better: Family
 
 
 def check_fit(model: Model, index: int, tally: Tally) -> Misfit | None:
-    """None unless the attribute has the normal estimator and that fits badly."""
-    part = model.parts[index]
-    if not isinstance(normal := part.estimator, Normal):
+    """None unless the attribute's term assumes bells, and they fit badly."""
+    term = model.term(index)
+    if not isinstance(shape := term.shape(), Curves) or not shape.assumes_bells:
         return None
-    tally, found = part.coding.fill(tally), []
-    for class_index in np.flatnonzero(normal.weights[0] > 0).tolist():
+    tally, found = term.as_learned(tally), []
+    for class_index, bell in zip(np.flatnonzero(term.seen).tolist(), shape.bumps, strict=True):
         values, weights = class_values(tally, class_index)
         rows = min(weights.sum(), tally.rows.sum())
         if len(values) > 1 and rows >= FEWEST_ROWS:
-            gap = _largest_gap(normal, class_index, values, weights.cumsum())
+            gap = _largest_gap(shape.lattice, bell, values, weights.cumsum())
             if gap > max(MATTERS, LUCK / math.sqrt(rows)):
                 found.append((gap * rows, class_index))
     if not found:
         return None
     worst = [class_index for _, class_index in sorted(found, reverse=True)[:_DIAGNOSED]]
-    flaws, words = zip(*(_diagnosis(normal, *class_values(tally, each)) for each in worst), strict=True)
+    flaws, words = zip(
+        *(_diagnosis(shape.lattice, *class_values(tally, each)) for each in worst), strict=True
+    )
     finding = f"A bell curve fits badly: in {quoted(model.task.class_labels[worst[0]])}, {words[0]}."
     # Kernels widen with a class's range, so they smear spikes and tails. Bins do not.
-    better = Numeric.KERNEL if set(flaws) <= {Flaw.HUMPS, Flaw.OTHER} else Numeric.DISCRETIZE
+    better = FAMILIES["kernel" if set(flaws) <= {Flaw.HUMPS, Flaw.OTHER} else "discretize"]
     return Misfit(flaws[0], worst[0], finding, better)
 
 
-def _largest_gap(normal: Normal, index: int, values: Floats, reached: Floats) -> float:
+def _largest_gap(lattice: Lattice, bell: tuple[Floats, float], values: Floats, reached: Floats) -> float:
     """Measured between steps of the precision, as the model cannot tell values within a step apart."""
     from scipy.special import ndtr
 
-    lattice = normal.lattice
     steps = lattice.steps(quantiles(values, reached, _PROBES))[0]
     edges = np.append(steps - 0.5, steps + 0.5)
     with np.errstate(over="ignore"):
         below = np.append(0, reached)[np.searchsorted(values, lattice.values(edges[None])[0])] / reached[-1]
-        deviation = normal.deviations[0, index] / lattice.precision[0]
-    return float(np.abs(below - ndtr((edges - normal.centres[0, index]) / deviation)).max())
+    return float(np.abs(below - ndtr((edges - bell[0]) / bell[1])).max())
 
 
-def _diagnosis(normal: Normal, values: Floats, weights: Floats) -> tuple[Flaw, str]:
+def _diagnosis(lattice: Lattice, values: Floats, weights: Floats) -> tuple[Flaw, str]:
     commonest, total = int(weights.argmax()), weights.sum()
     if (share := weights[commonest] / total) >= SPIKE_SHARE and share > 2 * np.sort(weights)[-2] / total:
         return Flaw.SPIKE, f"{percent(share, 0)} of the values are exactly {number(values[commonest])}"
-    steps, shares = normal.lattice.steps(values, rounded=False)[0], weights / total
+    steps, shares = lattice.steps(values, rounded=False)[0], weights / total
     if _has_two_humps(steps, shares):
         return Flaw.HUMPS, "the values form separate humps"
     centred = steps - shares @ steps

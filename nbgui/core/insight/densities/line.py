@@ -8,8 +8,7 @@ import math
 import numpy as np
 
 from nbgui.core.arrays import Floats, run_starts
-from nbgui.core.bayes.kernel import Kernel
-from nbgui.core.bayes.normal import Normal
+from nbgui.core.bayes.description import Curves
 
 ACROSS = 300  # places across the axis, at least, where it has as many steps
 PER_DEVIATION = 6
@@ -18,12 +17,13 @@ MOST_PLACES = 6_000
 MOST_ANSWERS = 1_000_000
 
 
-def places(estimator: Normal | Kernel, low: float, high: float) -> Floats:
+def places(shape: Curves, class_count: int, low: float, high: float) -> Floats:
     """Ascending places: even across the axis from low to high, and closer wherever a bell is narrow."""
-    finest = 0.0 if isinstance(estimator, Normal) and not estimator.rounded else 1.0
+    finest = float(shape.rounded)
     stride = _stride((high - low) / ACROSS, finest)
     found = [stride * np.arange(math.floor(low / stride) - 1, math.ceil(high / stride) + 2, dtype=float)]
-    for centres, deviation in _bells(estimator):
+    for centres, width in shape.bumps:
+        deviation = min(width, 1e100)
         stride = _stride(deviation / PER_DEVIATION, finest)
         reach = math.ceil(REACH * deviation / stride) + 1
         blocks = np.floor(centres / (stride * reach))
@@ -31,7 +31,7 @@ def places(estimator: Normal | Kernel, low: float, high: float) -> Floats:
         blocks = np.unique(np.concatenate([blocks - 1, blocks, blocks + 1]))
         found.append(stride * np.add.outer(blocks * reach, np.arange(reach)).ravel())
     merged = np.unique(np.concatenate(found))
-    most = min(MOST_PLACES, MOST_ANSWERS // estimator.weights.size)
+    most = min(MOST_PLACES, MOST_ANSWERS // class_count)
     return merged if len(merged) <= most else np.union1d(found[0], merged[:: len(merged) // most + 1])
 
 
@@ -63,15 +63,3 @@ def between(values: Floats, parts: int) -> Floats:
 def _stride(wanted: float, finest: float) -> float:
     """A power of two, so that classes with like deviations share their places."""
     return max(2.0 ** math.floor(math.log2(max(wanted, 1e-12))), finest)
-
-
-def _bells(estimator: Normal | Kernel) -> list[tuple[Floats, float]]:
-    """The centres and the deviation of each class that has values."""
-    precision, known = estimator.lattice.precision[0], np.flatnonzero(estimator.weights[0] > 0)
-    with np.errstate(over="ignore"):
-        widths = estimator.deviations if isinstance(estimator, Normal) else estimator.bandwidths
-        deviations = np.minimum(widths[0] / precision, 1e100)
-    if isinstance(estimator, Normal):
-        return [(estimator.centres[0, index : index + 1], deviations[index]) for index in known]
-    starts = np.searchsorted(estimator.groups, np.arange(estimator.class_count + 1, dtype=np.int32))
-    return [(estimator.centres[starts[index] : starts[index + 1]], deviations[index]) for index in known]

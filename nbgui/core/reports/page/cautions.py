@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from nbgui.core.bayes.options import Numeric
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.formatting import counted, listed, quoted
 from nbgui.core.insight.densities.fit_check import Misfit
@@ -47,7 +46,7 @@ def about_model(said: Verdict, misfits: dict[str, Misfit], related: Dependence) 
     """`misfits` are by the attribute's name, the most useful first."""
     items = list(said.cautions)
     for name, misfit in list(misfits.items())[:_MOST_MISFITS]:
-        remedy = "The kernel estimator" if misfit.better is Numeric.KERNEL else "Cutting it into bins"
+        remedy = f"The {misfit.better.key} estimator"
         items.append(
             f"For {quoted(name)}, {misfit.finding[0].lower()}{misfit.finding[1:]} {remedy} may do better."
         )

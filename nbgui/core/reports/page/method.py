@@ -3,8 +3,7 @@
 from itertools import groupby
 
 from nbgui import __version__
-from nbgui.core.bayes.options import Numeric
-from nbgui.core.data.dataset import Kind
+from nbgui.core.bayes.registry import chosen_settings, family_named
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.naming import plan_in_full
 from nbgui.core.evaluation.plan import Method
@@ -18,11 +17,6 @@ from nbgui.core.reports.privacy import Privacy
 from nbgui.core.reports.verdict import Verdict
 
 _MOST_STEPS = 30
-_ESTIMATORS = {
-    Numeric.NORMAL: "one bell curve for each class (normal)",
-    Numeric.KERNEL: "a smooth curve that follows each class’s values (kernel)",
-    Numeric.DISCRETIZE: "bins (discretize)",
-}
 
 
 def file_name(source: Source) -> str:
@@ -84,22 +78,20 @@ def _steps(descriptions: list[str]) -> list[str]:
 def _options(result: Result) -> list[str]:
     options, attributes = result.options, result.task.table.attributes
     lines = [f"Naive Bayes, with the {options.prior} prior and smoothing {number(options.smoothing)}."]
-    numeric = [index for index in result.task.predictors if attributes[index].kind is Kind.NUMERIC]
-    if not numeric:
+    lines += ["It works exactly as Weka does."] * options.weka_rounding
+    if not result.task.has_numbers:
         return lines
-    lines.append(f"Numbers are described by {_ESTIMATORS[options.numeric]}.")
-    own = [(index, chosen) for index, chosen in options.overrides if index in numeric]
+    family, settings = family_named(options.numeric), chosen_settings(options)
+    lines.append(f"Numbers are described by {family.summary} ({family.key}).")
+    own = [
+        f"{key} for {quoted(attributes[i].name)}" for i, key in options.overrides if result.task.is_numeric(i)
+    ]
     if own:
-        lines.append(
-            f"Exceptions: {listed([f'{chosen} for {quoted(attributes[i].name)}' for i, chosen in own], 12)}."
-        )
-    used = {options.numeric, *(chosen for _, chosen in own)}
-    if Numeric.KERNEL in used:
+        lines.append(f"Exceptions: {listed(own, 12)}.")
+    if "bandwidth" in settings:
         lines.append(f"The bandwidth factor is {number(options.bandwidth)}.")
-    if Numeric.NORMAL in used and not options.round_to_precision:
+    if "round_to_precision" in settings and not options.round_to_precision:
         lines.append("Values are not rounded to their precision.")
-    elif Numeric.NORMAL in used and options.weka_rounding:
-        lines.append("Weka’s rounding is on.")
     return lines
 
 

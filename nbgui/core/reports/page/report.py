@@ -3,14 +3,14 @@
 from dataclasses import replace
 from datetime import date
 
-from nbgui.core.bayes.model import Model, train
+from nbgui.core.bayes.model import Model
+from nbgui.core.bayes.training import Trainer
 from nbgui.core.bayes.usefulness import most_useful_first, usefulness
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.formatting import quoted
 from nbgui.core.insight.densities.estimate import Estimate
 from nbgui.core.insight.densities.fit_check import Misfit, check_fit
-from nbgui.core.insight.densities.gallery import Study
 from nbgui.core.insight.dependence import dependence
 from nbgui.core.reports.crowds import Extent
 from nbgui.core.reports.page.blocks import Report, Section, short
@@ -35,14 +35,14 @@ def make_report(run: Run, *, fresh: bool, individuals: bool = False, progress: P
 
     gains = usefulness(task, stage(progress, 0, 0.3))
     ordered = most_useful_first(task, gains)
-    findings = check_data(setup.prepared, stage(progress, 0.3, 0.5))
+    findings = check_data(setup.prepared, stage(progress, 0.3, 0.5), source=setup.source)
     related = dependence(task, ordered, stage(progress, 0.5, 0.6))
     best = [index for index in ordered[: 2 * MOST_RANKED] if not privacy.hides(task.table.attributes[index])]
     best = best[:MOST_RANKED]
-    # Any other attribute is unknown in the trial, and adds nothing unless a step fills it in.
-    filled = [i for i, t in task.treatments.items() if (t.fill_mean or t.fill_mode) and i in task.predictors]
-    model = train(task, result.options, stage(progress, 0.6, 0.7), dict.fromkeys([*best, *filled]))
-    extents, estimates, misfits = _study(model, best, privacy, stage(progress, 0.7, 0.9))
+    model = replace(setup.model(stage(progress, 0.6, 0.7)), task=task)
+    extents, estimates, misfits = _look_at(
+        model, setup.prepared.trainer, best, privacy, stage(progress, 0.7, 0.9)
+    )
     sparse = [
         index
         for index in best
@@ -68,19 +68,19 @@ def make_report(run: Run, *, fresh: bool, individuals: bool = False, progress: P
     )
 
 
-def _study(
-    model: Model, indices: list[int], privacy: Privacy, progress: Progress
+def _look_at(
+    model: Model, trainer: Trainer, indices: list[int], privacy: Privacy, progress: Progress
 ) -> tuple[dict[int, Extent], dict[int, Estimate], dict[str, Misfit]]:
     task, extents, misfits = model.task, {}, {}
     estimates: dict[int, Estimate] = {}
     for done, index in enumerate(indices):
         progress(done / len(indices))
-        study = Study(task, index)
-        if misfit := check_fit(model, index, study.tally):
+        tally = trainer.tally(index, model.options)
+        if misfit := check_fit(model, index, tally):
             misfits[task.table.attributes[index].name] = privacy.misfit(task, index, misfit)
         if extent := privacy.extent(model, index):
             extents[index] = extent
             if len(estimates) < MOST_DRAWN:
                 progress((done + 0.5) / len(indices))
-                estimates[index] = picture(model, study, extent)
+                estimates[index] = picture(model, index, tally, extent)
     return extents, estimates, misfits

@@ -36,7 +36,7 @@ _DECIMALS = 8
 def trial(
     model: Model, prepared: Prepared, extents: dict[int, Extent], privacy: Privacy, progress: Progress
 ) -> Section | None:
-    """`extents` are of the attributes on offer, best first. The model may lack parts that add nothing."""
+    """`extents` are of the attributes on offer, best first."""
     task, class_count = model.task, len(model.class_weights)
     indices = [index for index, extent in extents.items() if privacy.may_try(task, extent)]
     indices = indices[: min(MOST_CONTROLS, _BUDGET // (class_count * _FEWEST_STOPS))]
@@ -54,7 +54,8 @@ def trial(
         return None
     # With one value unknown, the opening case is no row of the data.
     list(controls.values())[-1]["start"] = None
-    others = model.restricted_to(index for index in model.parts if index not in controls)
+    # Any other attribute is unknown, and adds nothing unless a step fills it in.
+    others = model.restricted_to(task.treatments.keys() - controls.keys())
     tables = {
         "classes": [[short(task.class_labels[at]), class_colour(at)] for at in classes.tolist()],
         "outset": _plain(explain(others, {}).scores[classes]),
@@ -88,7 +89,7 @@ def _control(
     attribute = model.task.table.attributes[index]
     labelled, typical = attribute.kind.has_labels, typical_value(attribute) or 0.0
     seen = values if labelled else _after_steps(prepared, index, values)
-    *evidence, unknown = _plain(model.evidence(index, np.append(seen, math.nan))[classes].T)
+    *evidence, unknown = _plain(model.term(index).evidence(np.append(seen, math.nan))[classes].T)
     return {
         "name": short(attribute.name),
         "slider": not labelled,

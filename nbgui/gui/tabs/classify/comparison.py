@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from nbgui.core.bayes.options import Numeric
+from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.evaluation.compare import Comparison
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.formatting import fixed, percent
@@ -28,7 +28,7 @@ class ComparisonView(QWidget):
         super().__init__()
         self._workspace = workspace
         self._entries: tuple[Entry, ...] = ()
-        self._best = Numeric.NORMAL
+        self._best = ModelOptions()
         self.plot = Plot("Comparison of the estimators", zoom="", read_out=self._read_out)
         self.table = Table(workspace.jobs, "Comparison")
         self.use_best = button(
@@ -38,7 +38,7 @@ class ComparisonView(QWidget):
 
     def show_comparison(self, run: Run, comparison: Comparison) -> None:
         self._entries = entries = comparison_verdict(comparison, run.setup.prepared.task).entries
-        self._best = list(Numeric)[comparison.best]
+        self._best = comparison.setups[comparison.best]
         self.use_best.setText(f"Run with {entries[comparison.best].name}")
         self.use_best.setVisible(len(entries) > 2)
         self._draw(comparison)
@@ -78,7 +78,7 @@ class ComparisonView(QWidget):
         return [Key(entry.name, value=percent(entry.accuracy)), Key("95% interval", value=_interval(entry))]
 
     def _run_best(self) -> None:
-        self._workspace.set_options(replace(self._workspace.options, numeric=self._best, overrides=()))
+        self._workspace.set_options(self._best)
         self._workspace.run()
 
 

@@ -10,7 +10,6 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QLineEdit, QStyleOptionViewItem
 
 from nbgui.core.arrays import Floats, run_starts
-from nbgui.core.bayes.model import train
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.plan import Method
 from nbgui.core.evaluation.runs import Run
@@ -54,7 +53,7 @@ class ModelPage(ResultPage[tuple[Result, ModelTable]]):
 
     def work_for(self, run: Run, result: Result) -> Callable[[Progress], tuple[Result, ModelTable]]:
         def work(progress: Progress) -> tuple[Result, ModelTable]:
-            model = train(result.task, result.options, stage(progress, 0, 0.9))
+            model = run.setup.model(stage(progress, 0, 0.9))
             return result, model_table(model, stage(progress, 0.9, 1))
 
         return work

@@ -6,22 +6,18 @@ from typing import Any
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from nbgui.core.bayes.options import Numeric, Prior
-from nbgui.core.evaluation.compare import has_numbers
+from nbgui.core.bayes.options import Prior
+from nbgui.core.bayes.registry import FAMILIES, chosen_settings, family_named
 from nbgui.core.evaluation.naming import option_words
 from nbgui.core.formatting import counted
 from nbgui.core.glossary import meaning
-from nbgui.gui.tabs.classify.fields import NumberField, tick_box
-from nbgui.gui.widgets.controls import Disclosure, Segmented, button, combo, disable_because
+from nbgui.gui.remembered import remember
+from nbgui.gui.widgets.controls import Disclosure, Segmented, button, combo, disable_because, tick_box
 from nbgui.gui.widgets.layout import column, holder, row
+from nbgui.gui.widgets.number_field import NumberField
 from nbgui.gui.widgets.text import ElidedLabel, label, tooltip
 from nbgui.gui.workspace import Workspace
 
-_IN_SHORT = {
-    Numeric.NORMAL: "Numbers: one bell curve for each class.",
-    Numeric.KERNEL: "Numbers: a curve that follows their shape.",
-    Numeric.DISCRETIZE: "Numbers: cut into ranges, and counted.",
-}
 _PRIORS = {
     Prior.SMOOTHED: "Smoothed, as in Weka",
     Prior.OBSERVED: "Observed, as in textbooks",
@@ -35,11 +31,11 @@ class ModelPanel(QWidget):
         self._workspace = workspace
         self.numeric = Segmented(
             "Estimator for numbers",
-            [kind.capitalize() for kind in Numeric],
-            [meaning(kind) for kind in Numeric],
+            [family.title for family in FAMILIES.values()],
+            [meaning(family.glossary) for family in FAMILIES.values()],
         )
         self.numeric.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self.numeric.changed.connect(lambda index: self._set("numeric", list(Numeric)[index]))
+        self.numeric.changed.connect(lambda index: self._set("numeric", list(FAMILIES)[index]))
         self.explanation = ElidedLabel(role="small")
         self.overrides = ElidedLabel()
         self.clear_overrides = button(
@@ -72,6 +68,7 @@ class ModelPanel(QWidget):
         self.weka_rounding = tick_box(
             "Exactly as Weka", partial(self._set, "weka_rounding"), meaning("weka-rounding")
         )
+        self.weka_rounding.clicked.connect(lambda: remember(self._workspace.options))
         return Disclosure(
             "Advanced",
             row(label("Prior", "small", tip=meaning("prior")), (self.prior, 1)),
@@ -84,10 +81,12 @@ class ModelPanel(QWidget):
 
     def _follow(self) -> None:
         options, prepared = self._workspace.options, self._workspace.prepared
-        self.numeric.set_index(list(Numeric).index(options.numeric))
-        matters = prepared is None or has_numbers(prepared.task)
+        self.numeric.set_index(list(FAMILIES).index(options.numeric))
+        matters = prepared is None or prepared.task.has_numbers
         self.explanation.setText(
-            _IN_SHORT[options.numeric] if matters else "No numbers to model, so all three agree."
+            f"Numbers: {family_named(options.numeric).summary}."
+            if matters
+            else "No numbers to model, so all agree."
         )
         self.prior.setCurrentIndex(list(_PRIORS).index(options.prior))
         self.prior.setToolTip(tooltip(meaning(f"prior-{options.prior}")))
@@ -96,11 +95,9 @@ class ModelPanel(QWidget):
         self.rounding.setChecked(options.round_to_precision)
         self.weka_rounding.setChecked(options.weka_rounding)
 
-        used = {options.numeric, *(numeric for _, numeric in options.overrides)}
-        no_normal = None if Numeric.NORMAL in used else "Only the normal estimator has this option."
-        disable_because(
-            self.bandwidth, None if Numeric.KERNEL in used else "Only the kernel has a bandwidth."
-        )
+        used = chosen_settings(options)
+        no_normal = None if "round_to_precision" in used else "Only the normal estimator has this option."
+        disable_because(self.bandwidth, None if "bandwidth" in used else "Only the kernel has a bandwidth.")
         disable_because(self.rounding, no_normal)
         changed = len(option_words(options)) - 1 - bool(options.overrides)
         self.advanced.toggle.setText(f"Advanced ({changed} changed)" if changed else "Advanced")

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QWidget
 from nbgui.core.evaluation.plan import MAX_REPEATS, Method
 from nbgui.core.formatting import counted
 from nbgui.core.glossary import meaning
-from nbgui.gui.tabs.classify.fields import NumberField, tick_box
 from nbgui.gui.tabs.classify.other_files import choose_test_file
-from nbgui.gui.widgets.controls import button, combo
+from nbgui.gui.widgets.controls import button, combo, tick_box
 from nbgui.gui.widgets.layout import column, holder, row
+from nbgui.gui.widgets.number_field import NumberField
 from nbgui.gui.widgets.text import ElidedLabel, label, tooltip
 from nbgui.gui.workspace import Workspace
 

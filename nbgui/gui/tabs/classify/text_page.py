@@ -7,7 +7,6 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
-from nbgui.core.bayes.model import train
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.io.atomic import replacing
@@ -50,7 +49,7 @@ class TextPage(ResultPage[str]):
     def work_for(self, run: Run, result: Result) -> Callable[[Progress], str]:
         disable_because(self.tools, "The text is not ready.")
         return lambda progress: run_text(
-            run, train(result.task, result.options, stage(progress, 0, 0.7)), stage(progress, 0.7, 1)
+            run, run.setup.model(stage(progress, 0, 0.7)), stage(progress, 0.7, 1)
         )
 
     def draw(self, text: str) -> None:

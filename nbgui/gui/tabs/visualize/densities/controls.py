@@ -6,10 +6,10 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from nbgui.core.bayes.options import Numeric
+from nbgui.core.bayes.family import Family
+from nbgui.core.bayes.registry import FAMILIES, family_of
 from nbgui.core.glossary import meaning
 from nbgui.core.insight.densities.estimate import Density
-from nbgui.core.insight.densities.gallery import estimator_of
 from nbgui.gui.plots.density_scene import Scene, Switches
 from nbgui.gui.widgets.controls import Segmented, Slider, disable_because
 from nbgui.gui.widgets.layout import STRETCH, row
@@ -20,7 +20,6 @@ CUT_BY_A_STEP = (
     "A Discretize step in Preprocess cuts this attribute, and its cuts hold whatever the estimator."
 )
 
-_ESTIMATORS = list(Numeric)
 _SWITCHES = {
     "kernels": ("Kernels", "single-kernels"),
     "data": ("Data", "show-data"),
@@ -35,13 +34,13 @@ class Controls(QWidget):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace, self._index = workspace, 0
+        self._workspace, self._index, self._families = workspace, 0, list(FAMILIES.values())
         self.title = ElidedLabel(role="title")
         self.title.setMaximumWidth(320)
         self.estimator = Segmented(
             "This attribute's estimator",
-            [numeric.title() for numeric in _ESTIMATORS],
-            [f"{meaning(numeric)}\nFor this attribute, here and in Classify." for numeric in _ESTIMATORS],
+            [family.title for family in self._families],
+            [f"{meaning(f.glossary)}\nFor this attribute, here and in Classify." for f in self._families],
         )
         shared = "\nOne setting for all attributes, here and in Classify."
         self.bandwidth = Slider(
@@ -53,40 +52,42 @@ class Controls(QWidget):
             slider.setMaximumWidth(320)
         settings = self.estimator, 4, (self.bandwidth, 8), (self.smoothing, 8)
         self.setLayout(row(*settings, STRETCH, *self.boxes.values()))
-        self.estimator.changed.connect(lambda place: self.use_here(_ESTIMATORS[place]))
+        self.estimator.changed.connect(lambda place: self.use_here(self._families[place]))
         self.bandwidth.changed.connect(lambda value: self._set(bandwidth=value))
         self.smoothing.changed.connect(lambda value: self._set(smoothing=round(value, 6)))
 
     def follow(self, index: int, scene: Scene) -> None:
         assert self._workspace.prepared is not None
         task, options, self._index = self._workspace.prepared.task, self._workspace.options, index
-        numeric, labelled = estimator_of(task, options, index), task.table.attributes[index].kind.has_labels
+        family, numeric = family_of(task, options, index), task.is_numeric(index)
+        labelled = task.table.attributes[index].kind.has_labels
         self.estimator.setVisible(not labelled)
-        self.estimator.set_index(_ESTIMATORS.index(numeric or Numeric.DISCRETIZE))
+        if not labelled:
+            self.estimator.set_index(self._families.index(family))
         for part in (self.estimator, *self.estimator.buttons):
             disable_because(part, None if numeric else CUT_BY_A_STEP)
         self.bandwidth.set_value(options.bandwidth)
         self.smoothing.set_value(options.smoothing)
-        self.bandwidth.setVisible(numeric is Numeric.KERNEL)
-        self.smoothing.setVisible(numeric in (None, Numeric.DISCRETIZE))
+        self.bandwidth.setVisible("bandwidth" in family.settings)
+        self.smoothing.setVisible("smoothing" in family.settings)
         self.boxes["compare"].setVisible(not labelled)
         disable_because(self.boxes["compare"], None if numeric else CUT_BY_A_STEP)
         shown = scene.estimate
         self.boxes["kernels"].setVisible(isinstance(shown, Density) and shown.kernels is not None)
         disable_because(self.boxes["kernels"], scene.kernels_hidden_because)
 
-    def use_here(self, numeric: Numeric) -> None:
+    def use_here(self, family: Family) -> None:
         options = self._workspace.options
         self._workspace.focus.select_attribute(self._index)
         self._workspace.set_options(
-            options.overriding(self._index, None if numeric is options.numeric else numeric)
+            options.overriding(self._index, None if family.key == options.numeric else family.key)
         )
 
-    def use_everywhere(self, numeric: Numeric) -> None:
+    def use_everywhere(self, family: Family) -> None:
         self._workspace.focus.select_attribute(self._index)
-        self._workspace.set_options(replace(self._workspace.options, numeric=numeric, overrides=()))
+        self._workspace.set_options(replace(self._workspace.options, numeric=family.key, overrides=()))
         self._workspace.notice.emit(
-            f"All numbers now use {numeric.title()}. Run it in Classify to see if it helps."
+            f"All numbers now use {family.title}. Run it in Classify to see if it helps."
         )
 
     def _set(self, **changes: float) -> None:

@@ -6,11 +6,11 @@ from functools import partial
 from PySide6.QtGui import QResizeEvent
 
 from nbgui.core.arrays import Floats
-from nbgui.core.bayes.options import Numeric
+from nbgui.core.bayes.description import Parameter
 from nbgui.core.formatting import amount, counted, number, percent, quoted
 from nbgui.core.glossary import meaning
-from nbgui.core.insight.densities.estimate import Density, Estimate, Parameter, Shares
-from nbgui.core.insight.densities.gallery import Exhibit, estimator_of
+from nbgui.core.insight.densities.estimate import Density, Estimate, Shares
+from nbgui.core.insight.densities.gallery import AttributePicture
 from nbgui.core.insight.densities.words import (
     overlapping,
     share_text,
@@ -32,10 +32,6 @@ from nbgui.gui.workspace import Workspace
 
 _TABLE_SHARE = 0.24
 _LEAST_ABOVE_TABLE = 412
-_FIXES = {
-    Numeric.KERNEL: ("Use kernels", "Kernels for all"),
-    Numeric.DISCRETIZE: ("Discretize it", "Discretize all"),
-}
 
 
 class Detail(Card):
@@ -84,46 +80,45 @@ class Detail(Card):
 
     def _follow(self) -> None:
         assert self.figure.showing is not None and self.figure.plot.scene is not None
-        exhibit, scene = self.figure.showing.exhibit, self.figure.plot.scene
-        self.controls.title.setText(exhibit.estimate.name)
-        self.controls.follow(exhibit.index, scene)
-        self._advise(exhibit)
-        self._annotate(exhibit, scene)
-        if exhibit.estimate is not self._tabled:
-            self._tabled = exhibit.estimate
-            self.table.show_columns(_columns(exhibit.estimate))
+        picture, scene = self.figure.showing.picture, self.figure.plot.scene
+        self.controls.title.setText(picture.estimate.name)
+        self.controls.follow(picture.index, scene)
+        self._advise(picture)
+        self._annotate(picture, scene)
+        if picture.estimate is not self._tabled:
+            self._tabled = picture.estimate
+            self.table.show_columns(_columns(picture.estimate))
         self._fit_table()
-        drawable = isinstance(exhibit.estimate, Density | Shares)
+        drawable = isinstance(picture.estimate, Density | Shares)
         self.table.setVisible(drawable and self.table_button.isChecked())
         for part in (self.controls, self.table_button):
             part.setVisible(drawable)
 
-    def _advise(self, exhibit: Exhibit) -> None:
-        misfit, focus = exhibit.misfit, self._workspace.focus
+    def _advise(self, picture: AttributePicture) -> None:
+        misfit, focus = picture.misfit, self._workspace.focus
         advised = misfit, focus.singled_class
-        self.summary.setText(summary(exhibit.estimate))
+        self.summary.setText(summary(picture.estimate))
         self.summary.setToolTip(tooltip(f"{self.summary.text()}\n\n{meaning('chance-along-axis')}"))
-        self.summary.setVisible(misfit is None and isinstance(exhibit.estimate, Density | Shares))
+        self.summary.setVisible(misfit is None and isinstance(picture.estimate, Density | Shares))
         if misfit is None:
             self.advice.clear()
         elif advised != self._advised:
-            here, everywhere = _FIXES[misfit.better]
             actions = [
-                (here, partial(self.controls.use_here, misfit.better)),
-                (everywhere, partial(self.controls.use_everywhere, misfit.better)),
+                (f"Use {misfit.better.title}", partial(self.controls.use_here, misfit.better)),
+                (f"{misfit.better.title} for all", partial(self.controls.use_everywhere, misfit.better)),
             ]
             if focus.singled_class != misfit.class_index:
                 actions.insert(0, ("Show me", partial(focus.single_out, misfit.class_index)))
             self.advice.say(misfit.finding, "warning", actions)
         self._advised = advised
 
-    def _annotate(self, exhibit: Exhibit, scene: Scene) -> None:
+    def _annotate(self, picture: AttributePicture, scene: Scene) -> None:
         """Say whatever the plot leaves out."""
-        shown, task = exhibit.estimate, self.figure.gallery.task
+        shown, task = picture.estimate, self.figure.gallery.task
         outside, offer = left_out(scene)
         notes = [outside]
         if isinstance(shown, Density):
-            if estimator_of(task, self._workspace.options, exhibit.index) is None:
+            if not task.is_numeric(picture.index):
                 notes.append(CUT_BY_A_STEP)
             notes.append(overlapping(shown))
             if self.figure.plot.cut_off:
@@ -178,9 +173,9 @@ def _columns(shown: Estimate) -> list[Column]:
 
 
 def _column(parameter: Parameter) -> Column:
-    tip = meaning(parameter.term)
+    tip = meaning(parameter.glossary)
     if parameter.counts is not None:
         tip = f"{parameter.name}\n{tip}"
         return _ShareColumn(parameter.name, parameter.values, tip=tip, counts=parameter.counts)
-    text = {"prior": percent, "rows-with-value": amount}.get(parameter.term, number)
+    text = {"prior": percent, "rows-with-value": amount}.get(parameter.glossary, number)
     return Column(parameter.name, parameter.values, text, tip)  # type: ignore[arg-type]

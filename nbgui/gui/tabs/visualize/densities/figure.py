@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
-from nbgui.core.bayes.options import Numeric
+from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.errors import UserError
 from nbgui.core.insight.densities.estimate import Blank, Density
-from nbgui.core.insight.densities.gallery import Exhibit, Gallery, attribute_to_show, estimator_of
+from nbgui.core.insight.densities.gallery import AttributePicture, Gallery, attribute_to_show
 from nbgui.core.work import Progress
 from nbgui.gui.plots.density import DensityPlot, Pin, Scene, Switches
 from nbgui.gui.tabs.visualize.obstacle import explain_obstacle
@@ -20,7 +20,7 @@ from nbgui.gui.workspace import Workspace
 
 @dataclass(frozen=True, eq=False)
 class Showing:
-    exhibit: Exhibit
+    picture: AttributePicture
     others: tuple[Density, ...]
 
 
@@ -52,7 +52,7 @@ class DensityFigure(JobView[Showing]):
     def suggest(self, index: int) -> None:
         """The attribute to show for as long as the user has chosen none."""
         self._suggested = index
-        if self.showing is None or self.showing.exhibit.index not in (index, self._workspace.focus.attribute):
+        if self.showing is None or self.showing.picture.index not in (index, self._workspace.focus.attribute):
             self.invalidate()
 
     def work(self) -> Callable[[Progress], Showing]:
@@ -61,26 +61,26 @@ class DensityFigure(JobView[Showing]):
 
         def gather(progress: Progress) -> Showing:
             index = attribute_to_show(gallery.task, *wishes)
-            own = estimator_of(gallery.task, options, index)
-            rivals = [numeric for numeric in Numeric if switches.compare and own and numeric is not own]
-            exhibit, *others = (
-                gallery.exhibit(index, each, switches.whole, progress)
+            compared = FAMILIES if switches.compare and gallery.task.is_numeric(index) else ()
+            rivals = [key for key in compared if key != options.estimator_for(index)]
+            picture, *others = (
+                gallery.picture(index, each, switches.whole, progress)
                 for each in (options, *(options.overriding(index, numeric) for numeric in rivals))
             )
-            return Showing(exhibit, tuple(o.estimate for o in others if isinstance(o.estimate, Density)))
+            return Showing(picture, tuple(o.estimate for o in others if isinstance(o.estimate, Density)))
 
         return gather
 
     def draw(self, outcome: Showing) -> None:
         self.showing = outcome
-        shown, focus = outcome.exhibit.estimate, self._workspace.focus
+        shown, focus = outcome.picture.estimate, self._workspace.focus
         if isinstance(shown, Blank):
             self._blank.say("", shown.reason)
         self._pages.setCurrentWidget(self._blank if isinstance(shown, Blank) else self.plot)
-        value = focus.case.get(outcome.exhibit.index)
+        value = focus.case.get(outcome.picture.index)
         pin = None if value is None else Pin(value, "This case")
         self.plot.setAccessibleName(f"Densities of {shown.name}")
-        misfit = outcome.exhibit.misfit.class_index if outcome.exhibit.misfit else None
+        misfit = outcome.picture.misfit.class_index if outcome.picture.misfit else None
         self.plot.show_scene(
             Scene(shown, self.switches, focus.singled_class, pin, outcome.others, misfit=misfit)
         )
@@ -92,7 +92,7 @@ class DensityFigure(JobView[Showing]):
 
     def _take_data(self) -> None:
         assert self._workspace.prepared is not None
-        self.gallery = Gallery(self._workspace.prepared.task)
+        self.gallery = Gallery(self._workspace.prepared.trainer)
         self.showing = self._suggested = self.plot.scene = None
         self.plot.reset_zoom()
         self.invalidate()

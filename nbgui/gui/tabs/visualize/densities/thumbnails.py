@@ -164,7 +164,7 @@ class Thumbnails(QListView):
         stale = [
             index
             for index in self._in_sight()
-            if index not in tiles or tiles[index].options != gallery.bearing(index, options)
+            if index not in tiles or tiles[index].options != gallery.trainer.options_for(index, options)
         ]
         if stale:
             jobs.submit(self, lambda progress: _make_tiles(gallery, options, stale, progress), self._take)
@@ -185,9 +185,9 @@ def _make_tiles(
     """As many as are ready in a moment, so that they appear one after another."""
     made, deadline = {}, time.monotonic() + _BATCH_SECONDS
     for index in indices:
-        exhibit = gallery.exhibit(index, options, progress=progress)
-        warning = exhibit.misfit.finding if exhibit.misfit else ""
-        made[index] = Tile(Sketch.of(exhibit.estimate), warning, gallery.bearing(index, options))
+        picture = gallery.picture(index, options, progress=progress)
+        warning = picture.misfit.finding if picture.misfit else ""
+        made[index] = Tile(Sketch.of(picture.estimate), warning, gallery.trainer.options_for(index, options))
         if time.monotonic() > deadline:
             break
     return made

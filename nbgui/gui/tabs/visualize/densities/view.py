@@ -71,7 +71,7 @@ class DensitiesView(QWidget):
             self._list()
             self._rank()
         if (showing := self.detail.figure.showing) and not self._workspace.jobs.running(self.detail.figure):
-            self.thumbnails.mark(showing.exhibit.index)
+            self.thumbnails.mark(showing.picture.index)
 
     def _obstruct(self, error: UserError) -> None:
         explain_obstacle(self.empty, error, self._workspace)
@@ -99,7 +99,7 @@ class DensitiesView(QWidget):
         self.search.setVisible(len(indices) >= _SEARCH_FROM or bool(sought))
         self.thumbnails.list_attributes(found, self._gains)
         if showing := self.detail.figure.showing:
-            self.thumbnails.mark(showing.exhibit.index)
+            self.thumbnails.mark(showing.picture.index)
 
     def _set_grid(self, as_grid: bool) -> None:
         self.detail.setVisible(not as_grid)

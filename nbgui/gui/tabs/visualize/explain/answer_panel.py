@@ -6,8 +6,8 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
 
-from nbgui.core.bayes.normal import Normal
 from nbgui.core.bayes.options import ModelOptions, Prior
+from nbgui.core.bayes.registry import chosen_settings
 from nbgui.core.errors import UserError
 from nbgui.core.glossary import meaning
 from nbgui.core.insight.explain import Explanation
@@ -15,9 +15,9 @@ from nbgui.core.reports.explanation import explanation_sentence
 from nbgui.gui import theme
 from nbgui.gui.tabs.visualize.explain.arithmetic_table import ArithmeticTable
 from nbgui.gui.tabs.visualize.explain.chances import Chances
-from nbgui.gui.tabs.visualize.explain.value_row import NumberField
 from nbgui.gui.widgets.controls import Segmented, button, combo, disable_because, named
 from nbgui.gui.widgets.layout import STRETCH, Card, holder, row
+from nbgui.gui.widgets.number_field import NumberField
 from nbgui.gui.widgets.text import ElidedLabel, label, line_height, text_width, tooltip
 from nbgui.gui.widgets.waterfall import Waterfall
 from nbgui.gui.workspace import Workspace
@@ -58,8 +58,8 @@ class Settings(QWidget):
         self.prior.setCurrentIndex(list(Prior).index(options.prior))
         self.smoothing.show_value(options.smoothing)
         self.rounding.setChecked(options.round_to_precision)
-        parts = explanation.model.parts.values()
-        self.rounding.setVisible(any(isinstance(part.estimator, Normal) for part in parts))
+        heeded = explanation.model.task.has_numbers and "round_to_precision" in chosen_settings(options)
+        self.rounding.setVisible(heeded)
         reason = "A result keeps the options that it was made with. Use the current model to change them."
         for control in (*self.conventions.buttons, self.prior, self.smoothing, self.rounding):
             disable_because(control, reason if fixed else None)

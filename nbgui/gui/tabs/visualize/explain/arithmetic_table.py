@@ -9,9 +9,10 @@ from PySide6.QtCore import QLineF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyleOptionViewItem
 
+from nbgui.core.bayes.description import Working
 from nbgui.core.glossary import meaning
 from nbgui.core.insight.explain import Explanation
-from nbgui.core.reports.arithmetic import Arithmetic, Working
+from nbgui.core.reports.arithmetic import Arithmetic
 from nbgui.gui import theme
 from nbgui.gui.jobs import Jobs
 from nbgui.gui.widgets.columns import Column
@@ -47,11 +48,11 @@ class _Sheet:
 
     @property
     def product_line(self) -> int:
-        return len(self.sums.explanation.indices) + 1
+        return len(self.sums.explanation.terms) + 1
 
     def title(self, line: int) -> str:
         titles = {0: "Prior", self.product_line: "Product", self.product_line + 1: "Probability"}
-        return titles.get(line) or self.sums.condition(self.sums.explanation.indices[line - 1])
+        return titles.get(line) or self.sums.condition(line - 1)
 
     def term(self, line: int) -> str:
         terms = {0: "prior", self.product_line: "arithmetic-product", self.product_line + 1: "normalisation"}
@@ -62,7 +63,7 @@ class _Sheet:
         whole = {0: sums.prior, self.product_line: sums.product, self.product_line + 1: sums.probability}
         if line in whole:
             return whole[line](of_class)
-        return sums.factor(sums.explanation.indices[line - 1], of_class)
+        return sums.factor(line - 1, of_class)
 
 
 class _Cells(TableModel):

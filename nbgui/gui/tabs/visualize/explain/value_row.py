@@ -11,8 +11,6 @@ from nbgui.gui.widgets.layout import row
 from nbgui.gui.widgets.number_field import NumberField
 from nbgui.gui.widgets.text import ElidedLabel, text_width, tooltip
 
-__all__ = ["NumberField", "ValueRow"]
-
 UNKNOWN = "(unknown)"
 _IDLE_SLIDER = "QSlider::handle:horizontal { border-color: palette(mid); background: palette(base); }"
 _SLIDING_KEYS = Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown

@@ -1,16 +1,15 @@
 """The Explain view."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from nbgui.core.bayes.model import Model, train
-from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.task import Task
 from nbgui.core.errors import UserError
-from nbgui.core.insight.case import Case, carried_over, with_value
+from nbgui.core.insight.case import Case, SliderRange, carried_over, with_value
 from nbgui.core.insight.explain import Explanation, explain
 from nbgui.core.work import Progress, stage
 from nbgui.gui.tabs.visualize.explain.answer_panel import AnswerPanel
@@ -31,13 +30,22 @@ class Scene:
     explanation: Explanation
 
 
+@dataclass(frozen=True, eq=False)
+class Presented:
+    """A model for an audience, with sliders that end at no single row's value."""
+
+    model: Model
+    ranges: Mapping[int, SliderRange]
+    opening: Case
+
+
 class ExplainView(JobView[Scene]):
-    def __init__(self, workspace: Workspace, presenting: bool = False) -> None:
-        """`presenting` makes it a what-if for an audience: a few values to change, and no settings."""
+    def __init__(self, workspace: Workspace, presented: Presented | None = None) -> None:
+        """`presented` makes it a what-if for an audience: a few values to change, and no settings."""
         super().__init__(workspace.jobs, QWidget(), "Explaining the prediction")
         self.workspace = workspace
         self.scene: Scene | None = None
-        self._presenting = presenting
+        self._presented, presenting = presented, presented is not None
         self.source_bar = MessageBar(dismissible=False)
         self.case_panel, self.answer = (
             CasePanel(workspace.jobs, presenting),
@@ -46,8 +54,8 @@ class ExplainView(JobView[Scene]):
         name = "what-if" if presenting else "explain"
         panes = Splitter(name, self.case_panel, self.answer, shares=(8, 17))
         self.content.setLayout(column(self.source_bar, (panes, 1)))
-        if presenting:
-            self._subject = Subject(self._current_task(), values=workspace.focus.case or None)
+        if presented:
+            self._subject = Subject(self._current_task(), values=presented.opening)
         else:
             self._subject = Subject.of(self._current_task(), workspace.focus.row)
             workspace.focus.row_changed.connect(self._take_focus_row)
@@ -62,9 +70,13 @@ class ExplainView(JobView[Scene]):
         workspace.options_changed.connect(self.follow)
 
     def work(self) -> Callable[[Progress], Scene]:
-        return partial(_scene_of, self._subject, self.workspace.options, self.scene)
+        presented = self._presented
+        current = (lambda _: presented.model) if presented else self.workspace.model()
+        return partial(_scene_of, self._subject, current, self.scene)
 
     def draw(self, scene: Scene) -> None:
+        if self._presented and scene.basis.ranges is not self._presented.ranges:
+            scene = replace(scene, basis=replace(scene.basis, ranges=self._presented.ranges))
         last, self.scene, subject = self.scene, scene, scene.subject
         edited = last is not None and subject.values is not None and last.subject.row == subject.row
         self.answer.show_answer(scene.explanation, subject.actual, subject.run is not None, edited)
@@ -77,13 +89,15 @@ class ExplainView(JobView[Scene]):
         explain_obstacle(self.empty, error, self.workspace)
 
     def _current_task(self) -> Task:
+        if self._presented:
+            return self._presented.model.task
         assert self.workspace.prepared is not None
         return self.workspace.prepared.task
 
     def _show_case(self, scene: Scene) -> None:
         subject, table = scene.subject, self._current_task().table
         self.case_panel.show_case(scene.basis, scene.explanation.case)
-        title = "What if…" if self._presenting else subject.title
+        title = "What if…" if self._presented else subject.title
         changed = subject.row is not None and subject.values is not None
         self.case_panel.show_source(title, table, subject.row if subject.table is table else None, changed)
         self._publish(scene.explanation.case if self._is_current(subject) else {})
@@ -99,7 +113,7 @@ class ExplainView(JobView[Scene]):
         return subject.run is None or self.workspace.is_from_current_data(subject.run)
 
     def _publish(self, case: Case) -> None:
-        if not self._presenting and case != self.workspace.focus.case:
+        if not self._presented and case != self.workspace.focus.case:
             self.workspace.focus.set_case(case)
 
     def _turn_to(self, subject: Subject) -> None:
@@ -144,24 +158,24 @@ class ExplainView(JobView[Scene]):
         self.invalidate()
 
 
-def _scene_of(subject: Subject, options: ModelOptions, last: Scene | None, progress: Progress) -> Scene:
+def _scene_of(
+    subject: Subject, current: Callable[[Progress], Model], last: Scene | None, progress: Progress
+) -> Scene:
     """What the last scene has in common with this one is not worked out again."""
     known = last is not None and last.basis.task is subject.task
     basis = last.basis if last and known else basis_of(subject.task, stage(progress, 0, 0.5))
-    model = _model_of(subject, options, last if known else None, stage(progress, 0.5, 0.9))
+    model = _model_of(subject, current, last if known else None, stage(progress, 0.5, 0.9))
     earlier = last.explanation if last else None
     return Scene(
         subject, basis, explain(model, subject.case(basis.typical), stage(progress, 0.9, 1), earlier)
     )
 
 
-def _model_of(subject: Subject, options: ModelOptions, last: Scene | None, progress: Progress) -> Model:
-    same_rows = last is not None and (last.subject.result, last.subject.fold) == (
-        subject.result,
-        subject.fold,
-    )
-    if last and same_rows and (subject.result or last.explanation.model.options == options):
+def _model_of(
+    subject: Subject, current: Callable[[Progress], Model], last: Scene | None, progress: Progress
+) -> Model:
+    if subject.result is None:
+        return current(progress)
+    if last and (last.subject.result, last.subject.fold) == (subject.result, subject.fold):
         return last.explanation.model
-    if subject.result:
-        return subject.result.model_of_fold(subject.fold, progress)
-    return train(subject.task, options, progress)
+    return subject.result.model_of_fold(subject.fold, progress)

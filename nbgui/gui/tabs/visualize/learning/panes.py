@@ -3,6 +3,7 @@
 import math
 import sys
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
@@ -12,7 +13,7 @@ from nbgui.core.formatting import counted, percent
 from nbgui.core.insight.densities.estimate import Blank
 from nbgui.core.insight.densities.gallery import attribute_to_show
 from nbgui.core.insight.densities.words import early_note
-from nbgui.core.insight.learning import LearningCurve, Lesson, Moment, Replay, learning_curve
+from nbgui.core.insight.learning import Animation, Frame, LearningCurve, LearningSplit, learning_curve
 from nbgui.core.work import Progress
 from nbgui.gui.plots.density import DensityPlot, Pin, Scene, Switches
 from nbgui.gui.plots.learning import LearningPlot
@@ -26,7 +27,7 @@ from nbgui.gui.workspace import Workspace
 _CUT_OFF = "↑ marks a peak that runs off the top: values that lie close together make a tall, narrow curve."
 
 
-class ReplayPane(JobView[tuple[Replay, Moment]]):
+class AnimationPane(JobView[tuple[Animation, Frame]]):
     """The focused attribute, after as many rows as the player says."""
 
     drawn = Signal()
@@ -39,50 +40,43 @@ class ReplayPane(JobView[tuple[Replay, Moment]]):
         self.note = ElidedLabel(role="small")
         super().__init__(workspace.jobs, holder(column((pages, 1), self.note, gap=2)))
         self._workspace, self._player, self._pages = workspace, player, pages
-        self.replay: Replay | None = None
-        self.moment: Moment | None = None
-        self._lesson: Lesson | None = None
+        self.animation: Animation | None = None
+        self.frame: Frame | None = None
         player.moved.connect(self.follow)
         workspace.focus.class_changed.connect(self.follow)
         workspace.focus.attribute_changed.connect(self._turn)
         self.plot.singled_out.connect(workspace.focus.single_out)
 
-    def restart(self) -> None:
-        """For other data, options or seed."""
-        self._lesson = None
+    def restart(self, split: LearningSplit) -> None:
+        self._split = split
         self._turn()
 
     def _turn(self) -> None:
-        self.replay = self.moment = None
+        self.animation = self.frame = None
         self.invalidate()
 
-    def work(self) -> Callable[[Progress], tuple[Replay, Moment]]:
-        lesson, wish = _lesson(self._workspace), self._workspace.focus.attribute
-        known, kept, earlier, rows = self._lesson, self.replay, self.moment, self._player.wanted
+    def work(self) -> Callable[[Progress], tuple[Animation, Frame]]:
+        split, wish = self._split, self._workspace.focus.attribute
+        kept, earlier, rows = self.animation, self.frame, self._player.wanted
 
-        def advance(progress: Progress) -> tuple[Replay, Moment]:
-            replay = kept
-            if replay is None:
-                taught = known or lesson()
-                progress(0.3)
-                replay = Replay.of(taught, attribute_to_show(taught.task, wish))
-            return replay, replay.moment(sys.maxsize if rows is None else rows, earlier)
+        def advance(progress: Progress) -> tuple[Animation, Frame]:
+            animation = kept or Animation(split, attribute_to_show(split.task, wish), progress)
+            return animation, animation.frame(sys.maxsize if rows is None else rows, earlier)
 
         return advance
 
-    def draw(self, outcome: tuple[Replay, Moment]) -> None:
-        self.replay, self.moment = replay, moment = outcome
-        self._lesson = replay.lesson
-        self._player.set_total(replay.end.rows)
-        shown, pin = moment.estimate, None
-        if isinstance(final := replay.end.estimate, Blank):
+    def draw(self, outcome: tuple[Animation, Frame]) -> None:
+        self.animation, self.frame = animation, frame = outcome
+        self._player.set_total(animation.end.rows)
+        shown, pin = frame.estimate, None
+        if isinstance(final := animation.end.estimate, Blank):
             self._blank.say("", f"Among the training rows, {final.reason}")
         self._pages.setCurrentWidget(self._blank if isinstance(final, Blank) else self.plot)
-        if moment.newest and moment is not replay.end and not math.isnan(moment.newest[0]):
-            pin = Pin(moment.newest[0], "Newest row", moment.newest[1])
+        if frame.newest and frame is not animation.end and not math.isnan(frame.newest[0]):
+            pin = Pin(frame.newest[0], "Newest row", frame.newest[1])
         single = self._workspace.focus.singled_class
         self.plot.show_scene(Scene(shown, Switches(kernels=False), single, pin, final=final))
-        self.plot.setAccessibleName(f"{final.name} after {counted(moment.rows, 'row')}")
+        self.plot.setAccessibleName(f"{final.name} after {counted(frame.rows, 'row')}")
         self.note.setText(early_note(shown, final) or (_CUT_OFF if self.plot.cut_off else ""))
         self.drawn.emit()
 
@@ -98,12 +92,11 @@ class CurvePane(JobView[LearningCurve]):
         self.figure, self.caption = label(role="title"), ElidedLabel(role="muted")
         head = row(self.figure, (self.caption, 1))
         super().__init__(workspace.jobs, holder(column(head, (self.plot, 1))), "Measuring the learning curve")
-        self._workspace = workspace
         self.curve: LearningCurve | None = None
         self._rows = sys.maxsize
 
-    def restart(self) -> None:
-        self.curve = None
+    def restart(self, split: LearningSplit) -> None:
+        self._split, self.curve = split, None
         self.invalidate()
 
     def reach(self, rows: int) -> None:
@@ -121,16 +114,9 @@ class CurvePane(JobView[LearningCurve]):
             self.caption.setText("It has learned nothing yet.")
 
     def work(self) -> Callable[[Progress], LearningCurve]:
-        lesson = _lesson(self._workspace)
-        return lambda progress: learning_curve(lesson(), progress)
+        return partial(learning_curve, self._split)
 
     def draw(self, outcome: LearningCurve) -> None:
         self.curve = outcome
         self.reach(self._rows)
         self.drawn.emit()
-
-
-def _lesson(workspace: Workspace) -> Callable[[], Lesson]:
-    assert workspace.prepared is not None
-    task, options, seed = workspace.prepared.task, workspace.options, workspace.plan.seed
-    return lambda: Lesson.of(task, options, seed)

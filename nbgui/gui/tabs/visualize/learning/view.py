@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QWidget
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import counted, quoted
 from nbgui.core.glossary import meaning
-from nbgui.gui.tabs.visualize.learning.panes import CurvePane, ReplayPane
+from nbgui.core.insight.learning import LearningSplit
+from nbgui.gui.tabs.visualize.learning.panes import AnimationPane, CurvePane
 from nbgui.gui.tabs.visualize.learning.player import Player
 from nbgui.gui.tabs.visualize.obstacle import explain_obstacle
 from nbgui.gui.widgets.controls import combo
@@ -20,12 +21,12 @@ class LearningView(QWidget):
         super().__init__(accessibleName="Learning")
         self._workspace, self._seed = workspace, workspace.plan.seed
         self.player = Player()
-        self.replay, self.curve = ReplayPane(workspace, self.player), CurvePane(workspace)
+        self.pane, self.curve = AnimationPane(workspace, self.player), CurvePane(workspace)
         self.chooser = combo("Attribute to watch", letters=16)
         self.newest, self.method = ElidedLabel(role="muted"), ElidedLabel(role="small")
         self.curve.caption.setToolTip(tooltip(meaning("learning-curve")))
         self.player.reading.setToolTip(tooltip(meaning("incremental-update")))
-        watched = Card("", row(label("Watch", "muted"), self.chooser, 4, (self.newest, 1)), (self.replay, 1))
+        watched = Card("", row(label("Watch", "muted"), self.chooser, 4, (self.newest, 1)), (self.pane, 1))
         panes = Splitter("learning", watched, Card("", self.curve), shares=(60, 40))
         self._content = holder(column((panes, 1), Card("", self.player, self.method)))
         self.empty = EmptyState()
@@ -35,8 +36,8 @@ class LearningView(QWidget):
         workspace.data_changed.connect(self._take_data)
         workspace.options_changed.connect(self._restart)
         workspace.plan_changed.connect(self._take_seed)
-        self.replay.drawn.connect(self._follow)
-        self.replay.obstructed.connect(self._obstruct)
+        self.pane.drawn.connect(self._follow)
+        self.pane.obstructed.connect(self._obstruct)
         self.curve.drawn.connect(self._describe_method)
         self.curve.plot.clicked.connect(self._jump)
         self.chooser.activated.connect(self._watch)
@@ -55,29 +56,31 @@ class LearningView(QWidget):
     def _restart(self) -> None:
         self._seed = self._workspace.plan.seed
         self.method.clear()
-        self.replay.restart()
-        self.curve.restart()
+        assert self._workspace.prepared is not None
+        split = LearningSplit(self._workspace.prepared.task, self._workspace.options, self._seed)
+        self.pane.restart(split)
+        self.curve.restart(split)
 
     def _follow(self) -> None:
-        replay, moment = self.replay.replay, self.replay.moment
-        assert replay is not None and moment is not None
-        task = replay.lesson.task
+        animation, frame = self.pane.animation, self.pane.frame
+        assert animation is not None and frame is not None
+        task = animation.split.task
         if not self._predictors:
             self._predictors = task.predictors
             self.chooser.clear()
             self.chooser.addItems([one_line(task.table.attributes[index].name) for index in task.predictors])
-        self.chooser.setCurrentIndex(self._predictors.index(replay.index))
-        if moment is replay.end:
+        self.chooser.setCurrentIndex(self._predictors.index(animation.index))
+        if frame is animation.end:
             self.newest.setText("All training rows are in. Play starts again from none.")
-        elif moment.newest is None:
+        elif frame.newest is None:
             self.newest.setText("No rows yet: every class looks the same.")
         else:
-            text = task.table.attributes[replay.index].value_text(moment.newest[0])
+            text = task.table.attributes[animation.index].value_text(frame.newest[0])
             ending = ", and has no value here" if text is None else ""
             self.newest.setText(
-                f"The newest row is of the class {quoted(task.class_labels[moment.newest[1]])}{ending}."
+                f"The newest row is of the class {quoted(task.class_labels[frame.newest[1]])}{ending}."
             )
-        self.curve.reach(moment.rows)
+        self.curve.reach(frame.rows)
 
     def _describe_method(self) -> None:
         curve = self.curve.curve

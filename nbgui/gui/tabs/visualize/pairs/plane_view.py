@@ -4,8 +4,6 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from nbgui.core.bayes.model import train
-from nbgui.core.bayes.task import Task
 from nbgui.core.formatting import counted, quoted
 from nbgui.core.glossary import meaning
 from nbgui.core.insight.regions import Plane, plane
@@ -22,7 +20,6 @@ class PlaneView(JobView[Plane]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace.jobs, QWidget())
         self._workspace = workspace
-        self._task: Task | None = None
         self.pair = (0, 0)
         self.scatter = Scatter()
         self.sentence = label(wrap=True, tip=meaning("decision-region"))
@@ -33,18 +30,20 @@ class PlaneView(JobView[Plane]):
         self.scatter.singled_out.connect(workspace.focus.single_out)
         workspace.focus.class_changed.connect(self._follow_singled_class)
         workspace.options_changed.connect(self.follow)
+        workspace.data_changed.connect(self._drop_pair)
 
-    def show_pair(self, task: Task, across: int, up: int) -> None:
-        self._task, self.pair = task, (across, up)
+    def show_pair(self, across: int, up: int) -> None:
+        self.pair = across, up
         self.invalidate()
         self.show()
 
+    def _drop_pair(self) -> None:
+        self.hide()
+        self.invalidate()
+
     def work(self) -> Callable[[Progress], Plane]:
-        task, pair, options = self._task, self.pair, self._workspace.options
-        assert task is not None
-        return lambda progress: plane(
-            train(task, options, stage(progress, 0, 0.5), only=pair), *pair, stage(progress, 0.5, 1)
-        )
+        model, pair = self._workspace.model(), self.pair
+        return lambda progress: plane(model(stage(progress, 0, 0.5)), *pair, stage(progress, 0.5, 1))
 
     def draw(self, found: Plane) -> None:
         self.sentence.setText(_sentence(found))

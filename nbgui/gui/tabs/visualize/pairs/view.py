@@ -83,11 +83,10 @@ class PairsView(JobView[Survey]):
             explain_obstacle(self.empty, error, self.workspace)
 
     def _show_pair(self, across: int, up: int) -> None:
-        assert self.matrix.dependence is not None
         self.matrix.mark_pair(across, up)
         self.across.setCurrentIndex(self._order.index(across))
         self.up.setCurrentIndex(self._order.index(up))
-        self.plane.show_pair(self.matrix.dependence.task, across, up)
+        self.plane.show_pair(across, up)
 
     def _choose(self, across: int, up: int) -> None:
         self._chosen = across, up

@@ -8,39 +8,35 @@ from typing import Self
 import numpy as np
 
 from nbgui.core.arrays import Floats, ratio
-from nbgui.core.bayes.bell import LOG_ROOT_TWO_PI, log_interval, log_interval_as_weka
+from nbgui.core.bayes.coding import Coding
+from nbgui.core.bayes.description import Curves, Parameter, Working
+from nbgui.core.bayes.estimator import NO_FLOOR, Estimator
+from nbgui.core.bayes.estimators.bell import LOG_ROOT_TWO_PI, log_interval, log_interval_as_weka
+from nbgui.core.bayes.family import Family
 from nbgui.core.bayes.lattice import LEAST_DEVIATION, Lattice
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.tally import Tally
+from nbgui.core.formatting import number
 
 # A deviation below this share of the mean is what rounding left of a constant.
 ROUNDING_NOISE = 1e-13
 
 
 @dataclass(frozen=True, eq=False)
-class Normal:
+class Normal(Estimator):
     lattice: Lattice
-    rounded: bool
-    weka_rounding: bool
     # Each [fit, class], in steps of the lattice.
-    weights: Floats
     centres: Floats
     squares: Floats  # the weighted sum of squared distances from the centre
 
     @classmethod
-    def blank(cls, lattice: Lattice, class_count: int, options: ModelOptions) -> Self:
-        zeros = np.zeros((len(lattice.precision), class_count))
-        return cls(lattice, options.round_to_precision, options.weka_rounding, zeros, zeros, zeros)
+    def blank(cls, options: ModelOptions, coding: Coding, tally: Tally) -> Self:
+        zeros = np.zeros_like(tally.missing_weights)
+        return cls(options, zeros, Lattice.of(tally, options.weka_rounding), zeros, zeros)
 
     @property
-    def means(self) -> Floats:
-        """[fit, class], in the attribute's units."""
-        return self.lattice.values(self._centres)
-
-    @property
-    def deviations(self) -> Floats:
-        """[fit, class], in the attribute's units."""
-        return self._deviations * self.lattice.precision[:, None]
+    def rounded(self) -> bool:
+        return self.options.round_to_precision
 
     def learn(self, tally: Tally) -> Self:
         steps = self.lattice.steps(tally.cells.values, self.rounded)
@@ -72,9 +68,29 @@ class Normal:
             with np.errstate(over="ignore"):
                 logs = np.log(width) - LOG_ROOT_TWO_PI - distances * distances / 2
         else:
-            logs = (log_interval_as_weka if self.weka_rounding else log_interval)(distances, width)
+            logs = (log_interval_as_weka if self.options.weka_rounding else log_interval)(distances, width)
         logs -= np.log(self.lattice.precision)[:, None, None]
         return logs
+
+    def floor(self, weight: float) -> Floats:
+        """The textbook Gaussian has none."""
+        return self.lattice.lowered(super().floor(weight) if self.rounded else NO_FLOOR)
+
+    def shape(self) -> Curves:
+        known = np.flatnonzero(self.weights[0])
+        bumps = [(self.centres[0, at : at + 1], self._deviations[0, at]) for at in known]
+        return Curves(self.lattice, self.rounded, bumps, assumes_bells=True)
+
+    def parameters(self) -> tuple[Parameter, ...]:
+        return (
+            Parameter("Mean", "class-mean", self.lattice.values(self._centres)[0]),
+            Parameter("Deviation", "deviation", self._deviations[0] * self.lattice.precision[0]),
+        )
+
+    def working(self, of_class: int, value: float) -> Working:
+        mean, deviation = (number(each.values[of_class]) for each in self.parameters())
+        at = number(self.lattice.rounded(value) if self.rounded else value)
+        return Working(above=f"normal({at})", note=f"mean {mean}, deviation {deviation}")
 
     @property
     def _centres(self) -> Floats:
@@ -86,3 +102,14 @@ class Normal:
         if self.rounded:
             return np.maximum(deviations, LEAST_DEVIATION)
         return np.where(deviations > ROUNDING_NOISE * np.abs(self.centres), deviations, LEAST_DEVIATION)
+
+
+NORMAL = Family(
+    "normal",
+    "Normal",
+    "one bell curve for each class",
+    Normal,
+    ("round_to_precision",),
+    rounds=True,
+    glossary="normal",
+)

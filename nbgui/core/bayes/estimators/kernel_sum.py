@@ -16,7 +16,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.polynomial import chebyshev, hermite_e, polynomial
 
 from nbgui.core.arrays import Floats, Ints, run_starts, spans
-from nbgui.core.bayes.bell import LOG_ROOT_TWO_PI, log_interval
+from nbgui.core.bayes.estimators.bell import LOG_ROOT_TWO_PI, log_interval
 
 BOX_WIDTH = 0.25  # in deviations
 REACH = 36  # boxes to either side: 9 deviations

@@ -1,0 +1,112 @@
+"""The classic model's term: one attribute's fill values, cuts and estimator."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from nbgui.core.arrays import Floats
+from nbgui.core.bayes.coding import Coding
+from nbgui.core.bayes.counting import Folds, RowCounter
+from nbgui.core.bayes.description import Counts, Curves, Parameter, Working
+from nbgui.core.bayes.estimator import LOG_FLOOR, Estimator
+from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.bayes.prior import priors
+from nbgui.core.bayes.tally import Tally
+from nbgui.core.bayes.term import Term
+from nbgui.core.data.dataset import Attribute
+
+
+@dataclass(frozen=True, eq=False)
+class AttributeTerm(Term):
+    """It holds a batch of fits, and is the term of the first."""
+
+    family_title: str
+    weight: float
+    coding: Coding
+    estimator: Estimator
+    class_weights: Floats  # [fit, class], with or without a value
+
+    def log_likelihood(self, *values: Floats) -> Floats:
+        logs: Floats = self._log_likelihoods(values[0][None], self.estimator.floor(1.0))[0]
+        return logs
+
+    def evidence(self, *values: Floats) -> Floats:
+        logs: Floats = self.evidence_of_fits(values[0][None])[0]
+        return logs
+
+    def evidence_of_fits(self, values: Floats) -> Floats:
+        """[fit, class, value] for values [fit, value]."""
+        estimator, options = self.estimator, self.estimator.options
+        if self.weight == 0:
+            return np.zeros((*estimator.weights.shape, values.shape[1]))
+        logs = self._log_likelihoods(values, estimator.floor(self.weight))
+        if self.weight != 1:
+            logs *= self.weight
+        if not (options.weka_rounding or estimator.weights.all()):
+            known = estimator.weights[:, :, None] > 0
+            stand_in = estimator.stand_in(logs, known, priors(self.class_weights, options))
+            np.copyto(logs, stand_in, where=~known)
+        return logs
+
+    def _log_likelihoods(self, values: Floats, floor: Floats) -> Floats:
+        """0 where a value is missing and stays so."""
+        coded = self.coding.apply(values)
+        fits, columns = np.nonzero(np.isnan(coded))
+        if len(fits) == coded.size:
+            return np.zeros((*self.estimator.weights.shape, coded.shape[1]))
+        if len(fits):
+            coded = coded.copy()
+            coded[fits, columns] = np.fmax.reduce(coded, axis=None)
+        logs = self.estimator.log_likelihood(coded, floor)
+        np.maximum(logs, floor[:, None, None], out=logs)
+        logs[fits, :, columns] = 0
+        return logs
+
+    def learn(self, attributes: Sequence[Attribute], rows: Folds) -> Self:
+        tally = self.as_learned(RowCounter(attributes[0].ranking, rows).tally())
+        class_weights = self.class_weights + tally.class_weights
+        return replace(self, estimator=self.estimator.learn(tally), class_weights=class_weights)
+
+    def forget(self) -> Self:
+        return replace(self, estimator=self.estimator.forget(), class_weights=self.class_weights * 0)
+
+    def tuned(self, options: ModelOptions) -> Self:
+        """For options that differ only in those that are TUNABLE."""
+        return replace(self, estimator=replace(self.estimator, options=options))
+
+    @property
+    def title(self) -> str:
+        return self.family_title
+
+    @property
+    def seen(self) -> Floats:
+        seen: Floats = self.estimator.weights[0]
+        return seen
+
+    def shape(self) -> Counts | Curves:
+        return self.estimator.shape()
+
+    def parameters(self) -> tuple[Parameter, ...]:
+        with np.errstate(over="ignore"):
+            found = self.estimator.parameters()
+        return tuple(replace(each, values=np.where(self.seen > 0, each.values, np.nan)) for each in found)
+
+    def working(self, of_class: int, *values: float) -> Working | None:
+        if math.isnan(coded := self.coding.one(values[0])):
+            return None
+        with np.errstate(over="ignore"):
+            working = self.estimator.working(of_class, coded)
+        if self.weight and math.isclose(self.evidence(np.array(values))[of_class, 0], LOG_FLOOR):
+            return replace(working, note="the least that counts")
+        if self.seen[of_class] or self.estimator.options.weka_rounding:
+            return working
+        return Working(note="the class has no values, so it goes by the others")
+
+    def taken_as(self, attribute: Attribute, value: float) -> str:
+        return self.coding.words(attribute, value)
+
+    def as_learned(self, tally: Tally) -> Tally:
+        return self.coding.fill(tally)

@@ -1,0 +1,75 @@
+"""Smoothed counts of labels or bins."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from nbgui.core.arrays import Bools, Floats, ratio
+from nbgui.core.bayes.coding import Coding
+from nbgui.core.bayes.description import Counts, Working
+from nbgui.core.bayes.estimator import Estimator
+from nbgui.core.bayes.family import Family
+from nbgui.core.bayes.options import CutRule, ModelOptions
+from nbgui.core.bayes.tally import Tally
+from nbgui.core.formatting import amount, number
+
+
+@dataclass(frozen=True, eq=False)
+class Nominal(Estimator):
+    coding: Coding
+    # [fit, class, label], before smoothing. Folds can have different numbers of bins; it has the most.
+    counts: Floats
+
+    @classmethod
+    def blank(cls, options: ModelOptions, coding: Coding, tally: Tally) -> Self:
+        zeros = np.zeros_like(tally.missing_weights)
+        return cls(options, zeros, coding, zeros[:, :, None])
+
+    def learn(self, tally: Tally) -> Self:
+        counts = self.counts + self.coding.count(tally)
+        return replace(self, weights=counts.sum(axis=2), counts=counts)
+
+    def forget(self) -> Self:
+        return replace(self, weights=self.weights * 0, counts=self.counts * 0)
+
+    def log_likelihood(self, values: Floats, floor: Floats) -> Floats:
+        counts = np.take_along_axis(self.counts, values.astype(np.intp)[:, None, :], axis=2)
+        with np.errstate(divide="ignore"):
+            return np.log(self._probabilities(counts))
+
+    def stand_in(self, evidence: Floats, known: Bools, priors: Floats) -> Floats:
+        if self.coding.cuts is not None or not self.options.smoothing:
+            return super().stand_in(evidence, known, priors)
+        # Smoothing spreads such a class evenly over the labels. That stands, but never beyond the others.
+        others = known | ~known.any(axis=1, keepdims=True)
+        lowest = evidence.min(axis=1, keepdims=True, where=others, initial=np.inf)
+        return np.clip(evidence, lowest, evidence.max(axis=1, keepdims=True, where=others, initial=-np.inf))
+
+    def shape(self) -> Counts:
+        counts, cuts = self.counts[0], None if self.coding.cuts is None else self.coding.cuts[0]
+        return Counts(counts, counts + self.options.smoothing, self._probabilities(self.counts)[0], cuts)
+
+    def working(self, of_class: int, value: float) -> Working:
+        above, below = amount(self.counts[0, of_class, int(value)]), amount(self.weights[0, of_class])
+        if smoothing := self.options.smoothing:
+            above += f"+{number(smoothing)}"
+            below += f"+{number(smoothing * self.counts.shape[2])}"
+        return Working(above=above, below=below)
+
+    def _probabilities(self, counts: Floats) -> Floats:
+        cuts, smoothing = self.coding.cuts, self.options.smoothing
+        sizes = self.coding.label_count if cuts is None else np.isfinite(cuts).sum(1, keepdims=True) + 1
+        return ratio(counts + smoothing, (self.weights + smoothing * sizes)[:, :, None], otherwise=0.0)
+
+
+LABELS = Family("labels", "Counts", "how often each label occurs", Nominal, ("smoothing",))
+DISCRETIZE = Family(
+    "discretize",
+    "Discretize",
+    "ranges, which are counted",
+    Nominal,
+    ("smoothing",),
+    CutRule(),
+    glossary="discretize",
+)

@@ -1,0 +1,77 @@
+"""A term: what one attribute, or several together, add to each class's score."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+
+from nbgui.core.arrays import BATCH_SIZE, Floats
+from nbgui.core.bayes.counting import Folds
+from nbgui.core.bayes.description import Counts, Curves, Parameter, Working
+from nbgui.core.bayes.tally import Tally
+from nbgui.core.data.dataset import Attribute
+
+# The indices of a term's attributes.
+Columns = tuple[int, ...]
+
+
+class Term(ABC):
+    """Methods take one array, value or attribute for each column. Labels are their codes; NaN is unknown."""
+
+    weight: float
+
+    @abstractmethod
+    def log_likelihood(self, *values: Floats) -> Floats:
+        """[class, value]"""
+
+    @abstractmethod
+    def evidence(self, *values: Floats) -> Floats:
+        """[class, value]: the log likelihood as it enters a prediction, with the term's weight."""
+
+    def evidence_of_rows(self, attributes: Sequence[Attribute]) -> Floats:
+        """[class, row], worked out once for each distinct value."""
+        (ranking,) = (attribute.ranking for attribute in attributes)
+        values = np.append(ranking.values, np.nan)
+        pieces = np.array_split(values, len(values) * len(self.seen) // BATCH_SIZE + 1)
+        return np.hstack([self.evidence(piece) for piece in pieces]).take(ranking.codes, axis=1)
+
+    @abstractmethod
+    def learn(self, attributes: Sequence[Attribute], rows: Folds) -> Self:
+        """With further rows taken in. Its scale, cuts, fill values and weight stay as they are."""
+
+    @abstractmethod
+    def forget(self) -> Self:
+        """With no rows, and ready to `learn`."""
+
+    # What it says about itself
+
+    @property
+    @abstractmethod
+    def title(self) -> str:
+        """Its estimator, in a word or two."""
+
+    @property
+    @abstractmethod
+    def seen(self) -> Floats:
+        """[class]: the weight of the rows that had a value."""
+
+    @abstractmethod
+    def shape(self) -> Counts | Curves | None:
+        """None where it has several columns."""
+
+    @abstractmethod
+    def parameters(self) -> tuple[Parameter, ...]:
+        """What it has learned, apart from its counts."""
+
+    @abstractmethod
+    def working(self, of_class: int, *values: float) -> Working | None:
+        """How the likelihood comes about, without the result. None where the values are skipped."""
+
+    def taken_as(self, attribute: Attribute, value: float) -> str:
+        """Words for the bin or stand-in that takes a value's place, if any does."""
+        return ""
+
+    def as_learned(self, tally: Tally) -> Tally:
+        """Its column's rows with any stand-ins filled in."""
+        return tally
