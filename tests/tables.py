@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.bundled import sample_path
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.io.read import read_file
@@ -15,8 +15,8 @@ def sample(name):
     return read_file(sample_path(name)).dataset
 
 
-def task_of(dataset):
-    return Task(dataset, len(dataset.attributes) - 1)
+def training_of(dataset):
+    return TrainingData(dataset, len(dataset.attributes) - 1)
 
 
 def table(classes, weights=None, **columns):

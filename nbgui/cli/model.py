@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from nbgui.cli.reading import add_read_arguments, notify, read_options
 from nbgui.core.bayes.options import ModelOptions, Prior
 from nbgui.core.bayes.registry import FAMILIES
-from nbgui.core.bayes.task import NeedsCategories
+from nbgui.core.bayes.training_data import NeedsCategories
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.errors import UserError
 from nbgui.core.evaluation.plan import Method, Plan
@@ -118,11 +118,10 @@ def _column(table: Dataset, given: str) -> int:
 
 def _check(prepared: Prepared) -> None:
     try:
-        prepared.task.check()
+        prepared.training.check()
     except NeedsCategories as error:
-        hint = (
-            f"Use --class or, for a CSV or Excel file, --type '{prepared.task.class_attribute.name}=nominal'."
-        )
+        name = prepared.training.class_attribute.name
+        hint = f"Use --class or, for a CSV or Excel file, --type '{name}=nominal'."
         raise UserError(f"{error} {hint}") from error
 
 

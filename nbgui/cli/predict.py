@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> None:
     notify(
         [
             Notice(answers),
-            *setup.prepared.task.notices(),
+            *setup.prepared.training.notices(),
             *(notice.about(args.new.name) for notice in notices),
         ]
     )

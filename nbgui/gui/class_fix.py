@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from nbgui.core.bayes.options import MAX_BINS, CutMethod, CutRule
-from nbgui.core.bayes.task import NeedsCategories
+from nbgui.core.bayes.training_data import NeedsCategories
 from nbgui.core.data.dataset import Kind
 from nbgui.core.errors import UserError
 from nbgui.core.steps.base import Step
@@ -45,18 +45,18 @@ def remedies(error: UserError, workspace: Workspace, parent: QWidget) -> Actions
 def offer_categories(workspace: Workspace, parent: QWidget) -> None:
     """Ask how, without blocking. Text can go only one way, and is changed at once."""
     assert workspace.prepared is not None
-    task = workspace.prepared.task
-    if task.class_attribute.kind is Kind.TEXT:
-        add_step(workspace, ChangeType((task.target,), Kind.NOMINAL))
-    elif task.class_attribute.kind in _WAYS:
+    training = workspace.prepared.training
+    if training.class_attribute.kind is Kind.TEXT:
+        add_step(workspace, ChangeType((training.target,), Kind.NOMINAL))
+    elif training.class_attribute.kind in _WAYS:
         CategoriesDialog(workspace, parent).open()
 
 
 class CategoriesDialog(StepDialog):
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         assert workspace.prepared is not None
-        self._target = workspace.prepared.task.target
-        attribute = workspace.prepared.task.class_attribute
+        self._target = workspace.prepared.training.target
+        attribute = workspace.prepared.training.class_attribute
         explanation = "Naive Bayes predicts categories. Choose how to make them."
         super().__init__(workspace, parent, f"Turn {attribute.name} into categories", explanation)
         self._ways = list(_WAYS[attribute.kind])

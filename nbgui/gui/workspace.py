@@ -178,11 +178,11 @@ class Workspace(QObject):
 
     def _show(self, prepared: Prepared) -> None:
         assert self.prepared is not None
-        old, self.prepared = self.prepared.task, prepared
+        old, self.prepared = self.prepared.training, prepared
         if prepared in self._recent:
             self._recent.remove(prepared)
         self._recent.append(prepared)
-        if (old.target, old.class_labels) != (prepared.task.target, prepared.task.class_labels):
+        if (old.target, old.class_labels) != (prepared.training.target, prepared.training.class_labels):
             self.focus.singled_class = None
         self.data_changed.emit()
 

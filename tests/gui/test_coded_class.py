@@ -23,7 +23,7 @@ def test_codes_become_categories_in_one_change(workspace, tmp_path):
     open_rows(workspace, tmp_path)
     workspace.set_target(0)
     settle(workspace)
-    assert workspace.prepared.task.class_labels == ("0", "1")
+    assert workspace.prepared.training.class_labels == ("0", "1")
     workspace.history.undo()
     settle(workspace)
     assert (workspace.recipe.target, workspace.prepared.table.attributes[0].kind) == (3, Kind.NUMERIC)

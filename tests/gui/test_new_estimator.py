@@ -34,11 +34,11 @@ def with_tents(monkeypatch, show_view, workspace):
 
 def test_it_is_cross_validated(with_tents):
     result = with_tents.outcome
-    task, made = result.task, result.predictions
-    numbers = np.column_stack([attribute.values for attribute in task.table.attributes[:4]])
+    training, made = result.training, result.predictions
+    numbers = np.column_stack([attribute.values for attribute in training.table.attributes[:4]])
     tested = made.rows[made.folds == 3]
     others = np.setdiff1d(np.arange(150), tested)
-    poles = np.array([numbers[others][task.classes[others] == c].mean(axis=0) for c in range(3)])
+    poles = np.array([numbers[others][training.classes[others] == c].mean(axis=0) for c in range(3)])
     odds = np.exp(-np.abs(numbers[tested] - poles[:, None]).sum(axis=2) / WIDTH)
     np.testing.assert_allclose(made.probabilities[:, made.folds == 3], odds / odds.sum(axis=0))
     assert with_tents.name.startswith("Tent")

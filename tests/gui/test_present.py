@@ -16,7 +16,7 @@ from nbgui.gui.present.hundred import Hundred
 from nbgui.gui.widgets.class_sizes import ClassSizes
 from nbgui.gui.widgets.confusion import ConfusionMatrix
 from tests.driving import click, find_button, open_dataset, open_sample, press, settle, shown, texts_on_screen
-from tests.tables import table, task_of
+from tests.tables import table, training_of
 
 
 @pytest.fixture
@@ -237,7 +237,7 @@ def test_awkward_data_fills_every_slide_within_the_screen(start, data):
 
 
 def test_classes_without_room_are_counted_together(qapp):
-    sizes = ClassSizes(task_of(table([f"c{row % 100}" for row in range(300)] + ["c42"])))
+    sizes = ClassSizes(training_of(table([f"c{row % 100}" for row in range(300)] + ["c42"])))
     sizes.resize(800, 300)
     first, *_, rest = lines = sizes.lines()
     assert (first.name, first.weight) == ("c42", 4)

@@ -153,7 +153,7 @@ def test_pasting_a_table(window):
     assert "no table" in window.messages.text
     QApplication.clipboard().setText("x\tR&D\n1\t<=50K\n2\t>50K\n3\t>50K\n")
     do(window, press, window, "Ctrl+V")
-    assert window.workspace.prepared.task.class_labels == ("<=50K", ">50K")
+    assert window.workspace.prepared.training.class_labels == ("<=50K", ">50K")
     assert window.isWindowModified()
 
 

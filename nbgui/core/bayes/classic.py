@@ -11,7 +11,7 @@ from nbgui.core.bayes.counting import Folds, RowCounter
 from nbgui.core.bayes.options import TUNABLE, ModelOptions
 from nbgui.core.bayes.registry import by_family, family_of
 from nbgui.core.bayes.tally import Tally
-from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.caches import Recent
 from nbgui.core.work import Progress, stage
 
@@ -20,25 +20,25 @@ KEPT_TALLIES = 2
 
 
 class ClassicTerms:
-    """A task's terms, each fitted once however often the sliders move. Any thread may ask."""
+    """The training data's terms, each fitted once however often the sliders move. Any thread may ask."""
 
-    def __init__(self, task: Task) -> None:
-        self._task = task
+    def __init__(self, training: TrainingData) -> None:
+        self._training = training
         self._rows: Recent[bool, Folds] = Recent(2)
         self._tallies: Recent[tuple[int, bool], Tally] = Recent(KEPT_TALLIES)
         self._terms: dict[tuple[int, ModelOptions], AttributeTerm] = {}
 
     def tally(self, index: int, as_weka: bool) -> Tally:
-        rows = self._rows.make(as_weka, lambda: Folds.whole(self._task, as_weka))
-        attribute = self._task.table.attributes[index]
+        rows = self._rows.make(as_weka, lambda: Folds.whole(self._training, as_weka))
+        attribute = self._training.table.attributes[index]
         return self._tallies.make((index, as_weka), lambda: RowCounter(attribute.ranking, rows).tally())
 
     def term(self, index: int, options: ModelOptions) -> AttributeTerm:
-        family = family_of(self._task, options, index)
+        family = family_of(self._training, options, index)
         heeded = family.heeded(options)
         key = index, replace(heeded, **TUNABLE)
         if (term := self._terms.get(key)) is None:
-            term = family.fit(self._task, heeded, index, self.tally(index, options.weka_rounding))
+            term = family.fit(self._training, heeded, index, self.tally(index, options.weka_rounding))
         elif term.estimator.options != heeded:
             term = term.tuned(heeded)
         self._terms[key] = term
@@ -46,12 +46,12 @@ class ClassicTerms:
 
 
 def held_out_evidence(
-    task: Task, options: ModelOptions, folds: Folds, progress: Progress
+    training: TrainingData, options: ModelOptions, folds: Folds, progress: Progress
 ) -> Iterator[Floats]:
     """Arrays [fold, class, held-out row] that add up to all the evidence."""
-    families = by_family(task, options)
-    ends = np.cumsum([0, *map(len, families.values())]) / max(len(task.predictors), 1)
+    families = by_family(training, options)
+    ends = np.cumsum([0, *map(len, families.values())]) / max(len(training.predictors), 1)
     for at, (family, indices) in enumerate(families.items()):
         yield from family.held_out_evidence(
-            task, options, indices, folds, stage(progress, *ends[at : at + 2])
+            training, options, indices, folds, stage(progress, *ends[at : at + 2])
         )

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from nbgui.core.arrays import Floats, Ints
 from nbgui.core.bayes.tally import Cells, Tally
-from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.ranking import Ranking
 
 
@@ -25,21 +25,21 @@ class Folds:
     held_out: int
 
     @classmethod
-    def whole(cls, task: Task, as_weka: bool = False) -> Self:
+    def whole(cls, training: TrainingData, as_weka: bool = False) -> Self:
         """One fit, on all rows."""
-        classes = _counted_classes(task, as_weka)
-        return cls(None, classes, task.table.weights, len(task.class_labels), 1, 0)
+        classes = _counted_classes(training, as_weka)
+        return cls(None, classes, training.table.weights, len(training.class_labels), 1, 0)
 
     @classmethod
-    def holding_out(cls, task: Task, tests: Ints, as_weka: bool) -> Self:
+    def holding_out(cls, training: TrainingData, tests: Ints, as_weka: bool) -> Self:
         """One fit for each line of `tests`: row indices padded with -1, no row twice."""
-        table = task.table
+        table = training.table
         never_tested = np.ones(table.row_count + 1, dtype=bool)
         never_tested[tests] = False
         order = np.concatenate([tests.ravel(), np.flatnonzero(never_tested[:-1])])
-        classes = np.where(order < 0, -1, _counted_classes(task, as_weka).take(order))
+        classes = np.where(order < 0, -1, _counted_classes(training, as_weka).take(order))
         weights = None if table.weights is None else table.weights.take(order)
-        return cls(order, classes, weights, len(task.class_labels), *tests.shape)
+        return cls(order, classes, weights, len(training.class_labels), *tests.shape)
 
     @cached_property
     def classless(self) -> Ints:
@@ -76,10 +76,10 @@ class Folds:
         return weights
 
 
-def _counted_classes(task: Task, as_weka: bool) -> Ints:
+def _counted_classes(training: TrainingData, as_weka: bool) -> Ints:
     """A row of weight 0 is no row. Weka lets it have a say in precisions and cuts."""
-    weights = task.table.weights
-    return task.classes if as_weka or weights is None else np.where(weights > 0, task.classes, -1)
+    weights = training.table.weights
+    return training.classes if as_weka or weights is None else np.where(weights > 0, training.classes, -1)
 
 
 class RowCounter:

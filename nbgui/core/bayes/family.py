@@ -12,7 +12,7 @@ from nbgui.core.bayes.counting import Folds, RowCounter
 from nbgui.core.bayes.estimator import Estimator
 from nbgui.core.bayes.options import CutRule, ModelOptions
 from nbgui.core.bayes.tally import Tally
-from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.work import Progress, spread
 
 
@@ -32,8 +32,8 @@ class Family:
         own = {name: getattr(options, name) for name in ("prior", "weka_rounding", *self.settings)}
         return ModelOptions(self.key, **own)
 
-    def fit(self, task: Task, options: ModelOptions, index: int, tally: Tally) -> AttributeTerm:
-        attribute, treatment = task.table.attributes[index], task.treatment(index)
+    def fit(self, training: TrainingData, options: ModelOptions, index: int, tally: Tally) -> AttributeTerm:
+        attribute, treatment = training.table.attributes[index], training.treatment(index)
         if self.cut and not treatment.cut:
             treatment = replace(treatment, cut=self.cut)
         coding, tally = Coding.fit(attribute, treatment, tally)
@@ -41,13 +41,18 @@ class Family:
         return AttributeTerm(self.title, attribute.weight, coding, estimator, tally.class_weights)
 
     def held_out_evidence(
-        self, task: Task, options: ModelOptions, indices: Sequence[int], folds: Folds, progress: Progress
+        self,
+        training: TrainingData,
+        options: ModelOptions,
+        indices: Sequence[int],
+        folds: Folds,
+        progress: Progress,
     ) -> Iterator[Floats]:
         """Arrays [fold, class, held-out row] that add up to the evidence of these attributes."""
         share_done = 0.0
 
         def weigh(index: int) -> Floats:
-            return self._one_attribute(task, options, index, folds, lambda _: progress(share_done))
+            return self._one_attribute(training, options, index, folds, lambda _: progress(share_done))
 
         size = folds.fit_count * folds.class_count * folds.held_out
         for done, evidence in enumerate(spread(weigh, indices, size, progress), start=1):
@@ -55,19 +60,19 @@ class Family:
             share_done = done / len(indices)
 
     def _one_attribute(
-        self, task: Task, options: ModelOptions, index: int, folds: Folds, progress: Progress
+        self, training: TrainingData, options: ModelOptions, index: int, folds: Folds, progress: Progress
     ) -> Floats:
-        ranking = task.table.attributes[index].ranking
+        ranking = training.table.attributes[index].ranking
         counter = RowCounter(ranking, folds)
         values = np.append(ranking.values, np.nan)
         evidence = np.empty((folds.fit_count, folds.class_count, folds.held_out))
         # Bins and kernel boxes take up to about a hundred numbers a class, and labels one each.
-        per_class = len(values) if task.table.attributes[index].labels else min(len(values), 100)
+        per_class = len(values) if training.table.attributes[index].labels else min(len(values), 100)
         batch = max(1, BATCH_SIZE // max(len(counter.cells.keys), folds.class_count * per_class))
         for first in range(0, folds.fit_count, batch):
             progress(first / folds.fit_count)
             fits = range(first, min(first + batch, folds.fit_count))
-            term = self.fit(task, options, index, counter.tally(fits))
+            term = self.fit(training, options, index, counter.tally(fits))
             codes = folds.held(counter.codes, fits)
             if len(values) < folds.held_out:
                 per_value = term.evidence_of_fits(values[None].repeat(len(fits), axis=0))

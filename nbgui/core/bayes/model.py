@@ -11,20 +11,20 @@ from nbgui.core.bayes.counting import Folds
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.prior import log_priors
 from nbgui.core.bayes.scoring import add_up, posterior
-from nbgui.core.bayes.task import Task, check_prediction_size
 from nbgui.core.bayes.term import Columns, Term
+from nbgui.core.bayes.training_data import TrainingData, check_prediction_size
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.work import Progress, silent, spread
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """Takes any table whose attributes stand where the task's do, with the same labels.
+    """Takes any table whose attributes stand where the training data's do, with the same labels.
 
     A term may be fitted only when it is first asked for, so keep that off the window's thread.
     """
 
-    task: Task
+    training: TrainingData
     options: ModelOptions
     class_weights: Floats
     terms: Mapping[Columns, Term]
@@ -43,7 +43,7 @@ class Model:
         return self.terms[index,]
 
     def all_terms(self, progress: Progress = silent) -> dict[Columns, Term]:
-        keys, rows = list(self.terms), self.task.table.row_count
+        keys, rows = list(self.terms), self.training.table.row_count
         return dict(zip(keys, spread(self.terms.__getitem__, keys, rows, progress), strict=True))
 
     def scores(self, values: Mapping[int, Floats]) -> Floats:
@@ -72,9 +72,9 @@ class Model:
         return posterior(add_up(self.log_priors[:, None], evidence, shape))
 
     def update(self, rows: Ints, progress: Progress = silent) -> Self:
-        """With these rows of its task taken in. Scales, cuts, fill values and weights stay as they are."""
-        attributes, keys = self.task.table.attributes, list(self.terms)
-        counted = Folds.whole(self.task.narrowed(()).take(rows), self.options.weka_rounding)
+        """With these training rows taken in. Scales, cuts, fill values and weights stay as they are."""
+        attributes, keys = self.training.table.attributes, list(self.terms)
+        counted = Folds.whole(self.training.narrowed(()).take(rows), self.options.weka_rounding)
 
         def learn(columns: Columns) -> Term:
             return self.terms[columns].learn([attributes[index].take(rows) for index in columns], counted)

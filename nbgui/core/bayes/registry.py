@@ -5,7 +5,7 @@ from nbgui.core.bayes.estimators.nominal import DISCRETIZE, LABELS
 from nbgui.core.bayes.estimators.normal import NORMAL
 from nbgui.core.bayes.family import Family
 from nbgui.core.bayes.options import ModelOptions
-from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import quoted
 
@@ -19,17 +19,17 @@ def family_named(key: str) -> Family:
     return FAMILIES[key]
 
 
-def family_of(task: Task, options: ModelOptions, index: int) -> Family:
-    if task.is_numeric(index):
+def family_of(training: TrainingData, options: ModelOptions, index: int) -> Family:
+    if training.is_numeric(index):
         return family_named(options.estimator_for(index))
-    return DISCRETIZE if task.treatment(index).cut else LABELS
+    return DISCRETIZE if training.treatment(index).cut else LABELS
 
 
-def by_family(task: Task, options: ModelOptions) -> dict[Family, list[int]]:
+def by_family(training: TrainingData, options: ModelOptions) -> dict[Family, list[int]]:
     """The predictors that each family in use takes."""
     found: dict[Family, list[int]] = {}
-    for index in task.predictors:
-        found.setdefault(family_of(task, options, index), []).append(index)
+    for index in training.predictors:
+        found.setdefault(family_of(training, options, index), []).append(index)
     return found
 
 

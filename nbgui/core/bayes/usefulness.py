@@ -10,7 +10,7 @@ from nbgui.core.arrays import Floats, ratio
 from nbgui.core.bayes.counting import Folds, RowCounter
 from nbgui.core.bayes.cuts import find_cuts
 from nbgui.core.bayes.options import CutRule
-from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.work import Progress, silent, spread
 
@@ -18,23 +18,23 @@ from nbgui.core.work import Progress, silent, spread
 _known: WeakKeyDictionary[Attribute, WeakKeyDictionary[Attribute, float]] = WeakKeyDictionary()
 
 
-def usefulness(task: Task, progress: Progress = silent) -> Floats:
+def usefulness(training: TrainingData, progress: Progress = silent) -> Floats:
     """Every attribute's information gain in bits, as Weka ranks them. NaN for the class, text and dates."""
-    folds = Folds.whole(task)
-    known = _known.setdefault(task.class_attribute, WeakKeyDictionary())
+    folds = Folds.whole(training)
+    known = _known.setdefault(training.class_attribute, WeakKeyDictionary())
 
     def gain(attribute: Attribute) -> float:
-        if attribute is task.class_attribute or attribute.kind not in (Kind.NUMERIC, Kind.NOMINAL):
+        if attribute is training.class_attribute or attribute.kind not in (Kind.NUMERIC, Kind.NOMINAL):
             return math.nan
         if attribute not in known:
             known[attribute] = _information_gain(attribute, folds)
         return known[attribute]
 
-    return np.array(list(spread(gain, task.table.attributes, task.table.row_count, progress)))
+    return np.array(list(spread(gain, training.table.attributes, training.table.row_count, progress)))
 
 
-def most_useful_first(task: Task, gains: Floats) -> list[int]:
-    return sorted(task.predictors, key=lambda index: -gains[index])
+def most_useful_first(training: TrainingData, gains: Floats) -> list[int]:
+    return sorted(training.predictors, key=lambda index: -gains[index])
 
 
 def entropy(weights: Floats) -> float:

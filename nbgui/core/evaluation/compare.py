@@ -8,7 +8,7 @@ import numpy as np
 from nbgui.core.arrays import Floats, ratio
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.registry import FAMILIES
-from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.evaluation.evaluate import predict_by_plan
 from nbgui.core.evaluation.intervals import commonest_class
 from nbgui.core.evaluation.plan import Method, Plan
@@ -63,14 +63,14 @@ def corrected_t_test(differences: Floats, test_to_training: float) -> float:
     return float(2 * stdtr(runs - 1, -abs(differences.mean()) / error)) if error else 0.0
 
 
-def comparison_plan(task: Task, asked: Plan) -> tuple[Plan, tuple[Notice, ...]]:
+def comparison_plan(training: TrainingData, asked: Plan) -> tuple[Plan, tuple[Notice, ...]]:
     """A repeated cross-validation that suits the data, and notices of how it had to give way."""
-    rows, notices = task.table.row_count, []
+    rows, notices = training.table.row_count, []
     folds = min(asked.folds, rows)
     if folds < asked.folds:
         notices.append(f"There are only {rows:,} rows, so it used {folds:,} folds.")
     repeats = asked.repeats if asked.rounds > 1 else REPEATS
-    work = rows * max(len(task.predictors), 1) * len(task.class_labels) * folds
+    work = rows * max(len(training.predictors), 1) * len(training.class_labels) * folds
     if folds == rows:
         repeats = 1  # Every shuffle gives the same folds.
     elif asked.rounds == 1 and work * REPEATS > WORK_BUDGET:
@@ -82,16 +82,18 @@ def comparison_plan(task: Task, asked: Plan) -> tuple[Plan, tuple[Notice, ...]]:
     return plan, tuple(map(Notice, notices))
 
 
-def compare(task: Task, options: ModelOptions, plan: Plan, progress: Progress = silent) -> Comparison:
+def compare(
+    training: TrainingData, options: ModelOptions, plan: Plan, progress: Progress = silent
+) -> Comparison:
     """`plan` is a cross-validation."""
-    task.check()
+    training.check()
     # Where no attribute needs an estimator for numbers, one stands for all.
-    keys = list(FAMILIES) if task.has_numbers else [options.numeric]
+    keys = list(FAMILIES) if training.has_numbers else [options.numeric]
     setups = tuple(replace(options, numeric=key, overrides=()) for key in keys)
     right = []
     for done, setup in enumerate(setups):
         part = stage(progress, done / len(setups), (done + 1) / len(setups))
-        found = predict_by_plan(task, setup, plan, task.table, part)
+        found = predict_by_plan(training, setup, plan, training.table, part)
         right.append(found.by_fold(found.weights * (found.predicted == found.actual)))
     right.append(found.by_fold(found.weights * (found.actual == commonest_class(found))))
     tested = [found.by_fold(found.weights)] * len(right)

@@ -4,28 +4,30 @@ from collections.abc import Sequence
 
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.registry import family_of
-from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.formatting import listed, quoted
 from nbgui.core.notice import Notice
 from nbgui.core.steps.checks import giveaways, swallowing
 from nbgui.core.work import Progress, silent, stage
 
 
-def doubts(task: Task, models: Sequence[ModelOptions], progress: Progress = silent) -> tuple[Notice, ...]:
+def doubts(
+    training: TrainingData, models: Sequence[ModelOptions], progress: Progress = silent
+) -> tuple[Notice, ...]:
     """`models` are those that the run tests."""
-    attributes = task.table.attributes
-    used = [index for index in task.predictors if attributes[index].weight > 0]
+    attributes = training.table.attributes
+    used = [index for index in training.predictors if attributes[index].weight > 0]
 
     def said(indices: list[int], of_one: str, of_several: str) -> str:
         names = listed([quoted(attributes[index].name) for index in indices])
         return f"{names} {of_several if indices[1:] else of_one}"
 
-    rounded = [index for index in used if any(_is_rounded(task, model, index) for model in models)]
-    swallowed = swallowing.swallowed(task, rounded, stage(progress, 0, 0.5))
+    rounded = [index for index in used if any(_is_rounded(training, model, index) for model in models)]
+    swallowed = swallowing.swallowed(training, rounded, stage(progress, 0, 0.5))
     # What no model gets to see cannot flatter the figure.
-    unseen = {index for index in swallowed if all(_is_rounded(task, model, index) for model in models)}
+    unseen = {index for index in swallowed if all(_is_rounded(training, model, index) for model in models)}
     notices = []
-    if found := giveaways.giveaways(task, [i for i in used if i not in unseen], stage(progress, 0.5, 1)):
+    if found := giveaways.giveaways(training, [i for i in used if i not in unseen], stage(progress, 0.5, 1)):
         advice = f"If not, leave {'them' if found[1:] else 'it'} out and test again."
         notices.append(Notice(said(found, giveaways.OF_ONE, giveaways.OF_SEVERAL), advice, grave=True))
     if swallowed:
@@ -35,7 +37,7 @@ def doubts(task: Task, models: Sequence[ModelOptions], progress: Progress = sile
     return tuple(notices)
 
 
-def _is_rounded(task: Task, options: ModelOptions, index: int) -> bool:
+def _is_rounded(training: TrainingData, options: ModelOptions, index: int) -> bool:
     """Whether the model rounds this attribute to its precision."""
-    family = family_of(task, options, index)
+    family = family_of(training, options, index)
     return family.rounds and (options.round_to_precision or "round_to_precision" not in family.settings)

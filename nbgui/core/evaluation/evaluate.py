@@ -7,8 +7,8 @@ import numpy as np
 from nbgui.core.arrays import Floats, Ints
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.options import ModelOptions
-from nbgui.core.bayes.task import Task, check_prediction_size
-from nbgui.core.bayes.training import predict_held_out, train
+from nbgui.core.bayes.trainer import predict_held_out, train
+from nbgui.core.bayes.training_data import TrainingData, check_prediction_size
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.errors import UserError
 from nbgui.core.evaluation.metrics import Metrics, measure
@@ -20,62 +20,64 @@ from nbgui.core.work import Progress, silent, stage
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    task: Task
+    training: TrainingData
     options: ModelOptions
     plan: Plan
-    tested: Dataset  # The task's own table, unless a test file was used.
+    tested: Dataset  # The training data's own table, unless a test file was used.
     predictions: Predictions
     metrics: Metrics
 
     def model_of_fold(self, fold: int, progress: Progress = silent) -> Model:
         """The model that made a fold's predictions, trained again."""
-        task = self.task
+        training = self.training
         if self.plan.method in (Method.CROSS_VALIDATION, Method.SPLIT):
-            training = np.ones(task.table.row_count, dtype=bool)
-            training[self.predictions.rows[self.predictions.folds == fold]] = False
-            task = task.take(np.flatnonzero(training))
-        return train(task, self.options, progress)
+            kept = np.ones(training.table.row_count, dtype=bool)
+            kept[self.predictions.rows[self.predictions.folds == fold]] = False
+            training = training.take(np.flatnonzero(kept))
+        return train(training, self.options, progress)
 
 
 def evaluate(
-    task: Task,
+    training: TrainingData,
     options: ModelOptions,
     plan: Plan,
     progress: Progress = silent,
     test_table: Dataset | None = None,
 ) -> Result:
-    """`test_table` has the task's attributes and labels, in the same places."""
-    task.check()
-    tested = task.table
+    """`test_table` has the training data's attributes and labels, in the same places."""
+    training.check()
+    tested = training.table
     if plan.method is Method.TEST_FILE:
         if test_table is None:
             raise UserError("Choose a test file first.")
         if test_table.row_count == 0:
             raise UserError("The test file has no rows.")
         tested = test_table
-    predictions = predict_by_plan(task, options, plan, tested, stage(progress, 0, 0.9))
-    return Result(task, options, plan, tested, predictions, measure(predictions, stage(progress, 0.9, 1)))
+    predictions = predict_by_plan(training, options, plan, tested, stage(progress, 0, 0.9))
+    return Result(training, options, plan, tested, predictions, measure(predictions, stage(progress, 0.9, 1)))
 
 
 def predict_by_plan(
-    task: Task, options: ModelOptions, plan: Plan, tested: Dataset, progress: Progress = silent
+    training: TrainingData, options: ModelOptions, plan: Plan, tested: Dataset, progress: Progress = silent
 ) -> Predictions:
     if plan.method in (Method.TRAINING_SET, Method.TEST_FILE):
-        model = train(task, options, stage(progress, 0, 0.5))
+        model = train(training, options, stage(progress, 0, 0.5))
         probabilities = model.predict(tested, stage(progress, 0.5, 1))
         rows = np.arange(tested.row_count)
-        return collect(tested, task.target, 1, rows, rows * 0, probabilities, model.class_weights[None])
+        return collect(tested, training.target, 1, rows, rows * 0, probabilities, model.class_weights[None])
 
-    check_prediction_size(tested.row_count * plan.rounds, len(task.class_labels))
+    check_prediction_size(tested.row_count * plan.rounds, len(training.class_labels))
     rounds = []
     for repeat in range(plan.rounds):
-        tests = held_out_rows(task.classes, plan, repeat, None if options.weka_rounding else tested.weights)
+        tests = held_out_rows(
+            training.classes, plan, repeat, None if options.weka_rounding else tested.weights
+        )
         part = stage(progress, repeat / plan.rounds, (repeat + 1) / plan.rounds)
         folds = np.arange(len(tests), dtype=np.int32).repeat((tests >= 0).sum(axis=1)) + repeat * len(tests)
-        probabilities, training_weights = predict_held_out(task, options, tests, part)
+        probabilities, training_weights = predict_held_out(training, options, tests, part)
         rounds.append((tests[tests >= 0], folds, probabilities, training_weights.T))
     rows, folds, probabilities, training_weights = (np.hstack(column) for column in zip(*rounds, strict=True))
-    return collect(tested, task.target, plan.rounds, rows, folds, probabilities, training_weights.T)
+    return collect(tested, training.target, plan.rounds, rows, folds, probabilities, training_weights.T)
 
 
 def collect(

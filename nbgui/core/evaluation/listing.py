@@ -44,7 +44,7 @@ class Listing:
 
 
 def listing(setup: Setup, result: Result) -> Listing:
-    predictions, labels = result.predictions, result.task.class_labels
+    predictions, labels = result.predictions, result.training.class_labels
     rows, actual, predicted = predictions.rows, predictions.actual, predictions.predicted
     outcomes = np.where(actual < 0, MISSING_CODE, np.where(actual == predicted, RIGHT, WRONG))
     return Listing(
@@ -60,10 +60,10 @@ def listing(setup: Setup, result: Result) -> Listing:
 
 def _identifiers(setup: Setup, result: Result) -> list[Attribute]:
     """The columns that the model does not use, free text first."""
-    task = result.task
-    columns, used = task.table.attributes, {*task.predictors, task.target}
+    training = result.training
+    columns, used = training.table.attributes, {*training.predictors, training.target}
     if result.plan.method is Method.TEST_FILE and setup.test_file is not None:
-        tables = setup.prepared.original, task.table, setup.test_file.dataset
+        tables = setup.prepared.original, training.table, setup.test_file.dataset
         places = match_columns(*([attribute.name for attribute in table.attributes] for table in tables))
         columns, used = tables[2].attributes, {places[index] for index in used & places.keys()}
     unused = [attribute for index, attribute in enumerate(columns) if index not in used]

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from nbgui.core.bayes.scoring import decide
-from nbgui.core.bayes.training import train
+from nbgui.core.bayes.trainer import train
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.data.labels import label_rows, spoken_labels
 from nbgui.core.errors import UserError
@@ -21,20 +21,23 @@ def predicted_columns(
     setup: Setup, new: Source, progress: Progress = silent
 ) -> tuple[list[Attribute], tuple[Notice, ...]]:
     """The predicted class and each class's probability, under names that the file lacks; and notices."""
-    task = setup.prepared.task
-    task.check()
+    training = setup.prepared.training
+    training.check()
     if new.dataset.row_count == 0:
         raise UserError("The file has no rows to predict.")
     replayed = replay(setup.prepared, new, stage(progress, 0, 0.1), classes=False)
-    model = train(task, setup.options, stage(progress, 0.1, 0.6))
+    model = train(training, setup.options, stage(progress, 0.1, 0.6))
     probabilities = model.predict(replayed.table, stage(progress, 0.6, 1))
     added = [
         Attribute(
-            f"predicted {task.class_attribute.name}", Kind.NOMINAL, decide(probabilities), task.class_labels
+            f"predicted {training.class_attribute.name}",
+            Kind.NOMINAL,
+            decide(probabilities),
+            training.class_labels,
         ),
         *(
             Attribute(f"probability of {label}", Kind.NUMERIC, chances)
-            for label, chances in zip(task.class_labels, probabilities, strict=True)
+            for label, chances in zip(training.class_labels, probabilities, strict=True)
         ),
     ]
     return _named_apart(added, new.dataset), replayed.notices
@@ -47,12 +50,12 @@ def save_predictions(
     from nbgui.core.io.as_written import write_beside
 
     check_not_read(path, setup.source.path, new.path)
-    task = setup.prepared.task
+    training = setup.prepared.training
     added, notices = predicted_columns(setup, new, stage(progress, 0, 0.5))
     places = column_places(setup.prepared, new)
-    modelled = {places[index] for index in task.predictors if index in places}
+    modelled = {places[index] for index in training.predictors if index in places}
     losses = write_beside(new, added, modelled, path, stage(progress, 0.5, 1))
-    return answer_counts(replace(added[0], name=task.class_attribute.name)), (*notices, *losses)
+    return answer_counts(replace(added[0], name=training.class_attribute.name)), (*notices, *losses)
 
 
 def answer_counts(predicted: Attribute) -> str:

@@ -50,32 +50,32 @@ class Run:
 
 
 def run_test(setup: Setup, progress: Progress = silent) -> Run:
-    task = setup.prepared.task
-    task.check()
-    notices, test_table = task.notices(), None
+    training = setup.prepared.training
+    training.check()
+    notices, test_table = training.notices(), None
     if setup.plan.method is not Method.TEST_FILE:
         setup = replace(setup, test_file=None)
     if setup.test_file is not None:
         replayed = replay(setup.prepared, setup.test_file, stage(progress, 0, 0.1))
         notices += tuple(notice.about("Test file") for notice in replayed.notices)
         test_table, progress = replayed.table, stage(progress, 0.1, 1)
-    result = evaluate(task, setup.options, setup.plan, stage(progress, 0, 0.98), test_table)
-    notices += doubts(task, [setup.options], stage(progress, 0.98, 1))
+    result = evaluate(training, setup.options, setup.plan, stage(progress, 0, 0.98), test_table)
+    notices += doubts(training, [setup.options], stage(progress, 0.98, 1))
     return Run(_name(setup, option_words(setup.options)), setup, result, notices)
 
 
 def run_comparison(setup: Setup, progress: Progress = silent) -> Run:
-    task = setup.prepared.task
-    task.check()
-    plan, notices = comparison_plan(task, setup.plan)
+    training = setup.prepared.training
+    training.check()
+    plan, notices = comparison_plan(training, setup.plan)
     if overrides := setup.options.overrides:
         own = counted(len(overrides), "attribute has its own", "attributes have their own")
         notices += (Notice(f"Each estimator was used for all numbers, although {own}."),)
     setup = replace(setup, options=replace(setup.options, overrides=()), plan=plan, test_file=None)
-    comparison = compare(task, setup.options, plan, stage(progress, 0, 0.99))
-    notices += doubts(task, comparison.setups, stage(progress, 0.99, 1))
+    comparison = compare(training, setup.options, plan, stage(progress, 0, 0.99))
+    notices += doubts(training, comparison.setups, stage(progress, 0.99, 1))
     name = _name(setup, ["Compare all", *option_words(setup.options)[1:]])
-    return Run(name, setup, comparison, task.notices() + notices)
+    return Run(name, setup, comparison, training.notices() + notices)
 
 
 def _name(setup: Setup, words: list[str]) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Attribute, Dataset
 from nbgui.core.work import Progress, silent, spread
 
@@ -56,8 +56,8 @@ def with_value(case: Case, index: int, value: float | None) -> Case:
     return others if value is None else {**others, index: value}
 
 
-def carried_over(case: Case, old: Dataset, new: Task) -> Case:
-    """Those of a case's values that mean the same in another task."""
+def carried_over(case: Case, old: Dataset, new: TrainingData) -> Case:
+    """Those of a case's values that mean the same in other training data."""
     kept = {}
     for index in filter(case.__contains__, new.predictors):
         was, now = old.attributes[index], new.table.attributes[index]
@@ -70,10 +70,12 @@ def carried_over(case: Case, old: Dataset, new: Task) -> Case:
     return kept
 
 
-def typical_case(task: Task, progress: Progress = silent) -> Case:
-    attributes = [task.table.attributes[index] for index in task.predictors]
-    values = spread(typical_value, attributes, task.table.row_count, progress)
-    return {index: value for index, value in zip(task.predictors, values, strict=True) if value is not None}
+def typical_case(training: TrainingData, progress: Progress = silent) -> Case:
+    attributes = [training.table.attributes[index] for index in training.predictors]
+    values = spread(typical_value, attributes, training.table.row_count, progress)
+    return {
+        index: value for index, value in zip(training.predictors, values, strict=True) if value is not None
+    }
 
 
 def typical_value(attribute: Attribute) -> float | None:

@@ -13,7 +13,7 @@ from itertools import combinations
 import numpy as np
 
 from nbgui.core.arrays import Floats, Ints
-from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.work import Progress, silent
 
@@ -27,7 +27,7 @@ _ROWS_A_CELL = 4
 
 @dataclass(frozen=True, eq=False)
 class Dependence:
-    task: Task
+    training: TrainingData
     indices: tuple[int, ...]
     strengths: Floats  # [attribute, attribute], from 0 to 1, in the order of indices; NaN on the diagonal
     rows: int  # how many were looked at
@@ -45,18 +45,18 @@ class Dependence:
         return [pair for pair in self.pairs() if pair[2] >= STRONG]
 
 
-def dependence(task: Task, ordered: Sequence[int], progress: Progress = silent) -> Dependence:
+def dependence(training: TrainingData, ordered: Sequence[int], progress: Progress = silent) -> Dependence:
     """Among the first MOST_ATTRIBUTES of `ordered`, so put the most useful first."""
     indices = tuple(ordered[:MOST_ATTRIBUTES])
-    eligible = training_rows(task)
+    eligible = training_rows(training)
     rows = sampled(eligible, MOST_ROWS)
-    rows = rows[np.argsort(task.classes[rows], kind="stable")]
-    classes = task.classes[rows].astype(np.int64)
-    weights = np.ones(len(rows)) if task.table.weights is None else task.table.weights[rows]
+    rows = rows[np.argsort(training.classes[rows], kind="stable")]
+    classes = training.classes[rows].astype(np.int64)
+    weights = np.ones(len(rows)) if training.table.weights is None else training.table.weights[rows]
     codes = []
     for index in indices:
         progress(0.0)
-        codes.append(_codes(task.table.attributes[index], rows, classes))
+        codes.append(_codes(training.table.attributes[index], rows, classes))
     strengths = np.full((len(indices), len(indices)), np.nan)
     pairs = list(combinations(range(len(indices)), 2))
     for done, (a, b) in enumerate(pairs):
@@ -65,13 +65,15 @@ def dependence(task: Task, ordered: Sequence[int], progress: Progress = silent) 
         strengths[a, b] = strengths[b, a] = _strength(
             codes[a][both], codes[b][both], classes[both], weights[both]
         )
-    return Dependence(task, indices, strengths, len(rows), len(eligible))
+    return Dependence(training, indices, strengths, len(rows), len(eligible))
 
 
-def training_rows(task: Task) -> Ints:
+def training_rows(training: TrainingData) -> Ints:
     """The rows that a model learns from: those with a class and a weight."""
-    weights = task.table.weights
-    return np.flatnonzero(task.classes >= 0 if weights is None else (task.classes >= 0) & (weights > 0))
+    weights = training.table.weights
+    return np.flatnonzero(
+        training.classes >= 0 if weights is None else (training.classes >= 0) & (weights > 0)
+    )
 
 
 def sampled(rows: Ints, most: int) -> Ints:

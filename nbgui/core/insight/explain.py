@@ -103,7 +103,7 @@ def explain(
         changed = {index for index, _ in earlier.case.items() ^ case.items()}
         made = Explanation(model, case, earlier.evidence.copy())
     else:
-        changed, progress = set(model.task.predictors), stage(progress, 0, 0.8)
+        changed, progress = set(model.training.predictors), stage(progress, 0, 0.8)
         made = Explanation(model, case, np.empty((len(model.all_terms(progress)), len(model.class_weights))))
     for at, columns in enumerate(made.terms):
         if not changed.isdisjoint(columns):

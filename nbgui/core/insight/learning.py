@@ -16,8 +16,8 @@ from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.scoring import decide
 from nbgui.core.bayes.tally import Tally
-from nbgui.core.bayes.task import Task
-from nbgui.core.bayes.training import Trainer
+from nbgui.core.bayes.trainer import Trainer
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.insight.case import case_of_row
 from nbgui.core.insight.densities.estimate import Estimate, estimate
 from nbgui.core.insight.densities.layout import Layout
@@ -49,22 +49,22 @@ def pace_length(total: int) -> float:
 class LearningSplit:
     """The rows that count, shuffled and split as a percentage split does it. That is done on first use."""
 
-    task: Task
+    training: TrainingData
     options: ModelOptions
     seed: int
 
     @cached_property
     def rows(self) -> tuple[Ints, Ints]:
         """Those to learn, in that order, and those that are held out."""
-        self.task.check()
-        order = shuffled(self.task.table.row_count, self.seed)
-        order = order.compress(Folds.whole(self.task).classes.take(order) >= 0)
+        self.training.check()
+        order = shuffled(self.training.table.row_count, self.seed)
+        order = order.compress(Folds.whole(self.training).classes.take(order) >= 0)
         size = math.floor(len(order) * TRAINING_SHARE + 0.5)
         return order[:size], order[size:]
 
     @cached_property
     def trainer(self) -> Trainer:
-        return Trainer(self.task.take(self.rows[0]))
+        return Trainer(self.training.take(self.rows[0]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,8 +84,8 @@ class Animation:
         self.split, self.index = split, index
         model = split.trainer.model(split.options, progress).restricted_to([index])
         tally = split.trainer.tally(index, split.options)
-        self.layout = Layout.of(model.task, index, tally)
-        self.end = self._frame(model, model.task.table.row_count, tally)
+        self.layout = Layout.of(model.training, index, tally)
+        self.end = self._frame(model, model.training.table.row_count, tally)
 
     def frame(self, rows: int, earlier: Frame | None = None) -> Frame:
         """After this many rows. It goes on from an `earlier` frame of its own, if that lies before."""
@@ -96,14 +96,14 @@ class Animation:
             start, model = earlier.rows, earlier.model
         if start < rows:
             model = model.update(np.arange(start, rows))
-        seen = Trainer(model.task.narrowed([self.index]).take(np.arange(rows)))
+        seen = Trainer(model.training.narrowed([self.index]).take(np.arange(rows)))
         return self._frame(model, rows, seen.tally(0, model.options))
 
     def _frame(self, model: Model, rows: int, tally: Tally) -> Frame:
         newest = None
         if rows:
-            value = case_of_row(model.task.table, rows - 1, [self.index]).get(self.index, math.nan)
-            newest = value, int(model.task.classes[rows - 1])
+            value = case_of_row(model.training.table, rows - 1, [self.index]).get(self.index, math.nan)
+            newest = value, int(model.training.classes[rows - 1])
         return Frame(rows, model, estimate(model, self.index, tally, self.layout), newest)
 
 
@@ -123,10 +123,10 @@ class LearningCurve:
 
 def learning_curve(split: LearningSplit, progress: Progress = silent) -> LearningCurve:
     """The accuracy of the model of all attributes."""
-    task, (training, held_out) = split.task, split.rows
-    points = _points(len(training), len(task.predictors))
-    most = min(MOST_TESTED, max(100, MOST_SCORES // (len(points) * len(task.class_labels))))
-    tested = task.take(held_out[:most])
+    training, (learned, held_out) = split.training, split.rows
+    points = _points(len(learned), len(training.predictors))
+    most = min(MOST_TESTED, max(100, MOST_SCORES // (len(points) * len(training.class_labels))))
+    tested = training.take(held_out[:most])
     model = split.trainer.model(split.options, stage(progress, 0, 0.1)).forget(stage(progress, 0.1, 0.2))
     answers = []
     for done, (start, end) in enumerate(pairwise([0, *points])):
@@ -139,7 +139,7 @@ def learning_curve(split: LearningSplit, progress: Progress = silent) -> Learnin
         points,
         ratio((np.array(answers) == actual) @ weights, weights.sum()),
         float(ratio((actual == commonest) @ weights, weights.sum())),
-        task.class_labels[commonest],
+        training.class_labels[commonest],
         len(actual),
         len(held_out),
     )

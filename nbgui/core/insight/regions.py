@@ -34,7 +34,7 @@ class Side:
 
     @classmethod
     def of(cls, model: Model, index: int) -> Self:
-        attribute = model.task.table.attributes[index]
+        attribute = model.training.table.attributes[index]
         if not attribute.kind.has_labels:
             low, high = usual_span(attribute)
             jitter = _jitter_of_numbers(attribute)
@@ -117,7 +117,7 @@ def plane(model: Model, first: int, second: int, progress: Progress = silent) ->
     chances = posterior(model.scores({first: across.grid(cells)[None, :], second: up.grid(cells)[:, None]}))
     regions = decide(chances)
     progress(0.6)
-    candidates = training_rows(model.task)
+    candidates = training_rows(model.training)
     eligible = candidates[across.shows(candidates) & up.shows(candidates)]
     rows, random = sampled(eligible, MOST_POINTS), np.random.default_rng(1)
     values = {side.index: side.attribute.values[rows].astype(float) for side in (across, up)}
@@ -131,7 +131,7 @@ def plane(model: Model, first: int, second: int, progress: Progress = silent) ->
         rows,
         across.places(rows, random),
         up.places(rows, random),
-        model.task.classes[rows],
+        model.training.classes[rows],
         decide(posterior(model.scores(values))),
         len(eligible),
         len(candidates) - len(eligible),

@@ -89,7 +89,7 @@ class _Unpacker:
 
     def run(self, stored: manifest.StoredRun) -> Run:
         setup, outcome = self.setup(stored.setup), stored.outcome
-        setup.prepared.task.check()
+        setup.prepared.training.check()
         if isinstance(outcome, manifest.StoredResult):
             return Run(stored.name, setup, self._result(setup, outcome), stored.notices)
         shape = (len(outcome.names), outcome.repeats, -1)
@@ -100,18 +100,18 @@ class _Unpacker:
         )
 
     def _result(self, setup: Setup, stored: manifest.StoredResult) -> Result:
-        task = setup.prepared.task
-        tested = task.table if stored.test_table is None else self._tables[stored.test_table]
-        for ours, theirs in zip(task.table.attributes, tested.attributes, strict=True):
-            matters = ours.usable or ours is task.class_attribute
+        training = setup.prepared.training
+        tested = training.table if stored.test_table is None else self._tables[stored.test_table]
+        for ours, theirs in zip(training.table.attributes, tested.attributes, strict=True):
+            matters = ours.usable or ours is training.class_attribute
             _require(not matters or (ours.kind, ours.labels) == (theirs.kind, theirs.labels))
-        training = self._floats(stored.training_weights).reshape(-1, len(task.class_labels))
-        rows, folds = self._ints(stored.rows, 0, tested.row_count), self._ints(stored.folds, 0, len(training))
+        sizes = self._floats(stored.training_weights).reshape(-1, len(training.class_labels))
+        rows, folds = self._ints(stored.rows, 0, tested.row_count), self._ints(stored.folds, 0, len(sizes))
         _require(0 < len(rows) == len(folds))
-        probabilities = self._floats(stored.probabilities, 1).reshape(len(task.class_labels), len(rows))
-        predictions = collect(tested, task.target, setup.plan.rounds, rows, folds, probabilities, training)
+        probabilities = self._floats(stored.probabilities, 1).reshape(len(training.class_labels), len(rows))
+        predictions = collect(tested, training.target, setup.plan.rounds, rows, folds, probabilities, sizes)
         return Result(
-            task, setup.options, setup.plan, tested, predictions, measure(predictions, self._progress)
+            training, setup.options, setup.plan, tested, predictions, measure(predictions, self._progress)
         )
 
     def _source(self, stored: manifest.StoredSource) -> Source:

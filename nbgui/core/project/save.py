@@ -72,7 +72,7 @@ class _Packer:
             )
         else:
             made = outcome.predictions
-            tested = None if outcome.tested is outcome.task.table else self._table_number(outcome.tested)
+            tested = None if outcome.tested is outcome.training.table else self._table_number(outcome.tested)
             stored = manifest.StoredResult(
                 tested, add(made.rows), add(made.folds), add(made.probabilities), add(made.training_weights)
             )

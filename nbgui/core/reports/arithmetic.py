@@ -45,7 +45,9 @@ class Arithmetic:
         """Such as "outlook = sunny", with the bin or the stand-in that the model uses."""
         model, columns = self.explanation.model, self.explanation.terms[line]
         values = zip(columns, self.explanation.values(columns), strict=True)
-        taken = [model.terms[columns].taken_as(model.task.table.attributes[i], value) for i, value in values]
+        taken = [
+            model.terms[columns].taken_as(model.training.table.attributes[i], value) for i, value in values
+        ]
         return ", ".join(filter(None, [facts(self.explanation, columns, " = "), *taken]))
 
     def factor(self, line: int, of_class: int) -> Working:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.labels import spoken_labels
 from nbgui.core.evaluation.compare import Comparison
 from nbgui.core.evaluation.intervals import effective_rows, wilson
@@ -35,13 +35,13 @@ class ComparisonVerdict:
     notes: tuple[str, ...]
 
 
-def comparison_verdict(comparison: Comparison, task: Task) -> ComparisonVerdict:
-    weights = task.table.weights
-    rows = task.class_weights.sum() if weights is None else effective_rows(weights[task.classes >= 0])
+def comparison_verdict(comparison: Comparison, training: TrainingData) -> ComparisonVerdict:
+    weights = training.table.weights
+    rows = training.class_weights.sum() if weights is None else effective_rows(weights[training.classes >= 0])
     entries = tuple(_entry(comparison, index, rows) for index in range(len(comparison.names)))
     *models, baseline = entries
     best = entries[comparison.best]
-    commonest = quoted(spoken_labels(task.class_attribute)[int(task.class_weights.argmax())])
+    commonest = quoted(spoken_labels(training.class_attribute)[int(training.class_weights.argmax())])
     detail = f"Always answering {commonest} gets {percent(baseline.accuracy)}."
     standing = Standing.BETTER
     if best.accuracy <= baseline.accuracy + 1e-12:

@@ -11,7 +11,7 @@ import numpy as np
 
 from nbgui.core.arrays import Bools, Floats, Ints, ratio, run_starts
 from nbgui.core.bayes.model import Model
-from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.insight.case import SliderRange, slider_range, usual_span
 from nbgui.core.reports.round_numbers import round_down, round_step, round_up
@@ -47,15 +47,15 @@ class Holders:
     class_count: int
 
     @classmethod
-    def of(cls, task: Task, index: int) -> Self:
-        attribute = task.table.attributes[index]
-        held = learned_rows(task) & ~attribute.missing & np.isfinite(attribute.values)
+    def of(cls, training: TrainingData, index: int) -> Self:
+        attribute = training.table.attributes[index]
+        held = learned_rows(training) & ~attribute.missing & np.isfinite(attribute.values)
         weights = np.ones(int(held.sum()))
         # A heavy row pulls a curve to its own value. It makes a label no more its own.
-        if task.table.weights is not None and not attribute.kind.has_labels and held.any():
-            weights = task.table.weights[held] / task.table.weights[held].max()
+        if training.table.weights is not None and not attribute.kind.has_labels and held.any():
+            weights = training.table.weights[held] / training.table.weights[held].max()
         values = attribute.values[held].astype(float)
-        return cls(values, task.classes[held], weights, len(task.class_labels))
+        return cls(values, training.classes[held], weights, len(training.class_labels))
 
     def sums(self, edges: Floats) -> Floats:
         """[weights or their squares, class, place]: up to each edge, and last beyond them all."""
@@ -65,9 +65,9 @@ class Holders:
         return np.array(sums, dtype=float).reshape(2, self.class_count, places)
 
 
-def learned_rows(task: Task) -> Bools:
-    weights = task.table.weights
-    return (task.classes >= 0) & (True if weights is None else weights > 0)
+def learned_rows(training: TrainingData) -> Bools:
+    weights = training.table.weights
+    return (training.classes >= 0) & (True if weights is None else weights > 0)
 
 
 def is_crowd(sums: Floats) -> Bools:
@@ -82,7 +82,7 @@ def is_lone(sums: Floats) -> Bools:
 
 def crowded_extent(model: Model, index: int) -> Extent | None:
     """None where too little would be left to compare two classes."""
-    attribute, holders = model.task.table.attributes[index], Holders.of(model.task, index)
+    attribute, holders = model.training.table.attributes[index], Holders.of(model.training, index)
     sums = holders.sums(np.zeros(0))[..., 0]
     classes = ~is_lone(sums)
     if is_crowd(sums).sum() < (1 if classes.all() else 2):
@@ -90,7 +90,7 @@ def crowded_extent(model: Model, index: int) -> Extent | None:
     if attribute.kind.has_labels:
         return Extent(classes)
 
-    inner = without_extremes(model.task, index)
+    inner = without_extremes(model.training, index)
     if (distinct := len(inner.ranking.values)) < 2:
         return None
     low, high = usual_span(inner)
@@ -118,10 +118,10 @@ def slider(attribute: Attribute, span: Span, most: int = _FINE) -> SliderRange:
     return SliderRange(math.ceil(span[0] / step - 1e-9), math.floor(span[1] / step + 1e-9), step)
 
 
-def without_extremes(task: Task, index: int) -> Attribute:
+def without_extremes(training: TrainingData, index: int) -> Attribute:
     """The numbers at each end are drawn in to the first that a crowd reaches."""
-    attribute = task.table.attributes[index]
-    held = learned_rows(task) & np.isfinite(attribute.values)
+    attribute = training.table.attributes[index]
+    held = learned_rows(training) & np.isfinite(attribute.values)
     low, high = np.partition(attribute.values[held], (CROWD - 1, -CROWD))[[CROWD - 1, -CROWD]]
     return replace(attribute, values=np.where(held, attribute.values.clip(low, high), np.nan))
 
@@ -129,7 +129,7 @@ def without_extremes(task: Task, index: int) -> Attribute:
 def _widest_clear(model: Model, index: int, holders: Holders, classes: Bools, axis: Span) -> Span:
     """The stretch of the axis with the most rows on which no class's curve has a bump of a row or two."""
     probes = np.linspace(*axis, _PROBES)
-    if len(values := model.task.table.attributes[index].ranking.values) <= _PROBES:
+    if len(values := model.training.table.attributes[index].ranking.values) <= _PROBES:
         probes = np.union1d(probes, values[(axis[0] < values) & (values < axis[1])])
     sums = holders.sums(probes[:-1] / 2 + probes[1:] / 2)
     everyone, clear = sums.sum(axis=1), np.ones(len(probes), dtype=bool)

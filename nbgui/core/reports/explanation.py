@@ -47,7 +47,7 @@ def times(push: float) -> str:
 
 def fact(explanation: Explanation, index: int) -> tuple[str, str]:
     """An attribute's name, and its value in the case."""
-    attribute, value = explanation.model.task.table.attributes[index], explanation.case.get(index)
+    attribute, value = explanation.model.training.table.attributes[index], explanation.case.get(index)
     return attribute.name, "unknown" if value is None else value_text(attribute, value)
 
 
@@ -58,7 +58,7 @@ def facts(explanation: Explanation, columns: Columns, link: str, most: int | Non
 
 def explanation_sentence(explanation: Explanation) -> str:
     contrast = explanation.contrast(most=len(explanation.terms) + 1)
-    labels = explanation.model.task.class_labels
+    labels = explanation.model.training.class_labels
     ours, theirs = quoted(labels[contrast.favoured]), quoted(labels[contrast.rival])
     if contrast.total < NO_EVIDENCE:
         return f"{ours} and {theirs} are equally likely, so the model says the one that comes first."
@@ -84,12 +84,12 @@ def explanation_sentence(explanation: Explanation) -> str:
 
 def dependence_sentence(found: Dependence) -> str:
     """Names the worst pairs."""
-    names = {index: quoted(found.task.table.attributes[index].name) for index in found.indices}
+    names = {index: quoted(found.training.table.attributes[index].name) for index in found.indices}
     twice = found.counted_twice()
     if len(found.indices) < 2:
         return "With fewer than two attributes, no evidence can be counted twice."
     if not twice:
-        whole = len(found.indices) == len(found.task.predictors)
+        whole = len(found.indices) == len(found.training.predictors)
         among = "" if whole else f" among the {len(found.indices)} most useful"
         few = f" With {counted(found.rows, 'row')}, little could show." if found.rows < _FEW_ROWS else ""
         return (

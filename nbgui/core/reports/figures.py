@@ -42,7 +42,7 @@ def class_figures(metrics: Metrics) -> Floats:
 
 def figures(result: Result) -> dict[str, Any]:
     """Plain numbers and lists, with NaN for whatever is undefined."""
-    metrics, found, labels = result.metrics, score(result), result.task.class_labels
+    metrics, found, labels = result.metrics, score(result), result.training.class_labels
     per_class = {
         field.name: getattr(metrics.per_class, field.name).tolist() for field in fields(ClassMetrics)
     }

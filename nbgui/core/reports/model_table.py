@@ -75,7 +75,7 @@ def term_sections(model: Model, progress: Progress = silent) -> list[Section]:
 
 
 def _section(model: Model, columns: Columns, term: Term) -> Section:
-    attributes = [model.task.table.attributes[index] for index in columns]
+    attributes = [model.training.table.attributes[index] for index in columns]
     name, shape = " × ".join(attribute.name for attribute in attributes), term.shape()
     if isinstance(shape, Counts):
         labels = attributes[0].labels if shape.cuts is None else bin_labels(shape.cuts)

@@ -7,7 +7,7 @@ import numpy as np
 from nbgui.core.arrays import Bools, Floats
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.tally import Tally
-from nbgui.core.bayes.training import Trainer
+from nbgui.core.bayes.trainer import Trainer
 from nbgui.core.insight.densities.estimate import LINE_POINTS, Answers, Density, Estimate, Shares, estimate
 from nbgui.core.insight.densities.layout import Layout, Observed
 from nbgui.core.reports.crowds import Extent, Holders, Span, is_crowd, without_extremes
@@ -15,13 +15,15 @@ from nbgui.core.reports.crowds import Extent, Holders, Span, is_crowd, without_e
 
 def picture(model: Model, index: int, tally: Tally, extent: Extent) -> Estimate:
     """Whatever lies outside the extent is taken out, so that no zoom or tooltip can reach it."""
-    task, classes = model.task, extent.classes
+    training, classes = model.training, extent.classes
     if extent.axis is None:
-        layout = Layout.of(task, index, tally)
+        layout = Layout.of(training, index, tally)
     else:
-        inner = replace(task, table=task.table.with_attributes({index: without_extremes(task, index)}))
+        inner = replace(
+            training, table=training.table.with_attributes({index: without_extremes(training, index)})
+        )
         if layout := Layout.of(inner, index, Trainer(inner).tally(index, model.options)):
-            (low, high), values = extent.axis, task.table.attributes[index].values
+            (low, high), values = extent.axis, training.table.attributes[index].values
             beyond = int(np.count_nonzero((values < low) | (values > high)))
             layout = replace(layout, span=extent.axis, beyond=beyond)
     shown = estimate(model.among(classes), index, tally, layout)
@@ -33,7 +35,7 @@ def picture(model: Model, index: int, tally: Tally, extent: Extent) -> Estimate:
         return shown
     return replace(
         _cropped(shown, extent.axis, kept),
-        observed=_crowded_bars(shown.observed, Holders.of(task, index)),
+        observed=_crowded_bars(shown.observed, Holders.of(training, index)),
         columns=(),
         kernels=None,
         # Cuts in full would tell the values that they were worked out from.

@@ -8,7 +8,7 @@ import numpy as np
 
 from nbgui.core.arrays import Bools
 from nbgui.core.bayes.model import Model
-from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.data.labels import label_rows, mostly_single, spoken_labels
 from nbgui.core.formatting import counted, quoted
@@ -60,56 +60,58 @@ class Privacy:
             or _holds_addresses(attribute)
         )
 
-    def shown_labels(self, task: Task, index: int) -> Bools:
+    def shown_labels(self, training: TrainingData, index: int) -> Bools:
         """Those of a crowd of the rows that the model learns from."""
-        attribute = task.table.attributes[index].take(np.flatnonzero(learned_rows(task)))
+        attribute = training.table.attributes[index].take(np.flatnonzero(learned_rows(training)))
         return label_rows(attribute) >= (0 if self.individuals else CROWD)
 
-    def shown_classes(self, task: Task) -> Bools:
+    def shown_classes(self, training: TrainingData) -> Bools:
         """Those that a made-up case may be weighed for. One without rows has nobody to give away."""
-        shown: Bools = self.shown_labels(task, task.target) | (task.class_weights == 0)
+        shown: Bools = self.shown_labels(training, training.target) | (training.class_weights == 0)
         return shown
 
     def extent(self, model: Model, index: int) -> Extent | None:
         """What every figure and slider of an attribute keeps to. None if it may have neither."""
         if not self.individuals:
             return crowded_extent(model, index)
-        attribute, everyone = model.task.table.attributes[index], np.ones(len(model.class_weights), bool)
+        attribute, everyone = model.training.table.attributes[index], np.ones(len(model.class_weights), bool)
         if attribute.kind.has_labels or len(attribute.ranking.values) < 2:
             return Extent(everyone)
         span = slider_range(attribute)
         return Extent(everyone, (span.value(0), span.value(span.places)))
 
-    def may_try(self, task: Task, extent: Extent) -> bool:
+    def may_try(self, training: TrainingData, extent: Extent) -> bool:
         """The answer to a case holds every class's evidence, so none of that may be withheld."""
-        return bool(extent.classes[self.shown_classes(task)].all())
+        return bool(extent.classes[self.shown_classes(training)].all())
 
-    def misfit(self, task: Task, index: int, misfit: Misfit) -> Misfit:
+    def misfit(self, training: TrainingData, index: int, misfit: Misfit) -> Misfit:
         """A spike is told by its value, and one heavy row can make a spike."""
         if self.individuals or misfit.flaw is not Flaw.SPIKE:
             return misfit
-        holders = Holders.of(task, index)
+        holders = Holders.of(training, index)
         own = holders.classes == misfit.class_index
         _, places, rows = np.unique(holders.values[own], return_inverse=True, return_counts=True)
         if own.any() and rows[np.bincount(places, holders.weights[own]).argmax()] >= CROWD:
             return misfit
         return replace(misfit, finding="A bell curve fits badly.")
 
-    def with_named_classes(self, task: Task) -> Task:
+    def with_named_classes(self, training: TrainingData) -> TrainingData:
         """As an audience reads them. They are numbered when most stand for one row, or are addresses."""
-        classes = task.class_attribute
+        classes = training.class_attribute
         single = len(classes.labels) >= 10 and mostly_single(label_rows(classes))
         labels = spoken_labels(classes)
         if not self.individuals and (single or _holds_addresses(classes)):
             labels = tuple(f"class {n + 1}" for n in range(len(labels)))
         if labels == classes.labels:
-            return task
-        return replace(task, table=task.table.with_attributes({task.target: replace(classes, labels=labels)}))
+            return training
+        return replace(
+            training, table=training.table.with_attributes({training.target: replace(classes, labels=labels)})
+        )
 
-    def without_rare_names(self, task: Task, index: int) -> Attribute:
+    def without_rare_names(self, training: TrainingData, index: int) -> Attribute:
         """For views that draw every label: those that may not be shown are numbered."""
-        attribute = task.table.attributes[index]
-        if not attribute.kind.has_labels or (shown := self.shown_labels(task, index)).all():
+        attribute = training.table.attributes[index]
+        if not attribute.kind.has_labels or (shown := self.shown_labels(training, index)).all():
             return attribute
         named = zip(attribute.labels, shown, np.cumsum(~shown), strict=True)
         return replace(attribute, labels=tuple(label if ok else f"rare value {n}" for label, ok, n in named))

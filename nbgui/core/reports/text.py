@@ -35,7 +35,7 @@ def run_text(run: Run, model: Model, progress: Progress = silent) -> str:
     """`run` holds a Result, and `model` is its setup trained on all rows."""
     result = run.outcome
     assert isinstance(result, Result)
-    said, labels = verdict(result), [_one_line(label) for label in result.task.class_labels]
+    said, labels = verdict(result), [_one_line(label) for label in result.training.class_labels]
     warnings = [f"Warning: {_one_line(sentence)}" for sentence in run.sentences(grave=True)]
     parts = {
         "Run information": _run_information(run),
@@ -53,15 +53,15 @@ def _joined(parts: dict[str, list[str]]) -> str:
 
 
 def _run_information(run: Run) -> list[str]:
-    setup, task = run.setup, run.setup.prepared.task
-    names = [a.name for a in task.table.attributes if not a.left_out]
+    setup, training = run.setup, run.setup.prepared.training
+    names = [a.name for a in training.table.attributes if not a.left_out]
     steps = [o.description for o in setup.prepared.outcomes if o.skipped_because is None]
     entries = {
         "Scheme:": [", ".join(["Naive Bayes", *option_words(setup.options)])],
-        "Relation:": [task.table.name],
-        "Instances:": [str(task.table.row_count)],
+        "Relation:": [training.table.name],
+        "Instances:": [str(training.table.row_count)],
         "Attributes:": [str(len(names)), *(names if len(names) <= MOST_ATTRIBUTES_LISTED else [])],
-        "Class:": [task.class_attribute.name],
+        "Class:": [training.class_attribute.name],
         "Steps:": steps,
         "Test mode:": [plan_in_full(setup.plan)],
         "Notes:": run.sentences(grave=False),

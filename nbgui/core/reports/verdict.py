@@ -79,17 +79,17 @@ def verdict(result: Result) -> Verdict:
     if found.standing is Standing.UNSCORED:
         rows = counted(len(result.predictions.rows), "row was", "rows were")
         headline = f"No row can be scored, so {rows} only predicted."
-        classes = listed([quoted(label) for label in spoken_labels(result.task.class_attribute)], 8)
+        classes = listed([quoted(label) for label in spoken_labels(result.training.class_attribute)], 8)
         caution = f"The model’s classes are {classes}, and no tested row has one of them."
         if (result.predictions.actual >= 0).any():
             caution = "Every tested row that has a class weighs 0."
-        answers = answer_counts(replace(result.task.class_attribute, values=result.predictions.predicted))
+        answers = answer_counts(replace(result.training.class_attribute, values=result.predictions.predicted))
         return Verdict(found, headline, "", answers, (caution,), ())
     decimals = _decimals(found)
     right, low, high, baseline = (
         f"{100 * share:z.{decimals}f}" for share in (found.accuracy, found.low, found.high, found.baseline)
     )
-    commonest = quoted(spoken_labels(result.task.class_attribute)[found.baseline_class])
+    commonest = quoted(spoken_labels(result.training.class_attribute)[found.baseline_class])
     return Verdict(
         found,
         _headline(result, right, f"({low} to {high})"),
@@ -138,7 +138,7 @@ def _headline(result: Result, right: str, interval: str) -> str:
 
 
 def _mistake(result: Result) -> str:
-    confusion, labels = result.metrics.confusion, spoken_labels(result.task.class_attribute)
+    confusion, labels = result.metrics.confusion, spoken_labels(result.training.class_attribute)
     wrong = confusion - np.diag(confusion.diagonal())
     actual, predicted = divmod(int(wrong.argmax()), len(labels))
     most = wrong[actual, predicted]
@@ -168,7 +168,7 @@ def _notes(result: Result) -> tuple[str, ...]:
     notes = []
     learns = any(
         step.fill_mean or step.fill_mode or (step.cut is not None and step.cut.method is not CutMethod.MANUAL)
-        for step in result.task.treatments.values()
+        for step in result.training.treatments.values()
     )
     if learns and result.plan.method in (Method.CROSS_VALIDATION, Method.SPLIT):
         where = "on the training part" if result.plan.method is Method.SPLIT else "in each fold"

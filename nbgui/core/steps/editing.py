@@ -7,7 +7,7 @@ import numpy as np
 
 from nbgui.core.bayes.cuts import bin_labels
 from nbgui.core.bayes.options import CutRule, Treatment
-from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Kind
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import counted
@@ -40,14 +40,14 @@ def without_cuts(recipe: Recipe, indices: Collection[int]) -> Recipe:
 
 def cuttable(prepared: Prepared) -> tuple[int, ...]:
     """What "all" means for Discretize."""
-    return tuple(i for i in prepared.task.predictors if prepared.table.attributes[i].kind is Kind.NUMERIC)
+    return tuple(i for i in prepared.training.predictors if prepared.table.attributes[i].kind is Kind.NUMERIC)
 
 
 def rule_in_force(prepared: Prepared, index: int) -> CutRule | None:
     if index not in prepared.codings or prepared.codings[index].cuts is None:
         return None
-    if index != prepared.task.target:
-        return prepared.task.treatments[index].cut
+    if index != prepared.training.target:
+        return prepared.training.treatments[index].cut
     steps = [step for step in prepared.recipe.learned_steps if isinstance(step, Discretize)]
     return next(step.rule for step in reversed(steps) if index in step.attributes)
 
@@ -57,9 +57,11 @@ def preview_cuts(prepared: Prepared, index: int, rule: CutRule) -> tuple[float, 
     if rule == rule_in_force(prepared, index):
         coding = prepared.codings[index]
     else:
-        task = Task(prepared.table, index) if index == prepared.task.target else prepared.task
-        old = task.treatments.get(index, Treatment())
-        coding = fit_coding(task, index, Treatment(old.fill_mean or old.fill_mode, rule))
+        training = (
+            TrainingData(prepared.table, index) if index == prepared.training.target else prepared.training
+        )
+        old = training.treatments.get(index, Treatment())
+        coding = fit_coding(training, index, Treatment(old.fill_mean or old.fill_mode, rule))
     assert coding.cuts is not None
     return tuple(coding.cuts[0].tolist())
 

@@ -8,8 +8,8 @@ import numpy as np
 from nbgui.core.bayes.coding import Coding
 from nbgui.core.bayes.counting import Folds, RowCounter
 from nbgui.core.bayes.options import CutMethod, Treatment
-from nbgui.core.bayes.task import Task
-from nbgui.core.bayes.training import Trainer
+from nbgui.core.bayes.trainer import Trainer
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
 from nbgui.core.limits import MAX_CLASSES
@@ -41,15 +41,15 @@ class Prepared:
     shown: Dataset
 
     @property
-    def task(self) -> Task:
+    def training(self) -> TrainingData:
         """What models learn from and are tested on: `table` with its class cut into bins, if it is."""
-        return self.trainer.task
+        return self.trainer.training
 
     def for_saving(self) -> tuple[Dataset, tuple[Notice, ...]]:
         """The table with all steps applied, and what its user should know."""
         table = replace(self.shown, attributes=tuple(a for a in self.shown.attributes if not a.left_out))
         leak = "Its bins and replaced values come from all rows, so a test on that file flatters a model."
-        return table, (Notice(leak),) if self.task.treatments else ()
+        return table, (Notice(leak),) if self.training.treatments else ()
 
 
 def prepare(
@@ -62,35 +62,43 @@ def prepare(
     outcomes += [_add_treatments(step, table, recipe.target, treatments) for step in recipe.learned_steps]
 
     codings: dict[int, Coding] = {}
-    task = Task(table, recipe.target, {i: t for i, t in treatments.items() if i != recipe.target})
+    training = TrainingData(table, recipe.target, {i: t for i, t in treatments.items() if i != recipe.target})
     if recipe.target in treatments:
-        codings[recipe.target] = fit_coding(task, recipe.target, treatments[recipe.target])
-        binned = codings[recipe.target].coded(task.class_attribute)
-        task = replace(task, table=table.with_attributes({recipe.target: binned}))
-    if not _has_classes(task):
-        task = replace(task, treatments={i: t for i, t in task.treatments.items() if not _needs_classes(t)})
+        codings[recipe.target] = fit_coding(training, recipe.target, treatments[recipe.target])
+        binned = codings[recipe.target].coded(training.class_attribute)
+        training = replace(training, table=table.with_attributes({recipe.target: binned}))
+    if not _has_classes(training):
+        training = replace(
+            training, treatments={i: t for i, t in training.treatments.items() if not _needs_classes(t)}
+        )
 
     def learn(index: int) -> tuple[Coding, Attribute]:
-        if start is not None and _learned_the_same(start.task, task, index):
+        if start is not None and _learned_the_same(start.training, training, index):
             return start.codings[index], start.shown.attributes[index]
-        coding = fit_coding(task, index, task.treatments[index])
+        coding = fit_coding(training, index, training.treatments[index])
         return coding, coding.coded(table.attributes[index])
 
-    indices, shown = list(task.treatments), {}
+    indices, shown = list(training.treatments), {}
     for index, learned in zip(
         indices, spread(learn, indices, table.row_count, stage(progress, 0.3, 1)), strict=True
     ):
         codings[index], shown[index] = learned
     return Prepared(
-        original, recipe, tuple(outcomes), table, Trainer(task), codings, task.table.with_attributes(shown)
+        original,
+        recipe,
+        tuple(outcomes),
+        table,
+        Trainer(training),
+        codings,
+        training.table.with_attributes(shown),
     )
 
 
-def fit_coding(task: Task, index: int, treatment: Treatment) -> Coding:
+def fit_coding(training: TrainingData, index: int, treatment: Treatment) -> Coding:
     """One attribute's fill values and cuts from all rows, as the model of all rows has them."""
-    table = task.table
-    if _has_classes(task):
-        folds = Folds.whole(task)
+    table = training.table
+    if _has_classes(training):
+        folds = Folds.whole(training)
     else:
         folds = Folds(None, np.zeros(table.row_count, dtype=np.int32), table.weights, 1, 1, 0)
     attribute = table.attributes[index]
@@ -142,15 +150,15 @@ def _add_treatments(
     return Outcome(step.describe(table), None if suited else reason)
 
 
-def _has_classes(task: Task) -> bool:
-    return task.class_attribute.kind is Kind.NOMINAL and 0 < len(task.class_labels) <= MAX_CLASSES
+def _has_classes(training: TrainingData) -> bool:
+    return training.class_attribute.kind is Kind.NOMINAL and 0 < len(training.class_labels) <= MAX_CLASSES
 
 
 def _needs_classes(treatment: Treatment) -> bool:
     return treatment.cut is not None and treatment.cut.method is CutMethod.MDL
 
 
-def _learned_the_same(old: Task, new: Task, index: int) -> bool:
+def _learned_the_same(old: TrainingData, new: TrainingData, index: int) -> bool:
     return (
         old.treatments.get(index) == new.treatments[index]
         and old.table.attributes[index] is new.table.attributes[index]

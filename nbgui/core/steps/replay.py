@@ -24,8 +24,8 @@ MOST_COLUMNS_NAMED = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Replayed:
-    # Every row of the file, in order, under the task's attributes and labels. Unused attributes are blank.
+class MatchedFile:
+    # Every row of the file, in order, under the training data's attributes and labels. Unused ones are blank.
     table: Dataset
     # What was missing, or was taken as missing, and how often.
     notices: tuple[Notice, ...]
@@ -42,14 +42,16 @@ def read_further(
     from nbgui.core.io.further import Training, read_like
 
     old, new = ([a.name for a in table.attributes] for table in (prepared.original, prepared.table))
-    used = {*prepared.task.predictors, prepared.task.target}
+    used = {*prepared.training.predictors, prepared.training.target}
     return read_like(path, Training(training, new, used, partial(match_columns, old, new)), given, progress)
 
 
-def replay(prepared: Prepared, source: Source, progress: Progress = silent, classes: bool = True) -> Replayed:
+def replay(
+    prepared: Prepared, source: Source, progress: Progress = silent, classes: bool = True
+) -> MatchedFile:
     """Match columns and labels, and run the steps that change columns. `classes` is off for new data."""
-    task, found = prepared.task, source.dataset
-    wanted = (*task.predictors, *[task.target] * classes)
+    training, found = prepared.training, source.dataset
+    wanted = (*training.predictors, *[training.target] * classes)
     places = column_places(prepared, source)
     given = {index: found.attributes[places[index]] for index in wanted if index in places}
 
@@ -57,13 +59,13 @@ def replay(prepared: Prepared, source: Source, progress: Progress = silent, clas
     for step, outcome in zip(prepared.recipe.table_steps, prepared.outcomes, strict=False):
         progress(0.5)
         if step.replayed and outcome.skipped_because is None:
-            table = _apply(step, table, task.target, unread)
+            table = _apply(step, table, training.target, unread)
 
     columns, losses, unscored = {}, [], []
     for done, (index, own) in enumerate(given.items()):
         progress(0.6 + 0.4 * done / len(given))
-        ours, theirs = task.table.attributes[index], table.attributes[index]
-        if index == task.target and index in prepared.codings:
+        ours, theirs = training.table.attributes[index], table.attributes[index]
+        if index == training.target and index in prepared.codings:
             theirs = prepared.codings[index].coded(theirs)
         if unread.get(index) and theirs.missing.all() and ours.kind is own.kind is Kind.NOMINAL:
             theirs, unread[index] = own, 0  # The file has been through the steps already.
@@ -71,7 +73,7 @@ def replay(prepared: Prepared, source: Source, progress: Progress = silent, clas
         if count := unread.get(index):
             kind = KIND_WORDS[prepared.table.attributes[index].kind]
             losses.append(Notice(f"In {quoted(ours.name)}, what cannot be read as {kind} {_lost(count)}."))
-        if unseen and index == task.target and columns[index].missing.all():
+        if unseen and index == training.target and columns[index].missing.all():
             unscored.append(_no_class_fits(list(unseen), ours))
         elif unseen:
             labels = listed([quoted(label) for label in unseen])
@@ -80,8 +82,8 @@ def replay(prepared: Prepared, source: Source, progress: Progress = silent, clas
     if (more := len(losses) - MOST_COLUMNS_NAMED) > 1:
         losses[MOST_COLUMNS_NAMED:] = [Notice(f"Values count as missing in {more:,} more columns.")]
     absent = _absences(prepared, [index for index in wanted if index not in given], found.row_count)
-    return Replayed(
-        _filled(task.table, found, columns),
+    return MatchedFile(
+        _filled(training.table, found, columns),
         (*unscored, *absent, *losses, *_guesses(prepared.original, given), *source.notices),
     )
 
@@ -92,15 +94,15 @@ def column_places(prepared: Prepared, source: Source) -> dict[int, int]:
         [attribute.name for attribute in table.attributes]
         for table in (prepared.original, prepared.table, source.dataset)
     )
-    places, task = match_columns(old, new, found), prepared.task
-    if not places or (task.predictors and places.keys().isdisjoint(task.predictors)):
-        needed = [quoted(new[index]) for index in task.predictors or (task.target,)]
+    places, training = match_columns(old, new, found), prepared.training
+    if not places or (training.predictors and places.keys().isdisjoint(training.predictors)):
+        needed = [quoted(new[index]) for index in training.predictors or (training.target,)]
         raise UserError(
             f"The file has none of the columns that the model uses: {listed(needed)}. "
             f"Its own are {listed([quoted(name) for name in found])}. Columns are matched by name."
         )
     # Without a header the names are only positions, and all move when a column is taken out.
-    lacks_only_the_class = len(found) == task.target == len(old) - 1
+    lacks_only_the_class = len(found) == training.target == len(old) - 1
     if source.options.header_row == NO_HEADER and len(found) != len(old) and not lacks_only_the_class:
         raise UserError(
             f"The file has no header and {counted(len(found), 'column')}, and the training data has "
@@ -199,10 +201,14 @@ def _lost(count: int) -> str:
 
 
 def _absences(prepared: Prepared, absent: list[int], rows: int) -> list[Notice]:
-    task, notices = prepared.task, []
-    if task.target in absent:
-        notices.append(f"The file has no column {quoted(task.class_attribute.name)} to check the answers by.")
-    if names := [quoted(task.table.attributes[index].name) for index in absent if index != task.target]:
+    training, notices = prepared.training, []
+    if training.target in absent:
+        notices.append(
+            f"The file has no column {quoted(training.class_attribute.name)} to check the answers by."
+        )
+    if names := [
+        quoted(training.table.attributes[index].name) for index in absent if index != training.target
+    ]:
         which = f"column {names[0]}, so it" if len(names) == 1 else f"columns {listed(names)}, so each"
         notices.append(f"The file lacks the {which} {_lost(rows)}.")
     return list(map(Notice, notices))

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 
 from nbgui.core.bayes.options import ModelOptions
-from nbgui.core.bayes.task import Task
-from nbgui.core.bayes.training import Trainer
+from nbgui.core.bayes.trainer import Trainer
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.bundled import sample_path
 from nbgui.core.evaluation.evaluate import Result, evaluate
 from nbgui.core.evaluation.plan import Method, Plan
@@ -23,7 +23,7 @@ OUTLOOK, HUMIDITY, DAY = 0, 2, 0
 
 @dataclass(frozen=True, eq=False)
 class Example:
-    task: Task
+    training: TrainingData
     counts: Shares
     curves: Density
     one_fact: Explanation
@@ -34,11 +34,11 @@ class Example:
 
     @property
     def common(self) -> int:
-        return int(self.task.class_weights.argmax())
+        return int(self.training.class_weights.argmax())
 
     @property
     def rare(self) -> int:
-        return int(self.task.class_weights.argmin())
+        return int(self.training.class_weights.argmin())
 
     @property
     def label(self) -> int:
@@ -47,18 +47,18 @@ class Example:
 
     def figures(self) -> dict[str, str]:
         """What stands for each name in braces in resources/guide/pictures.toml."""
-        answer, labels = self.all_facts.predicted, self.task.class_labels
+        answer, labels = self.all_facts.predicted, self.training.class_labels
         push = dict(self.one_fact.contrast(self.rare, self.common).pushes)[OUTLOOK,]
         return {
             **self._class_figures("common", self.common),
             **self._class_figures("rare", self.rare),
-            "rows": amount(self.task.table.row_count),
+            "rows": amount(self.training.table.row_count),
             "prior": percent(self.counts.priors[self.common]),
             "rare_prior": percent(self.counts.priors[self.rare]),
             "label": quoted(self.counts.labels[self.label]),
             "ratio": number(math.exp(push), 2),
             "after_one": chance(self.one_fact.probabilities[self.rare]),
-            "facts": listed([" is ".join(fact(self.all_facts, index)) for index in self.task.predictors]),
+            "facts": listed([" is ".join(fact(self.all_facts, index)) for index in self.training.predictors]),
             "answer": quoted(labels[answer]),
             "answer_chance": chance(self.all_facts.probabilities[answer]),
             "seen_right": amount(self.seen.metrics.correct),
@@ -70,8 +70,8 @@ class Example:
     def _class_figures(self, name: str, index: int) -> dict[str, str]:
         means = next(column.values for column in self.curves.columns if column.glossary == "class-mean")
         return {
-            name: quoted(self.task.class_labels[index]),
-            f"{name}_rows": amount(self.task.class_weights[index]),
+            name: quoted(self.training.class_labels[index]),
+            f"{name}_rows": amount(self.training.class_weights[index]),
             f"{name}_mean": number(means[index], 2),
             f"label_{name}_rows": amount(self.counts.counts[index, self.label]),
             f"label_{name}_share": percent(self.counts.smoothed[index, self.label], 0),
@@ -80,23 +80,23 @@ class Example:
 
 def work_out_example() -> Example:
     """With the default options, so that the reader finds the same figures on opening the sample."""
-    task, options = _sample("weather.numeric"), ModelOptions()
-    gallery = Gallery(Trainer(task))
+    training, options = _sample("weather.numeric"), ModelOptions()
+    gallery = Gallery(Trainer(training))
     model = gallery.trainer.model(options)
     counts, curves = (gallery.picture(index, options).estimate for index in (OUTLOOK, HUMIDITY))
     assert isinstance(counts, Shares) and isinstance(curves, Density)
     return Example(
-        task,
+        training,
         counts,
         curves,
-        one_fact=explain(model.restricted_to([OUTLOOK]), case_of_row(task.table, DAY, [OUTLOOK])),
-        all_facts=explain(model, case_of_row(task.table, DAY, task.predictors)),
-        seen=evaluate(task, options, Plan(Method.TRAINING_SET)),
-        unseen=evaluate(task, options, Plan()),
+        one_fact=explain(model.restricted_to([OUTLOOK]), case_of_row(training.table, DAY, [OUTLOOK])),
+        all_facts=explain(model, case_of_row(training.table, DAY, training.predictors)),
+        seen=evaluate(training, options, Plan(Method.TRAINING_SET)),
+        unseen=evaluate(training, options, Plan()),
         larger=evaluate(_sample("iris"), options, Plan()),
     )
 
 
-def _sample(name: str) -> Task:
+def _sample(name: str) -> TrainingData:
     source = read_file(sample_path(name))
-    return Task(source.dataset, source.target)
+    return TrainingData(source.dataset, source.target)

@@ -23,10 +23,10 @@ Cards = list[tuple[QWidget, int]]
 
 
 def _sizes(example: Example, jobs: Jobs) -> Cards:
-    task, days = example.task, Table(jobs, "The Weather sample")
-    attributes = task.table.attributes
-    days.show_columns([Column.of(each, is_class=each is task.class_attribute) for each in attributes])
-    return [(Card("", (days, 1)), 4), (Card("The days in each class", (ClassSizes(task), 1)), 3)]
+    training, days = example.training, Table(jobs, "The Weather sample")
+    attributes = training.table.attributes
+    days.show_columns([Column.of(each, is_class=each is training.class_attribute) for each in attributes])
+    return [(Card("", (days, 1)), 4), (Card("The days in each class", (ClassSizes(training), 1)), 3)]
 
 
 def _usual(example: Example, jobs: Jobs) -> Cards:

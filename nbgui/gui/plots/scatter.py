@@ -45,7 +45,7 @@ class Scatter(Plot):
     def read_out(self, x: float, y: float) -> list[Key]:
         if (plane := self.plane) is None:
             return []
-        labels = plane.model.task.class_labels
+        labels = plane.model.training.class_labels
         if (point := self._nearest(x, y)) is None:
             chances = plane.probabilities_at(x, y)
             return [Key(labels[at], int(at), chance(chances[at])) for at in np.argsort(-chances)[:4]]
@@ -79,7 +79,7 @@ class Scatter(Plot):
 
     def _row_name(self, point: int) -> str:
         assert self.plane is not None
-        return f"Row {self.plane.model.task.table.row_numbers[self.plane.rows[point]] + 1:,}"
+        return f"Row {self.plane.model.training.table.row_numbers[self.plane.rows[point]] + 1:,}"
 
     def _nearest(self, x: float, y: float) -> int | None:
         across, up = self.pixel_size()
@@ -106,7 +106,7 @@ class Scatter(Plot):
             x, y = plane.x[point], plane.y[point]
             marks.append(Points(x, y, colour="text", size=16, shape="ring"))
             marks.append(Text(x, y, self._row_name(point), anchor=(0.5, 1.5)))
-        legend = [Key("Mistake", "muted", shape="cross"), *class_keys(plane.model.task.class_labels)]
+        legend = [Key("Mistake", "muted", shape="cross"), *class_keys(plane.model.training.class_labels)]
         self.draw(marks, _axis(plane.across), _axis(plane.up), legend=legend)
 
 

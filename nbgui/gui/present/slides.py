@@ -52,7 +52,7 @@ class Slide(QWidget):
 
 
 def data_slide(talk: Talk) -> Slide:
-    return _slide(talk.question, talk.material, _card(ClassSizes(talk.task)))
+    return _slide(talk.question, talk.material, _card(ClassSizes(talk.training)))
 
 
 def clue_slide(talk: Talk, rank: int) -> Slide:
@@ -80,7 +80,7 @@ def verdict_slide(run: Run) -> Slide:
         slide.addStretch(1)
     else:
         view.detail.setText(said.baseline)  # The mistake has the next slide.
-        guess = f"Always {quoted(result.task.class_labels[said.score.baseline_class])}"
+        guess = f"Always {quoted(result.training.class_labels[said.score.baseline_class])}"
         dots = (
             Hundred("The model", said.score.accuracy, "accent_fill"),
             Hundred(guess, said.score.baseline, "faint"),
@@ -93,7 +93,7 @@ def verdict_slide(run: Run) -> Slide:
 
 def mistakes_slide(run: Run) -> Slide:
     result = _result(run)
-    said, count = verdict(result), len(result.task.class_labels)
+    said, count = verdict(result), len(result.training.class_labels)
     if said.score.standing is Standing.UNSCORED:
         return _slide("There are no mistakes to count", said.cautions[0], QWidget())
     matrix = ConfusionMatrix()

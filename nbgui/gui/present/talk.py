@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from nbgui.core.bayes.model import Model
-from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.bayes.usefulness import most_useful_first, usefulness
 from nbgui.core.data.labels import spoken_labels
 from nbgui.core.evaluation.evaluate import Result
@@ -37,47 +37,49 @@ class Talk:
     telling: bool  # Whether the clues say anything about the class.
 
     @property
-    def task(self) -> Task:
-        return self.model.task
+    def training(self) -> TrainingData:
+        return self.model.training
 
     def for_audience(self, run: Run) -> Run:
         assert isinstance(run.outcome, Result)
-        shown = replace(run.outcome, task=self.task)
+        shown = replace(run.outcome, training=self.training)
         # Notices about a test file quote its cells.
         return replace(run, outcome=shown, notices=tuple(_PRIVACY.notices(run.notices)))
 
     @cached_property
     def what_if(self) -> Model:
         """The presented model, when it knows the facts alone."""
-        table, model = self.task.table, self.model.restricted_to(self.facts)
+        table, model = self.training.table, self.model.restricted_to(self.facts)
         others = {i: replace(table.attributes[i], left_out=True) for i in self.ranked if i not in self.facts}
-        task = replace(self.task, table=table.with_attributes(others))
-        return replace(model, task=task).among(_PRIVACY.shown_classes(self.task))
+        training = replace(self.training, table=table.with_attributes(others))
+        return replace(model, training=training).among(_PRIVACY.shown_classes(self.training))
 
     @property
     def question(self) -> str:
-        task = self.task
+        training = self.training
         present = [
-            label for label, weight in zip(task.class_labels, task.class_weights, strict=True) if weight
+            label
+            for label, weight in zip(training.class_labels, training.class_weights, strict=True)
+            if weight
         ]
         if len(present) > _MOST_NAMED_CLASSES:
             asked = f"which of {len(present):,} classes is it?"
         else:
             *others, last = (quoted(label, 28) for label in present)
             asked = f"is it {', '.join(others)} or {last}?"
-        name = task.class_attribute.name
-        own = self.setup.prepared.task.class_attribute
-        known = name.casefold() == "class" or own.labels != spoken_labels(own) == task.class_labels
+        name = training.class_attribute.name
+        own = self.setup.prepared.training.class_attribute
+        known = name.casefold() == "class" or own.labels != spoken_labels(own) == training.class_labels
         return asked[0].upper() + asked[1:] if known else f"{quoted(name, 28)}: {asked}"
 
     @property
     def material(self) -> str:
-        task, table = self.task, self.task.table
+        training, table = self.training, self.training.table
         names = [quoted(table.attributes[index].name, 24) for index in self.ranked]
         means = f"from {listed(names, 3)}" if names else "with no attribute to go by"
         return (
             f"The model learns from {counted(table.row_count, 'row')} of {quoted(table.name)} "
-            f"to predict {quoted(task.class_attribute.name)} {means}."
+            f"to predict {quoted(training.class_attribute.name)} {means}."
         )
 
 
@@ -88,14 +90,19 @@ def run_to_present(workspace: Workspace) -> Run | None:
 
 
 def prepare_talk(setup: Setup, progress: Progress) -> Talk:
-    task = setup.prepared.task
-    task.check()
-    gains = usefulness(task, stage(progress, 0, 0.4))
-    ranked, attributes = most_useful_first(task, gains), task.table.attributes
+    training = setup.prepared.training
+    training.check()
+    gains = usefulness(training, stage(progress, 0, 0.4))
+    ranked, attributes = most_useful_first(training, gains), training.table.attributes
     shown = [index for index in ranked[:_MOST_TRIED] if not _PRIVACY.hides(attributes[index])]
-    table = task.table.with_attributes({index: _PRIVACY.without_rare_names(task, index) for index in shown})
-    task = _PRIVACY.with_named_classes(replace(task, table=table))
-    model, tally = replace(setup.model(stage(progress, 0.4, 0.7)), task=task), setup.prepared.trainer.tally
+    table = training.table.with_attributes(
+        {index: _PRIVACY.without_rare_names(training, index) for index in shown}
+    )
+    training = _PRIVACY.with_named_classes(replace(training, table=table))
+    model, tally = (
+        replace(setup.model(stage(progress, 0.4, 0.7)), training=training),
+        setup.prepared.trainer.tally,
+    )
     facts: dict[int, Extent] = {}
     clues: dict[int, Estimate] = {}
     for done, index in enumerate(shown):
@@ -104,7 +111,7 @@ def prepare_talk(setup: Setup, progress: Progress) -> Talk:
         progress(0.7 + 0.3 * done / len(shown))
         if (extent := _PRIVACY.extent(model, index)) is None:
             continue
-        if _PRIVACY.may_try(task, extent):
+        if _PRIVACY.may_try(training, extent):
             facts[index] = extent
         wanted = len(clues) < (MOST_CLUES if gains[index] > 0 else 1)
         if wanted and not isinstance(

@@ -44,8 +44,8 @@ class Strip(QWidget):
 
     def _show_data(self) -> None:
         assert self._workspace.prepared is not None
-        task = self._workspace.prepared.task
-        table = task.table
+        training = self._workspace.prepared.training
+        table = training.table
         self.name.setText(table.name)
         self.name.setFixedWidth(min(text_width(table.name, "title") + 4, NAME_WIDTH))  # The legend gives way.
         used = sum(not attribute.left_out for attribute in table.attributes)
@@ -54,11 +54,11 @@ class Strip(QWidget):
             self._names = names
             self.chooser.clear()
             self.chooser.addItems([one_line(name) for name in names])
-        self.chooser.setCurrentIndex(task.target)
-        nominal = task.class_attribute.kind is Kind.NOMINAL
-        listed = nominal and len(task.class_labels) <= MAX_CLASSES
+        self.chooser.setCurrentIndex(training.target)
+        nominal = training.class_attribute.kind is Kind.NOMINAL
+        listed = nominal and len(training.class_labels) <= MAX_CLASSES
         self.legend.set_classes(
-            task.class_labels if listed else (), task.class_weights.tolist() if listed else None
+            training.class_labels if listed else (), training.class_weights.tolist() if listed else None
         )
         self.fix.setVisible(not nominal)
         self._show_single()

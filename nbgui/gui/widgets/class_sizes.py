@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QSizePolicy
 
-from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.formatting import amount, counted, percent
 from nbgui.gui import theme
 from nbgui.gui.theme import scaled
@@ -29,9 +29,9 @@ class Line:
 class ClassSizes(Picture):
     """Many classes stand in two columns, the largest first."""
 
-    def __init__(self, task: Task) -> None:
+    def __init__(self, training: TrainingData) -> None:
         super().__init__("Class sizes")
-        self._labels, self._weights = task.class_labels, task.class_weights
+        self._labels, self._weights = training.class_labels, training.class_weights
         self._total = float(self._weights.sum())
         self._few = len(self._labels) <= _FEW
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)

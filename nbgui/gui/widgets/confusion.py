@@ -47,7 +47,7 @@ class ConfusionMatrix(Picture):
             self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
     def show_result(self, result: Result) -> None:
-        self.labels, self.counts, self._marked = result.task.class_labels, result.metrics.confusion, None
+        self.labels, self.counts, self._marked = result.training.class_labels, result.metrics.confusion, None
         self.set_shown(self.shown)
         self.updateGeometry()
 

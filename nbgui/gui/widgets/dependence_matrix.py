@@ -48,7 +48,7 @@ class DependenceMatrix(Picture):
 
     def show_dependence(self, dependence: Dependence) -> None:
         self.dependence, self.chosen, self._hovered = dependence, None, None
-        self._names = [dependence.task.table.attributes[index].name for index in dependence.indices]
+        self._names = [dependence.training.table.attributes[index].name for index in dependence.indices]
         self.update()
 
     def mark_pair(self, first: int, second: int) -> None:

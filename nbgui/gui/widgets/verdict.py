@@ -39,7 +39,7 @@ class VerdictView(QWidget):
         said = (
             verdict(outcome)
             if isinstance(outcome, Result)
-            else comparison_verdict(outcome, run.setup.prepared.task)
+            else comparison_verdict(outcome, run.setup.prepared.training)
         )
         self.headline.setText(said.headline)
         self.headline.setToolTip(tooltip(meaning("accuracy-interval" if scored else "p-value")))

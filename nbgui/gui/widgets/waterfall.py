@@ -125,7 +125,7 @@ class Waterfall(Picture):
 
     def _label(self, of_class: int) -> str:
         assert self.explanation is not None
-        return self.explanation.model.task.class_labels[of_class]
+        return self.explanation.model.training.class_labels[of_class]
 
     def _term_line(self, explanation: Explanation, columns: Columns, push: float) -> Line:
         names, values = zip(*(fact(explanation, index) for index in columns), strict=True)

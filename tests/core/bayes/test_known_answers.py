@@ -7,11 +7,11 @@ from sklearn.naive_bayes import GaussianNB
 from nbgui.core.bayes.options import ModelOptions, Prior
 from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.bayes.scoring import decide
-from nbgui.core.bayes.training import train
+from nbgui.core.bayes.trainer import train
 from nbgui.core.bayes.usefulness import usefulness
 from nbgui.core.evaluation.evaluate import evaluate
 from nbgui.core.evaluation.plan import Plan
-from tests.tables import sample, task_of
+from tests.tables import sample, training_of
 
 # Correct predictions with the normal, kernel and discretize estimators; 10 folds, seed 1.
 CORRECT = {
@@ -31,7 +31,7 @@ CORRECT = {
 
 
 def correct(name, **options):
-    return evaluate(task_of(sample(name)), ModelOptions(**options), Plan()).metrics.correct
+    return evaluate(training_of(sample(name)), ModelOptions(**options), Plan()).metrics.correct
 
 
 @pytest.mark.parametrize("name", CORRECT)
@@ -49,32 +49,32 @@ def test_the_kernel_succeeds_where_the_bell_fails():
 
 
 def test_order_of_the_weather_rows():
-    result = evaluate(task_of(sample("weather.nominal")), ModelOptions(), Plan())
+    result = evaluate(training_of(sample("weather.nominal")), ModelOptions(), Plan())
     assert result.predictions.rows.tolist() == [5, 8, 13, 12, 1, 3, 7, 11, 0, 10, 6, 2, 9, 4]
 
 
 def test_weather_on_its_own_rows():
-    task = task_of(sample("weather.nominal"))
-    model = train(task, ModelOptions())
-    no, yes = task.class_labels.index("no"), task.class_labels.index("yes")
+    training = training_of(sample("weather.nominal"))
+    model = train(training, ModelOptions())
+    no, yes = training.class_labels.index("no"), training.class_labels.index("yes")
     smoothed = {
         label: tuple(model.term(index).estimator.counts[0, [no, yes], code] + 1)
-        for index in task.predictors
-        for code, label in enumerate(task.table.attributes[index].labels)
+        for index in training.predictors
+        for code, label in enumerate(training.table.attributes[index].labels)
     }
     assert [smoothed[label] for label in ("sunny", "overcast", "rainy")] == [(4, 3), (1, 5), (3, 4)]
     assert [smoothed[label] for label in ("hot", "mild", "cool")] == [(3, 3), (3, 5), (2, 4)]
     assert [smoothed[label] for label in ("high", "normal")] == [(5, 4), (2, 7)]
     assert [smoothed[label] for label in ("TRUE", "FALSE")] == [(4, 4), (3, 7)]
-    probabilities = model.predict(task.table)
-    assert np.flatnonzero(decide(probabilities) != task.classes).tolist() == [5]
+    probabilities = model.predict(training.table)
+    assert np.flatnonzero(decide(probabilities) != training.classes).tolist() == [5]
     assert probabilities[no, 0] == pytest.approx(0.7042466048717396, abs=1e-14)
 
 
 def test_weather_as_textbooks_work_it():
-    task = task_of(sample("weather.nominal"))
-    probabilities = train(task, ModelOptions(prior=Prior.OBSERVED)).predict(task.table)[:, :10]
-    answers = [task.class_labels[code] for code in decide(probabilities)]
+    training = training_of(sample("weather.nominal"))
+    probabilities = train(training, ModelOptions(prior=Prior.OBSERVED)).predict(training.table)[:, :10]
+    answers = [training.class_labels[code] for code in decide(probabilities)]
     assert answers == ["no", "no", "yes", "yes", "yes", "yes", "yes", "no", "yes", "yes"]
     expected = [
         *(0.687969069820332, 0.8372543592582342, 0.7514719978091196, 0.573353879907018, 0.8758578235790337),
@@ -85,12 +85,14 @@ def test_weather_as_textbooks_work_it():
 
 @pytest.mark.parametrize("name", ["iris", "diabetes", "two-humps"])
 def test_without_rounding_it_is_scikit_learns_gaussian(name):
-    task = task_of(sample(name))
-    numeric = [i for i in task.predictors if not task.table.attributes[i].labels]
-    numbers = np.column_stack([task.table.attributes[i].values for i in numeric])
-    model = train(task, ModelOptions(prior=Prior.OBSERVED, round_to_precision=False)).restricted_to(numeric)
-    expected = GaussianNB(var_smoothing=0).fit(numbers, task.classes).predict_proba(numbers)
-    np.testing.assert_allclose(model.predict(task.table).T, expected, rtol=1e-8, atol=1e-300)
+    training = training_of(sample(name))
+    numeric = [i for i in training.predictors if not training.table.attributes[i].labels]
+    numbers = np.column_stack([training.table.attributes[i].values for i in numeric])
+    model = train(training, ModelOptions(prior=Prior.OBSERVED, round_to_precision=False)).restricted_to(
+        numeric
+    )
+    expected = GaussianNB(var_smoothing=0).fit(numbers, training.classes).predict_proba(numbers)
+    np.testing.assert_allclose(model.predict(training.table).T, expected, rtol=1e-8, atol=1e-300)
 
 
 @pytest.mark.parametrize(
@@ -102,4 +104,4 @@ def test_without_rounding_it_is_scikit_learns_gaussian(name):
     ],
 )
 def test_usefulness_is_wekas_information_gain(name, first_gains):
-    np.testing.assert_allclose(usefulness(task_of(sample(name)))[:4], first_gains, atol=6e-5)
+    np.testing.assert_allclose(usefulness(training_of(sample(name)))[:4], first_gains, atol=6e-5)

@@ -11,11 +11,11 @@ from nbgui.core.bayes.cuts import bin_labels, find_cuts
 from nbgui.core.bayes.options import CutMethod, CutRule, ModelOptions, Prior, Treatment
 from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.bayes.scoring import decide
-from nbgui.core.bayes.task import Task
-from nbgui.core.bayes.training import train
+from nbgui.core.bayes.trainer import train
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from tests import plain
-from tests.tables import random_table, table, task_of
+from tests.tables import random_table, table, training_of
 
 seeds = st.integers(0, 10**6)
 estimators = st.sampled_from(list(FAMILIES))
@@ -23,7 +23,7 @@ continuous = st.sampled_from(["normal", "kernel"])
 
 
 def predictions(data, **options):
-    return train(task_of(data), ModelOptions(**options)).predict(data)
+    return train(training_of(data), ModelOptions(**options)).predict(data)
 
 
 def with_bell(data, change):
@@ -32,7 +32,7 @@ def with_bell(data, change):
 
 
 def cuts_of(data, rule):
-    tally = RowCounter(data.attributes[0].ranking, Folds.whole(task_of(data))).tally()
+    tally = RowCounter(data.attributes[0].ranking, Folds.whole(training_of(data))).tally()
     return find_cuts(rule, tally)[0].tolist()
 
 
@@ -69,7 +69,7 @@ def test_timestamps_keep_their_spread(numeric):
 def test_updating_row_by_row_equals_training_at_once(seed, numeric, weighted, filled):
     data = random_table(seed, rows=16, weighted=weighted)
     treatments = {0: Treatment(fill_mean=True), 3: Treatment(fill_mode=True)} if filled else {}
-    at_once = train(Task(data, 4, treatments), ModelOptions(numeric))
+    at_once = train(TrainingData(data, 4, treatments), ModelOptions(numeric))
     model = at_once.forget()
     for row in range(data.row_count):
         model = model.update(np.array([row]))
@@ -77,7 +77,7 @@ def test_updating_row_by_row_equals_training_at_once(seed, numeric, weighted, fi
 
 
 def test_a_single_value_has_the_default_precision():
-    model = train(task_of(table("ab", x=[3.004, 3.004])), ModelOptions())
+    model = train(training_of(table("ab", x=[3.004, 3.004])), ModelOptions())
     assert model.term(0).shape().lattice.precision.tolist() == [0.01]
     assert model.term(0).parameters()[0].values == pytest.approx([3, 3])
 
@@ -88,14 +88,18 @@ def test_a_weight_of_two_is_the_row_twice(seed, numeric):
     counts = np.random.default_rng(seed).integers(1, 4, 40)
     treatments = {i: Treatment(cut=CutRule(CutMethod.EQUAL_FREQUENCY, 3)) for i in range(3)}
     treatments = treatments if numeric == "discretize" else {}
-    weighted = train(Task(replace(data, weights=counts.astype(float)), 4, treatments), ModelOptions(numeric))
-    repeated = train(Task(data.take(np.arange(40).repeat(counts)), 4, treatments), ModelOptions(numeric))
+    weighted = train(
+        TrainingData(replace(data, weights=counts.astype(float)), 4, treatments), ModelOptions(numeric)
+    )
+    repeated = train(
+        TrainingData(data.take(np.arange(40).repeat(counts)), 4, treatments), ModelOptions(numeric)
+    )
     np.testing.assert_allclose(weighted.predict(data), repeated.predict(data), rtol=1e-8)
 
 
 @given(seeds, continuous, st.integers(0, 2))
 def test_likelihoods_add_up_to_one_over_the_lattice(seed, numeric, index):
-    model = train(task_of(random_table(seed, weighted=True)), ModelOptions(numeric))
+    model = train(training_of(random_table(seed, weighted=True)), ModelOptions(numeric))
     step = model.term(index).estimator.lattice.precision[0]
     densities = np.exp(model.term(index).log_likelihood(np.arange(-1500, 1500) * step))
     np.testing.assert_allclose(densities.sum(axis=1) * step, 1, rtol=1e-6)
@@ -115,7 +119,7 @@ def test_the_kernel_sum_is_whole_to_a_millionth_tails_included(seed, shape, rows
     rng = np.random.default_rng(seed)
     values, weights = SHAPES[shape](rng, rows), rng.choice([0.01, 1, 30], rows) ** (seed % 2)
     model = train(
-        task_of(table(["one"] * rows, weights, x=values)), ModelOptions("kernel", bandwidth=bandwidth)
+        training_of(table(["one"] * rows, weights, x=values)), ModelOptions("kernel", bandwidth=bandwidth)
     )
     reach = 20 * model.term(0).parameters()[1].values[0]
     points = np.append(np.linspace(values.min() - reach, values.max() + reach, 160), values[:20])
@@ -151,8 +155,8 @@ def test_bin_labels_have_the_digits_that_keep_them_apart():
 
 def test_a_value_on_a_cut_falls_in_the_lower_bin():
     data = table(["a", "a", "b"], x=[1, 2, 3])
-    task = Task(data, 1, {0: Treatment(cut=CutRule(CutMethod.MANUAL, cuts=(2.0,)))})
-    model = train(task, ModelOptions(smoothing=0))
+    training = TrainingData(data, 1, {0: Treatment(cut=CutRule(CutMethod.MANUAL, cuts=(2.0,)))})
+    model = train(training, ModelOptions(smoothing=0))
     assert model.term(0).estimator.counts[0].tolist() == [[2, 0], [0, 1]]
     assert decide(model.predict(data)).tolist() == [0, 0, 1]
 
@@ -169,8 +173,8 @@ def test_five_thousand_attributes_do_not_underflow():
 
 
 def test_an_attribute_can_have_its_own_estimator():
-    task = task_of(random_table(3))
-    mixed = train(task, ModelOptions().overriding(1, "kernel").overriding(2, "discretize"))
+    training = training_of(random_table(3))
+    mixed = train(training, ModelOptions().overriding(1, "kernel").overriding(2, "discretize"))
     assert [term.title for term in mixed.terms.values()] == [
         "Normal",
         "Kernel",

@@ -62,7 +62,7 @@ def run(case):
     plan = Plan(method, given.get("seed", 1), given.get("folds", 10), percent=given.get("split", 66))
     options = ModelOptions(numeric, weka_rounding=True)
     test_table = load(given["test"]) if "test" in given else None
-    return evaluate(prepare(data, recipe).task, options, plan, test_table=test_table)
+    return evaluate(prepare(data, recipe).training, options, plan, test_table=test_table)
 
 
 def name_of(case):

@@ -9,14 +9,14 @@ from nbgui.core.evaluation.compare import compare, comparison_plan, corrected_t_
 from nbgui.core.evaluation.evaluate import evaluate
 from nbgui.core.evaluation.intervals import clearly_ahead, effective_rows, wilson
 from nbgui.core.evaluation.plan import Method, Plan
-from tests.tables import random_table, sample, table, task_of
+from tests.tables import random_table, sample, table, training_of
 
 
 def test_each_entry_is_the_run_on_the_same_folds():
-    task, plan = task_of(random_table(2, weighted=True)), Plan(repeats=3, seed=7)
-    found = compare(task, ModelOptions(), plan)
-    results = [evaluate(task, ModelOptions(numeric), plan).metrics for numeric in FAMILIES]
-    baseline = task.class_weights.max() / task.class_weights.sum()
+    training, plan = training_of(random_table(2, weighted=True)), Plan(repeats=3, seed=7)
+    found = compare(training, ModelOptions(), plan)
+    results = [evaluate(training, ModelOptions(numeric), plan).metrics for numeric in FAMILIES]
+    baseline = training.class_weights.max() / training.class_weights.sum()
     np.testing.assert_allclose(found.accuracies, [*(metrics.accuracy for metrics in results), baseline])
 
     gaps = results[0].fold_accuracies - results[2].fold_accuracies
@@ -32,9 +32,9 @@ def test_without_its_correction_the_test_is_students():
 
 
 def test_the_plan_gives_way_to_few_rows_and_to_many(monkeypatch):
-    diabetes = task_of(sample("diabetes"))
+    diabetes = training_of(sample("diabetes"))
     assert comparison_plan(diabetes, Plan(Method.SPLIT, seed=4)) == (Plan(seed=4, repeats=10), ())
-    plan, notices = comparison_plan(task_of(table("aabb", x=[1, 2, 3, 4])), Plan())
+    plan, notices = comparison_plan(training_of(table("aabb", x=[1, 2, 3, 4])), Plan())
     assert (plan.folds, plan.repeats, len(notices)) == (4, 1, 1)
     monkeypatch.setattr(comparing, "WORK_BUDGET", 250_000)
     plan, notices = comparison_plan(diabetes, Plan())
@@ -43,7 +43,7 @@ def test_the_plan_gives_way_to_few_rows_and_to_many(monkeypatch):
 
 
 def test_without_numbers_one_model_stands_for_all():
-    assert compare(task_of(sample("vote")), ModelOptions(), Plan()).names == ("Naive Bayes", "Baseline")
+    assert compare(training_of(sample("vote")), ModelOptions(), Plan()).names == ("Naive Bayes", "Baseline")
 
 
 @pytest.mark.parametrize(("right", "rows"), [(586, 768), (0, 5), (14, 14), (1, 1), (9, 14)])

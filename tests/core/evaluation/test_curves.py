@@ -8,11 +8,11 @@ from nbgui.core.evaluation.curves import MOST_POINTS, Costs, Curves, Decision, c
 from nbgui.core.evaluation.evaluate import evaluate
 from nbgui.core.evaluation.plan import Plan
 from nbgui.core.evaluation.sweep import Sweep
-from tests.tables import random_table, sample, task_of
+from tests.tables import random_table, sample, training_of
 
 
 def traced(dataset, index=1):
-    found = evaluate(task_of(dataset), ModelOptions(), Plan()).predictions
+    found = evaluate(training_of(dataset), ModelOptions(), Plan()).predictions
     sweep, counts = Sweep.of(found, index), found.weights > 0
     truth = found.actual[counts] == index, found.probabilities[index][counts]
     return sweep, Curves.of(found, index, sweep), truth, found.weights[counts]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from nbgui.core.bayes.options import ModelOptions
-from nbgui.core.bayes.training import train
+from nbgui.core.bayes.trainer import train
 from nbgui.core.bayes.usefulness import entropy, usefulness
 from nbgui.core.data.summary import Census
 from nbgui.core.evaluation.runs import run_comparison, run_test
@@ -14,7 +14,7 @@ from nbgui.core.steps.checks.swallowing import swallowed, swallowed_span
 from nbgui.core.steps.columns import LeaveOut, SetWeight
 from nbgui.core.steps.learned import Discretize
 from tests.setups import setup_of
-from tests.tables import sample, table, task_of
+from tests.tables import sample, table, training_of
 
 ROWS = 400
 CLASSES = list("ab" * (ROWS // 2))
@@ -33,7 +33,7 @@ def with_outliers(count):
 def test_a_giveaway_stands_beside_the_figure_until_it_is_out_of_the_model():
     data = table(CLASSES, refund=[label.upper() for label in CLASSES], x=BELL)
     run = run_test(setup_of(data))
-    lines = run_text(run, train(run.outcome.task, run.outcome.options)).splitlines()
+    lines = run_text(run, train(run.outcome.training, run.outcome.options)).splitlines()
     figure = next(at for at, line in enumerate(lines) if line.startswith("Right on"))
     assert lines[figure + 2].startswith("Warning: “refund” gives the class away")
     assert warnings(data, run=run_comparison) == run.sentences(grave=True)
@@ -92,9 +92,11 @@ def test_ruling_out_by_a_sample_misses_nothing(seed):
     columns["stripes"] = codes + count * rng.integers(0, 4, rows)
     columns["labels"] = [f"{code} {rng.integers(4)}" for code in codes]
     columns["gaps"] = np.where(rng.random(rows) < 0.8, np.nan, columns["tail 5"])
-    task = task_of(table([f"c{code}" for code in codes], **columns))
-    gains, numeric = usefulness(task), [index for index in task.predictors if index != 11]
-    telling = [index for index in task.predictors if gains[index] >= 0.97 * entropy(task.class_weights)]
-    assert giveaways(task, task.predictors) == telling != []
-    lost = [index for index in numeric if swallowed_span(Census.of(task.table.attributes[index]))]
-    assert swallowed(task, numeric) == lost != []
+    training = training_of(table([f"c{code}" for code in codes], **columns))
+    gains, numeric = usefulness(training), [index for index in training.predictors if index != 11]
+    telling = [
+        index for index in training.predictors if gains[index] >= 0.97 * entropy(training.class_weights)
+    ]
+    assert giveaways(training, training.predictors) == telling != []
+    lost = [index for index in numeric if swallowed_span(Census.of(training.table.attributes[index]))]
+    assert swallowed(training, numeric) == lost != []

@@ -10,13 +10,13 @@ from nbgui.core import work
 from nbgui.core.bayes import family
 from nbgui.core.bayes.options import CutMethod, CutRule, ModelOptions, Treatment
 from nbgui.core.bayes.registry import FAMILIES
-from nbgui.core.bayes.task import NeedsCategories, Task
+from nbgui.core.bayes.training_data import NeedsCategories, TrainingData
 from nbgui.core.errors import Cancelled, UserError
 from nbgui.core.evaluation.evaluate import evaluate
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.shuffle import grouped_by_class, shuffled
 from tests import plain
-from tests.tables import random_table, sample, table, task_of
+from tests.tables import random_table, sample, table, training_of
 
 seeds = st.integers(0, 10**6)
 TREATMENTS = st.builds(
@@ -42,29 +42,31 @@ def test_a_shuffle_long_enough_for_rejected_draws():
 
 @given(seeds, st.sampled_from(list(FAMILIES)), st.booleans(), TREATMENTS, st.sampled_from([2, 5]))
 def test_all_folds_at_once_equal_a_model_for_each(seed, numeric, weighted, treatment, folds):
-    task = Task(random_table(seed, 63, weighted=weighted), 4, {1: treatment, 3: Treatment(fill_mode=True)})
-    result = evaluate(task, ModelOptions(numeric), Plan(folds=folds, seed=seed))
+    training = TrainingData(
+        random_table(seed, 63, weighted=weighted), 4, {1: treatment, 3: Treatment(fill_mode=True)}
+    )
+    result = evaluate(training, ModelOptions(numeric), Plan(folds=folds, seed=seed))
     made = result.predictions
     for fold in range(folds):
-        alone = result.model_of_fold(fold).predict(task.table.take(made.rows[made.folds == fold]))
+        alone = result.model_of_fold(fold).predict(training.table.take(made.rows[made.folds == fold]))
         np.testing.assert_allclose(made.probabilities[:, made.folds == fold], alone, rtol=1e-5)
 
 
 @pytest.mark.parametrize("numeric", FAMILIES)
 def test_threads_and_batches_change_no_answer(numeric, monkeypatch):
-    task = task_of(random_table(5, 400))
-    whole = evaluate(task, ModelOptions(numeric), Plan()).predictions.probabilities
+    training = training_of(random_table(5, 400))
+    whole = evaluate(training, ModelOptions(numeric), Plan()).predictions.probabilities
     monkeypatch.setattr(work, "THREADED_FROM_SIZE", 0)
     monkeypatch.setattr(family, "BATCH_SIZE", 1)
     np.testing.assert_allclose(
-        evaluate(task, ModelOptions(numeric), Plan()).predictions.probabilities, whole, rtol=1e-10
+        evaluate(training, ModelOptions(numeric), Plan()).predictions.probabilities, whole, rtol=1e-10
     )
 
 
 @given(seeds, st.booleans())
 def test_areas_agree_with_scikit_learn(seed, weighted):
-    task = task_of(random_table(seed, weighted=weighted, classless=0))
-    result = evaluate(task, ModelOptions("discretize"), Plan())
+    training = training_of(random_table(seed, weighted=weighted, classless=0))
+    result = evaluate(training, ModelOptions("discretize"), Plan())
     made, per_class = result.predictions, result.metrics.per_class
     for index, chances in enumerate(made.probabilities):
         given_rows = {"y_true": made.actual == index, "y_score": chances, "sample_weight": made.weights}
@@ -73,16 +75,18 @@ def test_areas_agree_with_scikit_learn(seed, weighted):
 
 
 def test_repeats_average_the_runs_of_consecutive_seeds():
-    task = task_of(sample("diabetes"))
-    singles = [evaluate(task, ModelOptions(), Plan(seed=seed)).metrics.confusion for seed in (4, 5, 6)]
-    repeated = evaluate(task, ModelOptions(), Plan(seed=4, repeats=3)).metrics
+    training = training_of(sample("diabetes"))
+    singles = [evaluate(training, ModelOptions(), Plan(seed=seed)).metrics.confusion for seed in (4, 5, 6)]
+    repeated = evaluate(training, ModelOptions(), Plan(seed=4, repeats=3)).metrics
     np.testing.assert_allclose(repeated.confusion, np.mean(singles, axis=0))
     assert len(repeated.fold_accuracies) == 30
 
 
 def test_a_split_in_order_tests_the_last_rows():
     plan = Plan(Method.SPLIT, percent=75, shuffle=False)
-    assert evaluate(task_of(sample("weather.nominal")), ModelOptions(), plan).predictions.rows.tolist() == [
+    assert evaluate(
+        training_of(sample("weather.nominal")), ModelOptions(), plan
+    ).predictions.rows.tolist() == [
         11,
         12,
         13,
@@ -90,12 +94,12 @@ def test_a_split_in_order_tests_the_last_rows():
 
 
 def test_a_class_without_rows_has_undefined_figures():
-    task = task_of(sample("glass"))
-    per_class = evaluate(task, ModelOptions(), Plan()).metrics.per_class
+    training = training_of(sample("glass"))
+    per_class = evaluate(training, ModelOptions(), Plan()).metrics.per_class
     assert (
         np.isnan(per_class.recall).tolist()
         == np.isnan(per_class.roc_area).tolist()
-        == list(task.class_weights == 0)
+        == list(training.class_weights == 0)
     )
 
 
@@ -113,12 +117,12 @@ def test_a_class_without_rows_has_undefined_figures():
 )
 def test_what_cannot_be_tested_is_explained(data, plan, words):
     with pytest.raises(UserError, match=words):
-        evaluate(task_of(data), ModelOptions(), plan)
+        evaluate(training_of(data), ModelOptions(), plan)
 
 
 def test_a_numeric_class_is_explained():
     with pytest.raises(NeedsCategories, match="“sepallength” holds numbers"):
-        evaluate(Task(sample("iris"), 0), ModelOptions(), Plan())
+        evaluate(TrainingData(sample("iris"), 0), ModelOptions(), Plan())
 
 
 AWKWARD = {
@@ -146,7 +150,7 @@ def test_awkward_numbers_give_probabilities(column, weights):
         (ModelOptions(weka_rounding=True), Treatment()),
     ]
     for options, treatment in setups:
-        result = evaluate(Task(data, 1, {0: treatment}), options, Plan(leave_one_out=True))
+        result = evaluate(TrainingData(data, 1, {0: treatment}), options, Plan(leave_one_out=True))
         np.testing.assert_allclose(result.predictions.probabilities.sum(axis=0), 1)
 
 
@@ -156,4 +160,4 @@ def test_progress_can_stop_the_work():
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        evaluate(task_of(sample("diabetes")), ModelOptions(), Plan(), stop_half_way)
+        evaluate(training_of(sample("diabetes")), ModelOptions(), Plan(), stop_half_way)

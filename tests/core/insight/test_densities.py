@@ -6,13 +6,13 @@ import pytest
 from nbgui.core.bayes.options import CutMethod, CutRule, ModelOptions, Prior, Treatment
 from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.bayes.scoring import decide
-from nbgui.core.bayes.task import Task
-from nbgui.core.bayes.training import Trainer, train
+from nbgui.core.bayes.trainer import Trainer, train
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.errors import UserError
 from nbgui.core.insight.densities.estimate import Blank
 from nbgui.core.insight.densities.gallery import Gallery, attribute_to_show
 from nbgui.core.insight.densities.words import summary, without_values, zero_frequency
-from tests.tables import random_table, sample, table, task_of
+from tests.tables import random_table, sample, table, training_of
 
 CLASSES = ["a", "b", "c"] * 200
 NOISE = np.random.default_rng(0).normal(np.arange(600) % 3, 1)
@@ -33,7 +33,7 @@ OPTIONS = [*map(ModelOptions, FAMILIES), ModelOptions("kernel", bandwidth=0.1)]
 
 
 def shown(dataset, index=0, options=OPTIONS[0], whole=False):
-    return Gallery(Trainer(task_of(dataset))).picture(index, options, whole).estimate
+    return Gallery(Trainer(training_of(dataset))).picture(index, options, whole).estimate
 
 
 def areas(density):
@@ -43,10 +43,10 @@ def areas(density):
 @pytest.mark.parametrize("options", OPTIONS)
 @pytest.mark.parametrize("name", ["iris", "diabetes", "glass", "weather.numeric", "labor"])
 def test_each_density_of_the_samples_integrates_to_one(name, options):
-    task = task_of(sample(name))
-    for index in task.predictors:
-        if not task.table.attributes[index].kind.has_labels:
-            assert areas(shown(task.table, index, options)) == pytest.approx(1, abs=2e-3)
+    training = training_of(sample(name))
+    for index in training.predictors:
+        if not training.table.attributes[index].kind.has_labels:
+            assert areas(shown(training.table, index, options)) == pytest.approx(1, abs=2e-3)
 
 
 @pytest.mark.parametrize("options", [*OPTIONS, ModelOptions(round_to_precision=False)])
@@ -64,7 +64,7 @@ def test_awkward_densities_integrate_to_one(name, options):
 @pytest.mark.parametrize("index", range(3))
 def test_lines_pass_through_the_models_own_answers(index, options):
     dataset = random_table(index, weighted=True)
-    density, model = shown(dataset, index, options), train(task_of(dataset), options)
+    density, model = shown(dataset, index, options), train(training_of(dataset), options)
     values = density.answers.values
     likelihoods = np.exp(model.term(index).log_likelihood(values))
     chances = likelihoods * model.priors[:, None]
@@ -76,7 +76,7 @@ def test_lines_pass_through_the_models_own_answers(index, options):
 
 @pytest.mark.parametrize("options", OPTIONS[:3])
 def test_the_prediction_changes_exactly_at_the_marked_points(options):
-    density, model = shown(sample("iris"), 2, options), train(task_of(sample("iris")), options)
+    density, model = shown(sample("iris"), 2, options), train(training_of(sample("iris")), options)
     assert density.leaders.tolist()[-3:] == [0, 1, 2]
     for shift, leaders in ((-1e-9, density.leaders[:-1]), (1e-9, density.leaders[1:])):
         assert (
@@ -128,9 +128,11 @@ def test_shares_are_the_textbooks():
 
 
 def test_a_steps_cuts_hold_whatever_the_estimator():
-    task = Task(sample("iris"), 4, {2: Treatment(cut=CutRule(CutMethod.MANUAL, cuts=(-5.0, 3.0)))})
-    density = Gallery(Trainer(task)).picture(2, OPTIONS[1]).estimate
-    assert not task.is_numeric(2)
+    training = TrainingData(
+        sample("iris"), 4, {2: Treatment(cut=CutRule(CutMethod.MANUAL, cuts=(-5.0, 3.0)))}
+    )
+    density = Gallery(Trainer(training)).picture(2, OPTIONS[1]).estimate
+    assert not training.is_numeric(2)
     assert density.bins.labels == ("≤ -5", "-5 – 3", "> 3")
     assert areas(density) == pytest.approx(1)
 
@@ -165,17 +167,17 @@ def test_an_attribute_without_a_shape_says_so(cell, words):
 
 
 def test_a_slider_gives_what_training_afresh_does():
-    task = task_of(sample("diabetes"))
-    gallery = Gallery(Trainer(task))
+    training = training_of(sample("diabetes"))
+    gallery = Gallery(Trainer(training))
     for amount in (1.0, 0.3):
         options = ModelOptions("discretize", smoothing=amount)
-        fresh = train(task, options).term(1).shape()
+        fresh = train(training, options).term(1).shape()
         assert gallery.picture(1, options).estimate.bins.smoothed == pytest.approx(fresh.probabilities)
     assert gallery.picture(1, replace(options, bandwidth=7)) is gallery.picture(1, options)
 
 
 def test_the_attribute_to_show():
-    task = task_of(sample("diabetes"))
-    assert (attribute_to_show(task, 5), attribute_to_show(task, None, task.target)) == (5, 1)
+    training = training_of(sample("diabetes"))
+    assert (attribute_to_show(training, 5), attribute_to_show(training, None, training.target)) == (5, 1)
     with pytest.raises(UserError, match="no attribute"):
-        attribute_to_show(task_of(table(["a", "b"])))
+        attribute_to_show(training_of(table(["a", "b"])))

@@ -3,12 +3,12 @@ import pytest
 
 from nbgui.core.insight.dependence import MOST_ATTRIBUTES, MOST_ROWS, dependence
 from nbgui.core.reports.explanation import dependence_sentence
-from tests.tables import random_table, sample, table, task_of
+from tests.tables import random_table, sample, table, training_of
 
 
 def measured(data):
-    task = task_of(data)
-    return dependence(task, task.predictors)
+    training = training_of(data)
+    return dependence(training, training.predictors)
 
 
 def labels(values):
@@ -58,7 +58,7 @@ def test_awkward_columns_give_figures_from_0_to_1():
 
 
 def test_large_data_is_cut_down_and_says_so():
-    soybean = task_of(sample("soybean"))
+    soybean = training_of(sample("soybean"))
     assert len(dependence(soybean, soybean.predictors).indices) == MOST_ATTRIBUTES
     found = measured(random_table(0, rows=MOST_ROWS + 500, classless=0))
     assert (found.rows, found.eligible_rows) == (MOST_ROWS, MOST_ROWS + 500)

@@ -6,8 +6,8 @@ import pytest
 
 from nbgui.core.bayes.options import CutMethod, CutRule, ModelOptions, Prior, Treatment
 from nbgui.core.bayes.registry import FAMILIES
-from nbgui.core.bayes.task import Task
-from nbgui.core.bayes.training import train
+from nbgui.core.bayes.trainer import train
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.evaluation.evaluate import evaluate
 from nbgui.core.evaluation.plan import Plan
@@ -15,7 +15,7 @@ from nbgui.core.insight.case import case_of_row, slider_range, typical_case, usu
 from nbgui.core.insight.explain import chance_between, explain
 from nbgui.core.reports.arithmetic import Arithmetic
 from nbgui.core.reports.explanation import chance, explanation_sentence, from_log, times
-from tests.tables import random_table, sample, table, task_of
+from tests.tables import random_table, sample, table, training_of
 
 YES, NO = 0, 1
 LEARNED = {
@@ -26,8 +26,8 @@ LEARNED = {
 
 
 def explained(dataset, row=0, **options):
-    task = task_of(dataset)
-    return explain(train(task, ModelOptions(**options)), case_of_row(dataset, row, task.predictors))
+    training = training_of(dataset)
+    return explain(train(training, ModelOptions(**options)), case_of_row(dataset, row, training.predictors))
 
 
 @pytest.mark.parametrize("numeric", FAMILIES)
@@ -36,11 +36,11 @@ def test_the_evidence_adds_up_to_the_prediction(numeric, seed):
     data = random_table(seed, rows=45, weighted=seed % 2, missing=0.2)
     weights = np.random.default_rng(seed).choice([0, 0.5, 1, 3], 4)
     data = data.with_attributes({i: replace(data.attributes[i], weight=w) for i, w in enumerate(weights)})
-    task = Task(data, 4, LEARNED if seed >= 3 else {})
-    model = train(task, ModelOptions(numeric, list(Prior)[seed % 3], smoothing=[1, 0, 0.3][seed // 2]))
+    training = TrainingData(data, 4, LEARNED if seed >= 3 else {})
+    model = train(training, ModelOptions(numeric, list(Prior)[seed % 3], smoothing=[1, 0, 0.3][seed // 2]))
     predicted, found = model.predict(data), None
     for row in range(data.row_count):
-        found = explain(model, case_of_row(data, row, task.predictors), earlier=found)
+        found = explain(model, case_of_row(data, row, training.predictors), earlier=found)
         assert found.probabilities == pytest.approx(predicted[:, row], rel=1e-5, abs=1e-300)
         for most in (2, 3, 8):
             contrast = found.contrast(most=most)
@@ -52,11 +52,11 @@ def test_the_evidence_adds_up_to_the_prediction(numeric, seed):
 
 @pytest.mark.parametrize("numeric", FAMILIES)
 def test_a_folds_model_explains_the_figure_in_the_result(numeric):
-    task = Task(random_table(1, weighted=True), 4, LEARNED)
-    result = evaluate(task, ModelOptions(numeric), Plan(folds=4, repeats=2))
+    training = TrainingData(random_table(1, weighted=True), 4, LEARNED)
+    result = evaluate(training, ModelOptions(numeric), Plan(folds=4, repeats=2))
     made = result.predictions
     for entry in range(0, len(made.rows), 23):
-        case = case_of_row(result.tested, made.rows[entry], task.predictors)
+        case = case_of_row(result.tested, made.rows[entry], training.predictors)
         found = explain(result.model_of_fold(made.folds[entry]), case)
         assert found.probabilities == pytest.approx(made.probabilities[:, entry], rel=1e-5)
 
@@ -95,14 +95,14 @@ def test_a_number_shows_its_density_or_its_bin():
 def test_an_unknown_value_is_skipped_or_filled_in():
     data = table(list("aaab"), x=[None, 1, 4, 7])
     assert str(Arithmetic(explained(data)).factor(0, 0)) == "1 (skipped)"
-    filled = explain(train(Task(data, 1, {0: Treatment(fill_mean=True)}), ModelOptions()), {})
+    filled = explain(train(TrainingData(data, 1, {0: Treatment(fill_mean=True)}), ModelOptions()), {})
     assert Arithmetic(filled).condition(0) == "x = unknown, filled with 4"
     assert len(filled.contrast().pushes) == 1
 
 
 def test_thousands_of_attributes_do_not_underflow():
     columns = {f"x{index}": ["p", "q", "q", "r"] for index in range(5000)}
-    wide = train(task_of(table(list("aabb"), **columns)), ModelOptions())
+    wide = train(training_of(table(list("aabb"), **columns)), ModelOptions())
     sums = Arithmetic(explain(wide, dict.fromkeys(range(5000), 1.0)))
     assert sums.product(0).result == "9.975 × 10⁻¹⁹⁹¹"  # 0.5 × 0.4 ^ 5000
     assert sums.probability(0).result == "0.5"
@@ -135,7 +135,7 @@ def test_extreme_figures_read_well():
 
 def test_the_typical_case_has_medians_and_commonest_labels():
     data = table(list("aabbb"), x=[1, 2, 3, 100, math.inf], y=list("pqqqp"), z=[None] * 5)
-    assert typical_case(task_of(data)) == {0: 2, 1: 1}
+    assert typical_case(training_of(data)) == {0: 2, 1: 1}
     assert case_of_row(data, 4, range(3)) == {1: 0}
     assert with_value({0: 2, 1: 1}, 0, None) == {1: 1}
 
@@ -158,7 +158,7 @@ def test_a_slider_keeps_whole_numbers_whole_and_leaves_off_a_long_tail():
 
 def test_a_class_is_only_called_commoner_than_its_rival():
     data = table(list("a" * 9 + "bbbbcc"), x=[*["p"] * 9, *"qqqqqq"])
-    model = train(task_of(data), ModelOptions(smoothing=0))
+    model = train(training_of(data), ModelOptions(smoothing=0))
     assert explanation_sentence(explain(model, {0: 1.0})) == (
         "The model says “b”, mainly because it is commoner than “c”."
     )

@@ -2,17 +2,19 @@ import numpy as np
 import pytest
 
 from nbgui.core.bayes.options import ModelOptions
-from nbgui.core.bayes.training import Trainer
+from nbgui.core.bayes.trainer import Trainer
 from nbgui.core.insight.densities.fit_check import Flaw
 from nbgui.core.insight.densities.gallery import Gallery
-from tests.tables import sample, table, task_of
+from tests.tables import sample, table, training_of
 
 
 def misfits(dataset, numeric="normal"):
-    task = task_of(dataset)
+    training = training_of(dataset)
     found = {
-        dataset.attributes[index].name: Gallery(Trainer(task)).picture(index, ModelOptions(numeric)).misfit
-        for index in task.predictors
+        dataset.attributes[index].name: Gallery(Trainer(training))
+        .picture(index, ModelOptions(numeric))
+        .misfit
+        for index in training.predictors
     }
     return {name: misfit for name, misfit in found.items() if misfit}
 

@@ -4,17 +4,17 @@ import pytest
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.bayes.scoring import decide
-from nbgui.core.bayes.training import train
+from nbgui.core.bayes.trainer import train
 from nbgui.core.insight.explain import explain
 from nbgui.core.insight.regions import JITTER, MOST_LABELS, MOST_POINTS, plane
-from tests.tables import random_table, table, task_of
+from tests.tables import random_table, table, training_of
 
 
 @pytest.mark.parametrize("numeric", FAMILIES)
 @pytest.mark.parametrize("pair", [(0, 1), (3, 2)])
 def test_points_and_regions_are_the_restricted_models_predictions(numeric, pair):
     data = random_table(2, weighted=True)
-    model = train(task_of(data), ModelOptions(numeric))
+    model = train(training_of(data), ModelOptions(numeric))
     found = plane(model, *pair)
     expected = model.restricted_to(pair).predict(data)[:, found.rows]
     assert (found.predicted == decide(expected)).all()
@@ -29,7 +29,7 @@ def test_points_and_regions_are_the_restricted_models_predictions(numeric, pair)
 
 def test_labels_are_jittered_and_rows_without_a_value_are_counted():
     data = table(list("aabbb"), x=["p", "p", "q", "q", None], y=[1, 2, 3, 4, 5])
-    found = plane(train(task_of(data), ModelOptions()), 0, 1)
+    found = plane(train(training_of(data), ModelOptions()), 0, 1)
     offsets = found.x - data.attributes[0].values[found.rows]
     assert len(set(offsets)) == 4
     assert np.abs(offsets).max() <= JITTER
@@ -40,7 +40,7 @@ def test_labels_are_jittered_and_rows_without_a_value_are_counted():
 
 def test_many_rows_on_a_few_numbers_are_jittered_too():
     data = table(list("ab" * 30), grade=[1, 2, 3] * 20, y=range(60))
-    found = plane(train(task_of(data), ModelOptions()), 0, 1)
+    found = plane(train(training_of(data), ModelOptions()), 0, 1)
     assert len(set(found.x)) == 60
     assert (found.x.round() == data.attributes[0].values[found.rows]).all()
     assert (found.y == found.rows).all()
@@ -49,13 +49,15 @@ def test_many_rows_on_a_few_numbers_are_jittered_too():
 def test_many_rows_are_sampled_and_many_labels_cut_down():
     rows = np.arange(8000)
     data = table([f"c{row % 2}" for row in rows], x=[f"v{row % 40}" for row in rows], y=rows)
-    found = plane(train(task_of(data), ModelOptions()), 0, 1)
+    found = plane(train(training_of(data), ModelOptions()), 0, 1)
     assert (len(found.across.labels), len(found.rows), found.absent_rows) == (MOST_LABELS, MOST_POINTS, 2000)
 
 
 @pytest.mark.parametrize("values", [[None] * 4, [7] * 4, [-1e300, 1e300, 0, np.inf], [1e-300, 2e-300, 0, 0]])
 @pytest.mark.parametrize("numeric", FAMILIES)
 def test_awkward_numbers_give_a_plane(values, numeric):
-    found = plane(train(task_of(table(list("aabb"), x=values, y=[1, 2, 3, 4])), ModelOptions(numeric)), 0, 1)
+    found = plane(
+        train(training_of(table(list("aabb"), x=values, y=[1, 2, 3, 4])), ModelOptions(numeric)), 0, 1
+    )
     assert np.isfinite(found.leads).all()
     assert found.across.span[0] < found.across.span[1]

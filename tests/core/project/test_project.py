@@ -11,7 +11,7 @@ from typing import get_args
 import numpy as np
 import pytest
 
-from nbgui.core.bayes.training import Trainer
+from nbgui.core.bayes.trainer import Trainer
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.errors import UserError
 from nbgui.core.notice import Notice
@@ -43,7 +43,7 @@ def assert_same(left, right):
     elif isinstance(left, np.ndarray):
         np.testing.assert_array_equal(left, right)
     elif isinstance(left, Trainer):
-        assert_same(left.task, right.task)
+        assert_same(left.training, right.training)
     elif is_dataclass(left):
         for field in fields(left):
             if not field.name.startswith("_"):
@@ -87,7 +87,7 @@ def test_the_folders_of_its_files_are_not_stored(saved):
 def test_a_file_of_version_1_opens_whole():
     opened = load_project(VERSION_1)
     assert opened.setup.prepared.recipe == RECIPE
-    assert opened.setup.prepared.task.table.row_count == 70
+    assert opened.setup.prepared.training.table.row_count == 70
     assert opened.setup.test_file.path.name == "table-2.csv"
     assert opened.setup.options.bandwidth == 1.5
     assert opened.runs[3].name == "Mine"
@@ -157,7 +157,7 @@ def test_a_changed_manifest_gives_a_project_or_our_error(saved):
     for _ in range(300):
         try:
             assert isinstance(
-                load_project(rewritten(saved, mutate)).setup.prepared.task.class_attribute, Attribute
+                load_project(rewritten(saved, mutate)).setup.prepared.training.class_attribute, Attribute
             )
         except UserError:
             refused += 1

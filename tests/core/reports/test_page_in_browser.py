@@ -13,7 +13,7 @@ import pytest
 
 from nbgui.core.bayes.options import ModelOptions, Prior
 from nbgui.core.bayes.scoring import decide
-from nbgui.core.bayes.training import train
+from nbgui.core.bayes.trainer import train
 from nbgui.core.reports.page.templates import allowance
 from nbgui.core.steps.columns import SetWeight
 from nbgui.core.steps.learned import Discretize, ReplaceMissing
@@ -131,15 +131,15 @@ def as_table(training, looks):
 @pytest.mark.parametrize("name", SETUPS)
 def test_the_panel_gives_the_models_predictions(name, tmp_path):
     setup = SETUPS[name]()
-    task, found = setup.prepared.task, browse(page_of(setup), tmp_path)
+    training, found = setup.prepared.training, browse(page_of(setup), tmp_path)
     looks = found["seen"]
     assert found["shown"] and found["styled"]
     assert looks[-1] == looks[0]
     assert len({str(look["pushes"]) for look in looks}) > 10
 
-    expected = train(task, setup.options).predict(as_table(task.table, looks))
+    expected = train(training, setup.options).predict(as_table(training.table, looks))
     for look, chances, answer in zip(looks, expected.T, decide(expected), strict=True):
-        assert f"\u2068{task.class_labels[answer]}\u2069" in look["answer"]
+        assert f"\u2068{training.class_labels[answer]}\u2069" in look["answer"]
         assert len(look["chances"]) == min(4, len(chances))
         for index, chance, text in look["chances"]:
             assert chance == pytest.approx(chances[index], abs=1e-7)

@@ -5,17 +5,17 @@ import pytest
 
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.registry import FAMILIES
-from nbgui.core.bayes.training import train
+from nbgui.core.bayes.trainer import train
 from nbgui.core.evaluation.runs import run_test
 from nbgui.core.reports.model_table import model_table
 from nbgui.core.reports.text import run_text
 from tests.setups import setup_of
-from tests.tables import sample, table, task_of
+from tests.tables import sample, table, training_of
 
 
 def lines_of(dataset, **settings):
     run = run_test(setup_of(dataset, **settings))
-    return run_text(run, train(run.outcome.task, run.outcome.options)).splitlines()
+    return run_text(run, train(run.outcome.training, run.outcome.options)).splitlines()
 
 
 def test_the_figures_are_those_that_weka_prints():
@@ -56,7 +56,7 @@ def test_classes_past_z_get_two_letters_and_long_lists_are_cut():
 
 
 def test_the_model_table_has_raw_counts_beside_smoothed_ones():
-    figures = model_table(train(task_of(sample("weather.nominal")), ModelOptions()))
+    figures = model_table(train(training_of(sample("weather.nominal")), ModelOptions()))
     outlook = figures.matching("OUTL")
     assert figures.raw[outlook].tolist() == [[2, 3], [4, 0], [3, 2], [9, 5]]
     assert figures.values[outlook].tolist() == [[3, 4], [5, 1], [4, 3], [12, 8]]

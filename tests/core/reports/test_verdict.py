@@ -18,7 +18,7 @@ def said(dataset, *steps, **settings):
 
 def compared(dataset):
     run = run_comparison(setup_of(dataset))
-    return comparison_verdict(run.outcome, run.setup.prepared.task)
+    return comparison_verdict(run.outcome, run.setup.prepared.training)
 
 
 def test_diabetes():

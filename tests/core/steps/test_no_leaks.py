@@ -5,7 +5,7 @@ import pytest
 
 from nbgui.core.bayes.options import CutMethod, CutRule, ModelOptions
 from nbgui.core.bayes.registry import FAMILIES
-from nbgui.core.bayes.training import predict_held_out
+from nbgui.core.bayes.trainer import predict_held_out
 from nbgui.core.data.dataset import Kind
 from nbgui.core.evaluation.evaluate import evaluate
 from nbgui.core.evaluation.plan import Plan
@@ -45,16 +45,16 @@ def test_a_folds_own_classes_never_change_its_predictions(seed):
     dataset, recipe = random_table(seed, 200, weighted=seed % 2), Recipe(4)
     for place in rng.permutation(len(STEPS))[: rng.integers(3, len(STEPS) + 1)]:
         recipe = recipe.adding(STEPS[place])
-    options, task = ModelOptions(list(FAMILIES)[seed % 3]), prepare(dataset, recipe).task
-    tests = held_out_rows(task.classes, Plan(folds=4))
+    options, training = ModelOptions(list(FAMILIES)[seed % 3]), prepare(dataset, recipe).training
+    tests = held_out_rows(training.classes, Plan(folds=4))
     first = tests[0][tests[0] >= 0]
 
     classes = dataset.attributes[4].values.copy()
-    classes[task.table.row_numbers[first]] = rng.integers(0, 3, len(first))
+    classes[training.table.row_numbers[first]] = rng.integers(0, 3, len(first))
     tampered = dataset.with_attributes({4: replace(dataset.attributes[4], values=classes)})
 
-    before, _ = predict_held_out(task, options, tests, silent)
-    after, _ = predict_held_out(prepare(tampered, recipe).task, options, tests, silent)
+    before, _ = predict_held_out(training, options, tests, silent)
+    after, _ = predict_held_out(prepare(tampered, recipe).training, options, tests, silent)
     np.testing.assert_allclose(after[:, : len(first)], before[:, : len(first)], rtol=1e-5, atol=1e-12)
     assert not np.allclose(after, before)
 
@@ -63,10 +63,10 @@ def test_discretize_all_on_diabetes_gives_the_honest_figure():
     diabetes = sample("diabetes")
     prepared = prepare(diabetes, Recipe(8).adding(Discretize(cuttable(prepare(diabetes, Recipe(8))))))
 
-    def right(task):
-        predictions = evaluate(task, ModelOptions(), Plan()).predictions
+    def right(training):
+        predictions = evaluate(training, ModelOptions(), Plan()).predictions
         return (predictions.predicted == predictions.actual).sum()
 
-    assert right(prepared.task) == 571
+    assert right(prepared.training) == 571
     # Cut once with all rows in view, as Weka's Explorer does, it would be 77.9%.
-    assert right(prepare(prepared.shown, Recipe(8)).task) == 598
+    assert right(prepare(prepared.shown, Recipe(8)).training) == 598

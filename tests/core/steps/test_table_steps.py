@@ -132,13 +132,13 @@ def test_conditions(step, kept):
 
 
 def test_a_dropped_class_is_gone():
-    assert run(SMALL, FilterRows(False, 2, Relation.IS, ("b",))).task.class_labels == ("a", "c")
+    assert run(SMALL, FilterRows(False, 2, Relation.IS, ("b",))).training.class_labels == ("a", "c")
 
 
 def test_the_sample_is_stratified_and_seeded():
     diabetes = sample("diabetes")
     first, again, other = (run(diabetes, Sample(10, seed)) for seed in (1, 1, 2))
-    assert first.task.class_weights.tolist() == other.task.class_weights.tolist() == [50, 27]
+    assert first.training.class_weights.tolist() == other.training.class_weights.tolist() == [50, 27]
     assert (
         first.table.row_numbers.tolist()
         == again.table.row_numbers.tolist()

@@ -103,7 +103,7 @@ def test_a_numeric_class_has_no_colours_until_it_is_cut(tab, cuts, workspace):
     offer_categories(workspace, tab)
     settle(workspace)
     press(tab, "Apply", tab.findChild(CategoriesDialog))
-    assert workspace.prepared.task.class_labels == ("≤ 25.5", "25.5 – 36.5", "> 36.5")
+    assert workspace.prepared.training.class_labels == ("≤ 25.5", "25.5 – 36.5", "> 36.5")
     assert [mark.colour for mark in plot.marks if isinstance(mark, Bars)] == [0, 1, 2]
     click_cell(tab, tab.attributes, 7)
     assert [(rule.at, rule.dashed) for rule in rules(tab)] == [(25.5, False), (36.5, False)]
@@ -114,4 +114,4 @@ def test_a_class_of_a_few_numbers_is_offered_as_it_is(tab, workspace):
     offer_categories(workspace, tab)
     settle(workspace)
     press(tab, "Apply", tab.findChild(CategoriesDialog))
-    assert workspace.prepared.task.class_labels == ("1", "2", "10")
+    assert workspace.prepared.training.class_labels == ("1", "2", "10")

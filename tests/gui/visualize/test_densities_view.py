@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
 from nbgui.core.bayes.options import ModelOptions
-from nbgui.core.bayes.training import train
+from nbgui.core.bayes.trainer import train
 from nbgui.core.formatting import number, percent
 from nbgui.core.steps.learned import Discretize
 from nbgui.gui.plots.marks import Bars, Curve, Rule, Segments, Text
@@ -37,7 +37,7 @@ def lines(view):
 
 
 def assert_draws_the_model(view, workspace, index, scaled=False):
-    model = train(workspace.prepared.task, workspace.options)
+    model = train(workspace.prepared.training, workspace.options)
     values = view.detail.figure.showing.picture.estimate.answers.values
     expected = np.exp(model.term(index).log_likelihood(values)) * (model.priors[:, None] if scaled else 1)
     assert len(lines(view)) == len(expected)
@@ -59,7 +59,7 @@ def test_it_opens_on_the_most_useful_attribute_and_draws_the_model(show, workspa
 
 def test_the_read_out_and_the_table_are_the_models(show, workspace):
     view = show("diabetes")
-    model = train(workspace.prepared.task, workspace.options)
+    model = train(workspace.prepared.training, workspace.options)
     likelihoods = np.exp(model.term(1).log_likelihood(np.array([170.0]))[:, 0])
     chance = likelihoods[1] * model.priors[1] / (likelihoods @ model.priors)
     leader = view.detail.figure.plot.read_out(170, 0)[1]

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QPushButton
 
 from nbgui.core.bayes.options import ModelOptions, Prior
 from nbgui.core.bayes.registry import FAMILIES
-from nbgui.core.bayes.training import train
+from nbgui.core.bayes.trainer import train
 from nbgui.core.bundled import sample_path
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.insight.case import case_of_row, slider_range
@@ -20,7 +20,7 @@ from nbgui.gui.focus import RowToExplain
 from nbgui.gui.tabs.visualize.explain import basis
 from nbgui.gui.tabs.visualize.explain.view import ExplainView, Presented
 from tests.driving import open_dataset, open_sample, settle
-from tests.tables import sample, table, task_of
+from tests.tables import sample, table, training_of
 
 CLICK = Qt.MouseButton.LeftButton
 
@@ -75,8 +75,8 @@ def test_the_waterfall_draws_the_models_evidence(show, workspace, numeric):
     view = show()
     workspace.set_options(ModelOptions(numeric))
     settle(workspace)
-    task, waterfall = workspace.prepared.task, view.answer.waterfall
-    model, case = train(task, workspace.options), case_of_row(task.table, 7, task.predictors)
+    training, waterfall = workspace.prepared.training, view.answer.waterfall
+    model, case = train(training, workspace.options), case_of_row(training.table, 7, training.predictors)
     prior, *evidence, rest, answer = waterfall.lines()
     assert prior.push == pytest.approx(
         math.log(model.priors[waterfall.favoured] / model.priors[waterfall.rival])
@@ -86,7 +86,7 @@ def test_the_waterfall_draws_the_models_evidence(show, workspace, numeric):
         assert line.push == pytest.approx(logs[waterfall.favoured] - logs[waterfall.rival])
     assert rest.name == f"The rest ({20 - len(evidence)} attributes)"
     assert rest.reached == pytest.approx(answer.push)
-    assert chance_between(answer.push) == pytest.approx(model.predict(task.table)[waterfall.favoured, 7])
+    assert chance_between(answer.push) == pytest.approx(model.predict(training.table)[waterfall.favoured, 7])
     assert workspace.focus.case == case
 
 
@@ -101,7 +101,7 @@ def test_a_case_is_made_up_by_typing_sliding_and_forgetting(qtbot, show, workspa
     assert workspace.focus.case == {0: 0, 1: 85, 2: 90.5}
     qtbot.mouseClick(control(view, "temperature").forget, CLICK)
     settle(workspace)
-    expected = explain(train(workspace.prepared.task, workspace.options), {0: 0, 2: 90.5})
+    expected = explain(train(workspace.prepared.training, workspace.options), {0: 0, 2: 90.5})
     assert probabilities(view) == pytest.approx(expected.probabilities)
     assert control(view, "temperature").field.text() == ""
 
@@ -129,9 +129,9 @@ def test_a_row_of_a_result_is_explained_by_its_folds_model(qtbot, show, workspac
     assert probabilities(view) == pytest.approx(made.probabilities[:, 300])
     assert f"fold {made.folds[300] + 1}," in view.source_bar.text
     press(qtbot, view, "Use the current model")
-    task = workspace.prepared.task
+    training = workspace.prepared.training
     assert probabilities(view) == pytest.approx(
-        train(task, workspace.options).predict(task.table)[:, made.rows[300]]
+        train(training, workspace.options).predict(training.table)[:, made.rows[300]]
     )
     assert not view.source_bar.isVisible()
 
@@ -204,8 +204,10 @@ def test_tab_goes_through_the_values_in_order_and_round_to_the_start(qtbot, show
 
 
 def test_presenting_keeps_the_controls_and_no_settings(show):
-    model = train(task_of(sample("credit-g")), ModelOptions())
-    ranges = {index: slider_range(model.task.table.attributes[index]) for index in model.task.predictors}
+    model = train(training_of(sample("credit-g")), ModelOptions())
+    ranges = {
+        index: slider_range(model.training.table.attributes[index]) for index in model.training.predictors
+    }
     view = show("credit-g", presented=Presented(model, ranges, {0: 1.0}))
     assert any(line.isVisible() for line in view.case_panel.rows)
     assert not any(part.isVisible() for part in (view.answer.toggle, view.case_panel.picker))

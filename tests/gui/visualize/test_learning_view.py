@@ -26,9 +26,9 @@ def test_stepping_takes_in_one_row_at_a_time(qtbot, view, workspace):
         qtbot.mouseClick(view.player.forward, LEFT)
     qtbot.keyClick(view.player.scrubber, Qt.Key.Key_Right)
     settle(workspace)
-    task = workspace.prepared.task
-    split = LearningSplit(task, workspace.options, 1)
-    seen = task.take(split.rows[0][:4])
+    training = workspace.prepared.training
+    split = LearningSplit(training, workspace.options, 1)
+    seen = training.take(split.rows[0][:4])
     counts = np.bincount(seen.table.attributes[0].values[seen.classes == 0], minlength=3)
     bars = next(mark for mark in view.pane.plot.marks if isinstance(mark, Bars) and np.ndim(mark.top))
     assert bars.top == pytest.approx((counts + 1) / (counts.sum() + 3))

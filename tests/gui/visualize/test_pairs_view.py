@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.bayes.scoring import decide
-from nbgui.core.bayes.training import train
+from nbgui.core.bayes.trainer import train
 from nbgui.core.insight.dependence import dependence
 from nbgui.gui.plots.marks import Points, Regions
 from nbgui.gui.tabs.visualize.pairs.view import PairsView
@@ -34,7 +34,9 @@ def drawn_regions(view):
 def test_it_opens_on_the_worst_pair_and_names_it(show, workspace):
     view = show("diabetes")
     shown = view.matrix.dependence
-    np.testing.assert_allclose(shown.strengths, dependence(workspace.prepared.task, shown.indices).strengths)
+    np.testing.assert_allclose(
+        shown.strengths, dependence(workspace.prepared.training, shown.indices).strengths
+    )
     assert view.sentence.text().startswith("“insu” and “skin” go together")
     assert (view.across.currentText(), view.up.currentText()) == ("insu", "skin")
 
@@ -44,14 +46,14 @@ def test_the_crosses_are_the_mistakes_of_the_model_of_two(show, workspace, numer
     view = show("iris")
     workspace.set_options(ModelOptions(numeric))
     settle(workspace)
-    task = workspace.prepared.task
+    training = workspace.prepared.training
     wrong = (
-        decide(train(task, workspace.options).restricted_to(view.plane.pair).predict(task.table))
-        != task.classes
+        decide(train(training, workspace.options).restricted_to(view.plane.pair).predict(training.table))
+        != training.classes
     )
-    x, y = (task.table.attributes[index].values for index in view.plane.pair)
+    x, y = (training.table.attributes[index].values for index in view.plane.pair)
     for shape, own in (("cross", wrong), ("dot", ~wrong)):
-        assert drawn_points(view, shape) == sorted(zip(x[own], y[own], task.classes[own], strict=True))
+        assert drawn_points(view, shape) == sorted(zip(x[own], y[own], training.classes[own], strict=True))
     assert f"{wrong.sum()} of the 150 rows" in view.plane.sentence.text()
 
 

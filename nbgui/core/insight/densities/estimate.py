@@ -127,11 +127,11 @@ class Density(Estimate):
 
 def estimate(model: Model, index: int, tally: Tally, layout: Layout | None) -> Estimate:
     """`tally` holds the rows that the model has learned. `layout` is None where there is no axis."""
-    term, attribute = model.term(index), model.task.table.attributes[index]
+    term, attribute = model.term(index), model.training.table.attributes[index]
     shape = term.shape()
     common: dict[str, Any] = {
         "name": attribute.name,
-        "classes": model.task.class_labels,
+        "classes": model.training.class_labels,
         "priors": model.priors,
         "weights": term.seen,
     }

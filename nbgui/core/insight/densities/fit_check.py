@@ -61,7 +61,7 @@ def check_fit(model: Model, index: int, tally: Tally) -> Misfit | None:
     flaws, words = zip(
         *(_diagnosis(shape.lattice, *class_values(tally, each)) for each in worst), strict=True
     )
-    finding = f"A bell curve fits badly: in {quoted(model.task.class_labels[worst[0]])}, {words[0]}."
+    finding = f"A bell curve fits badly: in {quoted(model.training.class_labels[worst[0]])}, {words[0]}."
     # Kernels widen with a class's range, so they smear spikes and tails. Bins do not.
     better = FAMILIES["kernel" if set(flaws) <= {Flaw.HUMPS, Flaw.OTHER} else "discretize"]
     return Misfit(flaws[0], worst[0], finding, better)

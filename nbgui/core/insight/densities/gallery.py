@@ -1,10 +1,10 @@
-"""Pictures of a task's attributes on demand, with the recent ones kept."""
+"""Pictures of the training data's attributes on demand, with the recent ones kept."""
 
 from dataclasses import dataclass
 
 from nbgui.core.bayes.options import ModelOptions
-from nbgui.core.bayes.task import NO_PREDICTORS, Task
-from nbgui.core.bayes.training import Trainer
+from nbgui.core.bayes.trainer import Trainer
+from nbgui.core.bayes.training_data import NO_PREDICTORS, TrainingData
 from nbgui.core.bayes.usefulness import most_useful_first, usefulness
 from nbgui.core.caches import Recent
 from nbgui.core.errors import UserError
@@ -29,8 +29,8 @@ class Gallery:
     """Any thread may ask."""
 
     def __init__(self, trainer: Trainer) -> None:
-        self.trainer, self.task = trainer, trainer.task
-        room = max(8, KEPT_CURVES // max(1, len(self.task.class_labels)))
+        self.trainer, self.training = trainer, trainer.training
+        room = max(8, KEPT_CURVES // max(1, len(self.training.class_labels)))
         self._layouts: Recent[tuple[int, bool], Layout | None] = Recent(room)
         self._pictures: Recent[tuple[int, ModelOptions, bool], AttributePicture] = Recent(room)
 
@@ -45,7 +45,7 @@ class Gallery:
                 self.trainer.tally(index, options),
             )
             progress(0.6)
-            layout = self._layouts.make((index, whole), lambda: Layout.of(self.task, index, tally, whole))
+            layout = self._layouts.make((index, whole), lambda: Layout.of(self.training, index, tally, whole))
             progress(0.7)
             return AttributePicture(
                 index, estimate(model, index, tally, layout), check_fit(model, index, tally)
@@ -54,13 +54,13 @@ class Gallery:
         return self._pictures.make((index, self.trainer.options_for(index, options), whole), draw)
 
 
-def attribute_to_show(task: Task, *wishes: int | None) -> int:
+def attribute_to_show(training: TrainingData, *wishes: int | None) -> int:
     """The first wish that is a predictor; or else the most useful, where that is quickly found."""
-    task.check()
-    if not task.predictors:
+    training.check()
+    if not training.predictors:
         raise UserError(NO_PREDICTORS)
-    if (wish := next((wish for wish in wishes if wish in task.predictors), None)) is not None:
+    if (wish := next((wish for wish in wishes if wish in training.predictors), None)) is not None:
         return wish
-    if len(task.predictors) * max(task.table.row_count, 2_000) > QUICKLY_RANKED_CELLS:
-        return task.predictors[0]
-    return most_useful_first(task, usefulness(task))[0]
+    if len(training.predictors) * max(training.table.row_count, 2_000) > QUICKLY_RANKED_CELLS:
+        return training.predictors[0]
+    return most_useful_first(training, usefulness(training))[0]

@@ -8,7 +8,7 @@ import numpy as np
 
 from nbgui.core.arrays import Floats, Ints, ratio
 from nbgui.core.bayes.tally import Tally
-from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.histogram import bar_edges
 
 Span = tuple[float, float]
@@ -32,9 +32,9 @@ class Layout:
     has_long_tail: bool
 
     @classmethod
-    def of(cls, task: Task, index: int, tally: Tally, whole: bool = False) -> Self | None:
+    def of(cls, training: TrainingData, index: int, tally: Tally, whole: bool = False) -> Self | None:
         """None where the values give no axis. `whole` takes in the longest of tails."""
-        if task.table.attributes[index].kind.has_labels:
+        if training.table.attributes[index].kind.has_labels:
             return None
         values, rows = tally.present(0), tally.rows[0].compress(tally.rows[0] > 0)
         if len(values) < 2 or max(-values[0], values[-1]) > LARGEST / 4 or values[-1] - values[0] < SMALLEST:

@@ -4,8 +4,8 @@ import numpy as np
 
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.registry import FAMILIES, by_family
-from nbgui.core.bayes.task import Task
-from nbgui.core.bayes.training import Trainer
+from nbgui.core.bayes.trainer import Trainer
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.bayes.usefulness import most_useful_first, usefulness
 from nbgui.core.insight.densities.fit_check import check_fit
 from nbgui.core.work import Progress, silent
@@ -14,12 +14,12 @@ from nbgui.core.work import Progress, silent
 _MOST_ROWS, _MOST_RANKED, _MOST_CHECKED = 5_000, 200, 5
 
 
-def badly_fitted(task: Task, options: ModelOptions, progress: Progress = silent) -> int | None:
+def badly_fitted(training: TrainingData, options: ModelOptions, progress: Progress = silent) -> int | None:
     """If bell curves misfit most of the most useful attributes that have them, the first of those."""
-    bells = by_family(task, options).get(FAMILIES["normal"], [])
+    bells = by_family(training, options).get(FAMILIES["normal"], [])
     if not 0 < len(bells) <= _MOST_RANKED:
         return None
-    part = task.narrowed(bells)
+    part = training.narrowed(bells)
     if (rows := part.table.row_count) > _MOST_ROWS:
         part = part.take(np.random.default_rng(0).choice(rows, _MOST_ROWS, replace=False))
     checked = most_useful_first(part, usefulness(part, progress))[:_MOST_CHECKED]

@@ -32,7 +32,7 @@ def command(setup: Setup) -> str:
     words = [
         "nbgui evaluate",
         _file(setup.source),
-        _option("class", setup.prepared.task.class_attribute.name),
+        _option("class", setup.prepared.training.class_attribute.name),
         *_model(setup.options),
         *_test(setup),
         *_reading(_read_options(setup)),
@@ -55,7 +55,7 @@ def _read_options(setup: Setup) -> ReadOptions:
     own, test = setup.source.options, _test_file(setup)
     first = setup.source.dataset.attributes[setup.source.target]
     is_coded = first.labels and all(label.lstrip("-").isdecimal() for label in first.labels)
-    if is_coded and own.header_row is not None and setup.prepared.task.target != setup.source.target:
+    if is_coded and own.header_row is not None and setup.prepared.training.target != setup.source.target:
         # Its numbers became categories while it was the class, and under --class they would not.
         own = replace(own, kinds={**own.kinds, first.name: first.kind})
     if test is None or own != ReadOptions(own.encoding):

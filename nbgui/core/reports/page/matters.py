@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from nbgui.core.arrays import Floats
-from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.bayes.usefulness import entropy
 from nbgui.core.formatting import counted, fixed, listed, percent, quoted
 from nbgui.core.insight.densities.estimate import Density, Estimate, Shares
@@ -29,7 +29,7 @@ _TITLE = "What matters most"
 
 
 def matters(
-    task: Task,
+    training: TrainingData,
     gains: Floats,
     ordered: list[int],
     estimates: dict[int, Estimate],
@@ -39,10 +39,10 @@ def matters(
     """`sparse` are the attributes whose figure or slider would rest on a row or two."""
     if not ordered:
         return Section("matters", _TITLE, (Text("There is no attribute to learn from."),))
-    attributes = task.table.attributes
-    blocks = _ranking(task, gains, ordered)
+    attributes = training.table.attributes
+    blocks = _ranking(training, gains, ordered)
     hidden = [quoted(attributes[i].name) for i in ordered[:MOST_RANKED] if privacy.hides(attributes[i])]
-    drawn = [(shown, _figure(task, index, shown, privacy)) for index, shown in estimates.items()]
+    drawn = [(shown, _figure(training, index, shown, privacy)) for index, shown in estimates.items()]
     if figures := tuple(figure for _, figure in drawn if figure):
         kinds = {type(shown) for shown, figure in drawn if figure}
         blocks += [
@@ -59,9 +59,9 @@ def matters(
     return Section("matters", _TITLE, tuple(blocks))
 
 
-def _ranking(task: Task, gains: Floats, ordered: list[int]) -> list[Block]:
-    best, doubt = ordered[:MOST_RANKED], entropy(task.class_weights)
-    names = [task.table.attributes[index].name for index in best]
+def _ranking(training: TrainingData, gains: Floats, ordered: list[int]) -> list[Block]:
+    best, doubt = ordered[:MOST_RANKED], entropy(training.class_weights)
+    names = [training.table.attributes[index].name for index in best]
     if gains[best[0]] <= 0:
         return [Text("No attribute, taken alone, clearly says anything about the class.")]
     next_best = [quoted(name) for name, index in zip(names[1:3], best[1:3], strict=True) if gains[index] > 0]
@@ -80,11 +80,11 @@ def _ranking(task: Task, gains: Floats, ordered: list[int]) -> list[Block]:
     return [Text(sentence), across(title, caption, partial(bar_chart, bars, track="none"))]
 
 
-def gain_in_bits(task: Task, gains: Floats, ordered: list[int]) -> list[str]:
+def gain_in_bits(training: TrainingData, gains: Floats, ordered: list[int]) -> list[str]:
     """For the method: how the ranking's percentages come from the figures that the window lists."""
     if not ordered or (gain := gains[ordered[0]]) <= 0:
         return []
-    doubt, name = entropy(task.class_weights), quoted(task.table.attributes[ordered[0]].name)
+    doubt, name = entropy(training.class_weights), quoted(training.table.attributes[ordered[0]].name)
     return [
         f"Each attribute’s usefulness (information gain), as a share of the {fixed(doubt)} bits of doubt "
         f"about the class. For {name} it is {fixed(gain)} bits, or {percent(min(gain / doubt, 1))}."
@@ -101,18 +101,18 @@ def _reading_guide(kinds: set[type[Estimate]]) -> str:
     return " ".join(guide for kind, guide in guides.items() if kind in kinds)
 
 
-def _figure(task: Task, index: int, shown: Estimate, privacy: Privacy) -> Figure | None:
+def _figure(training: TrainingData, index: int, shown: Estimate, privacy: Privacy) -> Figure | None:
     most = len(DASHES) if isinstance(shown, Density) else _MOST_IN_GRID
     classes = {at: shown.classes[at] for at in largest(shown.weights, most)}
     if not classes:
         return None
-    count = int(np.count_nonzero(task.class_weights))
+    count = int(np.count_nonzero(training.class_weights))
     partly = f" Drawn for {len(classes)} of the {count:,} classes." if len(classes) < count else ""
     if isinstance(shown, Density):
         caption = _gist(shown, list(classes)) + partly + _beyond(shown)
         return Figure(short(shown.name), caption.strip(), density_chart(shown, classes))
     if isinstance(shown, Shares):
-        allowed = privacy.shown_labels(task, index)
+        allowed = privacy.shown_labels(training, index)
         return _shares_figure(shown, classes, np.where(allowed, shown.counts.sum(axis=0), 0), partly)
     return None
 

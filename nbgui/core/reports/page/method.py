@@ -41,7 +41,7 @@ def method(
     )
     entries = {
         "File": [f"{file_name(setup.source)}, with {size}.", *reading],
-        "Class": [short(result.task.class_attribute.name, 120)],
+        "Class": [short(result.training.class_attribute.name, 120)],
         "Steps": _steps(privacy.steps(setup.prepared)),
         "Model": _options(result),
         "Test": [*test, origin],
@@ -76,15 +76,17 @@ def _steps(descriptions: list[str]) -> list[str]:
 
 
 def _options(result: Result) -> list[str]:
-    options, attributes = result.options, result.task.table.attributes
+    options, attributes = result.options, result.training.table.attributes
     lines = [f"Naive Bayes, with the {options.prior} prior and smoothing {number(options.smoothing)}."]
     lines += ["It works exactly as Weka does."] * options.weka_rounding
-    if not result.task.has_numbers:
+    if not result.training.has_numbers:
         return lines
     family, settings = family_named(options.numeric), chosen_settings(options)
     lines.append(f"Numbers are described by {family.summary} ({family.key}).")
     own = [
-        f"{key} for {quoted(attributes[i].name)}" for i, key in options.overrides if result.task.is_numeric(i)
+        f"{key} for {quoted(attributes[i].name)}"
+        for i, key in options.overrides
+        if result.training.is_numeric(i)
     ]
     if own:
         lines.append(f"Exceptions: {listed(own, 12)}.")

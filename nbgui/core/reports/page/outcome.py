@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from nbgui.core.arrays import Floats, ratio
-from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.listing import listing
 from nbgui.core.evaluation.plan import Method, Plan
@@ -49,21 +49,21 @@ def largest(weights: Floats, most: int) -> list[int]:
     return sorted(at for at in np.argsort(-weights, kind="stable")[:most].tolist() if weights[at] > 0)
 
 
-def question(task: Task) -> Section:
-    sizes, labels = task.class_weights, task.class_labels
+def question(training: TrainingData) -> Section:
+    sizes, labels = training.class_weights, training.class_labels
     count, shown = int(np.count_nonzero(sizes)), largest(sizes, MOST_SIZES)
     if len(shown) < count:
         shown.sort(key=lambda at: -sizes[at])
-    clues = [quoted(task.table.attributes[index].name) for index in task.predictors]
+    clues = [quoted(training.table.attributes[index].name) for index in training.predictors]
     known = (
         f"{counted(len(clues), 'attribute')} to go by: {listed(clues, 4)}" if clues else "nothing to go by"
     )
-    rows, classed = task.table.row_count, int(np.count_nonzero(task.classes >= 0))
+    rows, classed = training.table.row_count, int(np.count_nonzero(training.classes >= 0))
     size = f"{counted(rows, 'row')} in {count:,} classes"
     if classed < rows:
         size = f"{rows:,} rows, of which {classed:,} have one of {count:,} classes"
     asked = (
-        f"Can we tell a row’s {quoted(task.class_attribute.name)} from what else is known about it? "
+        f"Can we tell a row’s {quoted(training.class_attribute.name)} from what else is known about it? "
         f"The data has {size}, and {known}. "
         "The model, Naive Bayes, learns what is usual in each class and weighs the attributes one by one."
     )
@@ -72,7 +72,7 @@ def question(task: Task) -> Section:
         for at in shown
     ]
     title = "Rows in each class" if count == len(shown) else f"Rows in the {len(shown)} largest classes"
-    weighed = "" if task.table.weights is None else "Rows count by their weights."
+    weighed = "" if training.table.weights is None else "Rows count by their weights."
     return Section(
         "question", "The question", (Text(asked), across(title, weighed, partial(bar_chart, bars)))
     )
@@ -91,7 +91,7 @@ def judgement(result: Result, said: Verdict, warnings: list[str]) -> Section:
         Callout(title, said.headline, " ".join([*warnings, said.baseline, *said.cautions]).strip(), tone)
     ]
     if score.standing is not Standing.UNSCORED:
-        commonest = quoted(result.task.class_labels[score.baseline_class])
+        commonest = quoted(result.training.class_labels[score.baseline_class])
         bars = [
             Bar("The model", score.accuracy, percent(score.accuracy), "#8c96ff", (score.low, score.high)),
             Bar(f"Always {commonest}", score.baseline, percent(score.baseline), FAINT),
@@ -104,7 +104,7 @@ def judgement(result: Result, said: Verdict, warnings: list[str]) -> Section:
 
 
 def mistakes(setup: Setup, result: Result, said: Verdict, individuals: bool) -> Section:
-    confusion, labels = result.metrics.confusion, result.task.class_labels
+    confusion, labels = result.metrics.confusion, result.training.class_labels
     if said.score.standing is Standing.UNSCORED:
         text = f"Without the true classes, no mistakes can be counted. {said.mistake}"
         return Section("mistakes", "The mistakes", (Text(text),))
@@ -122,7 +122,7 @@ def mistakes(setup: Setup, result: Result, said: Verdict, individuals: bool) -> 
 
 def _mostly_missed(result: Result) -> str:
     """The sizeable classes that a fair accuracy would hide."""
-    confusion, labels = result.metrics.confusion, result.task.class_labels
+    confusion, labels = result.metrics.confusion, result.training.class_labels
     sizes = confusion.sum(axis=1)
     missed = (2 * confusion.diagonal() < sizes) & (sizes >= _SIZEABLE * sizes.max())
     return listed([quoted(labels[at]) for at in np.flatnonzero(missed)], 3)
@@ -145,7 +145,7 @@ def _how_tested(plan: Plan) -> str:
 
 
 def _pictures(result: Result) -> list[Block]:
-    confusion, labels = result.metrics.confusion, result.task.class_labels
+    confusion, labels = result.metrics.confusion, result.training.class_labels
     sizes, recall = confusion.sum(axis=1), result.metrics.per_class.recall
     tested = np.flatnonzero(sizes).tolist()
     missed = [at for at in tested if np.count_nonzero(confusion[at]) > (confusion[at, at] > 0)]

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import date
 
 from nbgui.core.bayes.model import Model
-from nbgui.core.bayes.training import Trainer
+from nbgui.core.bayes.trainer import Trainer
 from nbgui.core.bayes.usefulness import most_useful_first, usefulness
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.runs import Run
@@ -30,39 +30,41 @@ def make_report(run: Run, *, fresh: bool, individuals: bool = False, progress: P
     """The report of a single test. It is `fresh` if it was run for the report."""
     assert isinstance(run.outcome, Result)
     privacy, setup = Privacy(individuals), run.setup
-    result = replace(run.outcome, task=privacy.with_named_classes(run.outcome.task))
-    task, said = result.task, verdict(result)
+    result = replace(run.outcome, training=privacy.with_named_classes(run.outcome.training))
+    training, said = result.training, verdict(result)
 
-    gains = usefulness(task, stage(progress, 0, 0.3))
-    ordered = most_useful_first(task, gains)
+    gains = usefulness(training, stage(progress, 0, 0.3))
+    ordered = most_useful_first(training, gains)
     findings = check_data(setup.prepared, stage(progress, 0.3, 0.5), source=setup.source)
-    related = dependence(task, ordered, stage(progress, 0.5, 0.6))
-    best = [index for index in ordered[: 2 * MOST_RANKED] if not privacy.hides(task.table.attributes[index])]
+    related = dependence(training, ordered, stage(progress, 0.5, 0.6))
+    best = [
+        index for index in ordered[: 2 * MOST_RANKED] if not privacy.hides(training.table.attributes[index])
+    ]
     best = best[:MOST_RANKED]
-    model = replace(setup.model(stage(progress, 0.6, 0.7)), task=task)
+    model = replace(setup.model(stage(progress, 0.6, 0.7)), training=training)
     extents, estimates, misfits = _look_at(
         model, setup.prepared.trainer, best, privacy, stage(progress, 0.7, 0.9)
     )
     sparse = [
         index
         for index in best
-        if len(task.table.attributes[index].ranking.values) > 1
-        and not (index in extents and privacy.may_try(task, extents[index]))
+        if len(training.table.attributes[index].ranking.values) > 1
+        and not (index in extents and privacy.may_try(training, extents[index]))
     ]
 
     cautions = (*about_data(run, findings, privacy), *about_model(said, misfits, related))
     sections = (
-        question(task),
+        question(training),
         judgement(result, said, warnings(run, privacy)),
         mistakes(setup, result, said, individuals),
-        matters(task, gains, ordered, estimates, sparse, privacy),
+        matters(training, gains, ordered, estimates, sparse, privacy),
         trial(model, setup.prepared, extents, privacy, stage(progress, 0.9, 1)),
         Section("cautions", "Cautions", cautions),
-        method(setup, result, said, privacy, fresh, gain_in_bits(task, gains, ordered)),
+        method(setup, result, said, privacy, fresh, gain_in_bits(training, gains, ordered)),
     )
     data = f" in {short(setup.source.path.stem)}" if setup.source.path else ""
     return Report(
-        f"Predicting {quoted(task.class_attribute.name)}{data}",
+        f"Predicting {quoted(training.class_attribute.name)}{data}",
         f"Naive Bayes report · {date.today().day} {date.today():%B %Y}",
         tuple(filter(None, sections)),
     )
@@ -71,13 +73,13 @@ def make_report(run: Run, *, fresh: bool, individuals: bool = False, progress: P
 def _look_at(
     model: Model, trainer: Trainer, indices: list[int], privacy: Privacy, progress: Progress
 ) -> tuple[dict[int, Extent], dict[int, Estimate], dict[str, Misfit]]:
-    task, extents, misfits = model.task, {}, {}
+    training, extents, misfits = model.training, {}, {}
     estimates: dict[int, Estimate] = {}
     for done, index in enumerate(indices):
         progress(done / len(indices))
         tally = trainer.tally(index, model.options)
         if misfit := check_fit(model, index, tally):
-            misfits[task.table.attributes[index].name] = privacy.misfit(task, index, misfit)
+            misfits[training.table.attributes[index].name] = privacy.misfit(training, index, misfit)
         if extent := privacy.extent(model, index):
             extents[index] = extent
             if len(estimates) < MOST_DRAWN:

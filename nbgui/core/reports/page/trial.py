@@ -8,7 +8,7 @@ import numpy as np
 
 from nbgui.core.arrays import Floats, Ints
 from nbgui.core.bayes.model import Model
-from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.data.labels import label_rows
 from nbgui.core.formatting import counted
@@ -37,27 +37,27 @@ def trial(
     model: Model, prepared: Prepared, extents: dict[int, Extent], privacy: Privacy, progress: Progress
 ) -> Section | None:
     """`extents` are of the attributes on offer, best first."""
-    task, class_count = model.task, len(model.class_weights)
-    indices = [index for index, extent in extents.items() if privacy.may_try(task, extent)]
+    training, class_count = model.training, len(model.class_weights)
+    indices = [index for index, extent in extents.items() if privacy.may_try(training, extent)]
     indices = indices[: min(MOST_CONTROLS, _BUDGET // (class_count * _FEWEST_STOPS))]
     most = min(MOST_STOPS, _BUDGET // (class_count * max(1, len(indices))))
     # The evidence for a class with a row or two would give those rows away.
-    classes = np.flatnonzero(privacy.shown_classes(task))
-    if np.count_nonzero(task.class_weights[classes]) < 2:
+    classes = np.flatnonzero(privacy.shown_classes(training))
+    if np.count_nonzero(training.class_weights[classes]) < 2:
         return None
     controls = {}
     for done, index in enumerate(indices):
         progress(done / len(indices))
-        if stops := _stops(task, index, extents[index], most, privacy):
+        if stops := _stops(training, index, extents[index], most, privacy):
             controls[index] = _control(model, prepared, index, classes, stops)
     if not controls:
         return None
     # With one value unknown, the opening case is no row of the data.
     list(controls.values())[-1]["start"] = None
     # Any other attribute is unknown, and adds nothing unless a step fills it in.
-    others = model.restricted_to(task.treatments.keys() - controls.keys())
+    others = model.restricted_to(training.treatments.keys() - controls.keys())
     tables = {
-        "classes": [[short(task.class_labels[at]), class_colour(at)] for at in classes.tolist()],
+        "classes": [[short(training.class_labels[at]), class_colour(at)] for at in classes.tolist()],
         "outset": _plain(explain(others, {}).scores[classes]),
         "controls": list(controls.values()),
     }
@@ -65,7 +65,7 @@ def trial(
         "Change the values to see what the model would answer, and why. "
         "The case is made up: it starts from typical values."
     )
-    note = _note(len(task.predictors) - len(controls), len(classes), class_count - len(classes))
+    note = _note(len(training.predictors) - len(controls), len(classes), class_count - len(classes))
     return Section("trial", "Try a case", (Text(invitation), Trial(tables), Text(note, "note")))
 
 
@@ -86,7 +86,7 @@ def _note(unshown: int, classes: int, tiny_classes: int) -> str:
 def _control(
     model: Model, prepared: Prepared, index: int, classes: Ints, values: list[float]
 ) -> dict[str, Any]:
-    attribute = model.task.table.attributes[index]
+    attribute = model.training.table.attributes[index]
     labelled, typical = attribute.kind.has_labels, typical_value(attribute) or 0.0
     seen = values if labelled else _after_steps(prepared, index, values)
     *evidence, unknown = _plain(model.term(index).evidence(np.append(seen, math.nan))[classes].T)
@@ -100,11 +100,11 @@ def _control(
     }
 
 
-def _stops(task: Task, index: int, extent: Extent, most: int, privacy: Privacy) -> list[float]:
-    attribute = task.table.attributes[index]
+def _stops(training: TrainingData, index: int, extent: Extent, most: int, privacy: Privacy) -> list[float]:
+    attribute = training.table.attributes[index]
     if attribute.kind.has_labels and not attribute.missing.all():
         return list(
-            map(float, largest((label_rows(attribute) + 1.0) * privacy.shown_labels(task, index), most))
+            map(float, largest((label_rows(attribute) + 1.0) * privacy.shown_labels(training, index), most))
         )
     if extent.slider is None:
         return []

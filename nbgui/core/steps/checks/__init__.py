@@ -18,21 +18,23 @@ def check_data(
     prepared: Prepared, progress: Progress = silent, source: Source | None = None
 ) -> tuple[Finding, ...]:
     """The gravest first. Left-out attributes are passed over. `source` tells what the file declares."""
-    table, task = prepared.table, prepared.task
+    table, training = prepared.table, prepared.training
     if table.row_count == 0:
         return ()
 
     def look_at(index: int) -> tuple[Column, list[tuple[int, Finding]]]:
         attribute = table.attributes[index]
         census = Census.of(attribute)
-        rounded = index != task.target and prepared.shown.attributes[index].kind is Kind.NUMERIC
-        return Column.of(index, attribute, census), value_findings(task, index, attribute, census, rounded)
+        rounded = index != training.target and prepared.shown.attributes[index].kind is Kind.NUMERIC
+        return Column.of(index, attribute, census), value_findings(
+            training, index, attribute, census, rounded
+        )
 
-    indices = [i for i, a in enumerate(table.attributes) if not a.left_out or i == task.target]
+    indices = [i for i, a in enumerate(table.attributes) if not a.left_out or i == training.target]
     looks = list(spread(look_at, indices, table.row_count, stage(progress, 0, 0.3)))
     columns = [column for column, _ in looks]
     by_rows = sorted((found for _, some in looks for found in some), key=lambda found: -found[0])
-    giveaways, useless = attribute_findings(task, columns, stage(progress, 0.3, 0.9))
+    giveaways, useless = attribute_findings(training, columns, stage(progress, 0.3, 0.9))
     values = [finding for _, finding in by_rows]
     spellings = spelling_findings(columns, prepared.original if source and _declares_labels(source) else None)
     return (*giveaways, *values, *spellings, *row_findings(prepared, columns), *useless)

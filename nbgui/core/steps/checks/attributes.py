@@ -2,7 +2,7 @@
 
 import re
 
-from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Kind
 from nbgui.core.formatting import listed, percent
 from nbgui.core.steps.checks import giveaways
@@ -16,11 +16,11 @@ _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|key|index|row|no|nr)[\W_]*$)|[a-z](Id|I
 
 
 def attribute_findings(
-    task: Task, columns: list[Column], progress: Progress
+    training: TrainingData, columns: list[Column], progress: Progress
 ) -> tuple[list[Finding], list[Finding]]:
     """Those that mislead a model, and those that merely give it nothing."""
-    rows = task.table.row_count
-    rest = [column for column in columns if column.index != task.target and column.attribute.usable]
+    rows = training.table.row_count
+    rest = [column for column in columns if column.index != training.target and column.attribute.usable]
 
     def take_out(chosen: list[Column]) -> list[Column]:
         taken = {column.index for column in chosen}
@@ -28,7 +28,7 @@ def attribute_findings(
         return chosen
 
     identifiers = take_out([column for column in rest if _is_identifier(column)])
-    telling = set(giveaways.giveaways(task, [column.index for column in rest], progress))
+    telling = set(giveaways.giveaways(training, [column.index for column in rest], progress))
     leaks = take_out([column for column in rest if column.index in telling])
     sparse = take_out([column for column in rest if column.present < rows / 2])
     constant = [column for column in rest if column.distinct == 1 and rows > 1]

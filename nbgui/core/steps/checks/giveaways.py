@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from nbgui.core.arrays import Bools, Ints, ratio
-from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.bayes.usefulness import entropy, usefulness
 from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.data.summary import Census, tells_classes
@@ -19,12 +19,12 @@ _ENOUGH_ROWS = 20
 _CELLS_AT_ONCE = 100_000
 
 
-def giveaways(task: Task, indices: Sequence[int], progress: Progress = silent) -> list[int]:
+def giveaways(training: TrainingData, indices: Sequence[int], progress: Progress = silent) -> list[int]:
     """Those of the attributes that alone tell nearly all about the class."""
-    if not tells_classes(task.class_attribute) or np.count_nonzero(task.class_weights) < 2:
+    if not tells_classes(training.class_attribute) or np.count_nonzero(training.class_weights) < 2:
         return []
-    attributes, rows = task.table.attributes, _sample(task)
-    classes, at_once = task.classes.take(rows), max(1, _CELLS_AT_ONCE // max(1, len(rows)))
+    attributes, rows = training.table.attributes, _sample(training)
+    classes, at_once = training.classes.take(rows), max(1, _CELLS_AT_ONCE // max(1, len(rows)))
     suspects: list[int] = []
     for start in range(0, len(indices), at_once):
         progress(0)
@@ -35,19 +35,21 @@ def giveaways(task: Task, indices: Sequence[int], progress: Progress = silent) -
         ]
     if not suspects:
         return []
-    narrow = replace(task.table, attributes=(task.class_attribute, *(attributes[i] for i in suspects)))
-    gains, all_there_is = usefulness(Task(narrow, 0), progress)[1:], entropy(task.class_weights)
+    narrow = replace(
+        training.table, attributes=(training.class_attribute, *(attributes[i] for i in suspects))
+    )
+    gains, all_there_is = usefulness(TrainingData(narrow, 0), progress)[1:], entropy(training.class_weights)
     return [index for index, gain in zip(suspects, gains, strict=True) if gain >= 0.97 * all_there_is]
 
 
-def _sample(task: Task) -> Ints:
+def _sample(training: TrainingData) -> Ints:
     """Rows drawn by their weight, with more from small classes, in no order."""
-    count, sizes = task.table.row_count, task.class_weights
+    count, sizes = training.table.row_count, training.class_weights
     wanted = max(400, count // 100)
     rates = np.maximum(wanted / sizes.sum(), ratio(np.full_like(sizes, 8 + 50 / len(sizes)), sizes, 0.0))
-    chances = np.append(rates, 0).take(task.classes)
-    if task.table.weights is not None:
-        chances *= task.table.weights
+    chances = np.append(rates, 0).take(training.classes)
+    if training.table.weights is not None:
+        chances *= training.table.weights
     random = np.random.default_rng(0)
     return random.permutation(np.flatnonzero(random.random(count) < chances))
 

@@ -17,7 +17,7 @@ _RARE_ROWS = 10
 
 
 def row_findings(prepared: Prepared, columns: list[Column]) -> list[Finding]:
-    table, target = prepared.table, prepared.task.target
+    table, target = prepared.table, prepared.training.target
     found = _classless(table, target), _rare_classes(table, target), _duplicates(table, columns)
     return [finding for finding in found if finding]
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from nbgui.core.arrays import Bools, Ints, run_starts
-from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.data.summary import Census
 from nbgui.core.work import Progress, silent
@@ -42,11 +42,11 @@ def swallowed_span(census: Census) -> tuple[float, float] | None:
     return float(crowd[0]), float(crowd[-1])
 
 
-def swallowed(task: Task, indices: Sequence[int], progress: Progress = silent) -> list[int]:
+def swallowed(training: TrainingData, indices: Sequence[int], progress: Progress = silent) -> list[int]:
     """Those of the numeric attributes that have a swallowed span, among the rows that a model learns from."""
-    attributes, counting = task.table.attributes, task.classes >= 0
-    if task.table.weights is not None:
-        counting &= task.table.weights > 0
+    attributes, counting = training.table.attributes, training.classes >= 0
+    if training.table.weights is not None:
+        counting &= training.table.weights > 0
     rows = np.flatnonzero(counting)
     idle = len(counting) - len(rows)
     sample = np.random.default_rng(0).choice(rows, min(len(rows), _SAMPLED_ROWS), replace=False)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.data.summary import Census, tells_classes
 from nbgui.core.formatting import counted, listed, number
@@ -24,7 +24,7 @@ _MOST_OUTLIERS = 20
 
 
 def value_findings(
-    task: Task, index: int, attribute: Attribute, census: Census, rounded: bool
+    training: TrainingData, index: int, attribute: Attribute, census: Census, rounded: bool
 ) -> list[tuple[int, Finding]]:
     """Each with the number of rows concerned. `rounded` says whether the precision rule applies."""
 
@@ -44,7 +44,9 @@ def value_findings(
     if attribute.kind is not Kind.NUMERIC or len(census.values) < 3:
         return []
     ends = [end for end in (0, -1) if _is_stand_in(census, end)]
-    if ends := [end for end in ends if census.values[end] != 0 or not _zeros_mark_a_class(attribute, task)]:
+    if ends := [
+        end for end in ends if census.values[end] != 0 or not _zeros_mark_a_class(attribute, training)
+    ]:
         return [
             finding([end], "well apart from its other values: that may mean “not known”.") for end in ends
         ]
@@ -52,7 +54,7 @@ def value_findings(
         return []
     if places := _outliers(census, *span):
         return [finding(places, "so far out that the model would round the rest to about one number.")]
-    if not tells_classes(task.class_attribute):
+    if not tells_classes(training.class_attribute):
         return []
     sentence = f"{shortened(attribute.name)} {swallowing.OF_ONE}"
     return [(0, Finding(("swallowed", index), sentence, "Cut into bins", Discretize((index,)), index))]
@@ -89,13 +91,13 @@ def _is_stand_in(census: Census, end: int) -> bool:
     return apart and small <= 0.002 * rest.present and rows <= 0.6 * census.present
 
 
-def _zeros_mark_a_class(attribute: Attribute, task: Task) -> bool:
+def _zeros_mark_a_class(attribute: Attribute, training: TrainingData) -> bool:
     """Zeros that crowd into one small class are more likely a fact about it than gaps in the record."""
-    if not tells_classes(task.class_attribute):
+    if not tells_classes(training.class_attribute):
         return False
-    rows = np.bincount(task.classes[attribute.values == 0] + 1)
-    size = np.count_nonzero(task.classes == rows.argmax() - 1)
-    return bool(rows.max() >= max(10, 0.75 * rows.sum()) and size < task.table.row_count / 3)
+    rows = np.bincount(training.classes[attribute.values == 0] + 1)
+    size = np.count_nonzero(training.classes == rows.argmax() - 1)
+    return bool(rows.max() >= max(10, 0.75 * rows.sum()) and size < training.table.row_count / 3)
 
 
 def _outliers(census: Census, low: float, high: float) -> list[int]:

@@ -37,7 +37,7 @@ class ComparisonView(QWidget):
         self.setLayout(column((self.plot, 1), self.table, row(STRETCH, self.use_best), gap=4))
 
     def show_comparison(self, run: Run, comparison: Comparison) -> None:
-        self._entries = entries = comparison_verdict(comparison, run.setup.prepared.task).entries
+        self._entries = entries = comparison_verdict(comparison, run.setup.prepared.training).entries
         self._best = comparison.setups[comparison.best]
         self.use_best.setText(f"Run with {entries[comparison.best].name}")
         self.use_best.setVisible(len(entries) > 2)

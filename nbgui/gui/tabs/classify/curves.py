@@ -63,16 +63,16 @@ class CurvesPage(ResultPage[Traced]):
 
     def work_for(self, run: Run, result: Result) -> Callable[[Progress], Traced]:
         require_classes(result)
-        if (data := (run.setup.source, run.setup.test_file, result.task.target)) != self._data:
+        if (data := (run.setup.source, run.setup.test_file, result.training.target)) != self._data:
             self._data = data
             self._ticks.clear()
-        if result.task.class_labels != self._labels:
+        if result.training.class_labels != self._labels:
             self._list_classes(run, result)
         name, candidates = self._labels[self.classes.currentIndex()], self._candidates()
         disable_because(self.overlay, None if candidates else "No other result has this class.")
         others = [(_title(other, run), outcome) for other, outcome, shown in candidates if shown]
         return partial(
-            _trace, (run.setup.source, result.task.target, name), name, [(run.name, result), *others]
+            _trace, (run.setup.source, result.training.target, name), name, [(run.name, result), *others]
         )
 
     def draw(self, traced: Traced) -> None:
@@ -81,7 +81,7 @@ class CurvesPage(ResultPage[Traced]):
 
     def _list_classes(self, run: Run, result: Result) -> None:
         """It starts on the rarest class that was tested, which is usually the one that matters."""
-        self._labels, sizes = result.task.class_labels, result.metrics.confusion.sum(axis=1)
+        self._labels, sizes = result.training.class_labels, result.metrics.confusion.sum(axis=1)
         self.classes.clear()
         self.classes.addItems([one_line(name) for name in self._labels])
         single = self.workspace.focus.singled_class if self.workspace.is_from_current_data(run) else None
@@ -90,7 +90,7 @@ class CurvesPage(ResultPage[Traced]):
 
     def _follow_legend(self) -> None:
         single, prepared = self.workspace.focus.singled_class, self.workspace.prepared
-        if single is not None and prepared and prepared.task.class_labels == self._labels:
+        if single is not None and prepared and prepared.training.class_labels == self._labels:
             self.classes.setCurrentIndex(single)
             self.invalidate()
 
@@ -102,12 +102,12 @@ class CurvesPage(ResultPage[Traced]):
             result = run.outcome
             if current is None or run is current or not isinstance(result, Result):
                 continue
-            if name in result.task.class_labels and result.metrics.total > 0:
+            if name in result.training.class_labels and result.metrics.total > 0:
                 alike = (run.setup.source, run.setup.test_file) == (
                     current.setup.source,
                     current.setup.test_file,
                 )
-                alike &= result.task.target == current.setup.prepared.task.target
+                alike &= result.training.target == current.setup.prepared.training.target
                 shown = room > 0 and self._ticks.get(result, alike and room > 2)
                 room -= shown
                 found.append((run, result, shown))
@@ -148,7 +148,9 @@ def _title(run: Run, current: Run) -> str:
         own.append(name if name != _data_name(other.source) else f"{name} (other data)")
     if setup.test_file is not None and setup.test_file is not other.test_file:
         own.append(f"tested on {_data_name(setup.test_file)}")
-    if (predicted := setup.prepared.task.class_attribute.name) != other.prepared.task.class_attribute.name:
+    if (
+        predicted := setup.prepared.training.class_attribute.name
+    ) != other.prepared.training.class_attribute.name:
         own.append(f"predicting {predicted}")
     return one_line(f"{', '.join(own)}: {run.name}") if own else run.name
 
@@ -161,7 +163,7 @@ def _trace(subject: object, name: str, results: list[tuple[str, Result]], progre
     series = []
     for done, (title, result) in reversed(list(enumerate(results))):  # The current run's sweep is kept.
         progress(1 - (done + 1) / len(results))
-        index, figures = result.task.class_labels.index(name), result.metrics.per_class
+        index, figures = result.training.class_labels.index(name), result.metrics.per_class
         sweep = Sweep.of(result.predictions, index)
         colour = OTHER_COLOURS[done - 1] if done else index
         curves = Curves.of(result.predictions, index, sweep)

@@ -34,14 +34,14 @@ class FitHint:
         self._workspace.jobs.cancel(self)
         if run and result:
             self._workspace.jobs.submit(
-                self, partial(badly_fitted, result.task, run.setup.options), self._show
+                self, partial(badly_fitted, result.training, run.setup.options), self._show
             )
 
     def _show(self, index: int | None) -> None:
         if index is not None and self._result is not None:
             self._index = index
             name = elided(
-                self._result.task.table.attributes[index].name, self.link.fontMetrics(), _NAME_WIDTH
+                self._result.training.table.attributes[index].name, self.link.fontMetrics(), _NAME_WIDTH
             )
             text = f"See how bell curves misfit {quoted(name)}"
             self.link.setText(literal(text))

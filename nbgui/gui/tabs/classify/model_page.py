@@ -66,7 +66,7 @@ class ModelPage(ResultPage[tuple[Result, ModelTable]]):
         if self._drawn is None:
             return
         (result, figures), counts = self._drawn, self.shown.index == 0
-        labels, values = result.task.class_labels, figures.values if counts else figures.chances
+        labels, values = result.training.class_labels, figures.values if counts else figures.chances
         columns = [Column.of(figures.sections, width=170), Column.of(figures.lines, width=150, tip=_FIGURES)]
         for name, own, raw in zip(labels, values.T, figures.raw.T, strict=True):
             columns.append(
@@ -117,7 +117,7 @@ class _Sections(CellDelegate):
 
 
 def _caption(result: Result, counts: bool) -> str:
-    rows = counted(int(np.count_nonzero(result.task.classes >= 0)), "row")
+    rows = counted(int(np.count_nonzero(result.training.classes >= 0)), "row")
     others = {
         Method.CROSS_VALIDATION: ", not one of the folds’ models",
         Method.SPLIT: ", not on the training part alone",

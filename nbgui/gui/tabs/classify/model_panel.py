@@ -82,7 +82,7 @@ class ModelPanel(QWidget):
     def _follow(self) -> None:
         options, prepared = self._workspace.options, self._workspace.prepared
         self.numeric.set_index(list(FAMILIES).index(options.numeric))
-        matters = prepared is None or prepared.task.has_numbers
+        matters = prepared is None or prepared.training.has_numbers
         self.explanation.setText(
             f"Numbers: {family_named(options.numeric).summary}."
             if matters

@@ -73,7 +73,7 @@ class Overview(ResultPage[Result]):
         )
 
     def draw(self, result: Result) -> None:
-        metrics, labels = result.metrics, result.task.class_labels
+        metrics, labels = result.metrics, result.training.class_labels
         beside = len(labels) <= _MOST_BESIDE
         self._top.setDirection(
             QBoxLayout.Direction.LeftToRight if beside else QBoxLayout.Direction.TopToBottom
@@ -85,7 +85,7 @@ class Overview(ResultPage[Result]):
         for place in range(self._side.count()):
             self._side.setStretch(place, int(beside == (place in (0, 3))))
         self.matrix.show_result(result)
-        self.matrix.setAccessibleName(f"Confusion matrix of {result.task.table.name}")
+        self.matrix.setAccessibleName(f"Confusion matrix of {result.training.table.name}")
         self.spread.show_result(result)
         self.figures["accuracy"].setText(percent(metrics.accuracy))
         self.figures["kappa"].setText(fixed(metrics.kappa))
@@ -107,7 +107,7 @@ class Overview(ResultPage[Result]):
         )
 
     def _fill_table(self, result: Result) -> None:
-        labels, table = result.task.class_labels, self.table
+        labels, table = result.training.class_labels, self.table
         names = Column(
             "Class",
             [*labels, "Weighted average"],

@@ -103,8 +103,10 @@ class ResultView(Card):
         if run is None:
             self._outcome = None
         else:
-            task = run.setup.prepared.task
-            self.origin.setText(f"{run.name}  —  {quoted(task.class_attribute.name)} in {task.table.name}")
+            training = run.setup.prepared.training
+            self.origin.setText(
+                f"{run.name}  —  {quoted(training.class_attribute.name)} in {training.table.name}"
+            )
             if run.outcome is not self._outcome:
                 self._show(run)
         self._say_what_changed()

@@ -73,7 +73,7 @@ class RowsPage(ResultPage[Listed]):
             noun = "row" if result.plan.rounds == 1 else "prediction"
             if cell:
                 entries = rows.in_cell(*cell[1:])
-                was, said = (quoted(result.task.class_labels[index]) for index in cell[1:])
+                was, said = (quoted(result.training.class_labels[index]) for index in cell[1:])
                 what = f"{counted(len(entries), noun)} of {was} predicted as {said}"
                 return Listed(result, rows, entries, what, "the most confident first")
             if mistakes:
@@ -119,7 +119,7 @@ class RowsPage(ResultPage[Listed]):
 def _columns(rows: Listing, result: Result) -> list[Column]:
     colours, outcomes = {RIGHT: "border", WRONG: "problem"}, rows.outcome.values
     scored = result.metrics.total > 0
-    chances = zip(result.task.class_labels, result.predictions.probabilities, strict=True)
+    chances = zip(result.training.class_labels, result.predictions.probabilities, strict=True)
     return [
         *map(Column.of, rows.identifiers),
         *[Column.of(rows.actual, is_class=True)] * scored,

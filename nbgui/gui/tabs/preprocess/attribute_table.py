@@ -49,7 +49,7 @@ class _Model(TableModel):
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-        if index.column() == NAME and self.source_row(index.row()) != self.prepared.task.target:
+        if index.column() == NAME and self.source_row(index.row()) != self.prepared.training.target:
             flags |= Qt.ItemFlag.ItemIsUserCheckable
         return flags
 
@@ -193,7 +193,7 @@ class _Delegate(CellDelegate):
     def paint_cell(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         table, column = self._table, index.column()
         row = table.cells.source_row(index.row())
-        box, is_class = QRectF(option.rect).adjusted(3, 4, -3, -4), row == table.prepared.task.target
+        box, is_class = QRectF(option.rect).adjusted(3, 4, -3, -4), row == table.prepared.training.target
         painter.save()
         if not (is_class or table.prepared.table.attributes[row].usable):
             painter.setOpacity(0.75 if column == NAME else 0.4)
@@ -233,7 +233,7 @@ def _type_of(prepared: Prepared, index: int) -> str:
 
 def _part_played(prepared: Prepared, index: int) -> str:
     attribute = prepared.table.attributes[index]
-    if index == prepared.task.target:
+    if index == prepared.training.target:
         return "It is the class, so it cannot be left out."
     if attribute.left_out:
         return "Left out. Tick it to put it back."

@@ -47,8 +47,8 @@ class Portrait:
 def shown_attribute(workspace: Workspace) -> int:
     """The attribute in focus, or else the first that is not the class."""
     assert workspace.prepared is not None
-    task, index = workspace.prepared.task, workspace.focus.attribute
-    return index if index is not None else int(task.target == 0 and len(task.table.attributes) > 1)
+    training, index = workspace.prepared.training, workspace.focus.attribute
+    return index if index is not None else int(training.target == 0 and len(training.table.attributes) > 1)
 
 
 class AttributeView(JobView[Portrait]):
@@ -75,7 +75,7 @@ class AttributeView(JobView[Portrait]):
 
         def portray(progress: Progress) -> Portrait:
             attribute = prepared.table.attributes[index]
-            groups = Groups.of(prepared.task.class_attribute, prepared.table.weights)
+            groups = Groups.of(prepared.training.class_attribute, prepared.table.weights)
             found = distribution(attribute, groups)
             if found.distinct == 0:
                 raise UserError(
@@ -137,7 +137,7 @@ def _facts(portrait: Portrait, attribute: Attribute) -> list[str]:
         facts[-1] += f", filled in with {quoted(mode)}"
     if attribute.weight != 1:
         facts.append(f"weight {number(attribute.weight)}")
-    if portrait.index != portrait.prepared.task.target and not attribute.usable:
+    if portrait.index != portrait.prepared.training.target and not attribute.usable:
         facts.append("left out" if attribute.left_out else "set aside by the model")
     return facts
 

@@ -102,7 +102,7 @@ class CutControls(QWidget):
             self._explain()
 
     def _offer_scopes(self) -> None:
-        count, is_class = len(self._attributes(_SELECTED)), self._index == self._prepared.task.target
+        count, is_class = len(self._attributes(_SELECTED)), self._index == self._prepared.training.target
         several, was_several = count > 1 and not is_class, self._several
         self._several = several
         self.scope.setItemText(_SELECTED, f"{count:,} selected" if several else "Selected")
@@ -115,8 +115,8 @@ class CutControls(QWidget):
         cast(QStandardItemModel, choice.model()).item(place).setEnabled(enabled)
 
     def _mdl_possible(self) -> bool:
-        task = self._prepared.task
-        return tells_classes(task.class_attribute) and self._index != task.target
+        training = self._prepared.training
+        return tells_classes(training.class_attribute) and self._index != training.target
 
     def _method(self) -> CutMethod:
         return list(_METHODS)[self.method.currentIndex()]
@@ -206,7 +206,7 @@ class CutControls(QWidget):
         if not self._cuts:
             return "There is nothing to cut, as it has fewer than two different values."
         state = f"{'In use' if self._is_in_force() else 'Preview'}: {counted(len(self._cuts) + 1, 'bin')}"
-        if self._index == self._prepared.task.target:
+        if self._index == self._prepared.training.target:
             return f"{state}, as the classes to predict."
         if self._method() is CutMethod.MANUAL:
             return (

@@ -88,7 +88,7 @@ class RowTable(Table):
         old, table, current, row = self._model.table, prepared.table, self.currentIndex(), self.current_row()
         scrolled = [(bar, bar.value()) for bar in (self.verticalScrollBar(), self.horizontalScrollBar())]
         columns = [
-            Column.of(attribute, is_class=index == prepared.task.target)
+            Column.of(attribute, is_class=index == prepared.training.target)
             for index, attribute in enumerate((prepared.shown if treated else table).attributes)
         ]
         if table.weights is not None:

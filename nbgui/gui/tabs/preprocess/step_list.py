@@ -121,7 +121,7 @@ def _remark(step: Step, outcome: Outcome, prepared: Prepared) -> tuple[str, str]
         return f"Skipped: {outcome.skipped_because}", f"Skipped: {outcome.skipped_because}"
     if not isinstance(step, LearnedStep):
         return "", ""
-    if step.attributes == (prepared.task.target,):
+    if step.attributes == (prepared.training.target,):
         return "makes the classes", "The classes are settled once, before any rows are held out for a test."
     if isinstance(step, Discretize) and step.rule.method is CutMethod.MANUAL:
         return "fixed in every fold", meaning("cuts-by-hand")

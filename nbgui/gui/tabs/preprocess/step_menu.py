@@ -52,7 +52,7 @@ class StepMenu:
     def add_table_steps(self, menu: QMenu) -> None:
         menu.addSeparator()
         menu.addAction("For the whole table").setEnabled(False)
-        offer, predictors = partial(_offer, menu), self._prepared.task.predictors
+        offer, predictors = partial(_offer, menu), self._prepared.training.predictors
         reason = "There is no attribute to learn from."
         offer("Replace all missing values", predictors, reason, self._adding(ReplaceMissing))
         with_rows, reason = self._selected if self._prepared.table.row_count else (), "There are no rows."
@@ -74,7 +74,7 @@ class StepMenu:
             _offer(menu, f"To the {part}", dates, "This is for dates.", self._adding(make))
 
     def _suiting(self, suits: Callable[[Attribute], bool], class_too: bool = True) -> Indices:
-        attributes, target = self._prepared.table.attributes, self._prepared.task.target
+        attributes, target = self._prepared.table.attributes, self._prepared.training.target
         return tuple(i for i in self._selected if suits(attributes[i]) and (class_too or i != target))
 
     def _asking(self, dialog: type[dialogs.AttributesDialog]) -> Callable[[Indices], None]:

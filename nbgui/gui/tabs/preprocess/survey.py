@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.bayes.usefulness import usefulness
 from nbgui.core.data.summary import (
     SKETCH_BARS,
@@ -42,7 +42,7 @@ class Survey(QObject):
     def turn_to(self, prepared: Prepared, source: Source | None) -> None:
         """Keep what is known of the columns that have not changed."""
         self.pause()
-        standing = _unchanged(self.prepared.task, prepared.task) if self.prepared else set()
+        standing = _unchanged(self.prepared.training, prepared.training) if self.prepared else set()
         self.sketches = {i: sketch for i, sketch in self.sketches.items() if i in standing}
         self.gains = {i: gain for i, gain in self.gains.items() if i in standing}
         self.prepared, self._source, self.findings = prepared, source, None
@@ -53,21 +53,21 @@ class Survey(QObject):
     def resume(self) -> None:
         if self.prepared is None or self._jobs.running(self):
             return
-        task = self.prepared.task
-        if batch := self._next_batch(task, self.sketches.__contains__):
-            self._jobs.submit(self, partial(_sketches, task, batch), self._take_sketches)
-        elif tells_classes(task.class_attribute) and (
-            batch := self._next_batch(task, self.gains.__contains__)
+        training = self.prepared.training
+        if batch := self._next_batch(training, self.sketches.__contains__):
+            self._jobs.submit(self, partial(_sketches, training, batch), self._take_sketches)
+        elif tells_classes(training.class_attribute) and (
+            batch := self._next_batch(training, self.gains.__contains__)
         ):
-            self._jobs.submit(self, partial(_gains, task, batch), self._take_gains)
+            self._jobs.submit(self, partial(_gains, training, batch), self._take_gains)
         elif self.findings is None:
             self._jobs.submit(
                 self, partial(check_data, self.prepared, source=self._source), self._take_findings
             )
 
-    def _next_batch(self, task: Task, is_known: Callable[[int], bool]) -> list[int]:
-        size = min(_BATCH_ATTRIBUTES, max(2, _BATCH_CELLS // max(1, task.table.row_count)))
-        return [index for index in range(len(task.table.attributes)) if not is_known(index)][:size]
+    def _next_batch(self, training: TrainingData, is_known: Callable[[int], bool]) -> list[int]:
+        size = min(_BATCH_ATTRIBUTES, max(2, _BATCH_CELLS // max(1, training.table.row_count)))
+        return [index for index in range(len(training.table.attributes)) if not is_known(index)][:size]
 
     def _take_sketches(self, sketches: dict[int, Distribution]) -> None:
         self.sketches |= sketches
@@ -84,16 +84,16 @@ class Survey(QObject):
         self.checked.emit()
 
 
-def _unchanged(old: Task, new: Task) -> set[int]:
+def _unchanged(old: TrainingData, new: TrainingData) -> set[int]:
     if old.classes is not new.classes or old.class_attribute.kind is not new.class_attribute.kind:
         return set()
     pairs = enumerate(zip(old.table.attributes, new.table.attributes, strict=False))
     return {index for index, (a, b) in pairs if a.values is b.values and a.kind is b.kind}
 
 
-def _sketches(task: Task, batch: Sequence[int], progress: Progress) -> dict[int, Distribution]:
-    table = task.table
-    groups = Groups.of(task.class_attribute, table.weights, SKETCH_CLASSES)
+def _sketches(training: TrainingData, batch: Sequence[int], progress: Progress) -> dict[int, Distribution]:
+    table = training.table
+    groups = Groups.of(training.class_attribute, table.weights, SKETCH_CLASSES)
     found = spread(
         lambda index: distribution(table.attributes[index], groups, SKETCH_BARS),
         batch,
@@ -103,7 +103,7 @@ def _sketches(task: Task, batch: Sequence[int], progress: Progress) -> dict[int,
     return dict(zip(batch, found, strict=True))
 
 
-def _gains(task: Task, batch: Sequence[int], progress: Progress) -> dict[int, float]:
-    attributes = (task.class_attribute, *(task.table.attributes[index] for index in batch))
-    gains = usefulness(Task(replace(task.table, attributes=attributes), 0), progress)
+def _gains(training: TrainingData, batch: Sequence[int], progress: Progress) -> dict[int, float]:
+    attributes = (training.class_attribute, *(training.table.attributes[index] for index in batch))
+    gains = usefulness(TrainingData(replace(training.table, attributes=attributes), 0), progress)
     return dict(zip(batch, gains[1:].tolist(), strict=True))

@@ -122,7 +122,7 @@ class PreprocessTab(QWidget):
             self._make_room_for_steps()
             self._count_attributes()
             reason = None if cuttable(prepared) else "There is no numeric attribute to cut."
-            if not reason and not tells_classes(prepared.task.class_attribute):
+            if not reason and not tells_classes(prepared.training.class_attribute):
                 reason = "MDL cuts by the class, so it needs a class with at least two categories."
             disable_because(self.discretize_all, reason)
         self._follow_focus()

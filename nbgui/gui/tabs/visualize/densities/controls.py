@@ -58,9 +58,9 @@ class Controls(QWidget):
 
     def follow(self, index: int, scene: Scene) -> None:
         assert self._workspace.prepared is not None
-        task, options, self._index = self._workspace.prepared.task, self._workspace.options, index
-        family, numeric = family_of(task, options, index), task.is_numeric(index)
-        labelled = task.table.attributes[index].kind.has_labels
+        training, options, self._index = self._workspace.prepared.training, self._workspace.options, index
+        family, numeric = family_of(training, options, index), training.is_numeric(index)
+        labelled = training.table.attributes[index].kind.has_labels
         self.estimator.setVisible(not labelled)
         if not labelled:
             self.estimator.set_index(self._families.index(family))

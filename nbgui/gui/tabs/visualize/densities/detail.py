@@ -114,11 +114,11 @@ class Detail(Card):
 
     def _annotate(self, picture: AttributePicture, scene: Scene) -> None:
         """Say whatever the plot leaves out."""
-        shown, task = picture.estimate, self.figure.gallery.task
+        shown, training = picture.estimate, self.figure.gallery.training
         outside, offer = left_out(scene)
         notes = [outside]
         if isinstance(shown, Density):
-            if not task.is_numeric(picture.index):
+            if not training.is_numeric(picture.index):
                 notes.append(CUT_BY_A_STEP)
             notes.append(overlapping(shown))
             if self.figure.plot.cut_off:
@@ -129,7 +129,7 @@ class Detail(Card):
                 )
                 notes.append(f"{whose}Click a class in the legend to see its rows.")
         if isinstance(shown, Density | Shares):
-            notes.append(without_values(shown, task.class_weights, self._workspace.options.weka_rounding))
+            notes.append(without_values(shown, training.class_weights, self._workspace.options.weka_rounding))
         if isinstance(shown, Shares):
             notes.append(zero_frequency(shown))
         if len(scene.classes) < shown.known.sum():

@@ -60,8 +60,8 @@ class DensityFigure(JobView[Showing]):
         wishes = self._workspace.focus.attribute, self._suggested
 
         def gather(progress: Progress) -> Showing:
-            index = attribute_to_show(gallery.task, *wishes)
-            compared = FAMILIES if switches.compare and gallery.task.is_numeric(index) else ()
+            index = attribute_to_show(gallery.training, *wishes)
+            compared = FAMILIES if switches.compare and gallery.training.is_numeric(index) else ()
             rivals = [key for key in compared if key != options.estimator_for(index)]
             picture, *others = (
                 gallery.picture(index, each, switches.whole, progress)

@@ -79,21 +79,21 @@ class DensitiesView(QWidget):
         self.empty.show()
 
     def _rank(self) -> None:
-        task, jobs = self.detail.figure.gallery.task, self._workspace.jobs
+        training, jobs = self.detail.figure.gallery.training, self._workspace.jobs
         if self._usable and self._gains is None and self.isVisible() and not jobs.running(self):
-            jobs.submit(self, lambda progress: usefulness(task, progress), self._take_ranking)
+            jobs.submit(self, lambda progress: usefulness(training, progress), self._take_ranking)
 
     def _take_ranking(self, gains: Floats) -> None:
         self._gains = gains
-        self.detail.figure.suggest(most_useful_first(self.detail.figure.gallery.task, gains)[0])
+        self.detail.figure.suggest(most_useful_first(self.detail.figure.gallery.training, gains)[0])
         self._list()
 
     def _list(self) -> None:
         if not self._usable:
             return
-        task, sought = self.detail.figure.gallery.task, self.search.text().strip().casefold()
-        indices = task.predictors if self._gains is None else most_useful_first(task, self._gains)
-        found = [index for index in indices if sought in task.table.attributes[index].name.casefold()]
+        training, sought = self.detail.figure.gallery.training, self.search.text().strip().casefold()
+        indices = training.predictors if self._gains is None else most_useful_first(training, self._gains)
+        found = [index for index in indices if sought in training.table.attributes[index].name.casefold()]
         order = "Ranking them…" if self._gains is None else "Most useful first"
         self.order.setText(order if found else "No name matches")
         self.search.setVisible(len(indices) >= _SEARCH_FROM or bool(sought))

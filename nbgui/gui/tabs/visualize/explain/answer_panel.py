@@ -58,7 +58,7 @@ class Settings(QWidget):
         self.prior.setCurrentIndex(list(Prior).index(options.prior))
         self.smoothing.show_value(options.smoothing)
         self.rounding.setChecked(options.round_to_precision)
-        heeded = explanation.model.task.has_numbers and "round_to_precision" in chosen_settings(options)
+        heeded = explanation.model.training.has_numbers and "round_to_precision" in chosen_settings(options)
         self.rounding.setVisible(heeded)
         reason = "A result keeps the options that it was made with. Use the current model to change them."
         for control in (*self.conventions.buttons, self.prior, self.smoothing, self.rounding):
@@ -132,7 +132,7 @@ class AnswerPanel(Card):
     def show_answer(self, explanation: Explanation, actual: int | None, fixed: bool, edited: bool) -> None:
         """`fixed` says that the options cannot change, and `edited` that this is the last case, changed."""
         self._explanation, self._actual, self._fixed = explanation, actual, fixed
-        if (labels := explanation.model.task.class_labels) != self._labels:
+        if (labels := explanation.model.training.class_labels) != self._labels:
             self._labels, self._chosen, edited = labels, None, False
             for chooser in (self.favoured, self.rival):
                 chooser.clear()

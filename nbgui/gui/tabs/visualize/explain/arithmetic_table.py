@@ -119,7 +119,7 @@ class ArithmeticTable(Table):
         return self._cells.sheet
 
     def show_arithmetic(self, explanation: Explanation) -> None:
-        labels = explanation.model.task.class_labels
+        labels = explanation.model.training.class_labels
         classes = list(range(len(labels))) if len(labels) <= _FEW_CLASSES else explanation.ranked.tolist()
         sheet = self._cells.sheet = _Sheet(Arithmetic(explanation), classes)
         lines, place = sheet.product_line + 2, self.verticalScrollBar().value()

@@ -9,7 +9,7 @@ from PySide6.QtGui import QResizeEvent, QValidator
 from PySide6.QtWidgets import QLineEdit, QSpinBox
 
 from nbgui.core.arrays import Ints
-from nbgui.core.bayes.task import NO_PREDICTORS
+from nbgui.core.bayes.training_data import NO_PREDICTORS
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.errors import UserError
 from nbgui.core.glossary import meaning
@@ -124,8 +124,8 @@ class CasePanel(Card):
             self._basis, self._order = basis, basis.order
             self._jobs.cancel(self)
             if basis.order is None:
-                self._jobs.submit(self, partial(ranked, basis.task), self._take_order)
-            self.search.setVisible(not self._presenting and len(basis.task.predictors) >= _SEARCH_FROM)
+                self._jobs.submit(self, partial(ranked, basis.training), self._take_order)
+            self.search.setVisible(not self._presenting and len(basis.training.predictors) >= _SEARCH_FROM)
             with QSignalBlocker(self.search):
                 self.search.clear()
             self._relist()
@@ -137,7 +137,7 @@ class CasePanel(Card):
         if self._basis is None:
             return
         if index not in self._listed[: self._filled] and not self._presenting:
-            self.search.setText(self._basis.task.table.attributes[index].name)
+            self.search.setText(self._basis.training.table.attributes[index].name)
         for line in self.rows[: self._filled]:
             if line.index == index:
                 self._area.ensureWidgetVisible(line)
@@ -155,16 +155,16 @@ class CasePanel(Card):
     def _relist(self) -> None:
         if (basis := self._basis) is None:
             return
-        wanted, attributes = self.search.text().strip().casefold(), basis.task.table.attributes
+        wanted, attributes = self.search.text().strip().casefold(), basis.training.table.attributes
         found = [
             index
-            for index in self._order or basis.task.predictors
+            for index in self._order or basis.training.predictors
             if wanted in attributes[index].name.casefold()
         ]
         found.sort(key=lambda index: attributes[index].name.casefold() != wanted)
         self._listed, self._filled = found[:MOST_ROWS], 0
         self._list.setSpacing(24 if self._presenting else 12 if self.search.isHidden() else 4)
-        self.note.setText(self._note(len(found), len(basis.task.predictors)))
+        self.note.setText(self._note(len(found), len(basis.training.predictors)))
         for line in self.rows[min(len(self._listed), _ROWS_AT_ONCE) :]:
             line.hide()
         self._fill()
@@ -188,7 +188,7 @@ class CasePanel(Card):
                 self._add_row()
             line = self.rows[self._filled]
             line.stand_for(
-                index, self._basis.task.table.attributes[index], self._basis.ranges.get(index), width
+                index, self._basis.training.table.attributes[index], self._basis.ranges.get(index), width
             )
             line.show_value(self._case.get(index))
             line.show()
@@ -206,6 +206,6 @@ class CasePanel(Card):
         self.rows.append(line)
 
     def _name_width(self) -> int:
-        attributes = self._basis.task.table.attributes if self._basis else ()
+        attributes = self._basis.training.table.attributes if self._basis else ()
         widest = max((text_width(attributes[index].name) for index in self._listed), default=0)
         return min(widest + 8, round(0.36 * self.width()))

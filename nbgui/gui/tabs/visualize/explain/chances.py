@@ -28,7 +28,7 @@ class Chances(Picture):
     def show_chances(self, explanation: Explanation, actual: int | None) -> None:
         self.explanation, self._right, self.verdict = explanation, actual == explanation.predicted, ""
         if actual is not None:
-            label = explanation.model.task.class_labels[actual]
+            label = explanation.model.training.class_labels[actual]
             self.verdict = (
                 "Matches the actual class" if self._right else f"Wrong: the actual class is {quoted(label)}"
             )
@@ -39,7 +39,7 @@ class Chances(Picture):
         """(class, its label, its probability), the likeliest first."""
         if (found := self.explanation) is None:
             return []
-        labels = found.model.task.class_labels
+        labels = found.model.training.class_labels
         return [(int(at), labels[at], chance(found.probabilities[at])) for at in found.ranked[:_LISTED]]
 
     def tip_at(self, point: QPointF) -> str:

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.plan import Method
@@ -19,7 +19,7 @@ from nbgui.gui.focus import RowToExplain
 class Subject:
     """With neither a row nor values, it is the typical case."""
 
-    task: Task
+    training: TrainingData
     row: int | None = None  # in `table`
     values: Case | None = None  # made up, or the row's with changes
     # For a row from a result:
@@ -27,13 +27,13 @@ class Subject:
     fold: int = 0
 
     @classmethod
-    def of(cls, task: Task, wanted: RowToExplain | None) -> Self:
+    def of(cls, training: TrainingData, wanted: RowToExplain | None) -> Self:
         if wanted is None:
-            return cls(task)
+            return cls(training)
         if wanted.run is not None and isinstance(result := wanted.run.outcome, Result):
             row, fold = (int(of[wanted.index]) for of in (result.predictions.rows, result.predictions.folds))
-            return cls(result.task, row, None, wanted.run, fold)
-        return cls(task, wanted.index if wanted.index < task.table.row_count else None)
+            return cls(result.training, row, None, wanted.run, fold)
+        return cls(training, wanted.index if wanted.index < training.table.row_count else None)
 
     @property
     def result(self) -> Result | None:
@@ -41,7 +41,7 @@ class Subject:
 
     @property
     def table(self) -> Dataset:
-        return self.result.tested if self.result else self.task.table
+        return self.result.tested if self.result else self.training.table
 
     @property
     def number(self) -> int | None:
@@ -55,7 +55,7 @@ class Subject:
         """The class of a row that is as it was."""
         if self.row is None or self.values is not None:
             return None
-        code = int(self.table.attributes[self.task.target].values[self.row])
+        code = int(self.table.attributes[self.training.target].values[self.row])
         return code if code >= 0 else None
 
     @property
@@ -72,17 +72,17 @@ class Subject:
     def case(self, typical: Case) -> Case:
         if self.values is not None:
             return self.values
-        return typical if self.row is None else case_of_row(self.table, self.row, self.task.predictors)
+        return typical if self.row is None else case_of_row(self.table, self.row, self.training.predictors)
 
-    def moved_to(self, task: Task) -> "Subject":
+    def moved_to(self, training: TrainingData) -> "Subject":
         """The same row or values under another state of the same data, as far as they are still there."""
         row = None
         if self.number is not None and not self._from_test_file:
-            row = next(map(int, np.flatnonzero(task.table.row_numbers == self.number - 1)), None)
-        moved = Subject(task, row)
+            row = next(map(int, np.flatnonzero(training.table.row_numbers == self.number - 1)), None)
+        moved = Subject(training, row)
         if self.values is None and (self.row is None or row is not None):
             return moved
-        return replace(moved, values=carried_over(self.case({}), self.table, task))
+        return replace(moved, values=carried_over(self.case({}), self.table, training))
 
     def provenance(self, current: bool) -> str:
         """Which model explains a row from a result. `current` says whether its data is still the open one."""

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from nbgui.core.bayes.model import Model
-from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.errors import UserError
 from nbgui.core.insight.case import Case, SliderRange, carried_over, with_value
 from nbgui.core.insight.explain import Explanation, explain
@@ -55,14 +55,16 @@ class ExplainView(JobView[Scene]):
         panes = Splitter(name, self.case_panel, self.answer, shares=(8, 17))
         self.content.setLayout(column(self.source_bar, (panes, 1)))
         if presented:
-            self._subject = Subject(self._current_task(), values=presented.opening)
+            self._subject = Subject(self._current_training(), values=presented.opening)
         else:
-            self._subject = Subject.of(self._current_task(), workspace.focus.row)
+            self._subject = Subject.of(self._current_training(), workspace.focus.row)
             workspace.focus.row_changed.connect(self._take_focus_row)
         self.case_panel.value_changed.connect(self._change_value)
         self.case_panel.picker.valueChanged.connect(self._pick_row)
-        self.case_panel.typical_wanted.connect(lambda: self._turn_to(Subject(self._current_task())))
-        self.case_panel.blank_wanted.connect(lambda: self._turn_to(Subject(self._current_task(), values={})))
+        self.case_panel.typical_wanted.connect(lambda: self._turn_to(Subject(self._current_training())))
+        self.case_panel.blank_wanted.connect(
+            lambda: self._turn_to(Subject(self._current_training(), values={}))
+        )
         self.case_panel.undo_wanted.connect(lambda: self._turn_to(replace(self._subject, values=None)))
         self.answer.waterfall.attribute_clicked.connect(self._reveal_attribute)
         workspace.opened.connect(self._start_afresh)
@@ -88,14 +90,14 @@ class ExplainView(JobView[Scene]):
     def explain(self, error: UserError) -> None:
         explain_obstacle(self.empty, error, self.workspace)
 
-    def _current_task(self) -> Task:
+    def _current_training(self) -> TrainingData:
         if self._presented:
-            return self._presented.model.task
+            return self._presented.model.training
         assert self.workspace.prepared is not None
-        return self.workspace.prepared.task
+        return self.workspace.prepared.training
 
     def _show_case(self, scene: Scene) -> None:
-        subject, table = scene.subject, self._current_task().table
+        subject, table = scene.subject, self._current_training().table
         self.case_panel.show_case(scene.basis, scene.explanation.case)
         title = "What if…" if self._presented else subject.title
         changed = subject.row is not None and subject.values is not None
@@ -122,23 +124,23 @@ class ExplainView(JobView[Scene]):
         self.invalidate()
 
     def _take_focus_row(self) -> None:
-        self._turn_to(Subject.of(self._current_task(), self.workspace.focus.row))
+        self._turn_to(Subject.of(self._current_training(), self.workspace.focus.row))
 
     def _pick_row(self, row: int) -> None:
-        self._subject = Subject(self._current_task(), row if row >= 0 else None)
+        self._subject = Subject(self._current_training(), row if row >= 0 else None)
         self.answer.forget_classes()
         self.follow()
 
     def _change_value(self, index: int, value: float | None) -> None:
-        if self.scene is not None and self.scene.basis.task is self._subject.task:
+        if self.scene is not None and self.scene.basis.training is self._subject.training:
             case = with_value(self._subject.case(self.scene.basis.typical), index, value)
             self._subject = replace(self._subject, values=case)
             self.follow()
 
     def _leave_result(self) -> None:
-        subject, task = self._subject, self._current_task()
+        subject, training = self._subject, self._current_training()
         same_file = subject.run is not None and subject.run.setup.source is self.workspace.source
-        self._turn_to(subject.moved_to(task) if same_file else Subject(task))
+        self._turn_to(subject.moved_to(training) if same_file else Subject(training))
 
     def _reveal_attribute(self, index: int) -> None:
         self.case_panel.reveal(index)
@@ -146,14 +148,14 @@ class ExplainView(JobView[Scene]):
             self.workspace.focus.select_attribute(index)
 
     def _start_afresh(self) -> None:
-        self._subject, self.scene = Subject(self._current_task()), None
+        self._subject, self.scene = Subject(self._current_training()), None
 
     def _follow_data(self) -> None:
-        old, task = self._subject, self._current_task()
+        old, training = self._subject, self._current_training()
         # Densities may be the view in sight, and its marks must not wait for this one's work.
-        self._publish({} if old.run else carried_over(self.workspace.focus.case, old.table, task))
+        self._publish({} if old.run else carried_over(self.workspace.focus.case, old.table, training))
         if old.run is None:
-            self._subject = old.moved_to(task)
+            self._subject = old.moved_to(training)
         self._show_source_bar(self._subject)
         self.invalidate()
 
@@ -162,8 +164,8 @@ def _scene_of(
     subject: Subject, current: Callable[[Progress], Model], last: Scene | None, progress: Progress
 ) -> Scene:
     """What the last scene has in common with this one is not worked out again."""
-    known = last is not None and last.basis.task is subject.task
-    basis = last.basis if last and known else basis_of(subject.task, stage(progress, 0, 0.5))
+    known = last is not None and last.basis.training is subject.training
+    basis = last.basis if last and known else basis_of(subject.training, stage(progress, 0, 0.5))
     model = _model_of(subject, current, last if known else None, stage(progress, 0.5, 0.9))
     earlier = last.explanation if last else None
     return Scene(

@@ -60,7 +60,7 @@ class AnimationPane(JobView[tuple[Animation, Frame]]):
         kept, earlier, rows = self.animation, self.frame, self._player.wanted
 
         def advance(progress: Progress) -> tuple[Animation, Frame]:
-            animation = kept or Animation(split, attribute_to_show(split.task, wish), progress)
+            animation = kept or Animation(split, attribute_to_show(split.training, wish), progress)
             return animation, animation.frame(sys.maxsize if rows is None else rows, earlier)
 
         return advance

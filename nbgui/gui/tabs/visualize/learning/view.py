@@ -57,28 +57,30 @@ class LearningView(QWidget):
         self._seed = self._workspace.plan.seed
         self.method.clear()
         assert self._workspace.prepared is not None
-        split = LearningSplit(self._workspace.prepared.task, self._workspace.options, self._seed)
+        split = LearningSplit(self._workspace.prepared.training, self._workspace.options, self._seed)
         self.pane.restart(split)
         self.curve.restart(split)
 
     def _follow(self) -> None:
         animation, frame = self.pane.animation, self.pane.frame
         assert animation is not None and frame is not None
-        task = animation.split.task
+        training = animation.split.training
         if not self._predictors:
-            self._predictors = task.predictors
+            self._predictors = training.predictors
             self.chooser.clear()
-            self.chooser.addItems([one_line(task.table.attributes[index].name) for index in task.predictors])
+            self.chooser.addItems(
+                [one_line(training.table.attributes[index].name) for index in training.predictors]
+            )
         self.chooser.setCurrentIndex(self._predictors.index(animation.index))
         if frame is animation.end:
             self.newest.setText("All training rows are in. Play starts again from none.")
         elif frame.newest is None:
             self.newest.setText("No rows yet: every class looks the same.")
         else:
-            text = task.table.attributes[animation.index].value_text(frame.newest[0])
+            text = training.table.attributes[animation.index].value_text(frame.newest[0])
             ending = ", and has no value here" if text is None else ""
             self.newest.setText(
-                f"The newest row is of the class {quoted(task.class_labels[frame.newest[1]])}{ending}."
+                f"The newest row is of the class {quoted(training.class_labels[frame.newest[1]])}{ending}."
             )
         self.curve.reach(frame.rows)
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.bayes.usefulness import most_useful_first, usefulness
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import counted
@@ -60,14 +60,14 @@ class PairsView(JobView[Survey]):
 
     def work(self) -> Callable[[Progress], Survey]:
         assert self.workspace.prepared is not None
-        return partial(_survey, self.workspace.prepared.task)
+        return partial(_survey, self.workspace.prepared.training)
 
     def draw(self, survey: Survey) -> None:
         found, self._order = survey.dependence, survey.order
         self.sentence.setText(dependence_sentence(found))
         self.note.setText(_note(found))
         self.matrix.show_dependence(found)
-        names = [found.task.table.attributes[index].name for index in survey.order]
+        names = [found.training.table.attributes[index].name for index in survey.order]
         for chooser in (self.across, self.up):
             chooser.clear()
             chooser.addItems(names)
@@ -101,19 +101,19 @@ class PairsView(JobView[Survey]):
         self._chosen = None
 
 
-def _survey(task: Task, progress: Progress) -> Survey:
-    task.check()
-    if len(task.predictors) < 2:
-        has = "only one" if task.predictors else "none"
+def _survey(training: TrainingData, progress: Progress) -> Survey:
+    training.check()
+    if len(training.predictors) < 2:
+        has = "only one" if training.predictors else "none"
         raise _NoPair(
             f"A pair needs two attributes of numbers or labels besides the class, and this data has {has}."
         )
-    order = most_useful_first(task, usefulness(task, stage(progress, 0, 0.7)))
-    return Survey(order, dependence(task, order, stage(progress, 0.7, 1)))
+    order = most_useful_first(training, usefulness(training, stage(progress, 0, 0.7)))
+    return Survey(order, dependence(training, order, stage(progress, 0.7, 1)))
 
 
 def _note(found: Dependence) -> str:
-    shown, total = len(found.indices), len(found.task.predictors)
+    shown, total = len(found.indices), len(found.training.predictors)
     notes = [f"The {shown} most useful of {total:,} attributes." if shown < total else "Most useful first."]
     if found.rows < found.eligible_rows:
         notes.append(f"Measured on a random {found.rows:,} of {counted(found.eligible_rows, 'row')}.")

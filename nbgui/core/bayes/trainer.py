@@ -1,4 +1,4 @@
-"""Training: the one model of a task that all views share, and the models of its folds."""
+"""Training: the one model of the training data that all views share, and the models of its folds."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from nbgui.core.bayes.prior import log_priors
 from nbgui.core.bayes.registry import family_of
 from nbgui.core.bayes.scoring import add_up, posterior
 from nbgui.core.bayes.tally import Tally
-from nbgui.core.bayes.task import Task
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.caches import OnDemand, Recent
 from nbgui.core.work import Progress, silent
 
@@ -19,38 +19,38 @@ KEPT_MODELS = 4
 
 
 class Trainer:
-    """Keeps what it has fitted to all rows of a task. Any thread may ask."""
+    """Keeps what it has fitted to all rows of the training data. Any thread may ask."""
 
-    def __init__(self, task: Task) -> None:
-        self.task = task
-        self._classic = ClassicTerms(task)
+    def __init__(self, training: TrainingData) -> None:
+        self.training = training
+        self._classic = ClassicTerms(training)
         self._models: Recent[ModelOptions, Model] = Recent(KEPT_MODELS)
 
     def model(self, options: ModelOptions, progress: Progress = silent) -> Model:
-        classic, task = self._classic, self.task
-        terms = OnDemand(task.single_columns, lambda columns: classic.term(columns[0], options))
-        return self._models.make(options, lambda: Model(task, options, task.class_weights, terms))
+        classic, training = self._classic, self.training
+        terms = OnDemand(training.single_columns, lambda columns: classic.term(columns[0], options))
+        return self._models.make(options, lambda: Model(training, options, training.class_weights, terms))
 
     def tally(self, index: int, options: ModelOptions) -> Tally:
         return self._classic.tally(index, options.weka_rounding)
 
     def options_for(self, index: int, options: ModelOptions) -> ModelOptions:
         """Only the options that an attribute's term depends on."""
-        return family_of(self.task, options, index).heeded(options)
+        return family_of(self.training, options, index).heeded(options)
 
 
-def train(task: Task, options: ModelOptions, progress: Progress = silent) -> Model:
-    """A model that nobody shares. Task.check says whether it makes sense."""
-    return Trainer(task).model(options, progress)
+def train(training: TrainingData, options: ModelOptions, progress: Progress = silent) -> Model:
+    """A model that nobody shares. TrainingData.check says whether it makes sense."""
+    return Trainer(training).model(options, progress)
 
 
 def predict_held_out(
-    task: Task, options: ModelOptions, tests: Ints, progress: Progress
+    training: TrainingData, options: ModelOptions, tests: Ints, progress: Progress
 ) -> tuple[Floats, Floats]:
     """Probabilities [class, tested row] for each line of `tests`, and the training weights [fold, class]."""
-    folds = Folds.holding_out(task, tests, options.weka_rounding)
+    folds = Folds.holding_out(training, tests, options.weka_rounding)
     class_weights = folds.class_weights()
-    evidence = held_out_evidence(task, options, folds, progress)
+    evidence = held_out_evidence(training, options, folds, progress)
     scores = add_up(
         log_priors(class_weights, options)[:, :, None], evidence, (*class_weights.shape, folds.held_out)
     )

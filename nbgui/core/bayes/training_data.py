@@ -24,7 +24,7 @@ class NeedsCategories(UserError):
 
 
 @dataclass(frozen=True, eq=False)
-class Task:
+class TrainingData:
     table: Dataset
     target: int
     treatments: Mapping[int, Treatment] = field(default_factory=dict)
@@ -66,11 +66,11 @@ class Task:
         """Whether the attribute reaches the model as numbers, so that the choice of estimator matters."""
         return self.table.attributes[index].kind is Kind.NUMERIC and self.treatment(index).cut is None
 
-    def narrowed(self, indices: Sequence[int]) -> "Task":
+    def narrowed(self, indices: Sequence[int]) -> "TrainingData":
         """These attributes alone, in this order, and then the class."""
         attributes = (*(self.table.attributes[index] for index in indices), self.class_attribute)
         treatments = {at: self.treatments[i] for at, i in enumerate(indices) if i in self.treatments}
-        return Task(replace(self.table, attributes=attributes), len(indices), treatments)
+        return TrainingData(replace(self.table, attributes=attributes), len(indices), treatments)
 
     def take(self, rows: Ints) -> Self:
         return replace(self, table=self.table.take(rows))
@@ -102,7 +102,7 @@ class Task:
             )
 
     def notices(self) -> tuple[Notice, ...]:
-        """What a model of this task passes over."""
+        """What a model of this training data passes over."""
         others = [a for i, a in enumerate(self.table.attributes) if i != self.target and not a.left_out]
         notices = []
         if aside := [quoted(a.name) for a in others if not a.usable]:
