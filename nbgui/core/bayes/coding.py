@@ -30,7 +30,9 @@ class Coding:
         if treatment.cut is not None:
             coding = replace(coding, cuts=find_cuts(treatment.cut, tally))
         if treatment.fill_mode and (counts := coding.count(tally)).size:
-            coding = replace(coding, modes=counts.sum(axis=1).argmax(axis=1))
+            # The first wins a tie, whatever the order in which fractions were added up.
+            totals = counts.sum(axis=1)
+            coding = replace(coding, modes=(totals >= totals.max(1, keepdims=True) * (1 - 1e-12)).argmax(1))
         return coding, tally
 
     def fill(self, tally: Tally) -> Tally:
