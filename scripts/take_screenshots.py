@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QApplication
 
 from nbgui.cli import main
 from nbgui.core.bundled import sample_path
-from nbgui.gui import theme
-from nbgui.gui.focus import RowToExplain
+from nbgui.gui.look import theme
+from nbgui.gui.state.focus import RowToExplain
 from tests.benchmarks.watching import fresh_window
 from tests.driving import click, click_tab, find_button, settle
 

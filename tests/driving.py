@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 
 from nbgui.core.bundled import sample_path
 from nbgui.core.io.source import ReadOptions, Source
-from nbgui.gui.shell.data_page import TABS
+from nbgui.gui.tabs import TAB_TITLES
 from nbgui.gui.widgets.pages import Pages
 
 
@@ -75,12 +75,14 @@ def press(window, keys):
 
 def click_tab(window, title):
     bar = window.data_page.tab_bar
-    QTest.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(TABS.index(title)).center())
+    QTest.mouseClick(
+        bar, Qt.MouseButton.LeftButton, pos=bar.tabRect([*TAB_TITLES.values()].index(title)).center()
+    )
 
 
 def tour(window, wait):
     """Yield (name, act) for every tab, and for every page within it. Each act is to be called in turn."""
-    for title in TABS:
+    for title in TAB_TITLES.values():
         yield title, partial(click_tab, window, title)
         wait()
         for pages in shown(window, Pages):

@@ -3,7 +3,7 @@
 import threading
 
 from nbgui.core.errors import UserError
-from nbgui.gui import workspace
+from nbgui.gui.state import workspace
 
 
 class Gate:

@@ -5,9 +5,10 @@ import re
 from html.parser import HTMLParser
 from pathlib import Path
 
+from nbgui.core.actions.testing import run_test
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.evaluation.plan import Plan
-from nbgui.core.evaluation.runs import Setup, run_test
+from nbgui.core.evaluation.runs import Setup
 from nbgui.core.io.source import ReadOptions, Source
 from nbgui.core.reports.page.report import make_report
 from nbgui.core.reports.page.templates import as_html

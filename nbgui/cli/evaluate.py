@@ -11,9 +11,9 @@ import msgspec
 
 from nbgui.cli.model import add_model_arguments, add_test_arguments, load_setup
 from nbgui.cli.reading import notify
+from nbgui.core.actions.testing import run_test
 from nbgui.core.errors import UserError
 from nbgui.core.evaluation.evaluate import Result
-from nbgui.core.evaluation.runs import run_test
 from nbgui.core.reports.figures import figures, prediction_lists
 from nbgui.core.reports.text import run_text
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from nbgui.cli.model import add_model_arguments, load_setup, read_other
 from nbgui.cli.reading import notify
-from nbgui.core.evaluation.new_rows import save_predictions
+from nbgui.core.actions.new_rows import save_predictions
 from nbgui.core.io.write import check_extension
 from nbgui.core.notice import Notice
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from nbgui.cli.model import add_model_arguments, add_test_arguments, load_setup
 from nbgui.cli.reading import notify
-from nbgui.core.evaluation.runs import run_test
+from nbgui.core.actions.testing import run_test
 from nbgui.core.reports.page.blocks import Report
 from nbgui.core.reports.page.report import make_report
 from nbgui.core.reports.page.templates import save_html
@@ -46,7 +46,7 @@ def _output(text: str) -> Path:
 def _save_pdf(report: Report, path: Path) -> None:
     from PySide6.QtGui import QGuiApplication
 
-    from nbgui.gui.report_pdf.pages import save_pdf
+    from nbgui.gui.report.pdf.pages import save_pdf
 
     # Fonts need an application. Windows and macOS find theirs only on the native platform.
     platform = [] if sys.platform in ("win32", "darwin") else ["-platform", "offscreen"]

@@ -8,15 +8,15 @@ from nbgui.core.bundled import resource
 
 
 @dataclass(frozen=True)
-class Term:
+class Definition:
     name: str
     meaning: str
 
 
 @cache
-def terms() -> dict[str, Term]:
+def terms() -> dict[str, Definition]:
     return {
-        key: Term(**entry)
+        key: Definition(**entry)
         for path in sorted(resource("glossary").glob("*.toml"))
         for key, entry in tomllib.loads(path.read_text(encoding="utf-8")).items()
     }

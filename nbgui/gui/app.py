@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QApplication
 
 from nbgui.core.io.atomic import tidy_up_on
 from nbgui.core.io.source import ReadOptions
-from nbgui.gui import theme
-from nbgui.gui.icons import application_icon
+from nbgui.gui.look import theme
+from nbgui.gui.look.icons import application_icon
 from nbgui.gui.shell.menus import saved_theme
-from nbgui.gui.warm_up import load_libraries
-from nbgui.gui.window import MainWindow
+from nbgui.gui.shell.window import MainWindow
+from nbgui.gui.state.warm_up import load_libraries
 
 
 def create_application() -> None:

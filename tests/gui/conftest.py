@@ -1,11 +1,11 @@
 import pytest
 from PySide6.QtCore import QEvent, QSettings
 
-from nbgui.gui import theme
+from nbgui.gui.look import theme
 from nbgui.gui.shell import recovery
+from nbgui.gui.shell.window import MainWindow
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets import dialogs
-from nbgui.gui.window import MainWindow
-from nbgui.gui.workspace import Workspace
 from tests.driving import open_dataset, open_sample, settle
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from nbgui.gui.focus import RowToExplain
+from nbgui.gui.state.focus import RowToExplain
 from nbgui.gui.widgets.picture import Picture
 from nbgui.gui.widgets.table import Table
 from tests.awkward import AWKWARD

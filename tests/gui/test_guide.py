@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QApplication
 
 from nbgui.core.bundled import resource
 from nbgui.core.glossary import meaning, terms
-from nbgui.gui import theme
 from nbgui.gui.guide.example import work_out_example
 from nbgui.gui.guide.steps import steps
 from nbgui.gui.guide.window import Guide
+from nbgui.gui.look import theme
 from nbgui.gui.widgets.confusion import ConfusionMatrix
 from nbgui.gui.widgets.picture import Picture
 from nbgui.gui.widgets.waterfall import Waterfall

@@ -18,10 +18,11 @@ from nbgui.core.io.write import write_file
 from nbgui.core.project.load import load_project
 from nbgui.core.steps.columns import Rename
 from nbgui.gui.shell import files
+from nbgui.gui.state.workspace import KEPT_STATES
+from nbgui.gui.tabs import Tab
 from nbgui.gui.tabs.classify.other_files import choose_test_file
 from nbgui.gui.widgets.picture import Picture
 from nbgui.gui.widgets.table import Table
-from nbgui.gui.workspace import KEPT_STATES
 from tests.driving import click, find_button, press, settle, shown
 from tests.gate import Gate
 
@@ -167,7 +168,7 @@ def _report(button):
 
 
 def _text(window):
-    window.data_page.open("Classify")
+    window.data_page.open(Tab.CLASSIFY)
     do(window, click, find_button(window, "Text"))
     click(find_button(window, "Save…"))
 

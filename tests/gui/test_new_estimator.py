@@ -11,11 +11,12 @@ from nbgui.core.project import Project
 from nbgui.core.project.load import load_project
 from nbgui.core.project.save import save_project
 from nbgui.core.reports.arithmetic import Arithmetic
+from nbgui.core.reports.comparison import setup_names
 from nbgui.core.work import silent
+from nbgui.gui.explain.view import ExplainView
 from nbgui.gui.tabs.classify.model_page import ModelPage
 from nbgui.gui.tabs.classify.model_panel import ModelPanel
 from nbgui.gui.tabs.visualize.densities.view import DensitiesView
-from nbgui.gui.tabs.visualize.explain.view import ExplainView
 from nbgui.gui.tabs.visualize.learning.view import LearningView
 from tests.driving import settle
 from tests.reporting import page_of
@@ -49,7 +50,7 @@ def test_it_is_drawn_and_explained(with_tents, show_view):
     assert drawn.estimator == "Tent"
     assert np.trapezoid(drawn.curves, drawn.x) == pytest.approx(1, abs=0.01)
     assert "Pole" in [parameter.name for parameter in drawn.parameters()]
-    assert str(Arithmetic(show_view(ExplainView, None).scene.explanation).factor(0, 0)).startswith(
+    assert str(Arithmetic(show_view(ExplainView, None).explained.explanation).factor(0, 0)).startswith(
         "tent(5.8) = "
     )
     assert show_view(LearningView, None).curve.curve.accuracies[-1] > 0.8
@@ -62,7 +63,7 @@ def test_it_is_reported_compared_and_saved(with_tents, workspace, tmp_path, caps
     settle(workspace)
     save_project(Project(workspace.setup()(silent), workspace.runs), path := tmp_path / "tents.nbgui")
     comparison = load_project(path).runs[0].outcome
-    assert comparison.setups[comparison.names.index("Tent")].numeric == "tent"
+    assert comparison.setups[setup_names(comparison).index("Tent")].numeric == "tent"
     assert main(["evaluate", str(path), "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["accuracy"] == with_tents.outcome.metrics.accuracy
     del FAMILIES[TENT.key]

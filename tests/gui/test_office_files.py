@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QTextCursor
 
 from nbgui.core.io.write import write_file
-from nbgui.gui.read_dialog import ReadDialog
+from nbgui.gui.dialogs.reading import ReadDialog
 from nbgui.gui.tabs.classify.text_page import TextPage
 from nbgui.gui.widgets import dialogs
 from nbgui.gui.widgets.matrix_layout import MatrixLayout

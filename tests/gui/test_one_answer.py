@@ -19,7 +19,7 @@ from nbgui.core.project.save import save_project
 from nbgui.core.steps.columns import LeaveOut, MergeLabels, Rename, SetWeight, TreatAsMissing
 from nbgui.core.steps.conversions import MONTHS, ChangeType, DatePart, TakeDatePart
 from nbgui.core.steps.learned import Discretize, ReplaceMissing
-from nbgui.core.steps.rows import DropDuplicates, FilterRows, Relation, Sample
+from nbgui.core.steps.rows import DropDuplicates, FilterRows, Relation, SampleRows
 from nbgui.core.work import silent
 from nbgui.gui.tabs.classify.other_files import predict_file
 from tests.driving import settle
@@ -48,7 +48,7 @@ STEP_CHOICES = [
     LeaveOut((TOWN,)),
     FilterRows(True, INCOME, Relation.ABOVE, ("2500",)),
     DropDuplicates(),
-    Sample(80, 2),
+    SampleRows(80, 2),
     ReplaceMissing((INCOME, TOWN)),
     Discretize((RATE,), CutRule(CutMethod.EQUAL_FREQUENCY, 3)),
 ]

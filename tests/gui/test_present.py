@@ -7,12 +7,13 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 from shiboken6 import isValid
 
-from nbgui.core.evaluation.runs import run_test
+from nbgui.core.actions.testing import run_test
 from nbgui.core.io.source import ReadOptions, Source
-from nbgui.gui import theme
+from nbgui.gui.look import theme
 from nbgui.gui.plots.density import DensityPlot
 from nbgui.gui.present import show
-from nbgui.gui.present.hundred import Hundred
+from nbgui.gui.present.hundred import HundredDots
+from nbgui.gui.tabs import Tab
 from nbgui.gui.widgets.class_sizes import ClassSizes
 from nbgui.gui.widgets.confusion import ConfusionMatrix
 from tests.driving import click, find_button, open_dataset, open_sample, press, settle, shown, texts_on_screen
@@ -70,7 +71,7 @@ def test_the_arrow_key_steps_through_the_story(start):
     go(slides, "Left")
     assert shown(slides, ConfusionMatrix)[0].counts.tolist() == [[422, 78], [104, 164]]
     go(slides, "Left")
-    assert [dots.filled for dots in shown(slides, Hundred)] == [76, 65]
+    assert [dots.filled for dots in shown(slides, HundredDots)] == [76, 65]
 
 
 def test_every_way_of_turning_a_slide(start):
@@ -91,10 +92,10 @@ def test_the_what_if_is_live_and_leaves_the_slide_keys_working(start):
     slides = start("diabetes")
     go(slides, "End")
     view = slides.slide.view
-    before, line = view.scene.explanation.probabilities[1], view.case_panel.rows[0]
+    before, line = view.explained.explanation.probabilities[1], view.case_panel.rows[0]
     line.slider.setFocus()
     go(slides, "Up", "Up")
-    assert view.scene.explanation.probabilities[1] > before
+    assert view.explained.explanation.probabilities[1] > before
     value = line.slider.value()
     for key in ("Left", "PgUp"):
         line.slider.setFocus()
@@ -103,7 +104,7 @@ def test_the_what_if_is_live_and_leaves_the_slide_keys_working(start):
         go(slides, "Space")
     line.field.setFocus()
     go(slides, "Ctrl+A", "2", "0", "0", "Return")
-    assert view.scene.explanation.predicted == 1
+    assert view.explained.explanation.predicted == 1
     go(slides, "Left")
     assert slides.place == 5
 
@@ -112,7 +113,7 @@ def test_the_what_if_is_live_and_leaves_the_slide_keys_working(start):
 def test_leaving_restores_the_window_and_the_work(window, start, way):
     workspace = window.workspace
     open_sample(workspace, "iris")
-    window.open_tab("Visualize")
+    window.open_tab(Tab.VISUALIZE)
     settle(workspace)
     size, font, focus = window.size(), theme.font(), dict(vars(workspace.focus))
     slides = start()
@@ -158,7 +159,7 @@ def test_the_current_result_is_shown_with_its_own_model(window, start):
     go(slides, "Right")
     assert shown(slides, DensityPlot)[0].scene.estimate.estimator == "Discretize"
     go(slides, "End")
-    assert slides.slide.view.scene.explanation.model.options.numeric == "discretize"
+    assert slides.slide.view.explained.explanation.model.options.numeric == "discretize"
 
 
 def test_a_comparison_or_a_result_of_other_data_is_passed_over(window, start):
@@ -184,7 +185,7 @@ def test_a_test_file_without_classes_gives_no_score(window, start):
         "No row can be scored, so 2 rows were only predicted.",
         "There are no mistakes to count",
     ]
-    assert not slides.findChildren(Hundred)
+    assert not slides.findChildren(HundredDots)
 
 
 def test_the_verdict_appears_when_a_slow_test_is_done(window, start, monkeypatch, qtbot):
@@ -247,7 +248,7 @@ def test_classes_without_room_are_counted_together(qapp):
 
 @pytest.mark.parametrize(("share", "filled"), [(0, 0), (0.001, 1), (0.763, 76), (0.9999, 99), (1, 100)])
 def test_nearly_all_dots_never_look_like_all(qapp, share, filled):
-    assert Hundred("The model", share, "accent").filled == filled
+    assert HundredDots("The model", share, "accent").filled == filled
 
 
 def test_the_audience_sees_no_names_and_a_bar_for_every_fact(start):
@@ -260,7 +261,7 @@ def test_the_audience_sees_no_names_and_a_bar_for_every_fact(start):
     assert "Going by 5 of the 8 attributes alone." in texts_on_screen(slides)
     offered = [line.choice.itemText(at) for line in view.case_panel.rows for at in range(line.choice.count())]
     assert "North" in offered and "Secret" not in " ".join(offered)
-    pushes = view.scene.explanation.contrast().pushes
+    pushes = view.explained.explanation.contrast().pushes
     assert {index for (index,), _ in pushes} == {line.index for line in view.case_panel.rows}
 
 
@@ -270,7 +271,7 @@ def test_the_what_if_neither_opens_on_a_row_nor_slides_up_to_one(window, start):
     slides = start()
     go(slides, "End")
     view = slides.slide.view
-    assert view.scene.explanation.case == {0: 30}
+    assert view.explained.explanation.case == {0: 30}
     view.case_panel.rows[0].slider.setValue(10_000)
     settle(window.workspace)
-    assert view.scene.explanation.case == {0: 60}
+    assert view.explained.explanation.case == {0: 60}

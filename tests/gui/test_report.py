@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.reports.page import templates
 from nbgui.core.steps.columns import LeaveOut
-from nbgui.gui.report_dialog import ReportDialog, make_report
+from nbgui.gui.report.dialog import ReportDialog
 from nbgui.gui.widgets import dialogs
 from nbgui.gui.widgets.messages import MessageBar
 from tests.driving import open_dataset, open_sample, settle
@@ -30,7 +30,7 @@ def reporter(qtbot, workspace, tmp_path, monkeypatch):
     open_sample(workspace, "iris")
 
     def start(button="html", rows=False):
-        make_report(workspace, window)
+        ReportDialog(workspace, window.messages, window).open()
         dialog = window.findChild(ReportDialog)
         if rows:
             qtbot.keyClick(dialog.rows, Qt.Key.Key_Space)

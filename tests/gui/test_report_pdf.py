@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QFontDatabase
 
-from nbgui.core.reports.page.blocks import Text
+from nbgui.core.reports.page.blocks import Paragraph
 from nbgui.core.steps.columns import Rename
-from nbgui.gui.report_pdf.pages import paginate, save_pdf
-from nbgui.gui.report_pdf.pieces import Piece
+from nbgui.gui.report.pdf.pages import paginate, save_pdf
+from nbgui.gui.report.pdf.pieces import Piece
 from tests.reporting import report_of, setup_of
 from tests.tables import sample, table
 
@@ -44,7 +44,7 @@ def test_pages_are_numbered_and_none_ends_in_a_heading(name, tmp_path):
     pages, sections = pages_of(report, tmp_path), [s for s in report.sections if s.printable]
     titles = [section.title for section in sections]
     subheadings = [
-        b.text for s in sections for b in s.blocks if isinstance(b, Text) and b.role == "subheading"
+        b.text for s in sections for b in s.blocks if isinstance(b, Paragraph) and b.role == "subheading"
     ]
     assert [line for page in pages for line in page if line in [*titles, "Try a case"]] == titles
     for number, page in enumerate(pages, start=1):

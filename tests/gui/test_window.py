@@ -23,11 +23,12 @@ from nbgui.core.bundled import sample_path
 from nbgui.core.data.dataset import Kind
 from nbgui.core.io.read import read_file
 from nbgui.core.project.load import load_project
-from nbgui.gui import theme
 from nbgui.gui.app import report_exceptions
+from nbgui.gui.dialogs.reading import ReadDialog
+from nbgui.gui.look import theme
 from nbgui.gui.plots.density import DensityPlot
-from nbgui.gui.read_dialog import ReadDialog
 from nbgui.gui.shell.recent import recent_files
+from nbgui.gui.tabs import Tab
 from nbgui.gui.tabs.classify.model_panel import ModelPanel
 from nbgui.gui.widgets import dialogs
 from nbgui.gui.widgets.controls import button
@@ -83,7 +84,7 @@ def test_from_the_welcome_page_to_the_matrix_and_the_densities(window):
     assert "nbgui" in window.windowTitle()
     tap(window, "Diabetes")
     do(window, click_tab, window, "Classify")
-    do(window, click, window.data_page.open("Classify").run)
+    do(window, click, window.data_page.open(Tab.CLASSIFY).run)
     assert window.workspace.current_run.outcome.metrics.confusion.tolist() == [[422, 78], [104, 164]]
     assert any(text.startswith("Right on 76 of every 100 rows") for text in texts_on_screen(window))
     do(window, click_tab, window, "Visualize")

@@ -8,6 +8,7 @@ import numpy as np
 
 from nbgui.core.arrays import Floats, Ints
 from nbgui.core.data.dataset import Attribute
+from nbgui.core.round_numbers import round_at_least
 
 # More distinct values than this never show as a comb, so their gaps need no look.
 COARSE_VALUES = 5_000
@@ -54,8 +55,7 @@ def bar_edges(distinct: Floats, rows: int, most: int = 48) -> Floats:
         width = gap * max(1, round(rough / gap))
         start = low - gap / 2
     else:
-        unit = 10.0 ** math.floor(math.log10(rough))
-        width = unit * next(factor for factor in (1, 2, 5, 10, 20) if factor * unit * 1.4 >= rough)
+        width = round_at_least(rough / 1.4)
         # Edges between the values that the column's resolution allows give every bar as many of them.
         start = math.floor(low / width) * width - gap / 2
     start = max(min(start, low), -sys.float_info.max)

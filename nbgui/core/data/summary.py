@@ -22,7 +22,7 @@ def tells_classes(attribute: Attribute, most: int = MAX_CLASSES) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class Groups:
+class RowsByClass:
     """The rows by class. One more group, the last, holds the rows without one."""
 
     labels: tuple[str, ...]
@@ -42,7 +42,7 @@ class Groups:
 
 
 @dataclass(frozen=True, eq=False)
-class Census:
+class ValueCounts:
     """How many rows hold each of a column's distinct values, or labels that occur."""
 
     values: Floats
@@ -89,12 +89,12 @@ class Distribution:
         return ratio(self.histogram.counts.sum(axis=0), self.histogram.counts.sum() + self.beyond_bars)
 
 
-def distribution(attribute: Attribute, groups: Groups, most_bars: int | None = None) -> Distribution:
+def distribution(attribute: Attribute, groups: RowsByClass, most_bars: int | None = None) -> Distribution:
     edges, labels, beyond_bars = None, None, 0.0
     if attribute.kind.has_labels:
-        census = Census.of(attribute)
-        missing, distinct = census.missing, len(census.values)
-        shown = _commonest_labels(attribute, census, most_bars or MOST_LABELS)
+        value_counts = ValueCounts.of(attribute)
+        missing, distinct = value_counts.missing, len(value_counts.values)
+        shown = _commonest_labels(attribute, value_counts, most_bars or MOST_LABELS)
         if shown is not attribute:
             rare = shown.missing & ~attribute.missing
             beyond_bars = float(rare.sum() if groups.weights is None else groups.weights[rare].sum())
@@ -108,10 +108,10 @@ def distribution(attribute: Attribute, groups: Groups, most_bars: int | None = N
     return Distribution(missing, distinct, bars, labels, beyond_bars)
 
 
-def _commonest_labels(attribute: Attribute, census: Census, most: int) -> Attribute:
+def _commonest_labels(attribute: Attribute, value_counts: ValueCounts, most: int) -> Attribute:
     if len(attribute.labels) <= most:
         return attribute
-    kept = census.values[np.argsort(-census.rows, kind="stable")[:most]].astype(int)
+    kept = value_counts.values[np.argsort(-value_counts.rows, kind="stable")[:most]].astype(int)
     codes = np.full(len(attribute.labels) + 1, MISSING_CODE, dtype=np.int32)
     codes[kept] = np.arange(len(kept))
     labels = tuple(attribute.labels[code] for code in kept)
@@ -131,7 +131,7 @@ class Statistics:
     deviation: Floats
 
 
-def statistics(attribute: Attribute, groups: Groups) -> Statistics:
+def statistics(attribute: Attribute, groups: RowsByClass) -> Statistics:
     """Of numbers or dates."""
     values, codes, weights = attribute.values, groups.codes.astype(np.intp), groups.weights
     missing = np.zeros(groups.count)

@@ -12,8 +12,6 @@ from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.evaluation.evaluate import predict_by_plan
 from nbgui.core.evaluation.intervals import commonest_class
 from nbgui.core.evaluation.plan import Method, Plan
-from nbgui.core.formatting import counted
-from nbgui.core.notice import Notice
 from nbgui.core.work import Progress, silent, stage
 
 REPEATS = 10
@@ -25,7 +23,6 @@ WORK_BUDGET = 100_000_000
 class Comparison:
     # The options of each setup but the last, which is the baseline.
     setups: tuple[ModelOptions, ...]
-    names: tuple[str, ...]
     # Each [setup, repeat, fold], by weight.
     right: Floats
     tested: Floats
@@ -63,23 +60,15 @@ def corrected_t_test(differences: Floats, test_to_training: float) -> float:
     return float(2 * stdtr(runs - 1, -abs(differences.mean()) / error)) if error else 0.0
 
 
-def comparison_plan(training: TrainingData, asked: Plan) -> tuple[Plan, tuple[Notice, ...]]:
-    """A repeated cross-validation that suits the data, and notices of how it had to give way."""
-    rows, notices = training.table.row_count, []
+def comparison_plan(training: TrainingData, asked: Plan) -> Plan:
+    """A repeated cross-validation that suits the data."""
+    rows = training.table.row_count
     folds = min(asked.folds, rows)
-    if folds < asked.folds:
-        notices.append(f"There are only {rows:,} rows, so it used {folds:,} folds.")
-    repeats = asked.repeats if asked.rounds > 1 else REPEATS
     work = rows * max(len(training.predictors), 1) * len(training.class_labels) * folds
+    repeats = asked.repeats if asked.rounds > 1 else min(max(WORK_BUDGET // work, 1), REPEATS)
     if folds == rows:
         repeats = 1  # Every shuffle gives the same folds.
-    elif asked.rounds == 1 and work * REPEATS > WORK_BUDGET:
-        repeats = max(WORK_BUDGET // work, 1)
-        notices.append(
-            f"To save time on data this large, it ran {counted(repeats, 'repeat')} in place of {REPEATS}."
-        )
-    plan = replace(asked, method=Method.CROSS_VALIDATION, leave_one_out=False, folds=folds, repeats=repeats)
-    return plan, tuple(map(Notice, notices))
+    return replace(asked, method=Method.CROSS_VALIDATION, leave_one_out=False, folds=folds, repeats=repeats)
 
 
 def compare(
@@ -97,6 +86,5 @@ def compare(
         right.append(found.by_fold(found.weights * (found.predicted == found.actual)))
     right.append(found.by_fold(found.weights * (found.actual == commonest_class(found))))
     tested = [found.by_fold(found.weights)] * len(right)
-    names = [FAMILIES[key].title for key in keys] if len(setups) > 1 else ["Naive Bayes"]
     shape = (len(right), plan.rounds, -1)
-    return Comparison(setups, (*names, "Baseline"), np.reshape(right, shape), np.reshape(tested, shape))
+    return Comparison(setups, np.reshape(right, shape), np.reshape(tested, shape))

@@ -27,6 +27,15 @@ class Plan:
     percent: float = 66.0
     shuffle: bool = True
 
+    @property
+    def in_effect(self) -> tuple[object, ...]:
+        """The settings that its method uses. Two plans that agree in them test alike."""
+        if self.method is Method.SPLIT:
+            return self.method, self.percent, self.seed if self.shuffle else None
+        if self.method is Method.CROSS_VALIDATION and not self.leave_one_out:
+            return self.method, self.folds, self.repeats, self.seed
+        return (self.method,)
+
     def __post_init__(self) -> None:
         if self.folds < 2:
             raise UserError(f"Cross-validation needs at least 2 folds, not {self.folds}.")

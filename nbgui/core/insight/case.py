@@ -8,6 +8,7 @@ import numpy as np
 
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Attribute, Dataset
+from nbgui.core.round_numbers import round_step
 from nbgui.core.work import Progress, silent, spread
 
 # Numbers and label codes by attribute index. An attribute that is not in it is unknown.
@@ -103,9 +104,7 @@ def usual_span(attribute: Attribute) -> tuple[float, float]:
 def slider_range(attribute: Attribute) -> SliderRange:
     """Round steps over the usual span; whole ones for whole numbers."""
     low, high = usual_span(attribute)
-    finest = max((high - low) / _SLIDER_STEPS, 1e-14 * max(abs(low), abs(high)), 1e-307)
-    step = 10.0 ** math.ceil(math.log10(finest))
-    step = next(step / parts for parts in (5, 2, 1) if step / parts >= finest or parts == 1)
+    step = round_step(low, high, _SLIDER_STEPS)
     if step < 1 and not (attribute.ranking.values[:1000] % 1).any():
         step = 1.0
     first = math.floor(low / step + 1e-9)

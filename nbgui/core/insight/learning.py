@@ -20,7 +20,7 @@ from nbgui.core.bayes.trainer import Trainer
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.insight.case import case_of_row
 from nbgui.core.insight.densities.estimate import Estimate, estimate
-from nbgui.core.insight.densities.layout import Layout
+from nbgui.core.insight.densities.layout import AxisLayout
 from nbgui.core.shuffle import shuffled
 from nbgui.core.work import Progress, silent, stage
 
@@ -68,7 +68,7 @@ class LearningSplit:
 
 
 @dataclass(frozen=True, eq=False)
-class Frame:
+class AnimationFrame:
     """One attribute after some of the rows."""
 
     rows: int
@@ -84,10 +84,10 @@ class Animation:
         self.split, self.index = split, index
         model = split.trainer.model(split.options, progress).restricted_to([index])
         tally = split.trainer.tally(index, split.options)
-        self.layout = Layout.of(model.training, index, tally)
+        self.layout = AxisLayout.of(model.training, index, tally)
         self.end = self._frame(model, model.training.table.row_count, tally)
 
-    def frame(self, rows: int, earlier: Frame | None = None) -> Frame:
+    def frame(self, rows: int, earlier: AnimationFrame | None = None) -> AnimationFrame:
         """After this many rows. It goes on from an `earlier` frame of its own, if that lies before."""
         if rows >= self.end.rows:
             return self.end
@@ -99,12 +99,12 @@ class Animation:
         seen = Trainer(model.training.narrowed([self.index]).take(np.arange(rows)))
         return self._frame(model, rows, seen.tally(0, model.options))
 
-    def _frame(self, model: Model, rows: int, tally: Tally) -> Frame:
+    def _frame(self, model: Model, rows: int, tally: Tally) -> AnimationFrame:
         newest = None
         if rows:
             value = case_of_row(model.training.table, rows - 1, [self.index]).get(self.index, math.nan)
             newest = value, int(model.training.classes[rows - 1])
-        return Frame(rows, model, estimate(model, self.index, tally, self.layout), newest)
+        return AnimationFrame(rows, model, estimate(model, self.index, tally, self.layout), newest)
 
 
 @dataclass(frozen=True, eq=False)

@@ -92,12 +92,10 @@ class _Unpacker:
         setup.prepared.training.check()
         if isinstance(outcome, manifest.StoredResult):
             return Run(stored.name, setup, self._result(setup, outcome), stored.notices)
-        shape = (len(outcome.names), outcome.repeats, -1)
+        shape = (len(outcome.setups) + 1, outcome.repeats, -1)
         right, tested = (self._floats(name).reshape(shape) for name in (outcome.right, outcome.tested))
-        _require(right.size > 0 and right.shape == tested.shape and len(outcome.setups) == len(right) - 1)
-        return Run(
-            stored.name, setup, Comparison(outcome.setups, outcome.names, right, tested), stored.notices
-        )
+        _require(right.size > 0 and right.shape == tested.shape)
+        return Run(stored.name, setup, Comparison(outcome.setups, right, tested), stored.notices)
 
     def _result(self, setup: Setup, stored: manifest.StoredResult) -> Result:
         training = setup.prepared.training

@@ -72,8 +72,7 @@ class StoredResult(Struct, tag="result"):
 
 
 class StoredComparison(Struct, tag="comparison"):
-    setups: tuple[ModelOptions, ...]
-    names: Annotated[tuple[str, ...], Meta(min_length=2)]
+    setups: Annotated[tuple[ModelOptions, ...], Meta(min_length=1)]
     repeats: Annotated[int, Meta(ge=1)]
     right: Member
     tested: Member

@@ -21,7 +21,7 @@ def from_format_1(contents: Json) -> None:
         holder["notices"] = [_notice(sentence, names) for sentence in holder["notices"]]
     for run in contents["runs"]:
         if run["outcome"]["type"] == "comparison":
-            options, several = run["setup"]["options"], len(run["outcome"]["names"]) > 2
+            options, several = run["setup"]["options"], len(run["outcome"].pop("names")) > 2
             keys = ("normal", "kernel", "discretize") if several else (options["numeric"],)
             run["outcome"]["setups"] = [options | {"numeric": key} for key in keys]
 

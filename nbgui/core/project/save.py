@@ -68,7 +68,7 @@ class _Packer:
         if isinstance(outcome, Comparison):
             repeats = outcome.right.shape[1]
             stored = manifest.StoredComparison(
-                outcome.setups, outcome.names, repeats, add(outcome.right), add(outcome.tested)
+                outcome.setups, repeats, add(outcome.right), add(outcome.tested)
             )
         else:
             made = outcome.predictions

@@ -4,18 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nbgui.core.bayes.registry import family_named
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.labels import spoken_labels
 from nbgui.core.evaluation.compare import Comparison
 from nbgui.core.evaluation.intervals import effective_rows, wilson
+from nbgui.core.evaluation.score import Standing
 from nbgui.core.formatting import fixed, listed, percent, quoted
-from nbgui.core.reports.verdict import Standing, against_baseline, too_few_rows
+from nbgui.core.reports.verdict import against_baseline, too_few_rows
 
 SIGNIFICANCE = 0.05
 
 
 @dataclass(frozen=True)
-class Entry:
+class ComparedSetup:
     """One setup, measured against the best model."""
 
     name: str
@@ -28,17 +30,24 @@ class Entry:
 
 @dataclass(frozen=True)
 class ComparisonVerdict:
-    entries: tuple[Entry, ...]
+    entries: tuple[ComparedSetup, ...]
     headline: str
     detail: str
     cautions: tuple[str, ...]
     notes: tuple[str, ...]
 
 
+def setup_names(comparison: Comparison) -> tuple[str, ...]:
+    titles = [family_named(options.numeric).title for options in comparison.setups]
+    return (*(titles if len(titles) > 1 else ["Naive Bayes"]), "Baseline")
+
+
 def comparison_verdict(comparison: Comparison, training: TrainingData) -> ComparisonVerdict:
     weights = training.table.weights
     rows = training.class_weights.sum() if weights is None else effective_rows(weights[training.classes >= 0])
-    entries = tuple(_entry(comparison, index, rows) for index in range(len(comparison.names)))
+    entries = tuple(
+        _entry(comparison, index, name, rows) for index, name in enumerate(setup_names(comparison))
+    )
     *models, baseline = entries
     best = entries[comparison.best]
     commonest = quoted(spoken_labels(training.class_attribute)[int(training.class_weights.argmax())])
@@ -63,7 +72,7 @@ def comparison_verdict(comparison: Comparison, training: TrainingData) -> Compar
     )
 
 
-def _entry(comparison: Comparison, index: int, rows: float) -> Entry:
+def _entry(comparison: Comparison, index: int, name: str, rows: float) -> ComparedSetup:
     accuracy, best = float(comparison.accuracies[index]), comparison.best
     p_value = np.nan if index == best else comparison.p_value(best, index)
     if index == best:
@@ -72,10 +81,10 @@ def _entry(comparison: Comparison, index: int, rows: float) -> Entry:
         finding = "within noise"
     else:
         finding = "clearly worse" if accuracy < comparison.accuracies[best] else "clearly better"
-    return Entry(comparison.names[index], accuracy, *wilson(accuracy, rows), p_value, finding)
+    return ComparedSetup(name, accuracy, *wilson(accuracy, rows), p_value, finding)
 
 
-def _headline(best: Entry, others: list[Entry]) -> str:
+def _headline(best: ComparedSetup, others: list[ComparedSetup]) -> str:
     score = percent(best.accuracy)
     if not others:
         return f"{best.name} is right on {score} of the rows it had not seen."

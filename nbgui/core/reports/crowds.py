@@ -14,7 +14,7 @@ from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.insight.case import SliderRange, slider_range, usual_span
-from nbgui.core.reports.round_numbers import round_down, round_step, round_up
+from nbgui.core.round_numbers import round_down, round_step, round_up
 
 Span = tuple[float, float]
 
@@ -29,7 +29,7 @@ _BROAD = 0.05
 
 
 @dataclass(frozen=True, eq=False)
-class Extent:
+class SafeExtent:
     """How much of an attribute may be shown."""
 
     classes: Bools
@@ -38,7 +38,7 @@ class Extent:
 
 
 @dataclass(frozen=True, eq=False)
-class Holders:
+class LearnedRows:
     """The rows that a model learns an attribute from: they have a value, a class and some weight."""
 
     values: Floats
@@ -80,15 +80,15 @@ def is_lone(sums: Floats) -> Bools:
     return lone
 
 
-def crowded_extent(model: Model, index: int) -> Extent | None:
+def crowded_extent(model: Model, index: int) -> SafeExtent | None:
     """None where too little would be left to compare two classes."""
-    attribute, holders = model.training.table.attributes[index], Holders.of(model.training, index)
+    attribute, holders = model.training.table.attributes[index], LearnedRows.of(model.training, index)
     sums = holders.sums(np.zeros(0))[..., 0]
     classes = ~is_lone(sums)
     if is_crowd(sums).sum() < (1 if classes.all() else 2):
         return None
     if attribute.kind.has_labels:
-        return Extent(classes)
+        return SafeExtent(classes)
 
     inner = without_extremes(model.training, index)
     if (distinct := len(inner.ranking.values)) < 2:
@@ -108,7 +108,7 @@ def crowded_extent(model: Model, index: int) -> Extent | None:
         holders.values
     ):
         return None
-    return Extent(classes, (low, high), (first, last))
+    return SafeExtent(classes, (low, high), (first, last))
 
 
 def slider(attribute: Attribute, span: Span, most: int = _FINE) -> SliderRange:
@@ -126,7 +126,7 @@ def without_extremes(training: TrainingData, index: int) -> Attribute:
     return replace(attribute, values=np.where(held, attribute.values.clip(low, high), np.nan))
 
 
-def _widest_clear(model: Model, index: int, holders: Holders, classes: Bools, axis: Span) -> Span:
+def _widest_clear(model: Model, index: int, holders: LearnedRows, classes: Bools, axis: Span) -> Span:
     """The stretch of the axis with the most rows on which no class's curve has a bump of a row or two."""
     probes = np.linspace(*axis, _PROBES)
     if len(values := model.training.table.attributes[index].ranking.values) <= _PROBES:

@@ -9,7 +9,7 @@ from nbgui.core.arrays import Floats
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.metrics import ClassMetrics, Metrics
 from nbgui.core.evaluation.plan import Method
-from nbgui.core.reports.verdict import score
+from nbgui.core.evaluation.score import score
 
 # (Weka's heading, field of ClassMetrics, glossary key)
 CLASS_COLUMNS = (

@@ -18,7 +18,7 @@ _AS_IN_WEKA = {"deviation": "std. dev."}
 
 
 @dataclass(frozen=True, eq=False)
-class Section:
+class TermLines:
     """One term's lines, or the prior's."""
 
     name: str
@@ -64,24 +64,24 @@ def model_table(model: Model, progress: Progress = silent) -> ModelTable:
     )
 
 
-def _prior_section(model: Model) -> Section:
+def _prior_section(model: Model) -> TermLines:
     rows, prior = model.class_weights, model.options.prior
     values = np.array([prior_counts(rows, model.options) if prior is Prior.SMOOTHED else rows, model.priors])
-    return Section(f"Prior ({prior})", ("rows", "probability"), values, np.array([rows, rows * np.nan]))
+    return TermLines(f"Prior ({prior})", ("rows", "probability"), values, np.array([rows, rows * np.nan]))
 
 
-def term_sections(model: Model, progress: Progress = silent) -> list[Section]:
+def term_sections(model: Model, progress: Progress = silent) -> list[TermLines]:
     return [_section(model, columns, term) for columns, term in model.all_terms(progress).items()]
 
 
-def _section(model: Model, columns: Columns, term: Term) -> Section:
+def _section(model: Model, columns: Columns, term: Term) -> TermLines:
     attributes = [model.training.table.attributes[index] for index in columns]
     name, shape = " × ".join(attribute.name for attribute in attributes), term.shape()
     if isinstance(shape, Counts):
         labels = attributes[0].labels if shape.cuts is None else bin_labels(shape.cuts)
         figures = (shape.smoothed, shape.counted, shape.probabilities)
-        return Section(name, (*labels, "[total]"), *(np.vstack([f.T, f.sum(axis=1)]) for f in figures))
+        return TermLines(name, (*labels, "[total]"), *(np.vstack([f.T, f.sum(axis=1)]) for f in figures))
     seen = Parameter("Weight sum", "rows-with-value", term.seen)
     lines = [*term.parameters(), seen, *(shape.precision(len(term.seen)) if shape else ())]
     names = tuple(_AS_IN_WEKA.get(line.glossary, line.name.lower()) for line in lines)
-    return Section(name, names, np.array([line.values for line in lines]))
+    return TermLines(name, names, np.array([line.values for line in lines]))

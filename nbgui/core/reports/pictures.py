@@ -9,20 +9,20 @@ from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.tally import Tally
 from nbgui.core.bayes.trainer import Trainer
 from nbgui.core.insight.densities.estimate import LINE_POINTS, Answers, Density, Estimate, Shares, estimate
-from nbgui.core.insight.densities.layout import Layout, Observed
-from nbgui.core.reports.crowds import Extent, Holders, Span, is_crowd, without_extremes
+from nbgui.core.insight.densities.layout import AxisLayout, Observed
+from nbgui.core.reports.crowds import LearnedRows, SafeExtent, Span, is_crowd, without_extremes
 
 
-def picture(model: Model, index: int, tally: Tally, extent: Extent) -> Estimate:
+def picture(model: Model, index: int, tally: Tally, extent: SafeExtent) -> Estimate:
     """Whatever lies outside the extent is taken out, so that no zoom or tooltip can reach it."""
     training, classes = model.training, extent.classes
     if extent.axis is None:
-        layout = Layout.of(training, index, tally)
+        layout = AxisLayout.of(training, index, tally)
     else:
         inner = replace(
             training, table=training.table.with_attributes({index: without_extremes(training, index)})
         )
-        if layout := Layout.of(inner, index, Trainer(inner).tally(index, model.options)):
+        if layout := AxisLayout.of(inner, index, Trainer(inner).tally(index, model.options)):
             (low, high), values = extent.axis, training.table.attributes[index].values
             beyond = int(np.count_nonzero((values < low) | (values > high)))
             layout = replace(layout, span=extent.axis, beyond=beyond)
@@ -35,7 +35,7 @@ def picture(model: Model, index: int, tally: Tally, extent: Extent) -> Estimate:
         return shown
     return replace(
         _cropped(shown, extent.axis, kept),
-        observed=_crowded_bars(shown.observed, Holders.of(training, index)),
+        observed=_crowded_bars(shown.observed, LearnedRows.of(training, index)),
         columns=(),
         kernels=None,
         # Cuts in full would tell the values that they were worked out from.
@@ -68,7 +68,7 @@ def _cropped(shown: Density, axis: Span, kept: Bools) -> Density:
     return replace(shown, x=x, curves=crop(shown.curves * kept), chances=crop(shown.chances), answers=answers)
 
 
-def _crowded_bars(observed: Observed, holders: Holders) -> Observed:
+def _crowded_bars(observed: Observed, holders: LearnedRows) -> Observed:
     edges = np.append(np.nextafter(observed.edges[0], -np.inf), observed.edges[1:])
     heights = observed.heights * is_crowd(holders.sums(edges))[:, 1:-1]
     return Observed(observed.edges, heights, observed.rugs and tuple(rug[:0] for rug in observed.rugs))

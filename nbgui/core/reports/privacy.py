@@ -15,7 +15,7 @@ from nbgui.core.formatting import counted, quoted
 from nbgui.core.insight.case import slider_range
 from nbgui.core.insight.densities.fit_check import Flaw, Misfit
 from nbgui.core.notice import Notice
-from nbgui.core.reports.crowds import CROWD, Extent, Holders, crowded_extent, learned_rows
+from nbgui.core.reports.crowds import CROWD, LearnedRows, SafeExtent, crowded_extent, learned_rows
 from nbgui.core.steps.base import Step, TableStep, names
 from nbgui.core.steps.checks import Finding
 from nbgui.core.steps.columns import LeaveOut, MergeLabels, MergeSpellings, TreatAsMissing
@@ -70,17 +70,17 @@ class Privacy:
         shown: Bools = self.shown_labels(training, training.target) | (training.class_weights == 0)
         return shown
 
-    def extent(self, model: Model, index: int) -> Extent | None:
+    def extent(self, model: Model, index: int) -> SafeExtent | None:
         """What every figure and slider of an attribute keeps to. None if it may have neither."""
         if not self.individuals:
             return crowded_extent(model, index)
         attribute, everyone = model.training.table.attributes[index], np.ones(len(model.class_weights), bool)
         if attribute.kind.has_labels or len(attribute.ranking.values) < 2:
-            return Extent(everyone)
+            return SafeExtent(everyone)
         span = slider_range(attribute)
-        return Extent(everyone, (span.value(0), span.value(span.places)))
+        return SafeExtent(everyone, (span.value(0), span.value(span.places)))
 
-    def may_try(self, training: TrainingData, extent: Extent) -> bool:
+    def may_try(self, training: TrainingData, extent: SafeExtent) -> bool:
         """The answer to a case holds every class's evidence, so none of that may be withheld."""
         return bool(extent.classes[self.shown_classes(training)].all())
 
@@ -88,7 +88,7 @@ class Privacy:
         """A spike is told by its value, and one heavy row can make a spike."""
         if self.individuals or misfit.flaw is not Flaw.SPIKE:
             return misfit
-        holders = Holders.of(training, index)
+        holders = LearnedRows.of(training, index)
         own = holders.classes == misfit.class_index
         _, places, rows = np.unique(holders.values[own], return_inverse=True, return_counts=True)
         if own.any() and rows[np.bincount(places, holders.weights[own]).argmax()] >= CROWD:

@@ -8,12 +8,12 @@ from nbgui.core.arrays import ratio
 from nbgui.core.bayes.model import Model
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.metrics import Metrics
-from nbgui.core.evaluation.naming import option_words, plan_in_full
 from nbgui.core.evaluation.plan import Method
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.formatting import UNDEFINED, fixed
 from nbgui.core.reports.figures import CLASS_COLUMNS, class_figures
-from nbgui.core.reports.model_table import Section, term_sections
+from nbgui.core.reports.model_table import TermLines, term_sections
+from nbgui.core.reports.naming import option_words, plan_in_full
 from nbgui.core.reports.verdict import verdict
 from nbgui.core.work import Progress, silent, stage
 
@@ -129,7 +129,7 @@ def _model(model: Model, labels: list[str], progress: Progress) -> list[str]:
     return ["Naive Bayes Classifier", "", *lines[: -1 if rows[-1] == [""] else None]]
 
 
-def _section_rows(section: Section) -> list[list[str]]:
+def _section_rows(section: TermLines) -> list[list[str]]:
     def row(line: int) -> list[str]:
         cells = [_figure(value) for value in section.values[line].tolist()]
         if section.raw is not None:

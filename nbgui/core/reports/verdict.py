@@ -1,43 +1,19 @@
 """A result in plain words, for the window, the report and Present."""
 
 from dataclasses import dataclass, replace
-from enum import Enum, auto
 from itertools import combinations
 
 import numpy as np
 
-from nbgui.core.arrays import ratio
 from nbgui.core.bayes.options import CutMethod
-from nbgui.core.data.labels import spoken_labels
+from nbgui.core.data.dataset import Attribute
+from nbgui.core.data.labels import label_rows, spoken_labels
 from nbgui.core.evaluation.evaluate import Result
-from nbgui.core.evaluation.intervals import clearly_ahead, commonest_class, effective_rows, wilson
-from nbgui.core.evaluation.new_rows import answer_counts
 from nbgui.core.evaluation.plan import Method
+from nbgui.core.evaluation.score import Score, Standing, score
 from nbgui.core.formatting import amount, counted, listed, quoted
 
 FEW_ROWS = 30
-
-
-class Standing(Enum):
-    """The model against always answering the commonest class."""
-
-    BETTER = auto()
-    UNCLEAR = auto()  # Ahead, by no more than chance could give.
-    NO_BETTER = auto()
-    UNSCORED = auto()  # No tested row has a class.
-
-
-@dataclass(frozen=True)
-class Score:
-    """Shares from 0 to 1; NaN when unscored."""
-
-    accuracy: float
-    low: float
-    high: float
-    baseline: float
-    baseline_class: int
-    effective_rows: float
-    standing: Standing
 
 
 @dataclass(frozen=True)
@@ -55,23 +31,6 @@ class Verdict:
     @property
     def detail(self) -> str:
         return f"{self.baseline} {self.mistake}".strip()
-
-
-def score(result: Result) -> Score:
-    metrics, commonest = result.metrics, commonest_class(result.predictions)
-    weighted = result.tested.weights is not None
-    rows = effective_rows(result.predictions.weights, result.plan.rounds) if weighted else metrics.total
-    shares = ratio(metrics.confusion, metrics.total)
-    baseline = float(shares[commonest].sum())
-    both_right = float(shares[commonest, commonest])
-    if metrics.total == 0:
-        standing = Standing.UNSCORED
-    elif metrics.accuracy <= baseline + 1e-12:
-        standing = Standing.NO_BETTER
-    else:
-        clear = clearly_ahead(rows * (metrics.accuracy - both_right), rows * (baseline - both_right))
-        standing = Standing.BETTER if clear else Standing.UNCLEAR
-    return Score(metrics.accuracy, *wilson(metrics.accuracy, rows), baseline, commonest, rows, standing)
 
 
 def verdict(result: Result) -> Verdict:
@@ -98,6 +57,13 @@ def verdict(result: Result) -> Verdict:
         _cautions(result, found, commonest),
         _notes(result),
     )
+
+
+def answer_counts(predicted: Attribute) -> str:
+    rows, labels = label_rows(predicted).tolist(), spoken_labels(predicted)
+    ranked = sorted((at for at, count in enumerate(rows) if count), key=lambda at: -rows[at])
+    answers = [f"{quoted(labels[at])} for {counted(rows[at], 'row')}" for at in ranked]
+    return f"The model answers {listed(answers)}."
 
 
 def against_baseline(standing: Standing, commonest: str) -> list[str]:

@@ -3,7 +3,7 @@
 from nbgui.core.steps.columns import LeaveOut, MergeLabels, MergeSpellings, Rename, SetWeight, TreatAsMissing
 from nbgui.core.steps.conversions import ChangeType, TakeDatePart
 from nbgui.core.steps.learned import Discretize, ReplaceMissing
-from nbgui.core.steps.rows import DeleteRows, DropDuplicates, EditCell, FilterRows, Sample
+from nbgui.core.steps.rows import DeleteRows, DropDuplicates, EditCell, FilterRows, SampleRows
 
 AnyTableStep = (
     LeaveOut
@@ -15,7 +15,7 @@ AnyTableStep = (
     | ChangeType
     | TakeDatePart
     | FilterRows
-    | Sample
+    | SampleRows
     | DeleteRows
     | EditCell
     | DropDuplicates

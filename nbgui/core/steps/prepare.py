@@ -20,7 +20,7 @@ from nbgui.core.work import Progress, silent, spread, stage
 
 
 @dataclass(frozen=True)
-class Outcome:
+class StepOutcome:
     """What became of a step."""
 
     description: str
@@ -31,7 +31,7 @@ class Outcome:
 class Prepared:
     original: Dataset
     recipe: Recipe
-    outcomes: tuple[Outcome, ...]  # one for each of recipe.steps
+    outcomes: tuple[StepOutcome, ...]  # one for each of recipe.steps
     # After the table steps.
     table: Dataset
     # Holds the one model that every view and report shares.
@@ -118,7 +118,7 @@ def _furthest_start(original: Dataset, recipe: Recipe, earlier: Iterable[Prepare
 
 def _run_table_steps(
     original: Dataset, recipe: Recipe, start: Prepared | None, progress: Progress
-) -> tuple[Dataset, list[Outcome]]:
+) -> tuple[Dataset, list[StepOutcome]]:
     table, outcomes = original, []
     if start is not None:
         table, outcomes = start.table, list(start.outcomes[: len(start.recipe.table_steps)])
@@ -128,15 +128,15 @@ def _run_table_steps(
         try:
             table = step.apply(table, recipe.target)
         except UserError as problem:
-            outcomes.append(Outcome(description, str(problem)))
+            outcomes.append(StepOutcome(description, str(problem)))
         else:
-            outcomes.append(Outcome(description))
+            outcomes.append(StepOutcome(description))
     return table, outcomes
 
 
 def _add_treatments(
     step: LearnedStep, table: Dataset, target: int, treatments: dict[int, Treatment]
-) -> Outcome:
+) -> StepOutcome:
     suited = False
     for index in step.attributes:
         attribute = table.attributes[index]
@@ -147,7 +147,7 @@ def _add_treatments(
         if treatment != Treatment() and (attribute.usable or index == target):
             treatments[index], suited = treatment, True
     reason = "Its attributes are now the class, left out, or of another type."
-    return Outcome(step.describe(table), None if suited else reason)
+    return StepOutcome(step.describe(table), None if suited else reason)
 
 
 def _has_classes(training: TrainingData) -> bool:

@@ -84,7 +84,7 @@ class FilterRows(RowStep, frozen=True, tag="filter-rows"):
         return passed
 
 
-class Sample(RowStep, frozen=True, tag="sample"):
+class SampleRows(RowStep, frozen=True, tag="sample"):
     """A random share of each class, in the file's order. A class that has rows keeps at least one."""
 
     percent: float

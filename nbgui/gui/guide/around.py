@@ -7,8 +7,8 @@ from PySide6.QtGui import QKeySequence, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QMainWindow, QMenu, QScrollArea
 
 from nbgui.core.bundled import resource
-from nbgui.gui.shell.data_page import TABS
-from nbgui.gui.theme import GAP
+from nbgui.gui.look.theme import GAP
+from nbgui.gui.tabs import TAB_TITLES
 from nbgui.gui.widgets.layout import STRETCH, Card, column, holder, row
 from nbgui.gui.widgets.text import ElidedLabel, label
 
@@ -27,7 +27,9 @@ class AroundPage(QScrollArea):
 
     def showEvent(self, event: QShowEvent) -> None:
         purposes = tomllib.loads(resource("guide/tabs.toml").read_text(encoding="utf-8"))
-        tabs = row(*((Card(title, label(purposes[title], wrap=True), STRETCH), 1) for title in TABS))
+        tabs = row(
+            *((Card(title, label(purposes[tab], wrap=True), STRETCH), 1) for tab, title in TAB_TITLES.items())
+        )
         keys = Card("Keys", _key_grid(menu_keys(self._window)))
         self.setWidget(holder(column(label(_OPENING, wrap=True), GAP // 2, tabs, keys, STRETCH)))
 

@@ -5,9 +5,9 @@ from html import escape
 from PySide6.QtWidgets import QLineEdit, QTextBrowser, QWidget
 
 from nbgui.core.formatting import counted
-from nbgui.core.glossary import Term, terms
-from nbgui.gui import theme
-from nbgui.gui.icons import icon
+from nbgui.core.glossary import Definition, terms
+from nbgui.gui.look import theme
+from nbgui.gui.look.icons import icon
 from nbgui.gui.widgets.layout import Card, column, row
 from nbgui.gui.widgets.text import label
 
@@ -42,14 +42,14 @@ class GlossaryPage(QWidget):
         self.entries.setHtml(table if found else _NOTHING)
 
 
-def matching(query: str) -> list[Term]:
+def matching(query: str) -> list[Definition]:
     """The terms that hold every word, by name: first those that begin so, then those named so."""
     words = query.casefold().split()
 
     def holds(text: str) -> bool:
         return all(word in text.casefold() for word in words)
 
-    def rank(term: Term) -> tuple[bool, bool, str]:
+    def rank(term: Definition) -> tuple[bool, bool, str]:
         name = term.name.casefold()
         return not name.startswith(" ".join(words)), not holds(name), name
 

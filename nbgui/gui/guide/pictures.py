@@ -8,9 +8,9 @@ from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.formatting import amount
 from nbgui.core.insight.explain import Explanation
 from nbgui.gui.guide.example import Example
-from nbgui.gui.jobs import Jobs
 from nbgui.gui.plots.density import DensityPlot
-from nbgui.gui.plots.density_scene import Pin, Scene, Switches
+from nbgui.gui.plots.density_scene import DensityScene, Pin, Switches
+from nbgui.gui.state.jobs import Jobs
 from nbgui.gui.widgets.class_sizes import ClassSizes
 from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.confusion import ConfusionMatrix
@@ -30,15 +30,15 @@ def _sizes(example: Example, jobs: Jobs) -> Cards:
 
 
 def _usual(example: Example, jobs: Jobs) -> Cards:
-    counts = Scene(example.counts, final=example.counts)
+    counts = DensityScene(example.counts, final=example.counts)
     return [
         (Card("Words are counted", (_plot(counts), 1)), 1),
-        (Card("Numbers get a curve", (_plot(Scene(example.curves)), 1)), 1),
+        (Card("Numbers get a curve", (_plot(DensityScene(example.curves)), 1)), 1),
     ]
 
 
 def _evidence(example: Example, jobs: Jobs) -> Cards:
-    today = Scene(example.counts, Switches(data=False), pin=Pin(example.label, "Today"))
+    today = DensityScene(example.counts, Switches(data=False), pin=Pin(example.label, "Today"))
     return [
         (Card("How usual the fact is", (_plot(today), 1)), 2),
         (Card("What that does to the odds", (_waterfall(example, example.one_fact), 1)), 3),
@@ -56,7 +56,7 @@ def _test(example: Example, jobs: Jobs) -> Cards:
     ]
 
 
-def _plot(scene: Scene) -> DensityPlot:
+def _plot(scene: DensityScene) -> DensityPlot:
     plot = DensityPlot(f"Densities of {scene.estimate.name}")
     plot.show_scene(scene)
     return plot

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QWidget
 
 from nbgui.core.bundled import resource
 from nbgui.core.work import Progress
-from nbgui.gui.jobs import Jobs
-from nbgui.gui.theme import GAP
-from nbgui.gui.warm_up import load_libraries
+from nbgui.gui.look.theme import GAP
+from nbgui.gui.state.jobs import Jobs
+from nbgui.gui.state.warm_up import load_libraries
 from nbgui.gui.widgets.job_view import JobView
 from nbgui.gui.widgets.layout import column, row
 from nbgui.gui.widgets.messages import MessageBar
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Step:
+class GuideStep:
     key: str
     short: str
     title: str
@@ -31,13 +31,13 @@ class Step:
     moral: str
 
 
-def steps() -> list[Step]:
+def steps() -> list[GuideStep]:
     entries = tomllib.loads(resource("guide/pictures.toml").read_text(encoding="utf-8"))
-    return [Step(key, **entry) for key, entry in entries.items()]
+    return [GuideStep(key, **entry) for key, entry in entries.items()]
 
 
 class StepPage(JobView["Example"]):
-    def __init__(self, jobs: Jobs, step: Step) -> None:
+    def __init__(self, jobs: Jobs, step: GuideStep) -> None:
         super().__init__(jobs, QWidget())
         self._step = step
 

@@ -8,12 +8,12 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMainWindow, QStackedWidget, QWidget
 
-from nbgui.gui import theme
 from nbgui.gui.guide.around import AroundPage
 from nbgui.gui.guide.glossary import GlossaryPage
 from nbgui.gui.guide.steps import StepPage, steps
-from nbgui.gui.jobs import Jobs
-from nbgui.gui.theme import GAP
+from nbgui.gui.look import theme
+from nbgui.gui.look.theme import GAP
+from nbgui.gui.state.jobs import Jobs
 from nbgui.gui.widgets.controls import button
 from nbgui.gui.widgets.layout import STRETCH, Card, column, row
 from nbgui.gui.widgets.text import label, line_height, text_width

@@ -10,7 +10,8 @@ from PySide6.QtCore import QRectF
 
 from nbgui.core.arrays import Floats
 from nbgui.core.formatting import number
-from nbgui.gui import theme
+from nbgui.core.round_numbers import round_at_least
+from nbgui.gui.look import theme
 from nbgui.gui.widgets.text import line_height, text_width
 
 Span = tuple[float, float]
@@ -98,8 +99,7 @@ class Scale:
         if axis.labels is not None:
             step = float(math.ceil(rough))
         else:
-            power = 10.0 ** math.floor(math.log10(rough))
-            step = next(factor * power for factor in (1, 2, 5, 10, 20) if factor * power >= rough)
+            step = round_at_least(rough)
             step = max(step, 1.0) if axis.whole or (axis.log and length >= 2) else step
         counts = range(math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9) + 1)
         return [((count * step - self.low) / length, self._text(count * step, step)) for count in counts]
@@ -119,7 +119,7 @@ class Scale:
 
 
 @dataclass(frozen=True)
-class Frame:
+class PlotArea:
     """The data area during one painting."""
 
     rect: QRectF

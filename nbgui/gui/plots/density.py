@@ -11,12 +11,10 @@ from nbgui.core.insight.densities.estimate import Density, Shares
 from nbgui.core.insight.densities.words import change_texts, share_text, value_text
 from nbgui.gui.plots import density_marks as drawing
 from nbgui.gui.plots.axes import Axis
-from nbgui.gui.plots.density_scene import Pin, Scene, Switches
+from nbgui.gui.plots.density_scene import DensityScene, Pin
 from nbgui.gui.plots.keys import Key
 from nbgui.gui.plots.marks import Bars, Curve, Mark, Points, Rule, Text
 from nbgui.gui.plots.plot import Plot
-
-__all__ = ["DensityPlot", "Pin", "Scene", "Switches"]
 
 _CHANCE = Axis("Chance", (0, 1), format=lambda share: percent(share, 0))
 _LOG_DEPTH = 1e-5
@@ -30,11 +28,11 @@ _OVERLAY_LINES = (2.4, False), (1.8, True), (1.2, False), (1.1, True)
 class DensityPlot(Plot):
     def __init__(self, name: str = "Densities") -> None:
         super().__init__(name, read_out=self.read_out)
-        self.scene: Scene | None = None
+        self.scene: DensityScene | None = None
         self.cut_off = False  # whether a curve runs out of the top
         self._labels: Ints = np.arange(0)
 
-    def show_scene(self, scene: Scene) -> None:
+    def show_scene(self, scene: DensityScene) -> None:
         self.scene, self.cut_off = scene, False
         self.single_out(scene.single)
         if isinstance(scene.estimate, Density):
@@ -65,7 +63,7 @@ class DensityPlot(Plot):
         order = sorted(texts, key=lambda index: (index != single, -chances[index]))
         return [head, *(Key(shown.classes[i], i, f"{texts[i]} · {percent(chances[i])}") for i in order)]
 
-    def _draw_density(self, scene: Scene, density: Density) -> None:
+    def _draw_density(self, scene: DensityScene, density: Density) -> None:
         classes, log, top = scene.classes, scene.switches.log, _top(scene)
         marks = drawing.observed_marks(density, scene.with_data, scene.scales, scene.stressed)
         marks += _kernels(scene, density, top)
@@ -96,7 +94,7 @@ class DensityPlot(Plot):
         lower += [Rule(at, colour="muted") for at in changes]
         lower += [Rule(pin.at, colour=pin.colour, dashed=False) for pin in pins if isinstance(pin, Rule)]
         lower.append(_leaders(scene, density))
-        y = _height_axis("Density", scene, top)
+        y = _height_axis(scene, top)
         marks += _change_labels(density, top) if changes else []
         legend = _legend(scene) + [
             Key(each.estimator, "muted", shape="dashed" if dashed else "line", width=width)
@@ -104,7 +102,7 @@ class DensityPlot(Plot):
         ]
         self.draw(marks, Axis(density.name, density.layout.span), y, legend=legend, lower=(lower, _CHANCE))
 
-    def _draw_shares(self, scene: Scene, shares: Shares) -> None:
+    def _draw_shares(self, scene: DensityScene, shares: Shares) -> None:
         classes, labels, scales = scene.classes, scene.labels, scene.scales
         self._labels = labels
         marks: list[Mark] = []
@@ -133,10 +131,10 @@ class DensityPlot(Plot):
             marks += _counts(shares, classes, labels, top)
         x = Axis(shares.name, labels=[shares.labels[label] for label in labels])
         lower = drawing.chance_stacks(shares, scene.stacked, labels)
-        self.draw(marks, x, _height_axis("Share", scene, top), legend=legend, lower=(lower, _CHANCE))
+        self.draw(marks, x, _height_axis(scene, top), legend=legend, lower=(lower, _CHANCE))
 
 
-def _legend(scene: Scene) -> list[Key]:
+def _legend(scene: DensityScene) -> list[Key]:
     shown = scene.final or scene.estimate
     return [
         Key(shown.classes[index] + ("" if shown.known[index] else " (no values)"), index)
@@ -144,15 +142,20 @@ def _legend(scene: Scene) -> list[Key]:
     ]
 
 
-def _height_axis(title: str, scene: Scene, top: float) -> Axis:
-    text = (lambda share: number(100 * share, 3) + "%" if share <= 1 else "") if title == "Share" else None
-    title += " × prior" if scene.switches.prior else " in the class" if title == "Share" else ""
+def _height_axis(scene: DensityScene, top: float) -> Axis:
+    title, text = "Density × prior" if scene.switches.prior else "Density", None
+    if isinstance(scene.estimate, Shares):
+        title, text = "Share × prior" if scene.switches.prior else "Share in the class", _share_text
     if scene.switches.log:
         return Axis(title, (top * _LOG_DEPTH, top), log=True, format=text)
     return Axis(title, (0, top), format=text)
 
 
-def _top(scene: Scene) -> float:
+def _share_text(share: float) -> str:
+    return number(100 * share, 3) + "%" if share <= 1 else ""
+
+
+def _top(scene: DensityScene) -> float:
     density, classes, scales = scene.final or scene.estimate, scene.weighed, scene.scales
     assert isinstance(density, Density)
     peaks = np.max([each.peaks()[1] for each in (density, *scene.others)], axis=0)[classes] * scales[classes]
@@ -164,7 +167,7 @@ def _top(scene: Scene) -> float:
     return top * (1.25 if scene.final else 1.04)
 
 
-def _spikes(scene: Scene, density: Density, top: float) -> list[Mark]:
+def _spikes(scene: DensityScene, density: Density, top: float) -> list[Mark]:
     places, heights = density.peaks()
     heights = heights * scene.scales
     level = 0.88 * top if scene.final else top  # Under the label of the newest row.
@@ -186,7 +189,7 @@ def _change_labels(density: Density, top: float) -> list[Mark]:
     ]
 
 
-def _dots(scene: Scene, density: Density, least: float) -> list[Mark]:
+def _dots(scene: DensityScene, density: Density, least: float) -> list[Mark]:
     """Where the precision is coarse, the model's answers show on the line that joins them."""
     values = density.answers.values
     seen = slice(*np.searchsorted(values, density.layout.span))
@@ -197,7 +200,7 @@ def _dots(scene: Scene, density: Density, least: float) -> list[Mark]:
     return [Points(values[seen], heights[index], colour=index, size=5) for index in scene.weighed]
 
 
-def _kernels(scene: Scene, density: Density, top: float) -> list[Mark]:
+def _kernels(scene: DensityScene, density: Density, top: float) -> list[Mark]:
     if density.kernels is None or not scene.switches.kernels or scene.kernels_hidden_because:
         return []
     marks: list[Mark] = []
@@ -209,7 +212,7 @@ def _kernels(scene: Scene, density: Density, top: float) -> list[Mark]:
     return marks
 
 
-def _overlay(scene: Scene, density: Density, line: tuple[float, bool], least: float) -> list[Mark]:
+def _overlay(scene: DensityScene, density: Density, line: tuple[float, bool], least: float) -> list[Mark]:
     (x, curves), (width, dashed) = drawing.curve_points(density, scene.switches.log), line
     return [
         Curve(*drawing.rising(x, curves[i] * scene.scales[i], least), colour=i, width=width, dashed=dashed)
@@ -227,7 +230,7 @@ def _pinned(pin: Pin | None, density: Density, top: float) -> list[Mark]:
     return [Rule(at, colour=pin.colour, dashed=False), Text(at, top, f" {text}", anchor=(0, 0))]
 
 
-def _leaders(scene: Scene, density: Density) -> Mark:
+def _leaders(scene: DensityScene, density: Density) -> Mark:
     """Each stretch's likeliest class, named in the middle of its band."""
     low, high = density.layout.span
     edges = np.concatenate([[low], density.changes, [high]])

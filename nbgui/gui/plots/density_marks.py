@@ -8,8 +8,8 @@ from PySide6.QtGui import QPainter
 
 from nbgui.core.arrays import Floats, Ints
 from nbgui.core.insight.densities.estimate import Density, Estimate, Shares
-from nbgui.gui import theme
-from nbgui.gui.plots.axes import Frame
+from nbgui.gui.look import theme
+from nbgui.gui.plots.axes import PlotArea
 from nbgui.gui.plots.marks import Bars, Curve, Mark, Points, Rug, Segments
 from nbgui.gui.widgets.text import CENTRE, draw_text, line_height, text_width
 
@@ -116,7 +116,7 @@ def chance_stacks(shares: Shares, classes: list[int], labels: Ints) -> list[Mark
 class Zeros(Points):
     """Points that stand on the foot of the plot, which a log scale has too."""
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
+    def paint(self, painter: QPainter, frame: PlotArea) -> None:
         x = frame.x(self.x)
         self.paint_at(painter, x, np.full(len(x), frame.rect.bottom() - theme.scaled(self.size / 2 + 2)))
 
@@ -129,7 +129,7 @@ class Names(Mark):
     heights: Floats
     names: list[str]
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
+    def paint(self, painter: QPainter, frame: PlotArea) -> None:
         area, line = frame.rect, line_height("small")
         edges = frame.x(self.edges).clip(area.left(), area.right())
         tops = (frame.y(self.heights) - line / 2).clip(area.top(), area.bottom() - line)

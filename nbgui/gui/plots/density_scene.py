@@ -1,11 +1,12 @@
 """What the large picture of an attribute is to show, and what of it there is room for."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from nbgui.core.arrays import Floats, Ints
+from nbgui.core.formatting import counted
 from nbgui.core.insight.densities.estimate import Density, Estimate, Shares
 from nbgui.gui.plots.density_marks import MOST_CLASSES, MOST_HISTOGRAMS, drawn_classes
 from nbgui.gui.plots.marks import Colour
@@ -37,7 +38,7 @@ class Pin:
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class DensityScene:
     estimate: Estimate
     switches: Switches = Switches()
     single: int | None = None
@@ -100,3 +101,18 @@ class Scene:
         bars = _MOST_BARS if self.switches.whole else _READABLE_BARS
         most = max(8, bars // max(1, len(self.classes)))
         return shares.commonest(most if self.switches.whole else min(most, _READABLE_LABELS))
+
+
+def left_out(scene: DensityScene) -> tuple[str, str]:
+    """What lies outside the axis, and the text of the button that changes that."""
+    shown, whole = scene.estimate, scene.switches.whole
+    if isinstance(shown, Density) and shown.layout.has_long_tail:
+        if whole:
+            return "A long tail squeezes most of the rows together.", "Leave the tail out"
+        return f"The axis leaves out a long tail of {counted(shown.layout.beyond, 'row')}.", "Show the tail"
+    if isinstance(shown, Shares):
+        total, drawn = len(shown.labels), len(scene.labels)
+        note = f"These are the {drawn:,} commonest of {total:,} labels." if drawn < total else ""
+        if len(replace(scene, switches=replace(scene.switches, whole=False)).labels) < total:
+            return note, "Show the commonest labels" if whole else "Show more labels"
+    return "", ""

@@ -8,9 +8,9 @@ from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
 from nbgui.core.insight.densities.estimate import Density, Estimate, Shares
-from nbgui.gui import theme
+from nbgui.gui.look import theme
 from nbgui.gui.plots import density_marks as drawing
-from nbgui.gui.plots.axes import Frame, Scale, Span
+from nbgui.gui.plots.axes import PlotArea, Scale, Span
 from nbgui.gui.plots.keys import FADED, is_faded
 from nbgui.gui.plots.marks import Curve, Mark
 from nbgui.gui.widgets.text import CENTRE, draw_text, text_width
@@ -62,7 +62,7 @@ class Sketch:
     def paint(self, painter: QPainter, rect: QRectF, single: int | None) -> None:
         if not self.marks:
             draw_text(painter, rect, "nothing to draw", "faint", "small", CENTRE)
-        frame = Frame(rect, Scale(low=self.span[0], high=self.span[1]), Scale(high=self.top))
+        frame = PlotArea(rect, Scale(low=self.span[0], high=self.span[1]), Scale(high=self.top))
         painter.save()
         painter.setClipRect(rect)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -13,8 +13,8 @@ from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.data.summary import Distribution
 from nbgui.core.formatting import amount, counted, number, percent
 from nbgui.core.steps.editing import cut_texts
-from nbgui.gui import theme
-from nbgui.gui.plots.axes import Axis, Frame
+from nbgui.gui.look import theme
+from nbgui.gui.plots.axes import Axis, PlotArea
 from nbgui.gui.plots.keys import FADED, Key, class_keys, is_faded
 from nbgui.gui.plots.marks import Bars, Colour, Mark, Rule
 from nbgui.gui.plots.plot import Plot
@@ -51,7 +51,7 @@ class _Cut(Rule):
 
     following: float = math.inf
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
+    def paint(self, painter: QPainter, frame: PlotArea) -> None:
         room = frame.x(self.following) - frame.x(self.at) - theme.scaled(18)
         Rule.paint(
             self if text_width(self.label, "small") <= room else replace(self, label=""), painter, frame

@@ -9,7 +9,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from nbgui.gui import theme
+from nbgui.gui.look import theme
 from nbgui.gui.plots.marks import Colour, Mark, Points, Shape
 from nbgui.gui.widgets.text import RIGHT, draw_text, line_height, text_width
 

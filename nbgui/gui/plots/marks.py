@@ -14,8 +14,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPen
 
 from nbgui.core.arrays import Floats, run_starts
-from nbgui.gui import theme
-from nbgui.gui.plots.axes import Frame
+from nbgui.gui.look import theme
+from nbgui.gui.plots.axes import PlotArea
 from nbgui.gui.widgets.text import CENTRE, draw_text, line_height, text_width
 
 Colour = str | int
@@ -34,7 +34,7 @@ class Mark:
         """The x values and the y values that the axes should take in."""
         return _NOTHING, _NOTHING
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
+    def paint(self, painter: QPainter, frame: PlotArea) -> None:
         raise NotImplementedError
 
     def pen(self, width: float, dashed: bool = False) -> QPen:
@@ -59,7 +59,7 @@ class Curve(Mark):
     def extent(self) -> tuple[ArrayLike, ArrayLike]:
         return self.x, np.append(self.y, self.base) if self.fill else self.y
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
+    def paint(self, painter: QPainter, frame: PlotArea) -> None:
         x, y, base = _known(frame.x(self.x), frame.y(self.y), frame.y(self.base))
         if len(x) < 2:
             return
@@ -93,7 +93,7 @@ class Bars(Mark):
     def extent(self) -> tuple[ArrayLike, ArrayLike]:
         return np.append(self.left, self.right), np.append(self.top, self.bottom)
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
+    def paint(self, painter: QPainter, frame: PlotArea) -> None:
         edges = frame.x(self.left), frame.x(self.right), frame.y(self.top), frame.y(self.bottom)
         left, right, top, bottom = _known(*edges)
         gap = np.where(np.abs(right - left) > 5, 0.5, 0)
@@ -119,7 +119,7 @@ class Segments(Mark):
     def extent(self) -> tuple[ArrayLike, ArrayLike]:
         return np.append(self.x1, self.x2), np.append(self.y1, self.y2)
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
+    def paint(self, painter: QPainter, frame: PlotArea) -> None:
         painter.setPen(self.pen(self.width, self.dashed))
         _draw_lines(painter, frame.x(self.x1), frame.y(self.y1), frame.x(self.x2), frame.y(self.y2))
 
@@ -134,7 +134,7 @@ class Rug(Mark):
     def extent(self) -> tuple[ArrayLike, ArrayLike]:
         return self.x, _NOTHING
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
+    def paint(self, painter: QPainter, frame: PlotArea) -> None:
         x, length = frame.x(self.x), theme.scaled(8)
         foot = frame.rect.bottom() - self.lane * length
         painter.setPen(self.pen(1.5))
@@ -154,7 +154,7 @@ class Points(Mark):
     def extent(self) -> tuple[ArrayLike, ArrayLike]:
         return self.x, self.y
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
+    def paint(self, painter: QPainter, frame: PlotArea) -> None:
         self.paint_at(painter, *_known(frame.x(self.x), frame.y(self.y)))
 
     def paint_at(self, painter: QPainter, x: Floats, y: Floats) -> None:
@@ -184,7 +184,7 @@ class Regions(Mark):
     def extent(self) -> tuple[ArrayLike, ArrayLike]:
         return self.x_span, self.y_span
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
+    def paint(self, painter: QPainter, frame: PlotArea) -> None:
         colours = [theme.colour(index).rgb() & 0xFFFFFF for index in range(self.classes.max(initial=0) + 1)]
         alpha = (255 * np.where(self.classes < 0, 0, self.strength)).astype(np.uint32)
         pixels = np.ascontiguousarray((np.array(colours, dtype=np.uint32)[self.classes] | alpha << 24)[::-1])
@@ -206,7 +206,7 @@ class Rule(Mark):
     draggable: bool = False
     label: str = ""
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
+    def paint(self, painter: QPainter, frame: PlotArea) -> None:
         box = frame.rect
         if self.vertical:
             x = float(frame.x(self.at))
@@ -238,14 +238,14 @@ class Text(Mark):
     colour: Colour = "text"
     anchor: tuple[float, float] = (0.5, 1.0)
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
+    def paint(self, painter: QPainter, frame: PlotArea) -> None:
         point = QPointF(float(frame.x(self.x)), float(frame.y(self.y)))
         if frame.rect.adjusted(-1, -1, 1, 1).contains(point):
             _draw_label(painter, frame, point, self.text, self.colour, self.anchor)
 
 
 def _draw_label(
-    painter: QPainter, frame: Frame, point: QPointF, text: str, colour: Colour, anchor: tuple[float, float]
+    painter: QPainter, frame: PlotArea, point: QPointF, text: str, colour: Colour, anchor: tuple[float, float]
 ) -> None:
     if not text:
         return

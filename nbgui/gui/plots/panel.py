@@ -8,8 +8,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPen
 
-from nbgui.gui import theme
-from nbgui.gui.plots.axes import Axis, Frame, Scale
+from nbgui.gui.look import theme
+from nbgui.gui.plots.axes import Axis, PlotArea, Scale
 from nbgui.gui.plots.keys import FADED, is_faded
 from nbgui.gui.plots.marks import Mark, Rule
 from nbgui.gui.widgets.text import CENTRE, RIGHT, draw_text, line_height, text_width
@@ -46,9 +46,9 @@ class Panel(pg.ViewBox):  # type: ignore[misc]
     def zoomed(self) -> bool:
         return any(end - start < 0.999 for start, end in self.viewRange())
 
-    def frame(self) -> Frame:
+    def frame(self) -> PlotArea:
         across, up = self.viewRange()
-        return Frame(self.rect(), self.whole_x.part(*across), self.whole_y.part(*up))
+        return PlotArea(self.rect(), self.whole_x.part(*across), self.whole_y.part(*up))
 
     def values_at(self, scene_point: QPointF) -> tuple[float, float]:
         frame, point = self.frame(), scene_point - self.pos()
@@ -94,7 +94,7 @@ class Panel(pg.ViewBox):  # type: ignore[misc]
             mark.paint(painter, frame)
             painter.restore()
 
-    def _draw_grid(self, painter: QPainter, frame: Frame) -> None:
+    def _draw_grid(self, painter: QPainter, frame: PlotArea) -> None:
         width, height = frame.rect.width(), frame.rect.height()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(QPen(theme.colour("grid"), 1))

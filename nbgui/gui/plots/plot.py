@@ -8,8 +8,8 @@ from PySide6.QtCore import QEvent, QLineF, QObject, QPoint, QPointF, QRectF, QSi
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QMenu, QSizePolicy
 
-from nbgui.gui import theme
-from nbgui.gui.icons import icon
+from nbgui.gui.look import theme
+from nbgui.gui.look.icons import icon
 from nbgui.gui.plots.axes import Axis, Scale, Span
 from nbgui.gui.plots.keys import Key, Legend, draw_read_out
 from nbgui.gui.plots.marks import Mark

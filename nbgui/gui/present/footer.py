@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from nbgui.gui.theme import scaled
+from nbgui.gui.look.theme import scaled
 from nbgui.gui.widgets.controls import button, disable_because, icon_button
 from nbgui.gui.widgets.layout import STRETCH, row
 from nbgui.gui.widgets.text import CENTRE, label

@@ -5,13 +5,13 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QSizePolicy
 
 from nbgui.core.formatting import percent
-from nbgui.gui import theme
-from nbgui.gui.theme import scaled
+from nbgui.gui.look import theme
+from nbgui.gui.look.theme import scaled
 from nbgui.gui.widgets.picture import Picture
 from nbgui.gui.widgets.text import CENTRE, draw_text, line_height
 
 
-class Hundred(Picture):
+class HundredDots(Picture):
     def __init__(self, name: str, share: float, colour: str) -> None:
         super().__init__(name)
         # Nearly all must not look like all, nor nearly none like none.

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
 
-from nbgui.gui import theme
+from nbgui.gui.look import theme
 from nbgui.gui.widgets.layout import Card
 
 # The slides are laid out for this room, and enlarged to fill the screen.

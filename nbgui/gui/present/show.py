@@ -9,18 +9,19 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from nbgui.core.actions.testing import run_test
 from nbgui.core.errors import UserError
-from nbgui.core.evaluation.runs import Run, run_test
+from nbgui.core.evaluation.runs import Run
 from nbgui.core.work import Progress, stage
-from nbgui.gui import theme
+from nbgui.gui.look import theme
+from nbgui.gui.look.theme import GAP
 from nbgui.gui.present import slides
+from nbgui.gui.present.content import SlideContent, prepare_slides
 from nbgui.gui.present.footer import Footer
 from nbgui.gui.present.large import enlarge, large_style, pad_cards
-from nbgui.gui.present.talk import Talk, prepare_talk, run_to_present
-from nbgui.gui.theme import GAP
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.layout import STRETCH, column, holder, row
 from nbgui.gui.widgets.messages import ActivityBar, EmptyState
-from nbgui.gui.workspace import Workspace
 
 Outcome = TypeVar("Outcome")
 
@@ -60,7 +61,7 @@ class Presentation(QWidget):
         self.setScreen(screen)
         self.setGeometry(screen.geometry())
         self._workspace, self._jobs = workspace, workspace.jobs
-        self.run = run_to_present(workspace)
+        self.run = workspace.current_test
         self.place = 0
         self._entries: list[_Entry] = []
         self._built: dict[int, QWidget] = {}
@@ -137,29 +138,34 @@ class Presentation(QWidget):
     def _start(self) -> None:
         made_with, current = self.run.setup if self.run else None, self._workspace.setup()
 
-        def work(progress: Progress) -> Talk:
-            return prepare_talk(made_with or current(stage(progress, 0, 0.2)), stage(progress, 0.2, 1))
+        def work(progress: Progress) -> SlideContent:
+            return prepare_slides(made_with or current(stage(progress, 0, 0.2)), stage(progress, 0.2, 1))
 
         self.notice.say("Getting the slides ready…", icon="present")
         self._submit(work, self._tell, "Looking at the data", "There is nothing to present yet")
 
-    def _tell(self, talk: Talk) -> None:
+    def _tell(self, content: SlideContent) -> None:
         self._entries = [
-            _Entry("The data", partial(slides.data_slide, talk)),
-            *(_Entry("Clues", partial(slides.clue_slide, talk, rank)) for rank in range(len(talk.clues))),
-            _Entry("Verdict", partial(self._once_tested, talk, slides.verdict_slide)),
-            _Entry("Mistakes", partial(self._once_tested, talk, slides.mistakes_slide)),
+            _Entry("The data", partial(slides.data_slide, content)),
+            *(
+                _Entry("Clues", partial(slides.clue_slide, content, rank))
+                for rank in range(len(content.clues))
+            ),
+            _Entry("Verdict", partial(self._once_tested, content, slides.verdict_slide)),
+            _Entry("Mistakes", partial(self._once_tested, content, slides.mistakes_slide)),
         ]
-        if talk.facts:
-            self._entries.append(_Entry("What if", partial(slides.WhatIfSlide, talk, self._workspace)))
+        if content.facts:
+            self._entries.append(_Entry("What if", partial(slides.WhatIfSlide, content, self._workspace)))
         self.footer.set_slides([entry.chapter for entry in self._entries])
         self.turn_to(0)
         if self.run is None:
             self.notice.say("Testing the model…", "This slide appears when the test is done.", icon="run")
-            self._submit(partial(run_test, talk.setup), self._take_run, "Testing", "The test cannot be run")
+            self._submit(
+                partial(run_test, content.setup), self._take_run, "Testing", "The test cannot be run"
+            )
 
-    def _once_tested(self, talk: Talk, build: Callable[[Run], QWidget]) -> QWidget | None:
-        return None if self.run is None else build(talk.for_audience(self.run))
+    def _once_tested(self, content: SlideContent, build: Callable[[Run], QWidget]) -> QWidget | None:
+        return None if self.run is None else build(content.for_audience(self.run))
 
     def _take_run(self, run: Run) -> None:
         self.run = run

@@ -9,24 +9,24 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.runs import Run
+from nbgui.core.evaluation.score import Standing
 from nbgui.core.formatting import quoted
 from nbgui.core.insight.densities.estimate import Density, Shares
 from nbgui.core.insight.densities.words import most_telling, summary
-from nbgui.core.reports.verdict import Standing, verdict
+from nbgui.core.reports.verdict import verdict
+from nbgui.gui.explain.view import AudienceModel, ExplainView
+from nbgui.gui.look.theme import GAP, scaled
 from nbgui.gui.plots.density import DensityPlot
-from nbgui.gui.plots.density_scene import Scene, Switches
-from nbgui.gui.present.hundred import Hundred
-from nbgui.gui.present.talk import Talk
-from nbgui.gui.tabs.visualize.densities.detail import left_out
-from nbgui.gui.tabs.visualize.explain.view import ExplainView, Presented
-from nbgui.gui.theme import GAP, scaled
+from nbgui.gui.plots.density_scene import DensityScene, Switches, left_out
+from nbgui.gui.present.content import SlideContent
+from nbgui.gui.present.hundred import HundredDots
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.class_sizes import ClassSizes
 from nbgui.gui.widgets.confusion import ConfusionMatrix
 from nbgui.gui.widgets.layout import STRETCH, Card, Splitter, column, row, scrolling
 from nbgui.gui.widgets.matrix_layout import MOST_LABELLED
 from nbgui.gui.widgets.text import label, line_height, text_width
 from nbgui.gui.widgets.verdict import VerdictView
-from nbgui.gui.workspace import Workspace
 
 _RANKS = ("best", "second-best", "third-best")
 _HEADLINE_ROLES = ("display", "title", "heading")
@@ -51,13 +51,13 @@ class Slide(QWidget):
         self.headline.style().polish(self.headline)
 
 
-def data_slide(talk: Talk) -> Slide:
-    return _slide(talk.question, talk.material, _card(ClassSizes(talk.training)))
+def data_slide(content: SlideContent) -> Slide:
+    return _slide(content.question, content.material, _card(ClassSizes(content.training)))
 
 
-def clue_slide(talk: Talk, rank: int) -> Slide:
-    shown = talk.clues[rank]
-    scene = Scene(shown, Switches(data=isinstance(shown, Density), kernels=False))
+def clue_slide(content: SlideContent, rank: int) -> Slide:
+    shown = content.clues[rank]
+    scene = DensityScene(shown, Switches(data=isinstance(shown, Density), kernels=False))
     if isinstance(shown, Shares) and len(shown.classes) > _FEW_CLASSES and (told := most_telling(shown)):
         scene = replace(scene, single=told[0])  # Among so many bars, those that the sentence speaks of.
     plot = DensityPlot(f"Densities of {shown.name}")
@@ -66,7 +66,7 @@ def clue_slide(talk: Talk, rank: int) -> Slide:
     card, name = _card(plot), quoted(shown.name)
     if note := left_out(scene)[0]:
         card.body.addWidget(label(note, "small"))
-    headline = f"The {_RANKS[rank]} clue is {name}" if talk.telling else f"Alone, {name} tells little"
+    headline = f"The {_RANKS[rank]} clue is {name}" if content.telling else f"Alone, {name} tells little"
     return _slide(headline, summary(shown), card)
 
 
@@ -82,8 +82,8 @@ def verdict_slide(run: Run) -> Slide:
         view.detail.setText(said.baseline)  # The mistake has the next slide.
         guess = f"Always {quoted(result.training.class_labels[said.score.baseline_class])}"
         dots = (
-            Hundred("The model", said.score.accuracy, "accent_fill"),
-            Hundred(guess, said.score.baseline, "faint"),
+            HundredDots("The model", said.score.accuracy, "accent_fill"),
+            HundredDots(guess, said.score.baseline, "faint"),
         )
         slide.addWidget(_card(*dots), 1)
     made = Slide(view.headline)
@@ -116,14 +116,14 @@ def mistakes_slide(run: Run) -> Slide:
 class WhatIfSlide(Slide):
     """It has a workspace of its own, so that it moves nothing in the user's."""
 
-    def __init__(self, talk: Talk, users: Workspace) -> None:
+    def __init__(self, content: SlideContent, users: Workspace) -> None:
         super().__init__(_words("Change a fact, and watch the answer", "display"))
         own = Workspace(self, users.jobs)
-        self.view = ExplainView(own, Presented(talk.what_if, talk.sliders, talk.opening))
+        self.view = ExplainView(own, AudienceModel(content.what_if, content.sliders, content.opening))
         for panes in self.view.findChildren(Splitter):
             panes.setSizes([7_500, 12_500])  # Longer sliders than the view's own.
-        if len(talk.facts) < len(talk.ranked):
-            note = f"Going by {len(talk.facts)} of the {len(talk.ranked):,} attributes alone."
+        if len(content.facts) < len(content.ranked):
+            note = f"Going by {len(content.facts)} of the {len(content.ranked):,} attributes alone."
             self.view.case_panel.body.addWidget(label(note, "small", wrap=True))
         self.setLayout(column(self.headline, (self.view, 1), gap=round(scaled(GAP))))
 

@@ -1,30 +1,29 @@
 """The page that shows while data is open: the strip and the three tabs."""
 
 from collections.abc import Sequence
-from importlib import import_module
+from pkgutil import resolve_name
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
-from nbgui.gui.shell.strip import Strip
-from nbgui.gui.theme import GAP
+from nbgui.gui.look.theme import GAP
+from nbgui.gui.shell.strip import DataStrip
+from nbgui.gui.state.workspace import Workspace
+from nbgui.gui.tabs import TAB_CLASSES, TAB_TITLES, Tab
 from nbgui.gui.widgets.layout import STRETCH, column, row
 from nbgui.gui.widgets.messages import MessageBar
-from nbgui.gui.workspace import Workspace
-
-TABS = ("Preprocess", "Classify", "Visualize")
 
 
 class DataPage(QWidget):
     def __init__(self, workspace: Workspace, tools: Sequence[QWidget], messages: MessageBar) -> None:
         super().__init__()
         self._workspace = workspace
-        self._built: dict[str, QWidget] = {}
-        self.strip = Strip(workspace)
+        self._built: dict[Tab, QWidget] = {}
+        self.strip = DataStrip(workspace)
         self.tab_bar = QTabBar(drawBase=False, expanding=False)
         self.tab_bar.setAccessibleName("Tabs")
-        for number, title in enumerate(TABS):
-            self.tab_bar.addTab(title)
+        for number, tab in enumerate(Tab):
+            self.tab_bar.addTab(TAB_TITLES[tab])
             self.tab_bar.setTabToolTip(number, f"Ctrl+{number + 1}")
         self._stack = QStackedWidget()
         layout = column(
@@ -32,16 +31,15 @@ class DataPage(QWidget):
         )
         layout.setContentsMargins(12, GAP, 12, 0)
         self.setLayout(layout)
-        self.tab_bar.currentChanged.connect(lambda index: self.open(TABS[index]))
+        self.tab_bar.currentChanged.connect(lambda index: self.open(list(Tab)[index]))
         # Building the tab in a turn of its own halves the longest stall.
-        QTimer.singleShot(0, self, lambda: self.open(TABS[self.tab_bar.currentIndex()]))
+        QTimer.singleShot(0, self, lambda: self.open(list(Tab)[self.tab_bar.currentIndex()]))
 
-    def open(self, title: str) -> QWidget:
+    def open(self, tab: Tab) -> QWidget:
         """Turn to a tab, which is built on first use, and return it."""
-        if title not in self._built:
-            module = import_module(f"nbgui.gui.tabs.{title.lower()}.tab")
-            self._built[title] = getattr(module, f"{title}Tab")(self._workspace)
-            self._stack.addWidget(self._built[title])
-        self._stack.setCurrentWidget(self._built[title])
-        self.tab_bar.setCurrentIndex(TABS.index(title))
-        return self._built[title]
+        if tab not in self._built:
+            self._built[tab] = resolve_name(TAB_CLASSES[tab])(self._workspace)
+            self._stack.addWidget(self._built[tab])
+        self._stack.setCurrentWidget(self._built[tab])
+        self.tab_bar.setCurrentIndex(list(Tab).index(tab))
+        return self._built[tab]

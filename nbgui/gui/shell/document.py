@@ -18,7 +18,7 @@ from nbgui.core.project import Project
 from nbgui.core.project.origins import files_behind
 from nbgui.core.steps.recipe import Recipe
 from nbgui.core.work import Progress, stage
-from nbgui.gui.workspace import Workspace
+from nbgui.gui.state.workspace import Workspace
 
 
 @dataclass(frozen=True)

@@ -16,15 +16,15 @@ from nbgui.core.io.write import write_file
 from nbgui.core.notice import Notice
 from nbgui.core.project import EXTENSION, Project, is_project, read_any
 from nbgui.core.work import Progress, stage
-from nbgui.gui.read_dialog import ReadDialog
+from nbgui.gui.dialogs.reading import ReadDialog
 from nbgui.gui.shell import recent
 from nbgui.gui.shell.document import Document
 from nbgui.gui.shell.questions import Act, ask_about_changed_file, ask_about_earlier_data, ask_to_save
-from nbgui.gui.shell.recovery import Recovery, Shelf, abandoned_shelf
+from nbgui.gui.shell.recovery import Recovery, RecoveryFolder, abandoned_shelf
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets import dialogs
 from nbgui.gui.widgets.dialogs import DATA_FORMATS
 from nbgui.gui.widgets.messages import MessageBar
-from nbgui.gui.workspace import Workspace
 
 NOTICES_SHOWN = 2
 
@@ -222,7 +222,7 @@ class Files(QObject):
         self.origin = origin
         self.origin_changed.emit()
 
-    def _recover(self, shelf: Shelf) -> None:
+    def _recover(self, shelf: RecoveryFolder) -> None:
         def recovered() -> None:
             self.recovery.adopt(shelf)
             self._move_on()
@@ -237,7 +237,7 @@ class Files(QObject):
         offer = partial(self._offer_saving, True, "recovering the earlier work")
         offer(restore)
 
-    def _discard(self, shelf: Shelf) -> None:
+    def _discard(self, shelf: RecoveryFolder) -> None:
         shelf.discard()
         self._move_on()
 

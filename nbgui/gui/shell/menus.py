@@ -1,24 +1,21 @@
 """The menus and their keys."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from PySide6.QtCore import QSettings
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QMenuBar
 
 from nbgui.core.samples import SAMPLES
-from nbgui.gui import theme
-from nbgui.gui.icons import icon
-from nbgui.gui.shell.data_page import TABS
+from nbgui.gui.look import theme
+from nbgui.gui.look.icons import icon
+from nbgui.gui.shell.files import Files
 from nbgui.gui.shell.recent import recent_files
+from nbgui.gui.state.workspace import Workspace
+from nbgui.gui.tabs import TAB_TITLES, Tab
 from nbgui.gui.widgets.text import literal
-
-if TYPE_CHECKING:
-    from nbgui.gui.window import MainWindow
 
 THEME_SETTING = "theme"
 THEME_NAMES = {theme.Mode.SYSTEM: "As the &system", theme.Mode.LIGHT: "&Light", theme.Mode.DARK: "&Dark"}
@@ -29,11 +26,22 @@ def saved_theme() -> theme.Mode:
     return next((mode for mode in theme.Mode if mode == saved), theme.Mode.SYSTEM)
 
 
+class Commands(Protocol):
+    """What the menus ask of the window."""
+
+    def open_tab(self, tab: Tab) -> None: ...
+    def start(self, run: Callable[[], None]) -> None: ...
+    def make_report(self) -> None: ...
+    def present(self) -> None: ...
+    def show_guide(self) -> None: ...
+    def show_about(self) -> None: ...
+    def close(self) -> bool: ...
+
+
 class Menus:
-    def __init__(self, window: MainWindow) -> None:
-        self._window = window
+    def __init__(self, bar: QMenuBar, workspace: Workspace, files: Files, window: Commands) -> None:
+        self._workspace, self._files, self._window = workspace, files, window
         self._for_data: list[QAction] = []
-        bar = window.menuBar()
         self._file(bar.addMenu("&File"))
         self._edit(bar.addMenu("&Edit"))
         self._view(bar.addMenu("&View"))
@@ -41,13 +49,13 @@ class Menus:
         help_menu = bar.addMenu("&Help")
         self._add(help_menu, "&Guide and glossary", window.show_guide, "F1", "help")
         self._add(help_menu, "&About nbgui", window.show_about)
-        window.workspace.opened.connect(self._enable)
-        window.files.origin_changed.connect(self._enable)
-        window.workspace.jobs.activity.connect(lambda activity: self._stop.setEnabled(activity is not None))
+        workspace.opened.connect(self._enable)
+        files.origin_changed.connect(self._enable)
+        workspace.jobs.activity.connect(lambda activity: self._stop.setEnabled(activity is not None))
         self._enable()
 
     def _file(self, menu: QMenu) -> None:
-        files = self._window.files
+        files = self._files
         self._add(menu, "&Open…", files.browse, "Ctrl+O", "open")
         self._recent = menu.addMenu("Open &recent")
         menu.aboutToShow.connect(self._list_recent)
@@ -66,7 +74,7 @@ class Menus:
         self._add(menu, "&Quit", self._window.close, "Ctrl+Q")
 
     def _edit(self, menu: QMenu) -> None:
-        history = self._window.workspace.history
+        history = self._workspace.history
         undo = self._add(menu, "&Undo", history.undo, "Ctrl+Z", "undo")
         redo = self._add(menu, "&Redo", history.redo, picture="redo")
         redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
@@ -74,12 +82,12 @@ class Menus:
             changed.connect(partial(_name_change, action, action.text()))
             action.setEnabled(False)
         menu.addSeparator()
-        self._add(menu, "&Paste a table", self._window.files.paste, "Ctrl+V", "paste")
+        self._add(menu, "&Paste a table", self._files.paste, "Ctrl+V", "paste")
 
     def _view(self, menu: QMenu) -> None:
-        for number, title in enumerate(TABS, start=1):
+        for number, (tab, title) in enumerate(TAB_TITLES.items(), start=1):
             self._for_data.append(
-                self._add(menu, f"&{title}", partial(self._window.open_tab, title), f"Ctrl+{number}")
+                self._add(menu, f"&{title}", partial(self._window.open_tab, tab), f"Ctrl+{number}")
             )
         menu.addSeparator()
         self._for_data.append(self._add(menu, "Pre&sent", self._window.present, "F11", "present"))
@@ -91,18 +99,14 @@ class Menus:
             action.setChecked(mode == theme.mode())
 
     def _model(self, menu: QMenu) -> None:
-        window = self._window
+        window, workspace = self._window, self._workspace
         self._for_data += [
-            self._add(menu, "&Run", partial(window.start, window.workspace.run), "Ctrl+R", "run"),
+            self._add(menu, "&Run", partial(window.start, workspace.run), "Ctrl+R", "run"),
             self._add(
-                menu,
-                "&Compare all",
-                partial(window.start, window.workspace.compare),
-                "Ctrl+Shift+R",
-                "compare",
+                menu, "&Compare all", partial(window.start, workspace.compare), "Ctrl+Shift+R", "compare"
             ),
         ]
-        self._stop = self._add(menu, "&Stop", window.workspace.jobs.stop, "Esc", "stop")
+        self._stop = self._add(menu, "&Stop", workspace.jobs.stop, "Esc", "stop")
         self._stop.setEnabled(False)
 
     def _add(
@@ -118,17 +122,17 @@ class Menus:
     def _list_recent(self) -> None:
         self._recent.clear()
         for path in recent_files():
-            self._add(self._recent, literal(path.name), partial(self._window.files.open, path))
+            self._add(self._recent, literal(path.name), partial(self._files.open, path))
         self._recent.setEnabled(not self._recent.isEmpty())
 
     def _enable(self) -> None:
         for action in self._for_data:
-            action.setEnabled(self._window.workspace.source is not None)
-        self._change.setEnabled(self._window.files.changeable)
+            action.setEnabled(self._workspace.source is not None)
+        self._change.setEnabled(self._files.changeable)
 
 
 def _name_change(action: QAction, verb: str, text: str) -> None:
-    action.setText(f"{verb} {text}".strip())
+    action.setText(f"{verb} {literal(text)}".strip())
     action.setEnabled(bool(text))
 
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from nbgui.core.formatting import listed, quoted
 from nbgui.core.io.source import Source
-from nbgui.gui.jobs import Jobs
+from nbgui.gui.state.jobs import Jobs
 
 Answer = QMessageBox.StandardButton
 Act = Callable[[], object]

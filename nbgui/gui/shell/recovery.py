@@ -10,7 +10,7 @@ from PySide6.QtCore import QFileInfo, QLocale, QLockFile, QObject, QStandardPath
 from nbgui.core.errors import UserError
 from nbgui.core.project import EXTENSION
 from nbgui.gui.shell.document import Document
-from nbgui.gui.workspace import Workspace
+from nbgui.gui.state.workspace import Workspace
 
 # Milliseconds from a change to the copy. Big tables wait longer, as each copy is the whole project.
 DELAY = 1_500
@@ -25,7 +25,7 @@ def recovery_root() -> Path:
     )
 
 
-class Shelf:
+class RecoveryFolder:
     """One window's private folder. Its lock is held for as long as that window's process lives."""
 
     def __init__(self, folder: Path) -> None:
@@ -44,11 +44,11 @@ class Shelf:
         shutil.rmtree(self.copy.parent, ignore_errors=True)
 
 
-def abandoned_shelf() -> Shelf | None:
+def abandoned_shelf() -> RecoveryFolder | None:
     """The newest work that a window left behind, now locked by this one."""
     with suppress(OSError):
         for folder in sorted(recovery_root().iterdir(), key=lambda path: -path.stat().st_mtime):
-            shelf = Shelf(folder)
+            shelf = RecoveryFolder(folder)
             if shelf.held and shelf.copy.exists():
                 return shelf
             if shelf.held:
@@ -60,12 +60,12 @@ class Recovery(QObject):
     def __init__(self, workspace: Workspace, document: Document) -> None:
         super().__init__(workspace)
         self._workspace, self._document = workspace, document
-        self._shelf: Shelf | None = None
+        self._shelf: RecoveryFolder | None = None
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.keep_copy)
         document.changed.connect(self._schedule)
 
-    def adopt(self, shelf: Shelf) -> None:
+    def adopt(self, shelf: RecoveryFolder) -> None:
         """Its work is now the open work."""
         self.discard()
         self._shelf = shelf
@@ -85,7 +85,7 @@ class Recovery(QObject):
         try:
             if self._shelf is None:
                 recovery_root().mkdir(parents=True, exist_ok=True)
-                self._shelf = Shelf(Path(tempfile.mkdtemp(dir=recovery_root())))
+                self._shelf = RecoveryFolder(Path(tempfile.mkdtemp(dir=recovery_root())))
         except OSError as error:
             self._warn(UserError(error.strerror or str(error)))
             return

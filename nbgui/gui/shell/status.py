@@ -5,11 +5,11 @@ from PySide6.QtWidgets import QStatusBar
 
 from nbgui.core.formatting import counted
 from nbgui.gui.shell.files import Files
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.controls import button
 from nbgui.gui.widgets.layout import STRETCH, holder, row
 from nbgui.gui.widgets.messages import ActivityBar
 from nbgui.gui.widgets.text import ElidedLabel
-from nbgui.gui.workspace import Workspace
 
 NOTICE_MILLISECONDS = 8_000
 

@@ -6,18 +6,18 @@ from nbgui.core.data.dataset import Kind
 from nbgui.core.formatting import counted
 from nbgui.core.glossary import meaning
 from nbgui.core.limits import MAX_CLASSES
-from nbgui.gui.class_fix import OFFER, offer_categories
-from nbgui.gui.theme import GAP
+from nbgui.gui.dialogs.class_fix import OFFER, offer_categories
+from nbgui.gui.look.theme import GAP
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.controls import button, combo
 from nbgui.gui.widgets.layout import STRETCH, row
 from nbgui.gui.widgets.legend import ClassLegend
 from nbgui.gui.widgets.text import ElidedLabel, label, one_line, text_width
-from nbgui.gui.workspace import Workspace
 
 NAME_WIDTH = 320
 
 
-class Strip(QWidget):
+class DataStrip(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 
 from nbgui.core.formatting import counted
 from nbgui.core.samples import SAMPLES, Sample
-from nbgui.gui import theme
-from nbgui.gui.icons import application_icon
-from nbgui.gui.theme import GAP
+from nbgui.gui.look import theme
+from nbgui.gui.look.icons import application_icon
+from nbgui.gui.look.theme import GAP
 from nbgui.gui.widgets.controls import Button, button
 from nbgui.gui.widgets.layout import STRETCH, column, holder, row, scrolling
 from nbgui.gui.widgets.messages import MessageBar

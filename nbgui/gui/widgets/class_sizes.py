@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QSizePolicy
 
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.formatting import amount, counted, percent
-from nbgui.gui import theme
-from nbgui.gui.theme import scaled
+from nbgui.gui.look import theme
+from nbgui.gui.look.theme import scaled
 from nbgui.gui.widgets.picture import Picture
 from nbgui.gui.widgets.text import RIGHT, draw_text, line_height, text_width
 
@@ -20,7 +20,7 @@ _FEW = 5
 
 
 @dataclass(frozen=True)
-class Line:
+class ClassBar:
     name: str
     weight: float
     of_class: int | None  # None for the classes that have no room, taken together
@@ -37,14 +37,16 @@ class ClassSizes(Picture):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setAccessibleDescription(self.tip_at(QPointF()))
 
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[ClassBar]:
         order = np.arange(len(self._labels)) if self._few else np.argsort(-self._weights, kind="stable")
         room = 2 * self._lines_down
         shown = len(order) if len(order) <= room else room - 1
-        lines = [Line(self._labels[index], self._weights[index], index) for index in order[:shown].tolist()]
+        lines = [
+            ClassBar(self._labels[index], self._weights[index], index) for index in order[:shown].tolist()
+        ]
         if len(rest := order[shown:]):
             lines.append(
-                Line(counted(len(rest), "more class", "more classes"), self._weights[rest].sum(), None)
+                ClassBar(counted(len(rest), "more class", "more classes"), self._weights[rest].sum(), None)
             )
         return lines
 

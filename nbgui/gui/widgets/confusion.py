@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication, QMenu, QSizePolicy
 from nbgui.core.arrays import ratio
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.formatting import amount, counted, percent, quoted
-from nbgui.gui import theme
-from nbgui.gui.icons import icon
+from nbgui.gui.look import theme
+from nbgui.gui.look.icons import icon
 from nbgui.gui.widgets.columns import Column, as_dataset, tab_separated
 from nbgui.gui.widgets.matrix_layout import CHIP, MOST_LABELLED, MatrixLayout, height_needed, name_role
 from nbgui.gui.widgets.picture import Picture
@@ -23,7 +23,7 @@ _MOVES = {Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0), Qt.Key.Key_Left: (0, 
 _CHOOSING = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 
 
-class Shown(Enum):
+class CellFigure(Enum):
     COUNTS = "Counts"
     ROW_SHARES = "% of actual"
     COLUMN_SHARES = "% of predicted"
@@ -38,7 +38,7 @@ class ConfusionMatrix(Picture):
         super().__init__("Confusion matrix")
         self.labels: Sequence[str] = ()
         self.counts = np.zeros((0, 0))
-        self.shown = Shown.COUNTS
+        self.shown = CellFigure.COUNTS
         self._choosable = choosable
         self._marked: tuple[int, int] | None = None
         self.setMouseTracking(choosable)
@@ -51,12 +51,12 @@ class ConfusionMatrix(Picture):
         self.set_shown(self.shown)
         self.updateGeometry()
 
-    def set_shown(self, shown: Shown) -> None:
+    def set_shown(self, shown: CellFigure) -> None:
         """Counts are shaded by their share of the actual class, so that a small class is not lost."""
         self.shown = shown
         self._actual, self._predicted = self.counts.sum(axis=1), self.counts.sum(axis=0)
         self._shares = ratio(
-            self.counts, self._predicted if shown is Shown.COLUMN_SHARES else self._actual[:, None]
+            self.counts, self._predicted if shown is CellFigure.COLUMN_SHARES else self._actual[:, None]
         )
         strengths = (self._shares > 0) * 0.04 + 0.96 * np.nan_to_num(self._shares)
         self._shades = (strengths * (_SHADES - 1)).astype(np.uint8)
@@ -64,7 +64,7 @@ class ConfusionMatrix(Picture):
         self.update()
 
     def text_of(self, actual: int, predicted: int) -> str:
-        if self.shown is Shown.COUNTS:
+        if self.shown is CellFigure.COUNTS:
             return amount(self.counts[actual, predicted])
         return percent(self._shares[actual, predicted], 1 if len(self.labels) < 8 else 0)
 
@@ -100,7 +100,7 @@ class ConfusionMatrix(Picture):
             menu.addAction(icon("table"), "Copy as a table", self.copy_table)
 
     def copy_table(self) -> None:
-        values = self.counts if self.shown is Shown.COUNTS else self._shares
+        values = self.counts if self.shown is CellFigure.COUNTS else self._shares
         columns = [Column("Actual", self.labels), *map(Column, self.labels, values.T)]
         QApplication.clipboard().setText(tab_separated(as_dataset("", columns, None), titles=True))
 

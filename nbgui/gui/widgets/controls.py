@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from nbgui.core.formatting import number
-from nbgui.gui.icons import icon as themed_icon
+from nbgui.gui.look.icons import icon as themed_icon
 from nbgui.gui.widgets.layout import Part, column, holder, row
 from nbgui.gui.widgets.text import RIGHT, label, literal, text_width, tooltip
 

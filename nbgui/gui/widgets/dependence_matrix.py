@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QSizePolicy
 from nbgui.core.formatting import fixed
 from nbgui.core.insight.dependence import STRONG, Dependence
 from nbgui.core.reports.explanation import strength_word
-from nbgui.gui import theme
-from nbgui.gui.theme import scaled
+from nbgui.gui.look import theme
+from nbgui.gui.look.theme import scaled
 from nbgui.gui.widgets.picture import Picture
 from nbgui.gui.widgets.text import CENTRE, RIGHT, draw_text, line_height, text_width
 

@@ -11,7 +11,7 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox, QPlainTextEdit, QWidget
 
 from nbgui.core.io.guard import is_read
-from nbgui.gui.theme import GAP
+from nbgui.gui.look.theme import GAP
 from nbgui.gui.widgets.controls import button
 from nbgui.gui.widgets.layout import STRETCH, Card, column, row
 from nbgui.gui.widgets.text import label

@@ -9,16 +9,16 @@ from PySide6.QtWidgets import QWidget
 
 from nbgui.core.errors import UserError
 from nbgui.core.work import Progress
-from nbgui.gui import theme
-from nbgui.gui.jobs import Jobs
+from nbgui.gui.look import theme
+from nbgui.gui.state.jobs import Jobs
 from nbgui.gui.widgets.layout import column
 from nbgui.gui.widgets.messages import PATIENCE, EmptyState
 from nbgui.gui.widgets.text import CENTRE, draw_text
 
-Outcome = TypeVar("Outcome")
+Output = TypeVar("Output")
 
 
-class JobView(QWidget, Generic[Outcome]):
+class JobView(QWidget, Generic[Output]):
     """Implement work() and draw(), and call invalidate() whenever their inputs change.
 
     The work runs only while the view is in sight. Stale content is covered, and a UserError takes the
@@ -38,11 +38,11 @@ class JobView(QWidget, Generic[Outcome]):
         self._grace = QTimer(self, singleShot=True, interval=PATIENCE)
         self._grace.timeout.connect(self._cover_slow_work)
 
-    def work(self) -> Callable[[Progress], Outcome]:
+    def work(self) -> Callable[[Progress], Output]:
         """Gather the inputs, and return the function for the worker. Either may raise UserError."""
         raise NotImplementedError
 
-    def draw(self, outcome: Outcome) -> None:
+    def draw(self, outcome: Output) -> None:
         raise NotImplementedError
 
     def explain(self, error: UserError) -> None:
@@ -83,7 +83,7 @@ class JobView(QWidget, Generic[Outcome]):
             self, work, self._done, label=self._job_label, failed=self._failed, stopped=self._stopped
         )
 
-    def _done(self, outcome: Outcome) -> None:
+    def _done(self, outcome: Output) -> None:
         self._reveal(self.content)
         self.draw(outcome)
         self._catch_up()

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from nbgui.gui.theme import GAP
+from nbgui.gui.look.theme import GAP
 from nbgui.gui.widgets.text import ElidedLabel
 
 Box = TypeVar("Box", bound=QBoxLayout)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QIcon, QPainter, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QPushButton, QSizePolicy, QWidget
 
 from nbgui.core.formatting import amount
-from nbgui.gui import theme
+from nbgui.gui.look import theme
 from nbgui.gui.widgets.controls import button
 from nbgui.gui.widgets.layout import column
 from nbgui.gui.widgets.text import elided, literal, tooltip

@@ -7,7 +7,7 @@ from typing import Self
 
 from PySide6.QtCore import QPointF, QRectF
 
-from nbgui.gui import theme
+from nbgui.gui.look import theme
 from nbgui.gui.widgets.text import line_height, text_width
 
 # Past this many classes a cell has no room for a number, and the matrix is drawn as an image.

@@ -6,10 +6,10 @@ from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QSizePolicy, QWidget
 
-from nbgui.gui import theme
-from nbgui.gui.icons import icon as themed_icon
-from nbgui.gui.jobs import Activity, Jobs
-from nbgui.gui.theme import GAP
+from nbgui.gui.look import theme
+from nbgui.gui.look.icons import icon as themed_icon
+from nbgui.gui.look.theme import GAP
+from nbgui.gui.state.jobs import Activity, Jobs
 from nbgui.gui.widgets.controls import Action, button, icon_button
 from nbgui.gui.widgets.layout import STRETCH, column, row
 from nbgui.gui.widgets.text import CENTRE, ElidedLabel, label

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QSizePolicy, QToolTip, QWidget
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import UNDEFINED, quoted
 from nbgui.core.typed_numbers import with_point
-from nbgui.gui import theme
+from nbgui.gui.look import theme
 from nbgui.gui.widgets.controls import named
 from nbgui.gui.widgets.layout import column, holder
 from nbgui.gui.widgets.text import RIGHT, label, text_width, tooltip

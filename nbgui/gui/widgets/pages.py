@@ -1,6 +1,7 @@
 """Views that take turns in one place."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar, cast
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
@@ -8,44 +9,44 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from nbgui.gui.widgets.controls import Segmented
 
+Page = TypeVar("Page", bound=QWidget)
+
 
 class Pages(QStackedWidget):
-    """A stack of pages by title, each built when first shown. Put `switch` wherever it suits."""
+    """A stack of pages, known by their classes and built when first shown. Put `switch` wherever it suits."""
 
-    changed = Signal(str)
+    changed = Signal()
 
     def __init__(
-        self, name: str, builders: Mapping[str, Callable[[], QWidget]], tips: Sequence[str] = ()
+        self, name: str, titles_and_tips: Mapping[type, tuple[str, str]], build: Callable[[Any], QWidget]
     ) -> None:
         super().__init__()
-        self._builders = builders
-        self._built: dict[str, QWidget] = {}
-        self.switch = Segmented(name, list(builders), tips)
+        self._kinds, self._build = list(titles_and_tips), build
+        self._built: dict[type, QWidget] = {}
+        self.switch = Segmented(name, *zip(*titles_and_tips.values(), strict=True))
         self.switch.changed.connect(self._turn)
 
     @property
-    def title(self) -> str:
-        return list(self._builders)[self.switch.index]
+    def kind(self) -> type[Any]:
+        return self._kinds[self.switch.index]
 
-    def page(self, title: str) -> QWidget:
+    def page(self, kind: type[Page]) -> Page:
         """The page, built now if it has not been."""
-        if title not in self._built:
-            self._built[title] = self._builders[title]()
-            self.addWidget(self._built[title])
-        return self._built[title]
+        if kind not in self._built:
+            self._built[kind] = self._build(kind)
+            self.addWidget(self._built[kind])
+        return cast(Page, self._built[kind])
 
-    def open(self, title: str) -> QWidget:
-        """Turn to the page, and return it."""
-        self.switch.set_index(list(self._builders).index(title))
+    def open(self, kind: type) -> None:
+        self.switch.set_index(self._kinds.index(kind))
         self._turn()
-        return self.page(title)
 
     def showEvent(self, event: QShowEvent) -> None:
-        page = self.page(self.title)
+        page: QWidget = self.page(self.kind)
         self.setCurrentWidget(page)
         page.show()
         super().showEvent(event)
 
     def _turn(self) -> None:
-        self.setCurrentWidget(self.page(self.title))
-        self.changed.emit(self.title)
+        self.setCurrentWidget(self.page(self.kind))
+        self.changed.emit()

@@ -23,12 +23,12 @@ from PySide6.QtWidgets import QApplication, QMenu, QToolTip, QWidget
 
 from nbgui.core.errors import UserError
 from nbgui.core.io.atomic import replacing
-from nbgui.gui import theme
-from nbgui.gui.icons import icon
+from nbgui.gui.look import theme
+from nbgui.gui.look.icons import icon
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets import dialogs
 from nbgui.gui.widgets.controls import icon_button
 from nbgui.gui.widgets.text import tooltip
-from nbgui.gui.workspace import Workspace
 
 _FORMATS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF document"}
 _MARGIN = 16

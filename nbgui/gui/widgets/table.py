@@ -19,9 +19,9 @@ from nbgui.core.errors import UserError
 from nbgui.core.io.write import write_file
 from nbgui.core.notice import Notice
 from nbgui.core.work import Progress
-from nbgui.gui import theme
-from nbgui.gui.icons import icon
-from nbgui.gui.jobs import Jobs
+from nbgui.gui.look import theme
+from nbgui.gui.look.icons import icon
+from nbgui.gui.state.jobs import Jobs
 from nbgui.gui.widgets import dialogs
 from nbgui.gui.widgets.columns import Column, as_dataset, sorted_rows, tab_separated
 from nbgui.gui.widgets.table_model import Index, TableModel

@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 
 from nbgui.core.arrays import Ints
 from nbgui.core.formatting import UNDEFINED
-from nbgui.gui import theme
+from nbgui.gui.look import theme
 from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.legend import chip
 from nbgui.gui.widgets.text import LEFT, RIGHT, one_line, tooltip

@@ -13,8 +13,9 @@ from nbgui.core.formatting import counted, quoted
 from nbgui.core.glossary import meaning
 from nbgui.core.insight.explain import NO_EVIDENCE, Explanation, chance_between
 from nbgui.core.reports.explanation import chance, fact, facts, from_log, times
-from nbgui.gui import theme
-from nbgui.gui.theme import scaled
+from nbgui.core.round_numbers import round_at_least
+from nbgui.gui.look import theme
+from nbgui.gui.look.theme import scaled
 from nbgui.gui.widgets.picture import Picture
 from nbgui.gui.widgets.text import CENTRE, RIGHT, draw_text, line_height, text_width
 
@@ -24,7 +25,7 @@ _LEAST_REACH = math.log(2.2)
 
 
 @dataclass(frozen=True)
-class Line:
+class EvidenceBar:
     name: str
     value: str
     push: float
@@ -35,7 +36,7 @@ class Line:
 
 @dataclass(frozen=True)
 class _Layout:
-    lines: list[Line]
+    lines: list[EvidenceBar]
     ends: list[float]  # Where each line's bar ends, which is finite even if its odds are not.
     track: QRectF
     low: float
@@ -72,19 +73,19 @@ class Waterfall(Picture):
         self.setAccessibleDescription(" ".join(line.tip for line in self.lines() if line.value))
         self.update()
 
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[EvidenceBar]:
         """The prior, the evidence, and last the answer."""
         if self.explanation is None:
             return []
         fitting = int((self.height() - self._head - self._foot) / (line_height() + scaled(9)))
         contrast = self.explanation.contrast(self.favoured, self.rival, max(2, min(fitting, _MOST_LINES) - 2))
-        lines = [Line("Before any evidence", "", contrast.prior, meaning("prior"))]
+        lines = [EvidenceBar("Before any evidence", "", contrast.prior, meaning("prior"))]
         lines += [self._term_line(self.explanation, columns, push) for columns, push in contrast.pushes]
         if contrast.rest_count:
             name = f"The rest ({counted(contrast.rest_count, 'attribute')})"
-            lines.append(Line(name, "", contrast.rest, meaning("the-rest")))
+            lines.append(EvidenceBar(name, "", contrast.rest, meaning("the-rest")))
         reached = accumulate(line.push for line in lines)
-        answer = Line("", "All together", contrast.total, meaning("evidence"), reached=contrast.total)
+        answer = EvidenceBar("", "All together", contrast.total, meaning("evidence"), reached=contrast.total)
         return [*(replace(line, reached=sum_) for line, sum_ in zip(lines, reached, strict=True)), answer]
 
     def paint(self, painter: QPainter, rect: QRectF) -> None:
@@ -127,13 +128,13 @@ class Waterfall(Picture):
         assert self.explanation is not None
         return self.explanation.model.training.class_labels[of_class]
 
-    def _term_line(self, explanation: Explanation, columns: Columns, push: float) -> Line:
+    def _term_line(self, explanation: Explanation, columns: Columns, push: float) -> EvidenceBar:
         names, values = zip(*(fact(explanation, index) for index in columns), strict=True)
         more, less = (self.favoured, self.rival) if push > 0 else (self.rival, self.favoured)
         how = "as usual" if abs(push) < NO_EVIDENCE else f"{from_log(abs(push), 3)} times as usual"
         said = facts(explanation, columns, " = ")
         tip = f"{said} is {how} in “{self._label(more)}” as in “{self._label(less)}”."
-        return Line(" × ".join(names), ", ".join(values), push, tip, columns[0])
+        return EvidenceBar(" × ".join(names), ", ".join(values), push, tip, columns[0])
 
     def _hover(self, at: int | None) -> None:
         if at != self._hovered:
@@ -282,10 +283,6 @@ def _ticks(reach: float, spacing: float) -> list[tuple[float, str]]:
     elif spacing <= math.log(3):
         logs = [math.log(factor * 10**power) for power in range(9) for factor in (3, 10)]
     else:
-        decades = spacing / math.log(10)
-        power = 10 ** max(0, math.floor(math.log10(decades)))
-        step = next(factor * power for factor in (1, 2, 5, 10, 20) if factor * power >= decades) * math.log(
-            10
-        )
+        step = round_at_least(max(spacing / math.log(10), 1)) * math.log(10)
         logs = [step * count for count in range(1, int(reach / step) + 1)] if reach < 1e9 else []
     return [(log, f"{from_log(log + 1e-9, 2)} : 1") for log in logs if log <= reach]

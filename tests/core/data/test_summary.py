@@ -3,12 +3,12 @@ import pytest
 
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.data.duplicates import repeated_rows
-from nbgui.core.data.summary import MOST_LABELS, Groups, distribution, statistics
+from nbgui.core.data.summary import MOST_LABELS, RowsByClass, distribution, statistics
 from tests.tables import random_table, sample, table
 
 
 def groups_of(dataset):
-    return Groups.of(dataset.attributes[-1], dataset.weights)
+    return RowsByClass.of(dataset.attributes[-1], dataset.weights)
 
 
 def test_statistics_are_those_of_wekas_explorer():
@@ -53,7 +53,7 @@ def test_the_bars_hold_every_value_also_without_a_class():
 
 def test_a_numeric_or_single_class_makes_one_group():
     for classes in Attribute.numeric("y", [1, 2]), Attribute.nominal("y", "aa"):
-        assert Groups.of(classes, None).count == 1
+        assert RowsByClass.of(classes, None).count == 1
 
 
 def test_of_many_labels_the_commonest_are_shown():
@@ -75,5 +75,5 @@ def test_repeated_rows_are_those_that_a_set_finds(seed):
 def test_a_share_is_of_all_rows_with_a_value_however_few_labels_are_shown(weight):
     cells = ["common"] * 30 + [f"rare {at}" for at in range(570)] + [None] * 50
     weights = weight and np.full(len(cells), weight)
-    groups = Groups.of(Attribute.nominal("class", "ab" * 325), weights)
+    groups = RowsByClass.of(Attribute.nominal("class", "ab" * 325), weights)
     assert distribution(Attribute.nominal("x", cells), groups).bar_shares[0] == pytest.approx(0.05)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from nbgui.core.actions.testing import run_comparison
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.evaluation import compare as comparing
@@ -9,6 +10,9 @@ from nbgui.core.evaluation.compare import compare, comparison_plan, corrected_t_
 from nbgui.core.evaluation.evaluate import evaluate
 from nbgui.core.evaluation.intervals import clearly_ahead, effective_rows, wilson
 from nbgui.core.evaluation.plan import Method, Plan
+from nbgui.core.evaluation.runs import Setup
+from nbgui.core.reports.comparison import setup_names
+from tests.setups import source_of
 from tests.tables import random_table, sample, table, training_of
 
 
@@ -33,17 +37,21 @@ def test_without_its_correction_the_test_is_students():
 
 def test_the_plan_gives_way_to_few_rows_and_to_many(monkeypatch):
     diabetes = training_of(sample("diabetes"))
-    assert comparison_plan(diabetes, Plan(Method.SPLIT, seed=4)) == (Plan(seed=4, repeats=10), ())
-    plan, notices = comparison_plan(training_of(table("aabb", x=[1, 2, 3, 4])), Plan())
-    assert (plan.folds, plan.repeats, len(notices)) == (4, 1, 1)
+    assert comparison_plan(diabetes, Plan(Method.SPLIT, seed=4)) == Plan(seed=4, repeats=10)
+    few = run_comparison(Setup.of(source_of(table("aabb", x=[1, 2, 3, 4]))))
+    assert (few.setup.plan.folds, few.setup.plan.repeats) == (4, 1)
+    assert [notice.fact for notice in few.notices] == ["There are only 4 rows, so it used 4 folds."]
     monkeypatch.setattr(comparing, "WORK_BUDGET", 250_000)
-    plan, notices = comparison_plan(diabetes, Plan())
-    assert plan.repeats == 2
-    assert "2 repeats in place of 10" in notices[0].fact
+    many = run_comparison(Setup.of(source_of(sample("diabetes"))))
+    assert many.setup.plan.repeats == 2
+    assert "2 repeats in place of 10" in many.notices[0].fact
 
 
 def test_without_numbers_one_model_stands_for_all():
-    assert compare(training_of(sample("vote")), ModelOptions(), Plan()).names == ("Naive Bayes", "Baseline")
+    assert setup_names(compare(training_of(sample("vote")), ModelOptions(), Plan())) == (
+        "Naive Bayes",
+        "Baseline",
+    )
 
 
 @pytest.mark.parametrize(("right", "rows"), [(586, 768), (0, 5), (14, 14), (1, 1), (9, 14)])

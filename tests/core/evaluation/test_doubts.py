@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from nbgui.core.actions.testing import run_comparison, run_test
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.trainer import train
 from nbgui.core.bayes.usefulness import entropy, usefulness
-from nbgui.core.data.summary import Census
-from nbgui.core.evaluation.runs import run_comparison, run_test
+from nbgui.core.data.summary import ValueCounts
 from nbgui.core.reports.text import run_text
 from nbgui.core.steps.checks.giveaways import giveaways
 from nbgui.core.steps.checks.swallowing import swallowed, swallowed_span
@@ -98,5 +98,5 @@ def test_ruling_out_by_a_sample_misses_nothing(seed):
         index for index in training.predictors if gains[index] >= 0.97 * entropy(training.class_weights)
     ]
     assert giveaways(training, training.predictors) == telling != []
-    lost = [index for index in numeric if swallowed_span(Census.of(training.table.attributes[index]))]
+    lost = [index for index in numeric if swallowed_span(ValueCounts.of(training.table.attributes[index]))]
     assert swallowed(training, numeric) == lost != []

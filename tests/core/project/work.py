@@ -6,10 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
+from nbgui.core.actions.testing import run_comparison, run_test
 from nbgui.core.bayes.options import CutMethod, CutRule, ModelOptions, Prior
 from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.evaluation.plan import Method, Plan
-from nbgui.core.evaluation.runs import Setup, run_comparison, run_test
+from nbgui.core.evaluation.runs import Setup
 from nbgui.core.io.read import read_pasted
 from nbgui.core.io.source import ReadOptions, Source
 from nbgui.core.notice import Notice
@@ -20,7 +21,7 @@ from nbgui.core.steps.conversions import ChangeType, DatePart, TakeDatePart
 from nbgui.core.steps.learned import Discretize, ReplaceMissing
 from nbgui.core.steps.prepare import prepare
 from nbgui.core.steps.recipe import Recipe
-from nbgui.core.steps.rows import DeleteRows, DropDuplicates, EditCell, FilterRows, Relation, Sample
+from nbgui.core.steps.rows import DeleteRows, DropDuplicates, EditCell, FilterRows, Relation, SampleRows
 from tests.tables import random_table
 
 RECIPE = Recipe(
@@ -38,7 +39,7 @@ RECIPE = Recipe(
         DeleteRows.of(np.array([3, 4])),
         EditCell(7, 0, "1.25"),
         DropDuplicates(),
-        Sample(90, 3),
+        SampleRows(90, 3),
     ),
     (ReplaceMissing((0, 3)), Discretize((1,), CutRule(CutMethod.EQUAL_FREQUENCY, 4))),
 )

@@ -15,7 +15,7 @@ from nbgui.core.steps.conversions import ChangeType
 from nbgui.core.steps.learned import ReplaceMissing
 from nbgui.core.steps.rows import FilterRows, Relation
 from nbgui.core.work import silent
-from nbgui.gui.present.talk import prepare_talk
+from nbgui.gui.present.content import prepare_slides
 from tests.reporting import page_of, setup_of
 from tests.tables import sample, table
 
@@ -76,7 +76,7 @@ def stops_of(page, name="x"):
 def test_nothing_is_said_or_drawn_at_a_lone_value(name, numeric):
     data, steps = PLANTED[name]
     setup = setup_of(data, steps, ModelOptions(numeric))
-    page, talk = page_of(setup), prepare_talk(setup, silent)
+    page, talk = page_of(setup), prepare_slides(setup, silent)
     near = 0.5 if "mid-range" in name else 300
     found = [*numbers_in(page), *stops_of(page)]
     for clue in talk.clues:
@@ -101,7 +101,7 @@ def test_a_kernel_has_no_bump_at_a_row_that_lies_among_another_class(bandwidth):
     setup = setup_of(planted(values, [0]), options=ModelOptions("kernel", bandwidth=bandwidth))
     assert stops_of(page_of(setup, individuals=True)).max() > SECRET
     assert stops_of(page_of(setup)).max(initial=0) < SECRET - 300
-    assert all(clue.x.max() < SECRET - 300 for clue in prepare_talk(setup, silent).clues)
+    assert all(clue.x.max() < SECRET - 300 for clue in prepare_slides(setup, silent).clues)
 
 
 @pytest.mark.parametrize("labels", [False, True])
@@ -115,7 +115,7 @@ def test_the_one_value_of_a_class_shows_nowhere_even_among_the_others(labels):
         return setup_of(table(THREE, x=cells, other=OTHER), options=ModelOptions(round_to_precision=False))
 
     def drawn(setup):
-        [clue] = [clue for clue in prepare_talk(setup, silent).clues if clue.name == "x"]
+        [clue] = [clue for clue in prepare_slides(setup, silent).clues if clue.name == "x"]
         if labels:
             return np.c_[clue.counts, clue.smoothed, clue.chances]
         return np.vstack([clue.x, clue.curves * 500, clue.chances])
@@ -124,13 +124,13 @@ def test_the_one_value_of_a_class_shows_nowhere_even_among_the_others(labels):
     assert drawn(one) == pytest.approx(drawn(another), abs=1e-3)
     assert page_of(one).tables == page_of(another).tables
     assert "What would rest on a row or two is left out for “x”" in page_of(one).text
-    assert prepare_talk(one, silent).facts == [1]
+    assert prepare_slides(one, silent).facts == [1]
 
 
 def test_a_slide_has_no_mark_or_bar_for_a_single_row():
-    [clue] = prepare_talk(setup_of(table(TWO[:40], x=USUAL[:40])), silent).clues
+    [clue] = prepare_slides(setup_of(table(TWO[:40], x=USUAL[:40])), silent).clues
     assert not any(len(rug) for rug in clue.observed.rugs)
-    [clue] = prepare_talk(setup_of(table(TWO, x=USUAL)), silent).clues
+    [clue] = prepare_slides(setup_of(table(TWO, x=USUAL)), silent).clues
     rows = (clue.observed.heights * np.diff(clue.observed.edges) * ROWS / 2).round()
     assert rows[rows > 0].min() == 3
 

@@ -5,12 +5,13 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
+from nbgui.core.actions.testing import run_test
 from nbgui.core.bayes.options import ModelOptions, Prior
 from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.data.dataset import Kind
 from nbgui.core.errors import Cancelled
 from nbgui.core.evaluation.plan import Method, Plan
-from nbgui.core.evaluation.runs import Setup, run_test
+from nbgui.core.evaluation.runs import Setup
 from nbgui.core.notice import Notice
 from nbgui.core.reports.page.report import make_report
 from nbgui.core.reports.page.templates import as_html, save_html

@@ -3,10 +3,10 @@ import re
 import numpy as np
 import pytest
 
+from nbgui.core.actions.testing import run_test
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.bayes.trainer import train
-from nbgui.core.evaluation.runs import run_test
 from nbgui.core.reports.model_table import model_table
 from nbgui.core.reports.text import run_text
 from tests.setups import setup_of

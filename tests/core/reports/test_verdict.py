@@ -2,11 +2,12 @@ from dataclasses import replace
 
 import pytest
 
+from nbgui.core.actions.testing import run_comparison, run_test
 from nbgui.core.bayes.options import CutMethod, CutRule
 from nbgui.core.evaluation.plan import Method, Plan
-from nbgui.core.evaluation.runs import run_comparison, run_test
+from nbgui.core.evaluation.score import Standing
 from nbgui.core.reports.comparison import comparison_verdict
-from nbgui.core.reports.verdict import Standing, verdict
+from nbgui.core.reports.verdict import verdict
 from nbgui.core.steps.learned import Discretize
 from tests.setups import setup_of
 from tests.tables import sample, table

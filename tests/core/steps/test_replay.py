@@ -3,12 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from nbgui.core.actions.new_rows import predicted_columns
+from nbgui.core.actions.testing import run_test
 from nbgui.core.bayes.options import CutMethod, CutRule
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
-from nbgui.core.evaluation.new_rows import predicted_columns
 from nbgui.core.evaluation.plan import Method, Plan
-from nbgui.core.evaluation.runs import run_test
 from nbgui.core.io.source import NO_HEADER, ReadOptions
 from nbgui.core.steps.columns import LeaveOut, MergeLabels, Rename, TreatAsMissing
 from nbgui.core.steps.conversions import ChangeType

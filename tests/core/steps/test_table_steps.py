@@ -22,7 +22,7 @@ from nbgui.core.steps.editing import effect, parse_cuts, preview_cuts, with_step
 from nbgui.core.steps.learned import Discretize, ReplaceMissing
 from nbgui.core.steps.prepare import prepare
 from nbgui.core.steps.recipe import Recipe
-from nbgui.core.steps.rows import DeleteRows, DropDuplicates, EditCell, FilterRows, Relation, Sample
+from nbgui.core.steps.rows import DeleteRows, DropDuplicates, EditCell, FilterRows, Relation, SampleRows
 from tests.tables import random_table, sample, table
 
 SMALL = table("abcab", x=[0, 2.5, None, 10, 0], colour=["red", "NA", "blue", None, "red"])
@@ -36,7 +36,7 @@ EVERY_STEP = [
     ChangeType((0,), Kind.NOMINAL),
     TakeDatePart((0,), DatePart.MONTH),
     FilterRows(True, 0, Relation.ABOVE, ("1",)),
-    Sample(50, 7),
+    SampleRows(50, 7),
     DeleteRows.of(np.array([1])),
     EditCell(0, 1, None),
     DropDuplicates(),
@@ -137,7 +137,7 @@ def test_a_dropped_class_is_gone():
 
 def test_the_sample_is_stratified_and_seeded():
     diabetes = sample("diabetes")
-    first, again, other = (run(diabetes, Sample(10, seed)) for seed in (1, 1, 2))
+    first, again, other = (run(diabetes, SampleRows(10, seed)) for seed in (1, 1, 2))
     assert first.training.class_weights.tolist() == other.training.class_weights.tolist() == [50, 27]
     assert (
         first.table.row_numbers.tolist()
@@ -147,7 +147,14 @@ def test_the_sample_is_stratified_and_seeded():
 
 
 def test_the_sample_never_changes():
-    assert run(sample("weather.nominal"), Sample(40, 1)).table.row_numbers.tolist() == [3, 5, 6, 10, 12, 13]
+    assert run(sample("weather.nominal"), SampleRows(40, 1)).table.row_numbers.tolist() == [
+        3,
+        5,
+        6,
+        10,
+        12,
+        13,
+    ]
 
 
 def test_rows_keep_their_numbers_when_earlier_steps_go():

@@ -12,6 +12,7 @@ from nbgui.core.bundled import sample_path
 from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.steps.learned import Discretize
+from nbgui.gui.tabs.classify.overview import Overview
 from nbgui.gui.widgets import dialogs
 from tests.driving import open_dataset, open_sample, settle
 from tests.tables import random_table, table
@@ -27,7 +28,7 @@ def click(workspace, widget):
 
 def turn_to(workspace, tab, title):
     click(workspace, tab.result.pages.switch.buttons[PAGES.index(title)])
-    return tab.result.pages.page(title)
+    return tab.result.pages.currentWidget()
 
 
 def type_into(field, text):
@@ -49,7 +50,7 @@ def test_run_shows_the_verdict_and_a_cell_leads_to_its_rows(workspace, tab):
     assert tab.result.empty.isVisible()
     click(workspace, tab.run)
     assert tab.result.verdict.headline.text().startswith("Right on 76 of every 100")
-    overview = tab.result.pages.page("Overview")
+    overview = tab.result.pages.page(Overview)
     matrix = overview.matrix
     assert [matrix.text_of(*cell) for cell in np.ndindex(2, 2)] == ["422", "78", "104", "164"]
     assert cells(overview.table, 2)["F-Measure"] == "0.760"
@@ -70,9 +71,9 @@ def test_run_shows_the_verdict_and_a_cell_leads_to_its_rows(workspace, tab):
 
 def test_the_matrix_works_by_keyboard(workspace, tab):
     click(workspace, tab.run)
-    tab.result.pages.page("Overview").matrix.setFocus()
+    tab.result.pages.page(Overview).matrix.setFocus()
     for key in (Qt.Key.Key_Right, Qt.Key.Key_Return):
-        QTest.keyClick(tab.result.pages.page("Overview").matrix, key)
+        QTest.keyClick(tab.result.pages.page(Overview).matrix, key)
     settle(workspace)
     assert tab.result.pages.currentWidget().table.model().rowCount() == 78
 
@@ -125,7 +126,7 @@ def test_results_are_chosen_renamed_and_deleted(workspace, tab):
     settle(workspace)
     assert [run.name for run in workspace.runs] == ["Kernel · 10-fold", "<b>R&D"]
     click(workspace, tab.runs.delete)
-    assert tab.result.pages.page("Overview").figures["accuracy"].text() == "75.1%"
+    assert tab.result.pages.page(Overview).figures["accuracy"].text() == "75.1%"
     click(workspace, tab.runs.delete)
     assert tab.result.empty.isVisible()
 

@@ -1,6 +1,6 @@
 import pytest
 
-from nbgui.gui.jobs import Jobs
+from nbgui.gui.state.jobs import Jobs
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 
 from nbgui.core.errors import UserError
-from nbgui.gui import theme
+from nbgui.gui.look import theme
 from nbgui.gui.plots.axes import Axis, Scale
 from nbgui.gui.plots.keys import class_keys
 from nbgui.gui.plots.marks import Bars, Curve, Points, Rule

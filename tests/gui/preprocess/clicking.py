@@ -2,7 +2,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPushButton
 
-from nbgui.gui.step_dialog import StepDialog
+from nbgui.gui.dialogs.step import StepDialog
 from tests.driving import settle
 
 LEFT = Qt.MouseButton.LeftButton

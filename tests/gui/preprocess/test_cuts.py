@@ -4,7 +4,7 @@ from PySide6.QtTest import QTest
 
 from nbgui.core.bayes.options import CutMethod, CutRule
 from nbgui.core.steps.learned import Discretize
-from nbgui.gui.class_fix import CategoriesDialog, offer_categories
+from nbgui.gui.dialogs.class_fix import CategoriesDialog, offer_categories
 from nbgui.gui.plots.marks import Bars, Rule
 from tests.driving import click, open_dataset, settle
 from tests.gui.preprocess.clicking import LEFT, PLAIN, click_cell, press, texts_of, type_in

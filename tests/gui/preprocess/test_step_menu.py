@@ -5,7 +5,7 @@ from nbgui.core.data.dataset import Kind
 from nbgui.core.steps.columns import MergeLabels, Rename, SetWeight, TreatAsMissing
 from nbgui.core.steps.conversions import ChangeType
 from nbgui.core.steps.learned import ReplaceMissing
-from nbgui.core.steps.rows import FilterRows, Relation, Sample
+from nbgui.core.steps.rows import FilterRows, Relation, SampleRows
 from tests.driving import open_sample, settle
 from tests.gui.preprocess.clicking import choose, click_cell, press, type_in
 
@@ -61,4 +61,4 @@ def test_rows_are_chosen_by_a_condition_and_sampled(tab, workspace):
     assert dialog.outlook.text() == "That keeps 657 of 768 rows."
     press(tab, "Apply", dialog)
     press(tab, "Apply", choose(tab, "Take a sample"))
-    assert workspace.recipe.steps == (FilterRows(False, 0, Relation.IS, ("0",)), Sample(50, 1))
+    assert workspace.recipe.steps == (FilterRows(False, 0, Relation.IS, ("0",)), SampleRows(50, 1))

@@ -7,9 +7,11 @@ from PySide6.QtWidgets import QLineEdit
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.steps.columns import LeaveOut, TreatAsMissing
 from nbgui.core.steps.rows import EditCell
-from nbgui.gui.focus import RowToExplain
 from nbgui.gui.plots.histogram import Arrangement
 from nbgui.gui.plots.marks import Bars
+from nbgui.gui.state.focus import RowToExplain
+from nbgui.gui.tabs.preprocess.about_view import AboutView
+from nbgui.gui.tabs.preprocess.rows_view import RowsView
 from tests.driving import click, find_button, open_dataset, open_sample, settle
 from tests.gui.preprocess.clicking import LEFT, PLAIN, cell_point, click_cell, press, texts_of, tick, type_in
 from tests.tables import table
@@ -121,7 +123,7 @@ def test_any_step_can_be_taken_out_and_a_skipped_one_says_why(tab, workspace):
 
 def test_rows_are_edited_deleted_and_explained(tab, workspace):
     press(tab, "Rows")
-    rows, problems, notices = tab.pages.page("Rows").table, [], []
+    rows, problems, notices = tab.pages.page(RowsView).table, [], []
     workspace.notice.connect(notices.append)
     workspace.problem.connect(problems.append)
     rows.sort_by(1, descending=True)
@@ -155,7 +157,7 @@ def test_a_hidden_tab_does_no_work_and_catches_up(tab, workspace):
     settle(workspace)
     assert texts_of(tab.attributes, 0)[2] == "petallength"
     press(tab, "About")
-    assert "Fisher" in tab.pages.page("About").toPlainText()
+    assert "Fisher" in tab.pages.page(AboutView).toPlainText()
 
 
 AWKWARD = {
@@ -184,4 +186,4 @@ def test_awkward_data_is_shown_or_explained(tab, workspace, name):
         assert view.empty.isVisible() or "nan" not in texts_of(view.table, 2)
     press(tab, "Rows")
     tab.grab()
-    assert tab.pages.page("Rows").table.cells.rowCount() == AWKWARD[name].row_count
+    assert tab.pages.page(RowsView).table.cells.rowCount() == AWKWARD[name].row_count

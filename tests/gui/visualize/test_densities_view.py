@@ -10,6 +10,7 @@ from nbgui.core.bayes.trainer import train
 from nbgui.core.formatting import number, percent
 from nbgui.core.steps.learned import Discretize
 from nbgui.gui.plots.marks import Bars, Curve, Rule, Segments, Text
+from nbgui.gui.tabs.visualize.densities.view import DensitiesView
 from nbgui.gui.tabs.visualize.tab import VisualizeTab
 from tests.driving import settle
 from tests.tables import table
@@ -17,7 +18,7 @@ from tests.tables import table
 
 @pytest.fixture
 def show(show_view):
-    return lambda data: show_view(VisualizeTab, data).pages.page("Densities")
+    return lambda data: show_view(VisualizeTab, data).pages.page(DensitiesView)
 
 
 @pytest.fixture

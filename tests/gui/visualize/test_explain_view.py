@@ -12,13 +12,13 @@ from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.bayes.trainer import train
 from nbgui.core.bundled import sample_path
 from nbgui.core.data.dataset import Attribute
+from nbgui.core.insight import case_form
 from nbgui.core.insight.case import case_of_row, slider_range
 from nbgui.core.insight.explain import chance_between, explain
 from nbgui.core.io.read import read_file
 from nbgui.core.steps.learned import Discretize
-from nbgui.gui.focus import RowToExplain
-from nbgui.gui.tabs.visualize.explain import basis
-from nbgui.gui.tabs.visualize.explain.view import ExplainView, Presented
+from nbgui.gui.explain.view import AudienceModel, ExplainView
+from nbgui.gui.state.focus import RowToExplain
 from tests.driving import open_dataset, open_sample, settle
 from tests.tables import sample, table, training_of
 
@@ -159,7 +159,7 @@ def test_a_made_up_case_outlives_a_step_and_a_change_of_class(qtbot, show, works
 def test_rows_go_by_their_numbers_in_the_file(qtbot, show):
     view = show(sample("iris").take(np.array([120, 3, 60, 4])))
     enter(qtbot, view, view.case_panel.picker, "61")
-    assert view.scene.subject.row == 2
+    assert view.explained.chosen.row == 2
     enter(qtbot, view, view.case_panel.picker, "2")
     assert view.case_panel.title.text() == "Row 61"
 
@@ -186,9 +186,9 @@ def test_with_many_attributes_the_rest_are_found_by_name_or_from_the_waterfall(q
 
 
 def test_very_wide_data_is_explained_first_and_ranked_afterwards(show, monkeypatch):
-    monkeypatch.setattr(basis, "RANKED_AT_ONCE", 2)
+    monkeypatch.setattr(case_form, "RANKED_AT_ONCE", 2)
     view = show("iris")
-    assert view.scene.basis.order is None
+    assert view.explained.form.order is None
     assert control(view, "petallength") is view.case_panel.rows[0]
 
 
@@ -208,7 +208,7 @@ def test_presenting_keeps_the_controls_and_no_settings(show):
     ranges = {
         index: slider_range(model.training.table.attributes[index]) for index in model.training.predictors
     }
-    view = show("credit-g", presented=Presented(model, ranges, {0: 1.0}))
+    view = show("credit-g", presented=AudienceModel(model, ranges, {0: 1.0}))
     assert any(line.isVisible() for line in view.case_panel.rows)
     assert not any(part.isVisible() for part in (view.answer.toggle, view.case_panel.picker))
     assert "checking_status" in view.answer.waterfall.svg()
@@ -299,6 +299,6 @@ def test_a_row_of_a_test_file_is_explained_with_that_files_values(qtbot, show, w
     assert "had not seen the test file" in view.source_bar.text
     assert probabilities(view) == pytest.approx(run.outcome.predictions.probabilities[:, 133])
     case = case_of_row(sample("iris"), 133, range(4))
-    assert view.scene.explanation.case == case
+    assert view.explained.explanation.case == case
     press(qtbot, view, "Use the current model")
-    assert (view.case_panel.title.text(), view.scene.explanation.case) == ("A made-up case", case)
+    assert (view.case_panel.title.text(), view.explained.explanation.case) == ("A made-up case", case)

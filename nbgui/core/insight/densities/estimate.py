@@ -16,7 +16,7 @@ from nbgui.core.bayes.scoring import decide, posterior
 from nbgui.core.bayes.tally import Tally
 from nbgui.core.formatting import quoted
 from nbgui.core.insight.densities import line
-from nbgui.core.insight.densities.layout import LARGEST, Layout, Observed, per_unit
+from nbgui.core.insight.densities.layout import LARGEST, AxisLayout, Observed, per_unit
 
 # Data that spans no more steps of the precision than this is drawn as steps.
 COARSE_STEPS = 7
@@ -89,7 +89,7 @@ class Density(Estimate):
     """A numeric attribute. The lines run on past `layout.span`, as far as there is area under them."""
 
     estimator: str  # its title
-    layout: Layout
+    layout: AxisLayout
     observed: Observed
     answers: Answers
     stepped: bool  # Whether the lines are staircases, in which x repeats.
@@ -125,7 +125,7 @@ class Density(Estimate):
         return float(1.08 * min(max(heights[-1], bars), (4.0 if ordinary == heights[-1] else 1.6) * ordinary))
 
 
-def estimate(model: Model, index: int, tally: Tally, layout: Layout | None) -> Estimate:
+def estimate(model: Model, index: int, tally: Tally, layout: AxisLayout | None) -> Estimate:
     """`tally` holds the rows that the model has learned. `layout` is None where there is no axis."""
     term, attribute = model.term(index), model.training.table.attributes[index]
     shape = term.shape()
@@ -174,7 +174,7 @@ def _shares(counts: Counts, labels: tuple[str, ...], scores: Floats, common: dic
 
 
 def _binned(
-    model: Model, index: int, counts: Counts, layout: Layout, common: dict[str, Any]
+    model: Model, index: int, counts: Counts, layout: AxisLayout, common: dict[str, Any]
 ) -> dict[str, Any]:
     cuts = counts.cuts
     assert cuts is not None
@@ -202,7 +202,7 @@ def _binned(
     }
 
 
-def _continuous(model: Model, index: int, shape: Curves, layout: Layout) -> dict[str, Any]:
+def _continuous(model: Model, index: int, shape: Curves, layout: AxisLayout) -> dict[str, Any]:
     term, lattice, rounded = model.term(index), shape.lattice, shape.rounded
 
     def values(steps: Floats) -> Floats:
@@ -252,7 +252,7 @@ def _crossings(steps: Floats, scores: Floats, leading: Ints, rounded: bool) -> F
     return np.minimum(np.floor(found), steps[1:] - 1) + 0.5 if rounded else found
 
 
-def _changes(bounds: Floats, leading: Ints, layout: Layout) -> tuple[Floats, Ints]:
+def _changes(bounds: Floats, leading: Ints, layout: AxisLayout) -> tuple[Floats, Ints]:
     first, last = np.searchsorted(bounds, layout.span)
     turns = first + np.flatnonzero(np.diff(leading[first : last + 1]))
     return bounds[turns], leading[np.append(first, turns + 1)]

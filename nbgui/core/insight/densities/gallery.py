@@ -10,7 +10,7 @@ from nbgui.core.caches import Recent
 from nbgui.core.errors import UserError
 from nbgui.core.insight.densities.estimate import Estimate, estimate
 from nbgui.core.insight.densities.fit_check import Misfit, check_fit
-from nbgui.core.insight.densities.layout import Layout
+from nbgui.core.insight.densities.layout import AxisLayout
 from nbgui.core.work import Progress, silent, stage
 
 # A picture takes about 50 kB for each class.
@@ -31,7 +31,7 @@ class Gallery:
     def __init__(self, trainer: Trainer) -> None:
         self.trainer, self.training = trainer, trainer.training
         room = max(8, KEPT_CURVES // max(1, len(self.training.class_labels)))
-        self._layouts: Recent[tuple[int, bool], Layout | None] = Recent(room)
+        self._layouts: Recent[tuple[int, bool], AxisLayout | None] = Recent(room)
         self._pictures: Recent[tuple[int, ModelOptions, bool], AttributePicture] = Recent(room)
 
     def picture(
@@ -45,7 +45,9 @@ class Gallery:
                 self.trainer.tally(index, options),
             )
             progress(0.6)
-            layout = self._layouts.make((index, whole), lambda: Layout.of(self.training, index, tally, whole))
+            layout = self._layouts.make(
+                (index, whole), lambda: AxisLayout.of(self.training, index, tally, whole)
+            )
             progress(0.7)
             return AttributePicture(
                 index, estimate(model, index, tally, layout), check_fit(model, index, tally)

@@ -24,7 +24,7 @@ MOST_BARS = 48
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class AxisLayout:
     ends: Span  # of the values, with half of the gap to the next one
     span: Span  # of the axis
     edges: Floats  # of the histogram
@@ -66,7 +66,7 @@ class Observed:
     rugs: tuple[Floats, ...] | None  # each class's distinct values, when the rows are too few for bars
 
     @classmethod
-    def of(cls, tally: Tally, layout: Layout) -> Self:
+    def of(cls, tally: Tally, layout: AxisLayout) -> Self:
         cuts = layout.edges.copy()
         cuts[0] = math.nextafter(cuts[0], -math.inf)
         counts = tally.bin_counts(cuts[None])[0]

@@ -11,7 +11,7 @@ Tone = Literal["good", "warning", "problem"]
 
 
 @dataclass(frozen=True)
-class Text:
+class Paragraph:
     text: str
     role: Role = "body"
 
@@ -30,7 +30,7 @@ class Cautions:
 
 
 @dataclass(frozen=True)
-class Picture:
+class Svg:
     svg: str
     width: int
     height: int
@@ -40,9 +40,9 @@ class Picture:
 class Figure:
     title: str
     caption: str
-    picture: Picture
+    picture: Svg
     # The same chart laid out for a phone, where `picture` is wide.
-    narrow: Picture | None = None
+    narrow: Svg | None = None
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Figures:
 
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     title: str
     columns: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
@@ -68,13 +68,13 @@ class Facts:
 
 
 @dataclass(frozen=True)
-class Trial:
+class TrialTables:
     """The tables that the page's script adds up."""
 
     tables: dict[str, Any]
 
 
-Block = Text | Callout | Cautions | Figures | Table | Facts | Trial
+Block = Paragraph | Callout | Cautions | Figures | TextTable | Facts | TrialTables
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ class Section:
 
     @property
     def printable(self) -> bool:
-        return not any(isinstance(block, Trial) for block in self.blocks)
+        return not any(isinstance(block, TrialTables) for block in self.blocks)
 
 
 @dataclass(frozen=True)

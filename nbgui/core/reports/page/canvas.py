@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from nbgui.core.reports.page.blocks import Picture, short
+from nbgui.core.reports.page.blocks import Svg, short
 from nbgui.core.reports.page.templates import template
 
 INK, MUTED, FAINT, RULE, TRACK = "#1c1f27", "#616877", "#9ba1ae", "#e2e4ea", "#f0f1f5"
@@ -82,9 +82,9 @@ class Canvas:
             x += mark + 6 + text_width(name) + 12
         return y + LINE / 2
 
-    def picture(self, height: float) -> Picture:
+    def picture(self, height: float) -> Svg:
         size = {"width": self.width, "height": round(height)}
-        return Picture(template("picture.svg").render(shapes=self._shapes, **size), **size)
+        return Svg(template("picture.svg").render(shapes=self._shapes, **size), **size)
 
     def _add(self, tag: str, words: str = "", /, **style: object) -> None:
         attributes = {

@@ -8,7 +8,7 @@ from nbgui.core.insight.densities.fit_check import Misfit
 from nbgui.core.insight.dependence import Dependence
 from nbgui.core.notice import Notice
 from nbgui.core.reports.explanation import dependence_sentence
-from nbgui.core.reports.page.blocks import Block, Cautions, Text, short
+from nbgui.core.reports.page.blocks import Block, Cautions, Paragraph, short
 from nbgui.core.reports.privacy import Privacy
 from nbgui.core.reports.verdict import Verdict
 from nbgui.core.steps.checks import Finding, giveaways
@@ -30,7 +30,7 @@ def about_data(run: Run, findings: tuple[Finding, ...], privacy: Privacy) -> lis
         "About the data", items, f"The automatic check found nothing {other}that looks wrong in the data."
     )
     lesser = [notice for notice in run.notices if not notice.grave]
-    return [*blocks, *(Text(notice, "note") for notice in notes(lesser, privacy))]
+    return [*blocks, *(Paragraph(notice, "note") for notice in notes(lesser, privacy))]
 
 
 def warnings(run: Run, privacy: Privacy) -> list[str]:
@@ -58,9 +58,9 @@ def about_model(said: Verdict, misfits: dict[str, Misfit], related: Dependence) 
         "The checks on the most useful attributes found no sign of a bad fit, or of evidence counted twice."
     )
     always = "The figures hold for new rows only as far as those resemble the rows that were tested."
-    return [*_listed("About the model", items, fine), Text(always, "note")]
+    return [*_listed("About the model", items, fine), Paragraph(always, "note")]
 
 
 def _listed(title: str, items: list[str], otherwise: str) -> list[Block]:
-    found = Cautions(tuple(short(item, _LONGEST) for item in items)) if items else Text(otherwise)
-    return [Text(title, "subheading"), found]
+    found = Cautions(tuple(short(item, _LONGEST) for item in items)) if items else Paragraph(otherwise)
+    return [Paragraph(title, "subheading"), found]

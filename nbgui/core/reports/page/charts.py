@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from nbgui.core.arrays import Floats
 from nbgui.core.formatting import percent
 from nbgui.core.palette import class_colour
-from nbgui.core.reports.page.blocks import NARROW, WIDE, Figure, Figures, Picture
+from nbgui.core.reports.page.blocks import NARROW, WIDE, Figure, Figures, Svg
 from nbgui.core.reports.page.canvas import (
     INK,
     LINE,
@@ -39,12 +39,12 @@ class Cell:
     strength: float
 
 
-def across(title: str, caption: str, draw: Callable[[int], Picture]) -> Figures:
+def across(title: str, caption: str, draw: Callable[[int], Svg]) -> Figures:
     """A figure as wide as the text."""
     return Figures((Figure(title, caption, draw(WIDE), draw(NARROW)),))
 
 
-def bar_chart(bars: Sequence[Bar], width: int, track: str = TRACK) -> Picture:
+def bar_chart(bars: Sequence[Bar], width: int, track: str = TRACK) -> Svg:
     canvas = Canvas(width)
     names = widest((bar.name for bar in bars), 0.42 * width)
     left = names + 10
@@ -63,7 +63,7 @@ def bar_chart(bars: Sequence[Bar], width: int, track: str = TRACK) -> Picture:
     return canvas.picture(len(bars) * _BAR_ROW)
 
 
-def grouped_bars(names: Sequence[str], classes: dict[int, str], shares: Floats) -> Picture:
+def grouped_bars(names: Sequence[str], classes: dict[int, str], shares: Floats) -> Svg:
     """For each name, a bar for each class. `shares` is [class, name]."""
     canvas = Canvas(NARROW)
     y = canvas.legend(0, [(label, class_colour(index), None) for index, label in classes.items()]) + 8
@@ -81,7 +81,7 @@ def grouped_bars(names: Sequence[str], classes: dict[int, str], shares: Floats) 
 
 def grid(
     rows: Sequence[str], columns: Sequence[str], cells: Sequence[Sequence[Cell]], above: str, width: int
-) -> Picture:
+) -> Svg:
     """Shaded cells, with their text if all of it fits. `above` may say what the columns are."""
     canvas = Canvas(width)
     names = widest(rows, max(0.3 * width, min(0.42 * width, width - 60 * len(columns))))

@@ -8,9 +8,9 @@ from nbgui.core.arrays import Floats, run_starts
 from nbgui.core.formatting import number
 from nbgui.core.insight.densities.estimate import Density
 from nbgui.core.palette import class_colour
-from nbgui.core.reports.page.blocks import NARROW, Picture
+from nbgui.core.reports.page.blocks import NARROW, Svg
 from nbgui.core.reports.page.canvas import FAINT, LINE, MUTED, RULE, Canvas, text_width
-from nbgui.core.reports.round_numbers import round_values
+from nbgui.core.round_numbers import round_values
 
 # Colour is not the only cue.
 DASHES = ("none", "7 3", "2 2", "9 3 2 3", "12 4", "4 4", "6 2 2 2 2 2")
@@ -19,7 +19,7 @@ _LENGTH = NARROW - _LEFT - 1
 _MOST_WITH_BARS = 3
 
 
-def density_chart(density: Density, classes: dict[int, str]) -> Picture:
+def density_chart(density: Density, classes: dict[int, str]) -> Svg:
     canvas, shown = Canvas(NARROW), list(classes)
     styles = [(classes[index], class_colour(index), DASHES[at]) for at, index in enumerate(shown)]
     floor = canvas.legend(0, styles) + 6 + _HEIGHT

@@ -11,13 +11,13 @@ from nbgui.core.formatting import counted, fixed, listed, percent, quoted
 from nbgui.core.insight.densities.estimate import Density, Estimate, Shares
 from nbgui.core.insight.densities.words import most_telling
 from nbgui.core.reports.explanation import chance
-from nbgui.core.reports.page.blocks import NARROW, Block, Figure, Figures, Section, Text, short
+from nbgui.core.reports.page.blocks import NARROW, Block, Figure, Figures, Paragraph, Section, short
 from nbgui.core.reports.page.canvas import ACCENT
 from nbgui.core.reports.page.charts import Bar, Cell, across, bar_chart, grid, grouped_bars
 from nbgui.core.reports.page.curves import DASHES, density_chart, distinct_texts
 from nbgui.core.reports.page.outcome import largest
 from nbgui.core.reports.privacy import Privacy
-from nbgui.core.reports.round_numbers import round_down, round_step
+from nbgui.core.round_numbers import round_down, round_step
 
 MOST_RANKED = 10
 MOST_DRAWN = 6
@@ -38,7 +38,7 @@ def matters(
 ) -> Section:
     """`sparse` are the attributes whose figure or slider would rest on a row or two."""
     if not ordered:
-        return Section("matters", _TITLE, (Text("There is no attribute to learn from."),))
+        return Section("matters", _TITLE, (Paragraph("There is no attribute to learn from."),))
     attributes = training.table.attributes
     blocks = _ranking(training, gains, ordered)
     hidden = [quoted(attributes[i].name) for i in ordered[:MOST_RANKED] if privacy.hides(attributes[i])]
@@ -46,16 +46,18 @@ def matters(
     if figures := tuple(figure for _, figure in drawn if figure):
         kinds = {type(shown) for shown, figure in drawn if figure}
         blocks += [
-            Text("What the model learned", "subheading"),
-            Text(_reading_guide(kinds)),
+            Paragraph("What the model learned", "subheading"),
+            Paragraph(_reading_guide(kinds)),
             Figures(figures),
         ]
     if hidden:
         blocks.append(
-            Text(f"The values of {listed(hidden)} are not shown, as they could identify someone.", "note")
+            Paragraph(
+                f"The values of {listed(hidden)} are not shown, as they could identify someone.", "note"
+            )
         )
     if thin := [quoted(attributes[index].name) for index in sparse]:
-        blocks.append(Text(f"What would rest on a row or two is left out for {listed(thin)}.", "note"))
+        blocks.append(Paragraph(f"What would rest on a row or two is left out for {listed(thin)}.", "note"))
     return Section("matters", _TITLE, tuple(blocks))
 
 
@@ -63,7 +65,7 @@ def _ranking(training: TrainingData, gains: Floats, ordered: list[int]) -> list[
     best, doubt = ordered[:MOST_RANKED], entropy(training.class_weights)
     names = [training.table.attributes[index].name for index in best]
     if gains[best[0]] <= 0:
-        return [Text("No attribute, taken alone, clearly says anything about the class.")]
+        return [Paragraph("No attribute, taken alone, clearly says anything about the class.")]
     next_best = [quoted(name) for name, index in zip(names[1:3], best[1:3], strict=True) if gains[index] > 0]
     sentence = f"Taken alone, {quoted(names[0])} says the most about the class"
     sentence += f", followed by {listed(next_best)}." if next_best else "."
@@ -77,7 +79,7 @@ def _ranking(training: TrainingData, gains: Floats, ordered: list[int]) -> list[
     title = "How much each attribute tells"
     if len(best) < len(ordered):
         title = f"The {len(best)} most telling of {len(ordered):,} attributes"
-    return [Text(sentence), across(title, caption, partial(bar_chart, bars, track="none"))]
+    return [Paragraph(sentence), across(title, caption, partial(bar_chart, bars, track="none"))]
 
 
 def gain_in_bits(training: TrainingData, gains: Floats, ordered: list[int]) -> list[str]:

@@ -5,12 +5,12 @@ from itertools import groupby
 from nbgui import __version__
 from nbgui.core.bayes.registry import chosen_settings, family_named
 from nbgui.core.evaluation.evaluate import Result
-from nbgui.core.evaluation.naming import plan_in_full
 from nbgui.core.evaluation.plan import Method
 from nbgui.core.evaluation.runs import Setup
 from nbgui.core.formatting import counted, fixed, listed, number, percent, quoted
 from nbgui.core.io.source import Source
-from nbgui.core.reports.page.blocks import Block, Facts, Section, Text, short
+from nbgui.core.reports.naming import plan_in_full
+from nbgui.core.reports.page.blocks import Block, Facts, Paragraph, Section, short
 from nbgui.core.reports.page.cautions import notes
 from nbgui.core.reports.page.command import command, has_command
 from nbgui.core.reports.privacy import Privacy
@@ -56,7 +56,9 @@ def method(
         "Program": [f"nbgui {__version__}"],
     }
     facts = Facts(tuple((name, tuple(lines)) for name, lines in entries.items() if lines))
-    return Section("method", "The method", (facts, Text("To repeat the run", "subheading"), *_repeat(setup)))
+    return Section(
+        "method", "The method", (facts, Paragraph("To repeat the run", "subheading"), *_repeat(setup))
+    )
 
 
 def _sentence(words: str) -> str:
@@ -99,8 +101,8 @@ def _options(result: Result) -> list[str]:
 
 def _repeat(setup: Setup) -> list[Block]:
     if not has_command(setup):
-        return [Text("Open the same data in nbgui, and run the test with the steps and settings above.")]
+        return [Paragraph("Open the same data in nbgui, and run the test with the steps and settings above.")]
     return [
-        Text("In the folder that holds the data, this prints the same figures:"),
-        Text(command(setup), "code"),
+        Paragraph("In the folder that holds the data, this prints the same figures:"),
+        Paragraph(command(setup), "code"),
     ]

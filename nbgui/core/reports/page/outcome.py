@@ -10,6 +10,7 @@ from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.listing import listing
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.runs import Setup
+from nbgui.core.evaluation.score import Standing
 from nbgui.core.formatting import amount, counted, listed, percent, quoted
 from nbgui.core.palette import class_colour
 from nbgui.core.reports.explanation import chance
@@ -19,15 +20,15 @@ from nbgui.core.reports.page.blocks import (
     Callout,
     Figure,
     Figures,
+    Paragraph,
     Section,
-    Table,
-    Text,
+    TextTable,
     Tone,
     short,
 )
 from nbgui.core.reports.page.canvas import ACCENT, FAINT, PROBLEM
 from nbgui.core.reports.page.charts import Bar, Cell, across, bar_chart, grid
-from nbgui.core.reports.verdict import Standing, Verdict
+from nbgui.core.reports.verdict import Verdict
 
 MOST_SIZES = 8
 MOST_IN_MATRIX = 26
@@ -74,7 +75,7 @@ def question(training: TrainingData) -> Section:
     title = "Rows in each class" if count == len(shown) else f"Rows in the {len(shown)} largest classes"
     weighed = "" if training.table.weights is None else "Rows count by their weights."
     return Section(
-        "question", "The question", (Text(asked), across(title, weighed, partial(bar_chart, bars)))
+        "question", "The question", (Paragraph(asked), across(title, weighed, partial(bar_chart, bars)))
     )
 
 
@@ -107,12 +108,12 @@ def mistakes(setup: Setup, result: Result, said: Verdict, individuals: bool) -> 
     confusion, labels = result.metrics.confusion, result.training.class_labels
     if said.score.standing is Standing.UNSCORED:
         text = f"Without the true classes, no mistakes can be counted. {said.mistake}"
-        return Section("mistakes", "The mistakes", (Text(text),))
+        return Section("mistakes", "The mistakes", (Paragraph(text),))
     wrong = confusion - np.diag(confusion.diagonal())
     tally = (
         f"It is wrong on {amount(wrong.sum())} of {counted(confusion.sum(), 'row')}. " if wrong.any() else ""
     )
-    blocks: list[Block] = [Text(tally + said.mistake), *_pictures(result)]
+    blocks: list[Block] = [Paragraph(tally + said.mistake), *_pictures(result)]
     if len(labels) > 2 and np.count_nonzero(wrong) > 1:
         blocks.append(_confusions(wrong, confusion.sum(axis=1), labels))
     if individuals and wrong.any():
@@ -191,17 +192,19 @@ def _pictures(result: Result) -> list[Block]:
     return [Figures((Figure(title, caption, matrix(NARROW)), Figure(found, rest, bar_chart(bars, NARROW))))]
 
 
-def _confusions(wrong: Floats, sizes: Floats, labels: tuple[str, ...]) -> Table:
+def _confusions(wrong: Floats, sizes: Floats, labels: tuple[str, ...]) -> TextTable:
     places = np.flatnonzero(wrong)
     places = places[np.argsort(-wrong.ravel()[places], kind="stable")[:MOST_CONFUSIONS]]
     rows = tuple(
         (short(labels[a]), short(labels[b]), amount(wrong[a, b]), percent(wrong[a, b] / sizes[a], 0))
         for a, b in (divmod(place, len(labels)) for place in places.tolist())
     )
-    return Table("The commonest mistakes", ("True class", "Taken for", "Rows", "Of that class"), rows, (2, 3))
+    return TextTable(
+        "The commonest mistakes", ("True class", "Taken for", "Rows", "Of that class"), rows, (2, 3)
+    )
 
 
-def _confident_mistakes(setup: Setup, result: Result) -> Table:
+def _confident_mistakes(setup: Setup, result: Result) -> TextTable:
     rows = listing(setup, result)
     entries = rows.mistakes()[: MOST_ROWS * result.plan.rounds]
     # Repeats test a row several times. It is listed once.
@@ -216,4 +219,4 @@ def _confident_mistakes(setup: Setup, result: Result) -> Table:
         for entry in entries.tolist()
     )
     heads = ("Row", *(short(column.name) for column in columns[:-2]), "True class", "Taken for", "How sure")
-    return Table("The most confident mistakes", heads, lines, (0, len(heads) - 1))
+    return TextTable("The most confident mistakes", heads, lines, (0, len(heads) - 1))

@@ -12,7 +12,7 @@ from nbgui.core.formatting import quoted
 from nbgui.core.insight.densities.estimate import Estimate
 from nbgui.core.insight.densities.fit_check import Misfit, check_fit
 from nbgui.core.insight.dependence import dependence
-from nbgui.core.reports.crowds import Extent
+from nbgui.core.reports.crowds import SafeExtent
 from nbgui.core.reports.page.blocks import Report, Section, short
 from nbgui.core.reports.page.cautions import about_data, about_model, warnings
 from nbgui.core.reports.page.matters import MOST_DRAWN, MOST_RANKED, gain_in_bits, matters
@@ -72,7 +72,7 @@ def make_report(run: Run, *, fresh: bool, individuals: bool = False, progress: P
 
 def _look_at(
     model: Model, trainer: Trainer, indices: list[int], privacy: Privacy, progress: Progress
-) -> tuple[dict[int, Extent], dict[int, Estimate], dict[str, Misfit]]:
+) -> tuple[dict[int, SafeExtent], dict[int, Estimate], dict[str, Misfit]]:
     training, extents, misfits = model.training, {}, {}
     estimates: dict[int, Estimate] = {}
     for done, index in enumerate(indices):

@@ -15,8 +15,8 @@ from nbgui.core.formatting import counted
 from nbgui.core.insight.case import typical_value
 from nbgui.core.insight.explain import explain
 from nbgui.core.palette import class_colour
-from nbgui.core.reports.crowds import Extent, slider
-from nbgui.core.reports.page.blocks import Section, Text, Trial, short
+from nbgui.core.reports.crowds import SafeExtent, slider
+from nbgui.core.reports.page.blocks import Paragraph, Section, TrialTables, short
 from nbgui.core.reports.page.curves import distinct_texts
 from nbgui.core.reports.page.outcome import largest
 from nbgui.core.reports.privacy import Privacy
@@ -34,7 +34,7 @@ _DECIMALS = 8
 
 
 def trial(
-    model: Model, prepared: Prepared, extents: dict[int, Extent], privacy: Privacy, progress: Progress
+    model: Model, prepared: Prepared, extents: dict[int, SafeExtent], privacy: Privacy, progress: Progress
 ) -> Section | None:
     """`extents` are of the attributes on offer, best first."""
     training, class_count = model.training, len(model.class_weights)
@@ -66,7 +66,9 @@ def trial(
         "The case is made up: it starts from typical values."
     )
     note = _note(len(training.predictors) - len(controls), len(classes), class_count - len(classes))
-    return Section("trial", "Try a case", (Text(invitation), Trial(tables), Text(note, "note")))
+    return Section(
+        "trial", "Try a case", (Paragraph(invitation), TrialTables(tables), Paragraph(note, "note"))
+    )
 
 
 def _note(unshown: int, classes: int, tiny_classes: int) -> str:
@@ -100,7 +102,9 @@ def _control(
     }
 
 
-def _stops(training: TrainingData, index: int, extent: Extent, most: int, privacy: Privacy) -> list[float]:
+def _stops(
+    training: TrainingData, index: int, extent: SafeExtent, most: int, privacy: Privacy
+) -> list[float]:
     attribute = training.table.attributes[index]
     if attribute.kind.has_labels and not attribute.missing.all():
         return list(

@@ -1,10 +1,10 @@
 """The data check: what looks wrong in a table, and the step that would mend it. It changes nothing."""
 
 from nbgui.core.data.dataset import Kind
-from nbgui.core.data.summary import Census
+from nbgui.core.data.summary import ValueCounts
 from nbgui.core.io.source import Source
 from nbgui.core.steps.checks.attributes import attribute_findings
-from nbgui.core.steps.checks.finding import Column, Finding, joint_fix
+from nbgui.core.steps.checks.finding import ColumnFigures, Finding, joint_fix
 from nbgui.core.steps.checks.rows import row_findings
 from nbgui.core.steps.checks.spellings import spelling_findings
 from nbgui.core.steps.checks.values import value_findings
@@ -22,12 +22,12 @@ def check_data(
     if table.row_count == 0:
         return ()
 
-    def look_at(index: int) -> tuple[Column, list[tuple[int, Finding]]]:
+    def look_at(index: int) -> tuple[ColumnFigures, list[tuple[int, Finding]]]:
         attribute = table.attributes[index]
-        census = Census.of(attribute)
+        value_counts = ValueCounts.of(attribute)
         rounded = index != training.target and prepared.shown.attributes[index].kind is Kind.NUMERIC
-        return Column.of(index, attribute, census), value_findings(
-            training, index, attribute, census, rounded
+        return ColumnFigures.of(index, attribute, value_counts), value_findings(
+            training, index, attribute, value_counts, rounded
         )
 
     indices = [i for i, a in enumerate(table.attributes) if not a.left_out or i == training.target]

@@ -6,7 +6,7 @@ from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Kind
 from nbgui.core.formatting import listed, percent
 from nbgui.core.steps.checks import giveaways
-from nbgui.core.steps.checks.finding import Column, Finding, shortened
+from nbgui.core.steps.checks.finding import ColumnFigures, Finding, shortened
 from nbgui.core.steps.columns import LeaveOut
 from nbgui.core.work import Progress
 
@@ -16,13 +16,13 @@ _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|key|index|row|no|nr)[\W_]*$)|[a-z](Id|I
 
 
 def attribute_findings(
-    training: TrainingData, columns: list[Column], progress: Progress
+    training: TrainingData, columns: list[ColumnFigures], progress: Progress
 ) -> tuple[list[Finding], list[Finding]]:
     """Those that mislead a model, and those that merely give it nothing."""
     rows = training.table.row_count
     rest = [column for column in columns if column.index != training.target and column.attribute.usable]
 
-    def take_out(chosen: list[Column]) -> list[Column]:
+    def take_out(chosen: list[ColumnFigures]) -> list[ColumnFigures]:
         taken = {column.index for column in chosen}
         rest[:] = [column for column in rest if column.index not in taken]
         return chosen
@@ -50,7 +50,7 @@ def attribute_findings(
     ]
 
 
-def _finding(columns: list[Column], of_one: str, of_several: str) -> list[Finding]:
+def _finding(columns: list[ColumnFigures], of_one: str, of_several: str) -> list[Finding]:
     if not columns:
         return []
     indices = tuple(column.index for column in columns)
@@ -59,7 +59,7 @@ def _finding(columns: list[Column], of_one: str, of_several: str) -> list[Findin
     return [Finding((of_several, indices), sentence, "Leave out", LeaveOut(indices), indices[0])]
 
 
-def _is_identifier(column: Column) -> bool:
+def _is_identifier(column: ColumnFigures) -> bool:
     attribute = column.attribute
     if column.present < _ENOUGH_ROWS or column.distinct < 0.9 * column.present:
         return False

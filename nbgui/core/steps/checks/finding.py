@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from nbgui.core.data.dataset import Attribute
-from nbgui.core.data.summary import Census
+from nbgui.core.data.summary import ValueCounts
 from nbgui.core.steps.base import Step
 from nbgui.core.steps.columns import TreatAsMissing
 
@@ -31,8 +31,8 @@ def joint_fix(findings: Sequence[Finding]) -> list[TreatAsMissing]:
 
 
 @dataclass(frozen=True)
-class Column:
-    """The few figures that are kept of an attribute's census."""
+class ColumnFigures:
+    """The few figures that are kept of an attribute's value counts."""
 
     index: int
     attribute: Attribute
@@ -43,11 +43,17 @@ class Column:
     agreement: float
 
     @classmethod
-    def of(cls, index: int, attribute: Attribute, census: Census) -> Self:
-        span = float(census.values[-1]) - float(census.values[0]) if len(census.values) else 0.0
+    def of(cls, index: int, attribute: Attribute, value_counts: ValueCounts) -> Self:
+        span = (
+            float(value_counts.values[-1]) - float(value_counts.values[0])
+            if len(value_counts.values)
+            else 0.0
+        )
         rows = len(attribute.values)
-        agreement = (int(census.rows @ census.rows) + census.missing**2 - rows) / max(1, rows * (rows - 1))
-        return cls(index, attribute, census.present, len(census.values), span, agreement)
+        agreement = (int(value_counts.rows @ value_counts.rows) + value_counts.missing**2 - rows) / max(
+            1, rows * (rows - 1)
+        )
+        return cls(index, attribute, value_counts.present, len(value_counts.values), span, agreement)
 
 
 def shortened(name: str) -> str:

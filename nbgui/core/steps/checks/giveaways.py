@@ -9,7 +9,7 @@ from nbgui.core.arrays import Bools, Ints, ratio
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.bayes.usefulness import entropy, usefulness
 from nbgui.core.data.dataset import Attribute, Kind
-from nbgui.core.data.summary import Census, tells_classes
+from nbgui.core.data.summary import ValueCounts, tells_classes
 from nbgui.core.work import Progress, silent
 
 OF_ONE = "gives the class away almost by itself. Is it really known before the class is?"
@@ -74,6 +74,8 @@ def _sorts_classes(attributes: list[Attribute], rows: Ints, classes: Ints) -> Bo
 
 
 def _has_enough_rows(attribute: Attribute) -> bool:
-    census = Census.of(attribute)
+    value_counts = ValueCounts.of(attribute)
     # Labels with a row or two each match any class.
-    return census.present >= max(_ENOUGH_ROWS, 4 * len(census.values) * (attribute.kind is Kind.NOMINAL))
+    return value_counts.present >= max(
+        _ENOUGH_ROWS, 4 * len(value_counts.values) * (attribute.kind is Kind.NOMINAL)
+    )

@@ -8,7 +8,7 @@ from nbgui.core.data.dataset import Dataset, Kind
 from nbgui.core.data.duplicates import repeated_rows, repeats_by_chance
 from nbgui.core.formatting import counted
 from nbgui.core.limits import MAX_CLASSES
-from nbgui.core.steps.checks.finding import Column, Finding, shortened
+from nbgui.core.steps.checks.finding import ColumnFigures, Finding, shortened
 from nbgui.core.steps.prepare import Prepared
 from nbgui.core.steps.rows import DropDuplicates, FilterRows, Relation
 from nbgui.core.steps.values import spelled_out
@@ -16,7 +16,7 @@ from nbgui.core.steps.values import spelled_out
 _RARE_ROWS = 10
 
 
-def row_findings(prepared: Prepared, columns: list[Column]) -> list[Finding]:
+def row_findings(prepared: Prepared, columns: list[ColumnFigures]) -> list[Finding]:
     table, target = prepared.table, prepared.training.target
     found = _classless(table, target), _rare_classes(table, target), _duplicates(table, columns)
     return [finding for finding in found if finding]
@@ -51,7 +51,7 @@ def _rare_classes(table: Dataset, target: int) -> Finding | None:
     return Finding(("rare", target, labels), f"The {said}, too few to learn from.", _drop(count), fix, target)
 
 
-def _duplicates(table: Dataset, columns: list[Column]) -> Finding | None:
+def _duplicates(table: Dataset, columns: list[ColumnFigures]) -> Finding | None:
     """Repeats matter when they are a real share of the rows, beyond those that chance gives."""
     rows, count = table.row_count, len(repeated_rows(table))
     pairs_by_chance = rows * (rows - 1) / 2 * math.prod(column.agreement for column in columns)

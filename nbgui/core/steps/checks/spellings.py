@@ -2,12 +2,12 @@
 
 from nbgui.core.data.dataset import Dataset, Kind
 from nbgui.core.data.labels import label_rows
-from nbgui.core.steps.checks.finding import Column, Finding, shortened
+from nbgui.core.steps.checks.finding import ColumnFigures, Finding, shortened
 from nbgui.core.steps.columns import MergeSpellings, plain_spelling
 from nbgui.core.steps.values import spelled_out
 
 
-def spelling_findings(columns: list[Column], declaring: Dataset | None) -> list[Finding]:
+def spelling_findings(columns: list[ColumnFigures], declaring: Dataset | None) -> list[Finding]:
     """`declaring` is the table as it was read, if its file lists the labels. Those are meant to differ."""
 
     def declared(index: int) -> set[str]:
@@ -19,7 +19,7 @@ def spelling_findings(columns: list[Column], declaring: Dataset | None) -> list[
     return [finding for column in nominal if (finding := _finding(column, declared(column.index)))]
 
 
-def _finding(column: Column, declared: set[str]) -> Finding | None:
+def _finding(column: ColumnFigures, declared: set[str]) -> Finding | None:
     attribute, groups = column.attribute, dict[str, list[str]]()
     rows = label_rows(attribute)
     for code in (-rows).argsort(kind="stable")[: column.distinct].tolist():

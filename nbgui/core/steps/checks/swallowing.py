@@ -7,7 +7,7 @@ import numpy as np
 from nbgui.core.arrays import Bools, Ints, run_starts
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Attribute
-from nbgui.core.data.summary import Census
+from nbgui.core.data.summary import ValueCounts
 from nbgui.core.work import Progress, silent
 
 OF_ONE = "has outliers or a long tail, so rounding to its precision turns most of it into one or two numbers."
@@ -18,13 +18,13 @@ _SAMPLED_ROWS = 192
 _AT_ONCE = 500
 
 
-def swallowed_span(census: Census) -> tuple[float, float] | None:
+def swallowed_span(value_counts: ValueCounts) -> tuple[float, float] | None:
     """The lowest and highest of the values that rounding makes one or two, if that is the fate of most rows.
 
     Only rows that rounding takes for another value count, and the commonest value is none of "most rows":
     a column that is mostly zeros loses nothing by that.
     """
-    halves, rows = census.values / 2, census.rows  # Halves cannot overflow.
+    halves, rows = value_counts.values / 2, value_counts.rows  # Halves cannot overflow.
     if len(halves) < 3 or halves[0] == halves[-1]:
         return None
     points = np.rint((halves - halves[0]) / (halves[-1] - halves[0]) * (len(halves) - 1))
@@ -33,12 +33,12 @@ def swallowed_span(census: Census) -> tuple[float, float] | None:
         return None
     lost = np.add.reduceat(rows, starts) - np.maximum.reduceat(rows, starts)
     worst = np.argpartition(lost, -2)[-2:]
-    count, at_stake = lost[worst].sum(), census.present - rows.max()
+    count, at_stake = lost[worst].sum(), value_counts.present - rows.max()
     # More than half by two standard errors, so that a handful of rows raises no alarm.
     if count <= at_stake / 2 + at_stake**0.5:
         return None
     # A point that loses next to nothing may be the outliers' own.
-    crowd = census.values[np.isin(points, points[starts[worst[4 * lost[worst] >= count]]])]
+    crowd = value_counts.values[np.isin(points, points[starts[worst[4 * lost[worst] >= count]]])]
     return float(crowd[0]), float(crowd[-1])
 
 
@@ -55,7 +55,7 @@ def swallowed(training: TrainingData, indices: Sequence[int], progress: Progress
         some = indices[start : start + _AT_ONCE]
         for at in np.flatnonzero(_crowded([attributes[index] for index in some], sample, idle)).tolist():
             progress((start + at) / len(indices))
-            if swallowed_span(Census.of(attributes[some[at]], rows if idle else None)):
+            if swallowed_span(ValueCounts.of(attributes[some[at]], rows if idle else None)):
                 found.append(some[at])
     return found
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Attribute, Kind
-from nbgui.core.data.summary import Census, tells_classes
+from nbgui.core.data.summary import ValueCounts, tells_classes
 from nbgui.core.formatting import counted, listed, number
 from nbgui.core.steps.checks import swallowing
 from nbgui.core.steps.checks.finding import Finding, shortened
@@ -24,35 +24,35 @@ _MOST_OUTLIERS = 20
 
 
 def value_findings(
-    training: TrainingData, index: int, attribute: Attribute, census: Census, rounded: bool
+    training: TrainingData, index: int, attribute: Attribute, value_counts: ValueCounts, rounded: bool
 ) -> list[tuple[int, Finding]]:
     """Each with the number of rows concerned. `rounded` says whether the precision rule applies."""
 
     def finding(places: list[int], sentence: str) -> tuple[int, Finding]:
-        texts = tuple(attribute.value_text(value) or "" for value in census.values[places])
-        rows = int(census.rows[places].sum())
+        texts = tuple(attribute.value_text(value) or "" for value in value_counts.values[places])
+        rows = int(value_counts.rows[places].sum())
         values = spelled_out(attribute, texts)
         if not attribute.kind.has_labels:
-            values = listed([number(value, 7) for value in census.values[places]])
+            values = listed([number(value, 7) for value in value_counts.values[places]])
         said = f"{shortened(attribute.name)} is {values} in {counted(rows, 'row')}, {sentence}"
         fix = TreatAsMissing((index,), texts)
         return rows, Finding((index, texts), said, "Treat as missing", fix, index, kind=sentence)
 
     if attribute.kind is Kind.NOMINAL:
-        places = _stand_in_labels(attribute, census)
+        places = _stand_in_labels(attribute, value_counts)
         return [finding(places, "which reads like a missing value.")] if places else []
-    if attribute.kind is not Kind.NUMERIC or len(census.values) < 3:
+    if attribute.kind is not Kind.NUMERIC or len(value_counts.values) < 3:
         return []
-    ends = [end for end in (0, -1) if _is_stand_in(census, end)]
+    ends = [end for end in (0, -1) if _is_stand_in(value_counts, end)]
     if ends := [
-        end for end in ends if census.values[end] != 0 or not _zeros_mark_a_class(attribute, training)
+        end for end in ends if value_counts.values[end] != 0 or not _zeros_mark_a_class(attribute, training)
     ]:
         return [
             finding([end], "well apart from its other values: that may mean “not known”.") for end in ends
         ]
-    if not rounded or (span := swallowing.swallowed_span(census)) is None:
+    if not rounded or (span := swallowing.swallowed_span(value_counts)) is None:
         return []
-    if places := _outliers(census, *span):
+    if places := _outliers(value_counts, *span):
         return [finding(places, "so far out that the model would round the rest to about one number.")]
     if not tells_classes(training.class_attribute):
         return []
@@ -60,8 +60,8 @@ def value_findings(
     return [(0, Finding(("swallowed", index), sentence, "Cut into bins", Discretize((index,)), index))]
 
 
-def _stand_in_labels(attribute: Attribute, census: Census) -> list[int]:
-    labels = [attribute.labels[code].strip() for code in census.values.astype(int)]
+def _stand_in_labels(attribute: Attribute, value_counts: ValueCounts) -> list[int]:
+    labels = [attribute.labels[code].strip() for code in value_counts.values.astype(int)]
     places = [place for place, label in enumerate(labels) if _WORDS.fullmatch(label)]
     others = [label for label in labels if not _WORDS.fullmatch(label)]
     # Among other codes, such as DE or EMEA, NA is a country or a continent.
@@ -69,14 +69,14 @@ def _stand_in_labels(attribute: Attribute, census: Census) -> list[int]:
     return [place for place in places if not (codes and len(labels[place]) == 2 and labels[place].isalpha())]
 
 
-def _is_stand_in(census: Census, end: int) -> bool:
+def _is_stand_in(value_counts: ValueCounts, end: int) -> bool:
     """Whether the lowest (0) or the highest (-1) value is a customary code, and stands apart."""
-    value, rows = float(census.values[end]), int(census.rows[end])
+    value, rows = float(value_counts.values[end]), int(value_counts.rows[end])
     nines = _NINES.fullmatch(repr(value).removesuffix(".0"))
     if not nines and not (end == 0 and value in (0, -1)):
         return False
     inward = slice(1, None) if end == 0 else slice(None, -1)
-    rest = Census(census.values[inward], census.rows[inward], 0)
+    rest = ValueCounts(value_counts.values[inward], value_counts.rows[inward], 0)
     gap = abs(value - float(rest.values[end]))
     apart = gap >= 6 * float(np.median(np.diff(rest.values / 2)))  # Three usual gaps. Halves cannot overflow.
     piled_up = rows >= max(5, 3 * rest.rows[end])
@@ -88,7 +88,7 @@ def _is_stand_in(census: Census, end: int) -> bool:
         return apart or bool(piled_up)
     # Honest zeros have small values next to them, or are most of the column.
     small = rest.rows[rest.values < rest.quantile(0.5) / 10].sum()
-    return apart and small <= 0.002 * rest.present and rows <= 0.6 * census.present
+    return apart and small <= 0.002 * rest.present and rows <= 0.6 * value_counts.present
 
 
 def _zeros_mark_a_class(attribute: Attribute, training: TrainingData) -> bool:
@@ -100,14 +100,14 @@ def _zeros_mark_a_class(attribute: Attribute, training: TrainingData) -> bool:
     return bool(rows.max() >= max(10, 0.75 * rows.sum()) and size < training.table.row_count / 3)
 
 
-def _outliers(census: Census, low: float, high: float) -> list[int]:
+def _outliers(value_counts: ValueCounts, low: float, high: float) -> list[int]:
     """The few values far outside the swallowed span, if all is well without them."""
     reach = 3 * (high - low)
-    far = (census.values < low - reach) | (census.values > high + reach)
-    allowed = max(1, min(0.02 * census.present, 0.1 * (census.present - census.rows.max())))
-    few = far.sum() <= _MOST_OUTLIERS and census.rows[far].sum() <= allowed
+    far = (value_counts.values < low - reach) | (value_counts.values > high + reach)
+    allowed = max(1, min(0.02 * value_counts.present, 0.1 * (value_counts.present - value_counts.rows.max())))
+    few = far.sum() <= _MOST_OUTLIERS and value_counts.rows[far].sum() <= allowed
     if not few or swallowing.swallowed_span(
-        replace(census, values=census.values[~far], rows=census.rows[~far])
+        replace(value_counts, values=value_counts.values[~far], rows=value_counts.rows[~far])
     ):
         return []
     return [int(place) for place in np.flatnonzero(far)]

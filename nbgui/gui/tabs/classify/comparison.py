@@ -10,24 +10,24 @@ from nbgui.core.evaluation.compare import Comparison
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.formatting import fixed, percent
 from nbgui.core.glossary import meaning
-from nbgui.core.reports.comparison import Entry, comparison_verdict
+from nbgui.core.reports.comparison import ComparedSetup, comparison_verdict
 from nbgui.gui.plots.axes import Axis
 from nbgui.gui.plots.keys import Key
 from nbgui.gui.plots.marks import Mark, Text
 from nbgui.gui.plots.plot import Plot
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.classify.spread import accuracy_axis, interval_marks, scattered
 from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.controls import button
 from nbgui.gui.widgets.layout import STRETCH, column, row
 from nbgui.gui.widgets.table import Table
-from nbgui.gui.workspace import Workspace
 
 
 class ComparisonView(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._entries: tuple[Entry, ...] = ()
+        self._entries: tuple[ComparedSetup, ...] = ()
         self._best = ModelOptions()
         self.plot = Plot("Comparison of the estimators", zoom="", read_out=self._read_out)
         self.table = Table(workspace.jobs, "Comparison")
@@ -87,7 +87,7 @@ class _BlankWhereMissing(Column):
         return super().text(row) or ""
 
 
-def _interval(entry: Entry) -> str:
+def _interval(entry: ComparedSetup) -> str:
     return f"{percent(entry.low)} to {percent(entry.high)}"
 
 

@@ -14,28 +14,28 @@ from nbgui.core.evaluation.sweep import Sweep
 from nbgui.core.glossary import meaning
 from nbgui.core.io.source import Source
 from nbgui.core.work import Progress
-from nbgui.gui import theme
+from nbgui.gui.look import theme
+from nbgui.gui.look.theme import GAP
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.classify.curve_plot import OTHER_COLOURS, CurveKind, CurvePlot, Series
 from nbgui.gui.tabs.classify.page import ResultPage, require_classes
 from nbgui.gui.tabs.classify.threshold import ThresholdPanel
-from nbgui.gui.theme import GAP
 from nbgui.gui.widgets.controls import Segmented, button, combo, disable_because
 from nbgui.gui.widgets.layout import STRETCH, column, holder, row, scrolling
 from nbgui.gui.widgets.text import label, literal, one_line
-from nbgui.gui.workspace import Workspace
 
 _TIPS = [meaning(key) for key in ("roc-curve", "precision-recall-curve", "calibration")]
 
 
 @dataclass(frozen=True, eq=False)
-class Traced:
+class TracedCurves:
     subject: object  # the data, the attribute that is predicted, and the class
     label: str
     sweep: Sweep  # of the current run
     series: list[Series]  # the current run's first
 
 
-class CurvesPage(ResultPage[Traced]):
+class CurvesPage(ResultPage[TracedCurves]):
     def __init__(self, workspace: Workspace) -> None:
         kind = Segmented("Curve", [kind.value for kind in CurveKind], _TIPS)
         classes = combo("Class", letters=14, tip="The class to tell from all the rest")
@@ -48,7 +48,7 @@ class CurvesPage(ResultPage[Traced]):
         self.kind, self.classes, self.overlay, self.plot, self.panel = kind, classes, overlay, plot, panel
         self.tools = holder(row(label("Class", "muted"), classes))
         self._labels: tuple[str, ...] = ()
-        self._traced: Traced | None = None
+        self._traced: TracedCurves | None = None
         # What the user ticked or unticked beside this data. Other results of the same data are drawn unasked.
         self._data: object = None
         self._ticks: WeakKeyDictionary[Result, bool] = WeakKeyDictionary()
@@ -61,7 +61,7 @@ class CurvesPage(ResultPage[Traced]):
         workspace.runs_changed.connect(self.invalidate)
         workspace.focus.class_changed.connect(self._follow_legend)
 
-    def work_for(self, run: Run, result: Result) -> Callable[[Progress], Traced]:
+    def work_for(self, run: Run, result: Result) -> Callable[[Progress], TracedCurves]:
         require_classes(result)
         if (data := (run.setup.source, run.setup.test_file, result.training.target)) != self._data:
             self._data = data
@@ -75,7 +75,7 @@ class CurvesPage(ResultPage[Traced]):
             _trace, (run.setup.source, result.training.target, name), name, [(run.name, result), *others]
         )
 
-    def draw(self, traced: Traced) -> None:
+    def draw(self, traced: TracedCurves) -> None:
         self._traced = traced
         self.panel.show_sweep(traced.sweep, traced.label, traced.subject)
 
@@ -159,7 +159,7 @@ def _data_name(source: Source) -> str:
     return source.path.name if source.path else source.dataset.name
 
 
-def _trace(subject: object, name: str, results: list[tuple[str, Result]], progress: Progress) -> Traced:
+def _trace(subject: object, name: str, results: list[tuple[str, Result]], progress: Progress) -> TracedCurves:
     series = []
     for done, (title, result) in reversed(list(enumerate(results))):  # The current run's sweep is kept.
         progress(1 - (done + 1) / len(results))
@@ -168,4 +168,4 @@ def _trace(subject: object, name: str, results: list[tuple[str, Result]], progre
         colour = OTHER_COLOURS[done - 1] if done else index
         curves = Curves.of(result.predictions, index, sweep)
         series.append(Series(title, colour, curves, figures.roc_area[index], figures.prc_area[index]))
-    return Traced(subject, name, sweep, series[::-1])
+    return TracedCurves(subject, name, sweep, series[::-1])

@@ -6,9 +6,9 @@ from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.formatting import quoted
 from nbgui.core.insight.densities.suspect import badly_fitted
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.controls import button
 from nbgui.gui.widgets.text import elided, literal
-from nbgui.gui.workspace import Workspace
 
 _TIP = "Bell curves fit most of the most useful numbers badly. Kernel or Discretize may do better."
 _NAME_WIDTH = 120

@@ -17,7 +17,8 @@ from nbgui.core.formatting import amount, counted, number
 from nbgui.core.glossary import meaning
 from nbgui.core.reports.model_table import ModelTable, model_table
 from nbgui.core.work import Progress, stage
-from nbgui.gui import theme
+from nbgui.gui.look import theme
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.classify.page import ResultPage
 from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.controls import Segmented, disable_because
@@ -25,7 +26,6 @@ from nbgui.gui.widgets.layout import column, holder, row
 from nbgui.gui.widgets.table import CellDelegate, Table
 from nbgui.gui.widgets.table_model import Index
 from nbgui.gui.widgets.text import draw_text, label
-from nbgui.gui.workspace import Workspace
 
 _FIGURES = (
     "Mean and std. dev.: a bell’s centre and width. Kernels and bandwidth: how many small bells, and how "

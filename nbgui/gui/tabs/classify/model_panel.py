@@ -8,15 +8,15 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from nbgui.core.bayes.options import Prior
 from nbgui.core.bayes.registry import FAMILIES, chosen_settings, family_named
-from nbgui.core.evaluation.naming import option_words
 from nbgui.core.formatting import counted
 from nbgui.core.glossary import meaning
-from nbgui.gui.remembered import remember
+from nbgui.core.reports.naming import option_words
+from nbgui.gui.state.remembered import remember
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.controls import Disclosure, Segmented, button, combo, disable_because, tick_box
 from nbgui.gui.widgets.layout import column, holder, row
 from nbgui.gui.widgets.number_field import NumberField
 from nbgui.gui.widgets.text import ElidedLabel, label, tooltip
-from nbgui.gui.workspace import Workspace
 
 _PRIORS = {
     Prior.SMOOTHED: "Smoothed, as in Weka",

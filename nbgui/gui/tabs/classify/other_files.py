@@ -6,16 +6,16 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from nbgui.core.actions.new_rows import save_predictions
 from nbgui.core.errors import UserError
-from nbgui.core.evaluation.new_rows import save_predictions
 from nbgui.core.evaluation.runs import Setup
 from nbgui.core.io.read import AUTOMATIC, EXTENSIONS
 from nbgui.core.io.source import AmbiguousTable, ReadOptions, Source
 from nbgui.core.steps.replay import read_further
 from nbgui.core.work import Progress, stage
-from nbgui.gui.read_dialog import ReadDialog
+from nbgui.gui.dialogs.reading import ReadDialog
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets import dialogs
-from nbgui.gui.workspace import Workspace
 
 
 def choose_test_file(parent: QWidget, workspace: Workspace) -> None:

@@ -13,17 +13,17 @@ from nbgui.core.formatting import fixed, percent
 from nbgui.core.glossary import meaning
 from nbgui.core.reports.figures import CLASS_COLUMNS, class_figures
 from nbgui.core.work import Progress
+from nbgui.gui.look.theme import GAP
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.classify.page import ResultPage, require_classes
-from nbgui.gui.tabs.classify.spread import Spread
-from nbgui.gui.theme import GAP
+from nbgui.gui.tabs.classify.spread import AccuracyPlot
 from nbgui.gui.widgets.columns import Column
-from nbgui.gui.widgets.confusion import ConfusionMatrix, Shown
+from nbgui.gui.widgets.confusion import CellFigure, ConfusionMatrix
 from nbgui.gui.widgets.controls import Segmented
 from nbgui.gui.widgets.layout import STRETCH, column, holder, row, scrolling
 from nbgui.gui.widgets.matrix_layout import height_needed
 from nbgui.gui.widgets.table import Table
 from nbgui.gui.widgets.text import label
-from nbgui.gui.workspace import Workspace
 
 # With more classes the matrix takes the whole width.
 _MOST_BESIDE = 8
@@ -47,9 +47,9 @@ class Overview(ResultPage[Result]):
     rows_wanted = Signal()
 
     def __init__(self, workspace: Workspace) -> None:
-        matrix, spread = ConfusionMatrix(choosable=True), Spread()
+        matrix, spread = ConfusionMatrix(choosable=True), AccuracyPlot()
         table = Table(workspace.jobs, "Accuracy by class")
-        shown = Segmented("Matrix shows", [choice.value for choice in Shown], _SHOWN_TIPS)
+        shown = Segmented("Matrix shows", [choice.value for choice in CellFigure], _SHOWN_TIPS)
         grid = QGridLayout()
         self.figures = {
             key: _add_figure(grid, place, title, key) for place, (title, key) in enumerate(_FIGURES)
@@ -59,7 +59,7 @@ class Overview(ResultPage[Result]):
         super().__init__(workspace, scrolling(column((self._top, 1), table)))
         self.matrix, self.spread, self.table, self.shown = matrix, spread, table, shown
         self.tools = shown
-        shown.changed.connect(lambda index: matrix.set_shown(list(Shown)[index]))
+        shown.changed.connect(lambda index: matrix.set_shown(list(CellFigure)[index]))
         matrix.cell_chosen.connect(self.cell_chosen)
 
     def work_for(self, run: Run, result: Result) -> Callable[[Progress], Result]:

@@ -9,9 +9,9 @@ from nbgui.core.errors import UserError
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.work import Progress
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.controls import disable_because
 from nbgui.gui.widgets.job_view import JobView
-from nbgui.gui.workspace import Workspace
 
 Outcome = TypeVar("Outcome")
 

@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QWidget
 from nbgui.core.evaluation.plan import MAX_REPEATS, Method
 from nbgui.core.formatting import counted
 from nbgui.core.glossary import meaning
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.classify.other_files import choose_test_file
 from nbgui.gui.widgets.controls import button, combo, tick_box
 from nbgui.gui.widgets.layout import column, holder, row
 from nbgui.gui.widgets.number_field import NumberField
 from nbgui.gui.widgets.text import ElidedLabel, label, tooltip
-from nbgui.gui.workspace import Workspace
 
 # (method, leave one out): (title, glossary key)
 _KINDS = {
@@ -36,9 +36,9 @@ class PlanPanel(QWidget):
         for index, (_, key) in enumerate(_KINDS.values()):
             self.kind.setItemData(index, tooltip(meaning(key)), Qt.ItemDataRole.ToolTipRole)
         self.kind.activated.connect(self._choose_kind)
-        self.folds = self._whole("Folds", 2, 1_000_000, meaning("fold"))
-        self.repeats = self._whole("Repeats", 1, MAX_REPEATS, meaning("repeats"))
-        self.seed = self._whole("Seed", -_LARGEST_SEED, _LARGEST_SEED, meaning("test-seed"))
+        self.folds = self._whole("folds", "Folds", 2, 1_000_000, meaning("fold"))
+        self.repeats = self._whole("repeats", "Repeats", 1, MAX_REPEATS, meaning("repeats"))
+        self.seed = self._whole("seed", "Seed", -_LARGEST_SEED, _LARGEST_SEED, meaning("test-seed"))
         self.percent = NumberField(
             "Train on %",
             0.01,
@@ -67,8 +67,8 @@ class PlanPanel(QWidget):
         workspace.plan_changed.connect(self._follow)
         self._follow()
 
-    def _whole(self, name: str, low: int, high: int, tip: str) -> NumberField:
-        return NumberField(name, low, high, lambda value: self._set(name.lower(), int(value)), tip=tip)
+    def _whole(self, field: str, name: str, low: int, high: int, tip: str) -> NumberField:
+        return NumberField(name, low, high, lambda value: self._set(field, int(value)), tip=tip)
 
     def _set(self, field: str, value: Any) -> None:
         self._workspace.set_plan(replace(self._workspace.plan, **{field: value}))

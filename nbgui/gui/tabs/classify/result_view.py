@@ -2,16 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
 from nbgui.core.evaluation.compare import Comparison
-from nbgui.core.evaluation.naming import plan_words
 from nbgui.core.evaluation.plan import Method
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.formatting import quoted
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.classify.comparison import ComparisonView
 from nbgui.gui.tabs.classify.curves import CurvesPage
 from nbgui.gui.tabs.classify.fit_hint import FitHint
@@ -27,14 +26,13 @@ from nbgui.gui.widgets.messages import EmptyState, MessageBar, Symbol
 from nbgui.gui.widgets.pages import Pages
 from nbgui.gui.widgets.text import ElidedLabel
 from nbgui.gui.widgets.verdict import VerdictView
-from nbgui.gui.workspace import Workspace
 
-_PAGES: dict[str, tuple[Callable[[Workspace], ResultPage[Any]], str]] = {
-    "Overview": (Overview, "The confusion matrix and the figures for each class"),
-    "Curves": (CurvesPage, "What other thresholds would give, for one class"),
-    "Rows": (RowsPage, "Each tested row and its answer"),
-    "Model": (ModelPage, "What the model learned, as a table"),
-    "Text": (TextPage, "The result in Weka’s layout, to copy or save"),
+_PAGES: dict[type, tuple[str, str]] = {
+    Overview: ("Overview", "The confusion matrix and the figures for each class"),
+    CurvesPage: ("Curves", "What other thresholds would give, for one class"),
+    RowsPage: ("Rows", "Each tested row and its answer"),
+    ModelPage: ("Model", "What the model learned, as a table"),
+    TextPage: ("Text", "The result in Weka’s layout, to copy or save"),
 }
 
 
@@ -51,8 +49,7 @@ class ResultView(Card):
         tip = "Add this model’s answers to a file of new rows"
         self.predict = button("Predict a file…", self._predict, kind="flat", icon="file", tip=tip)
         self.messages, self.verdict = MessageBar(), VerdictView()
-        builders = {title: partial(self._build, make) for title, (make, _) in _PAGES.items()}
-        self.pages = Pages("Views of the result", builders, [tip for _, tip in _PAGES.values()])
+        self.pages = Pages("Views of the result", _PAGES, self._build)
         self.pages.changed.connect(self._show_tools)
         self._tools: dict[QWidget, QWidget] = {}
         self._switch_line = row(self.pages.switch, STRETCH)
@@ -84,7 +81,7 @@ class ResultView(Card):
         QWidget.setTabOrder(self.pages.switch.buttons[-1], page.tools)
         if isinstance(page, Overview):
             page.cell_chosen.connect(self._list_cell)
-            page.rows_wanted.connect(lambda: self.pages.open("Rows"))
+            page.rows_wanted.connect(lambda: self.pages.open(RowsPage))
         return page
 
     def _show_tools(self) -> None:
@@ -92,10 +89,9 @@ class ResultView(Card):
             tools.setVisible(page is self.pages.currentWidget())
 
     def _list_cell(self, actual: int, predicted: int) -> None:
-        rows = self.pages.page("Rows")
-        assert isinstance(rows, RowsPage)
+        rows = self.pages.page(RowsPage)
         rows.show_cell(actual, predicted)
-        self.pages.open("Rows")
+        self.pages.open(RowsPage)
         rows.table.setFocus()
 
     def _follow(self) -> None:
@@ -120,7 +116,7 @@ class ResultView(Card):
         if isinstance(outcome, Comparison):
             self.comparison.show_comparison(run, outcome)
         elif outcome.metrics.total == 0:
-            self.pages.open("Rows")
+            self.pages.open(RowsPage)
         (self._paged if compared else self.comparison).hide()
         (self.comparison if compared else self._paged).show()
         disable_because(self.predict, "Run one of the estimators first." if compared else None)
@@ -152,6 +148,6 @@ def _what_changed(workspace: Workspace, run: Run) -> str:
         same = replace(options, numeric=setup.options.numeric, overrides=()) == setup.options
         same &= workspace.plan.seed == setup.plan.seed
     else:
-        same = options == setup.options and plan_words(workspace.plan) == plan_words(setup.plan)
+        same = options == setup.options and workspace.plan.in_effect == setup.plan.in_effect
         same &= setup.plan.method is not Method.TEST_FILE or setup.test_file is workspace.test_file
     return "" if same else "The settings have changed since"

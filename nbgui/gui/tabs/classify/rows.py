@@ -13,20 +13,20 @@ from nbgui.core.formatting import amount, counted, quoted
 from nbgui.core.glossary import meaning
 from nbgui.core.reports.explanation import chance
 from nbgui.core.work import Progress
-from nbgui.gui.focus import RowToExplain
+from nbgui.gui.state.focus import RowToExplain
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.classify.page import ResultPage
 from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.controls import Segmented, button, disable_because
 from nbgui.gui.widgets.layout import column, holder, row
 from nbgui.gui.widgets.table import Table
 from nbgui.gui.widgets.text import ElidedLabel
-from nbgui.gui.workspace import Workspace
 
 ALL, MISTAKES, CELL = range(3)
 
 
 @dataclass(frozen=True, eq=False)
-class Listed:
+class ListedRows:
     result: Result
     rows: Listing
     entries: Ints
@@ -34,7 +34,7 @@ class Listed:
     order: str  # as the rows come, before any sorting
 
 
-class RowsPage(ResultPage[Listed]):
+class RowsPage(ResultPage[ListedRows]):
     def __init__(self, workspace: Workspace) -> None:
         table, caption = Table(workspace.jobs, "Tested rows"), ElidedLabel(role="muted")
         explain = button("Explain", self._explain_current, kind="link", tip="See why the row got its answer")
@@ -46,7 +46,7 @@ class RowsPage(ResultPage[Listed]):
         tips = ("Every tested row", "The most confident first", "The cell chosen in the matrix")
         self.tools = self.filter = Segmented("Rows shown", ["All", "Mistakes", "Chosen cell"], tips)
         self._cell: tuple[Result, int, int] | None = None
-        self._listed: Listed | None = None
+        self._listed: ListedRows | None = None
         self.filter.changed.connect(self.invalidate)
         table.horizontalHeader().sortIndicatorChanged.connect(self._write_caption)
         table.row_activated.connect(self._explain)
@@ -58,7 +58,7 @@ class RowsPage(ResultPage[Listed]):
             self.filter.set_index(CELL)
             self.invalidate()
 
-    def work_for(self, run: Run, result: Result) -> Callable[[Progress], Listed]:
+    def work_for(self, run: Run, result: Result) -> Callable[[Progress], ListedRows]:
         if self._cell and self._cell[0] is not result:
             self._cell = None
         if self._cell is None and self.filter.index == CELL:
@@ -67,7 +67,7 @@ class RowsPage(ResultPage[Listed]):
         cell, mistakes = self._cell if self.filter.index == CELL else None, self.filter.index == MISTAKES
         known = self._listed.rows if self._listed and self._listed.result is result else None
 
-        def work(progress: Progress) -> Listed:
+        def work(progress: Progress) -> ListedRows:
             rows = known or listing(run.setup, result)
             progress(0.5)
             noun = "row" if result.plan.rounds == 1 else "prediction"
@@ -75,18 +75,18 @@ class RowsPage(ResultPage[Listed]):
                 entries = rows.in_cell(*cell[1:])
                 was, said = (quoted(result.training.class_labels[index]) for index in cell[1:])
                 what = f"{counted(len(entries), noun)} of {was} predicted as {said}"
-                return Listed(result, rows, entries, what, "the most confident first")
+                return ListedRows(result, rows, entries, what, "the most confident first")
             if mistakes:
                 entries = rows.mistakes()
-                return Listed(
+                return ListedRows(
                     result, rows, entries, counted(len(entries), "mistake"), "the most confident first"
                 )
             entries = rows.in_file_order()
-            return Listed(result, rows, entries, counted(len(entries), noun), "in the order of the file")
+            return ListedRows(result, rows, entries, counted(len(entries), noun), "in the order of the file")
 
         return work
 
-    def draw(self, listed: Listed) -> None:
+    def draw(self, listed: ListedRows) -> None:
         self._listed = listed
         self.table.sort_by(-1)
         self.table.show_columns(_columns(listed.rows, listed.result), listed.entries, listed.rows.row_numbers)

@@ -17,13 +17,13 @@ from PySide6.QtWidgets import (
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.formatting import percent
-from nbgui.gui import theme
-from nbgui.gui.icons import icon
+from nbgui.gui.look import theme
+from nbgui.gui.look.icons import icon
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.controls import disable_because, icon_button
 from nbgui.gui.widgets.layout import Card
 from nbgui.gui.widgets.table_model import Index
 from nbgui.gui.widgets.text import RIGHT, draw_text, label, line_height, text_width, tooltip
-from nbgui.gui.workspace import Workspace
 
 _FIRST_LINE, _SECOND_LINE, _ACCURACY, _EARLIER = (Qt.ItemDataRole.UserRole + place for place in range(4))
 

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QSizePolicy
 
 from nbgui.core.arrays import Floats
 from nbgui.core.evaluation.evaluate import Result
+from nbgui.core.evaluation.score import score
 from nbgui.core.formatting import percent
-from nbgui.core.reports.verdict import score
-from nbgui.gui import theme
+from nbgui.gui.look import theme
 from nbgui.gui.plots.axes import Axis
 from nbgui.gui.plots.keys import Key
 from nbgui.gui.plots.marks import Mark, Points, Rule, Segments, Text
@@ -17,7 +17,7 @@ from nbgui.gui.plots.plot import Plot
 _MOST_FOLDS_DRAWN = 500
 
 
-class Spread(Plot):
+class AccuracyPlot(Plot):
     def __init__(self) -> None:
         self._lines: list[Key] = []
         super().__init__("Accuracy and its spread", zoom="", read_out=lambda x, y: self._lines)

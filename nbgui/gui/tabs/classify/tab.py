@@ -4,13 +4,13 @@ from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
 from nbgui.core.glossary import meaning
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.classify.model_panel import ModelPanel
 from nbgui.gui.tabs.classify.plan_panel import PlanPanel
 from nbgui.gui.tabs.classify.result_view import ResultView
 from nbgui.gui.tabs.classify.run_list import RunList
 from nbgui.gui.widgets.controls import button
 from nbgui.gui.widgets.layout import Card, Splitter, column, holder, row
-from nbgui.gui.workspace import Workspace
 
 
 class ClassifyTab(QWidget):
@@ -19,7 +19,7 @@ class ClassifyTab(QWidget):
         self.model, self.plan = ModelPanel(workspace), PlanPanel(workspace)
         self.run = button("Run", workspace.run, kind="primary", icon="run", tip="Test the model (Ctrl+R)")
         self.compare = button("Compare all", workspace.compare, icon="compare", tip=meaning("compare-all"))
-        settings = _Snug(holder(column(self.model, self.plan, gap=10)))
+        settings = _FittedScrollArea(holder(column(self.model, self.plan, gap=10)))
         card = Card("", settings, 2, row((self.run, 1), (self.compare, 1)))
         self.runs, self.result = RunList(workspace), ResultView(workspace)
         # The list takes what room the settings leave, and asks for none.
@@ -30,7 +30,7 @@ class ClassifyTab(QWidget):
         self.setLayout(column(splitter))
 
 
-class _Snug(QScrollArea):
+class _FittedScrollArea(QScrollArea):
     """As tall as its content, and scrolling only where the window is too short for that."""
 
     def __init__(self, content: QWidget) -> None:

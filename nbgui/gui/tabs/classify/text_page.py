@@ -12,12 +12,12 @@ from nbgui.core.evaluation.runs import Run
 from nbgui.core.io.atomic import replacing
 from nbgui.core.reports.text import places_taken, run_text
 from nbgui.core.work import Progress, stage
-from nbgui.gui import theme
+from nbgui.gui.look import theme
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.classify.page import ResultPage
 from nbgui.gui.widgets import dialogs
 from nbgui.gui.widgets.controls import button, disable_because
 from nbgui.gui.widgets.layout import holder, row
-from nbgui.gui.workspace import Workspace
 
 # A long text goes in piece by piece, so that the window keeps answering.
 _LETTERS_AT_ONCE = 30_000

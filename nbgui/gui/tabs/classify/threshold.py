@@ -10,8 +10,8 @@ from nbgui.core.evaluation.curves import Costs, Decision, cheapest_threshold
 from nbgui.core.evaluation.sweep import Sweep
 from nbgui.core.formatting import amount, quoted
 from nbgui.core.glossary import meaning
-from nbgui.gui import theme
-from nbgui.gui.jobs import Jobs
+from nbgui.gui.look import theme
+from nbgui.gui.state.jobs import Jobs
 from nbgui.gui.widgets.controls import Slider, button
 from nbgui.gui.widgets.layout import STRETCH, column, row
 from nbgui.gui.widgets.number_field import NumberField

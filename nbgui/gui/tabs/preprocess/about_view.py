@@ -4,7 +4,7 @@ import re
 
 from PySide6.QtWidgets import QPlainTextEdit
 
-from nbgui.gui.workspace import Workspace
+from nbgui.gui.state.workspace import Workspace
 
 # Laying out more text than this would stall the window.
 _LONGEST = 50_000

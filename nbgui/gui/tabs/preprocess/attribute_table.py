@@ -16,15 +16,15 @@ from nbgui.core.steps.base import names
 from nbgui.core.steps.columns import LeaveOut, putting_back
 from nbgui.core.steps.conversions import KIND_WORDS
 from nbgui.core.steps.prepare import Prepared
-from nbgui.gui import theme
+from nbgui.gui.dialogs.step import add_step
+from nbgui.gui.look import theme
 from nbgui.gui.plots.histogram import paint_sketch
-from nbgui.gui.step_dialog import add_step
-from nbgui.gui.tabs.preprocess.survey import Survey
+from nbgui.gui.state.workspace import Workspace
+from nbgui.gui.tabs.preprocess.survey import BackgroundSummaries
 from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.table import CellDelegate, Table
 from nbgui.gui.widgets.table_model import Index, TableModel
 from nbgui.gui.widgets.text import RIGHT, draw_text, text_width, tooltip
-from nbgui.gui.workspace import Workspace
 
 NAME, TYPE, MISSING, DISTINCT, SHAPE, USEFULNESS = range(6)
 
@@ -74,7 +74,7 @@ class AttributeTable(Table):
 
     _ticking = False
 
-    def __init__(self, workspace: Workspace, survey: Survey) -> None:
+    def __init__(self, workspace: Workspace, survey: BackgroundSummaries) -> None:
         self._model = _Model()
         super().__init__(workspace.jobs, "Attributes", self._model)
         self.workspace, self.survey = workspace, survey

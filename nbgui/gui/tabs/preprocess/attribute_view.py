@@ -9,16 +9,17 @@ from PySide6.QtGui import QResizeEvent
 
 from nbgui.core.arrays import Floats, Ints
 from nbgui.core.data.dataset import Attribute, Kind
-from nbgui.core.data.summary import Distribution, Groups, Statistics, distribution, statistics
+from nbgui.core.data.summary import Distribution, RowsByClass, Statistics, distribution, statistics
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import amount, number, percent, quoted
 from nbgui.core.glossary import meaning
 from nbgui.core.steps.conversions import DAY, KIND_WORDS
 from nbgui.core.steps.prepare import Prepared
 from nbgui.core.work import Progress
-from nbgui.gui import theme
+from nbgui.gui.look import theme
 from nbgui.gui.plots.histogram import MOST_COLOURS, NO_CLASS, Arrangement, HistogramPlot, group_colour
 from nbgui.gui.plots.marks import Colour
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.preprocess.cut_controls import CutControls
 from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.controls import Segmented, disable_because
@@ -26,7 +27,6 @@ from nbgui.gui.widgets.job_view import JobView
 from nbgui.gui.widgets.layout import column, holder, row
 from nbgui.gui.widgets.table import Table
 from nbgui.gui.widgets.text import ElidedLabel
-from nbgui.gui.workspace import Workspace
 
 _ARRANGEMENT_TIPS = (
     "Classes on top of each other",
@@ -36,7 +36,7 @@ _ARRANGEMENT_TIPS = (
 
 
 @dataclass(frozen=True, eq=False)
-class Portrait:
+class AttributeSummary:
     prepared: Prepared
     index: int
     class_labels: tuple[str, ...]
@@ -51,7 +51,7 @@ def shown_attribute(workspace: Workspace) -> int:
     return index if index is not None else int(training.target == 0 and len(training.table.attributes) > 1)
 
 
-class AttributeView(JobView[Portrait]):
+class AttributeView(JobView[AttributeSummary]):
     def __init__(self, workspace: Workspace) -> None:
         facts, plot = ElidedLabel(role="muted"), HistogramPlot()
         arrangement = Segmented("How the bars stand", list(Arrangement), _ARRANGEMENT_TIPS)
@@ -66,16 +66,16 @@ class AttributeView(JobView[Portrait]):
         workspace.focus.attribute_changed.connect(self.invalidate)
         workspace.data_changed.connect(self.invalidate)
 
-    def work(self) -> Callable[[Progress], Portrait]:
+    def work(self) -> Callable[[Progress], AttributeSummary]:
         prepared, index = self._workspace.prepared, shown_attribute(self._workspace)
         assert prepared is not None
         self.jobs.cancel(self.cuts)
         if prepared.table.row_count == 0:
             raise UserError("There are no rows. Open other data, or take out a step that dropped them.")
 
-        def portray(progress: Progress) -> Portrait:
+        def summarize(progress: Progress) -> AttributeSummary:
             attribute = prepared.table.attributes[index]
-            groups = Groups.of(prepared.training.class_attribute, prepared.table.weights)
+            groups = RowsByClass.of(prepared.training.class_attribute, prepared.table.weights)
             found = distribution(attribute, groups)
             if found.distinct == 0:
                 raise UserError(
@@ -83,11 +83,11 @@ class AttributeView(JobView[Portrait]):
                 )
             progress(0.5)
             figures = None if attribute.kind.has_labels else statistics(attribute, groups)
-            return Portrait(prepared, index, groups.labels, found, figures)
+            return AttributeSummary(prepared, index, groups.labels, found, figures)
 
-        return portray
+        return summarize
 
-    def draw(self, outcome: Portrait) -> None:
+    def draw(self, outcome: AttributeSummary) -> None:
         attribute = outcome.prepared.table.attributes[outcome.index]
         self.facts.setText(" · ".join(_facts(outcome, attribute)))
         coloured = 0 < len(outcome.class_labels) <= MOST_COLOURS
@@ -124,8 +124,8 @@ class AttributeView(JobView[Portrait]):
         self.plot.single_out(self._workspace.focus.singled_class)
 
 
-def _facts(portrait: Portrait, attribute: Attribute) -> list[str]:
-    found, coding = portrait.distribution, portrait.prepared.codings.get(portrait.index)
+def _facts(summary: AttributeSummary, attribute: Attribute) -> list[str]:
+    found, coding = summary.distribution, summary.prepared.codings.get(summary.index)
     facts = [KIND_WORDS[attribute.kind].capitalize(), f"{found.distinct:,} distinct"]
     if found.labels is not None and len(found.labels) < found.distinct:
         facts[-1] += f" (the {len(found.labels)} commonest are shown)"
@@ -133,11 +133,11 @@ def _facts(portrait: Portrait, attribute: Attribute) -> list[str]:
     if found.missing and coding and coding.means is not None:
         facts[-1] += f", filled in with {number(coding.means[0])}"
     elif found.missing and coding and coding.modes is not None:
-        mode = portrait.prepared.shown.attributes[portrait.index].labels[coding.modes[0]]
+        mode = summary.prepared.shown.attributes[summary.index].labels[coding.modes[0]]
         facts[-1] += f", filled in with {quoted(mode)}"
     if attribute.weight != 1:
         facts.append(f"weight {number(attribute.weight)}")
-    if portrait.index != portrait.prepared.training.target and not attribute.usable:
+    if summary.index != summary.prepared.training.target and not attribute.usable:
         facts.append("left out" if attribute.left_out else "set aside by the model")
     return facts
 

@@ -21,13 +21,13 @@ from nbgui.core.steps.editing import (
 )
 from nbgui.core.steps.learned import Discretize
 from nbgui.core.steps.prepare import Prepared
+from nbgui.gui.dialogs.step import add_step
 from nbgui.gui.plots.histogram import HistogramPlot
-from nbgui.gui.step_dialog import add_step
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.controls import button, combo, disable_because, icon_button, named
 from nbgui.gui.widgets.layout import STRETCH, column, row
 from nbgui.gui.widgets.number_field import NumberField, decimal_mark
 from nbgui.gui.widgets.text import label, tooltip
-from nbgui.gui.workspace import Workspace
 
 NEEDS_CLASSES = "MDL cuts by the class, so it needs a class with categories and cannot cut the class itself."
 

@@ -9,12 +9,12 @@ from nbgui.core.formatting import listed
 from nbgui.core.glossary import meaning
 from nbgui.core.steps.checks import Finding, joint_fix
 from nbgui.core.steps.recipe import Recipe
-from nbgui.gui.step_dialog import add_step
+from nbgui.gui.dialogs.step import add_step
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.controls import button, disable_because, named
 from nbgui.gui.widgets.layout import holder, row
 from nbgui.gui.widgets.messages import MessageBar
 from nbgui.gui.widgets.text import tooltip
-from nbgui.gui.workspace import Workspace
 
 
 class FindingsBar(MessageBar):

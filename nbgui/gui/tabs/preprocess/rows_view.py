@@ -13,10 +13,11 @@ from nbgui.core.glossary import meaning
 from nbgui.core.steps.prepare import Prepared
 from nbgui.core.steps.rows import DeleteRows, EditCell
 from nbgui.core.steps.values import from_typed
-from nbgui.gui import theme
-from nbgui.gui.focus import RowToExplain
-from nbgui.gui.icons import icon
-from nbgui.gui.step_dialog import add_step
+from nbgui.gui.dialogs.step import add_step
+from nbgui.gui.look import theme
+from nbgui.gui.look.icons import icon
+from nbgui.gui.state.focus import RowToExplain
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.controls import button, disable_because, named
 from nbgui.gui.widgets.layout import column, row
@@ -24,7 +25,6 @@ from nbgui.gui.widgets.number_field import decimal_mark
 from nbgui.gui.widgets.table import CellDelegate, Table
 from nbgui.gui.widgets.table_model import Index, TableModel
 from nbgui.gui.widgets.text import ElidedLabel, tooltip
-from nbgui.gui.workspace import Workspace
 
 _MOST_SUGGESTIONS = 1_000
 

@@ -12,15 +12,15 @@ from nbgui.core.formatting import listed
 from nbgui.core.glossary import meaning
 from nbgui.core.steps.base import Step, names
 from nbgui.core.steps.columns import MAX_WEIGHT, MergeLabels, Rename, SetWeight, TreatAsMissing
-from nbgui.core.steps.rows import FilterRows, Relation, Sample
+from nbgui.core.steps.rows import FilterRows, Relation, SampleRows
 from nbgui.core.steps.values import from_typed
-from nbgui.gui.step_dialog import StepDialog
+from nbgui.gui.dialogs.step import StepDialog
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.controls import Segmented, combo, named
 from nbgui.gui.widgets.number_field import NumberField, decimal_mark
 from nbgui.gui.widgets.table import Table
 from nbgui.gui.widgets.table_model import Index, TableModel
-from nbgui.gui.workspace import Workspace
 
 _EXAMPLES = {Kind.NUMERIC: "For example -999", Kind.DATE: "For example 2024-12-31"}
 
@@ -227,4 +227,4 @@ class SampleDialog(StepDialog):
         self.try_out()
 
     def step(self) -> Step:
-        return Sample(self.share.typed_value(), int(self.seed.typed_value()))
+        return SampleRows(self.share.typed_value(), int(self.seed.typed_value()))

@@ -10,13 +10,13 @@ from nbgui.core.bayes.options import CutMethod
 from nbgui.core.glossary import meaning
 from nbgui.core.steps.base import LearnedStep, Step
 from nbgui.core.steps.learned import Discretize
-from nbgui.core.steps.prepare import Outcome, Prepared
-from nbgui.gui.icons import icon
+from nbgui.core.steps.prepare import Prepared, StepOutcome
+from nbgui.gui.look.icons import icon
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.table import CellDelegate, Table
 from nbgui.gui.widgets.table_model import Index, TableModel
 from nbgui.gui.widgets.text import RIGHT, draw_text, text_width, tooltip
-from nbgui.gui.workspace import Workspace
 
 NUMBER, WORDS, TAKE_OUT = range(3)
 
@@ -116,7 +116,7 @@ class StepList(Table):
             )
 
 
-def _remark(step: Step, outcome: Outcome, prepared: Prepared) -> tuple[str, str]:
+def _remark(step: Step, outcome: StepOutcome, prepared: Prepared) -> tuple[str, str]:
     if outcome.skipped_because:
         return f"Skipped: {outcome.skipped_because}", f"Skipped: {outcome.skipped_because}"
     if not isinstance(step, LearnedStep):

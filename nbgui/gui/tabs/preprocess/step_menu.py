@@ -11,11 +11,11 @@ from nbgui.core.steps.conversions import ChangeType, DatePart, TakeDatePart
 from nbgui.core.steps.editing import effect
 from nbgui.core.steps.learned import ReplaceMissing
 from nbgui.core.steps.rows import DropDuplicates
-from nbgui.gui.step_dialog import add_step
+from nbgui.gui.dialogs.step import add_step
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.preprocess import step_dialogs as dialogs
 from nbgui.gui.tabs.preprocess.attribute_table import set_in_use
 from nbgui.gui.widgets.text import elided, literal, tooltip
-from nbgui.gui.workspace import Workspace
 
 Indices = tuple[int, ...]
 

@@ -12,7 +12,7 @@ from nbgui.core.data.summary import (
     SKETCH_BARS,
     SKETCH_CLASSES,
     Distribution,
-    Groups,
+    RowsByClass,
     distribution,
     tells_classes,
 )
@@ -20,13 +20,13 @@ from nbgui.core.io.source import Source
 from nbgui.core.steps.checks import Finding, check_data
 from nbgui.core.steps.prepare import Prepared
 from nbgui.core.work import Progress, spread
-from nbgui.gui.jobs import Jobs
+from nbgui.gui.state.jobs import Jobs
 
 # One delivery: enough work to share between threads, and little enough to see the table fill in.
 _BATCH_CELLS, _BATCH_ATTRIBUTES = 8_000_000, 400
 
 
-class Survey(QObject):
+class BackgroundSummaries(QObject):
     delivered = Signal(object)  # The indices of the attributes of which more is known.
     checked = Signal()
 
@@ -93,7 +93,7 @@ def _unchanged(old: TrainingData, new: TrainingData) -> set[int]:
 
 def _sketches(training: TrainingData, batch: Sequence[int], progress: Progress) -> dict[int, Distribution]:
     table = training.table
-    groups = Groups.of(training.class_attribute, table.weights, SKETCH_CLASSES)
+    groups = RowsByClass.of(training.class_attribute, table.weights, SKETCH_CLASSES)
     found = spread(
         lambda index: distribution(table.attributes[index], groups, SKETCH_BARS),
         batch,

@@ -8,8 +8,9 @@ from nbgui.core.formatting import counted
 from nbgui.core.glossary import meaning
 from nbgui.core.steps.editing import cuttable
 from nbgui.core.steps.learned import Discretize
-from nbgui.gui.icons import icon
-from nbgui.gui.step_dialog import add_step
+from nbgui.gui.dialogs.step import add_step
+from nbgui.gui.look.icons import icon
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.preprocess.about_view import AboutView
 from nbgui.gui.tabs.preprocess.attribute_table import AttributeTable
 from nbgui.gui.tabs.preprocess.attribute_view import AttributeView, shown_attribute
@@ -17,14 +18,17 @@ from nbgui.gui.tabs.preprocess.findings_bar import FindingsBar
 from nbgui.gui.tabs.preprocess.rows_view import RowsView
 from nbgui.gui.tabs.preprocess.step_list import StepList
 from nbgui.gui.tabs.preprocess.step_menu import StepMenu
-from nbgui.gui.tabs.preprocess.survey import Survey
+from nbgui.gui.tabs.preprocess.survey import BackgroundSummaries
 from nbgui.gui.widgets.controls import button, disable_because, icon_button, named
 from nbgui.gui.widgets.layout import Card, Splitter, column
 from nbgui.gui.widgets.pages import Pages
 from nbgui.gui.widgets.text import CENTRE, label, tooltip
-from nbgui.gui.workspace import Workspace
 
-ATTRIBUTE, ROWS, ABOUT = "Attribute", "Rows", "About"
+_PAGES: dict[type, tuple[str, str]] = {
+    AttributeView: ("Attribute", "The selected attribute"),
+    RowsView: ("Rows", "The table itself"),
+    AboutView: ("About", "The data's description, and how it was read"),
+}
 _CARD_PADDING = 36
 
 
@@ -32,7 +36,7 @@ class PreprocessTab(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace = workspace
-        self.survey = Survey(workspace.jobs, self)
+        self.survey = BackgroundSummaries(workspace.jobs, self)
         self.findings = FindingsBar(workspace)
         self._left = left = Splitter(
             "preprocess-left", self._attributes_card(), self._steps_card(), shares=(7, 3), vertical=True
@@ -90,12 +94,8 @@ class PreprocessTab(QWidget):
         self.attribute_view = AttributeView(workspace)
         self.pages = Pages(
             "What to show",
-            {
-                ATTRIBUTE: lambda: self.attribute_view,
-                ROWS: lambda: RowsView(workspace),
-                ABOUT: lambda: AboutView(workspace),
-            },
-            ["The selected attribute", "The table itself", "The data's description, and how it was read"],
+            _PAGES,
+            lambda view: self.attribute_view if view is AttributeView else view(workspace),
         )
         self.pages.changed.connect(self._name_the_detail)
         self._detail = Card("", (self.pages, 1), header=(self.pages.switch,))
@@ -178,12 +178,12 @@ class PreprocessTab(QWidget):
         assert self.workspace.prepared is not None
         table = self.workspace.prepared.table
         name = table.attributes[shown_attribute(self.workspace)].name
-        titles = {ATTRIBUTE: name, ROWS: counted(table.row_count, "row"), ABOUT: table.name}
-        self._detail.title.setText(titles[self.pages.title])
+        titles = {AttributeView: name, RowsView: counted(table.row_count, "row"), AboutView: table.name}
+        self._detail.title.setText(titles[self.pages.kind])
 
     def _turn_to_attribute(self, index: int) -> None:
         self.workspace.focus.select_attribute(index)
-        self.pages.open(ATTRIBUTE)
+        self.pages.open(AttributeView)
 
     def _name_undo(self, text: str) -> None:
         _name_change(self.undo_button, "undo", text)
@@ -209,5 +209,5 @@ class PreprocessTab(QWidget):
 
 def _name_change(made: QWidget, verb: str, text: str) -> None:
     made.setEnabled(bool(text))
-    said = f"{verb.capitalize()}: {text.replace('&&', '&')}" if text else f"There is nothing to {verb}."
+    said = f"{verb.capitalize()}: {text}" if text else f"There is nothing to {verb}."
     made.setToolTip(tooltip(said))

@@ -10,11 +10,11 @@ from nbgui.core.bayes.family import Family
 from nbgui.core.bayes.registry import FAMILIES, family_of
 from nbgui.core.glossary import meaning
 from nbgui.core.insight.densities.estimate import Density
-from nbgui.gui.plots.density_scene import Scene, Switches
+from nbgui.gui.plots.density_scene import DensityScene, Switches
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.controls import Segmented, Slider, disable_because
 from nbgui.gui.widgets.layout import STRETCH, row
 from nbgui.gui.widgets.text import ElidedLabel, tooltip
-from nbgui.gui.workspace import Workspace
 
 CUT_BY_A_STEP = (
     "A Discretize step in Preprocess cuts this attribute, and its cuts hold whatever the estimator."
@@ -29,7 +29,7 @@ _SWITCHES = {
 }
 
 
-class Controls(QWidget):
+class DensityControls(QWidget):
     switched = Signal(str, bool)  # A field of Switches, and its new value.
 
     def __init__(self, workspace: Workspace) -> None:
@@ -56,7 +56,7 @@ class Controls(QWidget):
         self.bandwidth.changed.connect(lambda value: self._set(bandwidth=value))
         self.smoothing.changed.connect(lambda value: self._set(smoothing=round(value, 6)))
 
-    def follow(self, index: int, scene: Scene) -> None:
+    def follow(self, index: int, scene: DensityScene) -> None:
         assert self._workspace.prepared is not None
         training, options, self._index = self._workspace.prepared.training, self._workspace.options, index
         family, numeric = family_of(training, options, index), training.is_numeric(index)

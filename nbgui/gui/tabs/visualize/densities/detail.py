@@ -7,7 +7,7 @@ from PySide6.QtGui import QResizeEvent
 
 from nbgui.core.arrays import Floats
 from nbgui.core.bayes.description import Parameter
-from nbgui.core.formatting import amount, counted, number, percent, quoted
+from nbgui.core.formatting import amount, number, percent, quoted
 from nbgui.core.glossary import meaning
 from nbgui.core.insight.densities.estimate import Density, Estimate, Shares
 from nbgui.core.insight.densities.gallery import AttributePicture
@@ -18,9 +18,10 @@ from nbgui.core.insight.densities.words import (
     without_values,
     zero_frequency,
 )
-from nbgui.gui import theme
-from nbgui.gui.plots.density_scene import Scene
-from nbgui.gui.tabs.visualize.densities.controls import CUT_BY_A_STEP, Controls
+from nbgui.gui.look import theme
+from nbgui.gui.plots.density_scene import DensityScene, left_out
+from nbgui.gui.state.workspace import Workspace
+from nbgui.gui.tabs.visualize.densities.controls import CUT_BY_A_STEP, DensityControls
 from nbgui.gui.tabs.visualize.densities.figure import DensityFigure
 from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.controls import button, icon_button
@@ -28,17 +29,16 @@ from nbgui.gui.widgets.layout import Card, holder, row
 from nbgui.gui.widgets.messages import MessageBar
 from nbgui.gui.widgets.table import Table
 from nbgui.gui.widgets.text import ElidedLabel, tooltip
-from nbgui.gui.workspace import Workspace
 
 _TABLE_SHARE = 0.24
 _LEAST_ABOVE_TABLE = 412
 
 
-class Detail(Card):
+class DensityDetail(Card):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self.figure, self.controls = DensityFigure(workspace), Controls(workspace)
+        self.figure, self.controls = DensityFigure(workspace), DensityControls(workspace)
         self.advice = MessageBar(dismissible=False)
         self.summary = ElidedLabel(role="muted")
         self.notes = ElidedLabel(role="small")
@@ -112,7 +112,7 @@ class Detail(Card):
             self.advice.say(misfit.finding, "warning", actions)
         self._advised = advised
 
-    def _annotate(self, picture: AttributePicture, scene: Scene) -> None:
+    def _annotate(self, picture: AttributePicture, scene: DensityScene) -> None:
         """Say whatever the plot leaves out."""
         shown, training = picture.estimate, self.figure.gallery.training
         outside, offer = left_out(scene)
@@ -139,21 +139,6 @@ class Detail(Card):
         self.whole.setAccessibleName(offer)
         self.whole.setVisible(bool(offer))
         self._footer.setVisible(bool(self.notes.text() or offer))
-
-
-def left_out(scene: Scene) -> tuple[str, str]:
-    """What lies outside the axis, and the text of the button that changes that."""
-    shown, whole = scene.estimate, scene.switches.whole
-    if isinstance(shown, Density) and shown.layout.has_long_tail:
-        if whole:
-            return "A long tail squeezes most of the rows together.", "Leave the tail out"
-        return f"The axis leaves out a long tail of {counted(shown.layout.beyond, 'row')}.", "Show the tail"
-    if isinstance(shown, Shares):
-        total, drawn = len(shown.labels), len(scene.labels)
-        note = f"These are the {drawn:,} commonest of {total:,} labels." if drawn < total else ""
-        if len(replace(scene, switches=replace(scene.switches, whole=False)).labels) < total:
-            return note, "Show the commonest labels" if whole else "Show more labels"
-    return "", ""
 
 
 @dataclass(frozen=True, eq=False)

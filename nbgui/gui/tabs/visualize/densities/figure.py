@@ -11,20 +11,21 @@ from nbgui.core.errors import UserError
 from nbgui.core.insight.densities.estimate import Blank, Density
 from nbgui.core.insight.densities.gallery import AttributePicture, Gallery, attribute_to_show
 from nbgui.core.work import Progress
-from nbgui.gui.plots.density import DensityPlot, Pin, Scene, Switches
-from nbgui.gui.tabs.visualize.obstacle import explain_obstacle
+from nbgui.gui.dialogs.class_fix import explain_obstacle
+from nbgui.gui.plots.density import DensityPlot
+from nbgui.gui.plots.density_scene import DensityScene, Pin, Switches
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.job_view import JobView
 from nbgui.gui.widgets.messages import EmptyState
-from nbgui.gui.workspace import Workspace
 
 
 @dataclass(frozen=True, eq=False)
-class Showing:
+class ShownPicture:
     picture: AttributePicture
     others: tuple[Density, ...]
 
 
-class DensityFigure(JobView[Showing]):
+class DensityFigure(JobView[ShownPicture]):
     drawn = Signal()
     obstructed = Signal(object)  # The UserError that says why there is no model.
 
@@ -35,7 +36,7 @@ class DensityFigure(JobView[Showing]):
         super().__init__(workspace.jobs, pages)
         self._workspace, self._pages = workspace, pages
         self.switches = Switches()
-        self.showing: Showing | None = None
+        self.showing: ShownPicture | None = None
         self._suggested: int | None = None
         self._take_data()
         workspace.data_changed.connect(self._take_data)
@@ -55,11 +56,11 @@ class DensityFigure(JobView[Showing]):
         if self.showing is None or self.showing.picture.index not in (index, self._workspace.focus.attribute):
             self.invalidate()
 
-    def work(self) -> Callable[[Progress], Showing]:
+    def work(self) -> Callable[[Progress], ShownPicture]:
         gallery, options, switches = self.gallery, self._workspace.options, self.switches
         wishes = self._workspace.focus.attribute, self._suggested
 
-        def gather(progress: Progress) -> Showing:
+        def gather(progress: Progress) -> ShownPicture:
             index = attribute_to_show(gallery.training, *wishes)
             compared = FAMILIES if switches.compare and gallery.training.is_numeric(index) else ()
             rivals = [key for key in compared if key != options.estimator_for(index)]
@@ -67,11 +68,11 @@ class DensityFigure(JobView[Showing]):
                 gallery.picture(index, each, switches.whole, progress)
                 for each in (options, *(options.overriding(index, numeric) for numeric in rivals))
             )
-            return Showing(picture, tuple(o.estimate for o in others if isinstance(o.estimate, Density)))
+            return ShownPicture(picture, tuple(o.estimate for o in others if isinstance(o.estimate, Density)))
 
         return gather
 
-    def draw(self, outcome: Showing) -> None:
+    def draw(self, outcome: ShownPicture) -> None:
         self.showing = outcome
         shown, focus = outcome.picture.estimate, self._workspace.focus
         if isinstance(shown, Blank):
@@ -82,7 +83,7 @@ class DensityFigure(JobView[Showing]):
         self.plot.setAccessibleName(f"Densities of {shown.name}")
         misfit = outcome.picture.misfit.class_index if outcome.picture.misfit else None
         self.plot.show_scene(
-            Scene(shown, self.switches, focus.singled_class, pin, outcome.others, misfit=misfit)
+            DensityScene(shown, self.switches, focus.singled_class, pin, outcome.others, misfit=misfit)
         )
         self.drawn.emit()
 

@@ -15,12 +15,12 @@ from nbgui.core.formatting import fixed
 from nbgui.core.glossary import meaning
 from nbgui.core.insight.densities.gallery import Gallery
 from nbgui.core.work import Progress
-from nbgui.gui import theme
+from nbgui.gui.look import theme
 from nbgui.gui.plots.density_sketch import Sketch
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.visualize.densities.tile import Tile, TilePainter
 from nbgui.gui.widgets.table_model import ROOT, Index
 from nbgui.gui.widgets.text import tooltip
-from nbgui.gui.workspace import Workspace
 
 _LIST_HEIGHTS = 84, 132
 _SMALLEST_CELL = QSize(200, 124)

@@ -9,8 +9,8 @@ from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from nbgui.core.bayes.options import ModelOptions
-from nbgui.gui import theme
-from nbgui.gui.icons import icon
+from nbgui.gui.look import theme
+from nbgui.gui.look.icons import icon
 from nbgui.gui.plots.density_sketch import Sketch
 from nbgui.gui.widgets.table_model import Index
 from nbgui.gui.widgets.text import draw_text, line_height

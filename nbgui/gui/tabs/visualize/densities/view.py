@@ -7,15 +7,15 @@ from nbgui.core.arrays import Floats
 from nbgui.core.bayes.usefulness import most_useful_first, usefulness
 from nbgui.core.errors import UserError
 from nbgui.core.glossary import meaning
-from nbgui.gui.icons import icon
-from nbgui.gui.tabs.visualize.densities.detail import Detail
+from nbgui.gui.dialogs.class_fix import explain_obstacle
+from nbgui.gui.look.icons import icon
+from nbgui.gui.state.workspace import Workspace
+from nbgui.gui.tabs.visualize.densities.detail import DensityDetail
 from nbgui.gui.tabs.visualize.densities.thumbnails import Thumbnails
-from nbgui.gui.tabs.visualize.obstacle import explain_obstacle
 from nbgui.gui.widgets.controls import icon_button
 from nbgui.gui.widgets.layout import Card, Splitter, column, row
 from nbgui.gui.widgets.messages import EmptyState
 from nbgui.gui.widgets.text import ElidedLabel, tooltip
-from nbgui.gui.workspace import Workspace
 
 _SEARCH_FROM = 13  # attributes
 
@@ -38,7 +38,7 @@ class DensitiesView(QWidget):
         side.body.setContentsMargins(8, 8, 8, 8)
         side.body.setSpacing(4)
         side.setMinimumWidth(170)
-        self.detail = Detail(workspace)
+        self.detail = DensityDetail(workspace)
         self.empty = EmptyState()
         self._panes = Splitter("densities", side, self.detail, shares=(18, 82))
         self.setLayout(column(self._panes, self.empty))

@@ -13,21 +13,28 @@ from nbgui.core.formatting import counted, percent
 from nbgui.core.insight.densities.estimate import Blank
 from nbgui.core.insight.densities.gallery import attribute_to_show
 from nbgui.core.insight.densities.words import early_note
-from nbgui.core.insight.learning import Animation, Frame, LearningCurve, LearningSplit, learning_curve
+from nbgui.core.insight.learning import (
+    Animation,
+    AnimationFrame,
+    LearningCurve,
+    LearningSplit,
+    learning_curve,
+)
 from nbgui.core.work import Progress
-from nbgui.gui.plots.density import DensityPlot, Pin, Scene, Switches
+from nbgui.gui.plots.density import DensityPlot
+from nbgui.gui.plots.density_scene import DensityScene, Pin, Switches
 from nbgui.gui.plots.learning import LearningPlot
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.visualize.learning.player import Player
 from nbgui.gui.widgets.job_view import JobView
 from nbgui.gui.widgets.layout import column, holder, row
 from nbgui.gui.widgets.messages import EmptyState
 from nbgui.gui.widgets.text import ElidedLabel, label
-from nbgui.gui.workspace import Workspace
 
 _CUT_OFF = "↑ marks a peak that runs off the top: values that lie close together make a tall, narrow curve."
 
 
-class AnimationPane(JobView[tuple[Animation, Frame]]):
+class AnimationPane(JobView[tuple[Animation, AnimationFrame]]):
     """The focused attribute, after as many rows as the player says."""
 
     drawn = Signal()
@@ -41,7 +48,7 @@ class AnimationPane(JobView[tuple[Animation, Frame]]):
         super().__init__(workspace.jobs, holder(column((pages, 1), self.note, gap=2)))
         self._workspace, self._player, self._pages = workspace, player, pages
         self.animation: Animation | None = None
-        self.frame: Frame | None = None
+        self.frame: AnimationFrame | None = None
         player.moved.connect(self.follow)
         workspace.focus.class_changed.connect(self.follow)
         workspace.focus.attribute_changed.connect(self._turn)
@@ -55,17 +62,17 @@ class AnimationPane(JobView[tuple[Animation, Frame]]):
         self.animation = self.frame = None
         self.invalidate()
 
-    def work(self) -> Callable[[Progress], tuple[Animation, Frame]]:
+    def work(self) -> Callable[[Progress], tuple[Animation, AnimationFrame]]:
         split, wish = self._split, self._workspace.focus.attribute
         kept, earlier, rows = self.animation, self.frame, self._player.wanted
 
-        def advance(progress: Progress) -> tuple[Animation, Frame]:
+        def advance(progress: Progress) -> tuple[Animation, AnimationFrame]:
             animation = kept or Animation(split, attribute_to_show(split.training, wish), progress)
             return animation, animation.frame(sys.maxsize if rows is None else rows, earlier)
 
         return advance
 
-    def draw(self, outcome: tuple[Animation, Frame]) -> None:
+    def draw(self, outcome: tuple[Animation, AnimationFrame]) -> None:
         self.animation, self.frame = animation, frame = outcome
         self._player.set_total(animation.end.rows)
         shown, pin = frame.estimate, None
@@ -75,7 +82,7 @@ class AnimationPane(JobView[tuple[Animation, Frame]]):
         if frame.newest and frame is not animation.end and not math.isnan(frame.newest[0]):
             pin = Pin(frame.newest[0], "Newest row", frame.newest[1])
         single = self._workspace.focus.singled_class
-        self.plot.show_scene(Scene(shown, Switches(kernels=False), single, pin, final=final))
+        self.plot.show_scene(DensityScene(shown, Switches(kernels=False), single, pin, final=final))
         self.plot.setAccessibleName(f"{final.name} after {counted(frame.rows, 'row')}")
         self.note.setText(early_note(shown, final) or (_CUT_OFF if self.plot.cut_off else ""))
         self.drawn.emit()

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from nbgui.core.formatting import counted
 from nbgui.core.insight.learning import pace_length, rows_at, share_at
-from nbgui.gui.icons import icon
+from nbgui.gui.look.icons import icon
 from nbgui.gui.widgets.controls import button, icon_button
 from nbgui.gui.widgets.layout import row
 from nbgui.gui.widgets.text import RIGHT, label, text_width

@@ -6,14 +6,14 @@ from nbgui.core.errors import UserError
 from nbgui.core.formatting import counted, quoted
 from nbgui.core.glossary import meaning
 from nbgui.core.insight.learning import LearningSplit
+from nbgui.gui.dialogs.class_fix import explain_obstacle
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.visualize.learning.panes import AnimationPane, CurvePane
 from nbgui.gui.tabs.visualize.learning.player import Player
-from nbgui.gui.tabs.visualize.obstacle import explain_obstacle
 from nbgui.gui.widgets.controls import combo
 from nbgui.gui.widgets.layout import Card, Splitter, column, holder, row
 from nbgui.gui.widgets.messages import EmptyState
 from nbgui.gui.widgets.text import ElidedLabel, label, one_line, tooltip
-from nbgui.gui.workspace import Workspace
 
 
 class LearningView(QWidget):

@@ -8,12 +8,12 @@ from nbgui.core.formatting import counted, quoted
 from nbgui.core.glossary import meaning
 from nbgui.core.insight.regions import Plane, plane
 from nbgui.core.work import Progress, stage
-from nbgui.gui.focus import RowToExplain
 from nbgui.gui.plots.scatter import Scatter
+from nbgui.gui.state.focus import RowToExplain
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.job_view import JobView
 from nbgui.gui.widgets.layout import column
 from nbgui.gui.widgets.text import label
-from nbgui.gui.workspace import Workspace
 
 
 class PlaneView(JobView[Plane]):

@@ -14,14 +14,14 @@ from nbgui.core.glossary import meaning
 from nbgui.core.insight.dependence import Dependence, dependence
 from nbgui.core.reports.explanation import dependence_sentence
 from nbgui.core.work import Progress, stage
-from nbgui.gui.tabs.visualize.obstacle import explain_obstacle
+from nbgui.gui.dialogs.class_fix import explain_obstacle
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.visualize.pairs.plane_view import PlaneView
 from nbgui.gui.widgets.controls import combo
 from nbgui.gui.widgets.dependence_matrix import DependenceMatrix
 from nbgui.gui.widgets.job_view import JobView
 from nbgui.gui.widgets.layout import Card, Splitter, column
 from nbgui.gui.widgets.text import label, tooltip
-from nbgui.gui.workspace import Workspace
 
 
 class _NoPair(UserError):
@@ -29,12 +29,12 @@ class _NoPair(UserError):
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class RankedDependence:
     order: list[int]  # the predictors, the most useful first
     dependence: Dependence
 
 
-class PairsView(JobView[Survey]):
+class PairsView(JobView[RankedDependence]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace.jobs, QWidget(), "Comparing the attributes")
         self.workspace = workspace
@@ -58,20 +58,20 @@ class PairsView(JobView[Survey]):
         workspace.opened.connect(self._forget_pair)
         workspace.data_changed.connect(self.invalidate)
 
-    def work(self) -> Callable[[Progress], Survey]:
+    def work(self) -> Callable[[Progress], RankedDependence]:
         assert self.workspace.prepared is not None
-        return partial(_survey, self.workspace.prepared.training)
+        return partial(_ranked_dependence, self.workspace.prepared.training)
 
-    def draw(self, survey: Survey) -> None:
-        found, self._order = survey.dependence, survey.order
+    def draw(self, ranked: RankedDependence) -> None:
+        found, self._order = ranked.dependence, ranked.order
         self.sentence.setText(dependence_sentence(found))
         self.note.setText(_note(found))
         self.matrix.show_dependence(found)
-        names = [found.training.table.attributes[index].name for index in survey.order]
+        names = [found.training.table.attributes[index].name for index in ranked.order]
         for chooser in (self.across, self.up):
             chooser.clear()
             chooser.addItems(names)
-        if self._chosen and set(self._chosen) <= set(survey.order):
+        if self._chosen and set(self._chosen) <= set(ranked.order):
             self._show_pair(*self._chosen)
         else:
             self._show_pair(*next(iter(found.counted_twice()), found.indices)[:2])
@@ -101,7 +101,7 @@ class PairsView(JobView[Survey]):
         self._chosen = None
 
 
-def _survey(training: TrainingData, progress: Progress) -> Survey:
+def _ranked_dependence(training: TrainingData, progress: Progress) -> RankedDependence:
     training.check()
     if len(training.predictors) < 2:
         has = "only one" if training.predictors else "none"
@@ -109,7 +109,7 @@ def _survey(training: TrainingData, progress: Progress) -> Survey:
             f"A pair needs two attributes of numbers or labels besides the class, and this data has {has}."
         )
     order = most_useful_first(training, usefulness(training, stage(progress, 0, 0.7)))
-    return Survey(order, dependence(training, order, stage(progress, 0.7, 1)))
+    return RankedDependence(order, dependence(training, order, stage(progress, 0.7, 1)))
 
 
 def _note(found: Dependence) -> str:

@@ -10,11 +10,11 @@ from nbgui.core.steps.base import Step
 from nbgui.core.steps.conversions import ChangeType, DatePart, TakeDatePart
 from nbgui.core.steps.editing import parse_cuts
 from nbgui.core.steps.learned import Discretize
-from nbgui.gui.step_dialog import StepDialog, add_step
+from nbgui.gui.dialogs.step import StepDialog, add_step
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.controls import combo, named
-from nbgui.gui.widgets.messages import Actions
+from nbgui.gui.widgets.messages import Actions, EmptyState
 from nbgui.gui.widgets.number_field import NumberField, decimal_mark
-from nbgui.gui.workspace import Workspace
 
 OFFER = "Turn it into categories…"
 # With no more distinct numbers than this, they are probably codes or grades.
@@ -92,3 +92,7 @@ class CategoriesDialog(StepDialog):
         self.form.setRowVisible(self.bins, way in (CutMethod.EQUAL_FREQUENCY, CutMethod.EQUAL_WIDTH))
         self.form.setRowVisible(self.cuts, way is CutMethod.MANUAL)
         self.try_out()
+
+
+def explain_obstacle(empty: EmptyState, error: UserError, workspace: Workspace) -> None:
+    empty.say("There is no model to show", str(error), remedies(error, workspace, empty))

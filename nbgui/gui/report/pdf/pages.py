@@ -11,9 +11,9 @@ from nbgui.core.io.atomic import replacing
 from nbgui.core.reports.page.blocks import WIDE, Report, short
 from nbgui.core.reports.page.canvas import MUTED
 from nbgui.core.work import Progress, silent, stage
-from nbgui.gui.report_pdf.ideographs import with_ideographs
-from nbgui.gui.report_pdf.pieces import Piece, Style, paragraph, placed, stacked
-from nbgui.gui.report_pdf.setting import masthead, section_pieces
+from nbgui.gui.report.pdf.ideographs import with_ideographs
+from nbgui.gui.report.pdf.pieces import Piece, Style, paragraph, placed, stacked
+from nbgui.gui.report.pdf.setting import masthead, section_pieces
 
 # In the pixels of the text column, which make about 4 to the millimetre.
 SIDE, TOP, BOTTOM = 80, 72, 88

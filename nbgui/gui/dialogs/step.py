@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 from nbgui.core.errors import UserError
 from nbgui.core.steps.base import Step
 from nbgui.core.steps.editing import effect, with_step
-from nbgui.gui import theme
-from nbgui.gui.theme import GAP
+from nbgui.gui.look import theme
+from nbgui.gui.look.theme import GAP
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.controls import button
 from nbgui.gui.widgets.layout import STRETCH, column, row
 from nbgui.gui.widgets.messages import MessageBar
 from nbgui.gui.widgets.text import ElidedLabel, label
-from nbgui.gui.workspace import Workspace
 
 
 def add_step(workspace: Workspace, step: Step) -> None:

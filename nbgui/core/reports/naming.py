@@ -32,7 +32,7 @@ def plan_words(plan: Plan) -> list[str]:
         case Method.SPLIT:
             return [f"{plan.percent:g}% split", *(seed if plan.shuffle else ["in order"])]
         case _:
-            return [plan.method.value]
+            return ["test file" if plan.method is Method.TEST_FILE else "training set"]
 
 
 def plan_in_full(plan: Plan) -> str:

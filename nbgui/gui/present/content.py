@@ -13,11 +13,10 @@ from nbgui.core.formatting import counted, listed, quoted
 from nbgui.core.insight.case import Case, SliderRange, typical_value
 from nbgui.core.insight.densities.estimate import Blank, Estimate
 from nbgui.core.insight.explain import FEW
-from nbgui.core.reports.crowds import Extent, slider
+from nbgui.core.reports.crowds import SafeExtent, slider
 from nbgui.core.reports.pictures import picture
 from nbgui.core.reports.privacy import Privacy
 from nbgui.core.work import Progress, stage
-from nbgui.gui.workspace import Workspace
 
 MOST_CLUES = 3
 _MOST_NAMED_CLASSES = 3
@@ -26,7 +25,7 @@ _PRIVACY = Privacy(individuals=False)
 
 
 @dataclass(frozen=True, eq=False)
-class Talk:
+class SlideContent:
     setup: Setup
     model: Model  # The setup's, with the labels that an audience may read.
     ranked: list[int]  # the predictors, the most useful first
@@ -83,13 +82,7 @@ class Talk:
         )
 
 
-def run_to_present(workspace: Workspace) -> Run | None:
-    """The current result, if it is a single test of the current data."""
-    run = workspace.current_run
-    return run if run and isinstance(run.outcome, Result) and workspace.is_from_current_data(run) else None
-
-
-def prepare_talk(setup: Setup, progress: Progress) -> Talk:
+def prepare_slides(setup: Setup, progress: Progress) -> SlideContent:
     training = setup.prepared.training
     training.check()
     gains = usefulness(training, stage(progress, 0, 0.4))
@@ -103,7 +96,7 @@ def prepare_talk(setup: Setup, progress: Progress) -> Talk:
         replace(setup.model(stage(progress, 0.4, 0.7)), training=training),
         setup.prepared.trainer.tally,
     )
-    facts: dict[int, Extent] = {}
+    facts: dict[int, SafeExtent] = {}
     clues: dict[int, Estimate] = {}
     for done, index in enumerate(shown):
         if len(facts) == FEW:
@@ -125,4 +118,4 @@ def prepare_talk(setup: Setup, progress: Progress) -> Talk:
         if (value := typical_value(attributes[index])) is not None
     }
     telling = any(gains[index] > 0 for index in clues)
-    return Talk(setup, model, ranked, list(facts), sliders, opening, list(clues.values()), telling)
+    return SlideContent(setup, model, ranked, list(facts), sliders, opening, list(clues.values()), telling)

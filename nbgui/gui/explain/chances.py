@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QSizePolicy
 from nbgui.core.formatting import quoted
 from nbgui.core.insight.explain import Explanation
 from nbgui.core.reports.explanation import chance
-from nbgui.gui import theme
-from nbgui.gui.theme import scaled
+from nbgui.gui.look import theme
+from nbgui.gui.look.theme import scaled
 from nbgui.gui.widgets.picture import CORNER, Picture
 from nbgui.gui.widgets.text import CENTRE, draw_text, line_height, text_width
 

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal
 
-from nbgui.gui.widgets.text import literal
-
 
 @dataclass(frozen=True, eq=False)
 class Change:
@@ -21,7 +19,7 @@ Stack = tuple[Change, ...]  # The next to be taken comes last.
 
 
 class History(QObject):
-    """The texts are fit for a menu, and empty when there is nothing to undo or redo."""
+    """The texts are empty when there is nothing to undo or redo."""
 
     undoTextChanged = Signal(str)
     redoTextChanged = Signal(str)
@@ -34,10 +32,10 @@ class History(QObject):
         self._settled: tuple[Stack, Stack] = (), ()
 
     def undoText(self) -> str:
-        return literal(self.done[-1].text) if self.done else ""
+        return self.done[-1].text if self.done else ""
 
     def redoText(self) -> str:
-        return literal(self.undone[-1].text) if self.undone else ""
+        return self.undone[-1].text if self.undone else ""
 
     def count(self) -> int:
         return len(self.done) + len(self.undone)

@@ -13,8 +13,8 @@ from nbgui.core.bayes.description import Working
 from nbgui.core.glossary import meaning
 from nbgui.core.insight.explain import Explanation
 from nbgui.core.reports.arithmetic import Arithmetic
-from nbgui.gui import theme
-from nbgui.gui.jobs import Jobs
+from nbgui.gui.look import theme
+from nbgui.gui.state.jobs import Jobs
 from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.legend import chip
 from nbgui.gui.widgets.table import CellDelegate, Table

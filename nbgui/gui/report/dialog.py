@@ -1,50 +1,32 @@
 """Making a report from the window."""
 
-from __future__ import annotations
-
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QCheckBox, QDialog
+from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
-from nbgui.core.evaluation.evaluate import Result
-from nbgui.core.evaluation.runs import Run, run_test
+from nbgui.core.actions.testing import run_test
 from nbgui.core.work import Progress, stage
-from nbgui.gui import theme
-from nbgui.gui.theme import GAP
+from nbgui.gui.look import theme
+from nbgui.gui.look.theme import GAP
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets import dialogs
 from nbgui.gui.widgets.controls import button
 from nbgui.gui.widgets.layout import STRETCH, column, row
 from nbgui.gui.widgets.messages import MessageBar
 from nbgui.gui.widgets.text import label, one_line
-from nbgui.gui.workspace import Workspace
-
-if TYPE_CHECKING:
-    from nbgui.gui.window import MainWindow
 
 FORMATS = {".html": "Web page", ".pdf": "PDF document"}
-
-
-def make_report(workspace: Workspace, parent: MainWindow) -> None:
-    if workspace.source is not None:
-        ReportDialog(workspace, parent).open()
-
-
-def reported_run(workspace: Workspace) -> Run | None:
-    """None when the report has to run the current settings itself."""
-    run = workspace.current_run
-    return run if run and isinstance(run.outcome, Result) and workspace.is_from_current_data(run) else None
 
 
 class ReportDialog(QDialog):
     """The choice to include rows is never remembered, so that each report is safe unless asked otherwise."""
 
-    def __init__(self, workspace: Workspace, window: MainWindow) -> None:
-        super().__init__(window)
-        self._workspace, self._messages = workspace, window.messages
+    def __init__(self, workspace: Workspace, messages: MessageBar, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._workspace, self._messages = workspace, messages
         self.setWindowTitle("Make a report")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.subject = label(role="muted", wrap=True)
@@ -73,7 +55,7 @@ class ReportDialog(QDialog):
         self._name_subject()
 
     def _name_subject(self) -> None:
-        run = reported_run(self._workspace)
+        run = self._workspace.current_test
         of = f"the result “{one_line(run.name)[:80]}”" if run else "a new test with the current settings"
         self.subject.setText(f"The verdict, the mistakes and what matters most, in plain words, for {of}.")
 
@@ -88,12 +70,12 @@ class ReportDialog(QDialog):
 
 
 def _start(workspace: Workspace, path: Path, individuals: bool, messages: MessageBar) -> None:
-    run, set_up = reported_run(workspace), workspace.setup()
+    run, set_up = workspace.current_test, workspace.setup()
 
     def work(progress: Progress) -> None:
         from nbgui.core.reports.page.report import make_report
         from nbgui.core.reports.page.templates import save_html
-        from nbgui.gui.report_pdf.pages import save_pdf
+        from nbgui.gui.report.pdf.pages import save_pdf
 
         tested = run or run_test(set_up(stage(progress, 0, 0.02)), stage(progress, 0.02, 0.4))
         telling = stage(progress, 0 if run else 0.4, 0.9)

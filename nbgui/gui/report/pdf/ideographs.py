@@ -7,7 +7,7 @@ import re
 
 from PySide6.QtGui import QTextLayout
 
-from nbgui.gui.report_pdf.pieces import Style, font
+from nbgui.gui.report.pdf.pieces import Style, font
 
 _TEXT_MAP = re.compile(rb"beginbfrange.*?endbfrange", re.DOTALL)
 _RADICAL = re.compile(rb"<(2E[89A-F][0-9A-F]|2F[0-9A-D][0-9A-F])>")

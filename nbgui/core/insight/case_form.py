@@ -1,4 +1,4 @@
-"""What Explain needs that does not depend on the case. It is worked out in the worker."""
+"""The form on which a case is filled in: the order of its attributes, their sliders and typical values."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ RANKED_AT_ONCE = 1_000
 
 
 @dataclass(frozen=True, eq=False)
-class Basis:
+class CaseForm:
     training: TrainingData
     order: list[int] | None  # the predictors, the most useful first; None if that is left for later
     ranges: Mapping[int, SliderRange]  # for the numeric ones
@@ -24,7 +24,7 @@ def ranked(training: TrainingData, progress: Progress) -> list[int]:
     return most_useful_first(training, usefulness(training, progress))
 
 
-def basis_of(training: TrainingData, progress: Progress) -> Basis:
+def case_form(training: TrainingData, progress: Progress) -> CaseForm:
     training.check()
     order = ranked(training, stage(progress, 0, 0.8)) if len(training.predictors) <= RANKED_AT_ONCE else None
     attributes = training.table.attributes
@@ -32,7 +32,7 @@ def basis_of(training: TrainingData, progress: Progress) -> Basis:
         index: attributes[index] for index in training.predictors if not attributes[index].kind.has_labels
     }
     ranges = spread(slider_range, list(numeric.values()), training.table.row_count, stage(progress, 0.8, 0.9))
-    return Basis(
+    return CaseForm(
         training,
         order,
         dict(zip(numeric, ranges, strict=True)),

@@ -6,13 +6,12 @@ from pathlib import Path
 from nbgui.core.bayes.scoring import decide
 from nbgui.core.bayes.trainer import train
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
-from nbgui.core.data.labels import label_rows, spoken_labels
 from nbgui.core.errors import UserError
 from nbgui.core.evaluation.runs import Setup
-from nbgui.core.formatting import counted, listed, quoted
 from nbgui.core.io.guard import check_not_read
 from nbgui.core.io.source import Source
 from nbgui.core.notice import Notice
+from nbgui.core.reports.verdict import answer_counts
 from nbgui.core.steps.replay import column_places, replay
 from nbgui.core.work import Progress, silent, stage
 
@@ -56,13 +55,6 @@ def save_predictions(
     modelled = {places[index] for index in training.predictors if index in places}
     losses = write_beside(new, added, modelled, path, stage(progress, 0.5, 1))
     return answer_counts(replace(added[0], name=training.class_attribute.name)), (*notices, *losses)
-
-
-def answer_counts(predicted: Attribute) -> str:
-    rows, labels = label_rows(predicted).tolist(), spoken_labels(predicted)
-    ranked = sorted((at for at, count in enumerate(rows) if count), key=lambda at: -rows[at])
-    answers = [f"{quoted(labels[at])} for {counted(rows[at], 'row')}" for at in ranked]
-    return f"The model answers {listed(answers)}."
 
 
 def _named_apart(added: list[Attribute], table: Dataset) -> list[Attribute]:

@@ -12,11 +12,11 @@ from nbgui.core.evaluation.plan import Method
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.formatting import quoted
 from nbgui.core.insight.case import Case, carried_over, case_of_row
-from nbgui.gui.focus import RowToExplain
+from nbgui.gui.state.focus import RowToExplain
 
 
 @dataclass(frozen=True, eq=False)
-class Subject:
+class ChosenCase:
     """With neither a row nor values, it is the typical case."""
 
     training: TrainingData
@@ -74,12 +74,12 @@ class Subject:
             return self.values
         return typical if self.row is None else case_of_row(self.table, self.row, self.training.predictors)
 
-    def moved_to(self, training: TrainingData) -> "Subject":
+    def moved_to(self, training: TrainingData) -> "ChosenCase":
         """The same row or values under another state of the same data, as far as they are still there."""
         row = None
         if self.number is not None and not self._from_test_file:
             row = next(map(int, np.flatnonzero(training.table.row_numbers == self.number - 1)), None)
-        moved = Subject(training, row)
+        moved = ChosenCase(training, row)
         if self.values is None and (self.row is None or row is not None):
             return moved
         return replace(moved, values=carried_over(self.case({}), self.table, training))

@@ -7,7 +7,7 @@ from PySide6.QtCore import QByteArray, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPainter, QTextLayout, QTextOption
 from PySide6.QtSvg import QSvgRenderer
 
-from nbgui.core.reports.page.blocks import Picture
+from nbgui.core.reports.page.blocks import Svg
 from nbgui.core.reports.page.canvas import INK
 
 Draw = Callable[[QPainter], object]
@@ -70,7 +70,7 @@ def paragraph(text: str, style: Style, width: float, right: bool = False) -> Pie
     return Piece(height if text else 0, draw)
 
 
-def drawing(picture: Picture) -> Piece:
+def drawing(picture: Svg) -> Piece:
     def draw(painter: QPainter) -> None:
         svg = picture.svg.replace("<svg ", f'<svg font-family="{family()}" ', 1)
         QSvgRenderer(QByteArray(svg.encode())).render(painter, QRectF(0, 0, picture.width, picture.height))

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from nbgui import __version__
 from nbgui.core.errors import UserError
-from nbgui.gui.class_fix import remedies
+from nbgui.gui.dialogs.class_fix import remedies
 from nbgui.gui.shell.data_page import DataPage
 from nbgui.gui.shell.files import Files
 from nbgui.gui.shell.menus import Menus
@@ -19,11 +19,12 @@ from nbgui.gui.shell.questions import ask_to_save, wait_for_saving
 from nbgui.gui.shell.recent import recent_files
 from nbgui.gui.shell.status import StatusBar
 from nbgui.gui.shell.welcome import WelcomePage
+from nbgui.gui.state.workspace import Workspace
+from nbgui.gui.tabs import Tab
 from nbgui.gui.widgets import dialogs
 from nbgui.gui.widgets.controls import button
 from nbgui.gui.widgets.messages import MessageBar
 from nbgui.gui.widgets.text import one_line
-from nbgui.gui.workspace import Workspace
 
 if TYPE_CHECKING:
     from nbgui.gui.tabs.visualize.tab import VisualizeTab
@@ -49,7 +50,7 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
         self.setMinimumSize(LEAST_SIZE)  # Or a long message would push the window past the screen's edge.
-        self._menus = Menus(self)
+        self._menus = Menus(self.menuBar(), workspace, self.files, self)
         self._may_close = False
         self._connect()
         self.welcome.set_recent(recent_files())
@@ -61,19 +62,19 @@ class MainWindow(QMainWindow):
             if FIRST_SIZE.height() >= room.height():  # Only then does the title bar fit too.
                 self.setWindowState(Qt.WindowState.WindowMaximized)
 
-    def open_tab(self, title: str) -> None:
+    def open_tab(self, tab: Tab) -> None:
         assert self.data_page is not None
-        self.data_page.open(title)
+        self.data_page.open(tab)
         self.data_page.tab_bar.setFocus()
 
     def start(self, run: Callable[[], None]) -> None:
-        self.open_tab("Classify")
+        self.open_tab(Tab.CLASSIFY)
         run()
 
     def make_report(self) -> None:
-        from nbgui.gui.report_dialog import make_report
+        from nbgui.gui.report.dialog import ReportDialog
 
-        make_report(self.workspace, self)
+        ReportDialog(self.workspace, self.messages, self).open()
 
     def present(self) -> None:
         from nbgui.gui.present.show import present
@@ -122,8 +123,8 @@ class MainWindow(QMainWindow):
         for mended in (workspace.data_changed, workspace.runs_changed, workspace.plan_changed):
             mended.connect(self._clear_problem)
         workspace.jobs.crashed.connect(self.crash_dialog.report)
-        workspace.focus.row_changed.connect(lambda: self._visualize("Explain"))
-        workspace.focus.densities_wanted.connect(lambda: self._visualize("Densities"))
+        workspace.focus.row_changed.connect(lambda: self._visualize().show_explain())
+        workspace.focus.densities_wanted.connect(lambda: self._visualize().show_densities())
         self.files.document.changed.connect(self._show_title)
         self.welcome.browse.connect(self.files.browse)
         self.welcome.paste.connect(self.files.paste)
@@ -148,7 +149,7 @@ class MainWindow(QMainWindow):
             self._pages.setCurrentWidget(self.data_page)
             self._pages.removeWidget(self.welcome)
         if self.workspace.current_run is not None:  # A project opens on its result.
-            self.data_page.open("Classify")
+            self.data_page.open(Tab.CLASSIFY)
         self.data_page.tab_bar.setFocus(Qt.FocusReason.MouseFocusReason)
 
     def _show_problem(self, error: UserError) -> None:
@@ -158,9 +159,9 @@ class MainWindow(QMainWindow):
         if self.messages.property("level") == "problem":
             self.messages.clear()
 
-    def _visualize(self, view: str) -> None:
+    def _visualize(self) -> "VisualizeTab":
         assert self.data_page is not None
-        cast("VisualizeTab", self.data_page.open("Visualize")).show_view(view)
+        return cast("VisualizeTab", self.data_page.open(Tab.VISUALIZE))
 
     def _show_title(self) -> None:
         document, source = self.files.document, self.workspace.source

@@ -7,7 +7,7 @@ from PySide6.QtGui import QIcon, QIconEngine, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
 from nbgui.core.bundled import resource
-from nbgui.gui import theme
+from nbgui.gui.look import theme
 
 
 @cache

@@ -14,8 +14,8 @@ from nbgui.core.data.dataset import Kind
 from nbgui.core.errors import UserError
 from nbgui.core.io.read import preview
 from nbgui.core.io.source import SEPARATORS, Preview, ReadOptions
-from nbgui.gui.jobs import Jobs
-from nbgui.gui.theme import GAP
+from nbgui.gui.look.theme import GAP
+from nbgui.gui.state.jobs import Jobs
 from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.controls import button, combo, disable_because
 from nbgui.gui.widgets.layout import STRETCH, Card, column, row

@@ -3,11 +3,15 @@
 import math
 
 
-def round_step(low: float, high: float, most: int, finest: float = 0.0) -> float:
-    """The smallest that goes from low to high in about `most` steps or fewer."""
-    least = max((high - low) / most, finest, 1e-14 * max(abs(low), abs(high)), 1e-307)
+def round_at_least(least: float) -> float:
+    """The smallest round number that is no less, give or take a rounding error."""
     unit = 10.0 ** math.floor(math.log10(least))
     return next(unit * times for times in (1, 2, 5, 10) if unit * times >= least * (1 - 1e-9))
+
+
+def round_step(low: float, high: float, most: int, finest: float = 0.0) -> float:
+    """The smallest that goes from low to high in about `most` steps or fewer."""
+    return round_at_least(max((high - low) / most, finest, 1e-14 * max(abs(low), abs(high)), 1e-307))
 
 
 def round_values(low: float, high: float, most: int, finest: float = 0.0) -> list[float]:

@@ -14,12 +14,12 @@ from nbgui.core.data.dataset import Dataset
 from nbgui.core.errors import UserError
 from nbgui.core.glossary import meaning
 from nbgui.core.insight.case import Case
+from nbgui.core.insight.case_form import CaseForm, ranked
 from nbgui.core.typed_numbers import with_point
-from nbgui.gui import theme
-from nbgui.gui.icons import icon
-from nbgui.gui.jobs import Jobs
-from nbgui.gui.tabs.visualize.explain.basis import Basis, ranked
-from nbgui.gui.tabs.visualize.explain.value_row import ValueRow
+from nbgui.gui.explain.value_row import ValueRow
+from nbgui.gui.look import theme
+from nbgui.gui.look.icons import icon
+from nbgui.gui.state.jobs import Jobs
 from nbgui.gui.widgets.controls import button
 from nbgui.gui.widgets.layout import STRETCH, Card, column, holder, row, scrolling
 from nbgui.gui.widgets.text import label, text_width, tooltip
@@ -86,7 +86,7 @@ class CasePanel(Card):
         self.rows: list[ValueRow] = []
         self._jobs, self._presenting = jobs, presenting
         self._order: list[int] | None = None
-        self._basis: Basis | None = None
+        self._form: CaseForm | None = None
         self._case: Case = {}
         self._listed: list[int] = []
         self._filled = 0
@@ -118,14 +118,14 @@ class CasePanel(Card):
         self._of.setText(f"of {table.row_count:,}" if table.origins is None else "")
         self.undo.setVisible(changed)
 
-    def show_case(self, basis: Basis, case: Case) -> None:
+    def show_case(self, form: CaseForm, case: Case) -> None:
         self._case = case
-        if basis is not self._basis:
-            self._basis, self._order = basis, basis.order
+        if form is not self._form:
+            self._form, self._order = form, form.order
             self._jobs.cancel(self)
-            if basis.order is None:
-                self._jobs.submit(self, partial(ranked, basis.training), self._take_order)
-            self.search.setVisible(not self._presenting and len(basis.training.predictors) >= _SEARCH_FROM)
+            if form.order is None:
+                self._jobs.submit(self, partial(ranked, form.training), self._take_order)
+            self.search.setVisible(not self._presenting and len(form.training.predictors) >= _SEARCH_FROM)
             with QSignalBlocker(self.search):
                 self.search.clear()
             self._relist()
@@ -134,10 +134,10 @@ class CasePanel(Card):
 
     def reveal(self, index: int) -> None:
         """Bring an attribute's control into view, and give it the keyboard."""
-        if self._basis is None:
+        if self._form is None:
             return
         if index not in self._listed[: self._filled] and not self._presenting:
-            self.search.setText(self._basis.training.table.attributes[index].name)
+            self.search.setText(self._form.training.table.attributes[index].name)
         for line in self.rows[: self._filled]:
             if line.index == index:
                 self._area.ensureWidgetVisible(line)
@@ -153,18 +153,18 @@ class CasePanel(Card):
         self._relist()
 
     def _relist(self) -> None:
-        if (basis := self._basis) is None:
+        if (form := self._form) is None:
             return
-        wanted, attributes = self.search.text().strip().casefold(), basis.training.table.attributes
+        wanted, attributes = self.search.text().strip().casefold(), form.training.table.attributes
         found = [
             index
-            for index in self._order or basis.training.predictors
+            for index in self._order or form.training.predictors
             if wanted in attributes[index].name.casefold()
         ]
         found.sort(key=lambda index: attributes[index].name.casefold() != wanted)
         self._listed, self._filled = found[:MOST_ROWS], 0
         self._list.setSpacing(24 if self._presenting else 12 if self.search.isHidden() else 4)
-        self.note.setText(self._note(len(found), len(basis.training.predictors)))
+        self.note.setText(self._note(len(found), len(form.training.predictors)))
         for line in self.rows[min(len(self._listed), _ROWS_AT_ONCE) :]:
             line.hide()
         self._fill()
@@ -181,14 +181,14 @@ class CasePanel(Card):
         return f"The {len(self._listed)} most useful of {found:,} attributes. Search to find the others."
 
     def _fill(self) -> None:
-        assert self._basis is not None
+        assert self._form is not None
         width = self._name_width()
         for index in self._listed[self._filled : self._filled + _ROWS_AT_ONCE]:
             if self._filled == len(self.rows):
                 self._add_row()
             line = self.rows[self._filled]
             line.stand_for(
-                index, self._basis.training.table.attributes[index], self._basis.ranges.get(index), width
+                index, self._form.training.table.attributes[index], self._form.ranges.get(index), width
             )
             line.show_value(self._case.get(index))
             line.show()
@@ -206,6 +206,6 @@ class CasePanel(Card):
         self.rows.append(line)
 
     def _name_width(self) -> int:
-        attributes = self._basis.training.table.attributes if self._basis else ()
+        attributes = self._form.training.table.attributes if self._form else ()
         widest = max((text_width(attributes[index].name) for index in self._listed), default=0)
         return min(widest + 8, round(0.36 * self.width()))

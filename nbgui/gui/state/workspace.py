@@ -8,12 +8,14 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from nbgui.core.actions.testing import run_comparison, run_test
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.data.dataset import Kind
 from nbgui.core.errors import UserError
+from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.plan import Method, Plan
-from nbgui.core.evaluation.runs import Run, Setup, run_comparison, run_test
+from nbgui.core.evaluation.runs import Run, Setup
 from nbgui.core.io.read import AUTOMATIC
 from nbgui.core.io.source import ReadOptions, Source
 from nbgui.core.io.target import is_coded
@@ -23,11 +25,11 @@ from nbgui.core.steps.conversions import ChangeType
 from nbgui.core.steps.prepare import Prepared, prepare
 from nbgui.core.steps.recipe import Recipe
 from nbgui.core.work import Progress, stage
-from nbgui.gui.focus import Focus
-from nbgui.gui.history import Change, History
-from nbgui.gui.jobs import Jobs
-from nbgui.gui.remembered import remembered_options
-from nbgui.gui.warm_up import load_libraries
+from nbgui.gui.state.focus import Focus
+from nbgui.gui.state.history import Change, History
+from nbgui.gui.state.jobs import Jobs
+from nbgui.gui.state.remembered import remembered_options
+from nbgui.gui.state.warm_up import load_libraries
 
 # Undo is immediate this far back. Further back the steps run again, as a row step holds a copy of the table.
 KEPT_STATES = 4
@@ -277,6 +279,12 @@ class Workspace(QObject):
             self.set_options(replace(setup.options, overrides=()))
             if setup.plan.method is not Method.TEST_FILE:
                 self.set_plan(setup.plan)
+
+    @property
+    def current_test(self) -> Run | None:
+        """The current result, if it is a single test of the current data."""
+        run = self.current_run
+        return run if run and isinstance(run.outcome, Result) and self.is_from_current_data(run) else None
 
     def is_from_current_data(self, run: Run) -> bool:
         return run.setup.source is self.source and run.setup.prepared.recipe == self.recipe

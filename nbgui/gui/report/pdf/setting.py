@@ -15,13 +15,13 @@ from nbgui.core.reports.page.blocks import (
     Facts,
     Figure,
     Figures,
+    Paragraph,
     Report,
     Section,
-    Table,
-    Text,
+    TextTable,
 )
 from nbgui.core.reports.page.canvas import ACCENT, GOOD, MUTED, PROBLEM, RULE, TRACK, WARNING
-from nbgui.gui.report_pdf.pieces import Piece, Style, box, drawing, font, paragraph, placed, spaced, stacked
+from nbgui.gui.report.pdf.pieces import Piece, Style, box, drawing, font, paragraph, placed, spaced, stacked
 
 BODY, SMALL = Style(), Style(14)
 NOTE = Style(13, MUTED, leading=1.4)
@@ -45,18 +45,18 @@ def section_pieces(section: Section) -> Iterator[Piece]:
         pieces = list(_pieces(block))
         # A sentence that introduces a picture or a command stays with it.
         following = section.blocks[place + 1] if place + 1 < len(section.blocks) else None
-        if isinstance(block, Text) and block.role == "body" and _is_introduced(following):
+        if isinstance(block, Paragraph) and block.role == "body" and _is_introduced(following):
             pieces[-1] = replace(pieces[-1], leads=True)
         yield from (replace(pieces[0], gap=6) if place == 0 else pieces[0], *pieces[1:])
 
 
 def _is_introduced(block: Block | None) -> bool:
-    return isinstance(block, Figures) or (isinstance(block, Text) and block.role == "code")
+    return isinstance(block, Figures) or (isinstance(block, Paragraph) and block.role == "code")
 
 
 def _pieces(block: Block) -> Iterator[Piece]:
     match block:
-        case Text():
+        case Paragraph():
             yield _text(block)
         case Callout():
             yield _callout(block)
@@ -68,7 +68,7 @@ def _pieces(block: Block) -> Iterator[Piece]:
             for first in range(0, len(figures), 2):
                 pair = zip((0, WIDE - NARROW), figures[first : first + 2], strict=False)
                 yield spaced(placed([(x, 0, _figure(figure)) for x, figure in pair]), 16)
-        case Table():
+        case TextTable():
             yield from _table(block)
         case Facts():
             yield from _facts(block)
@@ -83,7 +83,7 @@ def _facts(facts: Facts) -> Iterator[Piece]:
             yield spaced(placed([(0, 0, label), (_NAME_COLUMN, 0, words)]), 0 if place else 6, leads=True)
 
 
-def _text(block: Text) -> Piece:
+def _text(block: Paragraph) -> Piece:
     match block.role:
         case "subheading":
             return spaced(paragraph(block.text, Style(16, bold=True), WIDE), 20, leads=True)
@@ -118,7 +118,7 @@ def _figure(figure: Figure) -> Piece:
     return stacked([title, spaced(drawing(figure.picture), 4), spaced(caption, 5)])
 
 
-def _table(table: Table) -> Iterator[Piece]:
+def _table(table: TextTable) -> Iterator[Piece]:
     """Whole, so that no row is parted from its column's name. The longest is well under a page."""
     metrics = QFontMetricsF(font(SMALL))
     columns = zip(table.columns, *table.rows, strict=True)

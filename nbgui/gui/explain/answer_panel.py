@@ -12,15 +12,15 @@ from nbgui.core.errors import UserError
 from nbgui.core.glossary import meaning
 from nbgui.core.insight.explain import Explanation
 from nbgui.core.reports.explanation import explanation_sentence
-from nbgui.gui import theme
-from nbgui.gui.tabs.visualize.explain.arithmetic_table import ArithmeticTable
-from nbgui.gui.tabs.visualize.explain.chances import Chances
+from nbgui.gui.explain.arithmetic_table import ArithmeticTable
+from nbgui.gui.explain.chances import Chances
+from nbgui.gui.look import theme
+from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.controls import Segmented, button, combo, disable_because, named
 from nbgui.gui.widgets.layout import STRETCH, Card, holder, row
 from nbgui.gui.widgets.number_field import NumberField
 from nbgui.gui.widgets.text import ElidedLabel, label, line_height, text_width, tooltip
 from nbgui.gui.widgets.waterfall import Waterfall
-from nbgui.gui.workspace import Workspace
 
 # Glossary key: (title, prior, smoothing)
 _CONVENTIONS = {
@@ -30,7 +30,7 @@ _CONVENTIONS = {
 }
 
 
-class Settings(QWidget):
+class ArithmeticOptions(QWidget):
     """The options that change a hand calculation. They are the shared ones, which Classify uses too."""
 
     def __init__(self, workspace: Workspace) -> None:
@@ -107,7 +107,7 @@ class AnswerPanel(Card):
         self.sentence = label(role="lead", wrap=True)
         self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.sentence.setMinimumWidth(200)
-        self.arithmetic, self.settings = ArithmeticTable(workspace.jobs), Settings(workspace)
+        self.arithmetic, self.settings = ArithmeticTable(workspace.jobs), ArithmeticOptions(workspace)
         self.favoured, self.rival = combo("Class", letters=14), combo("Against the class", letters=14)
         self._choosers = holder(row(self.favoured, label("against", "muted"), self.rival))
         self._heading = ElidedLabel("The evidence", "heading")

@@ -1,0 +1,61 @@
+"""Running a test or a comparison, and naming its result."""
+
+from dataclasses import replace
+
+from nbgui.core.evaluation.compare import REPEATS, compare, comparison_plan
+from nbgui.core.evaluation.doubts import doubts
+from nbgui.core.evaluation.evaluate import evaluate
+from nbgui.core.evaluation.plan import Method, Plan
+from nbgui.core.evaluation.runs import Run, Setup
+from nbgui.core.formatting import counted
+from nbgui.core.notice import Notice
+from nbgui.core.reports.naming import option_words, plan_words
+from nbgui.core.steps.replay import replay
+from nbgui.core.work import Progress, silent, stage
+
+
+def run_test(setup: Setup, progress: Progress = silent) -> Run:
+    training = setup.prepared.training
+    training.check()
+    notices, test_table = training.notices(), None
+    if setup.plan.method is not Method.TEST_FILE:
+        setup = replace(setup, test_file=None)
+    if setup.test_file is not None:
+        replayed = replay(setup.prepared, setup.test_file, stage(progress, 0, 0.1))
+        notices += tuple(notice.about("Test file") for notice in replayed.notices)
+        test_table, progress = replayed.table, stage(progress, 0.1, 1)
+    result = evaluate(training, setup.options, setup.plan, stage(progress, 0, 0.98), test_table)
+    notices += doubts(training, [setup.options], stage(progress, 0.98, 1))
+    return Run(_name(setup, option_words(setup.options)), setup, result, notices)
+
+
+def run_comparison(setup: Setup, progress: Progress = silent) -> Run:
+    training = setup.prepared.training
+    training.check()
+    plan = comparison_plan(training, setup.plan)
+    notices = _concessions(setup.plan, plan, training.table.row_count)
+    if overrides := setup.options.overrides:
+        own = counted(len(overrides), "attribute has its own", "attributes have their own")
+        notices += (Notice(f"Each estimator was used for all numbers, although {own}."),)
+    setup = replace(setup, options=replace(setup.options, overrides=()), plan=plan, test_file=None)
+    comparison = compare(training, setup.options, plan, stage(progress, 0, 0.99))
+    notices += doubts(training, comparison.setups, stage(progress, 0.99, 1))
+    name = _name(setup, ["Compare all", *option_words(setup.options)[1:]])
+    return Run(name, setup, comparison, training.notices() + notices)
+
+
+def _concessions(asked: Plan, plan: Plan, rows: int) -> tuple[Notice, ...]:
+    """How a comparison's plan had to give way to the data."""
+    if plan.folds < asked.folds:
+        return (Notice(f"There are only {rows:,} rows, so it used {plan.folds:,} folds."),)
+    if plan.folds < rows and asked.rounds == 1 and plan.repeats < REPEATS:
+        ran = counted(plan.repeats, "repeat")
+        return (Notice(f"To save time on data this large, it ran {ran} in place of {REPEATS}."),)
+    return ()
+
+
+def _name(setup: Setup, words: list[str]) -> str:
+    steps = sum(outcome.skipped_because is None for outcome in setup.prepared.outcomes)
+    return " · ".join(
+        [words[0], *plan_words(setup.plan), *words[1:], *[counted(steps, "step")] * (steps > 0)]
+    )

@@ -1,0 +1,183 @@
+"""The Explain view."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from nbgui.core.bayes.model import Model
+from nbgui.core.bayes.training_data import TrainingData
+from nbgui.core.errors import UserError
+from nbgui.core.insight.case import Case, SliderRange, carried_over, with_value
+from nbgui.core.insight.case_form import CaseForm, case_form
+from nbgui.core.insight.explain import Explanation, explain
+from nbgui.core.work import Progress, stage
+from nbgui.gui.dialogs.class_fix import explain_obstacle
+from nbgui.gui.explain.answer_panel import AnswerPanel
+from nbgui.gui.explain.case_panel import CasePanel
+from nbgui.gui.explain.chosen_case import ChosenCase
+from nbgui.gui.state.workspace import Workspace
+from nbgui.gui.widgets.job_view import JobView
+from nbgui.gui.widgets.layout import Splitter, column
+from nbgui.gui.widgets.messages import MessageBar
+
+
+@dataclass(frozen=True, eq=False)
+class ExplainedCase:
+    chosen: ChosenCase
+    form: CaseForm
+    explanation: Explanation
+
+
+@dataclass(frozen=True, eq=False)
+class AudienceModel:
+    """A model for an audience, with sliders that end at no single row's value."""
+
+    model: Model
+    ranges: Mapping[int, SliderRange]
+    opening: Case
+
+
+class ExplainView(JobView[ExplainedCase]):
+    def __init__(self, workspace: Workspace, presented: AudienceModel | None = None) -> None:
+        """`presented` makes it a what-if for an audience: a few values to change, and no settings."""
+        super().__init__(workspace.jobs, QWidget(), "Explaining the prediction")
+        self.workspace = workspace
+        self.explained: ExplainedCase | None = None
+        self._presented, presenting = presented, presented is not None
+        self.source_bar = MessageBar(dismissible=False)
+        self.case_panel, self.answer = (
+            CasePanel(workspace.jobs, presenting),
+            AnswerPanel(workspace, presenting),
+        )
+        name = "what-if" if presenting else "explain"
+        panes = Splitter(name, self.case_panel, self.answer, shares=(8, 17))
+        self.content.setLayout(column(self.source_bar, (panes, 1)))
+        if presented:
+            self._chosen = ChosenCase(self._current_training(), values=presented.opening)
+        else:
+            self._chosen = ChosenCase.of(self._current_training(), workspace.focus.row)
+            workspace.focus.row_changed.connect(self._take_focus_row)
+        self.case_panel.value_changed.connect(self._change_value)
+        self.case_panel.picker.valueChanged.connect(self._pick_row)
+        self.case_panel.typical_wanted.connect(lambda: self._turn_to(ChosenCase(self._current_training())))
+        self.case_panel.blank_wanted.connect(
+            lambda: self._turn_to(ChosenCase(self._current_training(), values={}))
+        )
+        self.case_panel.undo_wanted.connect(lambda: self._turn_to(replace(self._chosen, values=None)))
+        self.answer.waterfall.attribute_clicked.connect(self._reveal_attribute)
+        workspace.opened.connect(self._start_afresh)
+        workspace.data_changed.connect(self._follow_data)
+        workspace.options_changed.connect(self.follow)
+
+    def work(self) -> Callable[[Progress], ExplainedCase]:
+        presented = self._presented
+        current = (lambda _: presented.model) if presented else self.workspace.model()
+        return partial(_explain_case, self._chosen, current, self.explained)
+
+    def draw(self, explained: ExplainedCase) -> None:
+        if self._presented and explained.form.ranges is not self._presented.ranges:
+            explained = replace(explained, form=replace(explained.form, ranges=self._presented.ranges))
+        last, self.explained, chosen = self.explained, explained, explained.chosen
+        edited = last is not None and chosen.values is not None and last.chosen.row == chosen.row
+        self.answer.show_answer(explained.explanation, chosen.actual, chosen.run is not None, edited)
+        if last is None or last.chosen.run is not chosen.run or chosen.values is None:
+            self._show_source_bar(chosen)
+        if self._chosen is chosen or last is None or last.form is not explained.form:
+            self._show_case(explained)
+
+    def explain(self, error: UserError) -> None:
+        explain_obstacle(self.empty, error, self.workspace)
+
+    def _current_training(self) -> TrainingData:
+        if self._presented:
+            return self._presented.model.training
+        assert self.workspace.prepared is not None
+        return self.workspace.prepared.training
+
+    def _show_case(self, explained: ExplainedCase) -> None:
+        chosen, table = explained.chosen, self._current_training().table
+        self.case_panel.show_case(explained.form, explained.explanation.case)
+        title = "What if…" if self._presented else chosen.title
+        changed = chosen.row is not None and chosen.values is not None
+        self.case_panel.show_source(title, table, chosen.row if chosen.table is table else None, changed)
+        self._publish(explained.explanation.case if self._is_current(chosen) else {})
+
+    def _show_source_bar(self, chosen: ChosenCase) -> None:
+        if chosen.run is None:
+            self.source_bar.clear()
+        else:
+            text = chosen.provenance(self._is_current(chosen))
+            self.source_bar.say(text, actions=[("Use the current model", self._leave_result)])
+
+    def _is_current(self, chosen: ChosenCase) -> bool:
+        return chosen.run is None or self.workspace.is_from_current_data(chosen.run)
+
+    def _publish(self, case: Case) -> None:
+        if not self._presented and case != self.workspace.focus.case:
+            self.workspace.focus.set_case(case)
+
+    def _turn_to(self, chosen: ChosenCase) -> None:
+        self._chosen = chosen
+        self.answer.forget_classes()
+        self.invalidate()
+
+    def _take_focus_row(self) -> None:
+        self._turn_to(ChosenCase.of(self._current_training(), self.workspace.focus.row))
+
+    def _pick_row(self, row: int) -> None:
+        self._chosen = ChosenCase(self._current_training(), row if row >= 0 else None)
+        self.answer.forget_classes()
+        self.follow()
+
+    def _change_value(self, index: int, value: float | None) -> None:
+        if self.explained is not None and self.explained.form.training is self._chosen.training:
+            case = with_value(self._chosen.case(self.explained.form.typical), index, value)
+            self._chosen = replace(self._chosen, values=case)
+            self.follow()
+
+    def _leave_result(self) -> None:
+        chosen, training = self._chosen, self._current_training()
+        same_file = chosen.run is not None and chosen.run.setup.source is self.workspace.source
+        self._turn_to(chosen.moved_to(training) if same_file else ChosenCase(training))
+
+    def _reveal_attribute(self, index: int) -> None:
+        self.case_panel.reveal(index)
+        if self._is_current(self._chosen):
+            self.workspace.focus.select_attribute(index)
+
+    def _start_afresh(self) -> None:
+        self._chosen, self.explained = ChosenCase(self._current_training()), None
+
+    def _follow_data(self) -> None:
+        old, training = self._chosen, self._current_training()
+        # Densities may be the view in sight, and its marks must not wait for this one's work.
+        self._publish({} if old.run else carried_over(self.workspace.focus.case, old.table, training))
+        if old.run is None:
+            self._chosen = old.moved_to(training)
+        self._show_source_bar(self._chosen)
+        self.invalidate()
+
+
+def _explain_case(
+    chosen: ChosenCase, current: Callable[[Progress], Model], last: ExplainedCase | None, progress: Progress
+) -> ExplainedCase:
+    """What the last case has in common with this one is not worked out again."""
+    known = last is not None and last.form.training is chosen.training
+    form = last.form if last and known else case_form(chosen.training, stage(progress, 0, 0.5))
+    model = _model_of(chosen, current, last if known else None, stage(progress, 0.5, 0.9))
+    earlier = last.explanation if last else None
+    return ExplainedCase(
+        chosen, form, explain(model, chosen.case(form.typical), stage(progress, 0.9, 1), earlier)
+    )
+
+
+def _model_of(
+    chosen: ChosenCase, current: Callable[[Progress], Model], last: ExplainedCase | None, progress: Progress
+) -> Model:
+    if chosen.result is None:
+        return current(progress)
+    if last and (last.chosen.result, last.chosen.fold) == (chosen.result, chosen.fold):
+        return last.explanation.model
+    return chosen.result.model_of_fold(chosen.fold, progress)

@@ -1,0 +1,1 @@
+"""Making a report from the window, as a web page or a PDF."""

@@ -1,0 +1,1 @@
+"""The workspace that every view shows, and the jobs that change it."""
