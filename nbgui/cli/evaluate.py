@@ -13,7 +13,6 @@ from nbgui.cli.model import add_model_arguments, add_test_arguments, load_setup
 from nbgui.cli.reading import notify
 from nbgui.core.actions.testing import run_test
 from nbgui.core.errors import UserError
-from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.reports.figures import figures, prediction_lists
 from nbgui.core.reports.text import run_text
 
@@ -40,14 +39,15 @@ def run(args: argparse.Namespace) -> None:
     setup = load_setup(args)
     loaded = perf_counter()
     tested = run_test(setup)
-    result = tested.outcome
-    assert isinstance(result, Result)
     notify(tested.notices)
     if args.json:
-        answer = figures(result)
+        answer = figures(tested.result)
         answer["seconds"] = {"load": loaded - started, "evaluate": perf_counter() - loaded}
         # msgspec writes NaN as null.
-        output = msgspec.json.encode(answer | (prediction_lists(result) if args.predictions else {})) + b"\n"
+        output = (
+            msgspec.json.encode(answer | (prediction_lists(tested.result) if args.predictions else {}))
+            + b"\n"
+        )
     else:
         output = run_text(tested, tested.setup.model()).encode()
     if sys.stdout is None:

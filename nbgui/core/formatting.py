@@ -35,17 +35,22 @@ def counted(weight: float, noun: str, plural: str | None = None) -> str:
     return f"{amount(weight)} {noun if weight == 1 else plural or noun + 's'}"
 
 
-def listed(words: list[str], most: int = 5) -> str:
+def listed(words: list[str], most: int = 5, link: str = "and") -> str:
     """a, b and c; or a, b and 7 more."""
     if len(words) > most:
         words = [*words[: most - 1], f"{len(words) - most + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    return f" {link} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def short(text: str, most: int = 60) -> str:
+    """On one line, and cut short if it is long."""
+    shown = "".join(mark if mark.isprintable() else " " for mark in text[:most])
+    return shown if len(text) <= most else shown[:-1] + "…"
 
 
 def quoted(text: str, most: int = 40) -> str:
     """In quotation marks, on one line, and cut short if it is long."""
-    shown = "".join(mark if mark.isprintable() else " " for mark in text[:most])
-    return f"“{shown}{'…' if len(text) > most else ''}”"
+    return f"“{short(text[:most], most)}{'…' if len(text) > most else ''}”"
 
 
 def lines_have(numbers: list[int]) -> str:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from nbgui.core.evaluation.compare import REPEATS, compare, comparison_plan
 from nbgui.core.evaluation.doubts import doubts
 from nbgui.core.evaluation.evaluate import evaluate
-from nbgui.core.evaluation.plan import Method, Plan
+from nbgui.core.evaluation.plan import Plan
 from nbgui.core.evaluation.runs import Run, Setup
 from nbgui.core.formatting import counted
 from nbgui.core.notice import Notice
@@ -18,8 +18,7 @@ def run_test(setup: Setup, progress: Progress = silent) -> Run:
     training = setup.prepared.training
     training.check()
     notices, test_table = training.notices(), None
-    if setup.plan.method is not Method.TEST_FILE:
-        setup = replace(setup, test_file=None)
+    setup = replace(setup, test_file=setup.tested_file)
     if setup.test_file is not None:
         replayed = replay(setup.prepared, setup.test_file, stage(progress, 0, 0.1))
         notices += tuple(notice.about("Test file") for notice in replayed.notices)
@@ -55,7 +54,7 @@ def _concessions(asked: Plan, plan: Plan, rows: int) -> tuple[Notice, ...]:
 
 
 def _name(setup: Setup, words: list[str]) -> str:
-    steps = sum(outcome.skipped_because is None for outcome in setup.prepared.outcomes)
+    steps = len(setup.prepared.applied)
     return " · ".join(
         [words[0], *plan_words(setup.plan), *words[1:], *[counted(steps, "step")] * (steps > 0)]
     )

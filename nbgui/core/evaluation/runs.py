@@ -7,7 +7,7 @@ from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.evaluation.compare import Comparison
 from nbgui.core.evaluation.evaluate import Result
-from nbgui.core.evaluation.plan import Plan
+from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.io.source import Source
 from nbgui.core.notice import Notice
 from nbgui.core.steps.prepare import Prepared, prepare
@@ -28,6 +28,11 @@ class Setup:
         """Freshly read data, with the default settings."""
         return cls(source, prepare(source.dataset, Recipe(source.target)), ModelOptions(), Plan())
 
+    @property
+    def tested_file(self) -> Source | None:
+        """The test file, while the plan uses it."""
+        return self.test_file if self.plan.method is Method.TEST_FILE else None
+
     def model(self, progress: Progress = silent) -> Model:
         """Of all rows."""
         return self.prepared.trainer.model(self.options, progress)
@@ -39,6 +44,12 @@ class Run:
     setup: Setup
     outcome: Result | Comparison
     notices: tuple[Notice, ...]
+
+    @property
+    def result(self) -> Result:
+        """Of a run that is known to be a single test."""
+        assert isinstance(self.outcome, Result)
+        return self.outcome
 
     def sentences(self, *, grave: bool) -> list[str]:
         """The notices that belong beside the figure, or else the others."""

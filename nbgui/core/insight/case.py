@@ -8,6 +8,7 @@ import numpy as np
 
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Attribute, Dataset
+from nbgui.core.data.labels import label_rows
 from nbgui.core.round_numbers import round_step
 from nbgui.core.work import Progress, silent, spread
 
@@ -83,7 +84,7 @@ def typical_value(attribute: Attribute) -> float | None:
     """The commonest label or the median. None when there are no values."""
     if not attribute.kind.has_labels:
         return next(iter(_quantiles(attribute, [0.5])), None)
-    counts = np.bincount(attribute.values + 1)[1:]
+    counts = label_rows(attribute)
     return float(counts.argmax()) if counts.any() else None
 
 

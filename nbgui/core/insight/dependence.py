@@ -12,7 +12,7 @@ from itertools import combinations
 
 import numpy as np
 
-from nbgui.core.arrays import Floats, Ints
+from nbgui.core.arrays import Bools, Floats, Ints
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.work import Progress, silent
@@ -28,7 +28,8 @@ _ROWS_A_CELL = 4
 @dataclass(frozen=True, eq=False)
 class Dependence:
     training: TrainingData
-    indices: tuple[int, ...]
+    ranked: tuple[int, ...]  # all that were offered, the most useful first
+    indices: tuple[int, ...]  # those that were measured
     strengths: Floats  # [attribute, attribute], from 0 to 1, in the order of indices; NaN on the diagonal
     rows: int  # how many were looked at
     eligible_rows: int  # of how many
@@ -48,7 +49,7 @@ class Dependence:
 def dependence(training: TrainingData, ordered: Sequence[int], progress: Progress = silent) -> Dependence:
     """Among the first MOST_ATTRIBUTES of `ordered`, so put the most useful first."""
     indices = tuple(ordered[:MOST_ATTRIBUTES])
-    eligible = training_rows(training)
+    eligible = np.flatnonzero(learned_rows(training))
     rows = sampled(eligible, MOST_ROWS)
     rows = rows[np.argsort(training.classes[rows], kind="stable")]
     classes = training.classes[rows].astype(np.int64)
@@ -65,15 +66,13 @@ def dependence(training: TrainingData, ordered: Sequence[int], progress: Progres
         strengths[a, b] = strengths[b, a] = _strength(
             codes[a][both], codes[b][both], classes[both], weights[both]
         )
-    return Dependence(training, indices, strengths, len(rows), len(eligible))
+    return Dependence(training, tuple(ordered), indices, strengths, len(rows), len(eligible))
 
 
-def training_rows(training: TrainingData) -> Ints:
+def learned_rows(training: TrainingData) -> Bools:
     """The rows that a model learns from: those with a class and a weight."""
     weights = training.table.weights
-    return np.flatnonzero(
-        training.classes >= 0 if weights is None else (training.classes >= 0) & (weights > 0)
-    )
+    return (training.classes >= 0) & (True if weights is None else weights > 0)
 
 
 def sampled(rows: Ints, most: int) -> Ints:

@@ -10,8 +10,9 @@ from nbgui.core.arrays import Bools, Floats, Ints
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.scoring import decide, posterior
 from nbgui.core.data.dataset import Attribute
+from nbgui.core.data.labels import label_rows
 from nbgui.core.insight.case import usual_span
-from nbgui.core.insight.dependence import sampled, training_rows
+from nbgui.core.insight.dependence import learned_rows, sampled
 from nbgui.core.work import Progress, silent
 
 MOST_POINTS = 3_000
@@ -40,8 +41,7 @@ class Side:
             jitter = _jitter_of_numbers(attribute)
             margin = (high - low) / 25 + jitter
             return cls(index, attribute, (low - margin, high + margin), None, jitter)
-        counts = np.bincount(attribute.values + 1, minlength=len(attribute.labels) + 1)[1:]
-        codes = np.sort(np.argsort(-counts, kind="stable")[:MOST_LABELS])
+        codes = np.sort(np.argsort(-label_rows(attribute), kind="stable")[:MOST_LABELS])
         return cls(index, attribute, (-0.5, max(1, len(codes)) - 0.5), codes, JITTER)
 
     @property
@@ -117,7 +117,7 @@ def plane(model: Model, first: int, second: int, progress: Progress = silent) ->
     chances = posterior(model.scores({first: across.grid(cells)[None, :], second: up.grid(cells)[:, None]}))
     regions = decide(chances)
     progress(0.6)
-    candidates = training_rows(model.training)
+    candidates = np.flatnonzero(learned_rows(model.training))
     eligible = candidates[across.shows(candidates) & up.shows(candidates)]
     rows, random = sampled(eligible, MOST_POINTS), np.random.default_rng(1)
     values = {side.index: side.attribute.values[rows].astype(float) for side in (across, up)}

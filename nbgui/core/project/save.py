@@ -9,7 +9,6 @@ import msgspec
 
 from nbgui.core.data.dataset import Attribute, Dataset
 from nbgui.core.evaluation.compare import Comparison
-from nbgui.core.evaluation.plan import Method
 from nbgui.core.evaluation.runs import Run, Setup
 from nbgui.core.io.atomic import Stamp, replacing
 from nbgui.core.io.source import Source
@@ -51,7 +50,7 @@ class _Packer:
     def _setup(self, setup: Setup) -> manifest.StoredSetup:
         recipe = setup.prepared.recipe
         # Under any other test the window does not show the file, so its rows would be passed on unawares.
-        test_file = setup.test_file if setup.plan.method is Method.TEST_FILE else None
+        test_file = setup.tested_file
         return manifest.StoredSetup(
             self._source_number(setup.source),
             recipe.target,

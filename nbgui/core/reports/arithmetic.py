@@ -30,16 +30,14 @@ class Arithmetic:
         own, total = amount(model.class_weights[of_class]), amount(model.class_weights.sum())
         counts = prior_counts(model.class_weights, model.options)
         if not counts[of_class]:
-            return Working(
-                from_log(self.explanation.model.log_priors[of_class]), note="the class has no rows"
-            )
+            return Working(from_log(model.log_priors[of_class]), note="the class has no rows")
         classes = amount(int(np.count_nonzero(counts)))
         above, below = {
             Prior.SMOOTHED: (f"{own}+1", f"{total}+{classes}"),
             Prior.OBSERVED: (own, total),
             Prior.UNIFORM: ("1", classes),
         }[model.options.prior]
-        return Working(from_log(self.explanation.model.log_priors[of_class]), above, below)
+        return Working(from_log(model.log_priors[of_class]), above, below)
 
     def condition(self, line: int) -> str:
         """Such as "outlook = sunny", with the bin or the stand-in that the model uses."""

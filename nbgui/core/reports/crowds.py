@@ -14,6 +14,7 @@ from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.insight.case import SliderRange, slider_range, usual_span
+from nbgui.core.insight.dependence import learned_rows
 from nbgui.core.round_numbers import round_down, round_step, round_up
 
 Span = tuple[float, float]
@@ -65,11 +66,6 @@ class LearnedRows:
         return np.array(sums, dtype=float).reshape(2, self.class_count, places)
 
 
-def learned_rows(training: TrainingData) -> Bools:
-    weights = training.table.weights
-    return (training.classes >= 0) & (True if weights is None else weights > 0)
-
-
 def is_crowd(sums: Floats) -> Bools:
     """Rows of unequal weight count as the number of equal rows that would tell as much (Kish)."""
     return ratio(sums[0] ** 2, sums[1], otherwise=0.0) >= CROWD - 0.5
@@ -82,8 +78,8 @@ def is_lone(sums: Floats) -> Bools:
 
 def crowded_extent(model: Model, index: int) -> SafeExtent | None:
     """None where too little would be left to compare two classes."""
-    attribute, holders = model.training.table.attributes[index], LearnedRows.of(model.training, index)
-    sums = holders.sums(np.zeros(0))[..., 0]
+    attribute, learned = model.training.table.attributes[index], LearnedRows.of(model.training, index)
+    sums = learned.sums(np.zeros(0))[..., 0]
     classes = ~is_lone(sums)
     if is_crowd(sums).sum() < (1 if classes.all() else 2):
         return None
@@ -98,14 +94,14 @@ def crowded_extent(model: Model, index: int) -> SafeExtent | None:
     step, finer = (round_step(low, high, most, finest) for most in (_COARSE, 2 * _COARSE))
     low, high = round_down(low, step), round_up(high, step)
     margin = (high - low) * max(0.04, 0.5 / (distinct - 1))
-    first, last = _widest_clear(model, index, holders, classes, (low - margin, high + margin))
+    first, last = _widest_clear(model, index, learned, classes, (low - margin, high + margin))
     if first > low - margin:
         first = round_up(first, finer)
     if last < high + margin:
         last = round_down(last, finer)
     low, high = max(low, first), min(high, last)
-    if low >= high or 2 * np.count_nonzero((low <= holders.values) & (holders.values <= high)) < len(
-        holders.values
+    if low >= high or 2 * np.count_nonzero((low <= learned.values) & (learned.values <= high)) < len(
+        learned.values
     ):
         return None
     return SafeExtent(classes, (low, high), (first, last))
@@ -126,12 +122,12 @@ def without_extremes(training: TrainingData, index: int) -> Attribute:
     return replace(attribute, values=np.where(held, attribute.values.clip(low, high), np.nan))
 
 
-def _widest_clear(model: Model, index: int, holders: LearnedRows, classes: Bools, axis: Span) -> Span:
+def _widest_clear(model: Model, index: int, learned: LearnedRows, classes: Bools, axis: Span) -> Span:
     """The stretch of the axis with the most rows on which no class's curve has a bump of a row or two."""
     probes = np.linspace(*axis, _PROBES)
     if len(values := model.training.table.attributes[index].ranking.values) <= _PROBES:
         probes = np.union1d(probes, values[(axis[0] < values) & (values < axis[1])])
-    sums = holders.sums(probes[:-1] / 2 + probes[1:] / 2)
+    sums = learned.sums(probes[:-1] / 2 + probes[1:] / 2)
     everyone, clear = sums.sum(axis=1), np.ones(len(probes), dtype=bool)
     # Not the evidence, which a weight of 0 flattens while the curve is still drawn.
     curves = model.term(index).log_likelihood(probes).round(9)

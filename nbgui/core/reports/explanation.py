@@ -6,7 +6,7 @@ import numpy as np
 
 from nbgui.core.bayes.term import Columns
 from nbgui.core.data.labels import value_text
-from nbgui.core.formatting import counted, listed, number, percent, quoted
+from nbgui.core.formatting import counted, listed, number, percent, quoted, short
 from nbgui.core.insight.dependence import STRONG, Dependence
 from nbgui.core.insight.explain import NO_EVIDENCE, Explanation
 
@@ -53,7 +53,9 @@ def fact(explanation: Explanation, index: int) -> tuple[str, str]:
 
 def facts(explanation: Explanation, columns: Columns, link: str, most: int | None = None) -> str:
     """A term's attributes with their values, each cut short at `most` letters."""
-    return " and ".join(link.join(_short(text, most) for text in fact(explanation, i)) for i in columns)
+    return " and ".join(
+        link.join(short(text, most or len(text)) for text in fact(explanation, i)) for i in columns
+    )
 
 
 def explanation_sentence(explanation: Explanation) -> str:
@@ -106,7 +108,3 @@ def dependence_sentence(found: Dependence) -> str:
 def strength_word(strength: float) -> str:
     words = ((0.8, "very strong"), (STRONG, "strong"), (0.3, "moderate"), (0.1, "weak"))
     return next((word for least, word in words if strength >= least), "none found")
-
-
-def _short(text: str, most: int | None) -> str:
-    return text if most is None or len(text) <= most else text[: most - 1] + "…"

@@ -68,7 +68,7 @@ def _cropped(shown: Density, axis: Span, kept: Bools) -> Density:
     return replace(shown, x=x, curves=crop(shown.curves * kept), chances=crop(shown.chances), answers=answers)
 
 
-def _crowded_bars(observed: Observed, holders: LearnedRows) -> Observed:
+def _crowded_bars(observed: Observed, learned: LearnedRows) -> Observed:
     edges = np.append(np.nextafter(observed.edges[0], -np.inf), observed.edges[1:])
-    heights = observed.heights * is_crowd(holders.sums(edges))[:, 1:-1]
+    heights = observed.heights * is_crowd(learned.sums(edges))[:, 1:-1]
     return Observed(observed.edges, heights, observed.rugs and tuple(rug[:0] for rug in observed.rugs))

@@ -14,8 +14,9 @@ from nbgui.core.data.labels import label_rows, mostly_single, spoken_labels
 from nbgui.core.formatting import counted, quoted
 from nbgui.core.insight.case import slider_range
 from nbgui.core.insight.densities.fit_check import Flaw, Misfit
+from nbgui.core.insight.dependence import learned_rows
 from nbgui.core.notice import Notice
-from nbgui.core.reports.crowds import CROWD, LearnedRows, SafeExtent, crowded_extent, learned_rows
+from nbgui.core.reports.crowds import CROWD, LearnedRows, SafeExtent, crowded_extent
 from nbgui.core.steps.base import Step, TableStep, names
 from nbgui.core.steps.checks import Finding
 from nbgui.core.steps.columns import LeaveOut, MergeLabels, MergeSpellings, TreatAsMissing
@@ -88,10 +89,10 @@ class Privacy:
         """A spike is told by its value, and one heavy row can make a spike."""
         if self.individuals or misfit.flaw is not Flaw.SPIKE:
             return misfit
-        holders = LearnedRows.of(training, index)
-        own = holders.classes == misfit.class_index
-        _, places, rows = np.unique(holders.values[own], return_inverse=True, return_counts=True)
-        if own.any() and rows[np.bincount(places, holders.weights[own]).argmax()] >= CROWD:
+        learned = LearnedRows.of(training, index)
+        own = learned.classes == misfit.class_index
+        _, places, rows = np.unique(learned.values[own], return_inverse=True, return_counts=True)
+        if own.any() and rows[np.bincount(places, learned.weights[own]).argmax()] >= CROWD:
             return misfit
         return replace(misfit, finding="A bell curve fits badly.")
 
@@ -118,11 +119,7 @@ class Privacy:
 
     def steps(self, prepared: Prepared) -> list[str]:
         """The steps that took effect, in words."""
-        taken = [
-            (step, outcome.description)
-            for step, outcome in zip(prepared.recipe.steps, prepared.outcomes, strict=True)
-            if outcome.skipped_because is None
-        ]
+        taken = prepared.applied
         if self.individuals:
             return [description for _, description in taken]
         # A value is judged by the rows that its step met.

@@ -10,7 +10,7 @@ from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.metrics import Metrics
 from nbgui.core.evaluation.plan import Method
 from nbgui.core.evaluation.runs import Run
-from nbgui.core.formatting import UNDEFINED, fixed
+from nbgui.core.formatting import UNDEFINED, fixed, short
 from nbgui.core.reports.figures import CLASS_COLUMNS, class_figures
 from nbgui.core.reports.model_table import TermLines, term_sections
 from nbgui.core.reports.naming import option_words, plan_in_full
@@ -33,8 +33,7 @@ HEADINGS = {
 
 def run_text(run: Run, model: Model, progress: Progress = silent) -> str:
     """`run` holds a Result, and `model` is its setup trained on all rows."""
-    result = run.outcome
-    assert isinstance(result, Result)
+    result = run.result
     said, labels = verdict(result), [_one_line(label) for label in result.training.class_labels]
     warnings = [f"Warning: {_one_line(sentence)}" for sentence in run.sentences(grave=True)]
     parts = {
@@ -55,14 +54,13 @@ def _joined(parts: dict[str, list[str]]) -> str:
 def _run_information(run: Run) -> list[str]:
     setup, training = run.setup, run.setup.prepared.training
     names = [a.name for a in training.table.attributes if not a.left_out]
-    steps = [o.description for o in setup.prepared.outcomes if o.skipped_because is None]
     entries = {
         "Scheme:": [", ".join(["Naive Bayes", *option_words(setup.options)])],
         "Relation:": [training.table.name],
         "Instances:": [str(training.table.row_count)],
         "Attributes:": [str(len(names)), *(names if len(names) <= MOST_ATTRIBUTES_LISTED else [])],
         "Class:": [training.class_attribute.name],
-        "Steps:": steps,
+        "Steps:": [description for _, description in setup.prepared.applied],
         "Test mode:": [plan_in_full(setup.plan)],
         "Notes:": run.sentences(grave=False),
     }
@@ -74,8 +72,7 @@ def _run_information(run: Run) -> list[str]:
 
 
 def _one_line(text: str) -> str:
-    if not text.isprintable():
-        text = "".join(mark if mark.isprintable() else " " for mark in text)
+    text = text if text.isprintable() else short(text, len(text))
     # Figures that follow Hebrew or Arabic would otherwise be shown in reverse order.
     reverses = not text.isascii() and any(unicodedata.bidirectional(mark) in ("R", "AL") for mark in text)
     return text + "\N{LEFT-TO-RIGHT MARK}" * reverses

@@ -14,7 +14,7 @@ from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
 from nbgui.core.limits import MAX_CLASSES
 from nbgui.core.notice import Notice
-from nbgui.core.steps.base import LearnedStep
+from nbgui.core.steps.base import LearnedStep, Step
 from nbgui.core.steps.recipe import Recipe
 from nbgui.core.work import Progress, silent, spread, stage
 
@@ -44,6 +44,12 @@ class Prepared:
     def training(self) -> TrainingData:
         """What models learn from and are tested on: `table` with its class cut into bins, if it is."""
         return self.trainer.training
+
+    @property
+    def applied(self) -> list[tuple[Step, str]]:
+        """The steps that were not skipped, each with its description."""
+        pairs = zip(self.recipe.steps, self.outcomes, strict=True)
+        return [(step, outcome.description) for step, outcome in pairs if outcome.skipped_because is None]
 
     def for_saving(self) -> tuple[Dataset, tuple[Notice, ...]]:
         """The table with all steps applied, and what its user should know."""

@@ -56,9 +56,9 @@ def replay(
     given = {index: found.attributes[places[index]] for index in wanted if index in places}
 
     table, unread = _as_original(prepared.original, found, given, stage(progress, 0, 0.4))
-    for step, outcome in zip(prepared.recipe.table_steps, prepared.outcomes, strict=False):
+    for step, _ in prepared.applied:
         progress(0.5)
-        if step.replayed and outcome.skipped_because is None:
+        if isinstance(step, TableStep) and step.replayed:
             table = _apply(step, table, training.target, unread)
 
     columns, losses, unscored = {}, [], []

@@ -44,8 +44,7 @@ def remedies(error: UserError, workspace: Workspace, parent: QWidget) -> Actions
 
 def offer_categories(workspace: Workspace, parent: QWidget) -> None:
     """Ask how, without blocking. Text can go only one way, and is changed at once."""
-    assert workspace.prepared is not None
-    training = workspace.prepared.training
+    training = workspace.training
     if training.class_attribute.kind is Kind.TEXT:
         add_step(workspace, ChangeType((training.target,), Kind.NOMINAL))
     elif training.class_attribute.kind in _WAYS:
@@ -54,9 +53,8 @@ def offer_categories(workspace: Workspace, parent: QWidget) -> None:
 
 class CategoriesDialog(StepDialog):
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
-        assert workspace.prepared is not None
-        self._target = workspace.prepared.training.target
-        attribute = workspace.prepared.training.class_attribute
+        self._target = workspace.training.target
+        attribute = workspace.training.class_attribute
         explanation = "Naive Bayes predicts categories. Choose how to make them."
         super().__init__(workspace, parent, f"Turn {attribute.name} into categories", explanation)
         self._ways = list(_WAYS[attribute.kind])

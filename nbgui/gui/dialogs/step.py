@@ -19,8 +19,7 @@ from nbgui.gui.widgets.text import ElidedLabel, label
 
 
 def add_step(workspace: Workspace, step: Step) -> None:
-    assert workspace.prepared is not None
-    workspace.change_recipe(with_step(workspace.recipe, step), step.describe(workspace.prepared.table))
+    workspace.change_recipe(with_step(workspace.recipe, step), step.describe(workspace.data.table))
 
 
 class StepDialog(QDialog):
@@ -31,8 +30,7 @@ class StepDialog(QDialog):
 
     def __init__(self, workspace: Workspace, parent: QWidget, title: str, explanation: str) -> None:
         super().__init__(parent)
-        assert workspace.prepared is not None
-        self.workspace, self.prepared = workspace, workspace.prepared
+        self.workspace, self.prepared = workspace, workspace.data
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.form = QFormLayout(horizontalSpacing=12, verticalSpacing=GAP)
@@ -70,8 +68,7 @@ class StepDialog(QDialog):
         super().done(result)
 
     def _follow_data(self) -> None:
-        assert self.workspace.prepared is not None
-        self.prepared = self.workspace.prepared
+        self.prepared = self.workspace.data
 
     def _apply(self) -> None:
         self._try(lambda outlook: self._add(), self._refuse)

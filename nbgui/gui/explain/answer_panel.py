@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from nbgui.core.bayes.options import ModelOptions, Prior
 from nbgui.core.bayes.registry import chosen_settings
@@ -17,7 +17,7 @@ from nbgui.gui.explain.chances import Chances
 from nbgui.gui.look import theme
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.controls import Segmented, button, combo, disable_because, named
-from nbgui.gui.widgets.layout import STRETCH, Card, holder, row
+from nbgui.gui.widgets.layout import STRETCH, Card, holder, row, stack
 from nbgui.gui.widgets.number_field import NumberField
 from nbgui.gui.widgets.text import ElidedLabel, label, line_height, text_width, tooltip
 from nbgui.gui.widgets.waterfall import Waterfall
@@ -41,16 +41,15 @@ class ArithmeticOptions(QWidget):
         self.prior = combo("Prior", [f"{prior.capitalize()} prior" for prior in Prior], tip=meaning("prior"))
         for index, prior in enumerate(Prior):
             self.prior.setItemData(index, tooltip(meaning(f"prior-{prior}")), Qt.ItemDataRole.ToolTipRole)
-        self.smoothing = NumberField("Smoothing")
+        self.smoothing = NumberField("Smoothing", tip=meaning("smoothing"))
         self.smoothing.setFixedWidth(text_width("0.001") + 24)
-        self.smoothing.setToolTip(tooltip(meaning("smoothing")))
         self.rounding = named(QCheckBox("Round"), "Round to precision", meaning("round-to-precision"))
         smoothing = label("Smoothing", "muted", tip=meaning("smoothing"))
         self.setLayout(row(self.conventions, self.prior, smoothing, self.smoothing, self.rounding))
         self.conventions.changed.connect(self._set_convention)
-        self.prior.activated.connect(self._set_prior)
+        self.prior.activated.connect(lambda index: workspace.change_options(prior=list(Prior)[index]))
         self.smoothing.entered.connect(self._set_smoothing)
-        self.rounding.clicked.connect(self._set_rounding)
+        self.rounding.clicked.connect(lambda on: workspace.change_options(round_to_precision=on))
 
     def show_options(self, explanation: Explanation, fixed: bool) -> None:
         options = explanation.model.options if fixed else self._workspace.options
@@ -75,10 +74,7 @@ class ArithmeticOptions(QWidget):
 
     def _set_convention(self, index: int) -> None:
         _, prior, smoothing = list(_CONVENTIONS.values())[index]
-        self._workspace.set_options(replace(self._workspace.options, prior=prior, smoothing=smoothing))
-
-    def _set_prior(self, index: int) -> None:
-        self._workspace.set_options(replace(self._workspace.options, prior=list(Prior)[index]))
+        self._workspace.change_options(prior=prior, smoothing=smoothing)
 
     def _set_smoothing(self, value: float | None) -> None:
         try:
@@ -88,9 +84,6 @@ class ArithmeticOptions(QWidget):
         else:
             self.smoothing.show_value(options.smoothing)
             self._workspace.set_options(options)
-
-    def _set_rounding(self, rounded: bool) -> None:
-        self._workspace.set_options(replace(self._workspace.options, round_to_precision=rounded))
 
 
 class AnswerPanel(Card):
@@ -110,13 +103,10 @@ class AnswerPanel(Card):
         self.arithmetic, self.settings = ArithmeticTable(workspace.jobs), ArithmeticOptions(workspace)
         self.favoured, self.rival = combo("Class", letters=14), combo("Against the class", letters=14)
         self._choosers = holder(row(self.favoured, label("against", "muted"), self.rival))
-        self._heading = ElidedLabel("The evidence", "heading")
-        self._heading.setToolTip(tooltip(meaning("evidence")))
+        self._heading = ElidedLabel("The evidence", "heading", tip=meaning("evidence"))
         self.toggle = button("Show the arithmetic", tip="The prior times the likelihoods, as in a textbook")
         self.toggle.setCheckable(True)
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.waterfall)
-        self._pages.addWidget(self.arithmetic)
+        self._pages = stack(self.waterfall, self.arithmetic)
         tools = holder(row(self._heading, 4, self._choosers, self.settings, STRETCH, self.toggle))
         tools.setMinimumHeight(self.settings.sizeHint().height())
         for part, stretch in ((self.chances, 0), (self.sentence, 0), (tools, 0), (self._pages, 1)):

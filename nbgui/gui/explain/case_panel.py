@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 from PySide6.QtGui import QResizeEvent, QValidator
-from PySide6.QtWidgets import QLineEdit, QSpinBox
+from PySide6.QtWidgets import QSpinBox
 
 from nbgui.core.arrays import Ints
 from nbgui.core.bayes.training_data import NO_PREDICTORS
@@ -18,9 +18,8 @@ from nbgui.core.insight.case_form import CaseForm, ranked
 from nbgui.core.typed_numbers import with_point
 from nbgui.gui.explain.value_row import ValueRow
 from nbgui.gui.look import theme
-from nbgui.gui.look.icons import icon
 from nbgui.gui.state.jobs import Jobs
-from nbgui.gui.widgets.controls import button
+from nbgui.gui.widgets.controls import button, named, search_field
 from nbgui.gui.widgets.layout import STRETCH, Card, column, holder, row, scrolling
 from nbgui.gui.widgets.text import label, text_width, tooltip
 
@@ -35,11 +34,10 @@ class RowPicker(QSpinBox):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName("Row to explain")
+        named(self, "Row to explain", "Type a row's number, or step through the rows")
         self.setKeyboardTracking(False)
         self._table: Dataset | None = None
         self._numbers: Ints = np.zeros(0, dtype=int)
-        self.setToolTip("Type a row's number, or step through the rows")
         self.setRange(-1, -1)
 
     def show_row(self, table: Dataset, index: int | None) -> None:
@@ -80,9 +78,8 @@ class CasePanel(Card):
     undo_wanted = Signal()
 
     def __init__(self, jobs: Jobs, presenting: bool) -> None:
-        undo = button("Undo changes", kind="link", tip="Back to the row's own values")
+        self.undo = undo = button("Undo changes", kind="link", tip="Back to the row's own values")
         super().__init__("Case", header=(undo,))
-        self.undo = undo
         self.rows: list[ValueRow] = []
         self._jobs, self._presenting = jobs, presenting
         self._order: list[int] | None = None
@@ -96,9 +93,7 @@ class CasePanel(Card):
         self.typical = button("Typical", self.typical_wanted.emit, tip=meaning("typical-case"))
         self.blank = button("All unknown", self.blank_wanted.emit, tip="Start from knowing nothing")
         self._of = label(role="muted")
-        self.search = QLineEdit(placeholderText="Find an attribute", clearButtonEnabled=True)
-        self.search.setAccessibleName("Find an attribute")
-        self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+        self.search = search_field("Find an attribute", self._relist)
         self.note = label(role="small", wrap=True)
         self._list = column(4, STRETCH)
         self._area = scrolling(self._list)
@@ -109,7 +104,6 @@ class CasePanel(Card):
         self.title.setToolTip(tooltip(meaning("case")))
         self.title.setMinimumHeight(undo.sizeHint().height())
         undo.clicked.connect(self.undo_wanted)
-        self.search.textChanged.connect(self._relist)
         theme.events.changed.connect(self._relist)
 
     def show_source(self, title: str, table: Dataset, row_index: int | None, changed: bool) -> None:

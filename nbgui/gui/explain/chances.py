@@ -1,6 +1,6 @@
 """The answer: each class's probability, and the actual class where there is one."""
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QPainter, QPainterPath
 from PySide6.QtWidgets import QSizePolicy
 
@@ -10,6 +10,7 @@ from nbgui.core.reports.explanation import chance
 from nbgui.gui.look import theme
 from nbgui.gui.look.theme import scaled
 from nbgui.gui.widgets.picture import CORNER, Picture
+from nbgui.gui.widgets.shapes import draw_box, draw_dot
 from nbgui.gui.widgets.text import CENTRE, draw_text, line_height, text_width
 
 _LISTED = 20
@@ -72,9 +73,7 @@ class Chances(Picture):
             return
         width = min(text_width(self.verdict) + scaled(24), 0.45 * line.width())
         pill, tone = line.adjusted(line.width() - width, 1, 0, -1), "good" if self._right else "problem"
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.colour(f"{tone}_soft"))
-        painter.drawRoundedRect(pill, pill.height() / 2, pill.height() / 2)
+        draw_box(painter, pill, f"{tone}_soft", pill.height() / 2)
         draw_text(painter, pill.adjusted(scaled(10), 0, -scaled(10), 0), self.verdict, tone, align=CENTRE)
         line.setRight(pill.left() - scaled(12))
 
@@ -88,9 +87,7 @@ class Chances(Picture):
                 if line.width() >= text_width(more := f"and {class_count - place:,} more"):
                     draw_text(painter, line, more, "muted")
                 return
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(theme.colour(of_class))
-            painter.drawEllipse(QPointF(line.left() + radius, line.center().y()), radius, radius)
+            draw_dot(painter, QPointF(line.left() + radius, line.center().y()), of_class, radius)
             box = QRectF(line.left() + indent, line.top(), name, line.height())
             draw_text(painter, box, label, "text", role)
             box = QRectF(box.right() + scaled(8), line.top(), figure, line.height())

@@ -47,24 +47,20 @@ class ExplainView(JobView[ExplainedCase]):
         self.explained: ExplainedCase | None = None
         self._presented, presenting = presented, presented is not None
         self.source_bar = MessageBar(dismissible=False)
-        self.case_panel, self.answer = (
-            CasePanel(workspace.jobs, presenting),
-            AnswerPanel(workspace, presenting),
-        )
+        self.case_panel = CasePanel(workspace.jobs, presenting)
+        self.answer = AnswerPanel(workspace, presenting)
         name = "what-if" if presenting else "explain"
         panes = Splitter(name, self.case_panel, self.answer, shares=(8, 17))
         self.content.setLayout(column(self.source_bar, (panes, 1)))
         if presented:
-            self._chosen = ChosenCase(self._current_training(), values=presented.opening)
+            self._chosen = ChosenCase(self._training, values=presented.opening)
         else:
-            self._chosen = ChosenCase.of(self._current_training(), workspace.focus.row)
+            self._chosen = ChosenCase.of(self._training, workspace.focus.row)
             workspace.focus.row_changed.connect(self._take_focus_row)
         self.case_panel.value_changed.connect(self._change_value)
         self.case_panel.picker.valueChanged.connect(self._pick_row)
-        self.case_panel.typical_wanted.connect(lambda: self._turn_to(ChosenCase(self._current_training())))
-        self.case_panel.blank_wanted.connect(
-            lambda: self._turn_to(ChosenCase(self._current_training(), values={}))
-        )
+        self.case_panel.typical_wanted.connect(lambda: self._turn_to(ChosenCase(self._training)))
+        self.case_panel.blank_wanted.connect(lambda: self._turn_to(ChosenCase(self._training, values={})))
         self.case_panel.undo_wanted.connect(lambda: self._turn_to(replace(self._chosen, values=None)))
         self.answer.waterfall.attribute_clicked.connect(self._reveal_attribute)
         workspace.opened.connect(self._start_afresh)
@@ -90,14 +86,12 @@ class ExplainView(JobView[ExplainedCase]):
     def explain(self, error: UserError) -> None:
         explain_obstacle(self.empty, error, self.workspace)
 
-    def _current_training(self) -> TrainingData:
-        if self._presented:
-            return self._presented.model.training
-        assert self.workspace.prepared is not None
-        return self.workspace.prepared.training
+    @property
+    def _training(self) -> TrainingData:
+        return self._presented.model.training if self._presented else self.workspace.training
 
     def _show_case(self, explained: ExplainedCase) -> None:
-        chosen, table = explained.chosen, self._current_training().table
+        chosen, table = explained.chosen, self._training.table
         self.case_panel.show_case(explained.form, explained.explanation.case)
         title = "What if…" if self._presented else chosen.title
         changed = chosen.row is not None and chosen.values is not None
@@ -124,10 +118,10 @@ class ExplainView(JobView[ExplainedCase]):
         self.invalidate()
 
     def _take_focus_row(self) -> None:
-        self._turn_to(ChosenCase.of(self._current_training(), self.workspace.focus.row))
+        self._turn_to(ChosenCase.of(self._training, self.workspace.focus.row))
 
     def _pick_row(self, row: int) -> None:
-        self._chosen = ChosenCase(self._current_training(), row if row >= 0 else None)
+        self._chosen = ChosenCase(self._training, row if row >= 0 else None)
         self.answer.forget_classes()
         self.follow()
 
@@ -138,7 +132,7 @@ class ExplainView(JobView[ExplainedCase]):
             self.follow()
 
     def _leave_result(self) -> None:
-        chosen, training = self._chosen, self._current_training()
+        chosen, training = self._chosen, self._training
         same_file = chosen.run is not None and chosen.run.setup.source is self.workspace.source
         self._turn_to(chosen.moved_to(training) if same_file else ChosenCase(training))
 
@@ -148,10 +142,10 @@ class ExplainView(JobView[ExplainedCase]):
             self.workspace.focus.select_attribute(index)
 
     def _start_afresh(self) -> None:
-        self._chosen, self.explained = ChosenCase(self._current_training()), None
+        self._chosen, self.explained = ChosenCase(self._training), None
 
     def _follow_data(self) -> None:
-        old, training = self._chosen, self._current_training()
+        old, training = self._chosen, self._training
         # Densities may be the view in sight, and its marks must not wait for this one's work.
         self._publish({} if old.run else carried_over(self.workspace.focus.case, old.table, training))
         if old.run is None:

@@ -2,12 +2,12 @@
 
 from html import escape
 
-from PySide6.QtWidgets import QLineEdit, QTextBrowser, QWidget
+from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from nbgui.core.formatting import counted
 from nbgui.core.glossary import Definition, terms
 from nbgui.gui.look import theme
-from nbgui.gui.look.icons import icon
+from nbgui.gui.widgets.controls import named, search_field
 from nbgui.gui.widgets.layout import Card, column, row
 from nbgui.gui.widgets.text import label
 
@@ -17,15 +17,11 @@ _NOTHING = "<p>No term has that in its name or its meaning. Try fewer words, or 
 class GlossaryPage(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.search = QLineEdit(placeholderText="Find a term", clearButtonEnabled=True)
-        self.search.setAccessibleName("Find a term")
-        self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
-        self.entries = QTextBrowser()
-        self.entries.setAccessibleName("Terms")
+        self.search = search_field("Find a term", self._list)
+        self.entries = named(QTextBrowser(), "Terms")
         self._count = label(role="muted")
         self.setLayout(column(row((self.search, 1), (self._count, 1), gap=12), (Card("", self.entries), 1)))
         self.setFocusProxy(self.search)
-        self.search.textChanged.connect(self._list)
         theme.events.changed.connect(self._list)
         self._list()
 

@@ -106,11 +106,10 @@ class DensityPlot(Plot):
         classes, labels, scales = scene.classes, scene.labels, scene.scales
         self._labels = labels
         marks: list[Mark] = []
+        at = math.nan
         if scene.pin is not None and (found := np.flatnonzero(labels == scene.pin.value)).size:
             at = float(found[0])
             marks.append(Bars(at - 0.47, at + 0.47, 2.0, colour=scene.pin.colour, opacity=0.1))
-        else:
-            at = math.nan
         marks += drawing.share_bars(shares, classes, labels, scales)
         legend = _legend(scene)
         if scene.switches.data:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QLineF, QObject, QPoint, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
-from PySide6.QtWidgets import QGraphicsItem, QMenu, QSizePolicy
+from PySide6.QtWidgets import QGraphicsItem, QMenu
 
 from nbgui.gui.look import theme
 from nbgui.gui.look.icons import icon
@@ -52,7 +52,7 @@ class Plot(Picture):
         read_out: Callable[[float, float], Sequence[Key]] | None = None,
     ) -> None:
         """`read_out` gives the lines to show for the pointer's x and y. Put the weightiest first."""
-        super().__init__(name)
+        super().__init__(name, least_size=(200, 140))
         self._zoom = zoom
         self._keys: Sequence[Key] = ()
         self._view = pg.GraphicsView(self, background=None)
@@ -63,7 +63,6 @@ class Plot(Picture):
         self.reset_button.setParent(self)
         self.reset_button.hide()
         self._lower.hide()
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self._assemble()
 
     def draw(
@@ -142,9 +141,6 @@ class Plot(Picture):
 
     def sizeHint(self) -> QSize:
         return QSize(480, 320)
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(200, 140)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """The view covers the widget, and paints itself."""

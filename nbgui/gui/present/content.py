@@ -7,7 +7,6 @@ from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.bayes.usefulness import most_useful_first, usefulness
 from nbgui.core.data.labels import spoken_labels
-from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.runs import Run, Setup
 from nbgui.core.formatting import counted, listed, quoted
 from nbgui.core.insight.case import Case, SliderRange, typical_value
@@ -40,8 +39,7 @@ class SlideContent:
         return self.model.training
 
     def for_audience(self, run: Run) -> Run:
-        assert isinstance(run.outcome, Result)
-        shown = replace(run.outcome, training=self.training)
+        shown = replace(run.result, training=self.training)
         # Notices about a test file quote its cells.
         return replace(run, outcome=shown, notices=tuple(_PRIVACY.notices(run.notices)))
 
@@ -64,8 +62,7 @@ class SlideContent:
         if len(present) > _MOST_NAMED_CLASSES:
             asked = f"which of {len(present):,} classes is it?"
         else:
-            *others, last = (quoted(label, 28) for label in present)
-            asked = f"is it {', '.join(others)} or {last}?"
+            asked = f"is it {listed([quoted(label, 28) for label in present], link='or')}?"
         name = training.class_attribute.name
         own = self.setup.prepared.training.class_attribute
         known = name.casefold() == "class" or own.labels != spoken_labels(own) == training.class_labels
@@ -92,10 +89,8 @@ def prepare_slides(setup: Setup, progress: Progress) -> SlideContent:
         {index: _PRIVACY.without_rare_names(training, index) for index in shown}
     )
     training = _PRIVACY.with_named_classes(replace(training, table=table))
-    model, tally = (
-        replace(setup.model(stage(progress, 0.4, 0.7)), training=training),
-        setup.prepared.trainer.tally,
-    )
+    model = replace(setup.model(stage(progress, 0.4, 0.7)), training=training)
+    tally = setup.prepared.trainer.tally
     facts: dict[int, SafeExtent] = {}
     clues: dict[int, Estimate] = {}
     for done, index in enumerate(shown):

@@ -7,7 +7,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
-from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.evaluation.score import Standing
 from nbgui.core.formatting import quoted
@@ -71,7 +70,7 @@ def clue_slide(content: SlideContent, rank: int) -> Slide:
 
 
 def verdict_slide(run: Run) -> Slide:
-    result, view = _result(run), VerdictView("display", "lead")
+    result, view = run.result, VerdictView("display", "lead")
     said, slide = verdict(result), column(view, gap=round(scaled(GAP)))
     view.show_run(run)
     # The interval stays on one line.
@@ -92,7 +91,7 @@ def verdict_slide(run: Run) -> Slide:
 
 
 def mistakes_slide(run: Run) -> Slide:
-    result = _result(run)
+    result = run.result
     said, count = verdict(result), len(result.training.class_labels)
     if said.score.standing is Standing.UNSCORED:
         return _slide("There are no mistakes to count", said.cautions[0], QWidget())
@@ -148,8 +147,3 @@ def _words(text: str, role: str) -> QLabel:
 
 def _card(*pictures: QWidget) -> Card:
     return Card("", (row(*((picture, 1) for picture in pictures), gap=round(scaled(3 * GAP))), 1))
-
-
-def _result(run: Run) -> Result:
-    assert isinstance(run.outcome, Result)
-    return run.outcome

@@ -10,6 +10,7 @@ from nbgui.gui.look.theme import GAP
 from nbgui.gui.shell.strip import DataStrip
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs import TAB_CLASSES, TAB_TITLES, Tab
+from nbgui.gui.widgets.controls import named
 from nbgui.gui.widgets.layout import STRETCH, column, row
 from nbgui.gui.widgets.messages import MessageBar
 
@@ -20,8 +21,7 @@ class DataPage(QWidget):
         self._workspace = workspace
         self._built: dict[Tab, QWidget] = {}
         self.strip = DataStrip(workspace)
-        self.tab_bar = QTabBar(drawBase=False, expanding=False)
-        self.tab_bar.setAccessibleName("Tabs")
+        self.tab_bar = named(QTabBar(drawBase=False, expanding=False), "Tabs")
         for number, tab in enumerate(Tab):
             self.tab_bar.addTab(TAB_TITLES[tab])
             self.tab_bar.setTabToolTip(number, f"Ctrl+{number + 1}")

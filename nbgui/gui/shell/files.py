@@ -20,7 +20,7 @@ from nbgui.gui.dialogs.reading import ReadDialog
 from nbgui.gui.shell import recent
 from nbgui.gui.shell.document import Document
 from nbgui.gui.shell.questions import Act, ask_about_changed_file, ask_about_earlier_data, ask_to_save
-from nbgui.gui.shell.recovery import Recovery, RecoveryFolder, abandoned_shelf
+from nbgui.gui.shell.recovery import Recovery, RecoveryFolder, abandoned_folder
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets import dialogs
 from nbgui.gui.widgets.dialogs import DATA_FORMATS
@@ -41,7 +41,7 @@ class Files(QObject):
         self._window, self._workspace, self._messages = window, workspace, messages
         self.document = Document(workspace)
         self.recovery = Recovery(workspace, self.document)
-        self._abandoned = abandoned_shelf()
+        self._abandoned = abandoned_folder()
         # The file or pasted text that the open table can be read from again, and the user's choices.
         self.origin: tuple[Path | str, ReadOptions] | None = None
 
@@ -87,13 +87,13 @@ class Files(QObject):
             self._messages.say("\n".join(shown), "info", actions)
 
     def offer_recovery(self) -> None:
-        if shelf := self._abandoned:
+        if kept := self._abandoned:
             self._messages.say(
                 f"nbgui closed unexpectedly. Your work as of {shelf.written} was not saved.",
                 "warning",
                 [
-                    ("Recover it", partial(self._recover, shelf)),
-                    ("Discard it", partial(self._discard, shelf)),
+                    ("Recover it", partial(self._recover, kept)),
+                    ("Discard it", partial(self._discard, kept)),
                 ],
             )
 
@@ -222,14 +222,14 @@ class Files(QObject):
         self.origin = origin
         self.origin_changed.emit()
 
-    def _recover(self, shelf: RecoveryFolder) -> None:
+    def _recover(self, kept: RecoveryFolder) -> None:
         def recovered() -> None:
-            self.recovery.adopt(shelf)
+            self.recovery.adopt(kept)
             self._move_on()
             self._set_origin(None)
 
         def restore(given_up: object) -> None:
-            read = partial(read_any, shelf.copy, AUTOMATIC)
+            read = partial(read_any, kept.copy, AUTOMATIC)
             self._workspace.open(
                 read, "Recovering the work", recovered, confirm=lambda take: offer(lambda _: take(), given_up)
             )
@@ -237,11 +237,11 @@ class Files(QObject):
         offer = partial(self._offer_saving, True, "recovering the earlier work")
         offer(restore)
 
-    def _discard(self, shelf: RecoveryFolder) -> None:
-        shelf.discard()
+    def _discard(self, kept: RecoveryFolder) -> None:
+        kept.discard()
         self._move_on()
 
     def _move_on(self) -> None:
-        self._abandoned = abandoned_shelf()
+        self._abandoned = abandoned_folder()
         self._messages.clear()
         self.offer_recovery()

@@ -44,15 +44,15 @@ class RecoveryFolder:
         shutil.rmtree(self.copy.parent, ignore_errors=True)
 
 
-def abandoned_shelf() -> RecoveryFolder | None:
+def abandoned_folder() -> RecoveryFolder | None:
     """The newest work that a window left behind, now locked by this one."""
     with suppress(OSError):
         for folder in sorted(recovery_root().iterdir(), key=lambda path: -path.stat().st_mtime):
-            shelf = RecoveryFolder(folder)
-            if shelf.held and shelf.copy.exists():
-                return shelf
-            if shelf.held:
-                shelf.discard()
+            kept = RecoveryFolder(folder)
+            if kept.held and kept.copy.exists():
+                return kept
+            if kept.held:
+                kept.discard()
     return None
 
 
@@ -60,38 +60,38 @@ class Recovery(QObject):
     def __init__(self, workspace: Workspace, document: Document) -> None:
         super().__init__(workspace)
         self._workspace, self._document = workspace, document
-        self._shelf: RecoveryFolder | None = None
+        self._kept: RecoveryFolder | None = None
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.keep_copy)
         document.changed.connect(self._schedule)
 
-    def adopt(self, shelf: RecoveryFolder) -> None:
+    def adopt(self, kept: RecoveryFolder) -> None:
         """Its work is now the open work."""
         self.discard()
-        self._shelf = shelf
+        self._kept = kept
         self._schedule()
 
     def discard(self) -> None:
         self._timer.stop()
         self._workspace.jobs.cancel(self)
-        if self._shelf is not None:
-            self._shelf.discard()
-            self._shelf = None
+        if self._kept is not None:
+            self._kept.discard()
+            self._kept = None
 
     def keep_copy(self) -> None:
         if self._workspace.jobs.running(self):
             self._timer.start()
             return
         try:
-            if self._shelf is None:
+            if self._kept is None:
                 recovery_root().mkdir(parents=True, exist_ok=True)
-                self._shelf = RecoveryFolder(Path(tempfile.mkdtemp(dir=recovery_root())))
+                self._kept = RecoveryFolder(Path(tempfile.mkdtemp(dir=recovery_root())))
         except OSError as error:
             self._warn(UserError(error.strerror or str(error)))
             return
         self._workspace.jobs.submit(
             self,
-            self._document.writer(self._shelf.copy, self._workspace.runs),
+            self._document.writer(self._kept.copy, self._workspace.runs),
             lambda _: None,
             failed=self._warn,
         )

@@ -43,8 +43,7 @@ class DataStrip(QWidget):
         self._show_data()
 
     def _show_data(self) -> None:
-        assert self._workspace.prepared is not None
-        training = self._workspace.prepared.training
+        training = self._workspace.training
         table = training.table
         self.name.setText(table.name)
         self.name.setFixedWidth(min(text_width(table.name, "title") + 4, NAME_WIDTH))  # The legend gives way.

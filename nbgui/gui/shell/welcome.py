@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 
@@ -16,6 +16,7 @@ from nbgui.gui.look.theme import GAP
 from nbgui.gui.widgets.controls import Button, button
 from nbgui.gui.widgets.layout import STRETCH, column, holder, row, scrolling
 from nbgui.gui.widgets.messages import MessageBar
+from nbgui.gui.widgets.shapes import draw_dot
 from nbgui.gui.widgets.text import RIGHT, draw_text, elided, label, line_height, text_width
 
 SIDE_WIDTH = 264
@@ -60,12 +61,10 @@ class SampleCard(Button):
             )
             size = f"{counted(sample.rows, 'row')} · {counted(sample.classes, 'class', 'classes')}"
             draw_text(painter, foot, size, "muted", "small")
-            painter.setPen(Qt.PenStyle.NoPen)
             dots = min(sample.classes, MOST_DOTS)
             for index in range(dots):
-                painter.setBrush(theme.colour(index))
-                painter.drawEllipse(
-                    QRectF(foot.right() - 11 * (dots - index) + 3, foot.center().y() - 4, 8, 8)
+                draw_dot(
+                    painter, QPointF(foot.right() - 11 * (dots - index) + 7, foot.center().y()), index, 4
                 )
 
     def _name_fits(self, line: QRectF) -> bool:

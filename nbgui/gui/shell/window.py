@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QMainWindow
 
 from nbgui import __version__
 from nbgui.core.errors import UserError
@@ -23,6 +23,7 @@ from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs import Tab
 from nbgui.gui.widgets import dialogs
 from nbgui.gui.widgets.controls import button
+from nbgui.gui.widgets.layout import stack
 from nbgui.gui.widgets.messages import MessageBar
 from nbgui.gui.widgets.text import one_line
 
@@ -44,8 +45,7 @@ class MainWindow(QMainWindow):
         self.welcome = WelcomePage(self.messages)
         self.data_page: DataPage | None = None
         self.status = StatusBar(workspace, self.files)
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.welcome)
+        self._pages = stack(self.welcome)
         self.setCentralWidget(self._pages)
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)

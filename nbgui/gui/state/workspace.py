@@ -5,12 +5,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from nbgui.core.actions.testing import run_comparison, run_test
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Kind
 from nbgui.core.errors import UserError
 from nbgui.core.evaluation.evaluate import Result
@@ -68,6 +70,16 @@ class Workspace(QObject):
         self.jobs.shutdown()
 
     # Data
+
+    @property
+    def data(self) -> Prepared:
+        """`prepared`, for the views, which exist only while data is open."""
+        assert self.prepared is not None
+        return self.prepared
+
+    @property
+    def training(self) -> TrainingData:
+        return self.data.training
 
     def open_file(self, path: Path, options: ReadOptions = AUTOMATIC) -> None:
         self.open(partial(read_any, path, options), f"Opening {path.name}")
@@ -179,8 +191,7 @@ class Workspace(QObject):
         return partial(prepare, self.source.dataset, self.recipe, earlier=tuple(self._recent))
 
     def _show(self, prepared: Prepared) -> None:
-        assert self.prepared is not None
-        old, self.prepared = self.prepared.training, prepared
+        old, self.prepared = self.training, prepared
         if prepared in self._recent:
             self._recent.remove(prepared)
         self._recent.append(prepared)
@@ -193,9 +204,8 @@ class Workspace(QObject):
         self.problem.emit(error)
 
     def _abandon_steps(self) -> None:
-        assert self.prepared is not None
         self.history.return_to_settled()
-        self._follow(self.prepared.recipe)
+        self._follow(self.data.recipe)
 
     # Options
 
@@ -203,6 +213,9 @@ class Workspace(QObject):
         if options != self.options:
             self.options = options
             self.options_changed.emit()
+
+    def change_options(self, **changes: Any) -> None:
+        self.set_options(replace(self.options, **changes))
 
     def set_plan(self, plan: Plan) -> None:
         if plan != self.plan:
@@ -215,8 +228,7 @@ class Workspace(QObject):
 
     def model(self) -> Callable[[Progress], Model]:
         """For a job to call: the one model of the data and options on show, which every view shares."""
-        assert self.prepared is not None
-        return partial(self.prepared.trainer.model, self.options)
+        return partial(self.data.trainer.model, self.options)
 
     # Results
 

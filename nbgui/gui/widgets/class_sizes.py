@@ -4,15 +4,14 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QSizePolicy
 
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.formatting import amount, counted, percent
-from nbgui.gui.look import theme
 from nbgui.gui.look.theme import scaled
 from nbgui.gui.widgets.picture import Picture
+from nbgui.gui.widgets.shapes import draw_box
 from nbgui.gui.widgets.text import RIGHT, draw_text, line_height, text_width
 
 # Up to this many classes keep their own order, and get large type.
@@ -30,11 +29,10 @@ class ClassSizes(Picture):
     """Many classes stand in two columns, the largest first."""
 
     def __init__(self, training: TrainingData) -> None:
-        super().__init__("Class sizes")
+        super().__init__("Class sizes", least_size=(240, 120))
         self._labels, self._weights = training.class_labels, training.class_weights
         self._total = float(self._weights.sum())
         self._few = len(self._labels) <= _FEW
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setAccessibleDescription(self.tip_at(QPointF()))
 
     def lines(self) -> list[ClassBar]:
@@ -52,9 +50,6 @@ class ClassSizes(Picture):
 
     def tip_at(self, point: QPointF) -> str:
         return "\n".join(f"{line.name}: {counted(line.weight, 'row')}" for line in self.lines())
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(240, 120)
 
     def paint(self, painter: QPainter, rect: QRectF) -> None:
         lines, role = self.lines(), "lead" if self._few else "body"
@@ -74,9 +69,7 @@ class ClassSizes(Picture):
             length = 0.0 if line.of_class is None else reach * (line.weight / longest)
             bar = QRectF(box.right() + scaled(12), box.top() + 0.16 * height, length, 0.68 * height)
             if line.of_class is not None and line.weight:
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(theme.colour(line.of_class))
-                painter.drawRoundedRect(bar.adjusted(0, 0, 1, 0), scaled(3), scaled(3))
+                draw_box(painter, bar.adjusted(0, 0, 1, 0), line.of_class, scaled(3))
             count = amount(line.weight)
             box = QRectF(bar.right() + scaled(8), box.top(), text_width(count, role), height)
             draw_text(painter, box, count, "text", role)

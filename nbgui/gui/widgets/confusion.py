@@ -6,7 +6,7 @@ from enum import Enum
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPen
-from PySide6.QtWidgets import QApplication, QMenu, QSizePolicy
+from PySide6.QtWidgets import QApplication, QMenu
 
 from nbgui.core.arrays import ratio
 from nbgui.core.evaluation.evaluate import Result
@@ -16,6 +16,7 @@ from nbgui.gui.look.icons import icon
 from nbgui.gui.widgets.columns import Column, as_dataset, tab_separated
 from nbgui.gui.widgets.matrix_layout import CHIP, MOST_LABELLED, MatrixLayout, height_needed, name_role
 from nbgui.gui.widgets.picture import Picture
+from nbgui.gui.widgets.shapes import draw_box, draw_dot
 from nbgui.gui.widgets.text import CENTRE, RIGHT, draw_text, line_height, text_width
 
 _SHADES = 128
@@ -42,7 +43,6 @@ class ConfusionMatrix(Picture):
         self._choosable = choosable
         self._marked: tuple[int, int] | None = None
         self.setMouseTracking(choosable)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         if not choosable:
             self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
@@ -164,9 +164,7 @@ class ConfusionMatrix(Picture):
         for cell in np.ndindex(layout.count, layout.count):
             box, text = layout.cell(*cell), texts.get(cell)
             fill = empty if text is None else _shade(int(self._shades[cell]))
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(fill)
-            painter.drawRoundedRect(box.adjusted(gap, gap, -gap, -gap), radius, radius)
+            draw_box(painter, box.adjusted(gap, gap, -gap, -gap), fill, radius)
             if text or zeros:
                 painter.setPen(theme.ink_on(fill) if text else theme.colour("faint"))
                 _draw_number(painter, box, text or self.text_of(*cell))
@@ -201,9 +199,7 @@ class ConfusionMatrix(Picture):
                 layout.cells.left() - layout.names, own.top(), layout.names - chip - 4, own.height()
             )
             draw_text(painter, beside, name, role=role, align=RIGHT)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(theme.colour(index))
-            painter.drawEllipse(QPointF(beside.right() + chip / 2 + 2, own.center().y()), chip / 4, chip / 4)
+            draw_dot(painter, QPointF(beside.right() + chip / 2 + 2, own.center().y()), index, chip / 4)
             if layout.slanted:
                 painter.save()
                 painter.translate(own.center().x() - 2, layout.cells.top() - 6)

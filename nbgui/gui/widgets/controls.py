@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QFrame,
+    QLineEdit,
     QPushButton,
     QSizePolicy,
     QSlider,
@@ -234,8 +235,15 @@ class Slider(QWidget):
         self.changed.emit(self.value)
 
 
-def tick_box(text: str, changed: Callable[[bool], object], tip: str) -> QCheckBox:
-    box = QCheckBox(text)
-    box.setToolTip(tooltip(tip))
+def tick_box(text: str, changed: Callable[[bool], object], tip: str, ticked: bool = False) -> QCheckBox:
+    box = named(QCheckBox(text), text, tip)
+    box.setChecked(ticked)
     box.toggled.connect(changed)
     return box
+
+
+def search_field(name: str, changed: Callable[..., object]) -> QLineEdit:
+    field = named(QLineEdit(placeholderText=name, clearButtonEnabled=True), name)
+    field.addAction(themed_icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+    field.textChanged.connect(changed)
+    return field

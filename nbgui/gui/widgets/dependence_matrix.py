@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
-from PySide6.QtWidgets import QSizePolicy
 
 from nbgui.core.formatting import fixed
 from nbgui.core.insight.dependence import STRONG, Dependence
@@ -12,6 +11,7 @@ from nbgui.core.reports.explanation import strength_word
 from nbgui.gui.look import theme
 from nbgui.gui.look.theme import scaled
 from nbgui.gui.widgets.picture import Picture
+from nbgui.gui.widgets.shapes import draw_box, draw_dot
 from nbgui.gui.widgets.text import CENTRE, RIGHT, draw_text, line_height, text_width
 
 # (line, column) among the matrix's attributes, with the column before the line.
@@ -38,16 +38,14 @@ class DependenceMatrix(Picture):
     pair_chosen = Signal(int, int)  # The attribute indices of the column and the line.
 
     def __init__(self) -> None:
-        super().__init__("Dependence between attributes")
+        super().__init__("Dependence between attributes", least_size=(260, 200))
         self.dependence: Dependence | None = None
         self.chosen: Cell | None = None
         self._names: list[str] = []
-        self._hovered: Cell | None = None
         self.setMouseTracking(True)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def show_dependence(self, dependence: Dependence) -> None:
-        self.dependence, self.chosen, self._hovered = dependence, None, None
+        self.dependence, self.chosen, self.hovered = dependence, None, None
         self._names = [dependence.training.table.attributes[index].name for index in dependence.indices]
         self.update()
 
@@ -65,7 +63,7 @@ class DependenceMatrix(Picture):
     def paint(self, painter: QPainter, rect: QRectF) -> None:
         if self.dependence is None:
             return
-        grid, hovered = self._grid(), None if self.exporting else self._hovered
+        grid, hovered = self._grid(), None if self.exporting else self.hovered
         figures = grid.width >= text_width("0.00", "small") + 6 and grid.height >= line_height("small")
         for line, name in enumerate(self._names):
             for column in range(line):
@@ -90,14 +88,8 @@ class DependenceMatrix(Picture):
     def tip_at(self, point: QPointF) -> str:
         return self._describe(self._cell_at(point))
 
-    def minimumSizeHint(self) -> QSize:
-        return QSize(260, 200)
-
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._hover(self._cell_at(event.position()))
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self._hover(None)
+        self.hover(self._cell_at(event.position()))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and (cell := self._cell_at(event.position())):
@@ -117,12 +109,6 @@ class DependenceMatrix(Picture):
             pair = self.dependence.indices[cell[1]], self.dependence.indices[cell[0]]
             self.mark_pair(*pair)
             self.pair_chosen.emit(*pair)
-
-    def _hover(self, cell: Cell | None) -> None:
-        if cell != self._hovered:
-            self._hovered = cell
-            self.setCursor(Qt.CursorShape.PointingHandCursor if cell else Qt.CursorShape.ArrowCursor)
-            self.update()
 
     def _describe(self, cell: Cell | None) -> str:
         if cell is None or self.dependence is None:
@@ -162,7 +148,7 @@ class DependenceMatrix(Picture):
         box = QRectF(box.right() + _KEY_STEPS * step, box.top(), widths[1], line)
         draw_text(painter, box, high, "muted", "small", RIGHT)
         box = QRectF(box.right() + scaled(24), box.top(), widths[2] + scaled(2), line)
-        _draw_dot(painter, QPointF(box.left(), box.center().y()), theme.colour("text"))
+        draw_dot(painter, QPointF(box.left(), box.center().y()), "text", scaled(2))
         draw_text(painter, box, twice, "muted", "small", RIGHT)
 
 
@@ -174,20 +160,12 @@ def _shade(strength: float) -> QColor:
     return theme.blend("accent", 0.06 + 0.94 * strength**1.3)
 
 
-def _draw_dot(painter: QPainter, centre: QPointF, colour: QColor) -> None:
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(colour)
-    painter.drawEllipse(centre, scaled(2), scaled(2))
-
-
 def _draw_cell(painter: QPainter, box: QRectF, strength: float, figures: bool) -> None:
     shade, gap = _shade(strength), 1.5 if box.height() > 30 else 0.75
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(shade)
-    painter.drawRoundedRect(box.adjusted(gap, gap, -gap, -gap), 3, 3)
+    draw_box(painter, box.adjusted(gap, gap, -gap, -gap), shade, 3)
     if strength >= STRONG:
         corner = box.topRight() + QPointF(-scaled(7), scaled(7))
-        _draw_dot(painter, corner if figures else box.center(), theme.ink_on(shade))
+        draw_dot(painter, corner if figures else box.center(), theme.ink_on(shade), scaled(2))
     if figures:
         painter.setFont(theme.font("body" if box.height() > scaled(48) else "small"))
         painter.setPen(theme.ink_on(shade) if strength >= 0.1 else theme.colour("faint"))

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox, Q
 
 from nbgui.core.io.guard import is_read
 from nbgui.gui.look.theme import GAP
-from nbgui.gui.widgets.controls import button
+from nbgui.gui.widgets.controls import button, named
 from nbgui.gui.widgets.layout import STRETCH, Card, column, row
 from nbgui.gui.widgets.text import label
 
@@ -87,8 +87,7 @@ class CrashDialog(QDialog):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.setWindowTitle("nbgui: unexpected error")
-        self.details = QPlainTextEdit(readOnly=True)
-        self.details.setAccessibleName("Details")
+        self.details = named(QPlainTextEdit(readOnly=True), "Details")
         self.details.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         advice = "This is a fault in nbgui. You can carry on working. To report it, copy these details."
         copy = button("Copy details", self._copy, icon="copy")

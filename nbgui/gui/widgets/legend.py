@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from functools import lru_cache, partial
 
-from PySide6.QtCore import QPoint, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QIcon, QPainter, QPixmap, QResizeEvent
+from PySide6.QtCore import QPoint, QPointF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QPushButton, QSizePolicy, QWidget
 
 from nbgui.core.formatting import amount
 from nbgui.gui.look import theme
-from nbgui.gui.widgets.controls import button
+from nbgui.gui.widgets.controls import button, named
 from nbgui.gui.widgets.layout import column
+from nbgui.gui.widgets.shapes import draw_dot
 from nbgui.gui.widgets.text import elided, literal, tooltip
 
 # No screen has room for more on one line.
@@ -28,9 +29,7 @@ def _dot(colour: str) -> QIcon:
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(colour)
-        painter.drawEllipse(QRectF(6, 6, 20, 20))
+        draw_dot(painter, QPointF(16, 16), QColor(colour), 10)
     made = QIcon(pixmap)
     made.addPixmap(pixmap, QIcon.Mode.Selected)
     return made
@@ -124,8 +123,7 @@ class ClassLegend(QWidget):
         popup = QFrame(self, Qt.WindowType.Popup)
         popup.setObjectName("popup")
         popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        entries = QListWidget()
-        entries.setAccessibleName("All classes")
+        entries = named(QListWidget(), "All classes")
         entries.setUniformItemSizes(True)
         entries.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for index in range(len(self._labels)):

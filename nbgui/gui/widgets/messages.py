@@ -10,7 +10,7 @@ from nbgui.gui.look import theme
 from nbgui.gui.look.icons import icon as themed_icon
 from nbgui.gui.look.theme import GAP
 from nbgui.gui.state.jobs import Activity, Jobs
-from nbgui.gui.widgets.controls import Action, button, icon_button
+from nbgui.gui.widgets.controls import Action, button, icon_button, named
 from nbgui.gui.widgets.layout import STRETCH, column, row
 from nbgui.gui.widgets.text import CENTRE, ElidedLabel, label
 
@@ -138,8 +138,7 @@ class ActivityBar(QWidget):
         super().__init__()
         self._label = ElidedLabel(role="muted")
         self._label.setMaximumWidth(420)
-        self._progress = QProgressBar(maximum=1000, textVisible=False)
-        self._progress.setAccessibleName("Progress")
+        self._progress = named(QProgressBar(maximum=1000, textVisible=False), "Progress")
         self._progress.setFixedWidth(160)
         self.stop = button("Stop", jobs.stop, kind="link", icon="stop", tip="Stop the work (Esc)")
         self.setLayout(row(STRETCH, self._label, self._progress, self.stop))

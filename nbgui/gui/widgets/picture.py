@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QBuffer, QEvent, QMarginsF, QPoint, QPointF, QRect, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import (
@@ -19,7 +20,7 @@ from PySide6.QtGui import (
     QPen,
 )
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QApplication, QMenu, QToolTip, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QSizePolicy, QToolTip, QWidget
 
 from nbgui.core.errors import UserError
 from nbgui.core.io.atomic import replacing
@@ -47,10 +48,13 @@ class Picture(QWidget):
     its colours each time. The widget need not have been shown: resize it, and call svg() or image().
     """
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, least_size: tuple[int, int] = (0, 0)) -> None:
         """The name is what a screen reader says, and what a saved file is called."""
         super().__init__(accessibleName=name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self._least_size = QSize(*least_size)
+        self.hovered: Any = None  # The part under the pointer, if a click on it would do something.
         # True while paint() draws for a file or the clipboard, which should show no hover or focus.
         self.exporting = False
         self.menu_on_the_left = False
@@ -69,6 +73,18 @@ class Picture(QWidget):
     def tip_at(self, point: QPointF) -> str:
         """Override it to give plain hover text for a point of the widget."""
         return ""
+
+    def hover(self, part: object) -> None:
+        if part != self.hovered:
+            self.hovered = part
+            self.setCursor(Qt.CursorShape.ArrowCursor if part is None else Qt.CursorShape.PointingHandCursor)
+            self.update()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.hover(None)
+
+    def minimumSizeHint(self) -> QSize:
+        return self._least_size
 
     def restyle(self) -> None:
         """The theme's colours or scale have changed."""

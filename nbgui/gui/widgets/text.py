@@ -76,8 +76,9 @@ def line_height(role: str = "body") -> int:
 class ElidedLabel(QLabel):
     """One line that shortens with … instead of widening the window, and shows the whole on hover."""
 
-    def __init__(self, text: str = "", role: str = "body") -> None:
+    def __init__(self, text: str = "", role: str = "body", tip: str = "") -> None:
         super().__init__(text, textFormat=Qt.TextFormat.PlainText)
+        self.setToolTip(tooltip(tip))
         self.setProperty("role", role)
 
     def sizeHint(self) -> QSize:

@@ -4,9 +4,8 @@ import math
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPen, QPolygonF
-from PySide6.QtWidgets import QSizePolicy
 
 from nbgui.core.bayes.term import Columns
 from nbgui.core.formatting import counted, quoted
@@ -61,12 +60,10 @@ class Waterfall(Picture):
     attribute_clicked = Signal(int)
 
     def __init__(self) -> None:
-        super().__init__("Evidence")
+        super().__init__("Evidence", least_size=(320, 170))
         self.explanation: Explanation | None = None
         self.favoured, self.rival = 0, 1
-        self._hovered: int | None = None
         self.setMouseTracking(True)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def show_evidence(self, explanation: Explanation, favoured: int, rival: int) -> None:
         self.explanation, self.favoured, self.rival = explanation, favoured, rival
@@ -101,15 +98,9 @@ class Waterfall(Picture):
     def tip_at(self, point: QPointF) -> str:
         return "" if (at := self._line_at(point)) is None else self.lines()[at].tip
 
-    def minimumSizeHint(self) -> QSize:
-        return QSize(320, 170)
-
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         at = self._line_at(event.position())
-        self._hover(at if at is not None and self.lines()[at].attribute is not None else None)
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self._hover(None)
+        self.hover(at if at is not None and self.lines()[at].attribute is not None else None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         at = self._line_at(event.position()) if event.button() == Qt.MouseButton.LeftButton else None
@@ -135,12 +126,6 @@ class Waterfall(Picture):
         said = facts(explanation, columns, " = ")
         tip = f"{said} is {how} in “{self._label(more)}” as in “{self._label(less)}”."
         return EvidenceBar(" × ".join(names), ", ".join(values), push, tip, columns[0])
-
-    def _hover(self, at: int | None) -> None:
-        if at != self._hovered:
-            self._hovered = at
-            self.setCursor(Qt.CursorShape.ArrowCursor if at is None else Qt.CursorShape.PointingHandCursor)
-            self.update()
 
     def _line_at(self, point: QPointF) -> int | None:
         if self.explanation is None:
@@ -214,7 +199,7 @@ class Waterfall(Picture):
     def _draw_words(self, painter: QPainter, layout: _Layout, at: int) -> None:
         line, band, last = layout.lines[at], layout.band(at), at == len(layout.lines) - 1
         whole = QRectF(0, band.top(), self.width(), band.height())
-        if at == self._hovered and not self.exporting:
+        if at == self.hovered and not self.exporting:
             painter.fillRect(whole, theme.colour("text", 0.04))
         if last:
             painter.fillRect(QRectF(0, round(band.top()), self.width(), 1), theme.colour("outline"))

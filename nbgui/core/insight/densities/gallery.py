@@ -40,10 +40,8 @@ class Gallery:
         """`whole` asks for an axis that takes in a long tail too."""
 
         def draw() -> AttributePicture:
-            model, tally = (
-                self.trainer.model(options, stage(progress, 0, 0.6)),
-                self.trainer.tally(index, options),
-            )
+            model = self.trainer.model(options, stage(progress, 0, 0.6))
+            tally = self.trainer.tally(index, options)
             progress(0.6)
             layout = self._layouts.make(
                 (index, whole), lambda: AxisLayout.of(self.training, index, tally, whole)

@@ -93,9 +93,3 @@ class Report:
     title: str
     byline: str
     sections: tuple[Section, ...]
-
-
-def short(text: str, most: int = 60) -> str:
-    """On one line, and cut short if it is long."""
-    shown = "".join(mark if mark.isprintable() else " " for mark in text[:most])
-    return shown if len(text) <= most else shown[:-1] + "…"

@@ -3,7 +3,8 @@
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from nbgui.core.reports.page.blocks import Svg, short
+from nbgui.core.formatting import short
+from nbgui.core.reports.page.blocks import Svg
 from nbgui.core.reports.page.templates import template
 
 INK, MUTED, FAINT, RULE, TRACK = "#1c1f27", "#616877", "#9ba1ae", "#e2e4ea", "#f0f1f5"

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from nbgui.core.evaluation.runs import Run
-from nbgui.core.formatting import counted, listed, quoted
+from nbgui.core.formatting import counted, listed, quoted, short
 from nbgui.core.insight.densities.fit_check import Misfit
 from nbgui.core.insight.dependence import Dependence
 from nbgui.core.notice import Notice
 from nbgui.core.reports.explanation import dependence_sentence
-from nbgui.core.reports.page.blocks import Block, Cautions, Paragraph, short
+from nbgui.core.reports.page.blocks import Block, Cautions, Paragraph
 from nbgui.core.reports.privacy import Privacy
 from nbgui.core.reports.verdict import Verdict
 from nbgui.core.steps.checks import Finding, giveaways

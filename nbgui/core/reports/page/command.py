@@ -15,9 +15,8 @@ _SHARED_READING = ("encoding", "separator", "decimal", "header_row", "day_first"
 
 def has_command(setup: Setup) -> bool:
     """Whether a command that can be typed gives exactly this run."""
-    source, test = setup.source, _test_file(setup)
-    has_steps = any(outcome.skipped_because is None for outcome in setup.prepared.outcomes)
-    if source.path is None or has_steps or setup.options.overrides:
+    source, test = setup.source, setup.tested_file
+    if source.path is None or setup.prepared.applied or setup.options.overrides:
         return False
     if test:
         if test.path is None or not _read_alike(source, test):
@@ -40,10 +39,6 @@ def command(setup: Setup) -> str:
     return " ".join(words)
 
 
-def _test_file(setup: Setup) -> Source | None:
-    return setup.test_file if setup.plan.method is Method.TEST_FILE else None
-
-
 def _read_alike(source: Source, test: Source) -> bool:
     """The command line reads a test file with the options that it gives for the data."""
     given = _without_utf8(source.options)
@@ -52,7 +47,7 @@ def _read_alike(source: Source, test: Source) -> bool:
 
 
 def _read_options(setup: Setup) -> ReadOptions:
-    own, test = setup.source.options, _test_file(setup)
+    own, test = setup.source.options, setup.tested_file
     first = setup.source.dataset.attributes[setup.source.target]
     is_coded = first.labels and all(label.lstrip("-").isdecimal() for label in first.labels)
     if is_coded and own.header_row is not None and setup.prepared.training.target != setup.source.target:
@@ -83,7 +78,7 @@ def _model(options: ModelOptions) -> list[str]:
 
 def _test(setup: Setup) -> list[str]:
     plan, seed = setup.plan, _option("seed", setup.plan.seed)
-    if test := _test_file(setup):
+    if test := setup.tested_file:
         return [f"--test {_file(test)}"]
     if plan.method is Method.SPLIT:
         return [_option("split", plan.percent), seed if plan.shuffle else "--in-order"]

@@ -7,11 +7,11 @@ import numpy as np
 from nbgui.core.arrays import Floats
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.bayes.usefulness import entropy
-from nbgui.core.formatting import counted, fixed, listed, percent, quoted
+from nbgui.core.formatting import counted, fixed, listed, percent, quoted, short
 from nbgui.core.insight.densities.estimate import Density, Estimate, Shares
 from nbgui.core.insight.densities.words import most_telling
 from nbgui.core.reports.explanation import chance
-from nbgui.core.reports.page.blocks import NARROW, Block, Figure, Figures, Paragraph, Section, short
+from nbgui.core.reports.page.blocks import NARROW, Block, Figure, Figures, Paragraph, Section
 from nbgui.core.reports.page.canvas import ACCENT
 from nbgui.core.reports.page.charts import Bar, Cell, across, bar_chart, grid, grouped_bars
 from nbgui.core.reports.page.curves import DASHES, density_chart, distinct_texts

@@ -5,12 +5,11 @@ from itertools import groupby
 from nbgui import __version__
 from nbgui.core.bayes.registry import chosen_settings, family_named
 from nbgui.core.evaluation.evaluate import Result
-from nbgui.core.evaluation.plan import Method
 from nbgui.core.evaluation.runs import Setup
-from nbgui.core.formatting import counted, fixed, listed, number, percent, quoted
+from nbgui.core.formatting import counted, fixed, listed, number, percent, quoted, short
 from nbgui.core.io.source import Source
 from nbgui.core.reports.naming import plan_in_full
-from nbgui.core.reports.page.blocks import Block, Facts, Paragraph, Section, short
+from nbgui.core.reports.page.blocks import Block, Facts, Paragraph, Section
 from nbgui.core.reports.page.cautions import notes
 from nbgui.core.reports.page.command import command, has_command
 from nbgui.core.reports.privacy import Privacy
@@ -29,9 +28,10 @@ def method(
 ) -> Section:
     original, metrics = setup.prepared.original, result.metrics
     size = f"{counted(original.row_count, 'row')} and {counted(len(original.attributes), 'column')}"
-    test = [_sentence(plan_in_full(result.plan)), *said.notes]
-    if result.plan.method is Method.TEST_FILE and setup.test_file:
-        test[0] = f"On {file_name(setup.test_file)}, with {counted(result.tested.row_count, 'row')}."
+    words = plan_in_full(result.plan)
+    test = [f"{words[0].upper()}{words[1:]}.", *said.notes]
+    if setup.tested_file:
+        test[0] = f"On {file_name(setup.tested_file)}, with {counted(result.tested.row_count, 'row')}."
     origin = f"It was run {'for' if fresh else 'before'} this report, with the settings given here."
     reading = notes(setup.source.notices, privacy)
     withheld = len(reading) < len(setup.source.notices)
@@ -59,10 +59,6 @@ def method(
     return Section(
         "method", "The method", (facts, Paragraph("To repeat the run", "subheading"), *_repeat(setup))
     )
-
-
-def _sentence(words: str) -> str:
-    return f"{words[0].upper()}{words[1:]}."
 
 
 def _steps(descriptions: list[str]) -> list[str]:

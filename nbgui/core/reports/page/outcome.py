@@ -11,7 +11,7 @@ from nbgui.core.evaluation.listing import listing
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.runs import Setup
 from nbgui.core.evaluation.score import Standing
-from nbgui.core.formatting import amount, counted, listed, percent, quoted
+from nbgui.core.formatting import amount, counted, listed, percent, quoted, short
 from nbgui.core.palette import class_colour
 from nbgui.core.reports.explanation import chance
 from nbgui.core.reports.page.blocks import (
@@ -24,7 +24,6 @@ from nbgui.core.reports.page.blocks import (
     Section,
     TextTable,
     Tone,
-    short,
 )
 from nbgui.core.reports.page.canvas import ACCENT, FAINT, PROBLEM
 from nbgui.core.reports.page.charts import Bar, Cell, across, bar_chart, grid

@@ -6,14 +6,13 @@ from datetime import date
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.trainer import Trainer
 from nbgui.core.bayes.usefulness import most_useful_first, usefulness
-from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.runs import Run
-from nbgui.core.formatting import quoted
+from nbgui.core.formatting import quoted, short
 from nbgui.core.insight.densities.estimate import Estimate
 from nbgui.core.insight.densities.fit_check import Misfit, check_fit
 from nbgui.core.insight.dependence import dependence
 from nbgui.core.reports.crowds import SafeExtent
-from nbgui.core.reports.page.blocks import Report, Section, short
+from nbgui.core.reports.page.blocks import Report, Section
 from nbgui.core.reports.page.cautions import about_data, about_model, warnings
 from nbgui.core.reports.page.matters import MOST_DRAWN, MOST_RANKED, gain_in_bits, matters
 from nbgui.core.reports.page.method import method
@@ -28,9 +27,8 @@ from nbgui.core.work import Progress, silent, stage
 
 def make_report(run: Run, *, fresh: bool, individuals: bool = False, progress: Progress = silent) -> Report:
     """The report of a single test. It is `fresh` if it was run for the report."""
-    assert isinstance(run.outcome, Result)
     privacy, setup = Privacy(individuals), run.setup
-    result = replace(run.outcome, training=privacy.with_named_classes(run.outcome.training))
+    result = replace(run.result, training=privacy.with_named_classes(run.result.training))
     training, said = result.training, verdict(result)
 
     gains = usefulness(training, stage(progress, 0, 0.3))

@@ -11,12 +11,12 @@ from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.data.labels import label_rows
-from nbgui.core.formatting import counted
+from nbgui.core.formatting import counted, short
 from nbgui.core.insight.case import typical_value
 from nbgui.core.insight.explain import explain
 from nbgui.core.palette import class_colour
 from nbgui.core.reports.crowds import SafeExtent, slider
-from nbgui.core.reports.page.blocks import Paragraph, Section, TrialTables, short
+from nbgui.core.reports.page.blocks import Paragraph, Section, TrialTables
 from nbgui.core.reports.page.curves import distinct_texts
 from nbgui.core.reports.page.outcome import largest
 from nbgui.core.reports.privacy import Privacy
@@ -119,9 +119,7 @@ def _stops(
 def _after_steps(prepared: Prepared, index: int, numbers: list[float]) -> Floats:
     """What the model would get if a new file held these numbers: a step may make one missing."""
     steps = [
-        step
-        for step, outcome in zip(prepared.recipe.table_steps, prepared.outcomes, strict=False)
-        if isinstance(step, ColumnStep) and index in step.attributes and outcome.skipped_because is None
+        step for step, _ in prepared.applied if isinstance(step, ColumnStep) and index in step.attributes
     ]
     column, kind = Attribute.numeric("", numbers), prepared.original.attributes[index].kind
     if kind is Kind.DATE:  # The slider holds days, which only the later steps know.

@@ -7,8 +7,9 @@ from PySide6.QtCore import QBuffer, QIODevice, QLocale, QMarginsF
 from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
 
 from nbgui import __version__
+from nbgui.core.formatting import short
 from nbgui.core.io.atomic import replacing
-from nbgui.core.reports.page.blocks import WIDE, Report, short
+from nbgui.core.reports.page.blocks import WIDE, Report
 from nbgui.core.reports.page.canvas import MUTED
 from nbgui.core.work import Progress, silent, stage
 from nbgui.gui.report.pdf.ideographs import with_ideographs

@@ -9,6 +9,7 @@ from PySide6.QtSvg import QSvgRenderer
 
 from nbgui.core.reports.page.blocks import Svg
 from nbgui.core.reports.page.canvas import INK
+from nbgui.gui.widgets.shapes import draw_box
 
 Draw = Callable[[QPainter], object]
 
@@ -80,9 +81,7 @@ def drawing(picture: Svg) -> Piece:
 
 def box(width: float, height: float, colour: str, radius: float = 0) -> Piece:
     def draw(painter: QPainter) -> None:
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(colour))
-        painter.drawRoundedRect(QRectF(0, 0, width, height), radius, radius)
+        draw_box(painter, QRectF(0, 0, width, height), QColor(colour), radius)
 
     return Piece(height, draw)
 

@@ -21,7 +21,7 @@ from nbgui.gui.look import theme
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.classify.page import ResultPage
 from nbgui.gui.widgets.columns import Column
-from nbgui.gui.widgets.controls import Segmented, disable_because
+from nbgui.gui.widgets.controls import Segmented, disable_because, named
 from nbgui.gui.widgets.layout import column, holder, row
 from nbgui.gui.widgets.table import CellDelegate, Table
 from nbgui.gui.widgets.table_model import Index
@@ -35,13 +35,14 @@ _FIGURES = (
 
 class ModelPage(ResultPage[tuple[Result, ModelTable]]):
     def __init__(self, workspace: Workspace) -> None:
-        table, caption = Table(workspace.jobs, "Model"), label(role="muted", wrap=True)
-        search = QLineEdit(placeholderText="Find an attribute", clearButtonEnabled=True)
-        search.setAccessibleName("Find an attribute")
+        self.table = table = Table(workspace.jobs, "Model")
+        self.caption = label(role="muted", wrap=True)
+        self.search = search = named(
+            QLineEdit(placeholderText="Find an attribute", clearButtonEnabled=True), "Find an attribute"
+        )
         search.setFixedWidth(180)
-        content = holder(column(row((caption, 1), search, gap=16), (table, 1), gap=4))
+        content = holder(column(row((self.caption, 1), search, gap=16), (table, 1), gap=4))
         super().__init__(workspace, content, "Training on all rows")
-        self.table, self.caption, self.search = table, caption, search
         tips = (meaning("smoothing"), "Each smoothed count as a share of its class’s total")
         self.tools = self.shown = Segmented("Labels show", ["Counts", "Probabilities"], tips)
         self._drawn: tuple[Result, ModelTable] | None = None

@@ -1,6 +1,5 @@
 """The model's options."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -77,17 +76,14 @@ class ModelPanel(QWidget):
         )
 
     def _set(self, field: str, value: Any) -> None:
-        self._workspace.set_options(replace(self._workspace.options, **{field: value}))
+        self._workspace.change_options(**{field: value})
 
     def _follow(self) -> None:
         options, prepared = self._workspace.options, self._workspace.prepared
         self.numeric.set_index(list(FAMILIES).index(options.numeric))
         matters = prepared is None or prepared.training.has_numbers
-        self.explanation.setText(
-            f"Numbers: {family_named(options.numeric).summary}."
-            if matters
-            else "No numbers to model, so all agree."
-        )
+        summary = f"Numbers: {family_named(options.numeric).summary}."
+        self.explanation.setText(summary if matters else "No numbers to model, so all agree.")
         self.prior.setCurrentIndex(list(_PRIORS).index(options.prior))
         self.prior.setToolTip(tooltip(meaning(f"prior-{options.prior}")))
         self.smoothing.show_value(options.smoothing)

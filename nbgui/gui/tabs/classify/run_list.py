@@ -20,7 +20,7 @@ from nbgui.core.formatting import percent
 from nbgui.gui.look import theme
 from nbgui.gui.look.icons import icon
 from nbgui.gui.state.workspace import Workspace
-from nbgui.gui.widgets.controls import disable_because, icon_button
+from nbgui.gui.widgets.controls import disable_because, icon_button, named
 from nbgui.gui.widgets.layout import Card
 from nbgui.gui.widgets.table_model import Index
 from nbgui.gui.widgets.text import RIGHT, draw_text, label, line_height, text_width, tooltip
@@ -30,8 +30,7 @@ _FIRST_LINE, _SECOND_LINE, _ACCURACY, _EARLIER = (Qt.ItemDataRole.UserRole + pla
 
 class RunList(Card):
     def __init__(self, workspace: Workspace) -> None:
-        entries = QListWidget()
-        entries.setAccessibleName("Results")
+        entries = named(QListWidget(), "Results")
         self.restore = icon_button(
             "settings", "Restore its settings", lambda: self._act(workspace.restore_settings)
         )

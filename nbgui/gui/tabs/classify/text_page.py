@@ -16,7 +16,7 @@ from nbgui.gui.look import theme
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.classify.page import ResultPage
 from nbgui.gui.widgets import dialogs
-from nbgui.gui.widgets.controls import button, disable_because
+from nbgui.gui.widgets.controls import button, disable_because, named
 from nbgui.gui.widgets.layout import holder, row
 
 # A long text goes in piece by piece, so that the window keeps answering.
@@ -25,8 +25,7 @@ _LETTERS_AT_ONCE = 30_000
 
 class TextPage(ResultPage[str]):
     def __init__(self, workspace: Workspace) -> None:
-        view = QPlainTextEdit(readOnly=True, undoRedoEnabled=False)
-        view.setAccessibleName("Result as text")
+        view = named(QPlainTextEdit(readOnly=True, undoRedoEnabled=False), "Result as text")
         super().__init__(workspace, view, "Writing the text")
         self.view, self.text, self._shown = view, "", 0
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)

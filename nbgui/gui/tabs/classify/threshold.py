@@ -16,6 +16,7 @@ from nbgui.gui.widgets.controls import Slider, button
 from nbgui.gui.widgets.layout import STRETCH, column, row
 from nbgui.gui.widgets.number_field import NumberField
 from nbgui.gui.widgets.picture import Picture
+from nbgui.gui.widgets.shapes import draw_box
 from nbgui.gui.widgets.text import CENTRE, ElidedLabel, draw_text, label, line_height
 
 
@@ -118,9 +119,7 @@ class DecisionMatrix(Picture):
 
 
 def _draw_cell(painter: QPainter, box: QRectF, count: float, word: str, right: bool) -> None:
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(theme.colour("accent_soft" if right else "problem_soft"))
-    painter.drawRoundedRect(box, 6, 6)
+    draw_box(painter, box, "accent_soft" if right else "problem_soft", 6)
     large, small = line_height("lead"), line_height("small")
     top = box.center().y() - (large + small) / 2
     draw_text(painter, QRectF(box.left(), top, box.width(), large), amount(count), "text", "lead", CENTRE)

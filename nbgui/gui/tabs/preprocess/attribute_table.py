@@ -17,11 +17,11 @@ from nbgui.core.steps.columns import LeaveOut, putting_back
 from nbgui.core.steps.conversions import KIND_WORDS
 from nbgui.core.steps.prepare import Prepared
 from nbgui.gui.dialogs.step import add_step
-from nbgui.gui.look import theme
 from nbgui.gui.plots.histogram import paint_sketch
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.preprocess.survey import BackgroundSummaries
 from nbgui.gui.widgets.columns import Column
+from nbgui.gui.widgets.shapes import draw_box
 from nbgui.gui.widgets.table import CellDelegate, Table
 from nbgui.gui.widgets.table_model import Index, TableModel
 from nbgui.gui.widgets.text import RIGHT, draw_text, text_width, tooltip
@@ -32,11 +32,10 @@ _ROLE = Qt.ItemDataRole
 
 
 def set_in_use(workspace: Workspace, indices: Sequence[int], in_use: bool) -> None:
-    assert workspace.prepared is not None
     if not (chosen := tuple(index for index in indices if index != workspace.recipe.target)):
         return
     if in_use:
-        text = f"Put back {names(workspace.prepared.table, chosen)}"
+        text = f"Put back {names(workspace.data.table, chosen)}"
         workspace.change_recipe(putting_back(workspace.recipe, chosen), text)
     else:
         add_step(workspace, LeaveOut(chosen))
@@ -220,10 +219,8 @@ class _Delegate(CellDelegate):
         draw_text(painter, box, text, "muted", "small", RIGHT)
         track = QRectF(box.left(), box.center().y() - 3, box.width() - text_width(text, "small") - 6, 6)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
-        for colour, width in (("sunken", track.width()), ("accent", share * track.width())):
-            painter.setBrush(theme.colour(colour))
-            painter.drawRoundedRect(QRectF(track.left(), track.top(), width, track.height()), 3, 3)
+        draw_box(painter, track, "sunken", 3)
+        draw_box(painter, track.adjusted(0, 0, (share - 1) * track.width(), 0), "accent", 3)
 
 
 def _type_of(prepared: Prepared, index: int) -> str:

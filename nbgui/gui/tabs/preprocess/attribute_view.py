@@ -46,8 +46,7 @@ class AttributeSummary:
 
 def shown_attribute(workspace: Workspace) -> int:
     """The attribute in focus, or else the first that is not the class."""
-    assert workspace.prepared is not None
-    training, index = workspace.prepared.training, workspace.focus.attribute
+    training, index = workspace.training, workspace.focus.attribute
     return index if index is not None else int(training.target == 0 and len(training.table.attributes) > 1)
 
 
@@ -67,8 +66,7 @@ class AttributeView(JobView[AttributeSummary]):
         workspace.data_changed.connect(self.invalidate)
 
     def work(self) -> Callable[[Progress], AttributeSummary]:
-        prepared, index = self._workspace.prepared, shown_attribute(self._workspace)
-        assert prepared is not None
+        prepared, index = self._workspace.data, shown_attribute(self._workspace)
         self.jobs.cancel(self.cuts)
         if prepared.table.row_count == 0:
             raise UserError("There are no rows. Open other data, or take out a step that dropped them.")

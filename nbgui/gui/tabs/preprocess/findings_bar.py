@@ -91,8 +91,7 @@ class FindingsBar(MessageBar):
 
     def _fix_all(self) -> None:
         workspace, steps = self._workspace, joint_fix(self._alike())
-        assert workspace.prepared is not None
-        text = listed([step.describe(workspace.prepared.table) for step in steps], most=2)
+        text = listed([step.describe(workspace.data.table) for step in steps], most=2)
         workspace.change_recipe(reduce(Recipe.adding, steps, workspace.recipe), text)
 
     def _dismiss_one(self) -> None:

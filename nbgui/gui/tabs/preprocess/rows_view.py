@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractItemModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QShowEvent
-from PySide6.QtWidgets import QCheckBox, QCompleter, QLineEdit, QMenu, QStyleOptionViewItem, QToolTip, QWidget
+from PySide6.QtWidgets import QCompleter, QLineEdit, QMenu, QStyleOptionViewItem, QToolTip, QWidget
 
 from nbgui.core.data.dataset import Dataset, Kind
 from nbgui.core.errors import UserError
@@ -19,7 +19,7 @@ from nbgui.gui.look.icons import icon
 from nbgui.gui.state.focus import RowToExplain
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.columns import Column
-from nbgui.gui.widgets.controls import button, disable_because, named
+from nbgui.gui.widgets.controls import button, disable_because, named, tick_box
 from nbgui.gui.widgets.layout import column, row
 from nbgui.gui.widgets.number_field import decimal_mark
 from nbgui.gui.widgets.table import CellDelegate, Table
@@ -146,15 +146,11 @@ class RowsView(QWidget):
         self._workspace = workspace
         self._shown: Prepared | None = None
         self.table = RowTable(workspace)
-        self.treated = QCheckBox("Show bins and fills")
-        self.treated.setChecked(True)
-        self.treated.setToolTip(
-            tooltip("Show what the learned steps make of the cells, as fitted on all rows.")
-        )
+        tip = "Show what the learned steps make of the cells, as fitted on all rows."
+        self.treated = tick_box("Show bins and fills", lambda _: self._show(), tip, ticked=True)
         self.delete_button = button("Delete rows", self.table.delete_selected, kind="flat", icon="delete")
         hint = ElidedLabel("Type in a cell to edit it. Double-click a row to explain it.", "muted")
         self.setLayout(column(row((hint, 1), self.treated, self.delete_button), (self.table, 1)))
-        self.treated.toggled.connect(self._show)
         self.table.selection_changed.connect(self._follow_selection)
         workspace.data_changed.connect(self._catch_up)
         workspace.opened.connect(self.table.scrollToTop)
@@ -168,8 +164,7 @@ class RowsView(QWidget):
             self._show()
 
     def _show(self) -> None:
-        self._shown = prepared = self._workspace.prepared
-        assert prepared is not None
+        self._shown = prepared = self._workspace.data
         self.treated.setVisible(bool(prepared.codings))
         self.table.show_data(prepared, self.treated.isChecked())
         self._follow_selection()

@@ -67,8 +67,7 @@ class AttributesDialog(StepDialog):
     explanation: str
 
     def __init__(self, workspace: Workspace, parent: QWidget, indices: tuple[int, ...]) -> None:
-        assert workspace.prepared is not None
-        table = workspace.prepared.table
+        table = workspace.data.table
         super().__init__(workspace, parent, self.title.format(names(table, indices)), self.explanation)
         self.indices, self.first = indices, table.attributes[indices[0]]
         self.build()
@@ -150,7 +149,7 @@ class MergeDialog(AttributesDialog):
 
     def _suggest(self) -> None:
         if not self.name.isModified() and len(self.labels.selected_rows()):
-            self.name.setText(listed(list(self.labels.chosen()), most=3).replace(" and ", " or "))
+            self.name.setText(listed(list(self.labels.chosen()), most=3, link="or"))
             self.try_out()
 
 

@@ -22,9 +22,8 @@ Indices = tuple[int, ...]
 
 class StepMenu:
     def __init__(self, workspace: Workspace, parent: QWidget, selected: Sequence[int]) -> None:
-        assert workspace.prepared is not None
         self._workspace, self._parent, self._selected = workspace, parent, tuple(selected)
-        self._prepared = workspace.prepared
+        self._prepared = workspace.data
 
     def add_attribute_steps(self, menu: QMenu) -> None:
         menu.setToolTipsVisible(True)

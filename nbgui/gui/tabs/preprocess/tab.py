@@ -1,7 +1,7 @@
 """The Preprocess tab: see the data at a glance, and mend it by steps."""
 
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from nbgui.core.data.summary import tells_classes
 from nbgui.core.formatting import counted
@@ -9,7 +9,6 @@ from nbgui.core.glossary import meaning
 from nbgui.core.steps.editing import cuttable
 from nbgui.core.steps.learned import Discretize
 from nbgui.gui.dialogs.step import add_step
-from nbgui.gui.look.icons import icon
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.preprocess.about_view import AboutView
 from nbgui.gui.tabs.preprocess.attribute_table import AttributeTable
@@ -19,7 +18,7 @@ from nbgui.gui.tabs.preprocess.rows_view import RowsView
 from nbgui.gui.tabs.preprocess.step_list import StepList
 from nbgui.gui.tabs.preprocess.step_menu import StepMenu
 from nbgui.gui.tabs.preprocess.survey import BackgroundSummaries
-from nbgui.gui.widgets.controls import button, disable_because, icon_button, named
+from nbgui.gui.widgets.controls import button, disable_because, icon_button, named, search_field
 from nbgui.gui.widgets.layout import Card, Splitter, column
 from nbgui.gui.widgets.pages import Pages
 from nbgui.gui.widgets.text import CENTRE, label, tooltip
@@ -66,10 +65,8 @@ class PreprocessTab(QWidget):
         self.attributes.selection_changed.connect(self._follow_selection)
         self.attributes.menu_wanted.connect(self._fill_context_menu)
         self.attributes.row_activated.connect(self._turn_to_attribute)
-        self.search = named(QLineEdit(placeholderText="Search", clearButtonEnabled=True), "Search attributes")
+        self.search = named(search_field("Search", self._search), "Search attributes")
         self.search.setMaximumWidth(180)
-        self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
-        self.search.textChanged.connect(self._search)
         self._count = label(role="muted")
         return Card("Attributes", (self.attributes, 1), header=(self._count, self.search))
 
@@ -175,8 +172,7 @@ class PreprocessTab(QWidget):
         self._name_the_detail()
 
     def _name_the_detail(self) -> None:
-        assert self.workspace.prepared is not None
-        table = self.workspace.prepared.table
+        table = self.workspace.data.table
         name = table.attributes[shown_attribute(self.workspace)].name
         titles = {AttributeView: name, RowsView: counted(table.row_count, "row"), AboutView: table.name}
         self._detail.title.setText(titles[self.pages.kind])

@@ -1,10 +1,9 @@
 """The line above the plot: this attribute's estimator, its slider, and the switches."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from nbgui.core.bayes.family import Family
 from nbgui.core.bayes.registry import FAMILIES, family_of
@@ -12,9 +11,9 @@ from nbgui.core.glossary import meaning
 from nbgui.core.insight.densities.estimate import Density
 from nbgui.gui.plots.density_scene import DensityScene, Switches
 from nbgui.gui.state.workspace import Workspace
-from nbgui.gui.widgets.controls import Segmented, Slider, disable_because
+from nbgui.gui.widgets.controls import Segmented, Slider, disable_because, tick_box
 from nbgui.gui.widgets.layout import STRETCH, row
-from nbgui.gui.widgets.text import ElidedLabel, tooltip
+from nbgui.gui.widgets.text import ElidedLabel
 
 CUT_BY_A_STEP = (
     "A Discretize step in Preprocess cuts this attribute, and its cuts hold whatever the estimator."
@@ -47,7 +46,12 @@ class DensityControls(QWidget):
             "Bandwidth", 0.1, 10, 1, log=True, steps=120, tip=meaning("bandwidth") + shared
         )
         self.smoothing = Slider("Smoothing", 0, 10, 1, steps=100, tip=meaning("smoothing") + shared)
-        self.boxes = {field: self._box(field, *words) for field, words in _SWITCHES.items()}
+        self.boxes = {
+            field: tick_box(
+                text, partial(self.switched.emit, field), meaning(term), getattr(Switches(), field)
+            )
+            for field, (text, term) in _SWITCHES.items()
+        }
         for slider in (self.bandwidth, self.smoothing):
             slider.setMaximumWidth(320)
         settings = self.estimator, 4, (self.bandwidth, 8), (self.smoothing, 8)
@@ -57,8 +61,7 @@ class DensityControls(QWidget):
         self.smoothing.changed.connect(lambda value: self._set(smoothing=round(value, 6)))
 
     def follow(self, index: int, scene: DensityScene) -> None:
-        assert self._workspace.prepared is not None
-        training, options, self._index = self._workspace.prepared.training, self._workspace.options, index
+        training, options, self._index = self._workspace.training, self._workspace.options, index
         family, numeric = family_of(training, options, index), training.is_numeric(index)
         labelled = training.table.attributes[index].kind.has_labels
         self.estimator.setVisible(not labelled)
@@ -78,25 +81,15 @@ class DensityControls(QWidget):
 
     def use_here(self, family: Family) -> None:
         options = self._workspace.options
-        self._workspace.focus.select_attribute(self._index)
-        self._workspace.set_options(
-            options.overriding(self._index, None if family.key == options.numeric else family.key)
-        )
+        own = options.overriding(self._index, None if family.key == options.numeric else family.key)
+        self._set(overrides=own.overrides)
 
     def use_everywhere(self, family: Family) -> None:
-        self._workspace.focus.select_attribute(self._index)
-        self._workspace.set_options(replace(self._workspace.options, numeric=family.key, overrides=()))
+        self._set(numeric=family.key, overrides=())
         self._workspace.notice.emit(
             f"All numbers now use {family.title}. Run it in Classify to see if it helps."
         )
 
-    def _set(self, **changes: float) -> None:
+    def _set(self, **changes: object) -> None:
         self._workspace.focus.select_attribute(self._index)
-        self._workspace.set_options(replace(self._workspace.options, **changes))  # type: ignore[arg-type]
-
-    def _box(self, field: str, text: str, term: str) -> QCheckBox:
-        box = QCheckBox(text)
-        box.setToolTip(tooltip(meaning(term)))
-        box.setChecked(getattr(Switches(), field))
-        box.toggled.connect(partial(self.switched.emit, field))
-        return box
+        self._workspace.change_options(**changes)

@@ -24,7 +24,7 @@ from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.visualize.densities.controls import CUT_BY_A_STEP, DensityControls
 from nbgui.gui.tabs.visualize.densities.figure import DensityFigure
 from nbgui.gui.widgets.columns import Column
-from nbgui.gui.widgets.controls import button, icon_button
+from nbgui.gui.widgets.controls import button, icon_button, named
 from nbgui.gui.widgets.layout import Card, holder, row
 from nbgui.gui.widgets.messages import MessageBar
 from nbgui.gui.widgets.table import Table
@@ -42,7 +42,7 @@ class DensityDetail(Card):
         self.advice = MessageBar(dismissible=False)
         self.summary = ElidedLabel(role="muted")
         self.notes = ElidedLabel(role="small")
-        self.whole = button("", self._toggle_whole, kind="link")
+        self.whole = button("", lambda: self._switch("whole", not self.figure.switches.whole), kind="link")
         self.whole.setStyleSheet("padding: 0 8px 0 0; min-height: 0")
         self.table = Table(workspace.jobs, "Parameters")
         self.table_button = icon_button("table", "Show the table of parameters")
@@ -74,9 +74,6 @@ class DensityDetail(Card):
 
     def _switch(self, field: str, on: bool) -> None:
         self.figure.set_switches(replace(self.figure.switches, **{field: on}))
-
-    def _toggle_whole(self) -> None:
-        self._switch("whole", not self.figure.switches.whole)
 
     def _follow(self) -> None:
         assert self.figure.showing is not None and self.figure.plot.scene is not None
@@ -135,8 +132,7 @@ class DensityDetail(Card):
         if len(scene.classes) < shown.known.sum():
             notes.append(f"Only the {len(scene.classes)} largest classes are drawn.")
         self.notes.setText("  ".join(filter(None, notes)))
-        self.whole.setText(offer)
-        self.whole.setAccessibleName(offer)
+        named(self.whole, offer).setText(offer)
         self.whole.setVisible(bool(offer))
         self._footer.setVisible(bool(self.notes.text() or offer))
 

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QStackedWidget
 
 from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.errors import UserError
@@ -16,6 +15,7 @@ from nbgui.gui.plots.density import DensityPlot
 from nbgui.gui.plots.density_scene import DensityScene, Pin, Switches
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.job_view import JobView
+from nbgui.gui.widgets.layout import stack
 from nbgui.gui.widgets.messages import EmptyState
 
 
@@ -30,9 +30,8 @@ class DensityFigure(JobView[ShownPicture]):
     obstructed = Signal(object)  # The UserError that says why there is no model.
 
     def __init__(self, workspace: Workspace) -> None:
-        self.plot, self._blank, pages = DensityPlot(), EmptyState(), QStackedWidget()
-        for page in (self.plot, self._blank):
-            pages.addWidget(page)
+        self.plot, self._blank = DensityPlot(), EmptyState()
+        pages = stack(self.plot, self._blank)
         super().__init__(workspace.jobs, pages)
         self._workspace, self._pages = workspace, pages
         self.switches = Switches()
@@ -92,8 +91,7 @@ class DensityFigure(JobView[ShownPicture]):
         self.obstructed.emit(error)
 
     def _take_data(self) -> None:
-        assert self._workspace.prepared is not None
-        self.gallery = Gallery(self._workspace.prepared.trainer)
+        self.gallery = Gallery(self._workspace.data.trainer)
         self.showing = self._suggested = self.plot.scene = None
         self.plot.reset_zoom()
         self.invalidate()

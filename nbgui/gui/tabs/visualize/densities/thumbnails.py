@@ -114,10 +114,7 @@ class Thumbnails(QListView):
         if as_grid:
             self.scrollToTop()
         else:
-            QTimer.singleShot(0, self, self._scroll_to_current)
-
-    def _scroll_to_current(self) -> None:
-        self.scrollTo(self.currentIndex())
+            QTimer.singleShot(0, self, lambda: self.scrollTo(self.currentIndex()))
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)

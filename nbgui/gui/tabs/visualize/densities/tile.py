@@ -12,6 +12,7 @@ from nbgui.core.bayes.options import ModelOptions
 from nbgui.gui.look import theme
 from nbgui.gui.look.icons import icon
 from nbgui.gui.plots.density_sketch import Sketch
+from nbgui.gui.widgets.shapes import draw_box
 from nbgui.gui.widgets.table_model import Index
 from nbgui.gui.widgets.text import draw_text, line_height
 
@@ -76,10 +77,8 @@ class TilePainter(QStyledItemDelegate):
         if gain is not None:
             width = theme.scaled(_GAIN_WIDTH)
             right -= width
-            painter.setPen(Qt.PenStyle.NoPen)
-            for colour, share in (("outline", 1.0), ("accent", gain / (self.best_gain or 1))):
-                painter.setBrush(theme.colour(colour, 0.6 if colour == "outline" else 1))
-                painter.drawRoundedRect(QRectF(right, middle - 2, width * share, 4), 2, 2)
+            draw_box(painter, QRectF(right, middle - 2, width, 4), theme.colour("outline", 0.6), 2)
+            draw_box(painter, QRectF(right, middle - 2, width * gain / (self.best_gain or 1), 4), "accent", 2)
         if warn:
             side = theme.scaled(14)
             right -= side + 6

@@ -1,21 +1,20 @@
 """Thumbnails of all attributes, most useful first, beside the chosen one in full."""
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from nbgui.core.arrays import Floats
 from nbgui.core.bayes.usefulness import most_useful_first, usefulness
 from nbgui.core.errors import UserError
 from nbgui.core.glossary import meaning
 from nbgui.gui.dialogs.class_fix import explain_obstacle
-from nbgui.gui.look.icons import icon
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.visualize.densities.detail import DensityDetail
 from nbgui.gui.tabs.visualize.densities.thumbnails import Thumbnails
-from nbgui.gui.widgets.controls import icon_button
+from nbgui.gui.widgets.controls import icon_button, search_field
 from nbgui.gui.widgets.layout import Card, Splitter, column, row
 from nbgui.gui.widgets.messages import EmptyState
-from nbgui.gui.widgets.text import ElidedLabel, tooltip
+from nbgui.gui.widgets.text import ElidedLabel
 
 _SEARCH_FROM = 13  # attributes
 
@@ -25,15 +24,11 @@ class DensitiesView(QWidget):
         super().__init__(accessibleName="Densities")
         self._workspace = workspace
         self.thumbnails = Thumbnails(workspace)
-        self.search = QLineEdit(placeholderText="Find an attribute")
-        self.search.setAccessibleName("Find an attribute")
-        self.search.setClearButtonEnabled(True)
+        self.search = search_field("Find an attribute", self._list)
         self.search.setMaximumWidth(360)
-        self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         self.grid_button = icon_button("grid", "Fill the tab with all attributes")
         self.grid_button.setCheckable(True)
-        self.order = ElidedLabel(role="muted")
-        self.order.setToolTip(tooltip(meaning("usefulness")))
+        self.order = ElidedLabel(role="muted", tip=meaning("usefulness"))
         side = Card("", row(8, (self.order, 1), self.grid_button, gap=0), self.search, (self.thumbnails, 1))
         side.body.setContentsMargins(8, 8, 8, 8)
         side.body.setSpacing(4)
@@ -49,8 +44,7 @@ class DensitiesView(QWidget):
         self.detail.figure.drawn.connect(self._mark)
         self.detail.figure.obstructed.connect(self._obstruct)
         self.thumbnails.chosen.connect(workspace.focus.select_attribute)
-        self.thumbnails.opened.connect(self._open)
-        self.search.textChanged.connect(self._list)
+        self.thumbnails.opened.connect(lambda: self.grid_button.setChecked(False))
         self.grid_button.toggled.connect(self._set_grid)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -104,6 +98,3 @@ class DensitiesView(QWidget):
     def _set_grid(self, as_grid: bool) -> None:
         self.detail.setVisible(not as_grid)
         self.thumbnails.set_grid(as_grid)
-
-    def _open(self) -> None:
-        self.grid_button.setChecked(False)

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QStackedWidget
 
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import counted, percent
@@ -27,7 +26,7 @@ from nbgui.gui.plots.learning import LearningPlot
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.visualize.learning.player import Player
 from nbgui.gui.widgets.job_view import JobView
-from nbgui.gui.widgets.layout import column, holder, row
+from nbgui.gui.widgets.layout import column, holder, row, stack
 from nbgui.gui.widgets.messages import EmptyState
 from nbgui.gui.widgets.text import ElidedLabel, label
 
@@ -41,9 +40,8 @@ class AnimationPane(JobView[tuple[Animation, AnimationFrame]]):
     obstructed = Signal(object)  # The UserError that says why there is no model.
 
     def __init__(self, workspace: Workspace, player: Player) -> None:
-        self.plot, self._blank, pages = DensityPlot("The attribute so far"), EmptyState(), QStackedWidget()
-        for page in (self.plot, self._blank):
-            pages.addWidget(page)
+        self.plot, self._blank = DensityPlot("The attribute so far"), EmptyState()
+        pages = stack(self.plot, self._blank)
         self.note = ElidedLabel(role="small")
         super().__init__(workspace.jobs, holder(column((pages, 1), self.note, gap=2)))
         self._workspace, self._player, self._pages = workspace, player, pages

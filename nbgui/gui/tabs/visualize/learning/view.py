@@ -56,8 +56,7 @@ class LearningView(QWidget):
     def _restart(self) -> None:
         self._seed = self._workspace.plan.seed
         self.method.clear()
-        assert self._workspace.prepared is not None
-        split = LearningSplit(self._workspace.prepared.training, self._workspace.options, self._seed)
+        split = LearningSplit(self._workspace.training, self._workspace.options, self._seed)
         self.pane.restart(split)
         self.curve.restart(split)
 

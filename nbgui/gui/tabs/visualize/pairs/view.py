@@ -1,7 +1,6 @@
 """The Pairs view."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -28,22 +27,14 @@ class _NoPair(UserError):
     """There is a model, but it has fewer than two attributes."""
 
 
-@dataclass(frozen=True, eq=False)
-class RankedDependence:
-    order: list[int]  # the predictors, the most useful first
-    dependence: Dependence
-
-
-class PairsView(JobView[RankedDependence]):
+class PairsView(JobView[Dependence]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace.jobs, QWidget(), "Comparing the attributes")
         self.workspace = workspace
-        self._order: list[int] = []
+        self._order: tuple[int, ...] = ()
         self._chosen: tuple[int, int] | None = None  # By the user.
-        self.sentence, self.note = (
-            label(wrap=True, tip=meaning("counted-twice")),
-            label(role="small", wrap=True),
-        )
+        self.sentence = label(wrap=True, tip=meaning("counted-twice"))
+        self.note = label(role="small", wrap=True)
         self.matrix, self.plane = DependenceMatrix(), PlaneView(workspace)
         self.across, self.up = combo("Attribute across", letters=16), combo("Attribute up", letters=16)
         left = Card("Is any evidence counted twice?", self.sentence, (self.matrix, 1), self.note)
@@ -58,20 +49,19 @@ class PairsView(JobView[RankedDependence]):
         workspace.opened.connect(self._forget_pair)
         workspace.data_changed.connect(self.invalidate)
 
-    def work(self) -> Callable[[Progress], RankedDependence]:
-        assert self.workspace.prepared is not None
-        return partial(_ranked_dependence, self.workspace.prepared.training)
+    def work(self) -> Callable[[Progress], Dependence]:
+        return partial(_ranked_dependence, self.workspace.training)
 
-    def draw(self, ranked: RankedDependence) -> None:
-        found, self._order = ranked.dependence, ranked.order
+    def draw(self, found: Dependence) -> None:
+        self._order = found.ranked
         self.sentence.setText(dependence_sentence(found))
         self.note.setText(_note(found))
         self.matrix.show_dependence(found)
-        names = [found.training.table.attributes[index].name for index in ranked.order]
+        names = [found.training.table.attributes[index].name for index in found.ranked]
         for chooser in (self.across, self.up):
             chooser.clear()
             chooser.addItems(names)
-        if self._chosen and set(self._chosen) <= set(ranked.order):
+        if self._chosen and set(self._chosen) <= set(found.ranked):
             self._show_pair(*self._chosen)
         else:
             self._show_pair(*next(iter(found.counted_twice()), found.indices)[:2])
@@ -101,7 +91,7 @@ class PairsView(JobView[RankedDependence]):
         self._chosen = None
 
 
-def _ranked_dependence(training: TrainingData, progress: Progress) -> RankedDependence:
+def _ranked_dependence(training: TrainingData, progress: Progress) -> Dependence:
     training.check()
     if len(training.predictors) < 2:
         has = "only one" if training.predictors else "none"
@@ -109,7 +99,7 @@ def _ranked_dependence(training: TrainingData, progress: Progress) -> RankedDepe
             f"A pair needs two attributes of numbers or labels besides the class, and this data has {has}."
         )
     order = most_useful_first(training, usefulness(training, stage(progress, 0, 0.7)))
-    return RankedDependence(order, dependence(training, order, stage(progress, 0.7, 1)))
+    return dependence(training, order, stage(progress, 0.7, 1))
 
 
 def _note(found: Dependence) -> str:
