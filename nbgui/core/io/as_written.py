@@ -11,7 +11,7 @@ from nbgui.core.arrays import Floats, Ints
 from nbgui.core.data.dataset import MISSING_CODE, Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
 from nbgui.core.io.atomic import replacing
-from nbgui.core.io.cells import ahead, as_list, factorize, stacked
+from nbgui.core.io.cells import ahead, as_list, factorize
 from nbgui.core.io.output import Spelled, iso_dates, number_texts, write_lines
 from nbgui.core.io.source import Source, Written
 from nbgui.core.io.table.numbers import TEXT_SIGN
@@ -46,14 +46,14 @@ def write_beside(
     rows, own = np.concatenate([rows for _, rows in batches]), []
     for index, column in enumerate(table.attributes):
         progress(0.2)
-        cells = pl.concat([columns[index] for columns, _ in batches]).replace("", None)
+        cells = pl.concat([run.slice(index * len(at), len(at)) for run, at in batches]).replace("", None)
         own.append(_typed(_spread(column, rows), cells, index in modelled, bool(written.grid.sheets)))
     whole = Dataset(table.name, (*own, *(_spread(column, rows) for column in added)))
     return write_file(whole, path, stage(progress, 0.3, 1))
 
 
-def _batches(written: Written, progress: Progress) -> Iterator[tuple[list[pl.Series], Ints]]:
-    """The cells, and each row's place in the dataset. A blank row has -1, and keeps the rest in line."""
+def _batches(written: Written, progress: Progress) -> Iterator[tuple[pl.Series, Ints]]:
+    """The columns end to end, and each row's place in the dataset: -1 for a blank row, which is kept."""
     numbers, width, seen = written.row_numbers, len(written.layout.names), 0
     for rows in ahead(written.grid.rows(written.layout.skip, width, (), progress)):
         places = numbers.searchsorted(rows.numbers).clip(max=len(numbers) - 1)
@@ -65,11 +65,11 @@ def _batches(written: Written, progress: Progress) -> Iterator[tuple[list[pl.Ser
         )
         seen += int(was_read.sum())
         if kept.any():
-            columns = rows.keep(kept).columns
-            own = [columns[column] for column in written.columns]
-            if written.grid.sheets:
-                own = [cells.str.strip_suffix(TEXT_SIGN) for cells in own]
-            yield own, np.where(was_read, places, -1)[kept]
+            own = rows.keep(kept).cells.stacked(written.columns)
+            yield (
+                own.str.strip_suffix(TEXT_SIGN) if written.grid.sheets else own,
+                np.where(was_read, places, -1)[kept],
+            )
     if seen != len(numbers):
         raise UserError("The file changed while it was being read. Try again.")
 
@@ -86,8 +86,8 @@ def _write_csv(written: Written, added: Sequence[Attribute], path: Path, progres
     labels = [_for_csv(pl.Series([*column.labels, None], dtype=pl.String)) for column in added]
     with replacing(path) as scratch, scratch.open("wb") as file:
         file.write(",".join(_for_csv(pl.Series(names))).encode() + b"\n")
-        for columns, rows in _batches(written, progress):
-            cells, height = _for_csv(stacked(columns, range(len(columns)))), len(rows)
+        for own, rows in _batches(written, progress):
+            cells, height = _for_csv(own), len(rows)
             if written.grid.sheets:  # A day has no time in the sheet, and gets one on reading.
                 cells = cells.str.replace(r"^(\d{4}-\d\d-\d\d) 00:00:00$", "$1")
             order = np.arange(height)

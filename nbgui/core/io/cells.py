@@ -1,9 +1,12 @@
 """Bulk work on cells, which ARFF and tables share. polars does it without holding the GIL."""
 
 import threading
+from collections import deque
 from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
+from functools import partial
+from itertools import islice
 from typing import Any, TypeVar
 
 import numpy as np
@@ -14,40 +17,99 @@ from nbgui.core.arrays import Ints
 from nbgui.core.errors import UserError
 
 Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+# From this width on, polars spends more on keeping the columns apart than on their cells.
+WIDE = 300
+_NAME = "\\"  # For a column. It is never a separator.
 
 
-class Splitter:
-    """Cuts blocks of lines into columns. Empty and absent cells are null."""
+class ByColumn:
+    """A run of rows with a series for each column: text, or floats where the column is among `floats`."""
 
-    def __init__(self, width: int, numeric: Collection[int]) -> None:
-        self._names = [str(column) for column in range(width)]
-        self._texts = pl.Schema(dict.fromkeys(self._names, pl.String()))
-        self._typed = pl.Schema({**self._texts, **{str(column): pl.Float64() for column in numeric}})
-        self._missing = {str(column): "?" for column in numeric}
+    def __init__(self, frame: pl.DataFrame) -> None:
+        self._frame, self._columns = frame, frame.get_columns()
+        self.height, self.width = frame.shape
+        self.floats = {column for column, kind in enumerate(frame.dtypes) if kind.is_float()}
 
-    def split(self, block: str, separator: str, quote: str | None = None) -> list[pl.Series] | None:
-        """The numeric columns are floats if they hold only numbers and ?, and text like the rest if not.
+    def stacked(self, chosen: Sequence[int]) -> pl.Series:
+        """The chosen columns end to end, so that one call serves thousands of them."""
+        return pl.concat([self._columns[column] for column in chosen], rechunk=False)
 
-        Gives None where a line has too many cells.
-        """
-        # polars takes the width from the first line.
-        data = f"{separator.join(self._names)}\n{block}".encode()
-        for schema, missing in ((self._typed, self._missing), (self._texts, None)):
-            with suppress(pl.exceptions.PolarsError):
-                return pl.read_csv(
-                    data, schema=schema, separator=separator, quote_char=quote, null_values=missing or None
-                ).get_columns()
-        return None
+    def take(self, rows: Ints) -> "ByColumn":
+        return ByColumn(self._frame[rows])
+
+    def rows(self, width: int) -> list[Sequence[object]]:
+        return list(self._frame[:, :width].rows())
 
 
-def count_lines(block: str) -> int:
-    """Several times as fast as str.count."""
-    return int(np.count_nonzero(np.frombuffer(block.encode(), np.uint8) == ord("\n")))
+class ByRow:
+    """The same with all cells as text in one series. A row's last place stands for the cells it lacks."""
+
+    floats: Collection[int] = ()
+
+    def __init__(self, cells: pl.Series, width: int, firsts: Ints, lasts: Ints) -> None:
+        self._cells, self._firsts, self._lasts = cells, firsts.astype(np.int32), lasts.astype(np.int32)
+        self.height, self.width = len(firsts), width
+
+    def stacked(self, chosen: Sequence[int]) -> pl.Series:
+        places = np.add.outer(np.array(chosen, np.int32), self._firsts)
+        return self._cells.gather(np.minimum(places, self._lasts, out=places).ravel().view(np.uint32))
+
+    def take(self, rows: Ints) -> "ByRow":
+        return ByRow(self._cells, self.width, self._firsts[rows], self._lasts[rows])
+
+    def rows(self, width: int) -> list[Sequence[object]]:
+        cells = self.stacked(range(min(width, self.width))).to_list()
+        return [cells[row :: self.height] for row in range(self.height)]
 
 
-def stacked(columns: Sequence[pl.Series], chosen: Sequence[int]) -> pl.Series:
-    """The chosen columns end to end, so that one call serves thousands of them."""
-    return pl.concat([columns[column] for column in chosen], rechunk=False)
+Cells = ByColumn | ByRow
+
+
+def split_cells(
+    block: str, width: int, numeric: Collection[int], separator: str, quote: str | None = None
+) -> Cells | None:
+    """Empty and absent cells are null. Gives None where a line has too many.
+
+    The numeric columns may come as floats, if they hold only numbers and ?.
+    """
+    if width >= WIDE and (cells := _split_by_row(block, width, separator, quote)):
+        return cells
+    texts: dict[str, pl.DataType] = dict.fromkeys(map(str, range(width)), pl.String())
+    numbers = dict.fromkeys(map(str, numeric), pl.Float64())
+    # polars takes the width from the first line.
+    data = f"{separator.join(texts)}\n{block}".encode()
+    read = partial(pl.read_csv, data, separator=separator, quote_char=quote)
+    for floats in (numbers, {}):
+        with suppress(pl.exceptions.PolarsError):
+            return ByColumn(read(schema=texts | floats, null_values=dict.fromkeys(floats, "?") or None))
+    return None
+
+
+def _split_by_row(block: str, width: int, separator: str, quote: str | None) -> ByRow | None:
+    """Each cell is read as a line of one column. A null and a line end follow the cells of each row."""
+    data = f"{_NAME}{separator}{block}".replace("\n", f"{separator * 2}\n{separator}").encode()
+    read = pl.read_csv(data, schema={_NAME: pl.String}, separator="\0", eol_char=separator, quote_char=quote)
+    cells = read.to_series().rechunk()
+    lasts = cells.eq_missing("\n").arg_true().to_numpy().astype(int) - 1
+    firsts = np.append(0, lasts[:-1] + 2)
+    spans_lines = quote and len(lasts) != count(block)
+    return None if spans_lines or (lasts - firsts).max() > width else ByRow(cells, width, firsts, lasts)
+
+
+def count(block: str, character: str = "\n") -> int:
+    """Of an ASCII character. Several times as fast as str.count."""
+    return int(np.count_nonzero(np.frombuffer(block.encode(), np.uint8) == ord(character)))
+
+
+def cast_floats(cells: pl.Series) -> pl.Series:
+    """Null for what is no number in the plainest form, blanks around it apart."""
+    numbers = cells.cast(pl.Float64, strict=False)
+    if numbers.null_count() > cells.null_count():
+        left = cells.filter(numbers.is_null())
+        if left.str.contains(r"^[ \t]+[-+.0-9]|[0-9.][ \t]+$").any():
+            return cells.str.strip_chars(" \t").cast(pl.Float64, strict=False)
+    return numbers
 
 
 def factorize(cells: pl.Series) -> tuple[pl.Series, Ints]:
@@ -79,6 +141,15 @@ def ahead(items: Iterator[Item]) -> Iterator[Item]:
         while (item := coming.result()) is not None:
             coming = pool.submit(next, items, None)
             yield item
+
+
+def two_at_once(work: Callable[[Item], Outcome], items: Iterator[Item]) -> Iterator[Outcome]:
+    """work(item) in order, from two threads, while the caller makes the items and uses the outcomes."""
+    with ThreadPoolExecutor(2) as pool:
+        running = deque(pool.submit(work, item) for item in islice(items, 2))
+        while running:
+            running.extend(pool.submit(work, item) for item in islice(items, 1))
+            yield running.popleft().result()
 
 
 def stoppable(work: Callable[[], Item], report: Callable[[], None]) -> Item:

@@ -19,7 +19,7 @@ from nbgui.core.limits import MAX_BYTES
 from nbgui.core.notice import Notice
 from nbgui.core.work import Progress, silent
 
-BLOCK_SIZE = 4 << 20
+BLOCK_SIZE = 2 << 20
 MAX_LINE = 50_000_000
 ENCODING_SAMPLE = 100_000
 # Digits and punctuation end a word, except the digits inside a character of GB18030.
@@ -82,7 +82,7 @@ class Lines:
 
     def blocks(self, columns: int) -> Iterator[str]:
         """Each block costs a little for every column, so wide tables come in larger ones."""
-        return iter(lambda: self.block(min(max(BLOCK_SIZE, 2_000 * columns), 6 * BLOCK_SIZE)), "")
+        return iter(lambda: self.block(min(max(BLOCK_SIZE, 600 * columns), 6 * BLOCK_SIZE)), "")
 
     def notices(self, encoding: str) -> list[Notice]:
         damage = f"Some characters are not valid {encoding} and show as \ufffd."

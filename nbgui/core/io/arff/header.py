@@ -3,9 +3,10 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 import arff
 
@@ -17,10 +18,11 @@ from nbgui.core.io.arff.dates import ISO_PATTERN, DatePattern
 from nbgui.core.io.text import Lines
 from nbgui.core.limits import HEAVIEST, MAX_ATTRIBUTES
 
+Item = TypeVar("Item")
 _DATA_KEYWORD = re.compile(r"""[\x00- ,]*['"]?@data['"]?""", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Declaration:
     line: int
     name: str
@@ -31,9 +33,8 @@ class Declaration:
     kind: Kind = Kind.NUMERIC
     labels: tuple[str, ...] = ()
 
-    @property
-    def clean_line(self) -> str:
-        return f"@attribute {liac.clean(self.name)} {self.clean_type}"
+    def refusal(self, cause: str) -> UserError:
+        return UserError(f"Line {self.line}, attribute {quoted(self.name)}: {cause}")
 
     @cached_property
     def code_of(self) -> dict[str, int]:
@@ -58,8 +59,8 @@ def read_header(lines: Lines) -> Header:
     comments: list[str] = []
     relation: str | None = None
     declarations: list[Declaration] = []
-    for number, line in _numbered(lines):
-        words = tokens.split(line)
+    for number, line in enumerate(_reporting(iter(lines.line, ""), lines), 1):
+        words = tokens.split(line[:-1])
         keyword = tokens.value(words[0]).lower() if words else None
         if keyword is None:
             if not declarations and line.lstrip().startswith("%"):
@@ -72,8 +73,9 @@ def read_header(lines: Lines) -> Header:
                 raise UserError(f"It has more than the limit of {MAX_ATTRIBUTES:,} attributes.")
         elif keyword == "@data" and declarations:
             description = "\n".join(comments).strip("\n")
-            first_row = _DATA_KEYWORD.sub("", line, count=1)
-            return Header(relation or "", description, _decoded(declarations, lines), number, first_row)
+            first_row = _DATA_KEYWORD.sub("", line[:-1], count=1)
+            _decode(declarations, lines)
+            return Header(relation or "", description, tuple(declarations), number, first_row)
         else:
             expected = (
                 "@relation" if relation is None else "@attribute or @data" if declarations else "@attribute"
@@ -115,71 +117,62 @@ def parse_weight(number: int, words: list[str]) -> float:
     return weight
 
 
-def _numbered(lines: Lines) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(iter(lines.line, ""), 1):
-        if number % 256 == 0:
+def _reporting(items: Iterable[Item], lines: Lines) -> Iterator[Item]:
+    for done, item in enumerate(items, 1):
+        if done % 64 == 0:
             lines.report()
-        yield number, line[:-1]
+        yield item
 
 
 def _declaration(number: int, words: list[str]) -> Declaration:
     if len(words) < 2:
         raise UserError(f"Line {number} needs a name and a type after @attribute.")
-    name, kind, rest = tokens.value(words[0]), tokens.value(words[1]).lower(), words[2:]
-    where = f"Line {number}, attribute {quoted(name)}"
-    date_format = None
+    written, rest = tokens.value(words[1]), words[2:]
+    found, kind = Declaration(number, tokens.value(words[0]), liac.clean(written)), written.lower()
     if words[1] == "{":
         if "}" not in rest:
-            raise UserError(f"{where}: its labels must end with }} on the same line.")
+            raise found.refusal("its labels must end with } on the same line.")
         labels, rest = rest[: rest.index("}")], rest[rest.index("}") + 1 :]
-        clean_type = "{" + ",".join(liac.clean(tokens.value(label)) for label in labels) + "}"
+        found.clean_type = "{" + ",".join(map(liac.clean, map(tokens.value, labels))) + "}"
     elif kind == "relational":
-        raise UserError(f"{where}: it is relational, and Naive Bayes has no use for nested tables.")
+        raise found.refusal("it is relational, and Naive Bayes has no use for nested tables.")
     elif kind == "date":
-        clean_type, date_format = "string", ISO_PATTERN
+        found.clean_type, found.date_format = "string", ISO_PATTERN
         if rest and rest[0] != "{":
-            date_format, rest = tokens.value(rest[0]), rest[1:]
-    else:
-        # liac-arff would cut the fractions off an integer attribute's values.
-        clean_type = liac.clean("numeric" if kind == "integer" else tokens.value(words[1]))
-    weight = parse_weight(number, rest) if rest[:1] == ["{"] and rest[2:3] == ["}"] else 1.0
-    return Declaration(number, name, clean_type, weight, date_format)
+            found.date_format, rest = tokens.value(rest[0]), rest[1:]
+    elif kind == "integer":  # liac-arff would cut the fractions off its values.
+        found.clean_type = "numeric"
+    if rest[:1] == ["{"] and rest[2:3] == ["}"]:
+        found.weight = parse_weight(number, rest)
+    return found
 
 
-def _decoded(declarations: list[Declaration], lines: Lines) -> tuple[Declaration, ...]:
-    def clean_lines() -> Iterator[str]:
-        for declaration in declarations:
-            lines.report()
-            yield declaration.clean_line
-
+def _decode(declarations: list[Declaration], lines: Lines) -> None:
+    """Fill in the kinds and labels. A wide table has few different types, and each is decoded once."""
+    types = list(dict.fromkeys(declaration.clean_type for declaration in declarations))
     try:
-        types = liac.declared(clean_lines())
+        decoded = dict(zip(types, liac.declared(_reporting(types, lines)), strict=True))
     except arff.ArffException as error:
-        bad = declarations[error.line - 2]
-        if isinstance(error, arff.BadAttributeName):
-            raise UserError(
-                f"Line {bad.line} declares {quoted(bad.name)} again. Rename one of them."
-            ) from None
-        raise UserError(
-            f"Line {bad.line}, attribute {quoted(bad.name)}: {quoted(bad.clean_type)} is not numeric, "
-            "string, date or a list of labels. If the name has spaces, put it in quotes."
+        bad = next(found for found in declarations if found.clean_type == types[error.line - 2])
+        raise bad.refusal(
+            f"{quoted(bad.clean_type)} is not numeric, string, date or a list of labels. "
+            "If the name has spaces, put it in quotes."
         ) from None
-    return tuple(map(_typed, declarations, types))
-
-
-def _typed(declaration: Declaration, declared: str | list[str]) -> Declaration:
-    where = f"Line {declaration.line}, attribute {quoted(declaration.name)}"
-    if isinstance(declared, list):
-        if len(set(declared)) < len(declared):
-            twice = Counter(declared).most_common(1)[0][0]
-            raise UserError(f"{where}: the label {quoted(twice)} is declared twice. Remove one.")
-        return replace(declaration, kind=Kind.NOMINAL, labels=tuple(declared))
-    if declaration.date_format is None:
-        return replace(declaration, kind=Kind.TEXT) if declared == "STRING" else declaration
-    try:
-        DatePattern(declaration.date_format)
-    except ValueError as error:
-        raise UserError(
-            f"{where}: {quoted(str(error))} has no meaning in a date pattern. Write one like yyyy-MM-dd."
-        ) from None
-    return replace(declaration, kind=Kind.DATE)
+    named: dict[str, Declaration] = {}
+    for found in _reporting(declarations, lines):
+        if named.setdefault(found.name, found) is not found:
+            raise UserError(f"Line {found.line} declares {quoted(found.name)} again. Rename one of them.")
+        if isinstance(declared := decoded[found.clean_type], list):
+            found.kind, found.labels = Kind.NOMINAL, tuple(declared)
+            if len(set(declared)) < len(declared):
+                twice = Counter(declared).most_common(1)[0][0]
+                raise found.refusal(f"the label {quoted(twice)} is declared twice. Remove one.")
+        elif found.date_format is not None:
+            found.kind = Kind.DATE
+            try:
+                DatePattern(found.date_format)
+            except ValueError as error:
+                cause = f"{quoted(str(error))} has no meaning in a date pattern. Write one like yyyy-MM-dd."
+                raise found.refusal(cause) from None
+        elif declared == "STRING":
+            found.kind = Kind.TEXT

@@ -7,12 +7,12 @@ rebuilt from tokens in a form on which both agree.
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import chain
 from typing import Any
 
 import arff
 
-RELATION = "@relation r"
 _SPECIAL = re.compile(r"""[\s\x00- ,%{}'"?\\]""")
 
 
@@ -22,24 +22,25 @@ def clean(text: str) -> str:
     return "'" + _SPECIAL.sub(lambda match: f"\\u{ord(match[0]):04x}", text) + "'"
 
 
-def declared(declarations: Iterable[str]) -> list[str | list[str]]:
-    """Each attribute's type, or its labels. Raises an ArffException."""
-    loaded = arff.load(chain([RELATION], declarations, ["@data"]), encode_nominal=True)
-    return [kind for _, kind in loaded["attributes"]]
+def _header(types: Iterable[str]) -> Iterator[str]:
+    declarations = (f"@attribute a{column} {kind}" for column, kind in enumerate(types))
+    return chain(["@relation r"], declarations, ["@data"])
+
+
+def declared(types: Iterable[str]) -> list[str | list[str]]:
+    """Each type's name, or its labels. Raises an ArffException."""
+    return [kind for _, kind in arff.load(_header(types), encode_nominal=True)["attributes"]]
 
 
 class RowDecoder:
     """Decodes one row at a time into numbers, label codes, text and None. Raises an ArffException."""
 
-    def __init__(self, declarations: Iterable[str], sparse: bool) -> None:
-        self._declarations = [RELATION, *declarations, "@data"]
-        self._shape = arff.LOD_GEN if sparse else arff.DENSE_GEN
+    def __init__(self, types: Iterable[str], sparse: bool) -> None:
         self._waiting: deque[str] = deque()
-        self._rows: Iterator[Any] | None = None
+        lines = chain(_header(types), iter(self._waiting.popleft, None))
+        shape = arff.LOD_GEN if sparse else arff.DENSE_GEN
+        self._rows = cache(lambda: arff.load(lines, encode_nominal=True, return_type=shape)["data"])
 
     def decode(self, line: str) -> Any:
-        if self._rows is None:
-            lines = chain(self._declarations, iter(self._waiting.popleft, None))
-            self._rows = arff.load(lines, encode_nominal=True, return_type=self._shape)["data"]
         self._waiting.append(line)
-        return next(self._rows)
+        return next(self._rows())

@@ -13,7 +13,7 @@ from nbgui.core.io.arff.plain import PlainLines, PlainReader
 from nbgui.core.io.arff.rows import Row, RowReader
 from nbgui.core.io.arff.store import Store
 from nbgui.core.io.arff.tokens import join_continued
-from nbgui.core.io.cells import ahead, check_room, count_lines
+from nbgui.core.io.cells import check_room, count, two_at_once
 from nbgui.core.io.text import Lines, Text
 from nbgui.core.limits import MAX_CELLS, check_table_size
 from nbgui.core.notice import Notice
@@ -65,8 +65,10 @@ class _Body:
         number = self._header.data_line
         number += self._put_block(number, self._whole_rows(self._header.first_row + "\n"), None)
         blocks = map(self._whole_rows, self._lines.blocks(len(self._header.declarations)))
-        for block, columns in ahead((block, self._plain.split(block)) for block in blocks):
-            number += self._put_block(number, block, self._plain.read(columns) if columns else None)
+        for block, bulk in two_at_once(lambda block: (block, self._plain.split(block)), blocks):
+            if bulk:
+                self._plain.read_words(bulk)
+            number += self._put_block(number, block, bulk)
 
     def attributes(self) -> Iterator[Attribute]:
         for column in range(len(self._header.declarations)):
@@ -89,7 +91,7 @@ class _Body:
 
     def _put_block(self, first_number: int, block: str, bulk: PlainLines | None) -> int:
         """Returns the number of lines."""
-        plain = bulk.plain if bulk else np.zeros(count_lines(block), bool)
+        plain = bulk.plain if bulk else np.zeros(count(block), bool)
         rows: Ints | slice
         chosen: Bools | slice
         if plain.all():
@@ -99,8 +101,8 @@ class _Body:
             rows, chosen = self._put_others(first_number, block.split("\n"), plain), plain
         check_room(self.row_count, self.store.capacity)
         if bulk:
-            for column, values in bulk.values.items():
-                self.store.column(column)[rows] = values[chosen]
+            for columns, values in bulk.values:
+                self.store.put_columns(columns, rows, values[:, chosen])
             self.store.put_weights(rows, bulk.weights[chosen])
         return len(plain)
 

@@ -26,9 +26,9 @@ class RowReader:
         self._declarations = store.declarations
         self._is_numeric = [declaration.kind is Kind.NUMERIC for declaration in store.declarations]
         self._is_text = [declaration.kind in (Kind.TEXT, Kind.DATE) for declaration in store.declarations]
-        clean_lines = [declaration.clean_line for declaration in store.declarations]
-        self._dense = liac.RowDecoder(clean_lines, sparse=False)
-        self._sparse = liac.RowDecoder(clean_lines, sparse=True)
+        types = [declaration.clean_type for declaration in store.declarations]
+        self._dense = liac.RowDecoder(types, sparse=False)
+        self._sparse = liac.RowDecoder(types, sparse=True)
         self.lines_with_extra_value: list[int] = []
 
     def read(self, number: int, line: str) -> Row | None:

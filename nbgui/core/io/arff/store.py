@@ -37,11 +37,10 @@ class Store:
             return self._texts[column].setdefault(text, len(self._texts[column]) + 1)
         return declaration.dates.parse(text) if declaration.kind is Kind.DATE else declaration.code_of[text]
 
-    def column(self, column: int) -> NDArray[Any]:
-        values: NDArray[Any] = (self._codes if self._has_labels[column] else self._numbers)[
-            self._slots[column]
-        ]
-        return values
+    def put_columns(self, columns: list[int], rows: Ints | slice, values: Floats) -> None:
+        """Either all of them have labels, or none."""
+        slots = self._slots[columns]
+        self._table(columns[0])[slots if isinstance(rows, slice) else slots[:, None], rows] = values
 
     def put_cells(self, rows: Ints, columns: Ints, values: Floats) -> None:
         """NaN is missing, for labels too."""
@@ -60,12 +59,15 @@ class Store:
 
     def attribute(self, column: int, rows: int) -> Attribute:
         declared = self.declarations[column]
-        values, labels = self.column(column)[:rows], declared.labels
+        values, labels = self._table(column)[self._slots[column], :rows], declared.labels
         if declared.kind is Kind.TEXT:
             values, labels = _in_order_of_appearance(values, list(self._texts[column]))
         if declared.kind.has_labels and not labels:
             values[:] = MISSING_CODE
         return Attribute(declared.name, declared.kind, values, labels, declared.weight, declared.date_format)
+
+    def _table(self, column: int) -> NDArray[Any]:
+        return self._codes if self._has_labels[column] else self._numbers
 
 
 def _in_order_of_appearance(codes: Ints, texts: list[str]) -> tuple[Ints, tuple[str, ...]]:

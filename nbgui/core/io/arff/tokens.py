@@ -23,7 +23,7 @@ _ROW = re.compile(r"""(?m)^(?:[^'"%\n]++|(['"])(?:(?!\1)[^\\\n]|\\(?s:.))*+\1?)*
 
 def join_continued(lines: str) -> str:
     """A backslash in quotes carries a value over a line end. Blank lines follow, to keep the numbering."""
-    if "\\\n" not in lines:
+    if "\\" not in lines or "\\\n" not in lines:  # One character is found far more quickly.
         return lines
     return _ROW.sub(lambda row: row[0].replace("\n", "n") + "\n" * row[0].count("\n"), lines)
 

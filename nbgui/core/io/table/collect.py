@@ -1,6 +1,7 @@
 """One pass over a table's rows, which leaves numbers as floats and everything else as codes."""
 
-from collections.abc import Collection, Iterable
+from collections import deque
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,7 @@ import polars as pl
 from nbgui.core.arrays import Ints
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import counted, lines_have, quoted
-from nbgui.core.io.cells import check_room, factorize, stacked
+from nbgui.core.io.cells import check_room, factorize
 from nbgui.core.io.table.grid import Grid, Rows
 from nbgui.core.io.table.layout import Layout
 from nbgui.core.io.table.looks import COLUMNS_JUDGED
@@ -42,7 +43,8 @@ class Collector:
         self._width = len(layout.names)
         worded = [column for column in range(self._width) if column not in marks]
         self._capacity = capacity
-        self.numbers = dict(zip(marks, np.empty((len(marks), capacity)), strict=True))
+        self._all_numbers = np.empty((len(marks), capacity))
+        self.numbers = dict(zip(marks, self._all_numbers, strict=True))
         self._all_codes = np.empty((len(worded), capacity), np.int32)
         # Indices into spellings().
         self.codes = dict(zip(worded, self._all_codes, strict=True))
@@ -53,7 +55,8 @@ class Collector:
         self.notices: list[Notice] = []
         self._spellings = [pl.Series([""])]
         self._strays: list[pl.DataFrame] = []
-        self._tail: list[tuple[int, list[str]]] = []
+        # The last rows, each with its number.
+        self._tail: deque[tuple[int, Sequence[object]]] = deque(maxlen=NOTE_ROWS)
         self._misfits: dict[int, tuple[int, list[str]]] = {}
         self._short_lines: list[int] = []
         self._repeated_headers = 0
@@ -119,21 +122,24 @@ class Collector:
         self.row_numbers[span], self.row_count = rows.numbers, span.stop
         groups: dict[tuple[str | None, bool], list[int]] = {}
         for column, mark in self._marks.items():
-            unread = rows.columns[column].dtype == pl.String
+            unread = column not in rows.cells.floats
             groups.setdefault((mark if unread else None, column in self._whole), []).append(column)
         for (unread_mark, whole), columns in groups.items():
-            cells = stacked(rows.columns, columns)
+            cells = rows.cells.stacked(columns)
             numbers = self._read_numbers(cells, unread_mark, columns, rows.numbers)
             if whole:
                 self._padded.update(_columns_with(is_padded(cells), columns))
                 self._too_long.update(_columns_with(is_too_long(cells, numbers), columns))
-            for column, values in zip(columns, numbers.to_numpy().reshape(len(columns), -1), strict=True):
-                self.numbers[column][span] = values
+            slots = np.searchsorted(list(self._marks), columns)
+            self._all_numbers[slots, span] = numbers.to_numpy().reshape(len(columns), -1)
         if self.codes:
-            distinct, codes = factorize(stacked(rows.columns, list(self.codes)))
+            distinct, codes = factorize(rows.cells.stacked(list(self.codes)))
             self._all_codes[:, span] = codes.reshape(len(self.codes), -1) + sum(map(len, self._spellings))
             self._spellings.append(distinct)
-        self._remember_tail(rows)
+        last = np.arange(len(rows.numbers))[-NOTE_ROWS:]
+        self._tail.extend(
+            zip(rows.numbers[last].tolist(), rows.cells.take(last).rows(COLUMNS_JUDGED), strict=True)
+        )
 
     def _read_numbers(self, cells: pl.Series, mark: str | None, columns: list[int], rows: Ints) -> pl.Series:
         numbers = cells if mark is None else parse_numbers(cells, mark, bool(self._grid.sheets))
@@ -153,17 +159,14 @@ class Collector:
             self._strays.append(left.filter(~missing))
         return numbers
 
-    def _remember_tail(self, rows: Rows) -> None:
-        last = pl.DataFrame(rows.columns[:COLUMNS_JUDGED]).tail(NOTE_ROWS)
-        for number, row in zip(rows.numbers[-NOTE_ROWS:].tolist(), last.iter_rows(), strict=True):
-            cells = self._misfits[number][1][:COLUMNS_JUDGED] if number in self._misfits else row
-            self._tail.append((number, ["" if cell is None else str(cell).strip() for cell in cells]))
-        del self._tail[:-NOTE_ROWS]
-
     def _drop_notes(self) -> None:
-        if notes := count_notes(self._tail, min(self._width, COLUMNS_JUDGED)):
+        tail = []
+        for number, row in self._tail:
+            written = self._misfits[number][1][:COLUMNS_JUDGED] if number in self._misfits else row
+            tail.append((number, ["" if cell is None else str(cell).strip() for cell in written]))
+        if notes := count_notes(tail, min(self._width, COLUMNS_JUDGED)):
             self.row_count -= notes
-            number, cells = self._tail[-notes]
+            number, cells = tail[-notes]
             fact = (
                 f"Skipped {counted(notes, 'row')} of notes or totals below the table, "
                 f"from row {number:,}: {quoted(' '.join(cells).strip())}."

@@ -8,14 +8,13 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import zip_longest
 
-import clevercsv
 import numpy as np
 import polars as pl
 
 from nbgui.core.errors import UserError
-from nbgui.core.io.cells import Splitter, count_lines, stacked
+from nbgui.core.io.cells import Cells, count, split_cells
 from nbgui.core.io.source import SEPARATORS, ReadOptions
-from nbgui.core.io.table.grid import Rows, as_columns, head_is_full
+from nbgui.core.io.table.grid import Rows, as_cells, head_is_full
 from nbgui.core.io.table.looks import is_figure
 from nbgui.core.io.text import MAX_LINE, Lines, Text
 from nbgui.core.limits import MAX_ATTRIBUTES, MAX_CELLS, check_table_size
@@ -56,18 +55,15 @@ class Delimited:
         return lines
 
     def rows(self, skip: int, width: int, numeric: Collection[int], progress: Progress) -> Iterator[Rows]:
-        splitter = Splitter(width, numeric)
         self._line = 0
         with self.text.open(progress) as lines:
             for _ in zip(range(skip), self._records(lines, 0), strict=False):
                 pass
             number = skip + 1
             for block in lines.blocks(width):
-                columns = self._regular(block, splitter, width)
-                if columns:
-                    height = len(columns[0])
-                    batches = iter([Rows(columns, np.arange(number, number + height))])
-                    self._line += count_lines(block) if self._quote in block else height
+                if cells := self._regular(block, width, numeric):
+                    batches = iter([Rows(cells, np.arange(number, number + cells.height))])
+                    self._line += count(block) if self._quote in block else cells.height
                 else:
                     batches = self._irregular(block, lines, number, width)
                 for batch in batches:
@@ -75,26 +71,24 @@ class Delimited:
                     yield batch
             self.notices, self.cut_short = lines.notices(self.text.encoding), lines.cut_short
 
-    def _regular(self, block: str, splitter: Splitter, width: int) -> list[pl.Series] | None:
-        """The columns, if every row has a cell for each and quotes stand only around whole cells."""
-        quoted = self._quote in block
-        if self._escape or not self._separator.isascii() or count_lines(block) * width > len(block):
+    def _regular(self, block: str, width: int, numeric: Collection[int]) -> Cells | None:
+        """The cells, if every row has one for each column and quotes stand only around whole cells."""
+        separator, quote = self._separator, self._quote if self._quote in block else None
+        if self._escape or not separator.isascii() or (lines := count(block)) * width > len(block):
             return None
-        if quoted and not _well_quoted(block, self._separator, self._quote):
+        if quote and not _well_quoted(block, separator, quote):
             return None
-        columns = splitter.split(block, self._separator, self._quote if quoted else None)
-        if columns and quoted and count_lines(block) > len(columns[0]):
-            texts = _texts(columns)
-            held = texts.filter(texts.str.contains("\n")).str.count_matches(self._separator, literal=True)
+        cells = split_cells(block, width, numeric, separator, quote)
+        if cells and quote and lines > cells.height:
+            texts = _texts(cells)
+            held = texts.filter(texts.str.contains("\n")).str.count_matches(separator, literal=True)
             if (held >= width - 1).any():  # Room for a swallowed row.
                 return None
-        if columns and columns[-1].has_nulls():  # As a short row would leave it.
-            separators = block.count(self._separator)
-            if quoted:
-                separators -= int(_texts(columns).str.count_matches(self._separator, literal=True).sum())
-            if separators != len(columns[0]) * (width - 1):
+        if cells and cells.stacked([width - 1]).has_nulls():  # As a short row would leave it.
+            inside = int(_texts(cells).str.count_matches(separator, literal=True).sum()) if quote else 0
+            if count(block, separator) - inside != cells.height * (width - 1):
                 return None
-        return columns
+        return cells
 
     def _irregular(self, block: str, lines: Lines, number: int, width: int) -> Iterator[Rows]:
         batch: list[list[str]] = []
@@ -111,7 +105,7 @@ class Delimited:
             batch.append(record)
             if len(batch) * (width + 3) >= _CELLS_PER_BATCH or not waiting:
                 lines.report()
-                yield Rows(as_columns(batch, width), np.arange(number, number + len(batch)), misfits)
+                yield Rows(as_cells(batch, width), np.arange(number, number + len(batch)), misfits)
                 number, batch, misfits = number + len(batch), [], {}
             if not waiting:
                 return
@@ -167,8 +161,8 @@ class Delimited:
             ) from None
 
 
-def _texts(columns: list[pl.Series]) -> pl.Series:
-    return stacked(columns, [i for i, column in enumerate(columns) if column.dtype == pl.String])
+def _texts(cells: Cells) -> pl.Series:
+    return cells.stacked([column for column in range(cells.width) if column not in cells.floats])
 
 
 def _dialect(top: str, separator: str | None) -> tuple[str, str, str | None]:
@@ -176,6 +170,11 @@ def _dialect(top: str, separator: str | None) -> tuple[str, str, str | None]:
     if separator is not None and (len(separator) != 1 or separator in "\"'\\\r\n\0"):
         raise UserError(f"{separator!r} cannot separate cells. Give one character, such as a comma.")
     sample = _sample(top)
+    rivals = "'" if separator else "';\t|"
+    if '\\"' not in top and not any(mark in sample for mark in rivals):
+        return separator or ",", '"', None
+    import clevercsv  # Loading it takes longer than reading most files.
+
     found = clevercsv.Detector().detect(sample, delimiters=separator or SEPARATORS) if sample else None
     separator = separator or (found and found.delimiter) or ","
     # Apostrophes and backslashes are mostly just text, so they count only where they do a job.

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from nbgui.core.arrays import Bools, Ints
+from nbgui.core.io.cells import ByRow, Cells
 from nbgui.core.io.source import ReadOptions
 from nbgui.core.notice import Notice
 from nbgui.core.work import Progress
@@ -19,25 +20,21 @@ _FEWEST_HEAD_ROWS = 12
 
 @dataclass(frozen=True)
 class Rows:
-    """A run of rows, by column. A column is text, or floats if it was asked for as numeric."""
-
-    columns: list[pl.Series]
+    cells: Cells
     # Each row's number in the file, from 1.
     numbers: Ints
     # By row number, the line and the cells of rows that have too few or too many.
     misfits: dict[int, tuple[int, list[str]]] = field(default_factory=dict)
 
     def keep(self, chosen: Bools) -> "Rows":
-        if chosen.all():
-            return self
-        return Rows(
-            pl.DataFrame(self.columns).filter(chosen).get_columns(), self.numbers[chosen], self.misfits
-        )
+        rows = np.flatnonzero(chosen)
+        return self if chosen.all() else Rows(self.cells.take(rows), self.numbers[rows], self.misfits)
 
     def equal_to(self, cells: list[str]) -> Bools:
         """Which rows hold just these cells, padding apart."""
         same = np.ones(len(self.numbers), bool)
-        for column, cell in zip(reversed(self.columns), reversed(cells), strict=True):
+        for place in reversed(range(len(cells))):
+            column, cell = self.cells.stacked([place]), cells[place]
             if column.dtype == pl.String:
                 same &= (column.str.strip_chars() == cell).fill_null(not cell).to_numpy()
             else:
@@ -69,9 +66,8 @@ def head_is_full(rows: int, cells: int) -> bool:
     return rows >= HEAD_ROWS or (rows >= _FEWEST_HEAD_ROWS and cells >= _HEAD_CELLS)
 
 
-def as_columns(rows: list[list[str]], width: int) -> list[pl.Series]:
+def as_cells(rows: list[list[str]], width: int) -> Cells:
     """Rows, padded or cut to the width."""
-    blank = [""] * width
+    blank, firsts = [""] * width, np.arange(len(rows)) * width
     cells = pl.Series([cell for row in rows for cell in (row + blank)[:width]], dtype=pl.String)
-    by_column = cells.gather(np.arange(len(cells)).reshape(-1, width).T.ravel())
-    return [by_column.slice(column * len(rows), len(rows)).alias(str(column)) for column in range(width)]
+    return ByRow(cells, width, firsts, firsts + width - 1)

@@ -115,10 +115,13 @@ class Vocabulary:
             self._point_out(name, used[kept])
         new_codes = np.full(len(used), MISSING_CODE, np.int32)
         new_codes[kept] = np.arange(len(kept))
-        attribute = Attribute(
-            name, kind, new_codes.take(places), tuple(as_list(self._texts.gather(used[kept])))
-        )
+        attribute = Attribute(name, kind, new_codes.take(places), self._labels(used[kept]))
         return attribute if known is None else _spelled_like(attribute, known)
+
+    def _labels(self, places: Ints) -> tuple[str, ...]:
+        """Picking a few costs less than one call to gather them, which counts in a wide table."""
+        few = len(places) < 50
+        return tuple(map(self._texts.item, places.tolist()) if few else as_list(self._texts.gather(places)))
 
     def _words_taken_as_missing(self, name: str, used: Ints, counts: Ints) -> Bools:
         missing: Bools = self._used_as_missing[used]
@@ -128,7 +131,7 @@ class Vocabulary:
             for index in words_at:
                 missing[index] = self._texts[int(used[index])].casefold() not in caseless
         if missing.any():
-            words = listed(list(map(quoted, self._texts.gather(used[missing]))))
+            words = listed(list(map(quoted, self._labels(used[missing]))))
             why = "as it is among the numbers" if known is None else "as the training data has no such label"
             rows = counted(int(counts[missing].sum()), "row")
             self._quote(f"In {quoted(name)}, {words} is taken as missing in {rows}, {why}.")
@@ -194,13 +197,12 @@ class Vocabulary:
     def _point_out(self, name: str, labels: Ints) -> None:
         if len(words := labels[self._surely_missing[labels]]):
             self._quote(
-                f"In {quoted(name)}, {listed(list(map(quoted, self._texts.gather(words))))} is kept as a "
-                "label.",
+                f"In {quoted(name)}, {listed(list(map(quoted, self._labels(words))))} is kept as a label.",
                 "If it stands for no value, treat it as missing.",
             )
         caseless = np.sort(self._caseless[labels])
         if len(twins := caseless[1:][caseless[1:] == caseless[:-1]]):
-            alike = self._texts.gather(labels[self._caseless[labels] == twins[0]])
+            alike = self._labels(labels[self._caseless[labels] == twins[0]])
             self._quote(
                 f"In {quoted(name)}, labels such as {listed(list(map(quoted, alike)))} differ only in case.",
                 "They are kept apart until you merge them.",

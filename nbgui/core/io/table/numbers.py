@@ -2,6 +2,8 @@
 
 import polars as pl
 
+from nbgui.core.io.cells import cast_floats
+
 BLANKS = ["", "?"]
 # Only these can be missing in a text column too. The others are as often labels.
 SURELY_MISSING = ["na", "n/a", "nan", "null", "#n/a", "<na>", "#na", "n.a.", "n.a", r"\n"]
@@ -21,14 +23,16 @@ def parse_numbers(cells: pl.Series, mark: str, typed: bool = False) -> pl.Series
 
     In a `typed` grid, a workbook, number cells have a point whatever mark the text cells use.
     """
-    if mark == "." or typed:
+    if typed:
         numbers = cells.cast(pl.Float64, strict=False)
+    elif mark == ".":
+        numbers = cast_floats(cells)
     else:
-        swapped = cells.str.replace(".", "x", literal=True).str.replace(",", ".", literal=True)
-        numbers = swapped.cast(pl.Float64, strict=False)
+        numbers = cast_floats(cells.str.replace(".", "x", literal=True).str.replace(",", ".", literal=True))
     if numbers.null_count() == cells.null_count():
         return numbers
-    left = (numbers.is_null() & cells.str.contains(r"\d|(?i)inf|∞")).arg_true()
+    left = numbers.is_null().arg_true()
+    left = left.filter(cells.gather(left).str.contains(r"\d|(?i)inf|∞"))
     return numbers.scatter(left, _parse_dressed(cells.gather(left), mark)) if len(left) else numbers
 
 

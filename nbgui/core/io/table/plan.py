@@ -12,7 +12,6 @@ from nbgui.core.arrays import Bools, Ints
 from nbgui.core.data.dataset import Kind
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import listed, quoted
-from nbgui.core.io.cells import stacked
 from nbgui.core.io.source import AmbiguousTable, ReadOptions
 from nbgui.core.io.table.grid import Rows
 from nbgui.core.io.table.layout import Layout
@@ -119,8 +118,8 @@ def make_plan(
 
 
 def _survey(rows: Rows, typed: bool) -> _Survey:
-    width = len(rows.columns)
-    written = stacked(rows.columns, range(width)).fill_null("")
+    width = rows.cells.width
+    written = rows.cells.stacked(range(width)).fill_null("")
     cells = written.str.strip_chars()
 
     def by_column(flags: pl.Series) -> Bools:
@@ -159,7 +158,7 @@ def _first_proofs(
     """The first rows that prove a mark, if any do, and the doubts up to there."""
     doubts = head.doubts
     for rows in rest if numeric else ():
-        if stacked(rows.columns, numeric).str.contains("[.,]").any():
+        if rows.cells.stacked(numeric).str.contains("[.,]").any():
             survey = _survey(rows, typed)
             doubts = survey.doubts | doubts
             if _proven_mark(survey, numeric):

@@ -15,7 +15,7 @@ from nbgui.core.io.cells import ahead, stoppable
 from nbgui.core.io.source import Habits, Preview, Source, Written
 from nbgui.core.io.table import roles
 from nbgui.core.io.table.collect import Collector, Strays
-from nbgui.core.io.table.grid import Grid, Rows, as_columns
+from nbgui.core.io.table.grid import Grid, Rows, as_cells
 from nbgui.core.io.table.labels import Vocabulary
 from nbgui.core.io.table.layout import Layout, find_layout
 from nbgui.core.io.table.plan import MARK_NAMES, Plan, check_kinds, make_plan
@@ -112,7 +112,7 @@ def preview_table(grid: Grid) -> Preview:
 
 def _head_rows(grid: Grid, layout: Layout) -> Rows:
     body = grid.head[layout.skip :]
-    return Rows(as_columns(body, len(layout.names)), np.arange(len(body)) + layout.skip + 1)
+    return Rows(as_cells(body, len(layout.names)), np.arange(len(body)) + layout.skip + 1)
 
 
 def _read_columns(

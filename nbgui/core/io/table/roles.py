@@ -1,5 +1,6 @@
 """Which columns are identifiers, and which is the class."""
 
+import math
 import re
 from collections.abc import Sequence
 
@@ -39,7 +40,8 @@ def is_running_number(column: Attribute, place: int, width: int) -> bool:
 
     In a sorted file they give the class away. In a few rows, a measurement can run so by chance.
     """
-    if width < 2 or class_name_rank(column.name) or not are_whole(np.nan_to_num(column.values[:50])):
+    start = [value for value in column.values[:12].tolist() if not math.isnan(value)]
+    if width < 2 or sorted(set(start)) not in (start, start[::-1]) or class_name_rank(column.name):
         return False
     values = column.values[~column.missing]
     is_usual = place == 0 and width > 2 and len(values) > 0 and values[0] in (0, 1)

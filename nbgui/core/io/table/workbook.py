@@ -14,7 +14,7 @@ import polars as pl
 
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import listed, quoted
-from nbgui.core.io.cells import stacked, stoppable
+from nbgui.core.io.cells import ByColumn, stoppable
 from nbgui.core.io.source import ReadOptions
 from nbgui.core.io.table.grid import HEAD_ROWS, Rows, head_is_full
 from nbgui.core.io.table.merged import fill_merged, ranges_of
@@ -62,7 +62,7 @@ class Sheet:
         for start in range(skip, self._cells.height, step):
             progress(start / self._cells.height)
             batch = self._cells.slice(start, step)
-            yield Rows(batch.get_columns(), np.arange(batch.height) + start + 1)
+            yield Rows(ByColumn(batch), np.arange(batch.height) + start + 1)
 
 
 def _load(
@@ -101,9 +101,7 @@ def _may_hold_thousands(cells: pl.DataFrame, options: ReadOptions) -> bool:
     """Whether it matters which cells are text, as 6.500 can be 6500 there."""
 
     def has(pattern: str) -> bool:
-        return (
-            cells.width > 0 and stacked(cells.get_columns(), range(cells.width)).str.contains(pattern).any()
-        )
+        return cells.width > 0 and ByColumn(cells).stacked(range(cells.width)).str.contains(pattern).any()
 
     commas_expected = options.habits.decimal == "," or options.decimal == "," or has(r"^-?[0-9.]+,[0-9]+$")
     return commas_expected and has(r"^-?[1-9][0-9]{0,2}\.[0-9]{3}$")
