@@ -89,7 +89,7 @@ class Files(QObject):
     def offer_recovery(self) -> None:
         if kept := self._abandoned:
             self._messages.say(
-                f"nbgui closed unexpectedly. Your work as of {shelf.written} was not saved.",
+                f"nbgui closed unexpectedly. Your work as of {kept.written} was not saved.",
                 "warning",
                 [
                     ("Recover it", partial(self._recover, kept)),
