@@ -1,5 +1,6 @@
 """Array types, and the array idioms that numpy lacks."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -14,32 +15,45 @@ BATCH_SIZE = 200_000
 
 
 def sort_order(values: Floats) -> tuple[Ints, Floats]:
-    """The order that sorts values without NaN, and the sorted values.
+    """The flat positions that sort each line of values without NaN, and the sorted values.
 
     numpy sorts integers several times as fast as it argsorts, so each value's position rides in the
     lowest bits of its sort key. The few values that differ only in those bits are put right afterwards.
     """
-    position_mask = (1 << len(values).bit_length()) - 1
+    length = values.shape[-1]
+    position_mask = (1 << length.bit_length()) - 1
     bits = values.view(np.int64)
     keys = bits >> 63
     keys &= (1 << 63) - 1
     keys ^= bits
     keys &= ~position_mask
-    keys |= np.arange(len(values))
+    keys |= np.arange(length)
     keys.sort()
     keys &= position_mask
+    if values.size > length:
+        keys += np.arange(0, values.size, length)[:, None]
     ordered = values.take(keys)
-    if (ordered[1:] < ordered[:-1]).any():
+    if (ordered[..., 1:] < ordered[..., :-1]).any():
         mend = ordered.argsort(kind="stable")
-        return keys.take(mend), ordered.take(mend)
+        return np.take_along_axis(keys, mend, -1), np.take_along_axis(ordered, mend, -1)
     return keys, ordered
 
 
 def run_starts(values: NDArray[Any]) -> Bools:
-    """True wherever a value differs from the one before it."""
-    starts = np.ones(len(values), dtype=bool)
-    np.not_equal(values[1:], values[:-1], out=starts[1:])
+    """True wherever a value differs from the one before it in its line."""
+    starts = np.ones(values.shape, dtype=bool)
+    np.not_equal(values[..., 1:], values[..., :-1], out=starts[..., 1:])
     return starts
+
+
+def all_others(parts: Floats, join: Callable[[Floats, Floats], Floats] = np.add) -> Floats:
+    """For each part, all the others joined. Taking it from the total would leave traces of it."""
+    if len(parts) < 2:
+        return np.zeros_like(parts)
+    padded = np.concatenate([parts, np.zeros_like(parts[:1])]) if len(parts) % 2 else parts
+    first, second = np.split(padded, 2)
+    outside = all_others(join(first, second), join)
+    return np.concatenate([join(outside, second), join(outside, first)])[: len(parts)]
 
 
 def spans(starts: Ints, lengths: Ints) -> Ints:

@@ -7,9 +7,9 @@ from typing import Self
 
 import numpy as np
 
-from nbgui.core.arrays import Floats
+from nbgui.core.arrays import Floats, Ints
 from nbgui.core.bayes.coding import Coding
-from nbgui.core.bayes.counting import Folds, RowCounter
+from nbgui.core.bayes.counting import Folds, RowCounter, ranking_of
 from nbgui.core.bayes.description import Counts, Curves, Parameter, Working
 from nbgui.core.bayes.estimator import LOG_FLOOR, Estimator
 from nbgui.core.bayes.options import ModelOptions
@@ -51,10 +51,32 @@ class AttributeTerm(Term):
             np.copyto(logs, stand_in, where=~known)
         return logs
 
+    def evidence_of_codes(self, values: Floats, codes: Ints) -> Floats:
+        """[fold, class, row], of all attributes, for a ranking's values and codes [fold, attribute, row]."""
+        folds, count, rows = codes.shape
+        values = np.column_stack([np.atleast_2d(values), np.full(count, np.nan)])
+        places = codes + np.arange(0, values.size, values.shape[1])[:, None]
+        if values.shape[1] >= rows:
+            return self.evidence_of_block(values.take(places))
+        tables = self.evidence_of_fits(np.tile(values, (folds, 1))).reshape(folds, count, -1, values.shape[1])
+        evidence = np.empty((folds, tables.shape[2], rows))
+        for table, own, out in zip(tables.swapaxes(1, 2), places, evidence, strict=True):
+            if count == 1:
+                table[:, 0].take(own[0], axis=1, out=out, mode="clip")
+            else:
+                table.reshape(len(out), -1).take(own, axis=1, mode="clip").sum(axis=1, out=out)
+        return evidence
+
+    def evidence_of_block(self, values: Floats) -> Floats:
+        """[fold, class, row], of all attributes, for values [fold, attribute, row]."""
+        folds, count, rows = values.shape
+        logs = self.evidence_of_fits(values.reshape(-1, rows))
+        return logs if count == 1 else logs.reshape(folds, count, -1, rows).sum(axis=1)
+
     def _log_likelihoods(self, values: Floats, floor: Floats) -> Floats:
         """0 where a value is missing and stays so."""
         coded = self.coding.apply(values)
-        fits, columns = np.nonzero(np.isnan(coded))
+        fits, columns = np.divmod(np.flatnonzero(np.isnan(coded)), max(coded.shape[1], 1))
         if len(fits) == coded.size:
             return np.zeros((*self.estimator.weights.shape, coded.shape[1]))
         if len(fits):
@@ -66,7 +88,7 @@ class AttributeTerm(Term):
         return logs
 
     def learn(self, attributes: Sequence[Attribute], rows: Folds) -> Self:
-        tally = self.as_learned(RowCounter(attributes[0].ranking, rows).tally())
+        tally = self.as_learned(RowCounter(ranking_of(attributes), rows).tally())
         class_weights = self.class_weights + tally.class_weights
         return replace(self, estimator=self.estimator.learn(tally), class_weights=class_weights)
 

@@ -51,7 +51,7 @@ def _equal_width(values: Floats, bins: int) -> Floats:
 
 def _equal_frequency(tally: Tally, fit: int, bins: int) -> Floats:
     present = tally.rows[fit] > 0
-    values = tally.values[present]
+    values = tally.present(fit)
     reached = np.bincount(tally.cells.places, tally.weights[fit], len(present))[present].cumsum()
     lasts: list[int] = []  # of each bin, as a place in values
     start, taken = 0, 0.0

@@ -1,19 +1,23 @@
 """A family of estimators: its words, its options, and how it fits many attributes and folds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from nbgui.core.arrays import BATCH_SIZE, Floats
 from nbgui.core.bayes.attribute_term import AttributeTerm
+from nbgui.core.bayes.blocks import BLOCK_SIZE, tally_blocks
 from nbgui.core.bayes.coding import Coding
-from nbgui.core.bayes.counting import Folds, RowCounter
+from nbgui.core.bayes.counting import Folds, RowCounter, ranking_of
 from nbgui.core.bayes.estimator import Estimator
 from nbgui.core.bayes.options import CutRule, ModelOptions
 from nbgui.core.bayes.tally import Tally
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.work import Progress, spread
+
+# Gives the evidence [fold, class, held-out row] of a block of attributes.
+Weigh = Callable[[TrainingData, ModelOptions, list[int], Folds, Progress], Floats]
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,35 +53,46 @@ class Family:
         progress: Progress,
     ) -> Iterator[Floats]:
         """Arrays [fold, class, held-out row] that add up to the evidence of these attributes."""
-        share_done = 0.0
+        blocks, share_done = self._work(training, indices, folds), 0.0
 
-        def weigh(index: int) -> Floats:
-            return self._one_attribute(training, options, index, folds, lambda _: progress(share_done))
+        def weigh(block: tuple[Weigh, list[int]]) -> Floats:
+            return block[0](training, options, block[1], folds, lambda _: progress(share_done))
 
-        size = folds.fit_count * folds.class_count * folds.held_out
-        for done, evidence in enumerate(spread(weigh, indices, size, progress), start=1):
+        size = folds.fit_count * folds.class_count * folds.held_out * len(indices) // max(len(blocks), 1)
+        for done, evidence in enumerate(spread(weigh, blocks, size, progress), start=1):
             yield evidence
-            share_done = done / len(indices)
+            share_done = done / len(blocks)
 
-    def _one_attribute(
-        self, training: TrainingData, options: ModelOptions, index: int, folds: Folds, progress: Progress
+    def _work(
+        self, training: TrainingData, indices: Sequence[int], folds: Folds
+    ) -> list[tuple[Weigh, list[int]]]:
+        """The attributes in blocks, each with the way to weigh it."""
+        return [(self._by_tally, block) for block in tally_blocks(training, indices, folds.fit_count)]
+
+    def _by_tally(
+        self,
+        training: TrainingData,
+        options: ModelOptions,
+        block: list[int],
+        folds: Folds,
+        progress: Progress,
     ) -> Floats:
-        ranking = training.table.attributes[index].ranking
-        counter = RowCounter(ranking, folds)
-        values = np.append(ranking.values, np.nan)
-        evidence = np.empty((folds.fit_count, folds.class_count, folds.held_out))
+        ranking = ranking_of([training.table.attributes[index] for index in block])
+        counter, distinct = RowCounter(ranking, folds), ranking.values.shape[-1] + 1
         # Bins and kernel boxes take up to about a hundred numbers a class, and labels one each.
-        per_class = len(values) if training.table.attributes[index].labels else min(len(values), 100)
-        batch = max(1, BATCH_SIZE // max(len(counter.cells.keys), folds.class_count * per_class))
-        for first in range(0, folds.fit_count, batch):
-            progress(first / folds.fit_count)
-            fits = range(first, min(first + batch, folds.fit_count))
-            term = self.fit(training, options, index, counter.tally(fits))
-            codes = folds.held(counter.codes, fits)
-            if len(values) < folds.held_out:
-                per_value = term.evidence_of_fits(values[None].repeat(len(fits), axis=0))
-                for fit, table, line in zip(fits, per_value, codes, strict=True):
-                    table.take(line, axis=1, out=evidence[fit], mode="clip")
-            else:
-                evidence[first : fits.stop] = term.evidence_of_fits(values.take(codes))
-        return evidence
+        per_class = distinct if training.table.attributes[block[0]].labels else min(distinct, 100)
+        size = len(block) * max(len(counter.cells.keys), folds.class_count * per_class)
+
+        def weigh(fits: range) -> Floats:
+            term = self.fit(training, options, block[0], counter.tally(fits))
+            return term.evidence_of_codes(ranking.values, folds.held(counter.codes, fits))
+
+        return in_batches(weigh, folds, (BLOCK_SIZE if block[1:] else BATCH_SIZE) // size, progress)
+
+
+def in_batches(weigh: Callable[[range], Floats], folds: Folds, batch: int, progress: Progress) -> Floats:
+    found, fits, batch = [], range(folds.fit_count), max(batch, 1)
+    for first in fits[::batch]:
+        progress(first / len(fits))
+        found.append(weigh(fits[first : first + batch]))
+    return np.concatenate(found) if found[1:] else found[0]

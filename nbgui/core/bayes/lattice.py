@@ -2,12 +2,13 @@
 
 import math
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
-from nbgui.core.arrays import Floats
+from nbgui.core.arrays import Bools, Floats, Ints, spans
 from nbgui.core.bayes.tally import Tally
 
 DEFAULT_PRECISION = 0.01
@@ -31,8 +32,62 @@ class Lattice:
 
     @classmethod
     def of(cls, tally: Tally, as_weka: bool) -> Self:
-        found = [_precision_and_origin(tally.values.compress(has), as_weka) for has in tally.rows > 0]
-        return cls(*np.array(found).T.copy())
+        present = tally.rows > 0
+        return cls.through(tally.lines[present], np.count_nonzero(present, axis=1), as_weka)
+
+    @classmethod
+    def through(cls, values: Floats, counts: Ints, as_weka: bool) -> Self:
+        """For each fit's distinct values, ascending and end to end."""
+        starts, some = counts.cumsum() - counts, counts > 0
+        totals, lowest, falls = np.zeros(len(counts)), np.zeros(len(counts)), np.empty_like(values)
+        # A running sum, as Weka's: its last bit decides where half-way values go.
+        # numpy adds in pairs, but subtracts in order.
+        with np.errstate(over="ignore"):
+            np.subtract(values[:-1], values[1:], out=falls[1:])
+            falls[starts[some]] = 0
+            totals[some], lowest[some] = np.subtract.reduceat(falls, starts[some]), values[starts[some]]
+
+        def all_half_way(fits: Ints, precisions: Floats) -> Bools:
+            sizes = counts[fits]
+            steps = values.take(spans(starts[fits], sizes)) / precisions.repeat(sizes)
+            return np.logical_and.reduceat(_half_way(steps), sizes.cumsum() - sizes)
+
+        return cls._laid(totals, counts - 1, lowest, None if as_weka else all_half_way)
+
+    @classmethod
+    def without_each(cls, values: Floats, as_weka: bool) -> Self:
+        """A fit without each one of at least two distinct, ascending values."""
+        with np.errstate(over="ignore"):
+            gaps = np.diff(values)
+            sums = np.append(0, gaps.cumsum())
+            bridged = np.concatenate([[0], sums[:-2] + (values[2:] - values[:-2]), sums[-2:-1]])
+            totals = _carried_on(bridged, np.arange(1, len(values) + 1), gaps)
+
+        def all_half_way(fits: Ints, precisions: Floats) -> Bools:
+            distinct, which = np.unique(precisions, return_inverse=True)
+            off = ~_half_way(values / distinct[:, None])
+            found: Bools = off.sum(axis=1)[which] == off[which, fits]
+            return found
+
+        lowest = np.append(values[1], values[:1].repeat(len(gaps)))
+        return cls._laid(
+            totals, np.full(len(values), len(gaps) - 1), lowest, None if as_weka else all_half_way
+        )
+
+    @classmethod
+    def _laid(
+        cls, totals: Floats, gaps: Ints, lowest: Floats, all_half_way: Callable[[Ints, Floats], Bools] | None
+    ) -> Self:
+        precision = np.where(gaps > 0, totals / np.maximum(gaps, 1), DEFAULT_PRECISION)
+        np.minimum(precision, sys.float_info.max, out=precision)
+        with np.errstate(over="ignore", invalid="ignore"):
+            first = (lowest / precision).clip(-FARTHEST_STEP, FARTHEST_STEP)
+            origin = np.rint(first)
+            # Rounding would merge evenly spaced codes such as -1 and 1, so the lattice is laid through them.
+            if all_half_way and len(fits := np.flatnonzero(_half_way(first) & (gaps > 0))):
+                fits = fits[all_half_way(fits, precision[fits])]
+                origin[fits] = np.floor(first[fits]) + 0.5
+        return cls(precision, origin)
 
     def steps(self, values: Floats, rounded: bool = True) -> Floats:
         """[fit, value] for values [fit, value] or [value]."""
@@ -60,21 +115,21 @@ class Lattice:
         return (steps + self.origin[:, None]) * self.precision[:, None]
 
 
-def _precision_and_origin(values: Floats, as_weka: bool) -> tuple[float, float]:
-    """For distinct values, ascending."""
-    precision, gaps = DEFAULT_PRECISION, len(values) - 1
-    if gaps > 0:
-        # A running sum, as Weka's: its last bit decides where half-way values go.
-        # numpy adds in pairs, but subtracts in order.
-        with np.errstate(over="ignore"):
-            total = float(np.subtract.reduce(values[:-1] - values[1:], initial=0.0))
-        precision = min(total / gaps, sys.float_info.max)
-    lowest = min(max(float(values[0]) / precision, -FARTHEST_STEP), FARTHEST_STEP) if len(values) else 0.0
-    # Rounding would merge evenly spaced codes such as -1 and 1, so the lattice is laid through them.
-    if not as_weka and gaps > 0 and _half_way(lowest) and _half_way(values / precision).all():
-        return precision, math.floor(lowest) + 0.5
-    return precision, round(lowest, 0)
+def _carried_on(sums: Floats, places: Ints, gaps: Floats, stride: int = 1) -> Floats:
+    """Each running sum, with the gaps from its place on added in order.
+
+    Sums that reach a place differ only in their last bits, so there are few, and equal ones go on as one.
+    """
+    if places.min() >= len(gaps):
+        return sums
+    states, which = np.unique(np.column_stack([places, sums]).view(complex).ravel(), return_inverse=True)
+    places, sums = states.real.astype(int), states.imag.copy()
+    moving = np.flatnonzero((places & stride > 0) & (places < len(gaps)))
+    falls = np.append(-gaps, np.zeros(-len(gaps) % stride)).reshape(-1, stride)[places[moving] // stride]
+    sums[moving] = np.subtract.reduce(np.column_stack([sums[moving], falls]), axis=1)
+    places[moving] += stride
+    return _carried_on(sums, places, gaps, 2 * stride).take(which)
 
 
-def _half_way(steps: Any) -> Any:
-    return abs(steps % 1 - 0.5) < HALF_WAY
+def _half_way(steps: Floats) -> Bools:
+    return np.abs(steps - np.floor(steps) - 0.5) < HALF_WAY

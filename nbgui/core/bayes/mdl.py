@@ -45,20 +45,20 @@ class _RunningTotals:
         return self._weights.take(cells)
 
     def rows(self, fits: Ints, places: Ints) -> Ints:
-        return self._rows.take(fits * len(self._tally.values) + places)
+        return self._rows.take(fits * np.size(self._tally.rows, 1) + places)
 
     def neighbours(self, fits: Ints, places: Ints) -> tuple[Floats, Floats]:
         """The nearest values below and above a cut that the fit's own rows have."""
-        rows, values = self.rows(fits, places), self._tally.values
+        rows, values = self.rows(fits, places), self._tally.lines
         below, above = self._rows.searchsorted(rows), self._rows.searchsorted(rows, side="right")
-        return values[(below - 1) % len(values)], values[(above - 1) % len(values)]
+        return values[fits, (below - 1) % values.shape[1]], values[fits, (above - 1) % values.shape[1]]
 
 
 def mdl_cuts(tally: Tally) -> tuple[Ints, Floats, Floats]:
     """Each cut's fit, and the two values that it parts. In no order."""
     totals = _RunningTotals(tally)
     fits = np.arange(tally.fit_count)
-    stretches = _Stretches(fits, np.zeros_like(fits), np.full_like(fits, len(tally.values)))
+    stretches = _Stretches(fits, np.zeros_like(fits), np.full_like(fits, tally.rows.shape[1]))
     cut_fits, cut_places = [], []
     while len(stretches.fits):
         cut, places = _cut_once(stretches, totals)

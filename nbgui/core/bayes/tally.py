@@ -1,7 +1,8 @@
 """The one table that every estimator and cut is fitted from: weight by distinct value and class.
 
 A tally holds several fits at once, one per training fold, along the first axis of its arrays, so that
-numpy's cost per call is paid once for all of them. A single model is a batch of one.
+numpy's cost per call is paid once for all of them. A single model is a batch of one. The fits may be of
+a block of attributes, by fold and then by attribute, and then each has its own line of values.
 """
 
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ from nbgui.core.arrays import Floats, Ints, ratio
 class Tally:
     """A cell is a class and a value that occur together. Every class has a cell, if only an empty one."""
 
-    values: Floats  # distinct and ascending; never empty
+    values: Floats  # [value] or [fit, value], ascending and never empty
     rows: Ints  # [fit, value]: how many rows have the value, whatever they weigh
     cells: "Cells"
     weights: Floats  # [fit, cell]
@@ -37,9 +38,14 @@ class Tally:
         """Sum [fit, cell] to [fit, class]."""
         return np.add.reduceat(per_cell, self.cells.class_starts[:-1], axis=1)
 
+    @cached_property
+    def lines(self) -> Floats:
+        """[fit, value]"""
+        return np.broadcast_to(self.values, self.rows.shape)
+
     def present(self, fit: int) -> Floats:
         """The distinct values of one fit's rows."""
-        return self.values.compress(self.rows[fit] > 0)
+        return np.compress(self.rows[fit] > 0, self.lines[fit])
 
     def means(self) -> Floats:
         """[fit]; NaN without values."""
@@ -51,15 +57,20 @@ class Tally:
 
     def label_counts(self, label_count: int) -> Floats:
         """[fit, class, label], when the values are a nominal attribute's codes."""
-        counts = np.zeros((self.fit_count, self.cells.class_count * len(self.values)))
+        counts = np.zeros((self.fit_count, self.cells.class_count * self.rows.shape[1]))
         counts[:, self.cells.keys] = self.weights
-        return counts.reshape(self.fit_count, -1, len(self.values))[:, :, :label_count]
+        return counts.reshape(self.fit_count, -1, self.rows.shape[1])[:, :, :label_count]
 
     def bin_counts(self, cuts: Floats) -> Floats:
         """[fit, class, bin] for cuts [fit, cut], padded with infinity."""
         fits = self.fit_count
         lowest = np.zeros((fits, cuts.shape[1] + 1), dtype=int)
-        lowest[:, 1:] = self.values.searchsorted(cuts, side="right")
+        if self.values.ndim == 1:
+            lowest[:, 1:] = self.values.searchsorted(cuts, side="right")
+        else:
+            lowest[:, 1:] = [
+                line.searchsorted(own, "right") for line, own in zip(self.values, cuts, strict=True)
+            ]
         firsts = self.cells.first_from(lowest).transpose(1, 0, 2)
         bounds = (firsts + np.arange(fits)[:, None, None] * self.weights.shape[1]).ravel()
         filled = np.diff(bounds, append=self.weights.size) > 0
@@ -99,7 +110,7 @@ class Cells:
 
     @classmethod
     def of(cls, keys: Ints, distinct: Floats, class_count: int) -> Self:
-        return cls(keys, distinct, keys.searchsorted(np.arange(class_count + 1) * len(distinct)))
+        return cls(keys, distinct, keys.searchsorted(np.arange(class_count + 1) * distinct.shape[-1]))
 
     @property
     def class_count(self) -> int:
@@ -115,7 +126,7 @@ class Cells:
 
     @cached_property
     def values(self) -> Floats:
-        return self.distinct.take(self.places)
+        return self.distinct.take(self.places, axis=-1)
 
     def first_from(self, places: Ints) -> Ints:
         """[class, …]: each class's first cell at or above the given places among the distinct values."""
@@ -123,4 +134,4 @@ class Cells:
 
     @cached_property
     def _class_keys(self) -> Ints:
-        return np.arange(self.class_count) * len(self.distinct)
+        return np.arange(self.class_count) * np.size(self.distinct, -1)

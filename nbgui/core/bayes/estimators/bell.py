@@ -36,9 +36,13 @@ def _by_lower_tail(centre: Floats, width: Floats) -> Floats:
     from scipy.special import log_ndtr
 
     mirrored = -np.abs(centre)
-    upper, lower = log_ndtr(mirrored + width / 2), log_ndtr(mirrored - width / 2)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        logs: Floats = np.fmax(upper + np.log(-np.expm1(lower - upper)), -np.inf)
+    logs = log_interval_as_weka(mirrored, width)
+    # The plain difference is sound in the lower tail, until it underflows.
+    if (far := ~(logs > -600)).any():
+        mirrored, half = mirrored[far], np.broadcast_to(width, far.shape)[far] / 2
+        upper, lower = log_ndtr(mirrored + half), log_ndtr(mirrored - half)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            logs[far] = np.fmax(upper + np.log(-np.expm1(lower - upper)), -np.inf)
     return logs
 
 

@@ -1,25 +1,35 @@
 """One bell curve for each class."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
 from typing import Self
 
 import numpy as np
 
-from nbgui.core.arrays import Floats, ratio
+from nbgui.core.arrays import BATCH_SIZE, Floats, ratio
+from nbgui.core.bayes.attribute_term import AttributeTerm
+from nbgui.core.bayes.blocks import blocks, distinct_values
 from nbgui.core.bayes.coding import Coding
+from nbgui.core.bayes.counting import Folds, stacked
 from nbgui.core.bayes.description import Curves, Parameter, Working
 from nbgui.core.bayes.estimator import NO_FLOOR, Estimator
 from nbgui.core.bayes.estimators.bell import LOG_ROOT_TWO_PI, log_interval, log_interval_as_weka
-from nbgui.core.bayes.family import Family
+from nbgui.core.bayes.estimators.moments import ByRows, LeavingOneOut, joined, moments
+from nbgui.core.bayes.family import Family, Weigh, in_batches
 from nbgui.core.bayes.lattice import LEAST_DEVIATION, Lattice
-from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.bayes.options import ModelOptions, Treatment
 from nbgui.core.bayes.tally import Tally
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.formatting import number
+from nbgui.core.work import Progress
 
 # A deviation below this share of the mean is what rounding left of a constant.
 ROUNDING_NOISE = 1e-13
+# With fewer rows than this for each distinct value, a tally saves less than it costs.
+TALLIED_FROM_REPEATS = 8
+# From this many folds of one row, it pays to find those that round alike.
+SHARED_FROM_FOLDS = 400
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,21 +50,10 @@ class Normal(Estimator):
 
     def learn(self, tally: Tally) -> Self:
         steps = self.lattice.steps(tally.cells.values, self.rounded)
-        weights = tally.by_class(tally.weights)
-        divisors = np.where(weights > 0, weights, 1)
-        centres, squares = np.empty_like(weights), np.empty_like(weights)
-        for index, (start, end) in enumerate(pairwise(tally.cells.class_starts.tolist())):
-            own, own_weights = steps[:, start:end], tally.weights[:, start:end]
-            centres[:, index] = np.vecdot(own_weights, own) / divisors[:, index]
-            own -= centres[:, index, None]
-            own *= own
-            squares[:, index] = np.vecdot(own_weights, own)
-        total = self.weights + weights
+        found = moments(steps, tally.weights, tally.cells.class_starts, tally.by_class(tally.weights))
         if self.weights.any():
-            new_share, shift = ratio(weights, total, otherwise=0.0), centres - self.centres
-            squares += self.squares + self.weights * new_share * shift * shift
-            centres = self.centres + new_share * shift
-        return replace(self, weights=total, centres=centres, squares=squares)
+            found = joined(np.stack([self.weights, self.centres, self.squares], axis=1), found)
+        return replace(self, weights=found[:, 0], centres=found[:, 1], squares=found[:, 2])
 
     def forget(self) -> Self:
         zeros = np.zeros_like(self.weights)
@@ -104,7 +103,53 @@ class Normal(Estimator):
         return np.where(deviations > ROUNDING_NOISE * np.abs(self.centres), deviations, LEAST_DEVIATION)
 
 
-NORMAL = Family(
+class NormalFamily(Family):
+    """A bell needs only sums, so it can do without a tally."""
+
+    def _work(
+        self, training: TrainingData, indices: Sequence[int], folds: Folds
+    ) -> list[tuple[Weigh, list[int]]]:
+        rows, untreated = len(folds.classes), Treatment()
+        plain = [index for index in indices if training.treatment(index) == untreated]
+        if _shares_rounding(folds):
+            found = [[index] for index in plain]
+        else:
+            counts = zip(plain, distinct_values(training, plain), strict=True)
+            sizes = {index: 4 * rows for index, count in counts if count * TALLIED_FROM_REPEATS > rows}
+            found = blocks(training, sizes)
+        rest = sorted(set(indices).difference(*found))
+        return [*((self._by_rows, block) for block in found), *super()._work(training, rest, folds)]
+
+    def _by_rows(
+        self,
+        training: TrainingData,
+        options: ModelOptions,
+        block: list[int],
+        folds: Folds,
+        progress: Progress,
+    ) -> Floats:
+        attributes = [training.table.attributes[index] for index in block]
+        numbers = folds.arranged(stacked(attributes))
+        numbers[np.isinf(numbers)] = np.nan
+        fitter = (LeavingOneOut if _shares_rounding(folds) else ByRows)(numbers, folds, options)
+
+        def weigh(fits: range) -> Floats:
+            lattice, found = fitter.fit(fits)
+            normal = Normal(options, found[:, 0], lattice, found[:, 1], found[:, 2])
+            class_weights = folds.class_weights()[fits.start : fits.stop].repeat(len(block), axis=0)
+            term = AttributeTerm(self.title, attributes[0].weight, Coding(0), normal, class_weights)
+            return term.evidence_of_block(folds.held(numbers, fits))
+
+        return in_batches(
+            weigh, folds, BATCH_SIZE // (len(block) * folds.class_count * folds.held_out), progress
+        )
+
+
+def _shares_rounding(folds: Folds) -> bool:
+    return folds.held_out == 1 and folds.fit_count >= SHARED_FROM_FOLDS
+
+
+NORMAL = NormalFamily(
     "normal",
     "Normal",
     "one bell curve for each class",

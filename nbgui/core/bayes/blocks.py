@@ -1,0 +1,52 @@
+"""Which attributes are fitted together, so that numpy's cost per call is paid once for them all."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from nbgui.core.arrays import BATCH_SIZE, run_starts
+from nbgui.core.bayes.training_data import TrainingData
+
+# The largest array for a block stays near this size.
+BLOCK_SIZE = 4 * BATCH_SIZE
+
+
+def blocks(training: TrainingData, sizes: Mapping[int, float]) -> list[list[int]]:
+    """Attributes that are treated alike, and whose largest arrays have about these sizes."""
+    found: list[list[int]] = []
+    filling: dict[object, list[int]] = {}
+    for index in sorted(sizes, key=sizes.__getitem__):
+        attribute, treatment = training.table.attributes[index], training.treatments.get(index)
+        key = attribute.kind, len(attribute.labels), attribute.weight, treatment
+        block = filling.get(key)
+        # A mean is a new value for the tally, which only one attribute's can take in.
+        if not block or (len(block) + 1) * sizes[index] > BLOCK_SIZE or (treatment and treatment.fill_mean):
+            found.append(block := [])
+            filling[key] = block
+        block.append(index)
+    return found
+
+
+def tally_blocks(training: TrainingData, indices: Sequence[int], fit_count: int) -> list[list[int]]:
+    rows, classes = training.table.row_count, len(training.class_labels)
+    # Past a few folds, a block is better off taking them in batches than getting smaller.
+    cells = classes * min(fit_count, 10)
+    counts = zip(indices, distinct_values(training, indices), strict=True)
+    return blocks(training, {index: max(rows * max(classes, 4), count * cells) for index, count in counts})
+
+
+def distinct_values(training: TrainingData, indices: Sequence[int]) -> list[float]:
+    """About how many each attribute has, judged by the repeats in a sample. Only speed depends on it."""
+    attributes, rows = training.table.attributes, training.table.row_count
+    stride = max(1, math.isqrt(rows) // 3)
+    counts = {index: float(len(attributes[index].labels)) for index in indices}
+    if rows and (numeric := [index for index in indices if not counts[index]]):
+        sample = np.sort([attributes[index].values[::stride] for index in numeric])
+        seen = np.count_nonzero(run_starts(sample) & ~np.isnan(sample), axis=1)
+        known = np.count_nonzero(~np.isnan(sample), axis=1)
+        guesses = np.minimum(
+            seen + seen * seen / (2 * (known - seen) + 1), rows * known / sample.shape[1] + 1
+        )
+        counts.update(zip(numeric, guesses.tolist(), strict=True))
+    return list(counts.values())

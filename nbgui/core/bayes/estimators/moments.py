@@ -1,0 +1,114 @@
+"""Each class's moments [fit, 3, class]: its weight, its centre, and its squared distances from that.
+
+The fitters here take them straight from numbers [attribute, row], in the order of the folds.
+"""
+
+from itertools import pairwise
+
+import numpy as np
+
+from nbgui.core.arrays import Floats, Ints, all_others, ratio, run_starts, sort_order
+from nbgui.core.bayes.counting import Folds
+from nbgui.core.bayes.lattice import Lattice
+from nbgui.core.bayes.options import ModelOptions
+
+
+def moments(steps: Floats, weights: Floats, class_starts: Ints, totals: Floats) -> Floats:
+    """Of steps [fit, cell], which it overwrites. `totals` are the classes' weights."""
+    found, divisors = np.stack([totals] * 3, axis=1), np.where(totals > 0, totals, 1)
+    for index, (start, end) in enumerate(pairwise(class_starts.tolist())):
+        own, own_weights = steps[:, start:end], weights[:, start:end]
+        found[:, 1, index] = np.vecdot(own_weights, own) / divisors[:, index]
+        own -= found[:, 1, index, None]
+        own *= own
+        found[:, 2, index] = np.vecdot(own_weights, own)
+    return found
+
+
+def joined(old: Floats, new: Floats) -> Floats:
+    total, shift = old[:, 0] + new[:, 0], new[:, 1] - old[:, 1]
+    moved = ratio(new[:, 0], total, otherwise=0.0) * shift
+    centres = np.where(old[:, 0] > 0, old[:, 1] + moved, new[:, 1])
+    return np.stack([total, centres, old[:, 2] + new[:, 2] + old[:, 0] * moved * shift], axis=1)
+
+
+class _Fitter:
+    def __init__(self, numbers: Floats, folds: Folds, options: ModelOptions) -> None:
+        self._folds, self._options = folds, options
+        rows, self._class_starts = folds.by_class
+        self._numbers = numbers.take(rows, axis=1)
+        missing = np.isnan(self._numbers)
+        self._numbers[missing] = 0
+        self._weights = ~missing * (1.0 if folds.weights is None else folds.weights.take(rows))
+
+        # Each attribute's distinct values, end to end, and the one fold that has each, or else -1.
+        counted = np.fmin(numbers + 0.0, np.inf)  # Adding zero turns -0.0 into 0.0.
+        counted[:, folds.classless] = np.inf
+        order, ordered = sort_order(counted)
+        firsts = np.flatnonzero(run_starts(ordered))
+        order -= np.arange(0, order.size, order.shape[1])[:, None]
+        order //= folds.held_out
+        first_folds, last_folds = order.take(firsts), order.take(np.append(firsts[1:], order.size) - 1)
+        values = ordered.take(firsts)
+        known = values < np.inf
+        self._values = values[known]
+        self._owners = np.where(first_folds == last_folds, first_folds, -1).astype(np.int32)[known]
+        self._bounds = firsts[known].searchsorted(np.arange(len(order) + 1) * order.shape[1])
+
+
+class ByRows(_Fitter):
+    def fit(self, fits: range) -> tuple[Lattice, Floats]:
+        lattices, found = zip(*map(self._fit, fits), strict=True)
+        return Lattice(*np.hstack([(each.precision, each.origin) for each in lattices])), np.concatenate(
+            found
+        )
+
+    def _fit(self, fit: int) -> tuple[Lattice, Floats]:
+        kept = np.flatnonzero(self._owners != fit)
+        counts = np.diff(kept.searchsorted(self._bounds))
+        lattice = Lattice.through(self._values.take(kept), counts, self._options.weka_rounding)
+        span, rows = self._folds.rows_of(range(fit, fit + 1)), self._folds.by_class[0]
+        weights, totals = self._weights.copy(), np.empty((len(counts), self._folds.class_count))
+        for index, (start, end) in enumerate(pairwise(self._class_starts.tolist())):
+            low, high = rows[start:end].searchsorted([span.start, span.stop]) + start
+            weights[:, low:high] = 0
+            totals[:, index] = weights[:, start:end].sum(axis=1)
+        steps = lattice.steps(self._numbers, self._options.round_to_precision)
+        return lattice, moments(steps, weights, self._class_starts, totals)
+
+
+class LeavingOneOut(_Fitter):
+    """For one attribute. Its folds have only a few lattices between them, and it is rounded once for each."""
+
+    def __init__(self, numbers: Floats, folds: Folds, options: ModelOptions) -> None:
+        super().__init__(numbers, folds, options)
+        values, as_weka, owned = self._values, options.weka_rounding, self._owners >= 0
+        whole = Lattice.through(values, np.array([len(values)]), as_weka)
+        pairs = np.tile(np.append(whole.precision, whole.origin), (len(folds.classes), 1))
+        if owned.any():
+            without = (
+                Lattice.without_each(values, as_weka)
+                if values[1:].size
+                else Lattice.through(values[:0], np.array([0]), as_weka)
+            )
+            pairs[self._owners[owned]] = np.column_stack([without.precision, without.origin])[owned]
+        distinct, self._which = np.unique(pairs.view(complex).ravel(), return_inverse=True)
+        self._lattices = Lattice(distinct.real, distinct.imag)
+        steps = self._lattices.steps(self._numbers[0], options.round_to_precision)
+
+        self._whole, self._own = np.zeros((len(steps), 3, folds.class_count)), np.zeros((len(pairs), 3))
+        for index, (start, end) in enumerate(pairwise(self._class_starts.tolist())):
+            if len(rows := folds.by_class[0][start:end]):
+                # [row, 3, lattice], laid out so that the rows are neighbours
+                each = np.zeros((len(rows), 3, len(steps)), order="F")
+                each[:, 0], each[:, 1] = self._weights[0, start:end, None], steps[:, start:end].T
+                others = all_others(each, joined)
+                self._whole[:, :, index] = joined(others[:1], each[:1])[0].T
+                self._own[rows] = others[np.arange(len(rows)), :, self._which[rows]]
+
+    def fit(self, fits: range) -> tuple[Lattice, Floats]:
+        some = slice(fits.start, fits.stop)
+        which, classes = self._which[some], self._folds.classes[some]
+        found, rows = self._whole[which], np.flatnonzero(classes >= 0)
+        found[rows, :, classes[rows]] = self._own[some][rows]
+        return Lattice(self._lattices.precision[which], self._lattices.origin[which]), found
