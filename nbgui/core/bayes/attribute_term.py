@@ -21,7 +21,10 @@ from nbgui.core.data.dataset import Attribute
 
 @dataclass(frozen=True, eq=False)
 class AttributeTerm(Term):
-    """It holds a batch of fits, and is the term of the first."""
+    """It holds a batch of fits, and is the term of the first.
+
+    With a fit for each attribute of a block, it can only forget, learn and give the evidence of rows.
+    """
 
     family_title: str
     weight: float
@@ -35,6 +38,13 @@ class AttributeTerm(Term):
 
     def evidence(self, *values: Floats) -> Floats:
         logs: Floats = self.evidence_of_fits(values[0][None])[0]
+        return logs
+
+    def evidence_of_rows(self, attributes: Sequence[Attribute]) -> Floats:
+        if len(attributes) == 1:
+            return super().evidence_of_rows(attributes)
+        ranking = ranking_of(attributes)
+        logs: Floats = self.evidence_of_codes(ranking.values, ranking.codes[None])[0]
         return logs
 
     def evidence_of_fits(self, values: Floats) -> Floats:

@@ -10,6 +10,8 @@ from nbgui.core.bayes.training_data import TrainingData
 
 # The largest array for a block stays near this size.
 BLOCK_SIZE = 4 * BATCH_SIZE
+# An attribute whose tally is this large gains less from a block than it loses by sharing the others' cells.
+ALONE_FROM_SIZE = BLOCK_SIZE // 6
 
 
 def blocks(training: TrainingData, sizes: Mapping[int, float]) -> list[list[int]]:
@@ -30,10 +32,13 @@ def blocks(training: TrainingData, sizes: Mapping[int, float]) -> list[list[int]
 
 def tally_blocks(training: TrainingData, indices: Sequence[int], fit_count: int) -> list[list[int]]:
     rows, classes = training.table.row_count, len(training.class_labels)
-    # Past a few folds, a block is better off taking them in batches than getting smaller.
-    cells = classes * min(fit_count, 10)
-    counts = zip(indices, distinct_values(training, indices), strict=True)
-    return blocks(training, {index: max(rows * max(classes, 4), count * cells) for index, count in counts})
+    sizes = {
+        index: max(rows * max(classes, 4), (count + 1) * classes * fit_count)
+        for index, count in zip(indices, distinct_values(training, indices), strict=True)
+    }
+    return blocks(
+        training, {at: size if size < ALONE_FROM_SIZE else BLOCK_SIZE for at, size in sizes.items()}
+    )
 
 
 def distinct_values(training: TrainingData, indices: Sequence[int]) -> list[float]:

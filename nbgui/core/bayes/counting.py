@@ -141,7 +141,9 @@ class RowCounter:
         keys = self._places + np.multiply(folds.classes, size, dtype=np.intp)
         keys.ravel()[missing] = classes * size + folds.classes[missing % max(keys.shape[1], 1)]
         keys[:, folds.classless] = classes * size + classes
-        always = np.concatenate([np.arange(classes) * size, classes * size + np.arange(classes + 1)])
+        # Between them, the attributes of a block have nearly every cell.
+        firsts = np.arange(0, classes * size, size if len(codes) == 1 else 1)
+        always = np.append(firsts, classes * size + np.arange(classes + 1))
         slot_keys, self._slots = _renumber(keys, always)
         self._place_totals = _count_apart(self._places, size + 2).astype(np.int32)
         self._slot_totals = _count_apart(self._slots, len(slot_keys)).astype(float)
@@ -166,6 +168,8 @@ def _count_apart(slots: Ints, count: int) -> Ints:
 def _renumber(keys: Ints, always: Ints) -> tuple[Ints, Ints]:
     """The distinct keys with those in `always`, ascending, and each key's place among them."""
     span = int(always[-1]) + 1
+    if len(always) == span:
+        return always, keys
     if span > 32 * keys.size:
         distinct, places = np.unique(np.append(keys, always), return_inverse=True)
         return distinct, places[: keys.size].reshape(keys.shape)

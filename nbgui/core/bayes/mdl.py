@@ -34,15 +34,19 @@ class _Stretches:
 class _RunningTotals:
     def __init__(self, tally: Tally) -> None:
         self._tally = tally
-        self._weights = np.zeros((tally.fit_count, tally.weights.shape[1] + 1))
-        np.cumsum(tally.weights, axis=1, out=self._weights[:, 1:])
+        # numpy adds up whole numbers several times as fast.
+        whole = tally.weights.clip(max=2**31).astype(int)
+        weights = whole if np.array_equal(whole, tally.weights) else tally.weights
+        self._weights = np.zeros((tally.fit_count, weights.shape[1] + 1), weights.dtype)
+        np.cumsum(weights, axis=1, out=self._weights[:, 1:])
         self._rows = np.zeros(tally.rows.size + 1, dtype=int)
-        np.cumsum(tally.rows, out=self._rows[1:])
+        self._rows[1:].reshape(tally.rows.shape)[:] = tally.rows
+        np.cumsum(self._rows, out=self._rows)
 
     def weights(self, fits: Ints, places: Ints) -> Floats:
         """[class, …]; the difference between two places is the weight from one to the other."""
         cells: Ints = self._tally.cells.first_from(places) + fits * self._weights.shape[1]
-        return self._weights.take(cells)
+        return self._weights.take(cells).astype(float, copy=False)
 
     def rows(self, fits: Ints, places: Ints) -> Ints:
         return self._rows.take(fits * np.size(self._tally.rows, 1) + places)

@@ -130,7 +130,9 @@ class Cells:
 
     def first_from(self, places: Ints) -> Ints:
         """[class, …]: each class's first cell at or above the given places among the distinct values."""
-        return self.keys.searchsorted(np.add.outer(self._class_keys, places))
+        keys: Ints = np.add.outer(self._class_keys, places)
+        full = len(self.keys) == self.class_count * self.distinct.shape[-1]
+        return keys if full else self.keys.searchsorted(keys)
 
     @cached_property
     def _class_keys(self) -> Ints:

@@ -18,6 +18,7 @@ from nbgui.core.bayes.scoring import decide
 from nbgui.core.bayes.tally import Tally
 from nbgui.core.bayes.trainer import Trainer
 from nbgui.core.bayes.training_data import TrainingData
+from nbgui.core.bayes.updating import quick_to_update
 from nbgui.core.insight.case import case_of_row
 from nbgui.core.insight.densities.estimate import Estimate, estimate
 from nbgui.core.insight.densities.layout import AxisLayout
@@ -127,7 +128,8 @@ def learning_curve(split: LearningSplit, progress: Progress = silent) -> Learnin
     points = _points(len(learned), len(training.predictors))
     most = min(MOST_TESTED, max(100, MOST_SCORES // (len(points) * len(training.class_labels))))
     tested = training.take(held_out[:most])
-    model = split.trainer.model(split.options, stage(progress, 0, 0.1)).forget(stage(progress, 0.1, 0.2))
+    model = quick_to_update(split.trainer.model(split.options, stage(progress, 0, 0.1)))
+    model = model.forget(stage(progress, 0.1, 0.2))
     answers = []
     for done, (start, end) in enumerate(pairwise([0, *points])):
         share = 0.2 + 0.8 * done / len(points)

@@ -35,19 +35,19 @@ class Kernel(Estimator):
         return cls(options, np.zeros_like(tally.missing_weights), lattice, none.astype(np.int32), none, none)
 
     def learn(self, tally: Tally) -> Self:
-        sizes = np.tile(tally.cells.class_sizes, tally.fit_count)
+        kept = np.flatnonzero(tally.weights > 0)
+        firsts = np.arange(tally.fit_count)[:, None] * tally.weights.shape[1] + tally.cells.class_starts[:-1]
+        sizes = np.diff(kept.searchsorted(firsts.ravel()), append=len(kept))
         groups = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
-        centres, masses = self.lattice.steps(tally.cells.values).ravel(), tally.weights.ravel()
+        centres, masses = self.lattice.steps(tally.cells.values).take(kept), tally.weights.take(kept)
         if len(self.groups):
             groups, centres = np.append(self.groups, groups), np.append(self.centres, centres)
             order = np.lexsort((centres, groups))
             groups, centres, masses = groups[order], centres[order], np.append(self.masses, masses)[order]
         starts = run_starts(groups) | run_starts(centres)
-        masses = np.bincount(starts.cumsum(), masses)[1:].astype(float, copy=False)
-        kept = np.flatnonzero(masses > 0)
-        firsts = np.flatnonzero(starts).take(kept)
-        weights = self.weights + tally.by_class(tally.weights)
-        groups, centres, masses = groups.take(firsts), centres.take(firsts), masses.take(kept)
+        masses = np.bincount(starts.astype(np.intp).cumsum(), masses)[1:].astype(float, copy=False)
+        firsts, weights = np.flatnonzero(starts), self.weights + tally.by_class(tally.weights)
+        groups, centres = groups.take(firsts), centres.take(firsts)
         return replace(self, weights=weights, groups=groups, centres=centres, masses=masses)
 
     def forget(self) -> Self:

@@ -103,12 +103,14 @@ def _moments(centres: Floats, first_boxes: Ints, masses: Floats, box_count: int)
     boxes += first_boxes
     firsts = np.flatnonzero(run_starts(boxes))
     sums = np.empty((TERMS, len(firsts)))
-    term = masses.copy()
+    term, filled = masses.copy(), boxes.take(firsts)
     for power in sums:
-        np.add.reduceat(term, firsts, out=power)
+        # The first pays for each kernel, and the second mostly for each box.
+        few = len(boxes) < 10 * len(firsts)
+        power[:] = np.bincount(boxes, term).take(filled) if few else np.add.reduceat(term, firsts)
         term *= centres
     moments = np.zeros((box_count, TERMS))
-    moments[boxes.take(firsts)] = sums.T
+    moments[filled] = sums.T
     return moments
 
 

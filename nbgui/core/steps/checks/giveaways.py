@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from nbgui.core.arrays import Bools, Ints, ratio
+from nbgui.core.arrays import Bools, Ints, ratio, sort_order
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.bayes.usefulness import entropy, usefulness
 from nbgui.core.data.dataset import Attribute, Kind
@@ -59,13 +59,12 @@ def _sorts_classes(attributes: list[Attribute], rows: Ints, classes: Ints) -> Bo
 
     This rules most attributes out for a small part of what their usefulness costs.
     """
-    bits = len(rows).bit_length()
-    keys = np.array([attribute.ranking.codes.take(rows) for attribute in attributes], dtype=np.int64)
-    keys = np.sort(keys << bits | np.arange(len(rows)))
-    codes, ordered = keys >> bits, classes.take(keys & ((1 << bits) - 1))
+    cells = np.array([attribute.values.take(rows) for attribute in attributes], dtype=float) + 0.0
+    order, values = sort_order(np.where(np.isfinite(cells), cells, np.inf))
+    ordered = np.tile(classes, len(attributes)).take(order)
     # Labels have no order, so only rows of one label are neighbours.
     numeric = np.array([attribute.kind is Kind.NUMERIC for attribute in attributes])
-    neighbours = (codes[:, 1:] == codes[:, :-1]) | numeric[:, None]
+    neighbours = (values[:, 1:] == values[:, :-1]) | numeric[:, None]
     changes = np.count_nonzero(neighbours & (ordered[:, 1:] != ordered[:, :-1]), axis=1)
     shares = np.bincount(classes) / len(rows)
     by_chance = np.count_nonzero(neighbours, axis=1) * (1 - shares @ shares)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nbgui.core.arrays import Bools, Ints, run_starts
+from nbgui.core.arrays import BATCH_SIZE, Bools, Floats, Ints, ratio, run_starts
+from nbgui.core.bayes.counting import stacked
 from nbgui.core.bayes.training_data import TrainingData
-from nbgui.core.data.dataset import Attribute
 from nbgui.core.data.summary import ValueCounts
 from nbgui.core.work import Progress, silent
 
@@ -14,8 +14,7 @@ OF_ONE = "has outliers or a long tail, so rounding to its precision turns most o
 OF_SEVERAL = (
     "have outliers or long tails, so rounding to the precision turns most of each into one or two numbers."
 )
-_SAMPLED_ROWS = 192
-_AT_ONCE = 500
+_SAMPLED_ROWS = 512
 
 
 def swallowed_span(value_counts: ValueCounts) -> tuple[float, float] | None:
@@ -24,21 +23,19 @@ def swallowed_span(value_counts: ValueCounts) -> tuple[float, float] | None:
     Only rows that rounding takes for another value count, and the commonest value is none of "most rows":
     a column that is mostly zeros loses nothing by that.
     """
-    halves, rows = value_counts.values / 2, value_counts.rows  # Halves cannot overflow.
-    if len(halves) < 3 or halves[0] == halves[-1]:
+    values, rows = value_counts.values, value_counts.rows
+    if len(values) < 3:
         return None
-    points = np.rint((halves - halves[0]) / (halves[-1] - halves[0]) * (len(halves) - 1))
-    starts = np.flatnonzero(run_starts(points))
-    if len(starts) == len(points):
+    points, starts, lost = _rounded(values, rows, np.array([len(values)]))
+    if len(starts) in (1, len(points)):
         return None
-    lost = np.add.reduceat(rows, starts) - np.maximum.reduceat(rows, starts)
     worst = np.argpartition(lost, -2)[-2:]
     count, at_stake = lost[worst].sum(), value_counts.present - rows.max()
     # More than half by two standard errors, so that a handful of rows raises no alarm.
     if count <= at_stake / 2 + at_stake**0.5:
         return None
     # A point that loses next to nothing may be the outliers' own.
-    crowd = value_counts.values[np.isin(points, points[starts[worst[4 * lost[worst] >= count]]])]
+    crowd = values[np.isin(points, points[starts[worst[4 * lost[worst] >= count]]])]
     return float(crowd[0]), float(crowd[-1])
 
 
@@ -48,32 +45,52 @@ def swallowed(training: TrainingData, indices: Sequence[int], progress: Progress
     if training.table.weights is not None:
         counting &= training.table.weights > 0
     rows = np.flatnonzero(counting)
-    idle = len(counting) - len(rows)
-    sample = np.random.default_rng(0).choice(rows, min(len(rows), _SAMPLED_ROWS), replace=False)
-    found = []
-    for start in range(0, len(indices), _AT_ONCE):
-        some = indices[start : start + _AT_ONCE]
-        for at in np.flatnonzero(_crowded([attributes[index] for index in some], sample, idle)).tolist():
-            progress((start + at) / len(indices))
-            if swallowed_span(ValueCounts.of(attributes[some[at]], rows if idle else None)):
-                found.append(some[at])
+    idle = len(rows) < len(counting)
+    sample = np.random.default_rng(0).choice(len(rows), min(len(rows), _SAMPLED_ROWS), replace=False)
+    found, at_once = [], max(1, 2 * BATCH_SIZE // len(counting))
+    for start in range(0, len(indices) if len(rows) else 0, at_once):
+        progress(start / len(indices))
+        some = np.array(indices[start : start + at_once])
+        cells = stacked([attributes[index] for index in some])
+        cells = cells.take(rows, axis=1) if idle else cells
+        crowded = _crowded(cells, sample)
+        for index in some[crowded][_losing(cells[crowded])].tolist():
+            if swallowed_span(ValueCounts.of(attributes[index], rows if idle else None)):
+                found.append(index)
     return found
 
 
-def _crowded(attributes: list[Attribute], sample: Ints, idle_rows: int) -> Bools:
+def _rounded(values: Floats, rows: Ints, counts: Ints) -> tuple[Floats, Ints, Ints]:
+    """For attributes end to end: each value's point, where each point starts, and the rows that it loses."""
+    halves, firsts = values / 2, counts.cumsum() - counts  # Halves cannot overflow.
+    halves -= halves[firsts].repeat(counts)
+    shares = ratio(halves, halves[firsts + counts - 1].repeat(counts), otherwise=0.0)
+    points = np.rint(shares * (counts - 1).repeat(counts)) + firsts.repeat(counts)
+    starts = np.flatnonzero(run_starts(points))
+    return points, starts, np.add.reduceat(rows, starts) - np.maximum.reduceat(rows, starts)
+
+
+def _crowded(cells: Floats, sample: Ints) -> Bools:
     """Rules most attributes out cheaply: a swallowed one has a sixth of its values within one precision."""
-
-    def widest_precision(attribute: Attribute) -> float:
-        values = attribute.ranking.values
-        if len(values) < 3:
-            return -1.0
-        return (float(values[-1]) - float(values[0])) / max(1, len(values) - 1 - idle_rows)
-
-    precisions = np.array([widest_precision(attribute) for attribute in attributes])
-    cells = np.sort([attribute.values.take(sample) for attribute in attributes])
-    reach = max(1, len(sample) // 16)
+    some, reach = np.sort(cells.take(sample, axis=1)), max(1, len(sample) // 16)
+    known = np.isfinite(some)
+    gaps = np.count_nonzero(run_starts(some) & known, axis=1) - 1
     with np.errstate(over="ignore", invalid="ignore"):
-        close = (cells[:, reach:] - cells[:, :-reach] <= precisions[:, None]).any(axis=1)
-    too_few_to_tell = np.isfinite(cells).mean(axis=1) < 0.75
-    crowded: Bools = (close | too_few_to_tell) & (precisions > 0)
+        widest = (np.fmax.reduce(cells, axis=1) - np.fmin.reduce(cells, axis=1)) / np.maximum(gaps, 1)
+        close = (some[:, reach:] - some[:, :-reach] <= widest[:, None]).any(axis=1)
+    crowded: Bools = (close | (known.mean(axis=1) < 0.75)) & (widest > 0)
     return crowded
+
+
+def _losing(cells: Floats) -> Bools:
+    """Rules out most of the rest: one of the two points loses a quarter of the rows at stake."""
+    cells = np.sort(np.where(np.isfinite(cells), cells, np.inf))
+    places = np.flatnonzero(run_starts(cells))
+    known = cells.take(places) < np.inf
+    rows, places = np.diff(places, append=cells.size)[known], places[known]
+    owners, values = places // cells.shape[1], cells.take(places)
+    losing, firsts = np.zeros(len(cells), dtype=bool), np.flatnonzero(run_starts(owners))
+    _, starts, lost = _rounded(values, rows, np.diff(firsts, append=len(owners)))
+    at_stake = np.add.reduceat(rows, firsts) - np.maximum.reduceat(rows, firsts)
+    losing[owners[firsts]] = 4 * np.maximum.reduceat(lost, starts.searchsorted(firsts)) > at_stake
+    return losing
