@@ -11,7 +11,7 @@ from nbgui.core.reports.explanation import dependence_sentence
 from nbgui.core.reports.page.blocks import Block, Cautions, Paragraph
 from nbgui.core.reports.privacy import Privacy
 from nbgui.core.reports.verdict import Verdict
-from nbgui.core.steps.checks import Finding, giveaways
+from nbgui.core.steps.checks import Finding
 
 _MOST_FINDINGS = 8
 _MOST_MISFITS = 2
@@ -21,7 +21,7 @@ _LONGEST = 500
 def about_data(run: Run, findings: tuple[Finding, ...], privacy: Privacy) -> list[Block]:
     prepared = run.setup.prepared
     # An attribute that gives the class away is named beside the figure.
-    rest = [finding for finding in findings if finding.key[0] is not giveaways.OF_SEVERAL]
+    rest = [finding for finding in findings if not finding.gives_away]
     items = [privacy.finding(finding, prepared.table) for finding in rest[:_MOST_FINDINGS]]
     if more := len(rest) - len(items):
         items.append(f"The automatic check has {counted(more, 'more finding')}.")

@@ -34,7 +34,7 @@ def attribute_findings(
     constant = [column for column in rest if column.distinct == 1 and rows > 1]
     share = percent(1 - sparse[0].present / rows, 0) if sparse else ""
     return [
-        *_finding(leaks, giveaways.OF_ONE, giveaways.OF_SEVERAL),
+        *_finding(leaks, giveaways.OF_ONE, giveaways.OF_SEVERAL, gives_away=True),
         *_finding(
             identifiers,
             "looks like an identifier, which says nothing about new rows.",
@@ -50,13 +50,16 @@ def attribute_findings(
     ]
 
 
-def _finding(columns: list[ColumnFigures], of_one: str, of_several: str) -> list[Finding]:
+def _finding(
+    columns: list[ColumnFigures], of_one: str, of_several: str, gives_away: bool = False
+) -> list[Finding]:
     if not columns:
         return []
     indices = tuple(column.index for column in columns)
     names = listed([shortened(column.attribute.name) for column in columns], most=4)
     sentence = f"{names} {of_several if len(columns) > 1 else of_one}"
-    return [Finding((of_several, indices), sentence, "Leave out", LeaveOut(indices), indices[0])]
+    key, fix = (of_several, indices), LeaveOut(indices)
+    return [Finding(key, sentence, "Leave out", fix, indices[0], gives_away=gives_away)]
 
 
 def _is_identifier(column: ColumnFigures) -> bool:
@@ -66,7 +69,7 @@ def _is_identifier(column: ColumnFigures) -> bool:
     if attribute.kind is Kind.NOMINAL:
         return True
     values = attribute.values
-    if (attribute.ranking.values[:1000] % 1).any():
+    if not all(map(float.is_integer, attribute.ranking.values[:1000])):
         return False
     counts_up = column.span < 1.1 * column.distinct or (
         column.present >= 50 and (values[1:] > values[:-1]).all()

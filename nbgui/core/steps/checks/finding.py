@@ -19,6 +19,7 @@ class Finding:
     fix: Step
     attribute: int | None = None  # Where to look.
     kind: str = ""  # Shared by findings that say the same of different attributes.
+    gives_away: bool = False  # Whether it is about attributes that give the class away.
 
 
 def joint_fix(findings: Sequence[Finding]) -> list[TreatAsMissing]:

@@ -50,7 +50,11 @@ def value_findings(
         return [
             finding([end], "well apart from its other values: that may mean “not known”.") for end in ends
         ]
-    if not rounded or (span := swallowing.swallowed_span(value_counts)) is None:
+    if (
+        not rounded
+        or not _is_crowded(value_counts)
+        or (span := swallowing.swallowed_span(value_counts)) is None
+    ):
         return []
     if places := _outliers(value_counts, *span):
         return [finding(places, "so far out that the model would round the rest to about one number.")]
@@ -58,6 +62,13 @@ def value_findings(
         return []
     sentence = f"{shortened(attribute.name)} {swallowing.OF_ONE}"
     return [(0, Finding(("swallowed", index), sentence, "Cut into bins", Discretize((index,)), index))]
+
+
+def _is_crowded(value_counts: ValueCounts) -> bool:
+    """Rules most attributes out cheaply: a swallowed one has a quarter of its rows within one precision."""
+    halves, most = value_counts.values / 2, int(value_counts.rows.max())
+    reach = (value_counts.present - most) // (4 * most) + 1
+    return bool((halves[reach:] - halves[:-reach]).min() / 2 <= (halves[-1] - halves[0]) / (len(halves) - 1))
 
 
 def _stand_in_labels(attribute: Attribute, value_counts: ValueCounts) -> list[int]:
@@ -78,7 +89,8 @@ def _is_stand_in(value_counts: ValueCounts, end: int) -> bool:
     inward = slice(1, None) if end == 0 else slice(None, -1)
     rest = ValueCounts(value_counts.values[inward], value_counts.rows[inward], 0)
     gap = abs(value - float(rest.values[end]))
-    apart = gap >= 6 * float(np.median(np.diff(rest.values / 2)))  # Three usual gaps. Halves cannot overflow.
+    steps = np.sort(np.diff(rest.values / 2))  # Halves cannot overflow.
+    apart = gap >= 3 * (steps.item(len(steps) // 2) + steps.item((len(steps) - 1) // 2))  # Three usual gaps.
     piled_up = rows >= max(5, 3 * rest.rows[end])
     if nines:
         return apart and (piled_up or gap > float(rest.values[-1]) - float(rest.values[0]))

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 from PySide6.QtCore import QObject, Signal
 
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.bayes.usefulness import usefulness
+from nbgui.core.data.dataset import Attribute
+from nbgui.core.data.histogram import Histogram
 from nbgui.core.data.summary import (
     SKETCH_BARS,
     SKETCH_CLASSES,
-    Distribution,
     RowsByClass,
+    ValueCounts,
     distribution,
     tells_classes,
 )
@@ -23,7 +25,26 @@ from nbgui.core.work import Progress, spread
 from nbgui.gui.state.jobs import Jobs
 
 # One delivery: enough work to share between threads, and little enough to see the table fill in.
-_BATCH_CELLS, _BATCH_ATTRIBUTES = 8_000_000, 400
+_BATCH_CELLS, _BATCH_ATTRIBUTES = 8_000_000, 2_000
+# Up to here a histogram is counted in less time than it takes to paint.
+_FEW_ROWS = 10_000
+
+
+class Sketch:
+    """What the list shows of an attribute. In a short table, only the histograms in sight are counted."""
+
+    def __init__(self, attribute: Attribute, groups: RowsByClass) -> None:
+        self._count = partial(distribution, attribute, groups, SKETCH_BARS)
+        if len(attribute.values) + len(attribute.labels) > _FEW_ROWS:
+            found = self._count()
+            self.missing, self.distinct, self.histogram = found.missing, found.distinct, found.histogram
+        else:
+            value_counts = ValueCounts.of(attribute)
+            self.missing, self.distinct = value_counts.missing, len(value_counts.values)
+
+    @cached_property
+    def histogram(self) -> Histogram:
+        return self._count().histogram
 
 
 class BackgroundSummaries(QObject):
@@ -35,7 +56,7 @@ class BackgroundSummaries(QObject):
         self._jobs = jobs
         self.prepared: Prepared | None = None
         self._source: Source | None = None
-        self.sketches: dict[int, Distribution] = {}
+        self.sketches: dict[int, Sketch] = {}
         self.gains: dict[int, float] = {}
         self.findings: tuple[Finding, ...] | None = None
 
@@ -69,7 +90,7 @@ class BackgroundSummaries(QObject):
         size = min(_BATCH_ATTRIBUTES, max(2, _BATCH_CELLS // max(1, training.table.row_count)))
         return [index for index in range(len(training.table.attributes)) if not is_known(index)][:size]
 
-    def _take_sketches(self, sketches: dict[int, Distribution]) -> None:
+    def _take_sketches(self, sketches: dict[int, Sketch]) -> None:
         self.sketches |= sketches
         self.resume()
         self.delivered.emit(list(sketches))
@@ -91,15 +112,10 @@ def _unchanged(old: TrainingData, new: TrainingData) -> set[int]:
     return {index for index, (a, b) in pairs if a.values is b.values and a.kind is b.kind}
 
 
-def _sketches(training: TrainingData, batch: Sequence[int], progress: Progress) -> dict[int, Distribution]:
+def _sketches(training: TrainingData, batch: Sequence[int], progress: Progress) -> dict[int, Sketch]:
     table = training.table
     groups = RowsByClass.of(training.class_attribute, table.weights, SKETCH_CLASSES)
-    found = spread(
-        lambda index: distribution(table.attributes[index], groups, SKETCH_BARS),
-        batch,
-        table.row_count,
-        progress,
-    )
+    found = spread(lambda index: Sketch(table.attributes[index], groups), batch, table.row_count, progress)
     return dict(zip(batch, found, strict=True))
 
 
