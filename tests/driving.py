@@ -18,8 +18,11 @@ from PySide6.QtWidgets import (
 )
 
 from nbgui.core.bundled import sample_path
+from nbgui.core.io.read import AUTOMATIC
 from nbgui.core.io.source import ReadOptions, Source
+from nbgui.core.project import read_any
 from nbgui.gui.tabs import TAB_TITLES
+from nbgui.gui.tabs.warm_up import load_libraries
 from nbgui.gui.widgets.pages import Pages
 
 
@@ -34,13 +37,19 @@ def settle(workspace, timeout=60, turns=3):
         time.sleep(0.001)
 
 
+def open_file(workspace, path, options=AUTOMATIC):
+    load_libraries()
+    workspace.open(partial(read_any, path, options), "Opening")
+
+
 def open_sample(workspace, name):
-    workspace.open_file(sample_path(name))
+    open_file(workspace, sample_path(name))
     settle(workspace)
 
 
 def open_dataset(workspace, dataset, target=-1):
     source = Source(dataset, target % len(dataset.attributes), None, "Made for a test.", (), ReadOptions())
+    load_libraries()
     workspace.open(lambda progress: source, "Opening")
     settle(workspace)
 

@@ -210,8 +210,8 @@ class Walk:
                 back()
             return states
 
-        undo = explore(history.undoText, history.undo, history.redo)
-        return workspace.recipe, undo, explore(history.redoText, history.redo, history.undo)
+        undo = explore(history.undo_text, history.undo, history.redo)
+        return workspace.recipe, undo, explore(history.redo_text, history.redo, history.undo)
 
     def _rename(self):
         """A step that no state so far has had."""

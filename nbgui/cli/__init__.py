@@ -16,7 +16,7 @@ from nbgui.core.errors import UserError
 from nbgui.core.io.atomic import tidy_up_on
 from nbgui.core.io.guard import Guard, check_not_read
 
-# Each is a module here, with a register function. They load on demand, so that the window starts sooner.
+# Each is a module here, with add_arguments and run. They load on demand, so the window starts sooner.
 COMMANDS = ("evaluate", "predict", "report", "convert")
 
 
@@ -44,9 +44,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _run(arguments: list[str]) -> int:
     if not (arguments and arguments[0] in COMMANDS):
         return _open_window(_window_parser().parse_args(arguments))
-    parser = argparse.ArgumentParser(prog="nbgui")
-    import_module(f"nbgui.cli.{arguments[0]}").register(parser.add_subparsers())
-    args = parser.parse_args(arguments)
+    command = import_module(f"nbgui.cli.{arguments[0]}")
+    parser = argparse.ArgumentParser(prog=f"nbgui {arguments[0]}")
+    command.add_arguments(parser)
+    args = parser.parse_args(arguments[1:])
     # A command reads every file that it is given, except its `output`.
     files = {name: value for name, value in vars(args).items() if isinstance(value, Path)}
     output = files.pop("output", None)
@@ -54,7 +55,7 @@ def _run(arguments: list[str]) -> int:
     try:
         if output:
             check_not_read(output)  # Saving would refuse too, but only after all the work.
-        args.run(args)
+        command.run(args)
     finally:
         guard.paths = ()
     return 0

@@ -1,24 +1,19 @@
 """nbgui convert: save a data file in another format."""
 
-from __future__ import annotations
-
 import argparse
 from pathlib import Path
 
 from nbgui.cli.reading import add_read_arguments, notify, read_options
 from nbgui.core.io.guard import check_not_read
 from nbgui.core.io.write import check_extension, write_file
-from nbgui.core.project import Project, read_any
-from nbgui.core.project.origins import files_behind
+from nbgui.core.project import Project, files_behind, read_any
 
 
-def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
-    about = "Save a data file as ARFF, CSV or XLSX."
-    parser = commands.add_parser("convert", help=about, description=about)
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.description = "Save a data file as ARFF, CSV or XLSX."
     parser.add_argument("data", type=Path, metavar="DATA", help="the data file or project to read")
     parser.add_argument("output", type=Path, metavar="OUT", help="the file to write: .arff, .csv or .xlsx")
     add_read_arguments(parser)
-    parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> None:

@@ -1,7 +1,5 @@
 """nbgui evaluate: test a model and print its figures."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 from importlib import import_module
@@ -20,14 +18,12 @@ from nbgui.core.reports.text import run_text
 LIBRARIES = ("polars", "scipy.special")
 
 
-def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
-    about = "Test a model and print its figures. Defaults are in brackets."
-    parser = commands.add_parser("evaluate", help=about, description=about)
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.description = "Test a model and print its figures. Defaults are in brackets."
     add_model_arguments(parser)
     add_test_arguments(parser)
     parser.add_argument("--json", action="store_true", help="print JSON in place of text")
     parser.add_argument("--predictions", action="store_true", help="with --json: each row's probabilities")
-    parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> None:

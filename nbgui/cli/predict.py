@@ -1,7 +1,5 @@
 """nbgui predict: write a file's rows with their predicted classes."""
 
-from __future__ import annotations
-
 import argparse
 from pathlib import Path
 
@@ -12,9 +10,8 @@ from nbgui.core.io.write import check_extension
 from nbgui.core.notice import Notice
 
 
-def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
-    about = "Learn from DATA, and write NEW with each row's predicted class and probabilities."
-    parser = commands.add_parser("predict", help=about, description=about)
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.description = "Learn from DATA, and write NEW with each row's predicted class and probabilities."
     add_model_arguments(parser)
     parser.add_argument("new", type=Path, metavar="NEW", help="the rows to predict")
     parser.add_argument(
@@ -25,7 +22,6 @@ def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> N
         metavar="OUT",
         help="the file to write: .arff, .csv or .xlsx",
     )
-    parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -33,10 +29,5 @@ def run(args: argparse.Namespace) -> None:
     setup = load_setup(args)
     new = read_other(args, args.new, setup.source, setup.prepared)
     answers, notices = save_predictions(setup, new, args.output)
-    notify(
-        [
-            Notice(answers),
-            *setup.prepared.training.notices(),
-            *(notice.about(args.new.name) for notice in notices),
-        ]
-    )
+    of_file = [notice.about(args.new.name) for notice in notices]
+    notify([Notice(answers), *setup.prepared.training.notices(), *of_file])

@@ -1,7 +1,5 @@
 """nbgui report: write a report as HTML or PDF."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 from pathlib import Path
@@ -14,9 +12,10 @@ from nbgui.core.reports.page.report import make_report
 from nbgui.core.reports.page.templates import save_html
 
 
-def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
-    about = "Test a model and write a report for people who do not program. Defaults are in brackets."
-    parser = commands.add_parser("report", help=about, description=about)
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.description = (
+        "Test a model and write a report for people who do not program. Defaults are in brackets."
+    )
     add_model_arguments(parser)
     add_test_arguments(parser)
     parser.add_argument(
@@ -27,7 +26,6 @@ def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> N
         action="store_true",
         help="list the most confident mistakes, and show identifiers and single values (off)",
     )
-    parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> None:

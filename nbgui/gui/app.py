@@ -12,7 +12,7 @@ from nbgui.gui.look import theme
 from nbgui.gui.look.icons import application_icon
 from nbgui.gui.shell.menus import saved_theme
 from nbgui.gui.shell.window import MainWindow
-from nbgui.gui.state.warm_up import load_libraries
+from nbgui.gui.tabs.warm_up import load_libraries
 
 
 def create_application() -> None:

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QSlider
 
 from nbgui.gui.look import theme
 from nbgui.gui.present.show import present
-from nbgui.gui.state.warm_up import load_libraries
 from nbgui.gui.tabs.visualize.densities.thumbnails import Thumbnails
+from nbgui.gui.tabs.warm_up import load_libraries
 from tests.benchmarks.inputs import heading, line, path, seconds, title
 from tests.benchmarks.watching import fresh_window, memory, slide, watch
 from tests.driving import click, click_tab, find_button, shown, tour

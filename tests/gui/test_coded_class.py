@@ -7,7 +7,7 @@ from nbgui.cli import main
 from nbgui.core.data.dataset import Kind
 from nbgui.core.reports.page.command import command
 from nbgui.core.work import silent
-from tests.driving import settle
+from tests.driving import open_file, settle
 
 ROWS = "".join(f"{row % 2},{row}.5,{'ab'[row % 5 < 2]},{row % 7}\n" for row in range(40))
 
@@ -15,7 +15,7 @@ ROWS = "".join(f"{row % 2},{row}.5,{'ab'[row % 5 < 2]},{row % 7}\n" for row in r
 def open_rows(workspace, folder):
     path = folder / "rows.csv"
     path.write_text(f"lived,x,kind,kids\n{ROWS}")
-    workspace.open_file(path)
+    open_file(workspace, path)
     settle(workspace)
 
 

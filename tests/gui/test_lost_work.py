@@ -110,7 +110,7 @@ def test_a_result_deleted_during_an_interrupted_step_can_be_brought_back(iris, s
         interrupt()
     assert workspace.runs == ()
     do(iris, press, iris, "Ctrl+Z")
-    assert (workspace.runs, workspace.recipe.steps, workspace.history.undoText()) == ((run,), (), "")
+    assert (workspace.runs, workspace.recipe.steps, workspace.history.undo_text()) == ((run,), (), "")
 
 
 @pytest.fixture

@@ -22,7 +22,7 @@ from nbgui.core.steps.learned import Discretize, ReplaceMissing
 from nbgui.core.steps.rows import DropDuplicates, FilterRows, Relation, SampleRows
 from nbgui.core.work import silent
 from nbgui.gui.tabs.classify.other_files import predict_file
-from tests.driving import settle
+from tests.driving import open_file, settle
 from tests.reporting import Page
 
 NAMES = ["income", "rate", "visits", "town", "day"]
@@ -177,7 +177,7 @@ def test_every_way_of_asking_gives_the_same_chances(workspace, monkeypatch, tmp_
     monkeypatch.setattr("nbgui.gui.widgets.dialogs.ask_save_path", lambda *_, **__: out)
 
     def open_in_window(data, options, steps):
-        workspace.open_file(data, options)
+        open_file(workspace, data, options)
         settle(workspace)
         workspace.set_options(ModelOptions(**chosen))
         for step in steps:
@@ -212,7 +212,7 @@ def test_every_way_of_asking_gives_the_same_chances(workspace, monkeypatch, tmp_
     capfd.readouterr()
     call("evaluate", project, "--test", new, "--json", "--predictions")
     np.testing.assert_allclose(json.loads(capfd.readouterr().out)["probabilities"], right)
-    workspace.open_file(project)
+    open_file(workspace, project)
     settle(workspace)
     np.testing.assert_allclose(in_window(new), right)
 

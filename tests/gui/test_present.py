@@ -129,7 +129,11 @@ def test_leaving_restores_the_window_and_the_work(window, start, way):
     assert not isValid(slides)
     assert (theme.scaled(1), theme.font(), window.size()) == (1, font, size)
     assert window.layout().isEnabled()
-    assert (workspace.runs, workspace.history.count(), vars(workspace.focus)) == ((), 0, focus)
+    assert (
+        workspace.runs,
+        len(workspace.history.done + workspace.history.undone),
+        vars(workspace.focus),
+    ) == ((), 0, focus)
     open_sample(workspace, "vote")
     theme.apply(theme.Mode.DARK)
 

@@ -1,5 +1,6 @@
 """Project files: the data, steps, options and results in one `.nbgui` file."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,3 +29,9 @@ def read_any(path: Path, options: ReadOptions, progress: Progress = silent) -> S
     from nbgui.core.project.load import load_project
 
     return load_project(path, progress)
+
+
+def files_behind(sources: Iterable[Source | None], project: Path | None) -> tuple[Path, ...]:
+    """A project names its files but not their folders, so they are looked for beside it."""
+    paths = dict.fromkeys(source.path for source in sources if source and source.path)
+    return tuple(paths) if project is None else (project, *(project.parent / path for path in paths))

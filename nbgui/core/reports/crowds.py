@@ -100,9 +100,8 @@ def crowded_extent(model: Model, index: int) -> SafeExtent | None:
     if last < high + margin:
         last = round_down(last, finer)
     low, high = max(low, first), min(high, last)
-    if low >= high or 2 * np.count_nonzero((low <= learned.values) & (learned.values <= high)) < len(
-        learned.values
-    ):
+    inside = np.count_nonzero((low <= learned.values) & (learned.values <= high))
+    if low >= high or 2 * inside < len(learned.values):
         return None
     return SafeExtent(classes, (low, high), (first, last))
 

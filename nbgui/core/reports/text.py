@@ -23,6 +23,7 @@ MOST_FIGURES = 200_000
 MOST_LABELS = 500
 # Longer names stick out, so that one of them does not widen every line.
 WIDEST_COLUMN = 40
+SUMMARY = "Summary"
 HEADINGS = {
     Method.CROSS_VALIDATION: "Stratified cross-validation",
     Method.SPLIT: "Evaluation on test split",
@@ -40,14 +41,10 @@ def run_text(run: Run, model: Model, progress: Progress = silent) -> str:
         "Run information": _run_information(run),
         "Classifier model (full training set)": _model(model, labels, stage(progress, 0, 0.7)),
         HEADINGS[result.plan.method]: [said.headline, said.detail, *warnings, *said.cautions, *said.notes],
-        "Summary": _summary(result),
+        SUMMARY: _summary(result),
         "Detailed Accuracy By Class": _by_class(result.metrics, labels),
         "Confusion Matrix": _matrix(result.metrics, labels, stage(progress, 0.7, 1)),
     }
-    return _joined(parts)
-
-
-def _joined(parts: dict[str, list[str]]) -> str:
     return "\n".join(f"=== {title} ===\n\n" + "\n".join(lines) + "\n" for title, lines in parts.items())
 
 
@@ -82,17 +79,13 @@ def _aligned(rows: list[list[str]], gap: int = 1) -> list[str]:
     """The first cell of each row to the left and the rest to the right. A row of one cell is a heading."""
     full = [row for row in rows if len(row) > 1]
     widths = [min(max(map(places_taken, column)), WIDEST_COLUMN) for column in zip(*full, strict=True)]
-    return [
-        (
-            row[0]
-            + " " * (widths[0] - places_taken(row[0]))
-            + "".join(
-                " " * (gap + max(width - places_taken(cell), 0)) + cell
-                for cell, width in zip(row[1:], widths[1:], strict=False)
-            )
-        ).rstrip()
-        for row in rows
-    ]
+
+    def line(first: str, *cells: str) -> str:
+        pairs = zip(cells, widths[1:], strict=False)
+        rest = "".join(" " * (gap + max(width - places_taken(cell), 0)) + cell for cell, width in pairs)
+        return (first + " " * (widths[0] - places_taken(first)) + rest).rstrip()
+
+    return [line(*row) for row in rows]
 
 
 def places_taken(text: str) -> int:

@@ -89,15 +89,8 @@ def prepare(
         indices, spread(learn, indices, table.row_count, stage(progress, 0.3, 1)), strict=True
     ):
         codings[index], shown[index] = learned
-    return Prepared(
-        original,
-        recipe,
-        tuple(outcomes),
-        table,
-        Trainer(training),
-        codings,
-        training.table.with_attributes(shown),
-    )
+    coded = training.table.with_attributes(shown)
+    return Prepared(original, recipe, tuple(outcomes), table, Trainer(training), codings, coded)
 
 
 def fit_coding(training: TrainingData, index: int, treatment: Treatment) -> Coding:

@@ -10,7 +10,7 @@ from nbgui.core.steps.base import Step
 from nbgui.core.steps.conversions import ChangeType, DatePart, TakeDatePart
 from nbgui.core.steps.editing import parse_cuts
 from nbgui.core.steps.learned import Discretize
-from nbgui.gui.dialogs.step import StepDialog, add_step
+from nbgui.gui.dialogs.step import StepDialog
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.controls import combo, named
 from nbgui.gui.widgets.messages import Actions, EmptyState
@@ -46,7 +46,7 @@ def offer_categories(workspace: Workspace, parent: QWidget) -> None:
     """Ask how, without blocking. Text can go only one way, and is changed at once."""
     training = workspace.training
     if training.class_attribute.kind is Kind.TEXT:
-        add_step(workspace, ChangeType((training.target,), Kind.NOMINAL))
+        workspace.add_step(ChangeType((training.target,), Kind.NOMINAL))
     elif training.class_attribute.kind in _WAYS:
         CategoriesDialog(workspace, parent).open()
 

@@ -1,4 +1,4 @@
-"""The small dialog in which a step is set up, and the one way in which the window adds a step."""
+"""The small dialog in which a step is set up."""
 
 from collections.abc import Callable
 
@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 
 from nbgui.core.errors import UserError
 from nbgui.core.steps.base import Step
-from nbgui.core.steps.editing import effect, with_step
+from nbgui.core.steps.editing import effect
 from nbgui.gui.look import theme
 from nbgui.gui.look.theme import GAP
 from nbgui.gui.state.workspace import Workspace
@@ -16,10 +16,6 @@ from nbgui.gui.widgets.controls import button
 from nbgui.gui.widgets.layout import STRETCH, column, row
 from nbgui.gui.widgets.messages import MessageBar
 from nbgui.gui.widgets.text import ElidedLabel, label
-
-
-def add_step(workspace: Workspace, step: Step) -> None:
-    workspace.change_recipe(with_step(workspace.recipe, step), step.describe(workspace.data.table))
 
 
 class StepDialog(QDialog):
@@ -74,7 +70,7 @@ class StepDialog(QDialog):
         self._try(lambda outlook: self._add(), self._refuse)
 
     def _add(self) -> None:
-        add_step(self.workspace, self.step())
+        self.workspace.add_step(self.step())
         self.accept()
 
     def _refuse(self, error: UserError) -> None:

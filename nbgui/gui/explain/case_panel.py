@@ -73,9 +73,6 @@ class RowPicker(QSpinBox):
 
 class CasePanel(Card):
     value_changed = Signal(int, object)  # An attribute's index, and its value or None.
-    typical_wanted = Signal()
-    blank_wanted = Signal()
-    undo_wanted = Signal()
 
     def __init__(self, jobs: Jobs, presenting: bool) -> None:
         self.undo = undo = button("Undo changes", kind="link", tip="Back to the row's own values")
@@ -90,8 +87,8 @@ class CasePanel(Card):
         self._filler = QTimer(self, singleShot=True, interval=0)
         self._filler.timeout.connect(self._fill)
         self.picker = RowPicker()
-        self.typical = button("Typical", self.typical_wanted.emit, tip=meaning("typical-case"))
-        self.blank = button("All unknown", self.blank_wanted.emit, tip="Start from knowing nothing")
+        self.typical = button("Typical", tip=meaning("typical-case"))
+        self.blank = button("All unknown", tip="Start from knowing nothing")
         self._of = label(role="muted")
         self.search = search_field("Find an attribute", self._relist)
         self.note = label(role="small", wrap=True)
@@ -103,7 +100,6 @@ class CasePanel(Card):
         sources.setVisible(not presenting)
         self.title.setToolTip(tooltip(meaning("case")))
         self.title.setMinimumHeight(undo.sizeHint().height())
-        undo.clicked.connect(self.undo_wanted)
         theme.events.changed.connect(self._relist)
 
     def show_source(self, title: str, table: Dataset, row_index: int | None, changed: bool) -> None:

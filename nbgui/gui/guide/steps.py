@@ -12,7 +12,7 @@ from nbgui.core.bundled import resource
 from nbgui.core.work import Progress
 from nbgui.gui.look.theme import GAP
 from nbgui.gui.state.jobs import Jobs
-from nbgui.gui.state.warm_up import load_libraries
+from nbgui.gui.tabs.warm_up import load_libraries
 from nbgui.gui.widgets.job_view import JobView
 from nbgui.gui.widgets.layout import column, row
 from nbgui.gui.widgets.messages import MessageBar

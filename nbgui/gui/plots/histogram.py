@@ -65,7 +65,6 @@ class HistogramPlot(Plot):
         super().__init__("Histogram", read_out=self.read_out)
         self._shown: tuple[Attribute, Distribution, tuple[str, ...]] | None = None
         self._arrangement = Arrangement.STACKED
-        self._single: int | None = None
         self._cuts: tuple[float, ...] | None = None
         self._applied = False
         self.rule_dropped.connect(self._move_cut)
@@ -87,9 +86,8 @@ class HistogramPlot(Plot):
         self._redraw()
 
     def single_out(self, index: int | None) -> None:
-        super().single_out(index)
-        if index != self._single:
-            self._single = index
+        if index != self.single:
+            super().single_out(index)
             self._redraw()
 
     def read_out(self, x: float, y: float) -> list[Key]:
@@ -113,7 +111,7 @@ class HistogramPlot(Plot):
             return
         attribute, found, class_labels = self._shown
         arrangement = self._arrangement if 0 < len(class_labels) <= MOST_COLOURS else Arrangement.STACKED
-        single = self._single if self._single in range(len(class_labels)) else None
+        single = self.single if self.single in range(len(class_labels)) else None
         marks = _bars(found, arrangement, single)
         cuts, colour = self._cuts or (), "text" if self._applied else "muted"
         marks += [

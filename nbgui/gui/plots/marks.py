@@ -76,11 +76,6 @@ class Curve(Mark):
             painter.strokePath(pg.arrayToQPath(*top), pen)
 
 
-def steps(edges: ArrayLike, heights: ArrayLike) -> tuple[Floats, Floats]:
-    """The x and y of a staircase, as in Curve(*steps(edges, heights)). Edges number one more."""
-    return np.repeat(edges, 2)[1:-1], np.repeat(heights, 2)
-
-
 @dataclass(frozen=True, eq=False)
 class Bars(Mark):
     """Rectangles, upright or lying. A single number stands for all of them."""
@@ -114,13 +109,12 @@ class Segments(Mark):
     y2: ArrayLike
     _: KW_ONLY
     width: float = 1.5
-    dashed: bool = False
 
     def extent(self) -> tuple[ArrayLike, ArrayLike]:
         return np.append(self.x1, self.x2), np.append(self.y1, self.y2)
 
     def paint(self, painter: QPainter, frame: PlotArea) -> None:
-        painter.setPen(self.pen(self.width, self.dashed))
+        painter.setPen(self.pen(self.width))
         _draw_lines(painter, frame.x(self.x1), frame.y(self.y1), frame.x(self.x2), frame.y(self.y2))
 
 
@@ -196,7 +190,7 @@ class Regions(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Rule(Mark):
-    """A line right across the plot. A draggable one has a handle; see Plot.rule_dragged."""
+    """A line right across the plot. A vertical one may be draggable; see Plot.rule_dropped."""
 
     at: float
     _: KW_ONLY

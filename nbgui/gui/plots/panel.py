@@ -23,7 +23,7 @@ class Panel(pg.ViewBox):  # type: ignore[misc]
     Its own transforms would overflow on values near 1e300 or 1e-300.
     """
 
-    rule_moved = Signal(int, float, bool)  # Which of the draggable rules, where to, and whether let go.
+    rule_dropped = Signal(int, float)  # Which of the draggable rules, and where.
 
     def __init__(self) -> None:
         super().__init__(enableMenu=False, defaultPadding=0)
@@ -58,10 +58,7 @@ class Panel(pg.ViewBox):  # type: ignore[misc]
     def rule_at(self, scene_point: QPointF) -> int | None:
         """Which of the draggable rules is under the point."""
         frame, point = self.frame(), scene_point - self.pos()
-        gaps = [
-            abs(float(frame.x(rule.at) - point.x() if rule.vertical else frame.y(rule.at) - point.y()))
-            for rule in self.rules()
-        ]
+        gaps = [abs(float(frame.x(rule.at)) - point.x()) for rule in self.rules()]
         return gaps.index(min(gaps)) if gaps and min(gaps) <= _GRIP else None
 
     def rules(self) -> list[Rule]:
@@ -77,10 +74,11 @@ class Panel(pg.ViewBox):  # type: ignore[misc]
             return
         event.accept()
         rule = self.rules()[self._dragged]
-        value = self.values_at(event.scenePos())[0 if rule.vertical else 1]
+        value = self.values_at(event.scenePos())[0]
         self.marks[self.marks.index(rule)] = replace(rule, at=value)
         self.update()
-        self.rule_moved.emit(self._dragged, value, event.isFinish())
+        if event.isFinish():
+            self.rule_dropped.emit(self._dragged, value)
 
     def paint(self, painter: QPainter, *unused: object) -> None:
         frame = self.frame()

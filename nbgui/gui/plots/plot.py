@@ -39,10 +39,8 @@ class Plot(Picture):
     clicked = Signal(float, float)  # x and y
     double_clicked = Signal(float, float)
     # Which of the draggable Rules, counting only those, and its new place.
-    rule_dragged = Signal(int, float)
     rule_dropped = Signal(int, float)
     singled_out = Signal(object)  # A class's index or None, after a click on the legend.
-    view_changed = Signal()  # By zooming or panning.
 
     def __init__(
         self,
@@ -54,6 +52,7 @@ class Plot(Picture):
         """`read_out` gives the lines to show for the pointer's x and y. Put the weightiest first."""
         super().__init__(name, least_size=(200, 140))
         self._zoom = zoom
+        self.single: int | None = None
         self._keys: Sequence[Key] = ()
         self._view = pg.GraphicsView(self, background=None)
         self._panels = self._upper, self._lower = Panel(), Panel()
@@ -96,6 +95,7 @@ class Plot(Picture):
 
     def single_out(self, index: int | None) -> None:
         """Fade the marks of every other class."""
+        self.single = index
         for part in (*self._panels, self._legend):
             part.single = index
             part.update()
@@ -185,7 +185,7 @@ class Plot(Picture):
         for panel in self._panels:
             panel.setMouseEnabled(x=bool(self._zoom), y=self._zoom == "xy" and panel is self._upper)
             panel.sigRangeChanged.connect(self._follow_zoom)
-            panel.rule_moved.connect(self._move_rule)
+            panel.rule_dropped.connect(self.rule_dropped)
             # So that the marks are not painted again as the pointer moves.
             panel.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self.restyle()
@@ -216,20 +216,12 @@ class Plot(Picture):
         if moved is self._upper:
             self.reset_button.setVisible(moved.zoomed)
             self._arrange()
-            self.view_changed.emit()
-
-    def _move_rule(self, index: int, value: float, dropped: bool) -> None:
-        (self.rule_dropped if dropped else self.rule_dragged).emit(index, value)
 
     def _cursor_at(self, point: QPointF) -> Qt.CursorShape:
         if self._legend.class_at(point) is not None:
             return Qt.CursorShape.PointingHandCursor
-        if (panel := _panel_at(self._panels, point)) and (index := panel.rule_at(point)) is not None:
-            return (
-                Qt.CursorShape.SizeHorCursor
-                if panel.rules()[index].vertical
-                else Qt.CursorShape.SizeVerCursor
-            )
+        if (panel := _panel_at(self._panels, point)) and panel.rule_at(point) is not None:
+            return Qt.CursorShape.SizeHorCursor
         return Qt.CursorShape.ArrowCursor
 
     def _click(self, event: Any) -> None:
@@ -237,8 +229,8 @@ class Plot(Picture):
             return
         point = event.scenePos()
         if (index := self._legend.class_at(point)) is not None:
-            self.single_out(None if index == self._legend.single else index)
-            self.singled_out.emit(self._legend.single)
+            self.single_out(None if index == self.single else index)
+            self.singled_out.emit(self.single)
         elif panel := _panel_at(self._panels, point):
             (self.double_clicked if event.double() else self.clicked).emit(*panel.values_at(point))
 

@@ -6,7 +6,7 @@ from PySide6.QtGui import QKeyEvent, QResizeEvent
 
 from nbgui.core.arrays import Ints
 from nbgui.core.data.labels import value_text
-from nbgui.core.insight.regions import Plane, Side
+from nbgui.core.insight.regions import Plane
 from nbgui.core.reports.explanation import chance
 from nbgui.gui.plots.axes import Axis
 from nbgui.gui.plots.keys import Key, class_keys
@@ -27,10 +27,9 @@ class Scatter(Plot):
     def __init__(self) -> None:
         super().__init__("Scatter plot", zoom="xy", read_out=self.read_out)
         self.plane: Plane | None = None
-        self._single: int | None = None
         self._step = -1
         self.setAccessibleDescription("Space steps through the points, and Enter explains one.")
-        self.clicked.connect(self._open_nearest)
+        self.clicked.connect(lambda x, y: self._open(self._nearest(x, y)))
 
     def show_plane(self, plane: Plane) -> None:
         self.plane, self._step = plane, -1
@@ -38,7 +37,6 @@ class Scatter(Plot):
         self._redraw()
 
     def single_out(self, index: int | None) -> None:
-        self._single = index
         super().single_out(index)
         self._redraw()
 
@@ -85,9 +83,6 @@ class Scatter(Plot):
         across, up = self.pixel_size()
         return self.plane.nearest(x, y, (_REACH * across, _REACH * up)) if self.plane else None
 
-    def _open_nearest(self, x: float, y: float) -> None:
-        self._open(self._nearest(x, y))
-
     def _open(self, point: int | None) -> None:
         if self.plane is not None and point is not None:
             self.row_opened.emit(int(self.plane.rows[point]))
@@ -95,11 +90,8 @@ class Scatter(Plot):
     def _redraw(self) -> None:
         if (plane := self.plane) is None:
             return
-        shown = (
-            plane.regions
-            if self._single is None
-            else np.where(plane.regions == self._single, self._single, -1)
-        )
+        single = self.single
+        shown = plane.regions if single is None else np.where(plane.regions == single, single, -1)
         marks: list[Mark] = [Regions(shown, plane.across.span, plane.up.span, 0.07 + 0.15 * plane.leads)]
         marks += [*_borders(plane, shown), *_points(plane, self.height())]
         if (point := self._stepped_point()) is not None:
@@ -107,19 +99,16 @@ class Scatter(Plot):
             marks.append(Points(x, y, colour="text", size=16, shape="ring"))
             marks.append(Text(x, y, self._row_name(point), anchor=(0.5, 1.5)))
         legend = [Key("Mistake", "muted", shape="cross"), *class_keys(plane.model.training.class_labels)]
-        self.draw(marks, _axis(plane.across), _axis(plane.up), legend=legend)
-
-
-def _axis(side: Side) -> Axis:
-    return Axis(side.attribute.name, side.span, labels=side.labels)
+        across, up = (
+            Axis(side.attribute.name, side.span, labels=side.labels) for side in (plane.across, plane.up)
+        )
+        self.draw(marks, across, up, legend=legend)
 
 
 def _borders(plane: Plane, regions: Ints) -> list[Mark]:
     """Lines between the cells of different classes."""
-    x, y = (
-        np.linspace(*plane.across.span, regions.shape[1] + 1),
-        np.linspace(*plane.up.span, len(regions) + 1),
-    )
+    x = np.linspace(*plane.across.span, regions.shape[1] + 1)
+    y = np.linspace(*plane.up.span, len(regions) + 1)
     line, column = np.nonzero(regions[:, 1:] != regions[:, :-1])
     upright = x[column + 1], y[line], x[column + 1], y[line + 1]
     line, column = np.nonzero(regions[1:] != regions[:-1])

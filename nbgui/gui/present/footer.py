@@ -1,27 +1,26 @@
 """The line under the slides: where we are, and the ways on, back and out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from nbgui.gui.look.theme import scaled
-from nbgui.gui.widgets.controls import button, disable_because, icon_button
+from nbgui.gui.widgets.controls import Action, button, disable_because, icon_button
 from nbgui.gui.widgets.layout import STRETCH, row
 from nbgui.gui.widgets.text import CENTRE, label
 
 
 class Footer(QWidget):
-    stepped = Signal(int)  # 1 for on, and -1 for back.
-    chosen = Signal(int)  # A slide's place.
-    left = Signal()
-
-    def __init__(self) -> None:
+    def __init__(
+        self, step: Callable[[int], object], turn_to: Callable[[int], object], leave: Action
+    ) -> None:
         super().__init__()
-        self.back = icon_button("chevron_left", "Previous slide (←)", lambda: self.stepped.emit(-1))
-        self.next = icon_button("chevron_right", "Next slide (→)", lambda: self.stepped.emit(1))
-        self.leave = button("Leave (Esc)", self.left.emit, kind="flat", tip="Back to the window")
+        self.back = icon_button("chevron_left", "Previous slide (←)", lambda: step(-1))
+        self.next = icon_button("chevron_right", "Next slide (→)", lambda: step(1))
+        self.leave = button("Leave (Esc)", leave, kind="flat", tip="Back to the window")
+        self._turn_to = turn_to
         self.position = label(role="muted")
         self.position.setAlignment(CENTRE)
         self.chapters: dict[str, QPushButton] = {}
@@ -39,7 +38,7 @@ class Footer(QWidget):
         self._slides = chapters
         for name in dict.fromkeys(chapters):
             entry = self.chapters[name] = button(
-                name, partial(self.chosen.emit, chapters.index(name)), kind="flat"
+                name, partial(self._turn_to, chapters.index(name)), kind="flat"
             )
             entry.setCheckable(True)
             entry.setFocusPolicy(Qt.FocusPolicy.NoFocus)

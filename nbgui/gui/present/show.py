@@ -65,7 +65,8 @@ class Presentation(QWidget):
         self.place = 0
         self._entries: list[_Entry] = []
         self._built: dict[int, QWidget] = {}
-        self.notice, self.footer, self._stack = EmptyState(), Footer(), QStackedWidget()
+        self.notice, self._stack = EmptyState(), QStackedWidget()
+        self.footer = Footer(self._step, self.turn_to, self.close)
         self._arrange()
         self._bind_keys()
         parent.installEventFilter(self)
@@ -116,9 +117,6 @@ class Presentation(QWidget):
         layout.setContentsMargins(3 * gap, 2 * gap, 3 * gap, gap)
         layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)  # No slide outgrows the screen.
         self.setLayout(layout)
-        self.footer.stepped.connect(self._step)
-        self.footer.chosen.connect(self.turn_to)
-        self.footer.left.connect(self.close)
 
     def _bind_keys(self) -> None:
         keys: dict[Qt.Key, Callable[[], object]] = {
@@ -145,12 +143,10 @@ class Presentation(QWidget):
         self._submit(work, self._tell, "Looking at the data", "There is nothing to present yet")
 
     def _tell(self, content: SlideContent) -> None:
+        clues = [partial(slides.clue_slide, content, rank) for rank in range(len(content.clues))]
         self._entries = [
             _Entry("The data", partial(slides.data_slide, content)),
-            *(
-                _Entry("Clues", partial(slides.clue_slide, content, rank))
-                for rank in range(len(content.clues))
-            ),
+            *(_Entry("Clues", clue) for clue in clues),
             _Entry("Verdict", partial(self._once_tested, content, slides.verdict_slide)),
             _Entry("Mistakes", partial(self._once_tested, content, slides.mistakes_slide)),
         ]

@@ -14,8 +14,7 @@ from nbgui.core.evaluation.runs import Run
 from nbgui.core.io.atomic import Stamp, stamp
 from nbgui.core.io.guard import Guard
 from nbgui.core.io.source import Source
-from nbgui.core.project import Project
-from nbgui.core.project.origins import files_behind
+from nbgui.core.project import Project, files_behind
 from nbgui.core.steps.recipe import Recipe
 from nbgui.core.work import Progress, stage
 from nbgui.gui.state.workspace import Workspace
@@ -50,12 +49,7 @@ class Document(QObject):
         self._guard = Guard()
         self.changed.connect(self._guard_files)
         workspace.opened.connect(self._detach)
-        for signal in (
-            workspace.data_changed,
-            workspace.options_changed,
-            workspace.plan_changed,
-            workspace.runs_changed,
-        ):
+        for signal in workspace.changes:
             signal.connect(self.changed)
 
     @property
@@ -128,12 +122,8 @@ class Document(QObject):
         def write(progress: Progress, known: Stamp | None = None) -> None:
             from nbgui.core.project.save import save_project
 
-            save_project(
-                Project(set_up(stage(progress, 0, 0.05)), runs, current),
-                path,
-                stage(progress, 0.05, 1),
-                known,
-            )
+            project = Project(set_up(stage(progress, 0, 0.05)), runs, current)
+            save_project(project, path, stage(progress, 0.05, 1), known)
 
         return write
 

@@ -22,11 +22,19 @@ from nbgui.gui.shell.document import Document
 from nbgui.gui.shell.questions import Act, ask_about_changed_file, ask_about_earlier_data, ask_to_save
 from nbgui.gui.shell.recovery import Recovery, RecoveryFolder, abandoned_folder
 from nbgui.gui.state.workspace import Workspace
+from nbgui.gui.tabs.warm_up import load_libraries
 from nbgui.gui.widgets import dialogs
 from nbgui.gui.widgets.dialogs import DATA_FORMATS
 from nbgui.gui.widgets.messages import MessageBar
 
 NOTICES_SHOWN = 2
+
+
+def _read_data(data: Path | str, options: ReadOptions, progress: Progress) -> Source | Project:
+    load_libraries()
+    return (
+        read_any(data, options, progress) if isinstance(data, Path) else read_pasted(data, options, progress)
+    )
 
 
 def _is_project(data: Path | str) -> TypeGuard[Path]:
@@ -51,9 +59,8 @@ class Files(QObject):
         source = self._workspace.source
         if self.origin is None or source is None:
             return False
-        return source.options.header_row is not None or not (source.options.encoding or "utf").startswith(
-            "utf"
-        )
+        encoding = source.options.encoding or "utf"
+        return source.options.header_row is not None or not encoding.startswith("utf")
 
     def browse(self) -> None:
         if path := dialogs.ask_open_path(self._window, "Open", "Data and projects", (*EXTENSIONS, EXTENSION)):
@@ -88,14 +95,9 @@ class Files(QObject):
 
     def offer_recovery(self) -> None:
         if kept := self._abandoned:
-            self._messages.say(
-                f"nbgui closed unexpectedly. Your work as of {kept.written} was not saved.",
-                "warning",
-                [
-                    ("Recover it", partial(self._recover, kept)),
-                    ("Discard it", partial(self._discard, kept)),
-                ],
-            )
+            text = f"nbgui closed unexpectedly. Your work as of {kept.written} was not saved."
+            recover, discard = partial(self._recover, kept), partial(self._discard, kept)
+            self._messages.say(text, "warning", [("Recover it", recover), ("Discard it", discard)])
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
         if self.document.path is None:
@@ -112,9 +114,8 @@ class Files(QObject):
         read = self._workspace.source.options
         # Only a table has a header row, and only a workbook a sheet.
         own = ".arff" if read.header_row is None else ".csv" if read.sheet is None else ".xlsx"
-        if not (
-            path := self._ask_path("Save data as", {own: DATA_FORMATS[own], **DATA_FORMATS}, " prepared")
-        ):
+        path = self._ask_path("Save data as", {own: DATA_FORMATS[own], **DATA_FORMATS}, " prepared")
+        if not path:
             return
         set_up = self._workspace.setup()
 
@@ -171,12 +172,9 @@ class Files(QObject):
         )
 
     def _read(self, data: Path | str, options: ReadOptions, given_up: object) -> None:
-        read: Callable[[Progress], Source | Project]
-        if isinstance(data, Path):
-            data = data.absolute()
-            read, label = partial(read_any, data, options), f"Opening {data.name}"
-        else:
-            read, label = partial(read_pasted, data, options), "Reading the pasted table"
+        data = data.absolute() if isinstance(data, Path) else data
+        label = f"Opening {data.name}" if isinstance(data, Path) else "Reading the pasted table"
+        read = partial(_read_data, data, options)
         version = stamp(data) if _is_project(data) else None
 
         def confirm(take: Act) -> None:
@@ -229,7 +227,7 @@ class Files(QObject):
             self._set_origin(None)
 
         def restore(given_up: object) -> None:
-            read = partial(read_any, kept.copy, AUTOMATIC)
+            read = partial(_read_data, kept.copy, AUTOMATIC)
             self._workspace.open(
                 read, "Recovering the work", recovered, confirm=lambda take: offer(lambda _: take(), given_up)
             )

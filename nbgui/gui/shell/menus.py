@@ -78,8 +78,8 @@ class Menus:
         undo = self._add(menu, "&Undo", history.undo, "Ctrl+Z", "undo")
         redo = self._add(menu, "&Redo", history.redo, picture="redo")
         redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
-        for action, changed in ((undo, history.undoTextChanged), (redo, history.redoTextChanged)):
-            changed.connect(partial(_name_change, action, action.text()))
+        for action, text in ((undo, history.undo_text), (redo, history.redo_text)):
+            history.changed.connect(partial(_name_change, action, action.text(), text))
             action.setEnabled(False)
         menu.addSeparator()
         self._add(menu, "&Paste a table", self._files.paste, "Ctrl+V", "paste")
@@ -99,12 +99,11 @@ class Menus:
             action.setChecked(mode == theme.mode())
 
     def _model(self, menu: QMenu) -> None:
-        window, workspace = self._window, self._workspace
+        workspace = self._workspace
+        run, compare = (partial(self._window.start, act) for act in (workspace.run, workspace.compare))
         self._for_data += [
-            self._add(menu, "&Run", partial(window.start, workspace.run), "Ctrl+R", "run"),
-            self._add(
-                menu, "&Compare all", partial(window.start, workspace.compare), "Ctrl+Shift+R", "compare"
-            ),
+            self._add(menu, "&Run", run, "Ctrl+R", "run"),
+            self._add(menu, "&Compare all", compare, "Ctrl+Shift+R", "compare"),
         ]
         self._stop = self._add(menu, "&Stop", workspace.jobs.stop, "Esc", "stop")
         self._stop.setEnabled(False)
@@ -131,9 +130,9 @@ class Menus:
         self._change.setEnabled(self._files.changeable)
 
 
-def _name_change(action: QAction, verb: str, text: str) -> None:
-    action.setText(f"{verb} {literal(text)}".strip())
-    action.setEnabled(bool(text))
+def _name_change(action: QAction, verb: str, text: Callable[[], str]) -> None:
+    action.setText(f"{verb} {literal(text())}".strip())
+    action.setEnabled(bool(text()))
 
 
 def _choose_theme(mode: theme.Mode) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 from nbgui.core.formatting import listed, quoted
 from nbgui.core.io.source import Source
 from nbgui.gui.state.jobs import Jobs
+from nbgui.gui.widgets.dialogs import message_box
 
 Answer = QMessageBox.StandardButton
 Act = Callable[[], object]
@@ -67,8 +68,8 @@ def wait_for_saving(window: QWidget, jobs: Jobs, close: Act) -> None:
 
 def _ask(window: QWidget, question: str, detail: str, answers: dict[Answer, tuple[str, Act]]) -> QMessageBox:
     """The first answer is the default, and Cancel does nothing. It does not block."""
-    box = QMessageBox(QMessageBox.Icon.NoIcon, "nbgui", question, Answer.Cancel, window)
-    box.setTextFormat(Qt.TextFormat.PlainText)
+    box = message_box(window, question)
+    box.setStandardButtons(Answer.Cancel)
     box.setInformativeText(detail)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     for answer, (text, _) in answers.items():

@@ -19,10 +19,8 @@ _COPY = f"unsaved{EXTENSION}"
 
 
 def recovery_root() -> Path:
-    return (
-        Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))
-        / "recovery"
-    )
+    own = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
+    return Path(own, "recovery")
 
 
 class RecoveryFolder:
@@ -89,12 +87,8 @@ class Recovery(QObject):
         except OSError as error:
             self._warn(UserError(error.strerror or str(error)))
             return
-        self._workspace.jobs.submit(
-            self,
-            self._document.writer(self._kept.copy, self._workspace.runs),
-            lambda _: None,
-            failed=self._warn,
-        )
+        write = self._document.writer(self._kept.copy, self._workspace.runs)
+        self._workspace.jobs.submit(self, write, lambda _: None, failed=self._warn)
 
     def _schedule(self) -> None:
         source = self._workspace.source

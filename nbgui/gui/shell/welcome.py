@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 
@@ -13,7 +13,8 @@ from nbgui.core.samples import SAMPLES, Sample
 from nbgui.gui.look import theme
 from nbgui.gui.look.icons import application_icon
 from nbgui.gui.look.theme import GAP
-from nbgui.gui.widgets.controls import Button, button
+from nbgui.gui.shell.files import Files
+from nbgui.gui.widgets.controls import Action, Button, button
 from nbgui.gui.widgets.layout import STRETCH, column, holder, row, scrolling
 from nbgui.gui.widgets.messages import MessageBar
 from nbgui.gui.widgets.shapes import draw_dot
@@ -49,7 +50,7 @@ class SampleCard(Button):
             inside = QRectF(self.rect()).adjusted(16, 14, -16, -12)
             top = QRectF(inside.left(), inside.top(), inside.width(), line_height("heading"))
             draw_text(painter, top, sample.title, "text", "heading")
-            if self._name_fits(top):
+            if text_width(sample.title, "heading") + text_width(sample.name, "small") + GAP < top.width():
                 draw_text(painter, top, sample.name, "faint", "small", RIGHT)
             painter.setFont(theme.font())
             painter.setPen(theme.colour("muted"))
@@ -67,31 +68,21 @@ class SampleCard(Button):
                     painter, QPointF(foot.right() - 11 * (dots - index) + 7, foot.center().y()), index, 4
                 )
 
-    def _name_fits(self, line: QRectF) -> bool:
-        return (
-            text_width(self.sample.title, "heading") + text_width(self.sample.name, "small") + GAP
-            < line.width()
-        )
-
 
 class WelcomePage(QWidget):
-    browse = Signal()
-    paste = Signal()
-    guide = Signal()
-    chosen = Signal(object)  # A Path.
-
-    def __init__(self, messages: MessageBar) -> None:
+    def __init__(self, messages: MessageBar, files: Files, show_guide: Action) -> None:
         super().__init__()
+        self._files = files
         self.cards = [SampleCard(sample) for sample in SAMPLES]
         for card in self.cards:
-            card.clicked.connect(partial(self._choose, card.sample.path))
+            card.clicked.connect(lambda *_, path=card.sample.path: files.open(path))
         self._grid = QGridLayout()
         self._grid.setSpacing(GAP)
         self._columns = 0
         self._recent = column(gap=0)
         self._recent_title = label("Recent", "strong")
         samples = column(label("Or start with a sample", "heading"), self._grid, STRETCH, gap=12)
-        self._body = holder(row(self._side(), (samples, 1), gap=5 * GAP))
+        self._body = holder(row(self._side(show_guide), (samples, 1), gap=5 * GAP))
         self._body.setMaximumWidth(SIDE_WIDTH + MOST_COLUMNS * (CARD_WIDTH + 30))
         page = column(STRETCH, row(STRETCH, (self._body, 100), STRETCH, gap=0), STRETCH, margin=GAP, gap=0)
         self.setLayout(column(messages, (scrolling(page), 1), margin=GAP, gap=0))
@@ -102,42 +93,35 @@ class WelcomePage(QWidget):
             old.deleteLater()
         for path in paths:
             name = elided(path.name, self.fontMetrics(), SIDE_WIDTH - 7 * GAP)
-            entry = button(name, partial(self._choose, path), kind="flat", icon="file", tip=str(path))
+            entry = button(name, partial(self._files.open, path), kind="flat", icon="file", tip=str(path))
             self._recent.addWidget(entry, alignment=Qt.AlignmentFlag.AlignLeft)
         self._recent_title.setVisible(bool(paths))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
-    def _choose(self, path: Path) -> None:
-        self.chosen.emit(path)
-
-    def _side(self) -> QWidget:
+    def _side(self, show_guide: Action) -> QWidget:
         logo = QLabel()
         logo.setPixmap(application_icon().pixmap(QSize(56, 56), 2.0))
-        self.open_button = button("Open a file…", self.browse.emit, kind="primary", icon="open")
+        self.open_button = button("Open a file…", self._files.browse, kind="primary", icon="open")
         self.open_button.setMinimumHeight(38)
-        side = holder(
-            column(
-                row(logo, label("nbgui", "display"), STRETCH, gap=12),
-                label("See what Naive Bayes makes of your table, and why.", "lead", wrap=True),
-                GAP,
-                self.open_button,
-                button("Paste a table", self.paste.emit, icon="paste", tip="Cells copied from a spreadsheet"),
-                label(
-                    "ARFF, CSV, TSV, Excel or a saved project. You can also drop a file here.",
-                    "small",
-                    wrap=True,
-                ),
-                GAP,
-                self._recent_title,
-                self._recent,
-                STRETCH,
-                row(button("New to Naive Bayes?", self.guide.emit, kind="link", icon="help"), STRETCH),
-            )
+        kinds = "ARFF, CSV, TSV, Excel or a saved project. You can also drop a file here."
+        side = column(
+            row(logo, label("nbgui", "display"), STRETCH, gap=12),
+            label("See what Naive Bayes makes of your table, and why.", "lead", wrap=True),
+            GAP,
+            self.open_button,
+            button("Paste a table", self._files.paste, icon="paste", tip="Cells copied from a spreadsheet"),
+            label(kinds, "small", wrap=True),
+            GAP,
+            self._recent_title,
+            self._recent,
+            STRETCH,
+            row(button("New to Naive Bayes?", show_guide, kind="link", icon="help"), STRETCH),
         )
-        side.setFixedWidth(SIDE_WIDTH)
-        return side
+        made = holder(side)
+        made.setFixedWidth(SIDE_WIDTH)
+        return made
 
     def _arrange(self) -> None:
         columns = max(1, min(MOST_COLUMNS, (self.width() - SIDE_WIDTH - 12 * GAP) // CARD_WIDTH))

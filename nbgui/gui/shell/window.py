@@ -42,7 +42,7 @@ class MainWindow(QMainWindow):
         self.messages = MessageBar()
         self.crash_dialog = dialogs.CrashDialog(self)
         self.files = Files(self, workspace, self.messages)
-        self.welcome = WelcomePage(self.messages)
+        self.welcome = WelcomePage(self.messages, self.files, self.show_guide)
         self.data_page: DataPage | None = None
         self.status = StatusBar(workspace, self.files)
         self._pages = stack(self.welcome)
@@ -126,10 +126,6 @@ class MainWindow(QMainWindow):
         workspace.focus.row_changed.connect(lambda: self._visualize().show_explain())
         workspace.focus.densities_wanted.connect(lambda: self._visualize().show_densities())
         self.files.document.changed.connect(self._show_title)
-        self.welcome.browse.connect(self.files.browse)
-        self.welcome.paste.connect(self.files.paste)
-        self.welcome.guide.connect(self.show_guide)
-        self.welcome.chosen.connect(self.files.open)
 
     def _close_now(self) -> None:
         self._may_close = True

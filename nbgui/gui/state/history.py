@@ -21,8 +21,7 @@ Stack = tuple[Change, ...]  # The next to be taken comes last.
 class History(QObject):
     """The texts are empty when there is nothing to undo or redo."""
 
-    undoTextChanged = Signal(str)
-    redoTextChanged = Signal(str)
+    changed = Signal()
 
     def __init__(self, parent: QObject, is_settled: Callable[[], bool]) -> None:
         super().__init__(parent)
@@ -31,14 +30,11 @@ class History(QObject):
         self.undone: Stack = ()
         self._settled: tuple[Stack, Stack] = (), ()
 
-    def undoText(self) -> str:
+    def undo_text(self) -> str:
         return self.done[-1].text if self.done else ""
 
-    def redoText(self) -> str:
+    def redo_text(self) -> str:
         return self.undone[-1].text if self.undone else ""
-
-    def count(self) -> int:
-        return len(self.done) + len(self.undone)
 
     def push(self, change: Change) -> None:
         self._move((*self.done, change), (), change.redo)
@@ -70,8 +66,7 @@ class History(QObject):
 
     def _set(self, done: Stack, undone: Stack) -> None:
         self.done, self.undone = done, undone
-        self.undoTextChanged.emit(self.undoText())
-        self.redoTextChanged.emit(self.redoText())
+        self.changed.emit()
 
 
 def _others(stack: Stack) -> Stack:

@@ -4,10 +4,9 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QSettings, Signal
 
 from nbgui.core.actions.testing import run_comparison, run_test
 from nbgui.core.bayes.model import Model
@@ -18,25 +17,24 @@ from nbgui.core.errors import UserError
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.runs import Run, Setup
-from nbgui.core.io.read import AUTOMATIC
-from nbgui.core.io.source import ReadOptions, Source
+from nbgui.core.io.source import Source
 from nbgui.core.io.target import is_coded
-from nbgui.core.project import Project, read_any
+from nbgui.core.project import Project
 from nbgui.core.steps.base import Step
 from nbgui.core.steps.conversions import ChangeType
+from nbgui.core.steps.editing import with_step
 from nbgui.core.steps.prepare import Prepared, prepare
 from nbgui.core.steps.recipe import Recipe
 from nbgui.core.work import Progress, stage
 from nbgui.gui.state.focus import Focus
 from nbgui.gui.state.history import Change, History
 from nbgui.gui.state.jobs import Jobs
-from nbgui.gui.state.remembered import remembered_options
-from nbgui.gui.state.warm_up import load_libraries
 
 # Undo is immediate this far back. Further back the steps run again, as a row step holds a copy of the table.
 KEPT_STATES = 4
 # Telling whether a class is coded sorts it, on the window's thread.
 MOST_ROWS_JUDGED = 2_000_000
+_AS_WEKA = "model/exactly-as-weka"
 
 
 class Workspace(QObject):
@@ -53,6 +51,7 @@ class Workspace(QObject):
         super().__init__(parent)
         self.jobs = jobs or Jobs(self)
         self.jobs.problem.connect(self.problem)
+        self.changes = self.data_changed, self.options_changed, self.plan_changed, self.runs_changed
         self.focus = Focus(self)
         self.history = History(self, lambda: self.prepared is None or self.prepared.recipe == self.recipe)
         self.source: Source | None = None
@@ -81,9 +80,6 @@ class Workspace(QObject):
     def training(self) -> TrainingData:
         return self.data.training
 
-    def open_file(self, path: Path, options: ReadOptions = AUTOMATIC) -> None:
-        self.open(partial(read_any, path, options), f"Opening {path.name}")
-
     def open(
         self,
         read: Callable[[Progress], Source | Project],
@@ -98,15 +94,13 @@ class Workspace(QObject):
         """
 
         def work(progress: Progress) -> Setup | Project:
-            load_libraries()
             return found if isinstance(found := read(progress), Project) else Setup.of(found)
 
         def take(found: Setup | Project) -> None:
-            self._take(
-                found
-                if isinstance(found, Project)
-                else Project(replace(found, options=remembered_options()), self.runs)
-            )
+            if isinstance(found, Setup):
+                as_weka = bool(QSettings().value(_AS_WEKA, False, bool))
+                found = Project(replace(found, options=ModelOptions(weka_rounding=as_weka)), self.runs)
+            self._take(found)
             done()
 
         self.jobs.submit(
@@ -124,20 +118,13 @@ class Workspace(QObject):
         self._recent.append(prepared)
         self.history.clear()
         self.focus.clear()
-        for signal in (
-            self.opened,
-            self.data_changed,
-            self.options_changed,
-            self.plan_changed,
-            self.runs_changed,
-        ):
+        for signal in (self.opened, *self.changes):
             signal.emit()
 
     # Steps
 
     def add_step(self, step: Step) -> None:
-        if self.prepared is not None:
-            self.change_recipe(self.recipe.adding(step), step.describe(self.prepared.table))
+        self.change_recipe(with_step(self.recipe, step), step.describe(self.data.table))
 
     def remove_step(self, position: int) -> None:
         self.change_recipe(self.recipe.without(position), f"Take out step {position + 1}")
@@ -153,21 +140,15 @@ class Workspace(QObject):
         prepared = self.prepared
         if prepared is None or prepared.recipe.steps != self.recipe.steps:
             return False
-        is_cut = prepared.shown.attributes[index].kind is not Kind.NUMERIC
-        return (
-            not is_cut
-            and prepared.table.row_count <= MOST_ROWS_JUDGED
-            and is_coded(prepared.table.attributes[index])
-        )
+        if prepared.shown.attributes[index].kind is not Kind.NUMERIC:
+            return False
+        return prepared.table.row_count <= MOST_ROWS_JUDGED and is_coded(prepared.table.attributes[index])
 
     def change_recipe(self, recipe: Recipe, text: str) -> None:
         """One change that can be undone, which `text` names in the Edit menu."""
         if recipe != self.recipe:
-            self.history.push(
-                Change(
-                    text, partial(self._follow, recipe), partial(self._follow, self.recipe), of_recipe=True
-                )
-            )
+            redo, undo = partial(self._follow, recipe), partial(self._follow, self.recipe)
+            self.history.push(Change(text, redo, undo, of_recipe=True))
 
     def _follow(self, recipe: Recipe) -> None:
         self.recipe = recipe
@@ -217,6 +198,10 @@ class Workspace(QObject):
     def change_options(self, **changes: Any) -> None:
         self.set_options(replace(self.options, **changes))
 
+    def remember_options(self) -> None:
+        """Keep the one that outlasts the data, and the program."""
+        QSettings().setValue(_AS_WEKA, self.options.weka_rounding)
+
     def set_plan(self, plan: Plan) -> None:
         if plan != self.plan:
             self.plan = plan
@@ -262,13 +247,8 @@ class Workspace(QObject):
 
     def rename_run(self, run: Run, name: str) -> None:
         renamed = replace(run, name=name)
-        self.history.push(
-            Change(
-                "Rename a result",
-                partial(self._swap_run, run, renamed),
-                partial(self._swap_run, renamed, run),
-            )
-        )
+        redo, undo = partial(self._swap_run, run, renamed), partial(self._swap_run, renamed, run)
+        self.history.push(Change("Rename a result", redo, undo))
 
     def delete_run(self, run: Run) -> None:
         older = len(self.runs) - 1 - self.runs.index(run)  # Newer runs may come before this is undone.

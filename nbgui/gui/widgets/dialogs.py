@@ -51,7 +51,7 @@ def ask_open_path(parent: QWidget, title: str, kind: str, extensions: Sequence[s
 
 def show_problem(parent: QWidget, text: str) -> None:
     """For a widget with no message bar in reach. It does not block."""
-    box = _message_box(parent, text)
+    box = message_box(parent, text)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
 
@@ -66,14 +66,14 @@ def _remembered(chosen: str) -> Path:
     return path
 
 
-def _message_box(parent: QWidget, text: str) -> QMessageBox:
+def message_box(parent: QWidget, text: str) -> QMessageBox:
     box = QMessageBox(QMessageBox.Icon.NoIcon, "nbgui", text, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     return box
 
 
 def _may_replace(parent: QWidget, path: Path) -> bool:
-    box = _message_box(parent, f"{path.name} already exists. Replace it?")
+    box = message_box(parent, f"{path.name} already exists. Replace it?")
     box.setStandardButtons(QMessageBox.StandardButton.Yes | QMessageBox.StandardButton.No)
     box.setDefaultButton(QMessageBox.StandardButton.No)
     answer = box.exec()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QSizePolicy, QWidget
 
@@ -45,8 +45,6 @@ class Symbol(QWidget):
 class MessageBar(QFrame):
     """One message with its buttons. It takes no room until it has something to say."""
 
-    dismissed = Signal()
-
     def __init__(self, *, dismissible: bool = True) -> None:
         super().__init__()
         self.setAccessibleName("Message")
@@ -57,7 +55,7 @@ class MessageBar(QFrame):
         self._buttons = row(gap=0)
         line = row(self._symbol, (self._label, 1), self._buttons)
         if dismissible:
-            line.addWidget(icon_button("close", "Dismiss", self._dismiss))
+            line.addWidget(icon_button("close", "Dismiss", self.clear))
         line.setContentsMargins(12, 4, GAP, 4)
         self.setLayout(line)
         self._label.setContentsMargins(0, 5, 0, 5)
@@ -81,10 +79,6 @@ class MessageBar(QFrame):
     def clear(self) -> None:
         self._label.clear()
         self.hide()
-
-    def _dismiss(self) -> None:
-        self.clear()
-        self.dismissed.emit()
 
 
 class EmptyState(QWidget):

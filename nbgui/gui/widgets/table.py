@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QRect, QSize, Qt, Signal
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QKeySequence, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -79,7 +79,7 @@ class Table(QTableView):
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self._set_up_headers()
         self._fit()
-        self.activated.connect(self._activate)
+        self.activated.connect(lambda index: self.row_activated.emit(self.cells.source_row(index.row())))
         theme.events.changed.connect(self._fit)
 
     def show_columns(
@@ -225,9 +225,6 @@ class Table(QTableView):
         selection = self.selectionModel().selection()
         spans = (selection.at(index) for index in range(selection.count()))
         return [QRect(span.left(), span.top(), span.width(), span.height()) for span in spans]
-
-    def _activate(self, index: QModelIndex) -> None:
-        self.row_activated.emit(self.cells.source_row(index.row()))
 
     def _tell_of_losses(self, notices: tuple[Notice, ...]) -> None:
         if notices:

@@ -36,11 +36,8 @@ class VerdictView(QWidget):
     def show_run(self, run: Run) -> None:
         outcome = run.outcome
         scored = isinstance(outcome, Result)
-        said = (
-            verdict(outcome)
-            if isinstance(outcome, Result)
-            else comparison_verdict(outcome, run.setup.prepared.training)
-        )
+        training = run.setup.prepared.training
+        said = verdict(outcome) if isinstance(outcome, Result) else comparison_verdict(outcome, training)
         self.headline.setText(said.headline)
         self.headline.setToolTip(tooltip(meaning("accuracy-interval" if scored else "p-value")))
         self.detail.setText(said.detail)

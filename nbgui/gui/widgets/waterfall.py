@@ -214,13 +214,8 @@ class Waterfall(Picture):
             room.setWidth(room.width() - value - scaled(7))
         draw_text(painter, room, line.name, "muted", align=RIGHT)
         look = ("text", "strong") if last else ("muted", "body")
-        draw_text(
-            painter,
-            whole.adjusted(0, 0, -scaled(8), 0),
-            chance(chance_between(layout.side * line.reached)),
-            *look,
-            RIGHT,
-        )
+        so_far = chance(chance_between(layout.side * line.reached))
+        draw_text(painter, whole.adjusted(0, 0, -scaled(8), 0), so_far, *look, RIGHT)
 
     def _draw_bar(self, painter: QPainter, layout: _Layout, at: int) -> None:
         line, band, last = layout.lines[at], layout.band(at), at == len(layout.lines) - 1

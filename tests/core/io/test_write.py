@@ -125,11 +125,11 @@ def test_places_that_cannot_be_saved_to(tmp_path):
 def test_convert_takes_the_reading_options(tmp_path, capsys):
     (tmp_path / "in.txt").write_text("Prices\n1.234;01/02/2024;7\n950;03/02/2024;7\n")
     parser = argparse.ArgumentParser()
-    convert.register(parser.add_subparsers())
+    convert.add_arguments(parser)
     options = ["--separator", "semicolon", "--decimal", "comma", "--dates", "day-first"]
     options += ["--encoding", "ascii", "--type", "Column 3=text"]
-    args = parser.parse_args(["convert", str(tmp_path / "in.txt"), str(tmp_path / "out.arff"), *options])
-    args.run(args)
+    args = parser.parse_args([str(tmp_path / "in.txt"), str(tmp_path / "out.arff"), *options])
+    convert.run(args)
     assert columns(read_file(tmp_path / "out.arff").dataset) == {
         "Column 1": [1234, 950],
         "Column 2": ["2024-02-01T00:00:00", "2024-02-03T00:00:00"],

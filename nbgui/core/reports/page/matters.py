@@ -51,11 +51,8 @@ def matters(
             Figures(figures),
         ]
     if hidden:
-        blocks.append(
-            Paragraph(
-                f"The values of {listed(hidden)} are not shown, as they could identify someone.", "note"
-            )
-        )
+        note = f"The values of {listed(hidden)} are not shown, as they could identify someone."
+        blocks.append(Paragraph(note, "note"))
     if thin := [quoted(attributes[index].name) for index in sparse]:
         blocks.append(Paragraph(f"What would rest on a row or two is left out for {listed(thin)}.", "note"))
     return Section("matters", _TITLE, tuple(blocks))
@@ -132,11 +129,8 @@ def _gist(density: Density, drawn: list[int]) -> str:
         first, last = (
             f"{quoted(density.classes[at])} peaks near {about(x)}" for x, at in (peaks[0], peaks[-1])
         )
-        return (
-            f"At the low end {first}, and at the high end {last}."
-            if about(peaks[0][0]) != about(peaks[-1][0])
-            else ""
-        )
+        apart = about(peaks[0][0]) != about(peaks[-1][0])
+        return f"At the low end {first}, and at the high end {last}." if apart else ""
     *leaders, final = (quoted(density.classes[at]) for at in density.leaders)
     if not leaders:
         return f"By itself, it leaves {final} the likeliest at every value."

@@ -181,10 +181,8 @@ def _pictures(result: Result) -> list[Block]:
         for actual, line in enumerate(counts.tolist())
     ]
     matrix = partial(grid, names, names, cells, "The model’s answer")
-    title, caption = (
-        "What is taken for what",
-        "Each line is a true class. The blue diagonal holds the right answers.",
-    )
+    title = "What is taken for what"
+    caption = "Each line is a true class. The blue diagonal holds the right answers."
     if len(occurring) > _MOST_ABREAST:
         return [across(title, caption, matrix), *finds]
     rest = "A full bar would mean that no row of that class is missed."

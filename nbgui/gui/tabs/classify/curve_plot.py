@@ -68,10 +68,8 @@ class CurvePlot(Plot):
         marks = _guides(kind, decision, threshold)
         keys: list[Key] = []
         for place, one in reversed(list(enumerate(series))):
-            dashed, fill = (
-                place > 0 and place % 2 == 0,
-                0.1 * (place == 0 and kind is not CurveKind.CALIBRATION),
-            )
+            dashed = place > 0 and place % 2 == 0
+            fill = 0.1 * (place == 0 and kind is not CurveKind.CALIBRATION)
             x, y = one.points(kind)
             marks.append(
                 Curve(x, y, colour=one.colour, width=1.2 if place else 2.4, dashed=dashed, fill=fill)

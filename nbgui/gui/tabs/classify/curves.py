@@ -63,7 +63,7 @@ class CurvesPage(ResultPage[TracedCurves]):
 
     def work_for(self, run: Run, result: Result) -> Callable[[Progress], TracedCurves]:
         require_classes(result)
-        if (data := (run.setup.source, run.setup.test_file, result.training.target)) != self._data:
+        if (data := _data_of(run)) != self._data:
             self._data = data
             self._ticks.clear()
         if result.training.class_labels != self._labels:
@@ -103,11 +103,7 @@ class CurvesPage(ResultPage[TracedCurves]):
             if current is None or run is current or not isinstance(result, Result):
                 continue
             if name in result.training.class_labels and result.metrics.total > 0:
-                alike = (run.setup.source, run.setup.test_file) == (
-                    current.setup.source,
-                    current.setup.test_file,
-                )
-                alike &= result.training.target == current.setup.prepared.training.target
+                alike = _data_of(run) == _data_of(current)
                 shown = room > 0 and self._ticks.get(result, alike and room > 2)
                 room -= shown
                 found.append((run, result, shown))
@@ -140,6 +136,10 @@ class CurvesPage(ResultPage[TracedCurves]):
             self.plot.setAccessibleName(f"{kind.value} curve of {self._traced.label}")
 
 
+def _data_of(run: Run) -> object:
+    return run.setup.source, run.setup.test_file, run.setup.prepared.training.target
+
+
 def _title(run: Run, current: Run) -> str:
     """Its name, after whatever it has of its own, which comes first so that a legend never cuts it off."""
     setup, other, own = run.setup, current.setup, []
@@ -148,9 +148,8 @@ def _title(run: Run, current: Run) -> str:
         own.append(name if name != _data_name(other.source) else f"{name} (other data)")
     if setup.test_file is not None and setup.test_file is not other.test_file:
         own.append(f"tested on {_data_name(setup.test_file)}")
-    if (
-        predicted := setup.prepared.training.class_attribute.name
-    ) != other.prepared.training.class_attribute.name:
+    predicted = setup.prepared.training.class_attribute.name
+    if predicted != other.prepared.training.class_attribute.name:
         own.append(f"predicting {predicted}")
     return one_line(f"{', '.join(own)}: {run.name}") if own else run.name
 

@@ -10,7 +10,6 @@ from nbgui.core.bayes.registry import FAMILIES, chosen_settings, family_named
 from nbgui.core.formatting import counted
 from nbgui.core.glossary import meaning
 from nbgui.core.reports.naming import option_words
-from nbgui.gui.state.remembered import remember
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.controls import Disclosure, Segmented, button, combo, disable_because, tick_box
 from nbgui.gui.widgets.layout import column, holder, row
@@ -67,7 +66,7 @@ class ModelPanel(QWidget):
         self.weka_rounding = tick_box(
             "Exactly as Weka", partial(self._set, "weka_rounding"), meaning("weka-rounding")
         )
-        self.weka_rounding.clicked.connect(lambda: remember(self._workspace.options))
+        self.weka_rounding.clicked.connect(self._workspace.remember_options)
         return Disclosure(
             "Advanced",
             row(label("Prior", "small", tip=meaning("prior")), (self.prior, 1)),

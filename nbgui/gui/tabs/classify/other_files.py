@@ -23,14 +23,14 @@ def choose_test_file(parent: QWidget, workspace: Workspace) -> None:
         return
 
     def start(options: ReadOptions) -> None:
-        setup = workspace.setup()
-        workspace.jobs.submit(
-            "test file",
-            lambda progress: _read(path, options, setup(stage(progress, 0, 0)), progress),
-            workspace.set_test_file,
-            label=f"Opening {path.name}",
-            failed=partial(_ask_or_tell, parent, workspace, path, start),
-        )
+        get_setup = workspace.setup()
+
+        def read(progress: Progress) -> Source:
+            setup = get_setup(stage(progress, 0, 0))
+            return read_further(path, setup.source, setup.prepared, options, progress)
+
+        label, failed = f"Opening {path.name}", partial(_ask_or_tell, parent, workspace, path, start)
+        workspace.jobs.submit("test file", read, workspace.set_test_file, label=label, failed=failed)
 
     start(AUTOMATIC)
 
@@ -54,7 +54,7 @@ def predict_file(
     def start(options: ReadOptions) -> None:
         def work(progress: Progress) -> str:
             setup = get_setup(stage(progress, 0, 0))
-            new = _read(path, options, setup, stage(progress, 0, 0.3))
+            new = read_further(path, setup.source, setup.prepared, options, stage(progress, 0, 0.3))
             answers, notices = save_predictions(setup, new, out, stage(progress, 0.3, 1))
             return "\n".join([f"{answers} Saved as {out.name}.", *(f"• {notice}" for notice in notices)])
 
@@ -62,10 +62,6 @@ def predict_file(
         workspace.jobs.submit(("predict", out), work, say, label=f"Predicting {path.name}", failed=failed)
 
     start(AUTOMATIC)
-
-
-def _read(path: Path, options: ReadOptions, setup: Setup, progress: Progress) -> Source:
-    return read_further(path, setup.source, setup.prepared, options, progress)
 
 
 def _ask_or_tell(

@@ -75,13 +75,10 @@ class Overview(ResultPage[Result]):
     def draw(self, result: Result) -> None:
         metrics, labels = result.metrics, result.training.class_labels
         beside = len(labels) <= _MOST_BESIDE
-        self._top.setDirection(
-            QBoxLayout.Direction.LeftToRight if beside else QBoxLayout.Direction.TopToBottom
-        )
+        across, down = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
+        self._top.setDirection(across if beside else down)
         self._top.setStretch(1, 2 * beside)
-        self._side.setDirection(
-            QBoxLayout.Direction.TopToBottom if beside else QBoxLayout.Direction.LeftToRight
-        )
+        self._side.setDirection(down if beside else across)
         for place in range(self._side.count()):
             self._side.setStretch(place, int(beside == (place in (0, 3))))
         self.matrix.show_result(result)

@@ -71,18 +71,15 @@ class RowsPage(ResultPage[ListedRows]):
             rows = known or listing(run.setup, result)
             progress(0.5)
             noun = "row" if result.plan.rounds == 1 else "prediction"
+            order = "the most confident first" if cell or mistakes else "in the order of the file"
+            entries = (
+                rows.in_cell(*cell[1:]) if cell else rows.mistakes() if mistakes else rows.in_file_order()
+            )
+            what = counted(len(entries), "mistake" if mistakes else noun)
             if cell:
-                entries = rows.in_cell(*cell[1:])
                 was, said = (quoted(result.training.class_labels[index]) for index in cell[1:])
-                what = f"{counted(len(entries), noun)} of {was} predicted as {said}"
-                return ListedRows(result, rows, entries, what, "the most confident first")
-            if mistakes:
-                entries = rows.mistakes()
-                return ListedRows(
-                    result, rows, entries, counted(len(entries), "mistake"), "the most confident first"
-                )
-            entries = rows.in_file_order()
-            return ListedRows(result, rows, entries, counted(len(entries), noun), "in the order of the file")
+                what += f" of {was} predicted as {said}"
+            return ListedRows(result, rows, entries, what, order)
 
         return work
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.io.atomic import replacing
-from nbgui.core.reports.text import places_taken, run_text
+from nbgui.core.reports.text import SUMMARY, places_taken, run_text
 from nbgui.core.work import Progress, stage
 from nbgui.gui.look import theme
 from nbgui.gui.state.workspace import Workspace
@@ -80,7 +80,7 @@ class TextPage(ResultPage[str]):
         return style
 
     def _scroll_to_summary(self) -> None:
-        line = self.text.count("\n", 0, self.text.rfind("\n=== Summary")) + 1
+        line = self.text.count("\n", 0, self.text.rfind(f"\n=== {SUMMARY}")) + 1
         self.view.setTextCursor(QTextCursor(self.view.document().findBlockByNumber(line)))
         self.view.verticalScrollBar().setValue(line)
 

@@ -10,13 +10,12 @@ from PySide6.QtWidgets import QMenu, QStyleOptionViewItem
 
 from nbgui.core.arrays import Ints
 from nbgui.core.data.dataset import Attribute, Kind
-from nbgui.core.formatting import counted, fixed, percent
+from nbgui.core.formatting import UNDEFINED, counted, fixed, percent
 from nbgui.core.glossary import meaning
 from nbgui.core.steps.base import names
 from nbgui.core.steps.columns import LeaveOut, putting_back
 from nbgui.core.steps.conversions import KIND_WORDS
 from nbgui.core.steps.prepare import Prepared
-from nbgui.gui.dialogs.step import add_step
 from nbgui.gui.plots.histogram import paint_sketch
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.preprocess.survey import BackgroundSummaries
@@ -38,7 +37,7 @@ def set_in_use(workspace: Workspace, indices: Sequence[int], in_use: bool) -> No
         text = f"Put back {names(workspace.data.table, chosen)}"
         workspace.change_recipe(putting_back(workspace.recipe, chosen), text)
     else:
-        add_step(workspace, LeaveOut(chosen))
+        workspace.add_step(LeaveOut(chosen))
 
 
 class _Model(TableModel):
@@ -61,7 +60,7 @@ class _Model(TableModel):
             return Qt.CheckState.Unchecked if attribute.left_out else Qt.CheckState.Checked
         found = super().data(index, role)
         # A figure that is not known here is still to come, or does not apply.
-        return "" if role == _ROLE.DisplayRole and index.column() > TYPE and found == "?" else found
+        return "" if role == _ROLE.DisplayRole and index.column() > TYPE and found == UNDEFINED else found
 
     def setData(self, index: Index, value: Any, role: int = _ROLE.EditRole) -> bool:
         self.ticked.emit(self.source_row(index.row()), Qt.CheckState(value) is Qt.CheckState.Checked)
@@ -169,11 +168,8 @@ class AttributeTable(Table):
         rows = max(1, self.prepared.table.row_count)
         for index in indices:
             sketch = self.survey.sketches[index]
-            self._figures[:, index] = (
-                sketch.missing / rows,
-                sketch.distinct,
-                self.survey.gains.get(index, np.nan),
-            )
+            gain = self.survey.gains.get(index, np.nan)
+            self._figures[:, index] = sketch.missing / rows, sketch.distinct, gain
         self.most_gain = float(np.nanmax(self._figures[2], initial=0))
         self.viewport().update()
 

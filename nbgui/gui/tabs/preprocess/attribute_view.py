@@ -58,7 +58,7 @@ class AttributeView(JobView[AttributeSummary]):
         super().__init__(workspace.jobs, holder(column(row((facts, 1), arrangement), (plot, 1), cuts, table)))
         self.facts, self.arrangement, self.plot, self.cuts, self.table = facts, arrangement, plot, cuts, table
         self._workspace = workspace
-        arrangement.changed.connect(self._arrange)
+        arrangement.changed.connect(lambda place: plot.arrange(list(Arrangement)[place]))
         theme.events.changed.connect(self._fit_table)
         plot.singled_out.connect(workspace.focus.single_out)
         workspace.focus.class_changed.connect(self._single_out)
@@ -114,9 +114,6 @@ class AttributeView(JobView[AttributeSummary]):
         lines = min(table.cells.rowCount(), max(3, self.height() // 4 // line - 1))
         bar = table.horizontalScrollBar().sizeHint().height() if titles.length() > self.width() else 0
         table.setFixedHeight(titles.sizeHint().height() + lines * line + bar)
-
-    def _arrange(self, place: int) -> None:
-        self.plot.arrange(list(Arrangement)[place])
 
     def _single_out(self) -> None:
         self.plot.single_out(self._workspace.focus.singled_class)

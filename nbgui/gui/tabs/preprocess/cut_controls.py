@@ -21,7 +21,6 @@ from nbgui.core.steps.editing import (
 )
 from nbgui.core.steps.learned import Discretize
 from nbgui.core.steps.prepare import Prepared
-from nbgui.gui.dialogs.step import add_step
 from nbgui.gui.plots.histogram import HistogramPlot
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.controls import button, combo, disable_because, icon_button, named
@@ -227,7 +226,7 @@ class CutControls(QWidget):
             self.note.setText(str(error))
             return
         if self._is_current():
-            add_step(self._workspace, Discretize(self._attributes(scope), self._rule()))
+            self._workspace.add_step(Discretize(self._attributes(scope), self._rule()))
 
     def _remove(self) -> None:
         if self._is_current():

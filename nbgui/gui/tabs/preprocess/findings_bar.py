@@ -9,7 +9,6 @@ from nbgui.core.formatting import listed
 from nbgui.core.glossary import meaning
 from nbgui.core.steps.checks import Finding, joint_fix
 from nbgui.core.steps.recipe import Recipe
-from nbgui.gui.dialogs.step import add_step
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.controls import button, disable_because, named
 from nbgui.gui.widgets.layout import holder, row
@@ -32,7 +31,7 @@ class FindingsBar(MessageBar):
         # Those that come, go or change their words stand on the left, where they push no other.
         self._buttons_in_order = self._all, self._fix, self._look, _, self._more = (
             button("", self._fix_all, kind="link"),
-            button("", lambda: add_step(workspace, self._finding.fix), kind="link"),
+            button("", lambda: workspace.add_step(self._finding.fix), kind="link"),
             button("Show", lambda: self.look_wanted.emit(self._finding.attribute), kind="link"),
             button("Dismiss", self._dismiss_one, kind="link"),
             button("Next", self._next, kind="link"),

@@ -13,7 +13,6 @@ from nbgui.core.glossary import meaning
 from nbgui.core.steps.prepare import Prepared
 from nbgui.core.steps.rows import DeleteRows, EditCell
 from nbgui.core.steps.values import from_typed
-from nbgui.gui.dialogs.step import add_step
 from nbgui.gui.look import theme
 from nbgui.gui.look.icons import icon
 from nbgui.gui.state.focus import RowToExplain
@@ -104,7 +103,7 @@ class RowTable(Table):
 
     def delete_selected(self) -> None:
         if len(rows := self.selected_rows()):
-            add_step(self._workspace, DeleteRows.of(self._model.table.row_numbers[rows]))
+            self._workspace.add_step(DeleteRows.of(self._model.table.row_numbers[rows]))
 
     def fill_menu(self, menu: QMenu) -> None:
         if (row := self.current_row()) is not None:
@@ -137,7 +136,7 @@ class RowTable(Table):
             QToolTip.showText(under, tooltip(str(error)), self)
             self._workspace.notice.emit(f"Not changed: {error}")
         else:
-            add_step(self._workspace, EditCell(int(table.row_numbers[row]), index, value))
+            self._workspace.add_step(EditCell(int(table.row_numbers[row]), index, value))
 
 
 class RowsView(QWidget):

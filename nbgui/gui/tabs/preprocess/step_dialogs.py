@@ -6,7 +6,7 @@ from PySide6.QtCore import QItemSelectionModel, Qt
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QLineEdit, QTableView, QWidget
 
-from nbgui.core.data.dataset import Attribute, Kind
+from nbgui.core.data.dataset import Kind
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import listed
 from nbgui.core.glossary import meaning
@@ -65,6 +65,8 @@ class AttributesDialog(StepDialog):
 
     title: str
     explanation: str
+    labels: LabelPicker
+    value: QLineEdit
 
     def __init__(self, workspace: Workspace, parent: QWidget, indices: tuple[int, ...]) -> None:
         table = workspace.data.table
@@ -90,15 +92,17 @@ class AttributesDialog(StepDialog):
         self.form.addRow("Labels", picker)
         return picker
 
+    def values(self) -> tuple[str, ...]:
+        """The ticked labels, or the typed number or date."""
+        if self.first.kind.has_labels:
+            return self.labels.chosen()
+        return (from_typed(self.first, _typed(self.value, "Type the value first."), decimal_mark()),)
+
 
 def _typed(line: QLineEdit, otherwise: str) -> str:
     if not (text := line.text().strip()):
         raise UserError(otherwise)
     return text
-
-
-def _typed_value(line: QLineEdit, attribute: Attribute) -> str:
-    return from_typed(attribute, _typed(line, "Type the value first."), decimal_mark())
 
 
 class RenameDialog(AttributesDialog):
@@ -127,10 +131,7 @@ class MissingDialog(AttributesDialog):
             self.value = self.add_line("Value", example=_EXAMPLES[self.first.kind])
 
     def step(self) -> Step:
-        values = (
-            self.labels.chosen() if self.first.kind.has_labels else (_typed_value(self.value, self.first),)
-        )
-        return TreatAsMissing(self.indices, values)
+        return TreatAsMissing(self.indices, self.values())
 
 
 class MergeDialog(AttributesDialog):
@@ -184,13 +185,8 @@ class FilterDialog(AttributesDialog):
         self._follow_attribute()
 
     def step(self) -> Step:
-        relation, values = self._relation(), tuple[str, ...]()
-        if relation is not Relation.MISSING:
-            values = (
-                self.labels.chosen()
-                if self.first.kind.has_labels
-                else (_typed_value(self.value, self.first),)
-            )
+        relation = self._relation()
+        values = () if relation is Relation.MISSING else self.values()
         return FilterRows(self.action.index == 0, self.attribute.currentIndex(), relation, values)
 
     def _relations(self) -> list[Relation]:

@@ -47,10 +47,8 @@ class _Delegate(CellDelegate):
         elif index.column() == NUMBER:
             draw_text(painter, box, index.data(), "faint", align=RIGHT)
         else:
-            remark, skipped = (
-                model.remark(index.row())[0],
-                model.prepared.outcomes[index.row()].skipped_because,
-            )
+            remark = model.remark(index.row())[0]
+            skipped = model.prepared.outcomes[index.row()].skipped_because
             room = max(box.width() - text_width(index.data()) - 12, box.width() / 2 if skipped else 60)
             room = min(room, text_width(remark, "small"))
             draw_text(painter, box.adjusted(0, 0, -room - 8, 0), index.data(), "faint" if skipped else "text")
@@ -75,15 +73,9 @@ class StepList(Table):
         count, grown = len(prepared.outcomes), len(prepared.outcomes) > self.cells.rowCount()
         old = set(self._model.prepared.recipe.steps) if self.cells.columns else set()
         self._model.prepared = prepared
-        self.show_columns(
-            [
-                Column("Number", range(1, count + 1), width=16 + 8 * len(str(count))),
-                Column(
-                    "Step", [outcome.description for outcome in prepared.outcomes], width=80, stretch=True
-                ),
-                Column("", [""] * count, width=30),
-            ]
-        )
+        numbers = Column("Number", range(1, count + 1), width=16 + 8 * len(str(count)))
+        words = Column("Step", [outcome.description for outcome in prepared.outcomes], width=80, stretch=True)
+        self.show_columns([numbers, words, Column("", [""] * count, width=30)])
         new = [position for position, step in enumerate(prepared.recipe.steps) if step not in old]
         if grown and new:
             self.updateGeometries()
@@ -95,10 +87,8 @@ class StepList(Table):
         menu.addAction(icon("copy"), "Copy", self.copy)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if (
-            event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
-            and (row := self.current_row()) is not None
-        ):
+        row = self.current_row()
+        if row is not None and event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self._take_out(row)
         else:
             super().keyPressEvent(event)

@@ -11,7 +11,6 @@ from nbgui.core.steps.conversions import ChangeType, DatePart, TakeDatePart
 from nbgui.core.steps.editing import effect
 from nbgui.core.steps.learned import ReplaceMissing
 from nbgui.core.steps.rows import DropDuplicates
-from nbgui.gui.dialogs.step import add_step
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.preprocess import step_dialogs as dialogs
 from nbgui.gui.tabs.preprocess.attribute_table import set_in_use
@@ -88,7 +87,7 @@ class StepMenu:
 
         def add(outlook: str) -> None:
             if workspace.prepared is not None and workspace.prepared.original is prepared.original:
-                add_step(workspace, step)
+                workspace.add_step(step)
                 if outlook:
                     workspace.notice.emit(outlook)
 

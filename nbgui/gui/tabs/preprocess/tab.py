@@ -8,7 +8,6 @@ from nbgui.core.formatting import counted
 from nbgui.core.glossary import meaning
 from nbgui.core.steps.editing import cuttable
 from nbgui.core.steps.learned import Discretize
-from nbgui.gui.dialogs.step import add_step
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.preprocess.about_view import AboutView
 from nbgui.gui.tabs.preprocess.attribute_table import AttributeTable
@@ -45,14 +44,12 @@ class PreprocessTab(QWidget):
         left.splitterMoved.connect(self._keep_the_split)
         self.setLayout(column(self.findings, (panes, 1)))
         self.findings.look_wanted.connect(self._turn_to_attribute)
-        self.survey.checked.connect(self._show_findings)
+        self.survey.checked.connect(lambda: self.findings.show_findings(self.survey.findings or ()))
         workspace.opened.connect(self._start_afresh)
         workspace.data_changed.connect(self._catch_up)
         workspace.focus.attribute_changed.connect(self._follow_focus)
-        workspace.history.undoTextChanged.connect(self._name_undo)
-        workspace.history.redoTextChanged.connect(self._name_redo)
-        self._name_undo(workspace.history.undoText())
-        self._name_redo(workspace.history.redoText())
+        workspace.history.changed.connect(self._name_changes)
+        self._name_changes()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._catch_up()
@@ -137,9 +134,6 @@ class PreprocessTab(QWidget):
         if wanted > below > 0 and not self._left_was_dragged:
             self._left.setSizes([above + below - wanted, wanted])
 
-    def _show_findings(self) -> None:
-        self.findings.show_findings(self.survey.findings or ())
-
     def _search(self, text: str) -> None:
         if self.survey.prepared is not None:
             self.attributes.search(text)
@@ -181,14 +175,17 @@ class PreprocessTab(QWidget):
         self.workspace.focus.select_attribute(index)
         self.pages.open(AttributeView)
 
-    def _name_undo(self, text: str) -> None:
-        _name_change(self.undo_button, "undo", text)
-
-    def _name_redo(self, text: str) -> None:
-        _name_change(self.redo_button, "redo", text)
+    def _name_changes(self) -> None:
+        history = self.workspace.history
+        for made, text, title, idle in (
+            (self.undo_button, history.undo_text(), "Undo", "There is nothing to undo."),
+            (self.redo_button, history.redo_text(), "Redo", "There is nothing to redo."),
+        ):
+            made.setEnabled(bool(text))
+            made.setToolTip(tooltip(f"{title}: {text}" if text else idle))
 
     def _discretize_all(self) -> None:
-        add_step(self.workspace, Discretize(cuttable(self.attributes.prepared)))
+        self.workspace.add_step(Discretize(cuttable(self.attributes.prepared)))
 
     def _fill_menu(self) -> None:
         for submenu in self.menu.findChildren(QMenu):
@@ -201,9 +198,3 @@ class PreprocessTab(QWidget):
     def _fill_context_menu(self, menu: QMenu) -> None:
         self.workspace.opened.connect(menu.close)
         StepMenu(self.workspace, self, self._selected()).add_attribute_steps(menu)
-
-
-def _name_change(made: QWidget, verb: str, text: str) -> None:
-    made.setEnabled(bool(text))
-    said = f"{verb.capitalize()}: {text}" if text else f"There is nothing to {verb}."
-    made.setToolTip(tooltip(said))

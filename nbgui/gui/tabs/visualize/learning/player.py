@@ -36,7 +36,7 @@ class Player(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.total = 0
-        self._rows: int | None = None  # None stays at the end, wherever that is.
+        self.wanted: int | None = None  # How many rows to show. None stays at the end, wherever that is.
         self._share = 1.0
         self.play = button("Play", self.toggle, kind="primary", icon="play")
         self.play.setMinimumWidth(text_width("Pause", "strong") + 64)
@@ -54,17 +54,12 @@ class Player(QWidget):
         self._clock, self._timer = QElapsedTimer(), QTimer(self, interval=_FRAME_MS)
         self._timer.setTimerType(Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
-        self.scrubber.valueChanged.connect(self._scrub)
+        self.scrubber.valueChanged.connect(lambda notch: self.go_to(rows_at(notch / _NOTCHES, self.total)))
         self.scrubber.stepped.connect(self._step)
 
     @property
-    def wanted(self) -> int | None:
-        """How many rows to show, or None for all."""
-        return self._rows
-
-    @property
     def rows(self) -> int:
-        return self.total if self._rows is None else min(self._rows, self.total)
+        return self.total if self.wanted is None else min(self.wanted, self.total)
 
     @property
     def playing(self) -> bool:
@@ -79,7 +74,7 @@ class Player(QWidget):
     def reset(self) -> None:
         """To the end, for other data."""
         self._set_playing(False)
-        self._rows, self.total = None, 0
+        self.wanted, self.total = None, 0
 
     def go_to(self, rows: int) -> None:
         self._set_playing(False)
@@ -98,9 +93,6 @@ class Player(QWidget):
     def _step(self, rows: int) -> None:
         self.go_to(self.rows + rows)
 
-    def _scrub(self, notch: int) -> None:
-        self.go_to(rows_at(notch / _NOTCHES, self.total))
-
     def _tick(self) -> None:
         seconds = min(_SECONDS_A_PACE * pace_length(self.total), _LONGEST_SECONDS)
         self._share = min(1.0, self._share + self._clock.restart() / 1000 / seconds)
@@ -109,7 +101,7 @@ class Player(QWidget):
             self._set_playing(False)
 
     def _move(self, rows: int) -> None:
-        before, self._rows = self.rows, None if rows >= self.total else max(rows, 0)
+        before, self.wanted = self.rows, None if rows >= self.total else max(rows, 0)
         if self.rows != before:
             self._show()
             self.moved.emit()

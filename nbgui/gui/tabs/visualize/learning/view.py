@@ -39,7 +39,7 @@ class LearningView(QWidget):
         self.pane.drawn.connect(self._follow)
         self.pane.obstructed.connect(self._obstruct)
         self.curve.drawn.connect(self._describe_method)
-        self.curve.plot.clicked.connect(self._jump)
+        self.curve.plot.clicked.connect(lambda x, y: self.player.go_to(round(x)))
         self.chooser.activated.connect(self._watch)
 
     def _take_data(self) -> None:
@@ -87,13 +87,10 @@ class LearningView(QWidget):
         curve = self.curve.curve
         assert curve is not None
         held = f"{counted(curve.held_out, 'row')} {'is' if curve.held_out == 1 else 'are'} held out"
-        sampled = (
-            f", and the curve is measured on {curve.tested:,} of them"
-            if curve.tested < curve.held_out
-            else ""
-        )
+        if curve.tested < curve.held_out:
+            held += f", and the curve is measured on {curve.tested:,} of them"
         self.method.setText(
-            f"The rows are shuffled with seed {self._seed}; {held}{sampled}. Precisions and cuts are fixed "
+            f"The rows are shuffled with seed {self._seed}; {held}. Precisions and cuts are fixed "
             "beforehand from the training rows, never from the held-out ones."
         )
 
@@ -105,6 +102,3 @@ class LearningView(QWidget):
     def _watch(self, place: int) -> None:
         if self._predictors:
             self._workspace.focus.select_attribute(self._predictors[place])
-
-    def _jump(self, x: float, y: float) -> None:
-        self.player.go_to(round(x))

@@ -1,15 +1,11 @@
 """Loading the slow libraries in the worker, while the welcome page is already up."""
 
-from importlib import import_module
+from pkgutil import resolve_name
 from threading import Lock
 
-LIBRARIES = (
-    "polars",
-    "scipy.special",
-    "nbgui.gui.tabs.preprocess.tab",
-    "nbgui.gui.tabs.classify.tab",
-    "nbgui.gui.tabs.visualize.tab",
-)
+from nbgui.gui.tabs import TAB_CLASSES
+
+LIBRARIES = ("polars", "scipy.special", *TAB_CLASSES.values())
 
 _loading = Lock()
 
@@ -18,4 +14,4 @@ def load_libraries() -> None:
     """Opening data waits for this, because two threads that import one package can each get half of it."""
     with _loading:
         for name in LIBRARIES:
-            import_module(name)
+            resolve_name(name)
