@@ -91,7 +91,7 @@ class AttributeTerm(Term):
             return np.zeros((*self.estimator.weights.shape, coded.shape[1]))
         if len(fits):
             coded = coded.copy()
-            coded[fits, columns] = np.fmax.reduce(coded, axis=None)
+            coded[fits, columns] = np.nan_to_num(np.fmin.reduce(coded, axis=1))[fits]
         logs = self.estimator.log_likelihood(coded, floor)
         np.maximum(logs, floor[:, None, None], out=logs)
         logs[fits, :, columns] = 0

@@ -16,6 +16,9 @@ from nbgui.core.bayes.tally import Tally
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.work import Progress, spread
 
+# numpy copies lines that are shorter than its buffer, which takes longer than the arithmetic on them.
+BUFFER_SIZE = 256
+
 # Gives the evidence [fold, class, held-out row] of a block of attributes.
 Weigh = Callable[[TrainingData, ModelOptions, list[int], Folds, Progress], Floats]
 
@@ -56,7 +59,9 @@ class Family:
         blocks, share_done = self._work(training, indices, folds), 0.0
 
         def weigh(block: tuple[Weigh, list[int]]) -> Floats:
-            return block[0](training, options, block[1], folds, lambda _: progress(share_done))
+            with np.errstate():  # It puts the buffer's size back.
+                np.setbufsize(BUFFER_SIZE)
+                return block[0](training, options, block[1], folds, lambda _: progress(share_done))
 
         size = folds.fit_count * folds.class_count * folds.held_out * len(indices) // max(len(blocks), 1)
         for done, evidence in enumerate(spread(weigh, blocks, size, progress), start=1):

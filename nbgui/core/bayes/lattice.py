@@ -48,7 +48,8 @@ class Lattice:
             totals[some], lowest[some] = np.subtract.reduceat(falls, starts[some]), values[starts[some]]
 
         def all_half_way(fits: Ints, precisions: Floats) -> Bools:
-            sizes = counts[fits]
+            # A look at the second value spares most fits the rest.
+            sizes = np.where(_half_way(values[starts[fits] + 1] / precisions), counts[fits], 2)
             steps = values.take(spans(starts[fits], sizes)) / precisions.repeat(sizes)
             return np.logical_and.reduceat(_half_way(steps), sizes.cumsum() - sizes)
 
@@ -89,14 +90,15 @@ class Lattice:
                 origin[fits] = np.floor(first[fits]) + 0.5
         return cls(precision, origin)
 
-    def steps(self, values: Floats, rounded: bool = True) -> Floats:
-        """[fit, value] for values [fit, value] or [value]."""
+    def steps(self, values: Floats, rounded: bool = True, largest: float = 0) -> Floats:
+        """[fit, value] for values [fit, value] or [value]. `largest` is their greatest size, if known."""
         with np.errstate(over="ignore"):
             steps = values / self.precision[:, None]
-        if max(values.max(initial=0), -values.min(initial=0)) / FARTHEST_STEP > self.precision.min():
+        largest = largest or max(values.max(initial=0), -values.min(initial=0))
+        if largest / FARTHEST_STEP > self.precision.min():
             steps.clip(-FARTHEST_STEP, FARTHEST_STEP, out=steps)
         if rounded:
-            if (shifts := self.origin % 1).any():
+            if (shifts := self.origin - np.floor(self.origin)).any():
                 steps -= shifts[:, None]
             np.rint(steps, out=steps)
         steps -= (np.floor(self.origin) if rounded else self.origin)[:, None]

@@ -27,8 +27,9 @@ def log_interval(centre: Floats, width: Floats) -> Floats:
         logs *= distance
         logs += np.log(width) - LOG_ROOT_TWO_PI - squared / 24 + fourth / 1440
         beyond = distance > np.where(2 * width > SERIES_REACH, -1, SERIES_REACH**2 / squared)
-    if beyond.any():
-        logs[beyond] = _by_lower_tail(centre[beyond], np.broadcast_to(width, centre.shape)[beyond])
+    if len(places := np.flatnonzero(beyond)):
+        widths = np.broadcast_to(width, centre.shape)[np.unravel_index(places, centre.shape)]
+        logs.put(places, _by_lower_tail(centre.take(places), widths))
     return logs
 
 

@@ -45,36 +45,47 @@ class _Fitter:
         counted = np.fmin(numbers + 0.0, np.inf)  # Adding zero turns -0.0 into 0.0.
         counted[:, folds.classless] = np.inf
         order, ordered = sort_order(counted)
-        firsts = np.flatnonzero(run_starts(ordered))
-        order -= np.arange(0, order.size, order.shape[1])[:, None]
-        order //= folds.held_out
-        first_folds, last_folds = order.take(firsts), order.take(np.append(firsts[1:], order.size) - 1)
-        values = ordered.take(firsts)
-        known = values < np.inf
-        self._values = values[known]
-        self._owners = np.where(first_folds == last_folds, first_folds, -1).astype(np.int32)[known]
-        self._bounds = firsts[known].searchsorted(np.arange(len(order) + 1) * order.shape[1])
+        starts = np.flatnonzero(run_starts(ordered))
+        known = ordered.take(starts) < np.inf
+        firsts, lasts = starts[known], np.append(starts[1:], order.size)[known] - 1
+        lines = np.arange(len(order) + 1) * order.shape[1]
+        order -= lines[:-1, None]
+        owners = order.astype(np.int32) // folds.held_out
+        self._values, self._owners = ordered.take(firsts), owners.take(firsts)
+        np.putmask(self._owners, self._owners != owners.take(lasts), -1)
+        self._bounds = firsts.searchsorted(lines)
 
 
 class ByRows(_Fitter):
+    def __init__(self, numbers: Floats, folds: Folds, options: ModelOptions) -> None:
+        super().__init__(numbers, folds, options)
+        self._largest = float(np.abs(self._numbers).max(initial=0))
+        # [class, fold]: where its held-out rows start. Those that are never held out make one more fold.
+        edges, rows = np.arange(folds.fit_count + 1) * folds.held_out, folds.by_class[0]
+        self._edges = np.array([rows[a:b].searchsorted(edges) + a for a, b in pairwise(self._class_starts)])
+        filled = np.diff(self._edges.ravel(), append=len(rows)).reshape(self._edges.shape) > 0
+        own = np.zeros((len(numbers), *filled.shape))
+        own[:, filled] = np.add.reduceat(self._weights, self._edges[filled], axis=1)
+        self._totals = all_others(own.transpose(2, 0, 1))
+
     def fit(self, fits: range) -> tuple[Lattice, Floats]:
         lattices, found = zip(*map(self._fit, fits), strict=True)
-        return Lattice(*np.hstack([(each.precision, each.origin) for each in lattices])), np.concatenate(
-            found
-        )
+        pairs = np.hstack([(each.precision, each.origin) for each in lattices])
+        return Lattice(*pairs), np.concatenate(found)
 
     def _fit(self, fit: int) -> tuple[Lattice, Floats]:
         kept = np.flatnonzero(self._owners != fit)
         counts = np.diff(kept.searchsorted(self._bounds))
         lattice = Lattice.through(self._values.take(kept), counts, self._options.weka_rounding)
-        span, rows = self._folds.rows_of(range(fit, fit + 1)), self._folds.by_class[0]
-        weights, totals = self._weights.copy(), np.empty((len(counts), self._folds.class_count))
-        for index, (start, end) in enumerate(pairwise(self._class_starts.tolist())):
-            low, high = rows[start:end].searchsorted([span.start, span.stop]) + start
-            weights[:, low:high] = 0
-            totals[:, index] = weights[:, start:end].sum(axis=1)
-        steps = lattice.steps(self._numbers, self._options.round_to_precision)
-        return lattice, moments(steps, weights, self._class_starts, totals)
+        steps = lattice.steps(self._numbers, self._options.round_to_precision, self._largest)
+        held = [self._weights[:, low:high] for low, high in self._edges[:, fit : fit + 2].tolist()]
+        saved = [weights.copy() for weights in held]
+        for weights in held:
+            weights.fill(0)
+        found = moments(steps, self._weights, self._class_starts, self._totals[fit])
+        for weights, before in zip(held, saved, strict=True):
+            weights[:] = before
+        return lattice, found
 
 
 class LeavingOneOut(_Fitter):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.bayes.usefulness import entropy, usefulness
 from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.data.summary import ValueCounts, tells_classes
-from nbgui.core.work import Progress, silent
+from nbgui.core.work import Progress, silent, spread
 
 OF_ONE = "gives the class away almost by itself. Is it really known before the class is?"
 OF_SEVERAL = "each give the class away almost by themselves. Are they really known before the class is?"
@@ -25,14 +26,14 @@ def giveaways(training: TrainingData, indices: Sequence[int], progress: Progress
         return []
     attributes, rows = training.table.attributes, _sample(training)
     classes, at_once = training.classes.take(rows), max(1, _CELLS_AT_ONCE // max(1, len(rows)))
-    suspects: list[int] = []
-    for start in range(0, len(indices), at_once):
-        progress(0)
-        some = indices[start : start + at_once]
+
+    def suspect(start: int) -> list[int]:
+        some = np.array(indices[start : start + at_once])
         sorting = _sorts_classes([attributes[index] for index in some], rows, classes)
-        suspects += [
-            some[at] for at in np.flatnonzero(sorting).tolist() if _has_enough_rows(attributes[some[at]])
-        ]
+        return [index for index in some[sorting].tolist() if _has_enough_rows(attributes[index])]
+
+    starts = range(0, len(indices), at_once)
+    suspects = list(chain(*spread(suspect, starts, _CELLS_AT_ONCE, lambda _: progress(0))))
     if not suspects:
         return []
     narrow = replace(

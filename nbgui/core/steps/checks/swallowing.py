@@ -1,6 +1,7 @@
 """Attributes whose precision, the mean gap between values, is so wide that rounding swallows them."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from nbgui.core.arrays import BATCH_SIZE, Bools, Floats, Ints, ratio, run_starts
 from nbgui.core.bayes.counting import stacked
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.summary import ValueCounts
-from nbgui.core.work import Progress, silent
+from nbgui.core.work import Progress, silent, spread
 
 OF_ONE = "has outliers or a long tail, so rounding to its precision turns most of it into one or two numbers."
 OF_SEVERAL = (
@@ -47,17 +48,21 @@ def swallowed(training: TrainingData, indices: Sequence[int], progress: Progress
     rows = np.flatnonzero(counting)
     idle = len(rows) < len(counting)
     sample = np.random.default_rng(0).choice(len(rows), min(len(rows), _SAMPLED_ROWS), replace=False)
-    found, at_once = [], max(1, 2 * BATCH_SIZE // len(counting))
-    for start in range(0, len(indices) if len(rows) else 0, at_once):
-        progress(start / len(indices))
+    at_once = max(1, 2 * BATCH_SIZE // len(counting))
+
+    def find(start: int) -> list[int]:
         some = np.array(indices[start : start + at_once])
         cells = stacked([attributes[index] for index in some])
         cells = cells.take(rows, axis=1) if idle else cells
         crowded = _crowded(cells, sample)
-        for index in some[crowded][_losing(cells[crowded])].tolist():
-            if swallowed_span(ValueCounts.of(attributes[index], rows if idle else None)):
-                found.append(index)
-    return found
+        suspects = some[crowded][_losing(cells[crowded])].tolist()
+        return [
+            at for at in suspects if swallowed_span(ValueCounts.of(attributes[at], rows if idle else None))
+        ]
+
+    return list(
+        chain(*spread(find, range(0, len(indices) if len(rows) else 0, at_once), BATCH_SIZE, progress))
+    )
 
 
 def _rounded(values: Floats, rows: Ints, counts: Ints) -> tuple[Floats, Ints, Ints]:
