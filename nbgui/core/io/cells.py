@@ -129,9 +129,15 @@ def compact(codes: Ints, size: int) -> tuple[Ints, Ints]:
     return np.flatnonzero(occurs), (np.cumsum(occurs, dtype=np.int32) - 1).take(codes)
 
 
+def slices(cells: pl.Series, report: Callable[[], object] = lambda: None) -> Iterator[pl.Series]:
+    """At least one. Work on one is soon over, so that Stop is prompt and the GIL is handed on."""
+    for start in range(0, max(1, len(cells)), 50_000):
+        report()
+        yield cells.slice(start, 50_000)
+
+
 def as_list(texts: pl.Series) -> list[str]:
-    """In slices, because making Python strings holds the GIL."""
-    return [text for start in range(0, len(texts), 50_000) for text in texts.slice(start, 50_000).to_list()]
+    return [text for some in slices(texts) for text in some.to_list()]
 
 
 def ahead(items: Iterator[Item]) -> Iterator[Item]:

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from nbgui.core.arrays import Floats, Ints
+from nbgui.core.io.cells import slices
 from nbgui.core.work import Progress
 
 _CELLS_PER_BATCH = 500_000
@@ -62,8 +63,5 @@ def iso_dates(values: Floats, progress: Progress) -> tuple[Spelled, str]:
     unit = "ms" if (present % 1000).any() else "s" if (present % 86_400_000).any() else "D"
     form = {"D": "%Y-%m-%d", "s": "%Y-%m-%dT%H:%M:%S", "ms": "%Y-%m-%dT%H:%M:%S%.3f"}[unit]
     moments = pl.Series(values, nan_to_null=True).cast(pl.Int64).cast(pl.Datetime("ms"))
-    pieces = []
-    for start in range(0, len(values) + 1, 200_000):
-        progress(0)
-        pieces.append(moments.slice(start, 200_000).dt.to_string(form))
+    pieces = [some.dt.to_string(form) for some in slices(moments, lambda: progress(0))]
     return Spelled(np.arange(len(values)), pl.concat(pieces, rechunk=True)), unit

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nbgui.core.data.dataset import Dataset, Kind
 from nbgui.core.errors import UserError
+from nbgui.core.formatting import listed, quoted
 from nbgui.core.notice import Notice
 
 if TYPE_CHECKING:
@@ -102,3 +103,8 @@ class Preview:
     kinds: Mapping[str, Kind]
     # Why these options would not open the file, if the first rows show that.
     problem: str | None = None
+
+
+def quoted_list(texts: Iterable[str], most: int = 5) -> str:
+    """Names or cells for a notice. Empty if there are none."""
+    return listed(list(map(quoted, texts)), most)

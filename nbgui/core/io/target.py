@@ -10,18 +10,8 @@ from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.limits import MAX_CLASSES
 
 _HIGHEST_LOOSE_CODE = 10
-_CLASS_NAMES = [
-    "class",
-    "target",
-    "label",
-    "class label",
-    "classe",
-    "clase",
-    "klasse",
-    "クラス",
-    "类别",
-    "outcome",
-]
+_CLASS_NAMES = ["class", "target", "label", "class label"]
+_CLASS_NAMES += ["classe", "clase", "klasse", "クラス", "类别", "outcome"]
 
 
 def find_column(attributes: Sequence[Attribute], given: str) -> int | None:
@@ -50,10 +40,10 @@ def is_coded(target: Attribute) -> bool:
         return False
     low, high, distinct = values.min(), values.max(), len(np.unique(values))
     repeats = distinct <= max(2, len(values) / 2)
+    consecutive = low in (0, 1) and high - low < distinct
     if class_name_rank(target.name):
-        consecutive = low in (0, 1) and high - low < distinct
         return distinct <= MAX_CLASSES and (consecutive or (repeats and distinct <= 2 * _HIGHEST_LOOSE_CODE))
-    if low in (0, 1) and high - low < distinct:
+    if consecutive:
         return distinct <= MAX_CLASSES and distinct < max(3, len(values))
     return repeats and low >= -1 and high <= _HIGHEST_LOOSE_CODE
 

@@ -4,7 +4,7 @@ import gzip
 import io
 import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +15,7 @@ import polars as pl
 
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import quoted
+from nbgui.core.io.cells import Item
 from nbgui.core.limits import MAX_BYTES
 from nbgui.core.notice import Notice
 from nbgui.core.work import Progress, silent
@@ -83,6 +84,12 @@ class Lines:
     def blocks(self, columns: int) -> Iterator[str]:
         """Each block costs a little for every column, so wide tables come in larger ones."""
         return iter(lambda: self.block(min(max(BLOCK_SIZE, 600 * columns), 6 * BLOCK_SIZE)), "")
+
+    def reporting(self, items: Iterable[Item]) -> Iterator[Item]:
+        for done, item in enumerate(items, 1):
+            if done % 64 == 0:
+                self.report()
+            yield item
 
     def notices(self, encoding: str) -> list[Notice]:
         damage = f"Some characters are not valid {encoding} and show as \ufffd."

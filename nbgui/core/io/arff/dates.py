@@ -15,16 +15,8 @@ _NAMES = {
     "a": ["AM", "PM"],
     "G": ["AD"],
 }
-_ZONE_HOURS: dict[str, float] = {
-    "Z": 0,
-    "UTC": 0,
-    "GMT": 0,
-    "WET": 0,
-    "BST": 1,
-    "CET": 1,
-    "CEST": 2,
-    "EET": 2,
-}
+_ZONE_HOURS: dict[str, float] = {"Z": 0, "UTC": 0, "GMT": 0}
+_ZONE_HOURS |= {"WET": 0, "BST": 1, "CET": 1, "CEST": 2, "EET": 2}
 _ZONE_HOURS |= {"MSK": 3, "IST": 5.5, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13}
 _ZONE_HOURS |= {"EEST": 3, "HKT": 8, "SGT": 8, "AKST": -9, "AKDT": -8, "HST": -10}
 _ZONE_HOURS |= {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}

@@ -3,10 +3,8 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
 
 import arff
 
@@ -18,7 +16,6 @@ from nbgui.core.io.arff.dates import ISO_PATTERN, DatePattern
 from nbgui.core.io.text import Lines
 from nbgui.core.limits import HEAVIEST, MAX_ATTRIBUTES
 
-Item = TypeVar("Item")
 _DATA_KEYWORD = re.compile(r"""[\x00- ,]*['"]?@data['"]?""", re.IGNORECASE)
 
 
@@ -59,7 +56,7 @@ def read_header(lines: Lines) -> Header:
     comments: list[str] = []
     relation: str | None = None
     declarations: list[Declaration] = []
-    for number, line in enumerate(_reporting(iter(lines.line, ""), lines), 1):
+    for number, line in enumerate(lines.reporting(iter(lines.line, "")), 1):
         words = tokens.split(line[:-1])
         keyword = tokens.value(words[0]).lower() if words else None
         if keyword is None:
@@ -117,13 +114,6 @@ def parse_weight(number: int, words: list[str]) -> float:
     return weight
 
 
-def _reporting(items: Iterable[Item], lines: Lines) -> Iterator[Item]:
-    for done, item in enumerate(items, 1):
-        if done % 64 == 0:
-            lines.report()
-        yield item
-
-
 def _declaration(number: int, words: list[str]) -> Declaration:
     if len(words) < 2:
         raise UserError(f"Line {number} needs a name and a type after @attribute.")
@@ -151,7 +141,7 @@ def _decode(declarations: list[Declaration], lines: Lines) -> None:
     """Fill in the kinds and labels. A wide table has few different types, and each is decoded once."""
     types = list(dict.fromkeys(declaration.clean_type for declaration in declarations))
     try:
-        decoded = dict(zip(types, liac.declared(_reporting(types, lines)), strict=True))
+        decoded = dict(zip(types, liac.declared(lines.reporting(types)), strict=True))
     except arff.ArffException as error:
         bad = next(found for found in declarations if found.clean_type == types[error.line - 2])
         raise bad.refusal(
@@ -159,7 +149,7 @@ def _decode(declarations: list[Declaration], lines: Lines) -> None:
             "If the name has spaces, put it in quotes."
         ) from None
     named: dict[str, Declaration] = {}
-    for found in _reporting(declarations, lines):
+    for found in lines.reporting(declarations):
         if named.setdefault(found.name, found) is not found:
             raise UserError(f"Line {found.line} declares {quoted(found.name)} again. Rename one of them.")
         if isinstance(declared := decoded[found.clean_type], list):

@@ -1,6 +1,5 @@
 """Reading ARFF as Weka does."""
 
-from collections.abc import Iterator
 from itertools import chain
 
 import numpy as np
@@ -34,20 +33,22 @@ def read_arff(text: Text, progress: Progress) -> tuple[Dataset, list[Notice]]:
             check_table_size(capacity - (not header.first_row.strip()), width)
         body = _Body(header, capacity, lines)
         body.read()
-        attributes = tuple(body.attributes())
-    dataset = Dataset(header.relation, attributes, body.store.weights(body.row_count), header.description)
-    return dataset, [*lines.notices(text.encoding), *body.notices()]
+        attributes = tuple(
+            body.store.attribute(column, body.row_count) for column in lines.reporting(range(width))
+        )
+    notices = lines.notices(text.encoding)
+    if numbers := body.rows.lines_with_extra_value:
+        notices.append(Notice(f"{lines_have(numbers)} one value too many. It is ignored, as in Weka."))
+    return Dataset(
+        header.relation, attributes, body.store.weights(body.row_count), header.description
+    ), notices
 
 
 def default_target(attributes: tuple[Attribute, ...]) -> int:
     """The last usable attribute, as in Weka, unless that is a number and another is named class."""
-    usable = [index for index, attribute in enumerate(attributes) if attribute.usable] or [
-        len(attributes) - 1
-    ]
-    named = [
-        i for i in usable if attributes[i].kind is Kind.NOMINAL and attributes[i].name.lower() == "class"
-    ]
-    return named[-1] if named and attributes[usable[-1]].kind is not Kind.NOMINAL else usable[-1]
+    last = max((i for i, attribute in enumerate(attributes) if attribute.usable), default=len(attributes) - 1)
+    named = [i for i, a in enumerate(attributes) if a.kind is Kind.NOMINAL and a.name.lower() == "class"]
+    return named[-1] if named and attributes[last].kind is not Kind.NOMINAL else last
 
 
 class _Body:
@@ -59,7 +60,7 @@ class _Body:
         self._header = header
         self._lines = lines
         self._plain = PlainReader(self.store, lines.report)
-        self._rows = RowReader(self.store)
+        self.rows = RowReader(self.store)
 
     def read(self) -> None:
         number = self._header.data_line
@@ -69,19 +70,6 @@ class _Body:
             if bulk:
                 self._plain.read_words(bulk)
             number += self._put_block(number, block, bulk)
-
-    def attributes(self) -> Iterator[Attribute]:
-        for column in range(len(self._header.declarations)):
-            self._lines.report()
-            yield self.store.attribute(column, self.row_count)
-
-    def notices(self) -> list[Notice]:
-        numbers = self._rows.lines_with_extra_value
-        return (
-            [Notice(f"{lines_have(numbers)} one value too many. It is ignored, as in Weka.")]
-            if numbers
-            else []
-        )
 
     def _whole_rows(self, block: str) -> str:
         pieces = [block]
@@ -112,7 +100,7 @@ class _Body:
         batch: dict[int, Row] = {}
         skipped = cells = 0
         for index in np.flatnonzero(~plain).tolist():
-            row = self._rows.read(first_number + index, lines[index]) if lines[index] else None
+            row = self.rows.read(first_number + index, lines[index]) if lines[index] else None
             if row:
                 is_row[index] = True
                 batch[self.row_count + index - skipped] = row

@@ -7,10 +7,11 @@ import arff
 
 from nbgui.core.data.dataset import Kind
 from nbgui.core.errors import UserError
-from nbgui.core.formatting import counted, listed, quoted
+from nbgui.core.formatting import counted, quoted
 from nbgui.core.io.arff import liac, tokens
 from nbgui.core.io.arff.header import parse_number, parse_weight
 from nbgui.core.io.arff.store import Store
+from nbgui.core.io.source import quoted_list
 
 
 @dataclass(frozen=True)
@@ -37,9 +38,7 @@ class RowReader:
         if not words:
             return None
         sparse = words[0] == "{"
-        columns, cells, rest = (
-            self._sparse_cells(number, words) if sparse else self._cells(number, line, words)
-        )
+        columns, cells, rest = self._pairs(number, words) if sparse else self._cells(number, line, words)
         try:
             values = self._decode(columns, cells, sparse)
         except (arff.ArffException, ValueError):
@@ -65,7 +64,7 @@ class RowReader:
             )
         return range(width), words[:width], words[width:]
 
-    def _sparse_cells(self, number: int, words: list[str]) -> tuple[Sequence[int], list[str], list[str]]:
+    def _pairs(self, number: int, words: list[str]) -> tuple[Sequence[int], list[str], list[str]]:
         end = words.index("}") if "}" in words else 0
         if end % 2 == 0 or "{" in words[1:end]:
             raise UserError(f"Line {number} is not a whole sparse row. Write one as {{0 value, 3 value}}.")
@@ -115,28 +114,22 @@ class RowReader:
 
     def _bad_value(self, number: int, columns: Sequence[int], cells: list[str]) -> UserError:
         """liac-arff does not say which value it refused."""
-        column, text = next(
-            (column, tokens.value(cell))
-            for column, cell in zip(columns, cells, strict=True)
-            if cell != tokens.MISSING and not self._fits(column, tokens.value(cell))
-        )
+        for column, cell in zip(columns, cells, strict=True):
+            text = tokens.value(cell)
+            try:
+                if cell != tokens.MISSING:
+                    parse_number(text) if self._is_numeric[column] else self._store.text_value(column, text)
+            except (KeyError, ValueError):
+                break
         declared = self._declarations[column]
-        labels = listed([quoted(label) for label in declared.labels]) or "none"
+        labels = quoted_list(declared.labels) or "none"
         cause = {
             Kind.NUMERIC: "is not a number. Correct it, or write ? for a missing value",
             Kind.DATE: f"is not a date like {quoted(declared.date_format or '')}. Correct it, or write ?",
             Kind.NOMINAL: f"is not among its labels ({labels}). Correct it or add it on line {declared.line}",
         }[declared.kind]
-        return UserError(
-            f"Line {number}, column {column + 1} ({quoted(declared.name)}): {quoted(text)} {cause}."
-        )
-
-    def _fits(self, column: int, text: str) -> bool:
-        try:
-            parse_number(text) if self._is_numeric[column] else self._store.text_value(column, text)
-        except (KeyError, ValueError):
-            return False
-        return True
+        where = f"Line {number}, column {column + 1} ({quoted(declared.name)})"
+        return UserError(f"{where}: {quoted(text)} {cause}.")
 
 
 def _value_count(words: list[str]) -> int:

@@ -7,15 +7,16 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from nbgui.core.arrays import Ints
+from nbgui.core.arrays import Floats, Ints
 from nbgui.core.errors import UserError
-from nbgui.core.formatting import counted, lines_have, quoted
+from nbgui.core.formatting import counted, lines_have, listed, quoted
 from nbgui.core.io.cells import check_room, factorize
 from nbgui.core.io.table.grid import Grid, Rows
 from nbgui.core.io.table.layout import Layout
 from nbgui.core.io.table.looks import COLUMNS_JUDGED
 from nbgui.core.io.table.notes import NOTE_ROWS, count_notes
 from nbgui.core.io.table.numbers import BLANKS, is_missing_word, is_padded, is_too_long, parse_numbers
+from nbgui.core.io.target import class_name_rank
 from nbgui.core.notice import Notice
 
 _EXAMPLES = 5
@@ -30,26 +31,36 @@ class Strays:
     # The first few: row number and text.
     examples: list[tuple[int, str]]
 
+    def outweigh(self, values: Floats) -> bool:
+        """Whether they show that the column with these numbers is one of categories."""
+        count = int((known := ~np.isnan(values)).sum())
+        if self.count <= max(count / 9, min(2, (count + 2) // 4)):
+            return False
+        # A word that is common is one category among a few, or else a stand-in among measurements.
+        return self.count > count or self.distinct > 2 or len(np.unique(values[known])) < 7
+
+    def notice(self, name: str) -> Notice:
+        cells = [f"{quoted(text)} in row {row:,}" for row, text in self.examples]
+        more = [f"{self.count - len(cells):,} more"] * (self.count > len(cells))
+        fact = f"In {quoted(name)}, what is not a number is taken as missing: {listed(cells + more, 9)}."
+        return Notice(fact, quotes_cell=True)
+
 
 class Collector:
     def __init__(
         self, grid: Grid, layout: Layout, marks: dict[int, str], whole: Collection[int], capacity: int
     ) -> None:
         """The `whole` columns must come as text, so that codes can be told from numbers."""
-        self._grid, self._layout, self._marks = grid, layout, marks
-        self._whole = whole
+        self._grid, self._layout, self._marks, self._whole = grid, layout, marks, whole
         self._padded: set[int] = set()
         self._too_long: set[int] = set()
         self._width = len(layout.names)
-        worded = [column for column in range(self._width) if column not in marks]
-        self._capacity = capacity
+        self._worded = [column for column in range(self._width) if column not in marks]
         self._all_numbers = np.empty((len(marks), capacity))
-        self.numbers = dict(zip(marks, self._all_numbers, strict=True))
-        self._all_codes = np.empty((len(worded), capacity), np.int32)
-        # Indices into spellings().
-        self.codes = dict(zip(worded, self._all_codes, strict=True))
-        self.row_numbers = np.empty(capacity, np.int32)
-        self.row_count = 0
+        self._all_codes = np.empty((len(self._worded), capacity), np.int32)
+        self._row_numbers = np.empty(capacity, np.int32)
+        self._row_count = 0
+        self.strays: dict[int, Strays] = {}
         # The words for a missing value that the columns of numbers use.
         self.missing_words: set[str] = set()
         self.notices: list[Notice] = []
@@ -68,43 +79,38 @@ class Collector:
             if len(rows.numbers):
                 self._add(rows)
             self._judge_misfits(before=self._tail[0][0] if self._tail else 0)
-        self._drop_notes()
-        self._judge_misfits(before=self._last_number() + 1)
-        if self._short_lines:
-            self.notices.append(
-                Notice(f"{lines_have(self._short_lines)} too few cells. The last ones are missing.")
-            )
-        if self._repeated_headers:
-            self.notices.append(
-                Notice(f"The header comes again in {counted(self._repeated_headers, 'row')}: skipped.")
-            )
+        height = self._row_count - self._count_notes()
+        self.row_numbers = self._row_numbers[:height]
+        self.numbers = dict(zip(self._marks, self._all_numbers[:, :height], strict=True))
+        # Indices into spellings().
+        self.codes = dict(zip(self._worded, self._all_codes[:, :height], strict=True))
+        last = int(self.row_numbers[-1]) if height else 0
+        self._judge_misfits(before=last + 1)
+        if self._strays:
+            groups = pl.concat(self._strays).filter(pl.col("row") <= last).group_by("column")
+            figures = pl.len(), pl.n_unique("text").alias("distinct"), pl.col("row", "text").head(_EXAMPLES)
+            for column, count, distinct, numbers, texts in groups.agg(*figures).iter_rows():
+                self.strays[column] = Strays(count, distinct, list(zip(numbers, texts, strict=True)))
+        if lines := self._short_lines:
+            self.notices.append(Notice(f"{lines_have(lines)} too few cells. The last ones are missing."))
+        if repeats := self._repeated_headers:
+            self.notices.append(Notice(f"The header comes again in {counted(repeats, 'row')}: skipped."))
 
     def spellings(self) -> pl.Series:
         return pl.concat(self._spellings)
 
-    def strays(self) -> dict[int, Strays]:
-        if not self._strays:
-            return {}
-        cells = pl.concat(self._strays).filter(pl.col("row") <= self._last_number())
-        groups = cells.group_by("column").agg(
-            pl.len(), pl.col("text").n_unique().alias("distinct"), pl.col("row", "text").head(_EXAMPLES)
-        )
-        return {
-            column: Strays(count, distinct, list(zip(rows, texts, strict=True)))
-            for column, count, distinct, rows, texts in groups.iter_rows()
-        }
-
-    def spelled_as_codes(self) -> set[int]:
-        """The columns of whole numbers that a float would spoil, as the plan judges their first rows."""
-        codes = set()
+    def not_numbers(self) -> set[int]:
+        """The columns that hold too many words, or whole numbers that a float would spoil."""
+        found = set()
         for column in self._padded | self._too_long:
-            values = self.numbers[column][: self.row_count]
+            values = self.numbers[column]
             if not (values > np.floor(values)).any() and (column in self._too_long or not (values < 0).any()):
-                codes.add(column)
-        return codes
-
-    def _last_number(self) -> int:
-        return int(self.row_numbers[self.row_count - 1]) if self.row_count else 0
+                found.add(column)
+        for column, strays in self.strays.items():
+            name, given = self._layout.names[column], self._grid.options.kinds
+            if name not in given and (class_name_rank(name) or strays.outweigh(self.numbers[column])):
+                found.add(column)
+        return found
 
     def _without_filler(self, rows: Rows) -> Rows:
         """Without blank rows, and without the header where files that were joined repeat it."""
@@ -117,9 +123,9 @@ class Collector:
         return rows.keep(~filler)
 
     def _add(self, rows: Rows) -> None:
-        span = slice(self.row_count, self.row_count + len(rows.numbers))
-        check_room(span.stop, self._capacity)
-        self.row_numbers[span], self.row_count = rows.numbers, span.stop
+        span = slice(self._row_count, self._row_count + len(rows.numbers))
+        check_room(span.stop, len(self._row_numbers))
+        self._row_numbers[span], self._row_count = rows.numbers, span.stop
         groups: dict[tuple[str | None, bool], list[int]] = {}
         for column, mark in self._marks.items():
             unread = column not in rows.cells.floats
@@ -132,14 +138,12 @@ class Collector:
                 self._too_long.update(_columns_with(is_too_long(cells, numbers), columns))
             slots = np.searchsorted(list(self._marks), columns)
             self._all_numbers[slots, span] = numbers.to_numpy().reshape(len(columns), -1)
-        if self.codes:
-            distinct, codes = factorize(rows.cells.stacked(list(self.codes)))
-            self._all_codes[:, span] = codes.reshape(len(self.codes), -1) + sum(map(len, self._spellings))
+        if self._worded:
+            distinct, codes = factorize(rows.cells.stacked(self._worded))
+            self._all_codes[:, span] = codes.reshape(len(self._worded), -1) + sum(map(len, self._spellings))
             self._spellings.append(distinct)
-        last = np.arange(len(rows.numbers))[-NOTE_ROWS:]
-        self._tail.extend(
-            zip(rows.numbers[last].tolist(), rows.cells.take(last).rows(COLUMNS_JUDGED), strict=True)
-        )
+        tail = rows.cells.take(np.arange(len(rows.numbers))[-NOTE_ROWS:]).rows(COLUMNS_JUDGED)
+        self._tail.extend(zip(rows.numbers[-NOTE_ROWS:].tolist(), tail, strict=True))
 
     def _read_numbers(self, cells: pl.Series, mark: str | None, columns: list[int], rows: Ints) -> pl.Series:
         numbers = cells if mark is None else parse_numbers(cells, mark, bool(self._grid.sheets))
@@ -147,31 +151,29 @@ class Collector:
             self.missing_words.update(("NaN", "nan"))
         if numbers.null_count() > cells.null_count():
             places = (numbers.is_null() & cells.is_not_null()).arg_true().to_numpy()
+            column, row = np.array(columns)[places // len(rows)], rows[places % len(rows)]
             left = pl.DataFrame(
-                {
-                    "column": np.array(columns)[places // len(rows)],
-                    "row": rows[places % len(rows)],
-                    "text": cells.gather(places).str.strip_chars(),
-                }
-            ).filter(~pl.col("text").is_in(BLANKS))
+                {"column": column, "row": row, "text": cells.gather(places).str.strip_chars()}
+            )
+            left = left.filter(~pl.col("text").is_in(BLANKS))
             missing = is_missing_word(left["text"])
             self.missing_words.update(left["text"].filter(missing).unique())
             self._strays.append(left.filter(~missing))
         return numbers
 
-    def _drop_notes(self) -> None:
+    def _count_notes(self) -> int:
         tail = []
         for number, row in self._tail:
             written = self._misfits[number][1][:COLUMNS_JUDGED] if number in self._misfits else row
             tail.append((number, ["" if cell is None else str(cell).strip() for cell in written]))
         if notes := count_notes(tail, min(self._width, COLUMNS_JUDGED)):
-            self.row_count -= notes
             number, cells = tail[-notes]
             fact = (
                 f"Skipped {counted(notes, 'row')} of notes or totals below the table, "
                 f"from row {number:,}: {quoted(' '.join(cells).strip())}."
             )
             self.notices.append(Notice(fact, quotes_cell=True))
+        return notes
 
     def _judge_misfits(self, before: int) -> None:
         """Those in the last rows wait, because they may turn out to be notes."""

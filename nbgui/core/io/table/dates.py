@@ -1,11 +1,13 @@
 """Dates as people write them."""
 
+from collections.abc import Callable
 from itertools import product
 
 import numpy as np
 import polars as pl
 
 from nbgui.core.arrays import Floats
+from nbgui.core.io.cells import slices
 
 _DAY = (
     r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?"
@@ -18,8 +20,12 @@ _TIMES = ["", " %H:%M:%S%.f", " %H:%M", " %I:%M %p", " %I:%M:%S %p", " %H:%M:%S%
 _MILLISECONDS_FROM_YEAR_1000_TO_10000 = (-30_610_224_000_000, 253_402_300_800_000)
 
 
-def parse_dates(texts: pl.Series, day_first: bool | None) -> Floats:
+def parse_dates(texts: pl.Series, day_first: bool | None, report: Callable[[], None]) -> Floats:
     """Milliseconds since 1970 UTC, and NaN for what is no date."""
+    return np.concatenate([_parse(some, day_first) for some in slices(texts, report)])
+
+
+def _parse(texts: pl.Series, day_first: bool | None) -> Floats:
     uniform = _uniform(texts)
     either = _EITHER_ORDER if day_first else [form.replace("%d-%m", "%m-%d") for form in _EITHER_ORDER]
     year_first = texts.str.contains(r"^\d{4}").to_numpy()
@@ -28,9 +34,8 @@ def parse_dates(texts: pl.Series, day_first: bool | None) -> Floats:
     for day_form, time_form in product([*_ONE_ORDER, *either], _TIMES):
         chosen = np.flatnonzero(waiting & (year_first == day_form.startswith("%Y")))
         if len(chosen):
-            parsed = uniform.gather(chosen).str.to_datetime(
-                day_form + time_form, time_unit="ms", strict=False
-            )
+            form = day_form + time_form
+            parsed = uniform.gather(chosen).str.to_datetime(form, time_unit="ms", strict=False)
             moments[chosen] = parsed.to_physical().cast(pl.Float64).to_numpy()
             earliest, latest = _MILLISECONDS_FROM_YEAR_1000_TO_10000
             moments[(moments < earliest) | (moments >= latest)] = np.nan

@@ -8,18 +8,17 @@ import polars as pl
 from nbgui.core.arrays import Bools, Floats, Ints
 from nbgui.core.data.dataset import MISSING_CODE, Attribute, Kind
 from nbgui.core.data.labels import mostly_single
-from nbgui.core.formatting import counted, listed, quoted
+from nbgui.core.formatting import counted, quoted
 from nbgui.core.io.cells import as_list, compact, factorize
 from nbgui.core.io.formulas import GUARDED
-from nbgui.core.io.source import AmbiguousTable, ReadOptions
+from nbgui.core.io.source import AmbiguousTable, ReadOptions, quoted_list
 from nbgui.core.io.table.dates import DATE_SHAPE, parse_dates
 from nbgui.core.io.table.numbers import BLANKS, SURELY_MISSING, is_missing_word, is_too_long
-from nbgui.core.io.table.plan import is_identifier_name
 from nbgui.core.io.table.precedent import Precedent, departures
+from nbgui.core.io.table.roles import IDENTIFIER_NAME
 from nbgui.core.io.target import class_name_rank
 from nbgui.core.notice import Notice
 
-_DATES_PER_BATCH = 50_000
 _YEAR_LAST = r"^\d\d?[-/.]\d"
 
 
@@ -27,11 +26,7 @@ class Vocabulary:
     """Every text in the table, looked at once for all its columns."""
 
     def __init__(
-        self,
-        spellings: pl.Series,
-        missing_words: Collection[str],
-        options: ReadOptions,
-        report: Callable[[], None],
+        self, spellings: pl.Series, missing_words: set[str], options: ReadOptions, report: Callable[[], None]
     ) -> None:
         self._options, self._report = options, report
         # Characters that cannot be seen would split one label into two that look the same.
@@ -77,18 +72,13 @@ class Vocabulary:
         own = set(proven.values())
         habits = precedent.orders
         if departed := departures(proven, habits):
-            which, habits = listed(list(map(quoted, departed))), {}
+            which, habits = quoted_list(departed), {}
             fact = f"{which} can only be read with day and month in another order than the training data has."
             self.notices.append(Notice(fact))
-        if assumed := [
-            name
-            for name in habits
-            if name in self._needed and name not in proven and self._has_either_order(columns[name])
-        ]:
-            which = listed(list(map(quoted, assumed)))
-            self.notices.append(
-                Notice(f"Day and month in {which} are taken to be in the training data’s order.")
-            )
+        unproven = (name for name in habits if name in self._needed and name not in proven)
+        if which := quoted_list(name for name in unproven if self._has_either_order(columns[name])):
+            fact = f"Day and month in {which} are taken to be in the training data’s order."
+            self.notices.append(Notice(fact))
         self.orders = {**(dict.fromkeys(columns, own.pop()) if len(own) == 1 else {}), **habits, **proven}
 
     def _has_either_order(self, codes: Ints) -> bool:
@@ -107,10 +97,9 @@ class Vocabulary:
         kept = np.flatnonzero(~(self._blank[used] | self._words_taken_as_missing(name, used, counts)))
         if not np.isnan(self._value[used[kept]]).any():
             kept = kept[self._value[used[kept]].argsort(kind="stable")]
-        if kind is None:
-            kind = (
-                Kind.TEXT if self._is_free_text(name, used[kept], counts[kept], len(codes)) else Kind.NOMINAL
-            )
+        if kind is None and self._is_free_text(name, used[kept], counts[kept], len(codes)):
+            kind = Kind.TEXT
+        kind = kind or Kind.NOMINAL
         if kind is Kind.NOMINAL and known is None:  # Otherwise the training data has settled the labels.
             self._point_out(name, used[kept])
         new_codes = np.full(len(used), MISSING_CODE, np.int32)
@@ -131,7 +120,7 @@ class Vocabulary:
             for index in words_at:
                 missing[index] = self._texts[int(used[index])].casefold() not in caseless
         if missing.any():
-            words = listed(list(map(quoted, self._labels(used[missing]))))
+            words = quoted_list(self._labels(used[missing]))
             why = "as it is among the numbers" if known is None else "as the training data has no such label"
             rows = counted(int(counts[missing].sum()), "row")
             self._quote(f"In {quoted(name)}, {words} is taken as missing in {rows}, {why}.")
@@ -145,7 +134,7 @@ class Vocabulary:
             return True
         if distinct < 3:
             return False
-        if distinct == filled and is_identifier_name(name):
+        if distinct == filled and IDENTIFIER_NAME.fullmatch(name):
             return True
         if 2 * filled < rows and mostly_single(counts):
             return True
@@ -160,7 +149,8 @@ class Vocabulary:
             return None
         texts, order = self._texts.gather(used), self.orders.get(name, self._options.day_first)
         in_question = order is None and texts.str.contains(_YEAR_LAST).any()
-        readings = [self._parse_dates(texts, first) for first in ((True, False) if in_question else (order,))]
+        orders = (True, False) if in_question else (order,)
+        readings = [parse_dates(texts, first, self._report) for first in orders]
         readable = [counts[~np.isnan(reading)].sum() for reading in readings]
         dates = readings[int(np.argmax(readable))]
         if max(readable) < enough:
@@ -177,17 +167,8 @@ class Vocabulary:
             return np.empty(0)
         if in_question and readable[0] != readable[-1]:
             self.orders[name] = bool(readable[0] > readable[-1])
-        if unread := [quoted(text) for text in texts.filter(filled & np.isnan(dates)).head(100)]:
-            self._quote(f"In {quoted(name)}, what is not a date is taken as missing: {listed(unread)}.")
-        return dates
-
-    def _parse_dates(self, texts: pl.Series, day_first: bool | None) -> Floats:
-        dates = np.empty(len(texts))
-        for start in range(0, len(texts), _DATES_PER_BATCH):
-            self._report()
-            dates[start : start + _DATES_PER_BATCH] = parse_dates(
-                texts.slice(start, _DATES_PER_BATCH), day_first
-            )
+        if unread := quoted_list(texts.filter(filled & np.isnan(dates)).head(100)):
+            self._quote(f"In {quoted(name)}, what is not a date is taken as missing: {unread}.")
         return dates
 
     def _quote(self, fact: str, advice: str = "", option: str = "") -> None:
@@ -195,18 +176,14 @@ class Vocabulary:
             self.notices.append(Notice(fact, advice, option, quotes_cell=True))
 
     def _point_out(self, name: str, labels: Ints) -> None:
-        if len(words := labels[self._surely_missing[labels]]):
-            self._quote(
-                f"In {quoted(name)}, {listed(list(map(quoted, self._labels(words))))} is kept as a label.",
-                "If it stands for no value, treat it as missing.",
-            )
+        if words := quoted_list(self._labels(labels[self._surely_missing[labels]])):
+            advice = "If it stands for no value, treat it as missing."
+            self._quote(f"In {quoted(name)}, {words} is kept as a label.", advice)
         caseless = np.sort(self._caseless[labels])
         if len(twins := caseless[1:][caseless[1:] == caseless[:-1]]):
-            alike = self._labels(labels[self._caseless[labels] == twins[0]])
-            self._quote(
-                f"In {quoted(name)}, labels such as {listed(list(map(quoted, alike)))} differ only in case.",
-                "They are kept apart until you merge them.",
-            )
+            alike = quoted_list(self._labels(labels[self._caseless[labels] == twins[0]]))
+            advice = "They are kept apart until you merge them."
+            self._quote(f"In {quoted(name)}, labels such as {alike} differ only in case.", advice)
 
 
 def _spelled_like(attribute: Attribute, known: tuple[str, ...]) -> Attribute:

@@ -12,7 +12,6 @@ MISSING_WORDS = [
     *["none", "nil", "missing", "unknown", "nd", "n.d.", "nat", "-", "--", "---", "–", "—", ".", "..", "..."],
     *["#div/0!", "#value!", "#num!", "#null!", "#ref!", "#name?"],
 ]
-OTHER_MARK = {".": ",", ",": "."}
 # Follows a workbook's text that looks like a number cell, so that it is read by the decimal mark.
 TEXT_SIGN = "\N{HAIR SPACE}"
 _CURRENCY = r"(?:US|[RAC])?\p{Sc}|USD|EUR|GBP|CHF|JPY|円|元"
@@ -63,7 +62,7 @@ def _parse_dressed(cells: pl.Series, mark: str) -> pl.Series:
         .str.replace(r"^([0-9.,]+)-$", "-$1")
         .str.replace(r"\s?%$", "e-2")
     )
-    gap = f"[{OTHER_MARK[mark]} '’]"
+    gap = "[., '’]".replace(mark, "")
     whole = rf"[0-9]*|[1-9][0-9]{{0,2}}(?:{gap}[0-9]{{3}})+|[1-9][0-9]?(?:{gap}[0-9]{{2}})+{gap}[0-9]{{3}}"
     valid = bare.str.contains(rf"(?i)^[+-]?(?:(?:{whole})(?:[{mark}][0-9]*)?(?:e[+-]?[0-9]+)?|inf|infinity)$")
     plain = bare.str.replace_all(gap, "").str.replace(",", ".", literal=True)

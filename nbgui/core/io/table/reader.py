@@ -1,42 +1,30 @@
 """From a grid of cells to a dataset."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass, replace
-from functools import partial
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from nbgui.core.arrays import Floats, Ints
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
-from nbgui.core.formatting import counted, listed, quoted
+from nbgui.core.formatting import quoted
 from nbgui.core.io.cells import ahead, stoppable
-from nbgui.core.io.source import Habits, Preview, Source, Written
+from nbgui.core.io.source import Habits, Preview, Source, Written, quoted_list
 from nbgui.core.io.table import roles
-from nbgui.core.io.table.collect import Collector, Strays
+from nbgui.core.io.table.collect import Collector
 from nbgui.core.io.table.grid import Grid, Rows, as_cells
 from nbgui.core.io.table.labels import Vocabulary
 from nbgui.core.io.table.layout import Layout, find_layout
-from nbgui.core.io.table.plan import MARK_NAMES, Plan, check_kinds, make_plan
+from nbgui.core.io.table.plan import MARK_NAMES, Plan
 from nbgui.core.io.table.precedent import Precedent
-from nbgui.core.io.target import class_name_rank, find_column, is_coded
+from nbgui.core.io.target import find_column, is_coded
 from nbgui.core.limits import check_table_size
 from nbgui.core.notice import Notice
-from nbgui.core.work import Progress, silent, stage
+from nbgui.core.work import Progress, stage
 
 PASTED = "Pasted table"
 _PREVIEW_ROWS = 100
-
-
-@dataclass(frozen=True)
-class _Columns:
-    attributes: list[Attribute]
-    notices: list[Notice]
-    # Each row's number in the file, from 1.
-    row_numbers: Ints
-    # Whether the day is first, for the columns of dates that were read in either order.
-    orders: dict[str, bool]
 
 
 def read_table(
@@ -47,13 +35,15 @@ def read_table(
     precedent: Precedent | None = None,
 ) -> Source:
     """A test or new file comes with the layout that suits its training data, and its precedent."""
-    layout = layout or find_layout(grid.head, grid.options)
-    width = len(layout.names)
+    options, layout = grid.options, layout or find_layout(grid.head, grid.options)
+    names, width = layout.names, len(layout.names)
     check_table_size(0, width)
-    check_kinds(grid.options, layout)
+    if not options.lenient and (unknown := options.kinds.keys() - set(names)):
+        columns = quoted_list(names[:100], 8)
+        raise UserError(f"It has no column named {quoted(min(unknown))}. Its columns are {columns}.")
     capacity = grid.capacity(width, progress)
     rest = grid.rows(layout.skip, width, (), lambda _: progress(0))
-    plan = make_plan(_head_rows(grid, layout), rest, layout, grid.options, precedent)
+    plan = Plan(_head_rows(grid, layout), rest, layout, options, precedent)
 
     def batches(marks: dict[int, str]) -> Iterable[Rows]:
         # The last column stays text, where a row of question marks differs from a blank one.
@@ -61,34 +51,25 @@ def read_table(
         plain = [c for c, mark in marks.items() if mark == "." and c < width - 1 and c not in plan.whole]
         return ahead(grid.rows(layout.skip, width, plain, stage(progress, 0, 0.9)))
 
-    read = _read_columns(grid, layout, plan, capacity, batches, lambda: progress(0.9), precedent)
-    attributes, target, more_notices = _finish(read.attributes, layout, grid)
-    places = {name: column for column, name in enumerate(layout.names)}
-    written = Written(grid, layout, [places[a.name] for a in attributes], read.row_numbers)
+    table = _Table(
+        grid, layout, _collect(grid, layout, plan, capacity, batches), lambda: progress(0.9), precedent
+    )
+    orders = set(table.orders.values())
+    habits = Habits(
+        plan.decimal if plan.is_settled else None,
+        orders.pop() if options.day_first is None and len(orders) == 1 else options.day_first,
+        {names[column]: mark for column, mark in plan.marks.items() if mark != plan.decimal},
+        table.orders,
+    )
     header = f"names in row {layout.header_row}" if layout.header_row else "no header"
     return Source(
-        Dataset(Path(path.name.removesuffix(".gz")).stem if path else PASTED, attributes),
-        target,
+        Dataset(Path(path.name.removesuffix(".gz")).stem if path else PASTED, tuple(table.attributes)),
+        table.target,
         path,
         f"Read as {grid.described}, with {header} and a decimal {MARK_NAMES[plan.decimal]}.",
-        (*grid.notices, *layout.notices, *plan.notices, *read.notices, *more_notices),
-        replace(
-            grid.options,
-            header_row=layout.header_row,
-            decimal=plan.decimal,
-            habits=_habits(grid, layout, plan, read),
-        ),
-        written if precedent else None,
-    )
-
-
-def _habits(grid: Grid, layout: Layout, plan: Plan, read: _Columns) -> Habits:
-    given, orders = grid.options.day_first, set(read.orders.values())
-    return Habits(
-        plan.decimal if plan.is_settled else None,
-        orders.pop() if given is None and len(orders) == 1 else given,
-        {layout.names[column]: mark for column, mark in plan.marks.items() if mark != plan.decimal},
-        read.orders,
+        (*grid.notices, *layout.notices, *plan.notices, *table.notices),
+        replace(options, header_row=layout.header_row, decimal=plan.decimal, habits=habits),
+        table.written if precedent else None,
     )
 
 
@@ -101,10 +82,10 @@ def preview_table(grid: Grid) -> Preview:
         kinds = dict.fromkeys(layout.names, Kind.NUMERIC)
         head = _head_rows(grid, layout)
         # With any mark, the kinds are the same, and they are worth showing while the mark is in doubt.
-        plan = make_plan(head, (), layout, replace(options, decimal=options.decimal or "."))
-        read = _read_columns(grid, layout, plan, len(head.numbers), lambda _: [head], lambda: silent(0))
-        kinds = {attribute.name: attribute.kind for attribute in _finish(read.attributes, layout, grid)[0]}
-        options = replace(options, decimal=make_plan(head, (), layout, options).decimal)
+        plan = Plan(head, (), layout, replace(options, decimal=options.decimal or "."))
+        found = _collect(grid, layout, plan, len(head.numbers), lambda _: [head])
+        kinds = {a.name: a.kind for a in _Table(grid, layout, found, lambda: None).attributes}
+        options = replace(options, decimal=Plan(head, (), layout, options).decimal)
     except UserError as error:
         return Preview(rows, grid.sheets, options, kinds, str(error))
     return Preview(rows, grid.sheets, options, kinds)
@@ -115,135 +96,100 @@ def _head_rows(grid: Grid, layout: Layout) -> Rows:
     return Rows(as_cells(body, len(layout.names)), np.arange(len(body)) + layout.skip + 1)
 
 
-def _read_columns(
-    grid: Grid,
-    layout: Layout,
-    plan: Plan,
-    capacity: int,
-    batches: Callable[[dict[int, str]], Iterable[Rows]],
-    report: Callable[[], None],
-    precedent: Precedent | None = None,
-) -> _Columns:
+def _collect(
+    grid: Grid, layout: Layout, plan: Plan, capacity: int, batches: Callable[[dict[int, str]], Iterable[Rows]]
+) -> Collector:
     marks = plan.marks
     while True:
         found = Collector(grid, layout, marks, plan.whole, capacity)
         found.collect(batches(marks))
-        strays = found.strays()
-        worded = found.spelled_as_codes() | {
-            column
-            for column, cells in strays.items()
-            if layout.names[column] not in grid.options.kinds
-            and _is_not_numbers(layout.names[column], cells, found.numbers[column][: found.row_count])
-        }
-        if not worded:
-            break
+        if not (worded := found.not_numbers()):
+            return found
         # Their spelling is lost in the floats, so read again. The other columns will fare as they did.
         marks = {column: mark for column, mark in marks.items() if column not in worded}
         del found
-    vocabulary = stoppable(
-        partial(Vocabulary, found.spellings(), found.missing_words, grid.options, report), report
-    )
-    worded_codes = {layout.names[column]: codes[: found.row_count] for column, codes in found.codes.items()}
-    if precedent:
-        vocabulary.follow(precedent, worded_codes)
 
-    def attributes() -> Iterator[Attribute]:
-        for column, name in enumerate(layout.names):
+
+class _Table:
+    """The collected columns as attributes, with blank ones dropped, identifiers set aside, and a class."""
+
+    def __init__(
+        self,
+        grid: Grid,
+        layout: Layout,
+        found: Collector,
+        report: Callable[[], None],
+        precedent: Precedent | None = None,
+    ) -> None:
+        options, names = grid.options, layout.names
+        vocabulary = stoppable(
+            lambda: Vocabulary(found.spellings(), found.missing_words, options, report), report
+        )
+        if precedent:
+            vocabulary.follow(precedent, {names[column]: codes for column, codes in found.codes.items()})
+        self.attributes: list[Attribute] = []
+        self.written = Written(grid, layout, [], found.row_numbers)
+        identifiers, renamed, leading = set(), [], True
+        for column, (name, written) in enumerate(zip(names, layout.written_names, strict=True)):
             report()
-            if column in marks:
-                yield Attribute(name, Kind.NUMERIC, found.numbers[column][: found.row_count])
-            else:
-                yield vocabulary.attribute(name, worded_codes[name])
+            codes = found.codes.get(column)
+            attribute = (
+                Attribute(name, Kind.NUMERIC, found.numbers[column])
+                if codes is None
+                else vocabulary.attribute(name, codes)
+            )
+            if not written and len(names) > 1 and name not in options.kinds and attribute.missing.all():
+                continue
+            if written and written != name:
+                renamed.append(name)
+            guessed = attribute.kind is Kind.NUMERIC and name not in options.kinds
+            if guessed and (
+                roles.is_running_number(attribute, len(self.attributes), len(names))
+                or (layout.header_row and roles.is_identifier(written, attribute.values, leading))
+            ):
+                identifiers.add(len(self.attributes))
+            leading = leading and not written
+            self.attributes.append(attribute)
+            self.written.columns.append(column)
+        if not self.attributes:
+            raise UserError("It holds no values.")
+        target = None if options.target is None else find_column(self.attributes, options.target)
+        for index in identifiers - {target}:
+            self.attributes[index] = roles.as_labels(self.attributes[index], Kind.TEXT)
+        strays = [
+            cells.notice(names[column])
+            for column, cells in sorted(found.strays.items())
+            if not precedent or names[column] in precedent.columns
+        ]
+        self.orders, self.notices = (
+            vocabulary.orders,
+            [*found.notices, *_few(strays), *_few(vocabulary.notices)],
+        )
+        if renamed:
+            self.notices.append(Notice(f"Names that came twice were numbered: {quoted_list(renamed)}."))
+        self.target = len(self.attributes) - 1
+        if not options.lenient:  # Otherwise the training data gives the columns their roles.
+            self._give_roles(target, options.kinds, len(names))
 
-    columns = list(attributes())
-    notices = [
-        _stray_notice(layout.names[column], strays[column])
-        for column in sorted(strays)
-        if not precedent or layout.names[column] in precedent.columns
-    ]
-    notices = [*found.notices, *_few(notices), *_few(vocabulary.notices)]
-    return _Columns(columns, notices, found.row_numbers[: found.row_count], vocabulary.orders)
-
-
-def _is_not_numbers(name: str, strays: Strays, values: Floats) -> bool:
-    numbers = values[~np.isnan(values)]
-    if class_name_rank(name) or strays.count > len(numbers):
-        return True
-    if strays.count <= max(len(numbers) / 9, min(2, (len(numbers) + 2) // 4)):
-        return False
-    # A word that is common is one category among a few, or else a stand-in among measurements.
-    return strays.distinct > 2 or len(np.unique(numbers)) < 7
-
-
-def _stray_notice(name: str, strays: Strays) -> Notice:
-    cells = [f"{quoted(text)} in row {row:,}" for row, text in strays.examples]
-    more = [f"{strays.count - len(cells):,} more"] * (strays.count > len(cells))
-    fact = f"In {quoted(name)}, what is not a number is taken as missing: {listed(cells + more, 9)}."
-    return Notice(fact, quotes_cell=True)
+    def _give_roles(self, target: int | None, given: Collection[str], width: int) -> None:
+        if aside := quoted_list(
+            a.name for a in self.attributes if a.kind is Kind.TEXT and a.name not in given
+        ):
+            fact = f"Set aside as free text or identifiers: {aside}."
+            self.notices.append(Notice(fact, "You can set another type.", "--type"))
+        if width == 1:
+            advice = "If there are more, set the separator."
+            self.notices.append(Notice("Only one column was found.", advice, "--separator"))
+        self.target = roles.default_target(self.attributes) if target is None else target
+        chosen = self.attributes[self.target]
+        if chosen.name not in given and is_coded(chosen):
+            self.attributes[self.target] = roles.as_labels(chosen, Kind.NOMINAL)
+            fact = f"The numbers in {quoted(chosen.name)} are taken as the names of classes."
+            self.notices.append(Notice(fact))
 
 
 def _few(notices: list[Notice], most: int = 8) -> list[Notice]:
     more = len(notices) - most
     return (
-        notices
-        if more < 2
-        else [*notices[:most], Notice(f"There are {counted(more, 'more notice')} of this sort.")]
+        notices if more < 2 else [*notices[:most], Notice(f"There are {more:,} more notices of this sort.")]
     )
-
-
-def _finish(
-    columns: list[Attribute], layout: Layout, grid: Grid
-) -> tuple[tuple[Attribute, ...], int, list[Notice]]:
-    """Drop blank columns, set identifiers aside, and choose the class."""
-    given, wanted = grid.options.kinds, grid.options.target
-    attributes: list[Attribute] = []
-    identifiers, renamed, leading = [], [], True
-    for attribute, written in zip(columns, layout.written_names, strict=True):
-        if not written and len(columns) > 1 and attribute.name not in given and attribute.missing.all():
-            continue
-        if written and written != attribute.name:
-            renamed.append(quoted(attribute.name))
-        guessed = attribute.kind is Kind.NUMERIC and attribute.name not in given
-        if guessed and (
-            roles.is_running_number(attribute, len(attributes), len(columns))
-            or (layout.header_row and roles.is_identifier(written, attribute.values, leading))
-        ):
-            identifiers.append(len(attributes))
-        leading = leading and not written
-        attributes.append(attribute)
-    if not attributes:
-        raise UserError("It holds no values.")
-    target = None if wanted is None else find_column(attributes, wanted)
-    for index in set(identifiers) - {target}:
-        attributes[index] = roles.as_labels(attributes[index], Kind.TEXT)
-    notices = [Notice(f"Names that came twice were numbered: {listed(renamed)}.")] if renamed else []
-    if grid.options.lenient:  # The training data gives the columns their roles.
-        return tuple(attributes), len(attributes) - 1, notices
-    return _with_class(attributes, target, notices, layout, given)
-
-
-def _with_class(
-    attributes: list[Attribute],
-    target: int | None,
-    notices: list[Notice],
-    layout: Layout,
-    given: Collection[str],
-) -> tuple[tuple[Attribute, ...], int, list[Notice]]:
-    if aside := [quoted(a.name) for a in attributes if a.kind is Kind.TEXT and a.name not in given]:
-        notices.append(
-            Notice(
-                f"Set aside as free text or identifiers: {listed(aside)}.",
-                "You can set another type.",
-                "--type",
-            )
-        )
-    if len(layout.names) == 1:
-        notices.append(
-            Notice("Only one column was found.", "If there are more, set the separator.", "--separator")
-        )
-    target = roles.default_target(attributes) if target is None else target
-    chosen = attributes[target]
-    if chosen.name not in given and is_coded(chosen):
-        attributes[target] = roles.as_labels(chosen, Kind.NOMINAL)
-        notices.append(Notice(f"The numbers in {quoted(chosen.name)} are taken as the names of classes."))
-    return tuple(attributes), target, notices

@@ -11,9 +11,11 @@ from nbgui.core.arrays import Floats
 from nbgui.core.data.dataset import MISSING_CODE, Attribute, Kind
 from nbgui.core.data.labels import label_rows, mostly_single
 from nbgui.core.io.cells import as_list
-from nbgui.core.io.table.plan import is_identifier_name
 from nbgui.core.io.target import are_whole, class_name_rank
 
+IDENTIFIER_NAME = re.compile(
+    r"(?i:(.*[\s_.-])?(id|uuid|guid)|(row|index|identifier|row ?number|no\.|nr\.?|#))|.*[a-z]I[dD]"
+)
 # What pandas and R call an index that they saved and read again.
 _SAVED_INDEX = re.compile(r"Unnamed: 0(\.\d+)*|\.\.\.1")
 _MANY_LABELS = 10
@@ -30,7 +32,7 @@ def is_identifier(written_name: str, values: Floats, leading: bool) -> bool:
         return are_whole(values)
     if len(values) < 3:
         return False
-    if is_identifier_name(written_name):
+    if IDENTIFIER_NAME.fullmatch(written_name):
         return are_whole(values) and len(np.unique(values)) >= 0.9 * len(values)
     return not written_name and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
@@ -67,9 +69,8 @@ def as_labels(attribute: Attribute, kind: Kind) -> Attribute:
     present = ~attribute.missing
     distinct = np.unique(attribute.values[present])
     codes = np.where(present, distinct.searchsorted(attribute.values), MISSING_CODE).astype(np.int32)
-    return Attribute(
-        attribute.name, kind, codes, tuple(as_list(pl.Series(distinct).cast(pl.Int64).cast(pl.String)))
-    )
+    labels = pl.Series(distinct).cast(pl.Int64).cast(pl.String)
+    return Attribute(attribute.name, kind, codes, tuple(as_list(labels)))
 
 
 def _is_remarks(attribute: Attribute) -> bool:

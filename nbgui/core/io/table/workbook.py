@@ -13,9 +13,9 @@ import numpy as np
 import polars as pl
 
 from nbgui.core.errors import UserError
-from nbgui.core.formatting import listed, quoted
+from nbgui.core.formatting import quoted
 from nbgui.core.io.cells import ByColumn, stoppable
-from nbgui.core.io.source import ReadOptions
+from nbgui.core.io.source import ReadOptions, quoted_list
 from nbgui.core.io.table.grid import HEAD_ROWS, Rows, head_is_full
 from nbgui.core.io.table.merged import fill_merged, ranges_of
 from nbgui.core.io.table.numbers import TEXT_SIGN
@@ -43,14 +43,10 @@ class Sheet:
         self.sheets, name, self._cells, self.notices = loaded
         self.options = replace(options, sheet=name)
         self.described = f"sheet {quoted(name)} of a workbook"
-        others = listed([quoted(other) for other in self.sheets if other != name])
-        left = Notice(
-            f"The sheet {quoted(name)} was read, and not {others}.",
-            "You can choose another.",
-            "--sheet",
-            quotes_cell=True,
-        )
-        self.notices += [left] if others and options.sheet is None else []
+        others = quoted_list(other for other in self.sheets if other != name)
+        if others and options.sheet is None:
+            fact = f"The sheet {quoted(name)} was read, and not {others}."
+            self.notices.append(Notice(fact, "You can choose another.", "--sheet", quotes_cell=True))
         height = next(rows for rows in range(HEAD_ROWS + 1) if head_is_full(rows, rows * self._cells.width))
         self.head = [[cell or "" for cell in row] for row in self._cells.head(height).rows()]
 
@@ -71,7 +67,7 @@ def _load(
     book = fastexcel.read_excel(path if path.suffix == ".xlsx" else path.read_bytes())
     names, wanted = tuple(book.sheet_names), options.sheet
     if wanted is not None and wanted not in names:
-        raise UserError(f"It has no sheet named {quoted(wanted)}, only {listed(list(map(quoted, names)))}.")
+        raise UserError(f"It has no sheet named {quoted(wanted)}, only {quoted_list(names)}.")
     sheets = list(_sheets_of_cells(book, names if wanted is None else [wanted]))
     if not sheets:
         raise UserError("It has no sheet of cells.")
@@ -99,12 +95,11 @@ def _sheets_of_cells(book: fastexcel.ExcelReader, names: Collection[str]) -> Ite
 
 def _may_hold_thousands(cells: pl.DataFrame, options: ReadOptions) -> bool:
     """Whether it matters which cells are text, as 6.500 can be 6500 there."""
-
-    def has(pattern: str) -> bool:
-        return cells.width > 0 and ByColumn(cells).stacked(range(cells.width)).str.contains(pattern).any()
-
-    commas_expected = options.habits.decimal == "," or options.decimal == "," or has(r"^-?[0-9.]+,[0-9]+$")
-    return commas_expected and has(r"^-?[1-9][0-9]{0,2}\.[0-9]{3}$")
+    if not cells.width:
+        return False
+    has = ByColumn(cells).stacked(range(cells.width)).str.contains
+    commas_expected = "," in (options.habits.decimal, options.decimal) or has(r"^-?[0-9.]+,[0-9]+$").any()
+    return commas_expected and has(r"^-?[1-9][0-9]{0,2}\.[0-9]{3}$").any()
 
 
 def _with_text_sign(cells: pl.Series, truths: pl.Series) -> pl.Series:

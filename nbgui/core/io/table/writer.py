@@ -7,10 +7,12 @@ import numpy as np
 
 from nbgui.core.arrays import Floats
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
+from nbgui.core.data.labels import label_rows
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import listed, quoted
 from nbgui.core.io.formulas import spreadsheet_safe
 from nbgui.core.io.output import Spelled, iso_dates, spelled, write_lines
+from nbgui.core.io.source import quoted_list
 from nbgui.core.io.table.numbers import BLANKS
 from nbgui.core.io.table.sheet_writer import write_sheet
 from nbgui.core.work import Progress
@@ -63,16 +65,14 @@ def _losses(dataset: Dataset, form: str) -> list[str]:
         lost.append("the rows' weights")
     if any(attribute.weight != 1 for attribute in attributes):
         lost.append("the attributes' weights")
-    if any(
-        attribute.kind is Kind.NOMINAL and not _labels_follow_from_cells(attribute)
-        for attribute in attributes
-    ):
+    nominal = (attribute for attribute in attributes if attribute.kind is Kind.NOMINAL)
+    if any(not label_rows(a).all() or list(a.labels) != sorted(a.labels) for a in nominal):
         lost.append("the declared labels and their order")
     notices = [f"{form} cannot hold {listed(lost)}. Save as ARFF to keep them."] if lost else []
     changed = [a.name for a in attributes if any(text in BLANKS or text != text.strip() for text in a.labels)]
     if changed:
         notices.append(
-            f"{listed(list(map(quoted, changed)))}: text that is empty or ? will be read back from {form} "
+            f"{quoted_list(changed)}: text that is empty or ? will be read back from {form} "
             "as missing, and spaces around text will be dropped. Save as ARFF to keep them."
         )
     blank = np.ones(dataset.row_count, bool)
@@ -80,13 +80,5 @@ def _losses(dataset: Dataset, form: str) -> list[str]:
         if blank.any():
             blank &= attribute.missing
     if blank.any():
-        notices.append(
-            f"Rows in which every value is missing are blank in {form}, and are skipped on reading."
-        )
+        notices += [f"Rows in which every value is missing are blank in {form}, and are skipped on reading."]
     return notices
-
-
-def _labels_follow_from_cells(attribute: Attribute) -> bool:
-    labels = attribute.labels
-    used = np.count_nonzero(np.bincount(attribute.values + 1, minlength=1)[1:])
-    return used == len(labels) and list(labels) == sorted(labels)

@@ -24,10 +24,10 @@ def check_data(
 
     def look_at(index: int) -> tuple[ColumnFigures, list[tuple[int, Finding]]]:
         attribute = table.attributes[index]
-        value_counts = ValueCounts.of(attribute)
+        counts = ValueCounts.of(attribute)
         rounded = index != training.target and prepared.shown.attributes[index].kind is Kind.NUMERIC
-        return ColumnFigures.of(index, attribute, value_counts), value_findings(
-            training, index, attribute, value_counts, rounded
+        return ColumnFigures.of(index, attribute, counts), value_findings(
+            training, index, attribute, counts, rounded
         )
 
     indices = [i for i, a in enumerate(table.attributes) if not a.left_out or i == training.target]

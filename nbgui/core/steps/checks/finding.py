@@ -44,17 +44,11 @@ class ColumnFigures:
     agreement: float
 
     @classmethod
-    def of(cls, index: int, attribute: Attribute, value_counts: ValueCounts) -> Self:
-        span = (
-            float(value_counts.values[-1]) - float(value_counts.values[0])
-            if len(value_counts.values)
-            else 0.0
-        )
+    def of(cls, index: int, attribute: Attribute, counts: ValueCounts) -> Self:
+        span = float(counts.values[-1]) - float(counts.values[0]) if len(counts.values) else 0.0
         rows = len(attribute.values)
-        agreement = (int(value_counts.rows @ value_counts.rows) + value_counts.missing**2 - rows) / max(
-            1, rows * (rows - 1)
-        )
-        return cls(index, attribute, value_counts.present, len(value_counts.values), span, agreement)
+        agreement = (int(counts.rows @ counts.rows) + counts.missing**2 - rows) / max(1, rows * (rows - 1))
+        return cls(index, attribute, counts.present, len(counts.values), span, agreement)
 
 
 def shortened(name: str) -> str:

@@ -24,39 +24,35 @@ _MOST_OUTLIERS = 20
 
 
 def value_findings(
-    training: TrainingData, index: int, attribute: Attribute, value_counts: ValueCounts, rounded: bool
+    training: TrainingData, index: int, attribute: Attribute, counts: ValueCounts, rounded: bool
 ) -> list[tuple[int, Finding]]:
     """Each with the number of rows concerned. `rounded` says whether the precision rule applies."""
 
     def finding(places: list[int], sentence: str) -> tuple[int, Finding]:
-        texts = tuple(attribute.value_text(value) or "" for value in value_counts.values[places])
-        rows = int(value_counts.rows[places].sum())
+        texts = tuple(attribute.value_text(value) or "" for value in counts.values[places])
+        rows = int(counts.rows[places].sum())
         values = spelled_out(attribute, texts)
         if not attribute.kind.has_labels:
-            values = listed([number(value, 7) for value in value_counts.values[places]])
+            values = listed([number(value, 7) for value in counts.values[places]])
         said = f"{shortened(attribute.name)} is {values} in {counted(rows, 'row')}, {sentence}"
         fix = TreatAsMissing((index,), texts)
         return rows, Finding((index, texts), said, "Treat as missing", fix, index, kind=sentence)
 
     if attribute.kind is Kind.NOMINAL:
-        places = _stand_in_labels(attribute, value_counts)
+        places = _stand_in_labels(attribute, counts)
         return [finding(places, "which reads like a missing value.")] if places else []
-    if attribute.kind is not Kind.NUMERIC or len(value_counts.values) < 3:
+    if attribute.kind is not Kind.NUMERIC or len(counts.values) < 3:
         return []
-    ends = [end for end in (0, -1) if _is_stand_in(value_counts, end)]
+    ends = [end for end in (0, -1) if _is_stand_in(counts, end)]
     if ends := [
-        end for end in ends if value_counts.values[end] != 0 or not _zeros_mark_a_class(attribute, training)
+        end for end in ends if counts.values[end] != 0 or not _zeros_mark_a_class(attribute, training)
     ]:
         return [
             finding([end], "well apart from its other values: that may mean “not known”.") for end in ends
         ]
-    if (
-        not rounded
-        or not _is_crowded(value_counts)
-        or (span := swallowing.swallowed_span(value_counts)) is None
-    ):
+    if not rounded or not _is_crowded(counts) or (span := swallowing.swallowed_span(counts)) is None:
         return []
-    if places := _outliers(value_counts, *span):
+    if places := _outliers(counts, *span):
         return [finding(places, "so far out that the model would round the rest to about one number.")]
     if not tells_classes(training.class_attribute):
         return []
@@ -64,15 +60,15 @@ def value_findings(
     return [(0, Finding(("swallowed", index), sentence, "Cut into bins", Discretize((index,)), index))]
 
 
-def _is_crowded(value_counts: ValueCounts) -> bool:
+def _is_crowded(counts: ValueCounts) -> bool:
     """Rules most attributes out cheaply: a swallowed one has a quarter of its rows within one precision."""
-    halves, most = value_counts.values / 2, int(value_counts.rows.max())
-    reach = (value_counts.present - most) // (4 * most) + 1
+    halves, most = counts.values / 2, int(counts.rows.max())
+    reach = (counts.present - most) // (4 * most) + 1
     return bool((halves[reach:] - halves[:-reach]).min() / 2 <= (halves[-1] - halves[0]) / (len(halves) - 1))
 
 
-def _stand_in_labels(attribute: Attribute, value_counts: ValueCounts) -> list[int]:
-    labels = [attribute.labels[code].strip() for code in value_counts.values.astype(int)]
+def _stand_in_labels(attribute: Attribute, counts: ValueCounts) -> list[int]:
+    labels = [attribute.labels[code].strip() for code in counts.values.astype(int)]
     places = [place for place, label in enumerate(labels) if _WORDS.fullmatch(label)]
     others = [label for label in labels if not _WORDS.fullmatch(label)]
     # Among other codes, such as DE or EMEA, NA is a country or a continent.
@@ -80,14 +76,14 @@ def _stand_in_labels(attribute: Attribute, value_counts: ValueCounts) -> list[in
     return [place for place in places if not (codes and len(labels[place]) == 2 and labels[place].isalpha())]
 
 
-def _is_stand_in(value_counts: ValueCounts, end: int) -> bool:
+def _is_stand_in(counts: ValueCounts, end: int) -> bool:
     """Whether the lowest (0) or the highest (-1) value is a customary code, and stands apart."""
-    value, rows = float(value_counts.values[end]), int(value_counts.rows[end])
+    value, rows = float(counts.values[end]), int(counts.rows[end])
     nines = _NINES.fullmatch(repr(value).removesuffix(".0"))
     if not nines and not (end == 0 and value in (0, -1)):
         return False
     inward = slice(1, None) if end == 0 else slice(None, -1)
-    rest = ValueCounts(value_counts.values[inward], value_counts.rows[inward], 0)
+    rest = ValueCounts(counts.values[inward], counts.rows[inward], 0)
     gap = abs(value - float(rest.values[end]))
     steps = np.sort(np.diff(rest.values / 2))  # Halves cannot overflow.
     apart = gap >= 3 * (steps.item(len(steps) // 2) + steps.item((len(steps) - 1) // 2))  # Three usual gaps.
@@ -100,7 +96,7 @@ def _is_stand_in(value_counts: ValueCounts, end: int) -> bool:
         return apart or bool(piled_up)
     # Honest zeros have small values next to them, or are most of the column.
     small = rest.rows[rest.values < rest.quantile(0.5) / 10].sum()
-    return apart and small <= 0.002 * rest.present and rows <= 0.6 * value_counts.present
+    return apart and small <= 0.002 * rest.present and rows <= 0.6 * counts.present
 
 
 def _zeros_mark_a_class(attribute: Attribute, training: TrainingData) -> bool:
@@ -112,14 +108,14 @@ def _zeros_mark_a_class(attribute: Attribute, training: TrainingData) -> bool:
     return bool(rows.max() >= max(10, 0.75 * rows.sum()) and size < training.table.row_count / 3)
 
 
-def _outliers(value_counts: ValueCounts, low: float, high: float) -> list[int]:
+def _outliers(counts: ValueCounts, low: float, high: float) -> list[int]:
     """The few values far outside the swallowed span, if all is well without them."""
     reach = 3 * (high - low)
-    far = (value_counts.values < low - reach) | (value_counts.values > high + reach)
-    allowed = max(1, min(0.02 * value_counts.present, 0.1 * (value_counts.present - value_counts.rows.max())))
-    few = far.sum() <= _MOST_OUTLIERS and value_counts.rows[far].sum() <= allowed
+    far = (counts.values < low - reach) | (counts.values > high + reach)
+    allowed = max(1, min(0.02 * counts.present, 0.1 * (counts.present - counts.rows.max())))
+    few = far.sum() <= _MOST_OUTLIERS and counts.rows[far].sum() <= allowed
     if not few or swallowing.swallowed_span(
-        replace(value_counts, values=value_counts.values[~far], rows=value_counts.rows[~far])
+        replace(counts, values=counts.values[~far], rows=counts.rows[~far])
     ):
         return []
     return [int(place) for place in np.flatnonzero(far)]
