@@ -1,17 +1,18 @@
 """How much each attribute alone says about the class."""
 
-import math
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from nbgui.core.arrays import Floats, ratio
+from nbgui.core.bayes.blocks import tally_blocks
 from nbgui.core.bayes.counting import Folds, RowCounter
 from nbgui.core.bayes.cuts import find_cuts
 from nbgui.core.bayes.options import CutRule
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Attribute, Kind
+from nbgui.core.data.ranking import Ranking
 from nbgui.core.work import Progress, silent, spread
 
 # By class and then by attribute. A step leaves most columns alone, and so most of this work stands.
@@ -20,17 +21,16 @@ _known: WeakKeyDictionary[Attribute, WeakKeyDictionary[Attribute, float]] = Weak
 
 def usefulness(training: TrainingData, progress: Progress = silent) -> Floats:
     """Every attribute's information gain in bits, as Weka ranks them. NaN for the class, text and dates."""
-    folds = Folds.whole(training)
-    known = _known.setdefault(training.class_attribute, WeakKeyDictionary())
+    attributes, folds = training.table.attributes, Folds.whole(training)
+    known = _known.setdefault(training.class_attribute, WeakKeyDictionary({training.class_attribute: np.nan}))
+    new = [i for i, a in enumerate(attributes) if a.kind in (Kind.NUMERIC, Kind.NOMINAL) and a not in known]
 
-    def gain(attribute: Attribute) -> float:
-        if attribute is training.class_attribute or attribute.kind not in (Kind.NUMERIC, Kind.NOMINAL):
-            return math.nan
-        if attribute not in known:
-            known[attribute] = _information_gain(attribute, folds)
-        return known[attribute]
+    def learn(indices: list[int]) -> None:
+        block = [attributes[index] for index in indices]
+        known.update(zip(block, _information_gains(block, folds).tolist(), strict=True))
 
-    return np.array(list(spread(gain, training.table.attributes, training.table.row_count, progress)))
+    list(spread(learn, tally_blocks(training, new, 1), training.table.row_count, progress))
+    return np.array([known.get(attribute, np.nan) for attribute in attributes])
 
 
 def most_useful_first(training: TrainingData, gains: Floats) -> list[int]:
@@ -39,22 +39,34 @@ def most_useful_first(training: TrainingData, gains: Floats) -> list[int]:
 
 def entropy(weights: Floats) -> float:
     """In bits."""
-    shares = ratio(weights, weights.sum(), otherwise=0.0)
-    shares = shares[shares > 0]
-    return float(-shares @ np.log2(shares)) + 0.0
+    return float(_entropies(weights[None])[0])
 
 
-def _information_gain(attribute: Attribute, folds: Folds) -> float:
-    tally = RowCounter(attribute.ranking, folds).tally()
-    if attribute.kind is Kind.NUMERIC:
+def _entropies(weights: Floats) -> Floats:
+    lines, places = weights.nonzero()
+    shares = weights[lines, places] / weights.sum(axis=1).take(lines)
+    return np.bincount(lines, -shares * np.log2(np.where(shares > 0, shares, 1)), len(weights)).astype(float)
+
+
+def _ranks(block: list[Attribute]) -> Ranking:
+    """Only the order of the values matters, so the columns need not be sorted again."""
+    sizes = np.array([[len(attribute.ranking.values)] for attribute in block])
+    codes = np.array([attribute.ranking.codes for attribute in block])
+    codes[codes == sizes.astype(codes.dtype)] = sizes.max()
+    return Ranking(np.arange(sizes.max(), dtype=float), codes)
+
+
+def _information_gains(block: list[Attribute], folds: Folds) -> Floats:
+    tally = RowCounter(_ranks(block) if block[1:] else block[0].ranking, folds).tally()
+    if block[0].kind is Kind.NUMERIC:
         # Weka's ranking charges a cut for the choice among distinct values, not among rows.
-        cuts = find_cuts(CutRule(), replace(tally, rows=np.minimum(tally.rows, 1)))
-        counts = tally.bin_counts(cuts)[0]
+        counts = tally.bin_counts(find_cuts(CutRule(), replace(tally, rows=np.minimum(tally.rows, 1))))
     else:
-        counts = tally.label_counts(len(attribute.labels))[0]
+        counts = tally.label_counts(len(block[0].labels))
     # A missing value says nothing: it is shared out over the labels in their overall proportions.
-    counts = counts + np.outer(
-        tally.missing_weights[0], ratio(counts.sum(axis=0), counts.sum(), otherwise=0.0)
-    )
-    gain = entropy(counts.sum(axis=0)) + entropy(counts.sum(axis=1)) - entropy(counts.ravel())
-    return gain if gain > 1e-12 else 0.0
+    shares = ratio(counts.sum(axis=1), counts.sum(axis=(1, 2))[:, None], otherwise=0.0)
+    counts = counts + tally.missing_weights[:, :, None] * shares[:, None]
+    apart = _entropies(counts.sum(axis=1)) + _entropies(counts.sum(axis=2))
+    # The last digits depend on the block, and must not decide between equal attributes.
+    gains = (apart - _entropies(counts.reshape(len(block), -1))).round(12)
+    return np.where(gains > 1e-12, gains, 0.0)
