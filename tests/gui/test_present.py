@@ -85,7 +85,7 @@ def test_every_way_of_turning_a_slide(start):
     assert slides.place == 1
     click(find_button(slides, "Mistakes"))
     click(slides.footer.back)
-    assert slides.footer.chapters["Verdict"].isChecked()
+    assert find_button(slides.footer, "Verdict").isChecked()
 
 
 def test_the_what_if_is_live_and_leaves_the_slide_keys_working(start):

@@ -72,11 +72,14 @@ class DatePart(StrEnum):
     WEEKDAY = "weekday"
 
 
+PART_WORDS = {DatePart.MONTH: "the month", DatePart.WEEKDAY: "the weekday"}
+
+
 class TakeDatePart(ColumnStep, frozen=True, tag="date-part"):
     part: DatePart
 
     def describe(self, table: Dataset) -> str:
-        return f"Turn {names(table, self.attributes)} into the {self.part}"
+        return f"Turn {names(table, self.attributes)} into {PART_WORDS[self.part]}"
 
     def change(self, attribute: Attribute) -> Attribute:
         if attribute.kind is not Kind.DATE:

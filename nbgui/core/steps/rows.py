@@ -23,6 +23,8 @@ class RowStep(TableStep, frozen=True):
 
 
 class Relation(StrEnum):
+    """The values are saved in projects. What is shown comes from RELATION_WORDS."""
+
     IS = "is"
     BELOW = "is below"
     AT_MOST = "is at most"
@@ -31,6 +33,14 @@ class Relation(StrEnum):
     MISSING = "is missing"
 
 
+RELATION_WORDS = {
+    Relation.IS: "is",
+    Relation.BELOW: "is below",
+    Relation.AT_MOST: "is at most",
+    Relation.AT_LEAST: "is at least",
+    Relation.ABOVE: "is above",
+    Relation.MISSING: "is missing",
+}
 COMPARISONS = {
     Relation.BELOW: np.less,
     Relation.AT_MOST: np.less_equal,
@@ -55,9 +65,8 @@ class FilterRows(RowStep, frozen=True, tag="filter-rows"):
     def describe(self, table: Dataset) -> str:
         attribute = table.attributes[self.attribute]
         values = ("one of " if len(self.values) > 1 else "") + spelled_out(attribute, self.values)
-        return (
-            f"{'Keep' if self.keep else 'Drop'} rows where {attribute.name} {self.relation} {values}".rstrip()
-        )
+        condition = f"{attribute.name} {RELATION_WORDS[self.relation]} {values}".rstrip()
+        return f"{'Keep' if self.keep else 'Drop'} rows where {condition}"
 
     def kept(self, table: Dataset) -> Bools:
         passed = self._passed(table.attributes[self.attribute])

@@ -23,8 +23,8 @@ class Footer(QWidget):
         self._turn_to = turn_to
         self.position = label(role="muted")
         self.position.setAlignment(CENTRE)
-        self.chapters: dict[str, QPushButton] = {}
-        self._slides: Sequence[str] = ()
+        self.chapters: dict[int, QPushButton] = {}  # by the place of the first slide
+        self._count = 0
         self._line = row(gap=0)
         for arrow in (self.back, self.next):
             arrow.setIconSize(QSize(20, 20) * scaled(1))
@@ -33,13 +33,11 @@ class Footer(QWidget):
             control.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Each has its own key.
         self.setLayout(row(self._line, STRETCH, self.leave, 16, self.back, self.position, self.next))
 
-    def set_slides(self, chapters: Sequence[str]) -> None:
-        """The chapter that each slide belongs to."""
-        self._slides = chapters
-        for name in dict.fromkeys(chapters):
-            entry = self.chapters[name] = button(
-                name, partial(self._turn_to, chapters.index(name)), kind="flat"
-            )
+    def set_slides(self, titles: Sequence[str]) -> None:
+        """One for each slide: the title of the chapter that it opens, or nothing."""
+        self._count = len(titles)
+        for place in (place for place, title in enumerate(titles) if title):
+            entry = self.chapters[place] = button(titles[place], partial(self._turn_to, place), kind="flat")
             entry.setCheckable(True)
             entry.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             self._line.addWidget(entry)
@@ -47,8 +45,9 @@ class Footer(QWidget):
         self.next.show()
 
     def show_place(self, place: int) -> None:
-        self.position.setText(f"{place + 1} of {len(self._slides)}")
-        for name, entry in self.chapters.items():
-            entry.setChecked(name == self._slides[place])
+        self.position.setText(f"{place + 1} of {self._count}")
+        opening = max(first for first in self.chapters if first <= place)
+        for first, entry in self.chapters.items():
+            entry.setChecked(first == opening)
         disable_because(self.back, "This is the first slide." if place == 0 else None)
-        disable_because(self.next, "This is the last slide." if place == len(self._slides) - 1 else None)
+        disable_because(self.next, "This is the last slide." if place == self._count - 1 else None)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QShortcut
@@ -19,11 +18,10 @@ from nbgui.gui.present import slides
 from nbgui.gui.present.content import SlideContent, prepare_slides
 from nbgui.gui.present.footer import Footer
 from nbgui.gui.present.large import enlarge, large_style, pad_cards
+from nbgui.gui.state.jobs import Output
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.layout import STRETCH, column, holder, row
 from nbgui.gui.widgets.messages import ActivityBar, EmptyState
-
-Outcome = TypeVar("Outcome")
 
 _Key = Qt.Key
 # These turn the slide even while a slider or a drop-down has the keyboard.
@@ -34,7 +32,7 @@ _SPARE_STEPS = {_Key.Key_Up: -1, _Key.Key_Backspace: -1, _Key.Key_Down: 1, _Key.
 
 @dataclass(frozen=True)
 class _Entry:
-    chapter: str
+    chapter: str  # The title of the one that it opens, if it does.
     build: Callable[[], QWidget | None]  # None while the slide's test is not done.
 
 
@@ -146,7 +144,7 @@ class Presentation(QWidget):
         clues = [partial(slides.clue_slide, content, rank) for rank in range(len(content.clues))]
         self._entries = [
             _Entry("The data", partial(slides.data_slide, content)),
-            *(_Entry("Clues", clue) for clue in clues),
+            *(_Entry("" if rank else "Clues", clue) for rank, clue in enumerate(clues)),
             _Entry("Verdict", partial(self._once_tested, content, slides.verdict_slide)),
             _Entry("Mistakes", partial(self._once_tested, content, slides.mistakes_slide)),
         ]
@@ -169,7 +167,7 @@ class Presentation(QWidget):
             self.turn_to(self.place)
 
     def _submit(
-        self, work: Callable[[Progress], Outcome], done: Callable[[Outcome], None], label: str, failure: str
+        self, work: Callable[[Progress], Output], done: Callable[[Output], None], label: str, failure: str
     ) -> None:
         def explain(error: UserError) -> None:
             self.notice.say(failure, str(error), [("Back to the window", self.close)], "info")

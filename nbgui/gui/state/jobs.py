@@ -14,7 +14,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from nbgui.core.errors import Cancelled, UserError
 from nbgui.core.work import Progress
 
-Outcome = TypeVar("Outcome")
+Output = TypeVar("Output")
 
 _REST_EVERY, _REST = 0.02, 0.0002  # seconds
 OUT_OF_MEMORY = "There is not enough memory for that. Close other programs, or work on a sample of the rows."
@@ -93,8 +93,8 @@ class Jobs(QObject):
     def submit(
         self,
         key: Hashable,
-        work: Callable[[Progress], Outcome],
-        done: Callable[[Outcome], object],
+        work: Callable[[Progress], Output],
+        done: Callable[[Output], object],
         *,
         label: str | None = None,
         failed: Callable[[UserError], object] | None = None,

@@ -1,7 +1,7 @@
 """A view whose content is worked out in a job."""
 
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from typing import Generic
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QShowEvent
@@ -10,12 +10,10 @@ from PySide6.QtWidgets import QWidget
 from nbgui.core.errors import UserError
 from nbgui.core.work import Progress
 from nbgui.gui.look import theme
-from nbgui.gui.state.jobs import Jobs
+from nbgui.gui.state.jobs import Jobs, Output
 from nbgui.gui.widgets.layout import column
 from nbgui.gui.widgets.messages import PATIENCE, EmptyState
 from nbgui.gui.widgets.text import CENTRE, draw_text
-
-Output = TypeVar("Output")
 
 
 class JobView(QWidget, Generic[Output]):

@@ -152,7 +152,7 @@ def test_rows_are_edited_deleted_and_explained(tab, workspace):
 def test_a_hidden_tab_does_no_work_and_catches_up(tab, workspace):
     tab.hide()
     open_sample(workspace, "iris")
-    assert tab.survey.prepared is not workspace.prepared
+    assert tab.summaries.prepared is not workspace.prepared
     tab.show()
     settle(workspace)
     assert texts_of(tab.attributes, 0)[2] == "petallength"

@@ -1,7 +1,6 @@
 """What the pages of a result have in common."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 from PySide6.QtWidgets import QWidget
 
@@ -9,14 +8,13 @@ from nbgui.core.errors import UserError
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.work import Progress
+from nbgui.gui.state.jobs import Output
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.controls import disable_because
 from nbgui.gui.widgets.job_view import JobView
 
-Outcome = TypeVar("Outcome")
 
-
-class ResultPage(JobView[Outcome]):
+class ResultPage(JobView[Output]):
     """Follows the current run. Implement work_for() and draw(), and set `tools`."""
 
     # The page's own controls, which stand beside the switch between pages.
@@ -28,10 +26,10 @@ class ResultPage(JobView[Outcome]):
         self._outcome: object = None
         workspace.runs_changed.connect(self._follow_runs)
 
-    def work_for(self, run: Run, result: Result) -> Callable[[Progress], Outcome]:
+    def work_for(self, run: Run, result: Result) -> Callable[[Progress], Output]:
         raise NotImplementedError
 
-    def work(self) -> Callable[[Progress], Outcome]:
+    def work(self) -> Callable[[Progress], Output]:
         run = self.workspace.current_run
         if run is None or not isinstance(run.outcome, Result):
             raise UserError("Run a test first.")

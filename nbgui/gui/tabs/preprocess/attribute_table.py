@@ -72,18 +72,18 @@ class AttributeTable(Table):
 
     _ticking = False
 
-    def __init__(self, workspace: Workspace, survey: BackgroundSummaries) -> None:
+    def __init__(self, workspace: Workspace, summaries: BackgroundSummaries) -> None:
         self._model = _Model()
         super().__init__(workspace.jobs, "Attributes", self._model)
-        self.workspace, self.survey = workspace, survey
+        self.workspace, self.summaries = workspace, summaries
         self.most_gain = 0.0
         self._search = ""
         self._figures = np.zeros((3, 0))  # missing, distinct and usefulness
         self.setItemDelegate(_Delegate(self))
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # Long names often differ only at the end.
         self._model.ticked.connect(self._tick)
-        survey.delivered.connect(self._fill_in)
-        survey.checked.connect(self._sort_again)
+        summaries.delivered.connect(self._fill_in)
+        summaries.checked.connect(self._sort_again)
         workspace.focus.class_changed.connect(self.viewport().update)
 
     @property
@@ -91,11 +91,11 @@ class AttributeTable(Table):
         return self._model.prepared
 
     def show_data(self, prepared: Prepared) -> None:
-        """Call it after the survey has turned to the same data. The selection and the scrolling stay."""
+        """Call it after the summaries have turned to the same data. The selection and the scrolling stay."""
         selected, scrolled = self.selected_rows(), self.verticalScrollBar().value()
         self._model.prepared = prepared
         self._figures = np.full((3, len(prepared.table.attributes)), np.nan)
-        self._fill_in(list(self.survey.sketches))
+        self._fill_in(list(self.summaries.sketches))
         self.show_columns(self._columns(), self._matching())
         self.select_rows(selected)
         self.updateGeometries()
@@ -167,8 +167,8 @@ class AttributeTable(Table):
     def _fill_in(self, indices: list[int]) -> None:
         rows = max(1, self.prepared.table.row_count)
         for index in indices:
-            sketch = self.survey.sketches[index]
-            gain = self.survey.gains.get(index, np.nan)
+            sketch = self.summaries.sketches[index]
+            gain = self.summaries.gains.get(index, np.nan)
             self._figures[:, index] = sketch.missing / rows, sketch.distinct, gain
         self.most_gain = float(np.nanmax(self._figures[2], initial=0))
         self.viewport().update()
@@ -194,12 +194,12 @@ class _Delegate(CellDelegate):
             painter.setOpacity(0.75 if column == NAME else 0.4)
         if column == TYPE:
             draw_text(painter, box, index.data(), "muted")
-        elif column == SHAPE and (sketch := table.survey.sketches.get(row)):
+        elif column == SHAPE and (sketch := table.summaries.sketches.get(row)):
             paint_sketch(painter, box, sketch.histogram.counts, table.workspace.focus.singled_class)
         elif column == USEFULNESS and is_class:
             draw_text(painter, box, "the class", "accent", "strong")
         elif column == USEFULNESS and (text := index.data()):
-            self._paint_bar(painter, box, table.survey.gains[row] / (table.most_gain or 1), text)
+            self._paint_bar(painter, box, table.summaries.gains[row] / (table.most_gain or 1), text)
         else:
             super().paint_cell(painter, option, index)
         painter.restore()

@@ -12,7 +12,7 @@ from nbgui.core.formatting import listed
 from nbgui.core.glossary import meaning
 from nbgui.core.steps.base import Step, names
 from nbgui.core.steps.columns import MAX_WEIGHT, MergeLabels, Rename, SetWeight, TreatAsMissing
-from nbgui.core.steps.rows import FilterRows, Relation, SampleRows
+from nbgui.core.steps.rows import RELATION_WORDS, FilterRows, Relation, SampleRows
 from nbgui.core.steps.values import from_typed
 from nbgui.gui.dialogs.step import StepDialog
 from nbgui.gui.state.workspace import Workspace
@@ -198,7 +198,7 @@ class FilterDialog(AttributesDialog):
     def _follow_attribute(self) -> None:
         self.first = self.prepared.table.attributes[self.attribute.currentIndex()]
         self.relation.clear()
-        self.relation.addItems(self._relations())
+        self.relation.addItems([RELATION_WORDS[relation] for relation in self._relations()])
         self.value.setPlaceholderText(_EXAMPLES[Kind.DATE] if self.first.kind is Kind.DATE else "A number")
         self.labels.offer(self.first.labels)
         self._follow_relation()

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.steps.base import Step, names
-from nbgui.core.steps.conversions import ChangeType, DatePart, TakeDatePart
+from nbgui.core.steps.conversions import PART_WORDS, ChangeType, TakeDatePart
 from nbgui.core.steps.editing import effect
 from nbgui.core.steps.learned import ReplaceMissing
 from nbgui.core.steps.rows import DropDuplicates
@@ -67,9 +67,9 @@ class StepMenu:
                 menu, text, others, "It has that type already.", self._adding(partial(ChangeType, kind=kind))
             )
         dates = self._suiting(lambda a: a.kind is Kind.DATE)
-        for part in DatePart:
+        for part, words in PART_WORDS.items():
             make = partial(TakeDatePart, part=part)
-            _offer(menu, f"To the {part}", dates, "This is for dates.", self._adding(make))
+            _offer(menu, f"To {words}", dates, "This is for dates.", self._adding(make))
 
     def _suiting(self, suits: Callable[[Attribute], bool], class_too: bool = True) -> Indices:
         attributes, target = self._prepared.table.attributes, self._prepared.training.target

@@ -34,7 +34,7 @@ class PreprocessTab(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace = workspace
-        self.survey = BackgroundSummaries(workspace.jobs, self)
+        self.summaries = BackgroundSummaries(workspace.jobs, self)
         self.findings = FindingsBar(workspace)
         self._left = left = Splitter(
             "preprocess-left", self._attributes_card(), self._steps_card(), shares=(7, 3), vertical=True
@@ -44,7 +44,7 @@ class PreprocessTab(QWidget):
         left.splitterMoved.connect(self._keep_the_split)
         self.setLayout(column(self.findings, (panes, 1)))
         self.findings.look_wanted.connect(self._turn_to_attribute)
-        self.survey.checked.connect(lambda: self.findings.show_findings(self.survey.findings or ()))
+        self.summaries.checked.connect(lambda: self.findings.show_findings(self.summaries.findings or ()))
         workspace.opened.connect(self._start_afresh)
         workspace.data_changed.connect(self._catch_up)
         workspace.focus.attribute_changed.connect(self._follow_focus)
@@ -55,10 +55,10 @@ class PreprocessTab(QWidget):
         self._catch_up()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.survey.pause()
+        self.summaries.pause()
 
     def _attributes_card(self) -> Card:
-        self.attributes = AttributeTable(self.workspace, self.survey)
+        self.attributes = AttributeTable(self.workspace, self.summaries)
         self.attributes.selection_changed.connect(self._follow_selection)
         self.attributes.menu_wanted.connect(self._fill_context_menu)
         self.attributes.row_activated.connect(self._turn_to_attribute)
@@ -106,8 +106,8 @@ class PreprocessTab(QWidget):
         prepared = self.workspace.prepared
         if not self.isVisible() or prepared is None:
             return
-        if prepared is not self.survey.prepared:
-            self.survey.turn_to(prepared, self.workspace.source)
+        if prepared is not self.summaries.prepared:
+            self.summaries.turn_to(prepared, self.workspace.source)
             self.findings.wait()
             self.attributes.show_data(prepared)
             self.steps.show_data(prepared)
@@ -120,7 +120,7 @@ class PreprocessTab(QWidget):
                 reason = "MDL cuts by the class, so it needs a class with at least two categories."
             disable_because(self.discretize_all, reason)
         self._follow_focus()
-        self.survey.resume()
+        self.summaries.resume()
 
     def _keep_the_split(self) -> None:
         self._left_was_dragged = True
@@ -135,7 +135,7 @@ class PreprocessTab(QWidget):
             self._left.setSizes([above + below - wanted, wanted])
 
     def _search(self, text: str) -> None:
-        if self.survey.prepared is not None:
+        if self.summaries.prepared is not None:
             self.attributes.search(text)
             self._count_attributes()
 
@@ -151,14 +151,14 @@ class PreprocessTab(QWidget):
         return sorted(self.attributes.selected_rows().tolist()) or [shown_attribute(self.workspace)]
 
     def _follow_selection(self) -> None:
-        if self.survey.prepared is not self.workspace.prepared:
+        if self.summaries.prepared is not self.workspace.prepared:
             return  # The table still lists the last data's attributes.
         selected, current = self._selected(), self.attributes.current_row()
         self.workspace.focus.select_attribute(current if current in selected else selected[0])
         self.attribute_view.cuts.set_selected(selected)
 
     def _follow_focus(self) -> None:
-        if not self.isVisible() or self.survey.prepared is not self.workspace.prepared:
+        if not self.isVisible() or self.summaries.prepared is not self.workspace.prepared:
             return
         if (index := shown_attribute(self.workspace)) not in self.attributes.selected_rows():
             self.attributes.select_rows([index])
