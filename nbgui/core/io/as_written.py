@@ -54,22 +54,16 @@ def write_beside(
 
 def _batches(written: Written, progress: Progress) -> Iterator[tuple[pl.Series, Ints]]:
     """The columns end to end, and each row's place in the dataset: -1 for a blank row, which is kept."""
-    numbers, width, seen = written.row_numbers, len(written.layout.names), 0
-    for rows in ahead(written.grid.rows(written.layout.skip, width, (), progress)):
+    numbers, blank, seen = written.row_numbers, [""] * len(written.layout.names), 0
+    for rows in ahead(written.grid.rows(written.layout.skip, len(blank), (), progress)):
         places = numbers.searchsorted(rows.numbers).clip(max=len(numbers) - 1)
         was_read = numbers[places] == rows.numbers
-        kept = (
-            was_read
-            if was_read.all()
-            else was_read | (rows.equal_to([""] * width) & (rows.numbers < numbers[-1]))
-        )
         seen += int(was_read.sum())
+        kept = was_read if was_read.all() else was_read | rows.equal_to(blank) & (rows.numbers < numbers[-1])
         if kept.any():
             own = rows.keep(kept).cells.stacked(written.columns)
-            yield (
-                own.str.strip_suffix(TEXT_SIGN) if written.grid.sheets else own,
-                np.where(was_read, places, -1)[kept],
-            )
+            own = own.str.strip_suffix(TEXT_SIGN) if written.grid.sheets else own
+            yield own, np.where(was_read, places, -1)[kept]
     if seen != len(numbers):
         raise UserError("The file changed while it was being read. Try again.")
 
@@ -114,11 +108,8 @@ def _for_csv(cells: pl.Series) -> pl.Series:
 def _typed(column: Attribute, cells: pl.Series, modelled: bool, from_sheet: bool) -> Attribute:
     """For a format with types: numbers and dates stay so where they show as written, and the rest is text."""
     if column.kind is Kind.DATE:
-        same = (
-            cells.str.contains(_SHEET_DATE)
-            if from_sheet
-            else cells == iso_dates(column.values, silent)[0].texts
-        )
+        iso = None if from_sheet else iso_dates(column.values, silent)[0].texts
+        same = cells.str.contains(_SHEET_DATE) if iso is None else cells == iso
         if same.all() and cells.null_count() == column.missing.sum():
             return column
     elif column.kind is Kind.NUMERIC or from_sheet:

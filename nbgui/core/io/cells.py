@@ -7,11 +7,10 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import partial
 from itertools import islice
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from nbgui.core.arrays import Ints
 from nbgui.core.errors import UserError
@@ -172,16 +171,6 @@ def stoppable(work: Callable[[], Item], report: Callable[[], None]) -> Item:
     while not wait([outcome], timeout=0.05).done:
         report()
     return outcome.result()
-
-
-def zeros(shape: tuple[int, int], dtype: type, report: Callable[[], None]) -> NDArray[Any]:
-    """With many short rows, the first writes would claim all the memory at once, which can take seconds."""
-    table: NDArray[Any] = np.zeros(shape, dtype)
-    if shape[0] > 200:
-        for start in range(0, table.size, 1 << 21):
-            report()
-            table.reshape(-1)[start : start + (1 << 21) : 512] = 0
-    return table
 
 
 def check_room(rows: int, capacity: int) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 
 from nbgui.core.data.dataset import Attribute, Kind
@@ -114,28 +115,19 @@ def _grids(
     if isinstance(first, Delimited):
         # With a semicolon, one column of numbers with decimal commas stays whole.
         separators = dict.fromkeys([first.options.separator, earlier.separator, None, ";"])
-        for encoding in _encodings(first.text.encoding, options, training):
-            for separator in separators:
-                progress(0)
-                with suppress(UserError, UnicodeError, LookupError):
-                    yield Delimited(
-                        replace(first.text, encoding=encoding), replace(options, separator=separator)
-                    )
+        for encoding, mark in product(_encodings(first.text.encoding, options, training), separators):
+            progress(0)
+            with suppress(UserError, UnicodeError, LookupError):
+                yield Delimited(replace(first.text, encoding=encoding), replace(options, separator=mark))
+    if isinstance(first, Delimited) or options.sheet:
         yield first
-    elif options.sheet:
-        yield first
-    else:
-        for sheet in sorted(
-            first.sheets, key=lambda name: (name != earlier.sheet, name != first.options.sheet)
-        ):
-            with suppress(UserError):
-                other = (
-                    first
-                    if sheet == first.options.sheet
-                    else open_data(path, replace(options, sheet=sheet), progress)
-                )
-                assert not isinstance(other, Text)
-                yield other
+        return
+    opened = first.options.sheet
+    for sheet in sorted(first.sheets, key=lambda name: (name != earlier.sheet, name != opened)):
+        with suppress(UserError):
+            other = first if sheet == opened else open_data(path, replace(options, sheet=sheet), progress)
+            assert not isinstance(other, Text)
+            yield other
 
 
 def _best(grids: Iterator[Grid], training: Training) -> _Opening:
@@ -150,9 +142,8 @@ def _best(grids: Iterator[Grid], training: Training) -> _Opening:
                 continue
             places = training.places(layout.names)
             opening = _Opening(grid, layout, {place: ours[index] for index, place in places.items()})
-            is_sure = (grid.options.encoding or "utf").startswith("utf") and opening.width <= filled(
-                layout.written_names
-            )
+            is_unicode = (grid.options.encoding or "utf").startswith("utf")
+            is_sure = is_unicode and opening.width <= filled(layout.written_names)
             if (grid.sheets or is_sure) and places and needed <= places.keys():
                 return opening
             openings.append(opening)

@@ -36,10 +36,8 @@ def with_encoding_notice(source: Source) -> Source:
     used = (source.options.encoding or "").upper()
     if not used or used.startswith("UTF"):
         return source
-    guess = Notice(
-        f"The encoding was guessed to be {used}.", "If letters or signs look wrong, set it.", "--encoding"
-    )
-    return replace(source, notices=(guess, *source.notices))
+    fact, advice = f"The encoding was guessed to be {used}.", "If letters or signs look wrong, set it."
+    return replace(source, notices=(Notice(fact, advice, "--encoding"), *source.notices))
 
 
 def read_pasted(text: str, options: ReadOptions = AUTOMATIC, progress: Progress = silent) -> Source:

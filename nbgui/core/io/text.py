@@ -83,7 +83,7 @@ class Lines:
 
     def blocks(self, columns: int) -> Iterator[str]:
         """Each block costs a little for every column, so wide tables come in larger ones."""
-        return iter(lambda: self.block(min(max(BLOCK_SIZE, 600 * columns), 6 * BLOCK_SIZE)), "")
+        return iter(lambda: self.block(min(max(BLOCK_SIZE, 400 * columns), 6 * BLOCK_SIZE)), "")
 
     def reporting(self, items: Iterable[Item]) -> Iterator[Item]:
         for done, item in enumerate(items, 1):

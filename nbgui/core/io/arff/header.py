@@ -46,7 +46,7 @@ class Declaration:
 class Header:
     relation: str
     description: str
-    declarations: tuple[Declaration, ...]
+    declarations: list[Declaration]
     # The line of @data, and whatever stands on it after that word.
     data_line: int
     first_row: str
@@ -72,11 +72,10 @@ def read_header(lines: Lines) -> Header:
             description = "\n".join(comments).strip("\n")
             first_row = _DATA_KEYWORD.sub("", line[:-1], count=1)
             _decode(declarations, lines)
-            return Header(relation or "", description, tuple(declarations), number, first_row)
+            return Header(relation or "", description, declarations, number, first_row)
         else:
-            expected = (
-                "@relation" if relation is None else "@attribute or @data" if declarations else "@attribute"
-            )
+            following = "@attribute or @data" if declarations else "@attribute"
+            expected = "@relation" if relation is None else following
             raise UserError(
                 f"Line {number} has {quoted(line.strip())} where {expected} should be. "
                 "If it is a comment, start it with %."

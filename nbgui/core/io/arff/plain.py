@@ -4,6 +4,7 @@ It vouches for a line only when each cell reads as its attribute's type, and lea
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -92,16 +93,13 @@ class PlainReader:
                 known.clear()
             if len(known) % 2048 == 0:
                 self._report()
-            known[cell] = self._new_value(column, tokens.whole_token(cell))
+            known[cell] = _NOT_PLAIN
+            if (token := tokens.whole_token(cell)) == tokens.MISSING:
+                known[cell] = MISSING_CODE if self._store.declarations[column].kind.has_labels else np.nan
+            elif token is not None:
+                with suppress(KeyError, ValueError):
+                    known[cell] = self._store.text_value(column, tokens.value(token))
         return known[cell]
-
-    def _new_value(self, column: int, token: str | None) -> float:
-        if token == tokens.MISSING:
-            return MISSING_CODE if self._store.declarations[column].kind.has_labels else np.nan
-        try:
-            return _NOT_PLAIN if token is None else self._store.text_value(column, tokens.value(token))
-        except (KeyError, ValueError):
-            return _NOT_PLAIN
 
 
 def _numbers(cells: pl.Series, may_be_empty: bool, plain: Bools) -> Floats:

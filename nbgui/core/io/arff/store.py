@@ -1,6 +1,6 @@
 """The columns that an ARFF file's rows are read into."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,21 +9,23 @@ from numpy.typing import NDArray
 from nbgui.core.arrays import Floats, Ints
 from nbgui.core.data.dataset import MISSING_CODE, Attribute, Kind
 from nbgui.core.io.arff.header import Declaration
-from nbgui.core.io.cells import zeros
 
 
 class Store:
     """Starts as zeros, which is what a sparse row leaves out."""
 
-    def __init__(
-        self, declarations: Sequence[Declaration], capacity: int, report: Callable[[], None]
-    ) -> None:
+    def __init__(self, declarations: list[Declaration], capacity: int, report: Callable[[], None]) -> None:
         self.declarations = declarations
         self.capacity = capacity
         self._has_labels = np.array([declaration.kind.has_labels for declaration in declarations])
         self._slots = np.where(self._has_labels, self._has_labels.cumsum(), (~self._has_labels).cumsum()) - 1
-        self._numbers = zeros((int((~self._has_labels).sum()), capacity), float, report)
-        self._codes = zeros((int(self._has_labels.sum()), capacity), np.int32, report)
+        self._numbers = np.zeros((int((~self._has_labels).sum()), capacity))
+        self._codes = np.zeros((int(self._has_labels.sum()), capacity), np.int32)
+        # With many short columns, the first writes would claim all memory at once, which can take seconds.
+        for cells in (table.reshape(-1) for table in (self._numbers, self._codes) if len(table) > 200):
+            for start in range(0, len(cells), 1 << 21):
+                report()
+                cells[start : start + (1 << 21) : 512] = 0
         self._weights: Floats | None = None
         self._texts: dict[int, dict[str, int]] = {
             column: {} for column, declaration in enumerate(declarations) if declaration.kind is Kind.TEXT

@@ -51,7 +51,7 @@ class Collector:
         self, grid: Grid, layout: Layout, marks: dict[int, str], whole: Collection[int], capacity: int
     ) -> None:
         """The `whole` columns must come as text, so that codes can be told from numbers."""
-        self._grid, self._layout, self._marks, self._whole = grid, layout, marks, whole
+        self.grid, self.layout, self._marks, self._whole = grid, layout, marks, whole
         self._padded: set[int] = set()
         self._too_long: set[int] = set()
         self._width = len(layout.names)
@@ -107,7 +107,7 @@ class Collector:
             if not (values > np.floor(values)).any() and (column in self._too_long or not (values < 0).any()):
                 found.add(column)
         for column, strays in self.strays.items():
-            name, given = self._layout.names[column], self._grid.options.kinds
+            name, given = self.layout.names[column], self.grid.options.kinds
             if name not in given and (class_name_rank(name) or strays.outweigh(self.numbers[column])):
                 found.add(column)
         return found
@@ -115,7 +115,7 @@ class Collector:
     def _without_filler(self, rows: Rows) -> Rows:
         """Without blank rows, and without the header where files that were joined repeat it."""
         filler = rows.equal_to([""] * self._width)
-        names = self._layout.written_names
+        names = self.layout.written_names
         if any(names[column] and not names[column].isdecimal() for column in self._marks):
             repeated = rows.equal_to(names)
             self._repeated_headers += int(repeated.sum())
@@ -146,7 +146,7 @@ class Collector:
         self._tail.extend(zip(rows.numbers[-NOTE_ROWS:].tolist(), tail, strict=True))
 
     def _read_numbers(self, cells: pl.Series, mark: str | None, columns: list[int], rows: Ints) -> pl.Series:
-        numbers = cells if mark is None else parse_numbers(cells, mark, bool(self._grid.sheets))
+        numbers = cells if mark is None else parse_numbers(cells, mark, bool(self.grid.sheets))
         if numbers.is_nan().any():
             self.missing_words.update(("NaN", "nan"))
         if numbers.null_count() > cells.null_count():
@@ -186,7 +186,7 @@ class Collector:
                     f"so {quoted(extra)} in column {cells.index(extra, self._width) + 1} is left over. "
                     "Put quotes around cells that hold the separator, or set the header row."
                 )
-            if self._grid.cut_short and number == self._tail[-1][0] and not self._short_lines:
+            if self.grid.cut_short and number == self._tail[-1][0] and not self._short_lines:
                 raise UserError(
                     f"It stops in the middle of line {line}, so it seems cut off. "
                     "Copy it again, or complete that line."

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from nbgui.core.io.table.looks import is_figure, is_gap
+from nbgui.core.io.table.looks import is_figure, is_gap, known_cells
 
 _FEWEST_BELOW = 4
 
@@ -16,7 +16,7 @@ def is_data(row: list[str], below: list[list[str]], figures: list[int]) -> bool:
         return True
     if 2 * len(words) > len(cells) or _has_lone_label(row, below, figures):
         return False
-    has_label = any(cell in _column(below, c) for c, cell in enumerate(row) if c not in figures)
+    has_label = any(cell in known_cells(below, c) for c, cell in enumerate(row) if c not in figures)
     return has_label or all(re.match(r"\W+\d", word) for word in words)
 
 
@@ -27,17 +27,13 @@ def has_figures_for_names(row: list[str], below: list[list[str]], figures: list[
     if len(below) < _FEWEST_BELOW:
         return False
     numbers = {c: row[c] for c in figures if c < len(row) and is_figure(row[c])}
-    apart = sum(_stands_apart(cell, _column(below, c)) for c, cell in numbers.items())
+    apart = sum(_stands_apart(cell, known_cells(below, c)) for c, cell in numbers.items())
     signs = (
         _steps_evenly(row, figures) and not any(_steps_evenly(other, figures) for other in below[:2]),
         3 * apart > 2 * len(numbers),
         _has_lone_label(row, below, figures) or _is_above_index(row, below),
     )
     return sum(signs) > 1
-
-
-def _column(rows: list[list[str]], column: int) -> list[str]:
-    return [row[column] for row in rows if column < len(row) and not is_gap(row[column])]
 
 
 def _values(cells: list[str]) -> list[float]:
@@ -73,11 +69,11 @@ def _stands_apart(cell: str, column: list[str]) -> bool:
 
 def _has_lone_label(row: list[str], below: list[list[str]], figures: list[int]) -> bool:
     """Whether it has text above columns whose labels repeat, and none of that text comes again."""
-    columns = [(cell, _column(below, c)) for c, cell in enumerate(row) if cell and c not in figures]
+    columns = [(cell, known_cells(below, c)) for c, cell in enumerate(row) if cell and c not in figures]
     again = [cell in labels for cell, labels in columns if 0 < 2 * len(set(labels)) <= len(labels)]
     return bool(again) and not any(again)
 
 
 def _is_above_index(row: list[str], below: list[list[str]]) -> bool:
-    index = _column(below, 0)
+    index = known_cells(below, 0)
     return not row[0] and all(map(str.isdecimal, index)) and len(set(index)) == len(below)

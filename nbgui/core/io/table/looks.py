@@ -23,8 +23,11 @@ def filled(row: list[str]) -> int:
     return len(row) - row.count("")
 
 
+def known_cells(rows: list[list[str]], column: int) -> list[str]:
+    return [row[column] for row in rows if column < len(row) and not is_gap(row[column])]
+
+
 def figure_columns(rows: list[list[str]]) -> list[int]:
     """The columns that hold mostly figures."""
-    width = max(map(len, rows), default=0)
-    known = [[row[c] for row in rows if c < len(row) and not is_gap(row[c])] for c in range(width)]
+    known = [known_cells(rows, column) for column in range(max(map(len, rows), default=0))]
     return [c for c, cells in enumerate(known) if 3 * sum(map(is_figure, cells)) > 2 * len(cells)]

@@ -44,13 +44,9 @@ def fill_merged(
         # A row that has nothing of its own only makes the one above it taller.
         filled = cells.select(pl.any_horizontal(pl.all().is_not_null())).to_series().to_numpy()
         cells = cells.with_columns(_filled_down(cells[:, c], rows, filled) for c, rows in spans.items())
-    notices = [
-        Notice(f"Merged cells such as {text} give their value to each of their rows.") for text in down[:1]
-    ]
-    notices += [
-        Notice(f"Merged cells such as {text} count for their first column only.") for text in across[:1]
-    ]
-    return cells, notices
+    facts = [f"Merged cells such as {text} give their value to each of their rows." for text in down[:1]]
+    facts += [f"Merged cells such as {text} count for their first column only." for text in across[:1]]
+    return cells, list(map(Notice, facts))
 
 
 def _filled_down(column: pl.Series, spans: list[tuple[int, int]], filled: Bools) -> pl.Series:

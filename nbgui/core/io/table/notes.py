@@ -27,17 +27,9 @@ def count_notes(tail: list[tuple[int, list[str]]], width: int) -> int:
         ) and not any(map(is_figure, row))
         unlike = has_words_for_figures or len(row) < width or 2 * filled(row) <= usual
         alone = filled(row) == 1 < usual and (column in figures or len(row) < width or text.count(" ") > 1)
-        if (
-            _TOTAL.fullmatch(text)
-            or _is_marked(text, others)
-            or (unlike and after_gap)
-            or (alone and " " in text)
-        ):
+        is_marked = _NOTE.match(text) and others and not any(map(_NOTE.match, others))
+        if _TOTAL.fullmatch(text) or is_marked or (unlike and after_gap) or (alone and " " in text):
             start = index
         elif not unlike:
             break
     return len(rows) - start
-
-
-def _is_marked(text: str, others: list[str]) -> bool:
-    return bool(_NOTE.match(text) and others and not any(map(_NOTE.match, others)))

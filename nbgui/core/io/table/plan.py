@@ -80,9 +80,8 @@ class Plan:
         if numeric and may_change and not (options.decimal or survey.proven_mark(numeric)):
             proofs = self._first_proofs(rest, numeric) or survey
         self._doubts = {column: self._doubts[column] for column in numeric if column in self._doubts}
-        proven = {
-            column: "," if proofs.lead[column] > 0 else "." for column in numeric if proofs.lead[column]
-        }
+        lead = proofs.lead.tolist()
+        proven = {column: "," if lead[column] > 0 else "." for column in numeric if lead[column]}
         own = options.decimal or proofs.proven_mark(numeric)
         # The columns to read as numbers, each with its decimal mark.
         self.marks = {column: proven.get(column, own or ".") for column in numeric}
@@ -124,9 +123,8 @@ class Plan:
                 )
             if "," in text:
                 fact = f"The comma in {where} is read as separating thousands."
-                self.notices.append(
-                    Notice(fact, "If not, set the decimal mark.", "--decimal", quotes_cell=True)
-                )
+                advice = "If not, set the decimal mark."
+                self.notices.append(Notice(fact, advice, "--decimal", quotes_cell=True))
                 return
 
     def _follow(self, precedent: Precedent, own: str | None, proven: Mapping[int, str]) -> None:
@@ -146,19 +144,13 @@ class Plan:
                 continue
             text = self._doubts[column][1]
             readings = {mark: parse_numbers(pl.Series([text]), mark).item() for mark in ".,"}
-            if (
-                habit
-                and not is_foreign
-                and (habit in text or not precedent.is_outlandish(name, readings[habit]))
-            ):
-                continue
-            if separator == "," and "," not in text and habit != ",":
+            fits = habit and (habit in text or not precedent.is_outlandish(name, readings[habit]))
+            if (fits and not is_foreign) or (separator == "," and "," not in text and habit != ","):
                 continue
             if usual := [mark for mark, number in readings.items() if precedent.is_usual(name, number)]:
                 self.marks[column] = usual[0]
-                sized += [f"{quoted(name)} with a decimal {MARK_NAMES[usual[0]]}"] * (
-                    usual[0] != (habit or own)
-                )
+                if usual[0] != (habit or own):
+                    sized.append(f"{quoted(name)} with a decimal {MARK_NAMES[usual[0]]}")
             elif own is None and habit not in (separator, *text):
                 # The training data's mark would make thousands of it, which nothing here bears out.
                 left_open[column] = self._doubts[column]

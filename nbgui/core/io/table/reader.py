@@ -10,7 +10,7 @@ from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import quoted
 from nbgui.core.io.cells import ahead, stoppable
-from nbgui.core.io.source import Habits, Preview, Source, Written, quoted_list
+from nbgui.core.io.source import Habits, Preview, ReadOptions, Source, Written, quoted_list
 from nbgui.core.io.table import roles
 from nbgui.core.io.table.collect import Collector
 from nbgui.core.io.table.grid import Grid, Rows, as_cells
@@ -51,9 +51,7 @@ def read_table(
         plain = [c for c, mark in marks.items() if mark == "." and c < width - 1 and c not in plan.whole]
         return ahead(grid.rows(layout.skip, width, plain, stage(progress, 0, 0.9)))
 
-    table = _Table(
-        grid, layout, _collect(grid, layout, plan, capacity, batches), lambda: progress(0.9), precedent
-    )
+    table = _Table(_collect(grid, layout, plan, capacity, batches), lambda: progress(0.9), precedent)
     orders = set(table.orders.values())
     habits = Habits(
         plan.decimal if plan.is_settled else None,
@@ -84,7 +82,7 @@ def preview_table(grid: Grid) -> Preview:
         # With any mark, the kinds are the same, and they are worth showing while the mark is in doubt.
         plan = Plan(head, (), layout, replace(options, decimal=options.decimal or "."))
         found = _collect(grid, layout, plan, len(head.numbers), lambda _: [head])
-        kinds = {a.name: a.kind for a in _Table(grid, layout, found, lambda: None).attributes}
+        kinds = {a.name: a.kind for a in _Table(found, lambda: None, None).attributes}
         options = replace(options, decimal=Plan(head, (), layout, options).decimal)
     except UserError as error:
         return Preview(rows, grid.sheets, options, kinds, str(error))
@@ -113,38 +111,40 @@ def _collect(
 class _Table:
     """The collected columns as attributes, with blank ones dropped, identifiers set aside, and a class."""
 
-    def __init__(
-        self,
-        grid: Grid,
-        layout: Layout,
-        found: Collector,
-        report: Callable[[], None],
-        precedent: Precedent | None = None,
-    ) -> None:
-        options, names = grid.options, layout.names
-        vocabulary = stoppable(
-            lambda: Vocabulary(found.spellings(), found.missing_words, options, report), report
-        )
+    def __init__(self, found: Collector, report: Callable[[], None], precedent: Precedent | None) -> None:
+        options, names = found.grid.options, found.layout.names
+        words = stoppable(lambda: Vocabulary(found.spellings(), found.missing_words, options, report), report)
         if precedent:
-            vocabulary.follow(precedent, {names[column]: codes for column, codes in found.codes.items()})
-        self.attributes: list[Attribute] = []
-        self.written = Written(grid, layout, [], found.row_numbers)
-        identifiers, renamed, leading = set(), [], True
-        for column, (name, written) in enumerate(zip(names, layout.written_names, strict=True)):
+            words.follow(precedent, {names[column]: codes for column, codes in found.codes.items()})
+
+        def attribute(column: int) -> Attribute:
             report()
-            codes = found.codes.get(column)
-            attribute = (
-                Attribute(name, Kind.NUMERIC, found.numbers[column])
-                if codes is None
-                else vocabulary.attribute(name, codes)
-            )
-            if not written and len(names) > 1 and name not in options.kinds and attribute.missing.all():
+            if column in found.codes:
+                return words.attribute(names[column], found.codes[column])
+            return Attribute(names[column], Kind.NUMERIC, found.numbers[column])
+
+        self.attributes: list[Attribute] = []
+        self.written = Written(found.grid, found.layout, [], found.row_numbers)
+        columns = list(map(attribute, range(len(names))))
+        shown = (c for c in sorted(found.strays) if not precedent or names[c] in precedent.columns)
+        strays = [found.strays[column].notice(names[column]) for column in shown]
+        self.orders, self.notices = words.orders, [*found.notices, *_few(strays), *_few(words.notices)]
+        target = self._keep(columns, found.layout, options)
+        self.target = len(self.attributes) - 1
+        if not options.lenient:  # Otherwise the training data gives the columns their roles.
+            self._give_roles(target, options.kinds, len(names))
+
+    def _keep(self, columns: list[Attribute], layout: Layout, options: ReadOptions) -> int | None:
+        """Returns the class that was asked for, which is never set aside."""
+        identifiers, renamed, leading = set(), [], True
+        for column, (attribute, written) in enumerate(zip(columns, layout.written_names, strict=True)):
+            guessed = attribute.name not in options.kinds
+            if not written and len(columns) > 1 and guessed and attribute.missing.all():
                 continue
-            if written and written != name:
-                renamed.append(name)
-            guessed = attribute.kind is Kind.NUMERIC and name not in options.kinds
-            if guessed and (
-                roles.is_running_number(attribute, len(self.attributes), len(names))
+            if written and written != attribute.name:
+                renamed.append(attribute.name)
+            if (guessed and attribute.kind is Kind.NUMERIC) and (
+                roles.is_running_number(attribute, len(self.attributes), len(columns))
                 or (layout.header_row and roles.is_identifier(written, attribute.values, leading))
             ):
                 identifiers.add(len(self.attributes))
@@ -153,28 +153,16 @@ class _Table:
             self.written.columns.append(column)
         if not self.attributes:
             raise UserError("It holds no values.")
+        if renamed:
+            self.notices.append(Notice(f"Names that came twice were numbered: {quoted_list(renamed)}."))
         target = None if options.target is None else find_column(self.attributes, options.target)
         for index in identifiers - {target}:
             self.attributes[index] = roles.as_labels(self.attributes[index], Kind.TEXT)
-        strays = [
-            cells.notice(names[column])
-            for column, cells in sorted(found.strays.items())
-            if not precedent or names[column] in precedent.columns
-        ]
-        self.orders, self.notices = (
-            vocabulary.orders,
-            [*found.notices, *_few(strays), *_few(vocabulary.notices)],
-        )
-        if renamed:
-            self.notices.append(Notice(f"Names that came twice were numbered: {quoted_list(renamed)}."))
-        self.target = len(self.attributes) - 1
-        if not options.lenient:  # Otherwise the training data gives the columns their roles.
-            self._give_roles(target, options.kinds, len(names))
+        return target
 
     def _give_roles(self, target: int | None, given: Collection[str], width: int) -> None:
-        if aside := quoted_list(
-            a.name for a in self.attributes if a.kind is Kind.TEXT and a.name not in given
-        ):
+        texts = (attribute.name for attribute in self.attributes if attribute.kind is Kind.TEXT)
+        if aside := quoted_list(name for name in texts if name not in given):
             fact = f"Set aside as free text or identifiers: {aside}."
             self.notices.append(Notice(fact, "You can set another type.", "--type"))
         if width == 1:
@@ -189,7 +177,5 @@ class _Table:
 
 
 def _few(notices: list[Notice], most: int = 8) -> list[Notice]:
-    more = len(notices) - most
-    return (
-        notices if more < 2 else [*notices[:most], Notice(f"There are {more:,} more notices of this sort.")]
-    )
+    rest = Notice(f"There are {len(notices) - most:,} more notices of this sort.")
+    return notices if len(notices) < most + 2 else [*notices[:most], rest]

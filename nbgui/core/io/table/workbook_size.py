@@ -24,39 +24,37 @@ def check_workbook_size(path: Path, progress: Progress) -> dict[str, list[bytes]
     """Returns what it passes on the way: the merged ranges, such as A1:A4, of each part that has any."""
     merged: dict[str, list[bytes]] = {}
     with zipfile.ZipFile(path) as archive:
-        members = sorted(
-            archive.infolist(), key=lambda member: "sharedstrings" not in member.filename.lower()
-        )
+        members = sorted(archive.infolist(), key=lambda part: "sharedstrings" not in part.filename.lower())
         total, done = sum(member.file_size for member in members), 0
         check_bytes(total)
 
         def pieces(member: zipfile.ZipInfo) -> Iterator[bytes]:
+            """Cut only where a tag starts."""
             nonlocal done
+            held = b""
             with archive.open(member) as stream:
-                while piece := stream.read(1 << 21):
-                    done += len(piece)
+                while (fresh := stream.read(1 << 21)) or held:
+                    done += len(fresh)
                     progress(done / total)
+                    cut = max(0, fresh.rfind(b"<"))
+                    piece, held = held + fresh[:cut], fresh[cut:]
+                    if ranges := _MERGED.findall(piece):
+                        merged.setdefault(member.filename, []).extend(ranges)
                     yield piece
-
-        def noting_merges(member: zipfile.ZipInfo) -> Iterator[bytes]:
-            for piece in _whole_tags(pieces(member)):
-                if ranges := _MERGED.findall(piece):
-                    merged.setdefault(member.filename, []).extend(ranges)
-                yield piece
 
         text_sizes, text_total = np.zeros(1, int), 0
         for member in members:
             if "sharedstrings" in member.filename.lower():
                 text_sizes = _text_sizes(pieces(member))
             else:
-                text_total += _check_sheet(noting_merges(member), text_sizes)
+                text_total += _check_sheet(pieces(member), text_sizes)
                 check_bytes(text_total)
     return merged
 
 
 def _text_sizes(pieces: Iterator[bytes]) -> Ints:
     ends, offset = [0], 0
-    for piece in _whole_tags(pieces):
+    for piece in pieces:
         ends += [offset + match.end() for match in _SHARED_TEXT_END.finditer(piece)]
         offset += len(piece)
     return np.diff([*ends, offset])
@@ -69,18 +67,15 @@ def _check_sheet(pieces: Iterator[bytes], text_sizes: Ints) -> int:
     """
     height = width = filled = text_total = 0
     for piece in pieces:
-        cells = (
-            pl.Series([piece.decode(errors="ignore")]).str.extract_all(_FILLED_CELL).explode().drop_nulls()
-        )
+        text = pl.Series([piece.decode(errors="ignore")])
+        cells = text.str.extract_all(_FILLED_CELL).explode().drop_nulls()
         rows = cells.str.extract(r"""\sr=["'][A-Za-z]+(\d{1,15})""").drop_nulls().cast(pl.Int64)
         letters = cells.str.extract(r"""\sr=["']([A-Za-z]{1,9})""").drop_nulls().unique()
         height = int(rows.to_numpy().max(initial=height))
         width = max([width, *map(column_number, letters)])
         check_table_size(height, width)
-        shared = (
-            cells.filter(cells.str.contains(r"""\st=["']s["']""")).str.extract(r">(\d{1,9})$").drop_nulls()
-        )
-        text_total += int(text_sizes.take(shared.cast(pl.Int64).to_numpy(), mode="clip").sum())
+        shared = cells.filter(cells.str.contains(r"""\st=["']s["']""")).str.extract(r">(\d{1,9})$")
+        text_total += int(text_sizes.take(shared.drop_nulls().cast(pl.Int64).to_numpy(), mode="clip").sum())
         filled += len(cells)
     if height * width > _MOST_EMPTY_CELLS + 20 * filled:
         raise UserError(
@@ -88,16 +83,6 @@ def _check_sheet(pieces: Iterator[bytes], text_sizes: Ints) -> int:
             "Delete the cells that lie far from the table."
         )
     return text_total
-
-
-def _whole_tags(pieces: Iterator[bytes]) -> Iterator[bytes]:
-    """The same bytes, cut only where a tag starts."""
-    held = b""
-    for piece in pieces:
-        cut = max(0, piece.rfind(b"<"))
-        yield held + piece[:cut]
-        held = piece[cut:]
-    yield held
 
 
 def column_number(letters: str) -> int:

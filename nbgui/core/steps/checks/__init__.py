@@ -26,9 +26,8 @@ def check_data(
         attribute = table.attributes[index]
         counts = ValueCounts.of(attribute)
         rounded = index != training.target and prepared.shown.attributes[index].kind is Kind.NUMERIC
-        return ColumnFigures.of(index, attribute, counts), value_findings(
-            training, index, attribute, counts, rounded
-        )
+        findings = value_findings(training, index, attribute, counts, rounded)
+        return ColumnFigures.of(index, attribute, counts), findings
 
     indices = [i for i, a in enumerate(table.attributes) if not a.left_out or i == training.target]
     looks = list(spread(look_at, indices, table.row_count, stage(progress, 0, 0.3)))
@@ -36,10 +35,7 @@ def check_data(
     by_rows = sorted((found for _, some in looks for found in some), key=lambda found: -found[0])
     giveaways, useless = attribute_findings(training, columns, stage(progress, 0.3, 0.9))
     values = [finding for _, finding in by_rows]
-    spellings = spelling_findings(columns, prepared.original if source and _declares_labels(source) else None)
+    # Only ARFF declares labels. Every other file is a table, which has a header row or NO_HEADER.
+    declaring = prepared.original if source and source.options.header_row is None else None
+    spellings = spelling_findings(columns, declaring)
     return (*giveaways, *values, *spellings, *row_findings(prepared, columns), *useless)
-
-
-def _declares_labels(source: Source) -> bool:
-    """Only ARFF does. Every other file is a table, which was read with a header row or with NO_HEADER."""
-    return source.options.header_row is None

@@ -71,7 +71,5 @@ def _is_identifier(column: ColumnFigures) -> bool:
     values = attribute.values
     if not all(map(float.is_integer, attribute.ranking.values[:1000])):
         return False
-    counts_up = column.span < 1.1 * column.distinct or (
-        column.present >= 50 and (values[1:] > values[:-1]).all()
-    )
-    return bool(counts_up or _ID_NAME.search(attribute.name))
+    rises = column.present >= 50 and (values[1:] > values[:-1]).all()
+    return bool(column.span < 1.1 * column.distinct or rises or _ID_NAME.search(attribute.name))

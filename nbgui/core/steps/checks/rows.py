@@ -6,6 +6,7 @@ import numpy as np
 
 from nbgui.core.data.dataset import Dataset, Kind
 from nbgui.core.data.duplicates import repeated_rows, repeats_by_chance
+from nbgui.core.data.labels import label_rows
 from nbgui.core.formatting import counted
 from nbgui.core.limits import MAX_CLASSES
 from nbgui.core.steps.checks.finding import ColumnFigures, Finding, shortened
@@ -38,7 +39,7 @@ def _rare_classes(table: Dataset, target: int) -> Finding | None:
     classes = table.attributes[target]
     if classes.kind is not Kind.NOMINAL or not 2 < len(classes.labels) <= MAX_CLASSES:
         return None
-    sizes = np.bincount(classes.values + 1, minlength=len(classes.labels) + 1)[1:]
+    sizes = label_rows(classes)
     # A row may stand for many, as in a table of counts.
     weights = np.bincount(classes.values + 1, table.weights, len(classes.labels) + 1)[1:]
     rare = np.flatnonzero((sizes > 0) & (sizes < _RARE_ROWS) & (weights * 20 <= weights.max()))

@@ -9,20 +9,15 @@ from nbgui.core.steps.values import spelled_out
 
 def spelling_findings(columns: list[ColumnFigures], declaring: Dataset | None) -> list[Finding]:
     """`declaring` is the table as it was read, if its file lists the labels. Those are meant to differ."""
-
-    def declared(index: int) -> set[str]:
-        if declaring is None or declaring.attributes[index].kind is not Kind.NOMINAL:
-            return set()
-        return set(declaring.attributes[index].labels)
-
     nominal = (column for column in columns if column.attribute.kind is Kind.NOMINAL)
-    return [finding for column in nominal if (finding := _finding(column, declared(column.index)))]
+    return [finding for column in nominal if (finding := _finding(column, declaring))]
 
 
-def _finding(column: ColumnFigures, declared: set[str]) -> Finding | None:
+def _finding(column: ColumnFigures, declaring: Dataset | None) -> Finding | None:
     attribute, groups = column.attribute, dict[str, list[str]]()
-    rows = label_rows(attribute)
-    for code in (-rows).argsort(kind="stable")[: column.distinct].tolist():
+    as_read = declaring and declaring.attributes[column.index]
+    declared = set(as_read.labels if as_read and as_read.kind is Kind.NOMINAL else ())
+    for code in (-label_rows(attribute)).argsort(kind="stable")[: column.distinct].tolist():
         groups.setdefault(plain_spelling(attribute.labels[code]), []).append(attribute.labels[code])
     twins = [group for group in groups.values() if len(group) > 1 and len(declared.intersection(group)) < 2]
     if not twins:

@@ -1,7 +1,6 @@
 """Values that do not belong: stand-ins for missing ones, and outliers that flatten the rest."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 
@@ -44,12 +43,10 @@ def value_findings(
     if attribute.kind is not Kind.NUMERIC or len(counts.values) < 3:
         return []
     ends = [end for end in (0, -1) if _is_stand_in(counts, end)]
-    if ends := [
-        end for end in ends if counts.values[end] != 0 or not _zeros_mark_a_class(attribute, training)
-    ]:
-        return [
-            finding([end], "well apart from its other values: that may mean “not known”.") for end in ends
-        ]
+    ends = [end for end in ends if counts.values[end] != 0 or not _zeros_mark_a_class(attribute, training)]
+    if ends:
+        apart = "well apart from its other values: that may mean “not known”."
+        return [finding([end], apart) for end in ends]
     if not rounded or not _is_crowded(counts) or (span := swallowing.swallowed_span(counts)) is None:
         return []
     if places := _outliers(counts, *span):
@@ -114,8 +111,5 @@ def _outliers(counts: ValueCounts, low: float, high: float) -> list[int]:
     far = (counts.values < low - reach) | (counts.values > high + reach)
     allowed = max(1, min(0.02 * counts.present, 0.1 * (counts.present - counts.rows.max())))
     few = far.sum() <= _MOST_OUTLIERS and counts.rows[far].sum() <= allowed
-    if not few or swallowing.swallowed_span(
-        replace(counts, values=counts.values[~far], rows=counts.rows[~far])
-    ):
-        return []
-    return [int(place) for place in np.flatnonzero(far)]
+    rest = ValueCounts(counts.values[~far], counts.rows[~far], counts.missing)
+    return np.flatnonzero(far).tolist() if few and not swallowing.swallowed_span(rest) else []
