@@ -1,0 +1,81 @@
+"""The training rows, samples of them, and their counts by class and cell."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from nbgui.core.arrays import Floats, Ints
+
+# Stands in for a total of nothing, so that dividing by it gives zero.
+TINY = 1e-30
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    # Places in the table.
+    indices: Ints
+    classes: Ints
+    class_count: int
+    # In units of one observation. None when all rows weigh the same.
+    weights: Floats | None = None
+    # The table's row weight that makes one observation.
+    unit: float = 1.0
+
+    @classmethod
+    def training(cls, classes: Ints, class_count: int, weights: Floats | None, rows: Ints) -> Self:
+        """Those of the rows that have a class and a weight, in table order."""
+        chosen = np.zeros(len(classes), dtype=bool)
+        chosen[rows] = True
+        rows = np.flatnonzero(chosen & (classes >= 0) & (True if weights is None else weights > 0))
+        if weights is None or not len(rows):
+            return cls(rows, classes[rows].astype(np.intp), class_count)
+        # Uneven weights carry less information than even ones: this is Kish's effective number of rows.
+        heaviest = weights[rows].max()
+        relative = weights[rows] / heaviest
+        unit = float(heaviest * ((relative**2).sum() / relative.sum()))
+        return cls(rows, classes[rows].astype(np.intp), class_count, weights[rows] / unit, unit)
+
+    def __len__(self) -> int:
+        return len(self.indices)
+
+    @cached_property
+    def totals(self) -> Floats:
+        return np.bincount(self.classes, self.weights, self.class_count).astype(float)
+
+    @cached_property
+    def own_places(self) -> Ints:
+        """Where each row meets its own class in a flattened table [class, row]."""
+        return self.classes * len(self) + np.arange(len(self))
+
+    def sample(self, size: int) -> Self:
+        """At most `size` rows, in order. Rare classes get more than their share."""
+        if len(self) <= size:
+            return self
+        members = np.bincount(self.classes)
+        haste = 1 + members[members > 0].mean() / np.maximum(members, 1) / 4
+        turns = np.random.default_rng(0).random(len(self)) / haste.take(self.classes)
+        kept = np.sort(np.argpartition(turns, size)[:size])
+        weights = None if self.weights is None else self.weights[kept]
+        return replace(self, indices=self.indices[kept], classes=self.classes[kept], weights=weights)
+
+    def standing_for(self, whole: "Rows") -> Floats:
+        """This sample's weights, changed so that each class has the share that it has in the whole."""
+        boosts = whole.totals / (self.totals + TINY) * (self.totals.sum() / (whole.totals.sum() + TINY))
+        weights: Floats = boosts[self.classes] * (1 if self.weights is None else self.weights)
+        return weights
+
+    def count(self, cells: Ints, size: int) -> tuple[Floats, Floats]:
+        """Two tables [class, cell]: the rows' weight, and the weight that leaving one of them out takes."""
+        counts = count(cells, size, self.classes, self.class_count, self.weights)
+        if self.weights is None:
+            return counts, np.minimum(counts, 1)
+        squares = count(cells, size, self.classes, self.class_count, self.weights**2)
+        return counts, np.minimum(squares / (counts + TINY), counts)
+
+
+def count(cells: Ints, size: int, classes: Ints, class_count: int, weights: Floats | None) -> Floats:
+    places = np.multiply(classes, size, dtype=np.intp)
+    places += cells
+    return np.bincount(places, weights, class_count * size).astype(float).reshape(class_count, size)

@@ -1,0 +1,194 @@
+import numpy as np
+import pytest
+
+from nbgui.core.bayes.auto.estimators import FOR_LABELS, FOR_NUMBERS, Shape, ratios
+from nbgui.core.bayes.auto.fit import Outside, fit
+from nbgui.core.bayes.auto.scale import raw_values
+from nbgui.core.data.dataset import Attribute, Kind
+
+
+def numbers(*columns):
+    return [Attribute("x", Kind.NUMERIC, np.array(column, dtype=float)) for column in columns]
+
+
+def labels(codes, count):
+    return Attribute("l", Kind.NOMINAL, np.array(codes, dtype=np.int32), tuple(map(str, range(count))))
+
+
+def fit_all(columns, classes, weights=None, **options):
+    return fit(columns, classes, classes.max() + 1, weights, np.arange(len(classes)), **options)
+
+
+def chances(scores):
+    odds = np.exp(scores - scores.max(0))
+    return odds / odds.sum(0)
+
+
+def held_out_loss(columns, classes):
+    train, test = np.split(np.arange(len(classes)), 2)
+    scores = fit(columns, classes, classes.max() + 1, None, train).row_scores(test)
+    return -np.log(chances(scores)[classes[test], np.arange(len(test))]).mean()
+
+
+def mixed(count=600):
+    """A shifted number, two that only work together, a label, and a long tail with a pile and gaps."""
+    rng = np.random.default_rng(0)
+    classes = rng.integers(2, size=count)
+    a, b, c, d = rng.normal(size=(4, count))
+    tail = np.where(rng.random(count) < 0.3, 0, np.exp(d + classes))
+    tail[rng.random(count) < 0.1] = np.nan
+    columns = numbers(a + classes, b, b * (2 * classes - 1) + 1.5 * c, tail)
+    return [*columns, labels(rng.binomial(3, 0.4 + 0.2 * classes), 5)], classes
+
+
+@pytest.mark.parametrize(
+    "estimator", [e for e in FOR_LABELS + FOR_NUMBERS if e.shape in ("counts", "kernel")]
+)
+def test_leaving_a_row_out_equals_counting_without_it(estimator):
+    counts = np.random.default_rng(0).integers(1, 9, (3, 7)).astype(float)
+    shares = counts.sum(0) / counts.sum()
+    table = ratios(estimator, shares, counts, np.ones_like(counts))
+    ends = np.arcsin(np.clip(2 * np.append(0, shares.cumsum()) - 1, -1, 1)) / np.pi
+    ranks = (ends[1:] + ends[:-1]) / 2
+
+    def plain(counts, group, cell):
+        near = np.arange(7) == cell
+        if estimator.shape is Shape.KERNEL:
+            near = np.exp(-0.5 * ((ranks - ranks[cell]) / estimator.width) ** 2)
+        expected = (counts @ near).sum() * counts[group].sum() / counts.sum()
+        return (counts[group] @ near + estimator.smoothing / 3) / (expected + estimator.smoothing / 3)
+
+    areas = [sum(plain(counts, group, cell) * shares[cell] for cell in range(7)) for group in range(3)]
+    for group, cell in np.ndindex(3, 7):
+        without, other = counts.copy(), (group + 1) % 3
+        without[group, cell] -= 1
+        assert table.own[group, cell] == pytest.approx(plain(without, group, cell) / areas[group], 1e-5)
+        assert table.others[other, cell] == pytest.approx(plain(without, other, cell) / areas[other], 1e-5)
+
+
+@pytest.mark.parametrize("column", [0, 3])
+def test_densities_integrate_to_one_and_have_the_ratios_of_the_evidence(column):
+    term = fit_all(*mixed()).single(column)
+    places = np.sinh(np.linspace(-6, 6, 20_000))
+    heights = term.density(places)
+    assert np.trapezoid(heights, places) + term.density.pile_masses.sum(1) == pytest.approx(1, abs=1e-4)
+    assert term.density.piles.tolist() == ([0] if column == 3 else [])
+    inner, evidence = heights[:, 9000:13000], term.evidence(places[9000:13000])
+    assert np.log(inner[0] / inner[1]) == pytest.approx(evidence[0] - evidence[1])
+
+
+def test_label_tables():
+    columns, classes = mixed()
+    term = fit_all(columns, classes).single(4)
+    assert term.label_counts[1].tolist() == np.bincount(columns[4].values[classes == 1], minlength=5).tolist()
+    assert term.label_probabilities.sum(1) == pytest.approx(1)
+    assert not term.evidence(np.array([4, np.nan])).any()
+
+
+def test_copies_share_one_weight():
+    columns, classes = mixed()
+    alone, copied = fit_all(columns, classes), fit_all(columns + columns[:1] * 9, classes)
+    assert copied.single(0).weight == pytest.approx(alone.single(0).weight / 10, 1e-3)
+    assert copied.repeats(0)[0] >= 5
+    assert copied.repeats(0)[1] == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    "change", [lambda x: np.exp(3 * x), lambda x: np.where(np.arange(len(x)) % 199, x, 1e12)]
+)
+def test_stretches_and_outliers_change_little(change):
+    columns, classes = mixed(1600)
+    changed = numbers(*(change(column.values) for column in columns[:3])) + columns[3:]
+    assert held_out_loss(changed, classes) == pytest.approx(held_out_loss(columns, classes), 0.03)
+
+
+def test_noise_is_not_believed():
+    classes = np.arange(200) % 2
+    tables = (np.random.default_rng(seed).normal(size=(2000, 200)) for seed in range(4))
+    assert np.mean([held_out_loss(numbers(*table), classes) for table in tables]) < 0.73
+
+
+def test_a_pair_that_only_works_together_is_joined():
+    table = np.random.default_rng(0).normal(size=(12, 800))
+    classes = 1 * (table[2] * table[9] > 0)
+    strongest = max(fit_all(numbers(*table), classes).pairs, key=lambda pair: pair.weight)
+    assert strongest.columns == (2, 9)
+    assert not strongest.evidence(np.array([np.nan]), np.array([1.0])).any()
+    assert held_out_loss(numbers(*table), classes) < 0.2
+    assert all(
+        2 not in pair.columns for pair in fit_all(numbers(*table), classes, fixed_weights={2: 0}).pairs
+    )
+
+
+def test_row_weights():
+    columns, classes = mixed()
+    rows, weights = np.arange(600), np.random.default_rng(1).integers(3, size=600) * (1.0 + 3 * classes)
+    weighted = fit_all(columns, classes, weights)
+    assert np.exp(weighted.log_priors) == pytest.approx(np.bincount(classes, weights) / weights.sum())
+    for same in (
+        fit_all(columns, classes, weights / weights.sum()),
+        fit(columns, classes, 2, weights, rows[weights > 0]),
+    ):
+        assert same.row_scores(rows) == pytest.approx(weighted.row_scores(rows), abs=1e-3)
+
+
+@pytest.mark.parametrize(("count", "extra"), [(600, 0), (70_000, 0), (200, 400)])
+def test_a_fold_equals_its_training_rows_alone(count, extra):
+    columns, classes = mixed(count)
+    columns += numbers(*np.random.default_rng(1).normal(size=(extra, count)) + 0.5 * classes)
+    train = np.flatnonzero(np.arange(count) % 10)
+    fold = fit(columns, classes, 2, None, train)
+    alone = fit_all([column.take(train) for column in columns], classes[train])
+    assert np.array_equal(fold.row_scores(train), alone.row_scores(np.arange(len(train))))
+
+
+def test_forgetting_and_learning_in_batches_gives_the_term_again():
+    columns, classes = mixed()
+    weights = np.random.default_rng(1).uniform(1, 3, 600)
+    fitted = fit_all(columns, classes, weights)
+    assert fitted.pairs
+    for term in fitted.terms:
+        values = [raw_values(columns[index], np.arange(600)) for index in term.columns]
+        again = term.forget()
+        assert again.evidence(*values) == pytest.approx(0, abs=1e-9)
+        for batch in np.array_split(np.arange(600), 3):
+            again = again.learn(*(part[batch] for part in values), classes[batch], weights[batch])
+        assert again.evidence(*values) == pytest.approx(term.evidence(*values), abs=1e-9)
+        assert again.seen == pytest.approx(np.bincount(classes, weights * ~np.isnan(sum(values))))
+
+
+def test_outside_terms_are_weighed_and_fixed_weights_are_kept():
+    rng = np.random.default_rng(0)
+    classes = rng.integers(2, size=4000)
+    x, y = rng.normal(size=(2, 4000)) + classes
+    fourfold = Outside(lambda rows: -2 * (x[rows] - np.arange(2)[:, None]) ** 2)
+    fitted = fit_all(numbers(y), classes, fixed_weights={0: 0.7}, outside=[fourfold])
+    assert fitted.single(0).weight == 0.7
+    assert fitted.outside_weights == pytest.approx([0.25], abs=0.03)
+
+
+def test_values_missing_in_one_class_and_a_class_without_rows():
+    rng, classes = np.random.default_rng(0), np.arange(60) % 2
+    columns = numbers(np.where(classes, rng.normal(50, 5, 60), np.nan), rng.normal(10 + 6 * classes))
+    cases = np.array([[np.nan, 50, 0], [10, 10, 16]])
+    found = chances(fit(columns, classes, 3, None, np.arange(60)).scores(cases.__getitem__, 3))
+    assert found.argmax(0).tolist() == [0, 0, 1]
+    assert not found[2].any()
+
+
+@pytest.mark.parametrize(("count", "class_count"), [(0, 2), (1, 1), (2, 2), (14, 2), (300, 3), (1200, 1000)])
+def test_awkward_tables(count, class_count):
+    rng, rows = np.random.default_rng(0), np.arange(count)
+    classes = rows % class_count
+    x = rng.normal(size=count) + classes % 3
+    columns = numbers(
+        x * 1e300, x * 1e-300, 1.7e12 + x.round(1), 10 ** rng.uniform(-300, 300, count), 0 * x, x * np.nan
+    )
+    columns += [labels(rng.integers(10_000, size=count), 10_000), labels(np.full(count, -1), 0)]
+    for some in ([], columns):
+        fitted = fit(some, classes, class_count, None, rows)
+        assert np.isfinite(chances(fitted.row_scores(rows))).all()
+    for index in range(6):
+        density = fitted.single(index).density
+        assert np.isfinite(density(np.array([-1e300, 0, 1, 1e300]))).all()
+        assert (density.pile_masses.sum(1) < 1.001).all()
