@@ -86,14 +86,17 @@ class AttributeTerm(Term):
     def _log_likelihoods(self, values: Floats, floor: Floats) -> Floats:
         """0 where a value is missing and stays so."""
         coded = self.coding.apply(values)
-        fits, columns = np.divmod(np.flatnonzero(np.isnan(coded)), max(coded.shape[1], 1))
+        missing = np.isnan(coded)
+        fits, columns = np.divmod(np.flatnonzero(missing), max(coded.shape[1], 1))
         if len(fits) == coded.size:
             return np.zeros((*self.estimator.weights.shape, coded.shape[1]))
         if len(fits):
-            coded = coded.copy()
-            coded[fits, columns] = np.nan_to_num(np.fmin.reduce(coded, axis=1))[fits]
+            # Any known value will do, and an ordinary one of the fit's own is the quickest to weigh.
+            coded, own = coded.copy(), np.fmin.reduce(coded[:, :4], axis=1)
+            coded[fits, columns] = np.where(np.isnan(own), coded.flat[missing.argmin()], own)[fits]
         logs = self.estimator.log_likelihood(coded, floor)
-        np.maximum(logs, floor[:, None, None], out=logs)
+        if not logs.min() >= floor.max():
+            np.maximum(logs, floor[:, None, None], out=logs)
         logs[fits, :, columns] = 0
         return logs
 

@@ -1,7 +1,7 @@
 """Which attributes are fitted together, so that numpy's cost per call is paid once for them all."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 
 import numpy as np
 
@@ -14,16 +14,13 @@ BLOCK_SIZE = 4 * BATCH_SIZE
 ALONE_FROM_SIZE = BLOCK_SIZE // 6
 
 
-def blocks(training: TrainingData, sizes: Mapping[int, float]) -> list[list[int]]:
-    """Attributes that are treated alike, and whose largest arrays have about these sizes."""
+def blocks(sizes: Mapping[int, float], kind: Callable[[int], Hashable]) -> list[list[int]]:
+    """Attributes of one kind each, whose largest arrays have about these sizes."""
     found: list[list[int]] = []
-    filling: dict[object, list[int]] = {}
+    filling: dict[Hashable, list[int]] = {}
     for index in sorted(sizes, key=sizes.__getitem__):
-        attribute, treatment = training.table.attributes[index], training.treatments.get(index)
-        key = attribute.kind, len(attribute.labels), attribute.weight, treatment
-        block = filling.get(key)
-        # A mean is a new value for the tally, which only one attribute's can take in.
-        if not block or (len(block) + 1) * sizes[index] > BLOCK_SIZE or (treatment and treatment.fill_mean):
+        block = filling.get(key := kind(index))
+        if not block or (len(block) + 1) * sizes[index] > BLOCK_SIZE:
             found.append(block := [])
             filling[key] = block
         block.append(index)
@@ -36,9 +33,15 @@ def tally_blocks(training: TrainingData, indices: Sequence[int], fit_count: int)
         index: max(rows * max(classes, 4), (count + 1) * classes * fit_count)
         for index, count in zip(indices, distinct_values(training, indices), strict=True)
     }
-    return blocks(
-        training, {at: size if size < ALONE_FROM_SIZE else BLOCK_SIZE for at, size in sizes.items()}
-    )
+
+    def kind(index: int) -> Hashable:
+        attribute, treatment = training.table.attributes[index], training.treatments.get(index)
+        # A mean is a new value for the tally, which only one attribute's can take in.
+        if sizes[index] >= ALONE_FROM_SIZE or (treatment and treatment.fill_mean):
+            return index
+        return attribute.kind, len(attribute.labels), attribute.weight, treatment
+
+    return blocks(sizes, kind)
 
 
 def distinct_values(training: TrainingData, indices: Sequence[int]) -> list[float]:

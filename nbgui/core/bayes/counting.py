@@ -105,8 +105,13 @@ def _counted_classes(training: TrainingData, as_weka: bool) -> Ints:
 
 
 def stacked(attributes: Sequence[Attribute]) -> NDArray[Any]:
-    """[attribute, row]"""
-    return np.array([each.values for each in attributes]) if attributes[1:] else attributes[0].values[None]
+    """[attribute, row], for attributes of one kind. It must not be changed."""
+    first = attributes[0].values
+    if len(attributes) == 1:
+        return first[None]
+    # numpy would let go of the GIL for each column, and the threads would spend their time queueing for it.
+    columns = [np.ascontiguousarray(each.values, first.dtype).data for each in attributes]
+    return np.frombuffer(b"".join(columns), first.dtype).reshape(len(attributes), -1)
 
 
 def ranking_of(attributes: Sequence[Attribute]) -> Ranking:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from nbgui.core.bayes.options import ModelOptions
-from nbgui.core.bayes.registry import family_of
+from nbgui.core.bayes.registry import by_family
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.formatting import listed, quoted
 from nbgui.core.notice import Notice
@@ -22,10 +22,11 @@ def doubts(
         names = listed([quoted(attributes[index].name) for index in indices])
         return f"{names} {of_several if indices[1:] else of_one}"
 
-    rounded = [index for index in used if any(_is_rounded(training, model, index) for model in models)]
+    each_rounded = [_rounded(training, model) for model in models]
+    rounded = sorted(set().union(*each_rounded).intersection(used))
     swallowed = swallowing.swallowed(training, rounded, stage(progress, 0, 0.5))
     # What no model gets to see cannot flatter the figure.
-    unseen = {index for index in swallowed if all(_is_rounded(training, model, index) for model in models)}
+    unseen = set(swallowed).intersection(*each_rounded)
     notices = []
     if found := giveaways.giveaways(training, [i for i in used if i not in unseen], stage(progress, 0.5, 1)):
         advice = f"If not, leave {'them' if found[1:] else 'it'} out and test again."
@@ -37,7 +38,11 @@ def doubts(
     return tuple(notices)
 
 
-def _is_rounded(training: TrainingData, options: ModelOptions, index: int) -> bool:
-    """Whether the model rounds this attribute to its precision."""
-    family = family_of(training, options, index)
-    return family.rounds and (options.round_to_precision or "round_to_precision" not in family.settings)
+def _rounded(training: TrainingData, options: ModelOptions) -> set[int]:
+    """The attributes that the model rounds to their precision."""
+    return {
+        index
+        for family, indices in by_family(training, options).items()
+        if family.rounds and (options.round_to_precision or "round_to_precision" not in family.settings)
+        for index in indices
+    }

@@ -9,7 +9,7 @@ import pytest
 from nbgui.core.arrays import all_others
 from nbgui.core.bayes import blocks, family
 from nbgui.core.bayes.counting import Folds
-from nbgui.core.bayes.estimators import normal
+from nbgui.core.bayes.estimators import moments, normal
 from nbgui.core.bayes.lattice import Lattice
 from nbgui.core.bayes.options import CutMethod, CutRule, ModelOptions, Treatment
 from nbgui.core.bayes.registry import FAMILIES, by_family
@@ -104,6 +104,8 @@ def test_tallies_of_a_block(key, seed, monkeypatch):
 @pytest.mark.parametrize("plan", PLANS, ids=["folds", "split", "one out"])
 def test_bells_straight_from_the_rows(plan, seed, monkeypatch):
     monkeypatch.setattr(normal, "TALLIED_FROM_REPEATS", 1000)
+    monkeypatch.setattr(normal, "LEAST_CELLS", 0)
+    monkeypatch.setattr(moments, "BATCH_SIZE", 20 if seed % 4 == 1 else 10_000)
     monkeypatch.setattr(normal, "SHARED_FROM_FOLDS", 2)
     monkeypatch.setattr(normal, "BATCH_SIZE", 40 if seed % 3 else 10_000)
     assert_as_alone(awkward_training(seed), options_of("normal", seed), plan)
@@ -111,7 +113,7 @@ def test_bells_straight_from_the_rows(plan, seed, monkeypatch):
 
 @pytest.mark.parametrize("key", FAMILIES)
 def test_a_longer_table_takes_every_way_at_once(key):
-    assert_as_alone(awkward_training(1, rows=600), ModelOptions(key), Plan(folds=3))
+    assert_as_alone(awkward_training(1, rows=1500), ModelOptions(key), Plan(folds=3))
 
 
 @pytest.mark.parametrize("seed", range(12))

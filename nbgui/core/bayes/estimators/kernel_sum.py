@@ -121,10 +121,12 @@ def _polynomials(moments: Floats, boxes: Ints, deviations: Floats, groups: Ints,
     needed = np.flatnonzero(wanted)
     bounds = needed.searchsorted(np.append(0, ends)).tolist()
     around = sliding_window_view(moments.ravel(), (2 * REACH + 1) * TERMS)[::TERMS]
-    step_powers = deviations[groups, None] ** (-2.0 * np.arange(STEP_TERMS))
+    # The wider the bells, the sooner the series ends.
+    terms = 6 if deviations[groups].min() > 10 else STEP_TERMS
+    step_powers = deviations[groups, None] ** (-2.0 * np.arange(terms))
     found = np.empty((len(needed), TERMS))
     for group, powers in zip(groups.tolist(), step_powers, strict=True):
-        matrix = (powers @ _translations()).reshape(-1, TERMS)
+        matrix = (powers @ _translations()[:terms]).reshape(-1, TERMS)
         for start in range(bounds[group], bounds[group + 1], BOXES_AT_ONCE):
             some = slice(start, min(start + BOXES_AT_ONCE, bounds[group + 1]))
             np.matmul(around[needed[some]], matrix, out=found[some])

@@ -7,10 +7,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from nbgui.core.arrays import Floats, Ints, all_others, ratio, run_starts, sort_order
+from nbgui.core.arrays import BATCH_SIZE, Floats, Ints, all_others, ratio, run_starts, sort_order
 from nbgui.core.bayes.counting import Folds
 from nbgui.core.bayes.lattice import Lattice
 from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.work import Progress
 
 
 def moments(steps: Floats, weights: Floats, class_starts: Ints, totals: Floats) -> Floats:
@@ -42,17 +43,17 @@ class _Fitter:
         self._weights = ~missing * (1.0 if folds.weights is None else folds.weights.take(rows))
 
         # Each attribute's distinct values, end to end, and the one fold that has each, or else -1.
-        counted = np.fmin(numbers + 0.0, np.inf)  # Adding zero turns -0.0 into 0.0.
+        counted = numbers + 0.0  # Adding zero turns -0.0 into 0.0.
+        counted[np.isnan(counted)] = np.inf
         counted[:, folds.classless] = np.inf
         order, ordered = sort_order(counted)
-        starts = np.flatnonzero(run_starts(ordered))
-        known = ordered.take(starts) < np.inf
-        firsts, lasts = starts[known], np.append(starts[1:], order.size)[known] - 1
+        starts, known = run_starts(ordered), ordered < np.inf
+        firsts, lasts = np.flatnonzero(starts & known), np.flatnonzero(np.roll(starts, -1) & known)
         lines = np.arange(len(order) + 1) * order.shape[1]
         order -= lines[:-1, None]
         owners = order.astype(np.int32) // folds.held_out
-        self._values, self._owners = ordered.take(firsts), owners.take(firsts)
-        np.putmask(self._owners, self._owners != owners.take(lasts), -1)
+        first, last = owners.take(firsts), owners.take(lasts)
+        self._values, self._owners = ordered.take(firsts), (first + 1) * (first == last) - 1
         self._bounds = firsts.searchsorted(lines)
 
 
@@ -91,7 +92,7 @@ class ByRows(_Fitter):
 class LeavingOneOut(_Fitter):
     """For one attribute. Its folds have only a few lattices between them, and it is rounded once for each."""
 
-    def __init__(self, numbers: Floats, folds: Folds, options: ModelOptions) -> None:
+    def __init__(self, numbers: Floats, folds: Folds, options: ModelOptions, progress: Progress) -> None:
         super().__init__(numbers, folds, options)
         values, as_weka, owned = self._values, options.weka_rounding, self._owners >= 0
         whole = Lattice.through(values, np.array([len(values)]), as_weka)
@@ -105,17 +106,27 @@ class LeavingOneOut(_Fitter):
             pairs[self._owners[owned]] = np.column_stack([without.precision, without.origin])[owned]
         distinct, self._which = np.unique(pairs.view(complex).ravel(), return_inverse=True)
         self._lattices = Lattice(distinct.real, distinct.imag)
-        steps = self._lattices.steps(self._numbers[0], options.round_to_precision)
 
-        self._whole, self._own = np.zeros((len(steps), 3, folds.class_count)), np.zeros((len(pairs), 3))
+        # [lattice, 3, class] of all rows, and [row, 3] of the others in the row's class
+        self._whole, self._own = np.zeros((len(distinct), 3, folds.class_count)), np.zeros((len(pairs), 3))
         for index, (start, end) in enumerate(pairwise(self._class_starts.tolist())):
-            if len(rows := folds.by_class[0][start:end]):
-                # [row, 3, lattice], laid out so that the rows are neighbours
-                each = np.zeros((len(rows), 3, len(steps)), order="F")
-                each[:, 0], each[:, 1] = self._weights[0, start:end, None], steps[:, start:end].T
-                others = all_others(each, joined)
-                self._whole[:, :, index] = joined(others[:1], each[:1])[0].T
-                self._own[rows] = others[np.arange(len(rows)), :, self._which[rows]]
+            rows = folds.by_class[0][start:end]
+            which, at_once = self._which[rows], BATCH_SIZE // (len(rows) + 1) + 1
+            for first in range(0, len(distinct) if len(rows) else 0, at_once):
+                progress(0)
+                some = distinct[first : first + at_once]
+                steps = Lattice(some.real, some.imag).steps(
+                    self._numbers[0, start:end], options.round_to_precision
+                )
+                each = np.zeros((len(rows), 3, len(some)), order="F")
+                each[:, 0], each[:, 1] = self._weights[0, start:end, None], steps.T
+                with np.errstate(
+                    over="ignore"
+                ):  # An outlier does that on its own fold's lattice, to no effect.
+                    others = all_others(each, joined)
+                    self._whole[first : first + at_once, :, index] = joined(others[:1], each[:1])[0].T
+                own = np.flatnonzero(which // at_once == first // at_once)
+                self._own[rows[own]] = others[own, :, which[own] - first]
 
     def fit(self, fits: range) -> tuple[Lattice, Floats]:
         some = slice(fits.start, fits.stop)

@@ -18,7 +18,7 @@ from nbgui.core.bayes.estimators.bell import LOG_ROOT_TWO_PI, log_interval, log_
 from nbgui.core.bayes.estimators.moments import ByRows, LeavingOneOut, joined, moments
 from nbgui.core.bayes.family import Family, Weigh, in_batches
 from nbgui.core.bayes.lattice import LEAST_DEVIATION, Lattice
-from nbgui.core.bayes.options import ModelOptions, Treatment
+from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.tally import Tally
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.formatting import number
@@ -28,6 +28,8 @@ from nbgui.core.work import Progress
 ROUNDING_NOISE = 1e-13
 # With fewer rows than this for each distinct value, a tally saves less than it costs.
 TALLIED_FROM_REPEATS = 8
+# Rows are taken fold by fold and class by class, which pays from this many cells a class.
+LEAST_CELLS = 2_000
 # From this many folds of one row, it pays to find those that round alike.
 SHARED_FROM_FOLDS = 400
 
@@ -109,14 +111,17 @@ class NormalFamily(Family):
     def _work(
         self, training: TrainingData, indices: Sequence[int], folds: Folds
     ) -> list[tuple[Weigh, list[int]]]:
-        rows, untreated = len(folds.classes), Treatment()
-        plain = [index for index in indices if training.treatment(index) == untreated]
+        rows, cells = len(folds.classes), folds.class_count * max(folds.held_out, 3 * folds.fit_count)
+        plain = [index for index in indices if index not in training.treatments]
         if _shares_rounding(folds):
             found = [[index] for index in plain]
         else:
             counts = zip(plain, distinct_values(training, plain), strict=True)
-            sizes = {index: 4 * rows for index, count in counts if count * TALLIED_FROM_REPEATS > rows}
-            found = blocks(training, sizes)
+            sizes = {
+                index: max(4 * rows, cells) for index, count in counts if count * TALLIED_FROM_REPEATS > rows
+            }
+            found = blocks(sizes, lambda index: training.table.attributes[index].weight)
+            found = [block for block in found if len(block) * rows >= LEAST_CELLS * folds.class_count]
         rest = sorted(set(indices).difference(*found))
         return [*((self._by_rows, block) for block in found), *super()._work(training, rest, folds)]
 
@@ -131,7 +136,10 @@ class NormalFamily(Family):
         attributes = [training.table.attributes[index] for index in block]
         numbers = folds.arranged(stacked(attributes))
         numbers[np.isinf(numbers)] = np.nan
-        fitter = (LeavingOneOut if _shares_rounding(folds) else ByRows)(numbers, folds, options)
+        shared = _shares_rounding(folds)
+        fitter = (
+            LeavingOneOut(numbers, folds, options, progress) if shared else ByRows(numbers, folds, options)
+        )
 
         def weigh(fits: range) -> Floats:
             lattice, found = fitter.fit(fits)

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, compress
 
 import numpy as np
 
 from nbgui.core.arrays import Bools, Ints, ratio, sort_order
+from nbgui.core.bayes.blocks import blocks
+from nbgui.core.bayes.counting import stacked
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.bayes.usefulness import entropy, usefulness
 from nbgui.core.data.dataset import Attribute, Kind
@@ -17,7 +19,6 @@ OF_ONE = "gives the class away almost by itself. Is it really known before the c
 OF_SEVERAL = "each give the class away almost by themselves. Are they really known before the class is?"
 # Fewer rows than this can match the class by chance.
 _ENOUGH_ROWS = 20
-_CELLS_AT_ONCE = 100_000
 
 
 def giveaways(training: TrainingData, indices: Sequence[int], progress: Progress = silent) -> list[int]:
@@ -25,15 +26,14 @@ def giveaways(training: TrainingData, indices: Sequence[int], progress: Progress
     if not tells_classes(training.class_attribute) or np.count_nonzero(training.class_weights) < 2:
         return []
     attributes, rows = training.table.attributes, _sample(training)
-    classes, at_once = training.classes.take(rows), max(1, _CELLS_AT_ONCE // max(1, len(rows)))
+    classes = training.classes.take(rows)
 
-    def suspect(start: int) -> list[int]:
-        some = np.array(indices[start : start + at_once])
-        sorting = _sorts_classes([attributes[index] for index in some], rows, classes)
-        return [index for index in some[sorting].tolist() if _has_enough_rows(attributes[index])]
+    def suspect(block: list[int]) -> list[int]:
+        sorting = _sorts_classes([attributes[index] for index in block], rows, classes)
+        return [index for index in compress(block, sorting) if _has_enough_rows(attributes[index])]
 
-    starts = range(0, len(indices), at_once)
-    suspects = list(chain(*spread(suspect, starts, _CELLS_AT_ONCE, lambda _: progress(0))))
+    some = blocks(dict.fromkeys(indices, training.table.row_count), lambda index: attributes[index].kind)
+    suspects = sorted(chain(*spread(suspect, some, len(rows) * len(indices), lambda _: progress(0))))
     if not suspects:
         return []
     narrow = replace(
@@ -60,12 +60,11 @@ def _sorts_classes(attributes: list[Attribute], rows: Ints, classes: Ints) -> Bo
 
     This rules most attributes out for a small part of what their usefulness costs.
     """
-    cells = np.array([attribute.values.take(rows) for attribute in attributes], dtype=float) + 0.0
+    cells = stacked(attributes).take(rows, axis=1) + 0.0
     order, values = sort_order(np.where(np.isfinite(cells), cells, np.inf))
     ordered = np.tile(classes, len(attributes)).take(order)
     # Labels have no order, so only rows of one label are neighbours.
-    numeric = np.array([attribute.kind is Kind.NUMERIC for attribute in attributes])
-    neighbours = (values[:, 1:] == values[:, :-1]) | numeric[:, None]
+    neighbours = (values[:, 1:] == values[:, :-1]) | (attributes[0].kind is Kind.NUMERIC)
     changes = np.count_nonzero(neighbours & (ordered[:, 1:] != ordered[:, :-1]), axis=1)
     shares = np.bincount(classes) / len(rows)
     by_chance = np.count_nonzero(neighbours, axis=1) * (1 - shares @ shares)

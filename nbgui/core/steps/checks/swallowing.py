@@ -5,7 +5,8 @@ from itertools import chain
 
 import numpy as np
 
-from nbgui.core.arrays import BATCH_SIZE, Bools, Floats, Ints, ratio, run_starts
+from nbgui.core.arrays import Bools, Floats, Ints, ratio, run_starts
+from nbgui.core.bayes.blocks import blocks
 from nbgui.core.bayes.counting import stacked
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.summary import ValueCounts
@@ -48,21 +49,18 @@ def swallowed(training: TrainingData, indices: Sequence[int], progress: Progress
     rows = np.flatnonzero(counting)
     idle = len(rows) < len(counting)
     sample = np.random.default_rng(0).choice(len(rows), min(len(rows), _SAMPLED_ROWS), replace=False)
-    at_once = max(1, 2 * BATCH_SIZE // len(counting))
 
-    def find(start: int) -> list[int]:
-        some = np.array(indices[start : start + at_once])
-        cells = stacked([attributes[index] for index in some])
+    def find(block: list[int]) -> list[int]:
+        cells = stacked([attributes[index] for index in block])
         cells = cells.take(rows, axis=1) if idle else cells
         crowded = _crowded(cells, sample)
-        suspects = some[crowded][_losing(cells[crowded])].tolist()
+        suspects = np.array(block)[crowded][_losing(cells[crowded])].tolist()
         return [
             at for at in suspects if swallowed_span(ValueCounts.of(attributes[at], rows if idle else None))
         ]
 
-    return list(
-        chain(*spread(find, range(0, len(indices) if len(rows) else 0, at_once), BATCH_SIZE, progress))
-    )
+    some = blocks(dict.fromkeys(indices if len(rows) else (), 2 * len(counting)), lambda _: None)
+    return sorted(chain(*spread(find, some, len(rows) * len(indices), progress)))
 
 
 def _rounded(values: Floats, rows: Ints, counts: Ints) -> tuple[Floats, Ints, Ints]:
