@@ -8,10 +8,12 @@ import numpy as np
 
 from nbgui.core.arrays import Floats
 from nbgui.core.bayes.auto.rows import TINY
-from nbgui.core.bayes.auto.scale import stretched
+from nbgui.core.bayes.auto.scale import LabelScale, Scale, stretched
 
 # A class's spread is drawn towards that of all classes by this many rows.
 SPREAD_ROWS = 3.0
+# The ranks of fewer values than this are too coarse to carry a bell.
+BELL_CELLS = 10
 
 
 class Shape(StrEnum):
@@ -42,6 +44,12 @@ FOR_NUMBERS = (
 )
 
 
+def candidates_for(scale: Scale) -> tuple[Estimator, ...]:
+    if isinstance(scale, LabelScale) or scale.size <= 2:
+        return FOR_LABELS
+    return tuple(each for each in FOR_NUMBERS if each.shape is Shape.KERNEL or scale.size >= BELL_CELLS)
+
+
 class Ratios(NamedTuple):
     """Three tables [class, cell]."""
 
@@ -62,10 +70,10 @@ def ratios(estimator: Estimator, shares: Floats, counts: Floats, one_row: Floats
     """`shares` is the pooled distribution over the cells. Times a class's ratios, it still sums to 1."""
     if estimator.shape is Shape.COUNTS:
         return _seen_over_expected(counts, estimator.smoothing, shares, counts, one_row)
+    if estimator.shape is not Shape.KERNEL:
+        return _bells(shares.cumsum() - shares / 2, estimator, shares, counts, one_row)
     ends = stretched(np.append(0, shares.cumsum()))
     ranks = (ends[1:] + ends[:-1]) / 2
-    if estimator.shape is not Shape.KERNEL:
-        return _bells(ranks, estimator, shares, counts, one_row)
     return _seen_over_expected(
         counts @ closeness(ranks / estimator.width), estimator.smoothing, shares, counts, one_row
     )

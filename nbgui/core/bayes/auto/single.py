@@ -7,9 +7,8 @@ from typing import Self
 import numpy as np
 
 from nbgui.core.arrays import Floats, Ints
-from nbgui.core.bayes.auto import estimators
 from nbgui.core.bayes.auto.density import Density, density_of
-from nbgui.core.bayes.auto.estimators import Estimator, Ratios, Shape, ratios
+from nbgui.core.bayes.auto.estimators import Estimator, Ratios, Shape, candidates_for, ratios
 from nbgui.core.bayes.auto.rows import TINY, Rows, count
 from nbgui.core.bayes.auto.scale import LabelScale, NumberScale, Scale, label_scale, number_scale
 from nbgui.core.data.dataset import Attribute
@@ -117,8 +116,7 @@ def fit_single(index: int, column: Attribute, rows: Rows, sample: Rows) -> tuple
     counts, one_row = rows.count(scale.row_cells(column, rows.indices), scale.size + 2)
     present = counts[:, :-2]
     shares = present.sum(0) / (present.sum() + TINY)
-    ordered = isinstance(scale, NumberScale) and scale.size > 2
-    candidates = estimators.FOR_NUMBERS if ordered else estimators.FOR_LABELS
+    candidates = candidates_for(scale)
     tables = {candidate: ratios(candidate, shares, present, one_row[:, :-2]) for candidate in candidates}
     gains = {candidate: table.gain(present) for candidate, table in tables.items()}
     top = max(gains.values())
