@@ -18,7 +18,7 @@ from nbgui.core.errors import UserError
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 # From this width on, polars spends more on keeping the columns apart than on their cells.
-WIDE = 300
+WIDE = 2_000
 _NAME = "\\"  # For a column. It is never a separator.
 
 
@@ -79,9 +79,11 @@ def split_cells(
     # polars takes the width from the first line.
     data = f"{separator.join(texts)}\n{block}".encode()
     read = partial(pl.read_csv, data, separator=separator, quote_char=quote)
-    for floats in (numbers, {}):
+    padded = f"{separator} ?" in block[:50_000]
+    gaps = {name: " ?" if padded and name != "0" else "?" for name in numbers}
+    for schema, nulls in ((texts | numbers, gaps or None), (texts, None)):
         with suppress(pl.exceptions.PolarsError):
-            return ByColumn(read(schema=texts | floats, null_values=dict.fromkeys(floats, "?") or None))
+            return ByColumn(read(schema=schema, null_values=nulls))
     return None
 
 

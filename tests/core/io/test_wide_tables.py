@@ -64,9 +64,9 @@ def test_arff(read, monkeypatch, separator):
 
 
 def test_columns_with_the_same_spellings_keep_their_own_labels(read):
-    declared = ["{x,y}", "{y,x}", "{x,y}", "string", "numeric"] * 80
+    declared = ["{x,y}", "{y,x}", "{x,y}", "string", "numeric"] * 500
     header = "".join(f"@attribute a{column} {kind}\n" for column, kind in enumerate(declared))
-    rows = ",".join(["x,x,y,y,1.5"] * 80) + "\n" + ",".join(["?,y,x,x,?"] * 80)
+    rows = ",".join(["x,x,y,y,1.5"] * 500) + "\n" + ",".join(["?,y,x,x,?"] * 500)
     table = read(f"@relation r\n{header}@data\n{rows}\n", "a.arff").dataset
     cells = [[attribute.cell_text(row) for row in (0, 1)] for attribute in table.attributes]
-    assert cells == [["x", None], ["x", "y"], ["y", "x"], ["y", "x"], ["1.5", None]] * 80
+    assert cells == [["x", None], ["x", "y"], ["y", "x"], ["y", "x"], ["1.5", None]] * 500

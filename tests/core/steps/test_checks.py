@@ -2,8 +2,11 @@ import numpy as np
 import pytest
 
 from nbgui.core.data.dataset import Attribute, Dataset
+from nbgui.core.data.summary import ValueCounts
 from nbgui.core.io.read import read_file
 from nbgui.core.steps.checks import check_data
+from nbgui.core.steps.checks.swallowing import swallowed_span
+from nbgui.core.steps.checks.values import _is_crowded
 from nbgui.core.steps.columns import LeaveOut, TreatAsMissing
 from nbgui.core.steps.learned import Discretize
 from nbgui.core.steps.prepare import prepare
@@ -155,3 +158,14 @@ def test_repeats_that_are_few_or_that_chance_gives_are_passed_over():
     classes, cells = rng.choice(["a", "b"], 1337).tolist(), rng.normal(50, 9, (3, 1337))
     assert check(table(classes, x=cells[0], y=cells[1], z=cells[2]).take(np.arange(1338) % 1337)) == ()
     assert check(table(classes, x=cells[0].round(), y=cells[1].round())) == ()
+
+
+def test_the_quick_test_for_crowding_lets_every_swallowed_column_through():
+    chance, swallowed = np.random.default_rng(0), 0
+    for _ in range(300):
+        values = chance.lognormal(0, chance.uniform(0.5, 4), chance.integers(20, 400))
+        counts = ValueCounts.of(Attribute.numeric("a", values.round(chance.integers(1, 4))))
+        if swallowed_span(counts):
+            swallowed += 1
+            assert _is_crowded(counts)
+    assert 50 < swallowed < 290

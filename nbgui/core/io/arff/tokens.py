@@ -54,6 +54,8 @@ def value(token: str) -> str:
     mark = token[0]
     if mark not in "'\"":
         return token
+    if "\\" not in token:
+        return token[1:].removesuffix(mark)
 
     def unescape(match: re.Match[str]) -> str:
         if match[1] is None:
