@@ -48,6 +48,11 @@ def every_command():
     line(
         *(seconds(timed(path("thousand"), "--leave-one-out", "--numeric", e)["evaluate"]) for e in estimators)
     )
+    names = ["thousand", "ten thousand", "large"]
+    heading("Leave-one-out with the normal estimator", "Row weights", *map(title, names))
+    for label, ending in [("No", ""), ("Yes", " weighted")]:
+        runs = [timed(path(name + ending), "--leave-one-out", "--numeric", "normal") for name in names]
+        line(label, *(seconds(times["evaluate"]) for times in runs))
 
 
 def scale():

@@ -34,6 +34,20 @@ def all_distinct(path):
     write_numbers(path, rng.normal(rng.uniform(-0.3, 0.3, (2, 20))[classes]), classes, "%.9f")
 
 
+def one_decimal(path):
+    rng = np.random.default_rng(0)
+    classes = rng.integers(3, size=2_000)
+    write_numbers(path, rng.normal(rng.uniform(-0.3, 0.3, (3, 5_000))[classes]), classes, "%.1f")
+
+
+def weighted(path, **shape):
+    make_data(path, **shape)
+    header, rows = path.read_text().split("@data\n")
+    weights = np.random.default_rng(0).uniform(0.1, 3, shape["rows"])
+    lines = (f"{row},{{{weight:.3f}}}\n" for row, weight in zip(rows.splitlines(), weights, strict=True))
+    path.write_text(f"{header}@data\n{''.join(lines)}")
+
+
 # name: (description, maker)
 SHAPES = {
     "ten million": ("10,000,000 × 20", partial(make_data, rows=10_000_000)),
@@ -42,8 +56,15 @@ SHAPES = {
     "large": ("100,000 × 20", partial(make_data, rows=100_000)),
     "medium": ("20,000 × 20", partial(make_data, rows=20_000)),
     "wide": ("2,000 × 5,000", partial(make_data, rows=2_000, columns=5_000)),
+    "wider": ("500 × 20,000", partial(make_data, rows=500, columns=20_000)),
+    "squarer": ("10,000 × 1,000", partial(make_data, rows=10_000, columns=1_000)),
+    "coarse": ("2,000 × 5,000 with one decimal and no gaps", one_decimal),
     "letters": ("20,000 × 16 small integers, 26 classes", small_integers),
     "thousand": ("1,000 × 20", partial(make_data, rows=1_000)),
+    "ten thousand": ("10,000 × 20", partial(make_data, rows=10_000)),
+    "thousand weighted": ("1,000 × 20 with row weights", partial(weighted, rows=1_000)),
+    "ten thousand weighted": ("10,000 × 20 with row weights", partial(weighted, rows=10_000)),
+    "large weighted": ("100,000 × 20 with row weights", partial(weighted, rows=100_000)),
 }
 
 

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from functools import cache
+from itertools import product
 
 from tests.benchmarks import weka
 from tests.benchmarks.commands import NBGUI, timed
@@ -17,6 +18,9 @@ RUNS = [
     ("discretize", "large"),
     ("kernel", "medium"),
     ("normal", "wide"),
+    ("normal", "wider"),
+    ("normal", "squarer"),
+    ("normal", "coarse"),
     ("normal", "letters"),
 ]
 
@@ -37,14 +41,8 @@ def cross_validation():
         theirs = weka_times(name, estimator)["cross_validate_seconds"]
         gaussian = beside(ours, gaussian_seconds(name)) if estimator == "normal" else ""
         line(estimator, title(name), seconds(ours), beside(ours, theirs), gaussian)
-    for estimator in ("kernel", "discretize"):
-        line(
-            estimator,
-            title("million"),
-            seconds(timed(path("million"), "--numeric", estimator)["evaluate"]),
-            "",
-            "",
-        )
+    for name, estimator in product(("million", "wide"), ("kernel", "discretize")):
+        line(estimator, title(name), seconds(timed(path(name), "--numeric", estimator)["evaluate"]), "", "")
 
 
 def gaussian_seconds(name):

@@ -15,9 +15,12 @@ from nbgui.core.bayes.options import CutMethod, CutRule, ModelOptions, Treatment
 from nbgui.core.bayes.registry import FAMILIES, by_family
 from nbgui.core.bayes.trainer import train
 from nbgui.core.bayes.training_data import TrainingData
+from nbgui.core.bayes.updating import quick_to_update
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
+from nbgui.core.data.summary import ValueCounts
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.splits import held_out_rows
+from nbgui.core.steps.checks.swallowing import swallowed, swallowed_span
 from nbgui.core.work import silent
 
 PLANS = [Plan(folds=4), Plan(method=Method.SPLIT), Plan(leave_one_out=True)]
@@ -114,6 +117,33 @@ def test_bells_straight_from_the_rows(plan, seed, monkeypatch):
 @pytest.mark.parametrize("key", FAMILIES)
 def test_a_longer_table_takes_every_way_at_once(key):
     assert_as_alone(awkward_training(1, rows=1500), ModelOptions(key), Plan(folds=3))
+
+
+@pytest.mark.parametrize("seed", range(9))
+@pytest.mark.parametrize("key", FAMILIES)
+def test_a_model_in_blocks_learns_as_the_plain_one(key, seed):
+    training = awkward_training(seed)
+    plain = train(training, options_of(key, seed))
+    alone, together = plain.forget(), quick_to_update(plain).forget()
+    assert len(together.terms) < len(alone.terms)
+    for rows in np.split(np.arange(training.table.row_count), [1, 3, 10]):
+        alone, together = alone.update(rows), together.update(rows)
+        np.testing.assert_allclose(together.predict(training.table), alone.predict(training.table), atol=1e-9)
+
+
+@pytest.mark.parametrize("rows", [23, 300, 2000])
+def test_the_quick_looks_for_swallowed_attributes_miss_none(rows):
+    rng = np.random.default_rng(rows)
+    numbers = rng.lognormal(0, rng.uniform(0.2, 4, (60, 1)), (60, rows))
+    numbers[::2] = numbers[::2].round()
+    numbers[::3][rng.random((20, rows)) < rng.random((20, 1))] = np.nan
+    *awkward, target = awkward_training(0, rows).table.attributes
+    attributes = [*awkward[:15], *(Attribute.numeric("skewed", values) for values in numbers)]
+    labelled = np.flatnonzero(target.values >= 0)
+    expected = [at for at, each in enumerate(attributes) if swallowed_span(ValueCounts.of(each, labelled))]
+    training = TrainingData(Dataset("skewed", (*attributes, target)), len(attributes))
+    assert 0 < len(expected) < len(attributes)
+    assert swallowed(training, training.predictors) == expected
 
 
 @pytest.mark.parametrize("seed", range(12))

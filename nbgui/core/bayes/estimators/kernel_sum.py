@@ -2,8 +2,9 @@
 
 Near the data the sum comes from a fast Gauss transform: the axis is cut into boxes a quarter of a
 deviation wide, each box's kernels are boiled down to a few moments, and one matrix turns the moments
-around a box into a polynomial for the sum inside it. Where that sum is too small to trust, and where
-the bells are narrower than a step of the lattice, the few kernels that matter are added one by one.
+around a box into a polynomial for the sum inside it. It does that for a crate of four boxes at a time,
+which takes a third of the arithmetic. Where the sum is too small to trust, and where the bells are
+narrower than a step of the lattice, the few kernels that matter are added one by one.
 """
 
 import math
@@ -21,13 +22,15 @@ from nbgui.core.bayes.estimators.bell import LOG_ROOT_TWO_PI, log_interval
 BOX_WIDTH = 0.25  # in deviations
 REACH = 36  # boxes to either side: 9 deviations
 TERMS = 8
+CRATE = 4  # boxes
+NODES = 16  # that stand for a crate
 STEP_TERMS = 12  # of the series that averages a bell over one step of the lattice
 # From this share of a bell's peak, what lies beyond REACH and the polynomials' error are both below 3e-7.
 TRUSTED = 2e-10
 # Kernels added one by one stop where all the rest could add only this share.
 NEGLIGIBLE = 1e-8
 PAIRS_AT_ONCE = 200_000
-BOXES_AT_ONCE = 256
+CRATES_A_TILE, TILES_AT_ONCE = 28, 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +74,7 @@ def _by_boxes(mixtures: Mixtures, points: Floats) -> Floats:
     if not suits.any():
         return np.full(points.shape, -np.inf)
     scale[~suits] = 0
-    lengths = np.where(suits, filled, 0).astype(int) + 1 + 2 * REACH
+    lengths = (np.where(suits, filled, 0).astype(int) // CRATE + 1) * CRATE + 2 * REACH
     ends = lengths.cumsum()
     firsts = ends - lengths
 
@@ -84,7 +87,7 @@ def _by_boxes(mixtures: Mixtures, points: Floats) -> Floats:
     offsets -= boxes
     offsets -= 0.5
     boxes += firsts[:, None]
-    coefficients = _polynomials(moments, boxes[suits], mixtures.deviations, np.flatnonzero(suits), ends)
+    coefficients = _polynomials(moments, boxes[suits], mixtures.deviations, ends // CRATE)
     sums = coefficients[-1].take(boxes)
     for term in coefficients[-2::-1]:
         sums *= offsets
@@ -114,38 +117,51 @@ def _moments(centres: Floats, first_boxes: Ints, masses: Floats, box_count: int)
     return moments
 
 
-def _polynomials(moments: Floats, boxes: Ints, deviations: Floats, groups: Ints, ends: Ints) -> Floats:
-    """[power, box]: the sum inside each of the given boxes."""
+def _polynomials(moments: Floats, boxes: Ints, deviations: Floats, ends: Ints) -> Floats:
+    """[power, box]: the sum inside each of the given boxes. `ends` are each group's, in crates."""
     wanted = np.zeros(ends[-1], dtype=bool)
-    wanted[boxes] = True
+    wanted[boxes // CRATE] = True
     needed = np.flatnonzero(wanted)
-    bounds = needed.searchsorted(np.append(0, ends)).tolist()
-    around = sliding_window_view(moments.ravel(), (2 * REACH + 1) * TERMS)[::TERMS]
+    # A tile is some crates of one group. A short one repeats its last.
+    bounds = needed.searchsorted(np.append(0, ends))
+    tile_counts = -(-np.diff(bounds) // CRATES_A_TILE)
+    groups = np.arange(len(ends)).repeat(tile_counts)
+    firsts = bounds[groups] + spans(0 * tile_counts, tile_counts) * CRATES_A_TILE
+    places = firsts[:, None] + np.arange(min(CRATES_A_TILE, np.diff(bounds).max()))
+    tiles = needed.take(np.minimum(places, bounds[groups + 1, None] - 1))
+
+    to_nodes, translations = _matrices()
+    at_nodes = moments.reshape(-1, len(to_nodes)) @ to_nodes
+    around = sliding_window_view(at_nodes.ravel(), (2 * REACH // CRATE + 1) * NODES)[::NODES]
     # The wider the bells, the sooner the series ends.
     terms = 6 if deviations[groups].min() > 10 else STEP_TERMS
     step_powers = deviations[groups, None] ** (-2.0 * np.arange(terms))
-    found = np.empty((len(needed), TERMS))
-    for group, powers in zip(groups.tolist(), step_powers, strict=True):
-        matrix = (powers @ _translations()[:terms]).reshape(-1, TERMS)
-        for start in range(bounds[group], bounds[group + 1], BOXES_AT_ONCE):
-            some = slice(start, min(start + BOXES_AT_ONCE, bounds[group + 1]))
-            np.matmul(around[needed[some]], matrix, out=found[some])
-    coefficients = np.zeros((TERMS, ends[-1]))
-    coefficients[:, needed] = found.T
-    return coefficients
+    found = np.empty((*tiles.shape, NODES))
+    for start in range(0, len(tiles), TILES_AT_ONCE):
+        some = slice(start, start + TILES_AT_ONCE)
+        matrices = (step_powers[some] @ translations[:terms]).reshape(-1, around.shape[1], NODES)
+        np.matmul(around[tiles[some]], matrices, out=found[some])
+    coefficients = np.zeros((ends[-1], CRATE * TERMS))
+    coefficients[tiles.ravel()] = found.reshape(-1, NODES) @ to_nodes.T
+    return coefficients.reshape(-1, TERMS).T.copy()
 
 
 @cache
-def _translations() -> Floats:
-    """[power of the step's squared width, (box nearby, moment, coefficient)], by Chebyshev interpolation."""
-    nodes = chebyshev.chebpts1(TERMS) / 2
-    to_powers = np.linalg.inv(polynomial.polyvander(nodes, TERMS - 1))
-    distances = BOX_WIDTH * (np.arange(-REACH, REACH + 1)[:, None, None] + nodes[:, None] - nodes)
+def _matrices() -> tuple[Floats, Floats]:
+    """[(box, power), node] and [power of the step's squared width, (crate nearby, its node, own node)].
+
+    Both come from Chebyshev interpolation: within a box, and within a crate.
+    """
+    fine, nodes = chebyshev.chebpts1(TERMS) / 2, chebyshev.chebpts1(NODES)
+    in_crate = (np.arange(CRATE)[:, None] + 0.5 + fine) * 2 / CRATE - 1
+    shares = chebyshev.chebvander(in_crate, NODES - 1) @ np.linalg.inv(chebyshev.chebvander(nodes, NODES - 1))
+    to_nodes = np.linalg.inv(polynomial.polyvander(fine, TERMS - 1)) @ shares
+    nearby = np.arange(-REACH, REACH + 1, CRATE)[:, None, None]
+    distances = BOX_WIDTH * (nearby + (nodes[:, None] - nodes) * CRATE / 2)
     bell = np.exp(-distances * distances / 2 - LOG_ROOT_TWO_PI)
     derivatives = np.moveaxis(hermite_e.hermevander(distances, 2 * STEP_TERMS - 2)[..., ::2], -1, 0) * bell
     factors = np.array([1 / (4**term * math.factorial(2 * term + 1)) for term in range(STEP_TERMS)])
-    matrices: Floats = (to_powers @ derivatives @ to_powers.T).reshape(STEP_TERMS, -1) * factors[:, None]
-    return matrices
+    return to_nodes.reshape(-1, NODES), derivatives.reshape(STEP_TERMS, -1) * factors[:, None]
 
 
 def _one_by_one(mixtures: Mixtures, groups: Ints, points: Floats, reach: Floats) -> Floats:
