@@ -8,10 +8,10 @@ import numpy as np
 from nbgui.core.arrays import BATCH_SIZE, run_starts
 from nbgui.core.bayes.training_data import TrainingData
 
-# The largest array for a block stays near this size.
-BLOCK_SIZE = 4 * BATCH_SIZE
+# The largest array for a block stays near this size. With shorter calls, threads queue for the GIL.
+BLOCK_SIZE = 8 * BATCH_SIZE
 # An attribute whose tally is this large gains less from a block than it loses by sharing the others' cells.
-ALONE_FROM_SIZE = BLOCK_SIZE // 6
+ALONE_FROM_SIZE = BLOCK_SIZE // 12
 
 
 def blocks(sizes: Mapping[int, float], kind: Callable[[int], Hashable]) -> list[list[int]]:

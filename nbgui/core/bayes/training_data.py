@@ -108,7 +108,7 @@ class TrainingData:
         if aside := [quoted(a.name) for a in others if not a.usable]:
             notices.append(f"Text and dates are set aside: {listed(aside)}.")
         numeric = [a for a in others if a.kind is Kind.NUMERIC]
-        if infinite := [quoted(a.name) for a in numeric if np.isinf(a.values).any()]:
+        if infinite := [quoted(a.name) for a in numeric if np.count_nonzero(np.isinf(a.values))]:
             notices.append(f"Infinite values count as missing in {listed(infinite)}.")
         if classless := int(self.class_attribute.missing.sum()):
             notices.append(f"Rows without a class take no part: {counted(classless, 'row')}.")

@@ -33,34 +33,39 @@ def joined(old: Floats, new: Floats) -> Floats:
     return np.stack([total, centres, old[:, 2] + new[:, 2] + old[:, 0] * moved * shift], axis=1)
 
 
+def _distinct(numbers: Floats, folds: Folds) -> tuple[Floats, Ints, Ints]:
+    """All distinct values end to end, each attribute's bounds, and the one fold with each value, or -1."""
+    ordered = numbers + 0.0  # Adding zero turns -0.0 into 0.0.
+    ordered[np.isnan(ordered)] = ordered[:, folds.classless] = np.inf
+    order, ordered = sort_order(ordered)
+    lines = np.arange(len(order) + 1) * order.shape[1]
+    order -= lines[:-1, None]
+    order //= folds.held_out
+    order = order.astype(np.min_scalar_type(-order.shape[1] // folds.held_out - 1))
+    starts, known = run_starts(ordered), ordered < np.inf
+    last = order.compress((np.roll(starts, -1) & known).ravel())
+    firsts = np.flatnonzero(starts & known)
+    first = order.take(firsts)
+    return ordered.take(firsts), firsts.searchsorted(lines), (first + 1) * (first == last) - 1
+
+
 class _Fitter:
     def __init__(self, numbers: Floats, folds: Folds, options: ModelOptions) -> None:
         self._folds, self._options = folds, options
+        self._values, self._bounds, self._owners = _distinct(numbers, folds)
         rows, self._class_starts = folds.by_class
         self._numbers = numbers.take(rows, axis=1)
         missing = np.isnan(self._numbers)
         self._numbers[missing] = 0
-        self._weights = ~missing * (1.0 if folds.weights is None else folds.weights.take(rows))
-
-        # Each attribute's distinct values, end to end, and the one fold that has each, or else -1.
-        counted = numbers + 0.0  # Adding zero turns -0.0 into 0.0.
-        counted[np.isnan(counted)] = np.inf
-        counted[:, folds.classless] = np.inf
-        order, ordered = sort_order(counted)
-        starts, known = run_starts(ordered), ordered < np.inf
-        firsts, lasts = np.flatnonzero(starts & known), np.flatnonzero(np.roll(starts, -1) & known)
-        lines = np.arange(len(order) + 1) * order.shape[1]
-        order -= lines[:-1, None]
-        owners = order.astype(np.int32) // folds.held_out
-        first, last = owners.take(firsts), owners.take(lasts)
-        self._values, self._owners = ordered.take(firsts), (first + 1) * (first == last) - 1
-        self._bounds = firsts.searchsorted(lines)
+        self._weights = (~missing).astype(float)
+        if folds.weights is not None:
+            self._weights *= folds.weights.take(rows)
 
 
 class ByRows(_Fitter):
     def __init__(self, numbers: Floats, folds: Folds, options: ModelOptions) -> None:
         super().__init__(numbers, folds, options)
-        self._largest = float(np.abs(self._numbers).max(initial=0))
+        self._largest = max(self._values.max(initial=0), -self._values.min(initial=0))
         # [class, fold]: where its held-out rows start. Those that are never held out make one more fold.
         edges, rows = np.arange(folds.fit_count + 1) * folds.held_out, folds.by_class[0]
         self._edges = np.array([rows[a:b].searchsorted(edges) + a for a, b in pairwise(self._class_starts)])

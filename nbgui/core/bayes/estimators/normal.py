@@ -149,7 +149,7 @@ class NormalFamily(Family):
             return term.evidence_of_block(folds.held(numbers, fits))
 
         return in_batches(
-            weigh, folds, BATCH_SIZE // (len(block) * folds.class_count * folds.held_out), progress
+            weigh, folds, 2 * BATCH_SIZE // (len(block) * folds.class_count * folds.held_out), progress
         )
 
 
