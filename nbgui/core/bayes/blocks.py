@@ -29,9 +29,9 @@ def blocks(sizes: Mapping[int, float], kind: Callable[[int], Hashable]) -> list[
 
 def tally_blocks(training: TrainingData, indices: Sequence[int], fit_count: int) -> list[list[int]]:
     rows, classes = training.table.row_count, len(training.class_labels)
+    counts = dict(zip(indices, distinct_values(training, indices), strict=True))
     sizes = {
-        index: max(rows * max(classes, 4), (count + 1) * classes * fit_count)
-        for index, count in zip(indices, distinct_values(training, indices), strict=True)
+        at: max(rows * max(classes, 4), (count + 1) * classes * fit_count) for at, count in counts.items()
     }
 
     def kind(index: int) -> Hashable:
@@ -39,7 +39,14 @@ def tally_blocks(training: TrainingData, indices: Sequence[int], fit_count: int)
         # A mean is a new value for the tally, which only one attribute's can take in.
         if sizes[index] >= ALONE_FROM_SIZE or (treatment and treatment.fill_mean):
             return index
-        return attribute.kind, len(attribute.labels), attribute.weight, treatment
+        # All in a block cost as much as the one with the most values.
+        return (
+            attribute.kind,
+            len(attribute.labels),
+            int(counts[index]).bit_length(),
+            attribute.weight,
+            treatment,
+        )
 
     return blocks(sizes, kind)
 
@@ -51,10 +58,10 @@ def distinct_values(training: TrainingData, indices: Sequence[int]) -> list[floa
     counts = {index: float(len(attributes[index].labels)) for index in indices}
     if rows and (numeric := [index for index in indices if not counts[index]]):
         sample = np.sort([attributes[index].values[::stride] for index in numeric])
-        seen = np.count_nonzero(run_starts(sample) & ~np.isnan(sample), axis=1)
-        known = np.count_nonzero(~np.isnan(sample), axis=1)
-        guesses = np.minimum(
-            seen + seen * seen / (2 * (known - seen) + 1), rows * known / sample.shape[1] + 1
-        )
+        starts = np.pad(run_starts(sample), ((0, 0), (0, 2)), constant_values=True)
+        firsts = starts[:, :-2] & ~np.isnan(sample)
+        once, twice = (firsts & starts[:, 1:-1]).sum(1), (firsts & ~starts[:, 1:-1] & starts[:, 2:]).sum(1)
+        # Chao's estimate of the values that the sample missed.
+        guesses = firsts.sum(1) + np.minimum(once * once / (2 * twice + 1), once * (stride - 1))
         counts.update(zip(numeric, guesses.tolist(), strict=True))
     return list(counts.values())
