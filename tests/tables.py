@@ -4,6 +4,8 @@ from functools import cache
 
 import numpy as np
 
+from nbgui.core.bayes.options import AUTO, ModelOptions
+from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.bundled import sample_path
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
@@ -52,3 +54,7 @@ def random_table(seed, rows=120, class_count=3, weighted=False, missing=0.1, cla
     attributes.append(Attribute("class", Kind.NOMINAL, classes, tuple(f"c{i}" for i in range(class_count))))
     weights = rng.choice([0, 0.1, 0.7, 1, 2.5], rows) if weighted else None
     return Dataset("random", tuple(attributes), weights)
+
+
+# Auto, and Classic with each estimator.
+EVERY_MODEL = {"auto": AUTO, **{key: ModelOptions(key) for key in FAMILIES}}

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from nbgui.cli.reading import add_read_arguments, notify, read_options
-from nbgui.core.bayes.options import ModelOptions, Prior
+from nbgui.core.bayes.options import ModelKind, ModelOptions, Prior
 from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.bayes.training_data import NeedsCategories
 from nbgui.core.data.dataset import Dataset
@@ -29,6 +29,8 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", type=Path, metavar="DATA", help="the data file or project to learn from")
     add = parser.add_argument_group("model").add_argument
     add("--class", dest="target", metavar="NAME|NUMBER", help="the column to predict; numbers start at 1")
+    add("--model", type=ModelKind, choices=list(ModelKind), help="auto, unless a classic option is given")
+    add = parser.add_argument_group("classic model").add_argument
     add("--numeric", choices=list(FAMILIES), help="the estimator for numbers (normal)")
     add("--prior", type=Prior, choices=list(Prior), help="the classes' chances at the outset (smoothed)")
     add("--smoothing", type=_field(ModelOptions, "smoothing"), metavar="A", help="added to each count (1)")
@@ -36,7 +38,7 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--weka-rounding",
         action=argparse.BooleanOptionalAction,
-        help="lose the digits that Weka's normal estimator loses (off)",
+        help="give Weka's figures, even where they are wrong (off)",
     )
     add(
         "--round-to-precision",
@@ -44,6 +46,7 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
         help="without it, the normal estimator is the textbook Gaussian (on)",
     )
     add_read_arguments(parser)
+    parser.set_defaults(usage_error=parser.error)
 
 
 def add_test_arguments(parser: argparse.ArgumentParser) -> None:
@@ -58,7 +61,6 @@ def add_test_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=int, metavar="S", help="for the shuffle (1)")
     add("--repeats", type=_field(Plan, "repeats", int), metavar="N", help="of the cross-validation (1)")
     add("--in-order", dest="shuffle", action="store_false", default=None, help="split without shuffling")
-    parser.set_defaults(usage_error=parser.error)
 
 
 def load_setup(args: argparse.Namespace) -> Setup:
@@ -73,7 +75,7 @@ def load_setup(args: argparse.Namespace) -> Setup:
     _check(prepared)
     if vars(args).get("test"):
         test_file = read_other(args, args.test, base.source, prepared)
-    return Setup(base.source, prepared, _laid_over(base.options, args), plan, test_file)
+    return Setup(base.source, prepared, _options(args, base.options), plan, test_file)
 
 
 def read_other(args: argparse.Namespace, path: Path, training: Source, prepared: Prepared) -> Source:
@@ -85,6 +87,13 @@ def _laid_over(base: Settings, args: argparse.Namespace) -> Settings:
     given = {field.name: vars(args).get(field.name) for field in fields(base)}
     changes: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     return replace(base, **changes)
+
+
+def _options(args: argparse.Namespace, base: ModelOptions) -> ModelOptions:
+    classic = [name for name in vars(ModelOptions()) if name != "model" and vars(args).get(name) is not None]
+    if classic and args.model is ModelKind.AUTO:
+        args.usage_error(f"--{classic[0].replace('_', '-')} goes only with --model classic")
+    return _laid_over(replace(base, model=ModelKind.CLASSIC) if classic else base, args)
 
 
 def _plan(args: argparse.Namespace, base: Plan) -> Plan:

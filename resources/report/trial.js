@@ -6,7 +6,7 @@
   const FULL_BAR = Math.log(20);
 
   const byId = (id) => document.getElementById(id);
-  const { classes, outset, controls } = JSON.parse(byId("tables").textContent);
+  const { classes, outset, controls, pairs } = JSON.parse(byId("tables").textContent);
   const clues = [...document.querySelectorAll(".control")].map((row, at) => ({
     ...controls[at],
     row,
@@ -61,10 +61,21 @@
     row.querySelector(".push p").textContent = times < 1.05 ? "favours neither" : `× ${figure} for ${name(favoured)}`;
   }
 
+  // A joined pair's evidence runs straight between the points of its grid.
+  function together({ controls, places, evidence }, stops) {
+    const [down, across] = controls.map((at, side) => places[side].at(stops[at] ?? -1));
+    const between = (place, logsAt) => {
+      const [low, high] = [Math.floor(place), Math.ceil(place)].map(logsAt);
+      return low.map((log, index) => log + (place % 1) * (high[index] - log));
+    };
+    return between(down, (line) => between(across, (point) => evidence[line][point]));
+  }
+
   function update() {
     const stops = clues.map(chosen);
     const evidence = clues.map((clue, at) => (stops[at] === null ? clue.unknown : clue.evidence[stops[at]]));
-    const scores = outset.map((start, index) => evidence.reduce((sum, logs) => sum + logs[index], start));
+    const joint = pairs.map((pair) => together(pair, stops));
+    const scores = outset.map((start, index) => [...evidence, ...joint].reduce((sum, logs) => sum + logs[index], start));
     const best = Math.max(...scores);
     const odds = scores.map((score) => Math.exp(score - best));
     const total = odds.reduce((sum, each) => sum + each);
@@ -80,6 +91,7 @@
     byId("left-side").textContent = `← ${name(sides[0])}`;
     byId("right-side").textContent = `${name(sides[1])} →`;
     showPush(byId("outset"), outset, sides);
+    document.querySelectorAll(".pair").forEach((row, at) => showPush(row, joint[at], sides));
     clues.forEach((clue, at) => {
       showPush(clue.row, evidence[at], sides);
       clue.row.classList.toggle("unknown", stops[at] === null);

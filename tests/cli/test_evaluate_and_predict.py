@@ -64,7 +64,7 @@ def test_a_split_in_order_tests_the_last_rows(capsys):
 def test_text_needs_no_qt():
     code = "import sys; from nbgui.cli import main; main(sys.argv[1:]); sys.exit('PySide6' in sys.modules)"
     done = subprocess.run([sys.executable, "-c", code, "evaluate", DIABETES], capture_output=True, check=True)
-    assert b" 422  78 |   a = tested_negative" in done.stdout
+    assert b"Naive Bayes, Auto" in done.stdout and b" |   a = tested_negative" in done.stdout
 
 
 @pytest.mark.parametrize(
@@ -102,7 +102,7 @@ def test_predict_keeps_the_files_own_columns(tmp_path, capsys):
     new.write_text(
         "day;windy;humidity;temperature;Outlook\nMon;false;high;hot;sunny\nTue;true;high;hot;foggy\n"
     )
-    assert call("predict", WEATHER, new, "-o", out) == 0
+    assert call("predict", WEATHER, new, "-o", out, "--model", "classic") == 0
     first, second = csv.DictReader(out.read_text(encoding="utf-8-sig").splitlines())
     assert (first["day"], first["predicted play"], second["Outlook"]) == ("Mon", "no", "foggy")
     assert float(first["probability of no"]) == pytest.approx(0.7042466048717396)

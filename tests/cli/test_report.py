@@ -26,7 +26,7 @@ def python(code, *arguments):
 
 def test_html_needs_no_qt(tmp_path):
     code = "import sys; from nbgui.cli import main; assert main() == 0; assert 'PySide6' not in sys.modules"
-    python(code, "report", IRIS, "-o", tmp_path / "out.html")
+    python(code, "report", IRIS, "-o", tmp_path / "out.html", "--model", "classic")
     text = Page((tmp_path / "out.html").read_text("utf-8")).text
     assert "Right on 96 of every 100" in text and "most confident mistakes" not in text
 

@@ -1,9 +1,11 @@
 import pytest
 from PySide6.QtCore import QEvent, QSettings
 
+from nbgui.core.bayes.options import ModelKind
 from nbgui.gui.look import theme
 from nbgui.gui.shell import recovery
 from nbgui.gui.shell.window import MainWindow
+from nbgui.gui.state.remembered import remember_model
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets import dialogs
 from tests.driving import open_dataset, open_sample, settle
@@ -17,6 +19,12 @@ def _own_settings(qapp, tmp_path, monkeypatch):
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
     monkeypatch.setattr(recovery, "recovery_root", lambda: tmp_path / "recovery")
     theme.apply(theme.Mode.LIGHT)
+
+
+@pytest.fixture
+def classic(_own_settings):
+    """The user has chosen the classic model before."""
+    remember_model(ModelKind.CLASSIC)
 
 
 @pytest.fixture

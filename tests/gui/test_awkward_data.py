@@ -6,6 +6,8 @@ from dataclasses import replace
 import pytest
 from PySide6.QtWidgets import QApplication
 
+from nbgui.core.bayes.options import AUTO, ModelOptions
+from nbgui.core.bayes.registry import FAMILIES
 from nbgui.gui.state.focus import RowToExplain
 from nbgui.gui.widgets.picture import Picture
 from nbgui.gui.widgets.table import Table
@@ -38,11 +40,11 @@ def test_every_view(window, name):
             table.copy()
             settle(workspace)
             assert not re.search(r"\bnan\b", QApplication.clipboard().text()), place
-    for numeric in ("kernel", "discretize"):
-        workspace.set_options(replace(workspace.options, numeric=numeric, smoothing=0))
+    for options in (AUTO.overriding(0, "kernel"), *(ModelOptions(key, smoothing=0) for key in FAMILIES)):
+        workspace.set_options(options)
         for index in range(len(workspace.prepared.table.attributes)):
             workspace.focus.select_attribute(index)
-            look(window, f"{numeric} of attribute {index}")
+            look(window, f"{options} on attribute {index}")
     if workspace.current_run is not None:
         workspace.focus.explain(RowToExplain(0, workspace.current_run))
         look(window, "a tested row")

@@ -13,6 +13,7 @@ from nbgui.core.bundled import resource
 from nbgui.core.glossary import meaning, terms
 from nbgui.gui.guide.example import work_out_example
 from nbgui.gui.guide.steps import steps
+from nbgui.gui.guide.weights_example import work_out_weights
 from nbgui.gui.guide.window import Guide
 from nbgui.gui.look import theme
 from nbgui.gui.widgets.confusion import ConfusionMatrix
@@ -70,7 +71,7 @@ def test_no_figure_is_typed_in_and_none_goes_unused():
     texts = [text for step in steps() for text in (step.title, step.text, step.moral)]
     assert not re.search(r"\d", "".join(texts))
     used = {name for text in texts for _, name, _, _ in Formatter().parse(text) if name}
-    assert used == set(work_out_example().figures())
+    assert used == {*work_out_example().figures(), *work_out_weights().figures()}
 
 
 @pytest.mark.parametrize("mode", [theme.Mode.LIGHT, theme.Mode.DARK])

@@ -39,6 +39,7 @@ def test_total_fits_below_short_class_names(qapp):
     assert MatrixLayout.of(["0", "1"], "400", QRectF(0, 0, 400, 300)).names - 8 > text_width("Total", "small")
 
 
+@pytest.mark.usefixtures("classic")
 def test_labels_in_other_scripts_shift_no_figures_in_the_text(window):
     open_dataset(
         window.workspace, table(["はい", "no", "כן"] * 20, town=["東京", "Rome", "חיפה", "Oslo"] * 15)

@@ -7,10 +7,11 @@ from datetime import date
 
 import numpy as np
 import pytest
+from scipy.ndimage import map_coordinates
 from scipy.special import softmax
 
 from nbgui.cli import main
-from nbgui.core.bayes.options import CutMethod, CutRule, ModelOptions, Prior
+from nbgui.core.bayes.options import CutMethod, CutRule, ModelKind, ModelOptions, Prior
 from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.data.dataset import Kind
 from nbgui.core.io.source import ReadOptions
@@ -153,24 +154,31 @@ def call(*words):
 def tried_cases(tables, rng):
     """Rows that a reader can set up in Try a case, and the chances that its tables give for them."""
     rows, scores = [[None] * len(NAMES) for _ in range(6)], np.tile(tables["outset"], (6, 1))
+    chosen = []
     for control in tables["controls"]:
         column = RATE if control["name"] == "pace" else NAMES.index(control["name"])
         # The first stop is always tried, since a step may have made it missing.
-        for case, stop in enumerate([0, *rng.integers(len(control["stops"]), size=5)]):
+        chosen.append([0, *rng.integers(len(control["stops"]), size=5)])
+        for case, stop in enumerate(chosen[-1]):
             value = control["stops"][stop]
             if control["slider"]:
                 value = float(value.replace(",", "").replace("−", "-"))
             rows[case][column] = date(2025, MONTHS.index(value) + 1, 9) if column == DAY else value
             scores[case] += control["evidence"][stop]
+    for pair in tables["pairs"]:
+        places = [np.take(own, chosen[at]) for own, at in zip(pair["places"], pair["controls"], strict=True)]
+        for at, grid in enumerate(np.moveaxis(pair["evidence"], -1, 0)):
+            scores[:, at] += map_coordinates(grid, places, order=1, mode="nearest")
     return rows, softmax(scores, axis=1)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(10))
 def test_every_way_of_asking_gives_the_same_chances(workspace, monkeypatch, tmp_path, capfd, seed):
     rng = np.random.default_rng(seed)
     spelling, old_rows, new_rows = Spelling.random(rng), training_rows(rng), doubtful_rows(rng)
     reading, reading_words = spelling.some_options(rng)
     chosen = {name: pick(rng, values) for name, values in MODEL_CHOICES.items()}
+    chosen = {"model": ModelKind.AUTO} if seed % 2 else chosen
     steps = [step for step in STEP_CHOICES if rng.random() < 0.5]
     old, new = spelling.write(tmp_path / "old.csv", old_rows), spelling.write(tmp_path / "new.csv", new_rows)
     out, project = tmp_path / "out.csv", tmp_path / "work.nbgui"

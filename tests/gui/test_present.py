@@ -54,6 +54,7 @@ def headlines(slides):
     return found
 
 
+@pytest.mark.usefixtures("classic")
 def test_the_arrow_key_steps_through_the_story(start):
     slides = start("diabetes")
     assert slides.isFullScreen()
@@ -151,6 +152,7 @@ def test_a_large_screen_gets_large_type_without_widening_the_window(window, star
     assert theme.scaled(1) == 1
 
 
+@pytest.mark.usefixtures("classic")
 def test_the_current_result_is_shown_with_its_own_model(window, start):
     workspace = window.workspace
     open_sample(workspace, "glass")
@@ -181,6 +183,7 @@ def test_a_comparison_or_a_result_of_other_data_is_passed_over(window, start):
     assert len(workspace.runs) == 2
 
 
+@pytest.mark.usefixtures("classic")
 def test_a_test_file_without_classes_gives_no_score(window, start):
     open_dataset(window.workspace, table(["a", "b"] * 10, x=list(range(20))))
     window.workspace.set_test_file(Source(table([None] * 2, x=[1, 2]), 1, None, "", (), ReadOptions()))

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
     QMessageBox,
 )
 
-from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.bayes.options import AUTO
 from nbgui.core.bundled import sample_path
 from nbgui.core.data.dataset import Kind
 from nbgui.core.io.read import read_file
@@ -80,6 +80,7 @@ def worked(window):
     return window
 
 
+@pytest.mark.usefixtures("classic")
 def test_from_the_welcome_page_to_the_matrix_and_the_densities(window):
     assert "nbgui" in window.windowTitle()
     tap(window, "Diabetes")
@@ -93,6 +94,7 @@ def test_from_the_welcome_page_to_the_matrix_and_the_densities(window):
     assert "diabetes" in window.windowTitle()
 
 
+@pytest.mark.usefixtures("classic")
 def test_discretize_all_is_honest_and_can_be_undone(worked):
     workspace = worked.workspace
     assert workspace.current_run.outcome.metrics.correct == 571
@@ -167,6 +169,7 @@ def test_dropping_a_file_opens_it(window):
     assert window.workspace.source.dataset.row_count == 435
 
 
+@pytest.mark.usefixtures("classic")
 def test_a_project_outlives_its_data_file(make_window, choose_file, tmp_path):
     first, data, project = make_window(), tmp_path / "iris.arff", tmp_path / "work.nbgui"
     data.write_bytes(sample_path("iris").read_bytes())
@@ -247,6 +250,7 @@ def test_a_failed_save_keeps_the_window_open(worked, choose_file, tmp_path):
     assert "Cannot save" in worked.messages.text
 
 
+@pytest.mark.usefixtures("classic")
 def test_after_a_crash_the_work_is_offered_back(worked, make_window, tmp_path):
     do(worked, worked.files.recovery.keep_copy)
     alongside = make_window()
@@ -335,7 +339,7 @@ def test_other_data_starts_from_the_default_settings(window):
     do(window, press, window, "Ctrl+2")
     tap(window, "Kernel")
     do(window, window.files.open, sample_path("glass"))
-    assert window.workspace.options == ModelOptions()
+    assert window.workspace.options == AUTO
 
 
 def test_a_result_by_keyboard_alone(window):

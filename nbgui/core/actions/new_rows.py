@@ -4,7 +4,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from nbgui.core.bayes.scoring import decide
-from nbgui.core.bayes.trainer import train
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
 from nbgui.core.evaluation.runs import Setup
@@ -25,7 +24,7 @@ def predicted_columns(
     if new.dataset.row_count == 0:
         raise UserError("The file has no rows to predict.")
     replayed = replay(setup.prepared, new, stage(progress, 0, 0.1), classes=False)
-    model = train(training, setup.options, stage(progress, 0.1, 0.6))
+    model = setup.model(stage(progress, 0.1, 0.6))
     probabilities = model.predict(replayed.table, stage(progress, 0.6, 1))
     added = [
         Attribute(

@@ -24,7 +24,7 @@ def run_test(setup: Setup, progress: Progress = silent) -> Run:
         notices += tuple(notice.about("Test file") for notice in replayed.notices)
         test_table, progress = replayed.table, stage(progress, 0.1, 1)
     result = evaluate(training, setup.options, setup.plan, stage(progress, 0, 0.98), test_table)
-    notices += doubts(training, [setup.options], stage(progress, 0.98, 1))
+    notices += doubts(training, [result.options], stage(progress, 0.98, 1))
     return Run(_name(setup, option_words(setup.options)), setup, result, notices)
 
 
@@ -33,13 +33,14 @@ def run_comparison(setup: Setup, progress: Progress = silent) -> Run:
     training.check()
     plan = comparison_plan(training, setup.plan)
     notices = _concessions(setup.plan, plan, training.table.row_count)
-    if overrides := setup.options.overrides:
-        own = counted(len(overrides), "attribute has its own", "attributes have their own")
-        notices += (Notice(f"Each estimator was used for all numbers, although {own}."),)
-    setup = replace(setup, options=replace(setup.options, overrides=()), plan=plan, test_file=None)
+    if fixed := setup.options.in_force().fixed:
+        notices += (Notice(f"What is fixed for {counted(len(fixed), 'attribute')} was not heeded here."),)
+    setup = replace(
+        setup, options=replace(setup.options, overrides=(), weights=()), plan=plan, test_file=None
+    )
     comparison = compare(training, setup.options, plan, stage(progress, 0, 0.99))
     notices += doubts(training, comparison.setups, stage(progress, 0.99, 1))
-    name = _name(setup, ["Compare all", *option_words(setup.options)[1:]])
+    name = _name(setup, ["Compare all", *option_words(comparison.setups[-1])[1:]])
     return Run(name, setup, comparison, training.notices() + notices)
 
 

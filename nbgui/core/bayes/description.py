@@ -39,6 +39,10 @@ class Curves:
     assumes_bells: bool = False
     # Where the curves are sums of few pieces: from places to each class's logs [piece, place].
     pieces: Callable[[Floats], list[Floats]] | None = None
+    # Values that hold a share of their own, beside the curves: ascending, and the shares [class, pile].
+    piles: tuple[Floats, Floats] | None = None
+    # Whether it goes by the values' order alone, so that an uneven axis misleads nobody.
+    by_rank: bool = False
 
     def precision(self, class_count: int) -> tuple[Parameter, ...]:
         """As a parameter, if values are rounded to it."""
@@ -46,17 +50,29 @@ class Curves:
         return (step,) if self.rounded else ()
 
 
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """The evidence of two attributes together. Between the points of the grid it runs straight."""
+
+    evidence: Floats  # [class, first place, second place]
+    # From a side, 0 or 1, and its values to their places, which may be fractions.
+    places: Callable[[int, Floats], Floats]
+
+
 @dataclass(frozen=True)
 class Working:
-    """above / below = result, where `below` or both may be empty. A note goes with the result."""
+    """(above / below) ^ power = result, where all but the result may be empty. A note goes with it."""
 
     result: str = ""
     above: str = ""
     below: str = ""
     note: str = ""
+    power: str = ""
 
     def __str__(self) -> str:
         sum_ = "/".join(map(_bracketed, (self.above, self.below))) if self.below else self.above
+        if self.power and sum_:
+            sum_ = f"({sum_})^{self.power}" if self.below else f"{sum_}^{self.power}"
         return " = ".join(filter(None, [sum_, self.result])) + (f" ({self.note})" if self.note else "")
 
 

@@ -60,6 +60,16 @@ class Model:
         terms = self.restricted_to(values).terms
         return add_up(outset, (weigh(*item) for item in terms.items()), (len(outset), *shape))
 
+    def scores_of_rows(self, rows: Ints) -> Floats:
+        """[class, row] for a few rows of its own table."""
+        attributes, used = self.training.table.attributes, {index for key in self.terms for index in key}
+        values = {index: attributes[index].take(rows).numbers for index in used}
+        return self.scores(values or {self.training.target: np.zeros(len(rows))})
+
+    @property
+    def pairs(self) -> list[Columns]:
+        return [columns for columns in self.terms if len(columns) == 2]
+
     def predict(self, table: Dataset, progress: Progress = silent) -> Floats:
         """[class, row]: each class's probability."""
         shape = len(self.class_weights), table.row_count

@@ -9,6 +9,12 @@ from typing import Any, Self
 from nbgui.core.errors import UserError
 
 MAX_BINS = 1_000
+MOST_WEIGHT = 100
+
+
+class ModelKind(StrEnum):
+    AUTO = "auto"
+    CLASSIC = "classic"
 
 
 class Prior(StrEnum):
@@ -19,34 +25,73 @@ class Prior(StrEnum):
 
 @dataclass(frozen=True)
 class ModelOptions:
+    """By default those of Weka's NaiveBayes. The program itself starts with AUTO."""
+
     numeric: str = "normal"  # the key of a family of estimators
     prior: Prior = Prior.SMOOTHED
     smoothing: float = 1.0
     bandwidth: float = 1.0
     round_to_precision: bool = True
     weka_rounding: bool = False  # Exactly as Weka, faults included.
-    # (attribute index, its estimator) where that differs from `numeric`.
+    # (attribute index, its estimator) where the user has chosen one. Auto heeds these too.
     overrides: tuple[tuple[int, str], ...] = ()
+    model: ModelKind = ModelKind.CLASSIC
+    # For Auto: (attribute index, its weight) where that is not to be learned.
+    weights: tuple[tuple[int, float], ...] = ()
 
     def __post_init__(self) -> None:
         if not 0 <= self.smoothing <= 1e100:
             raise UserError(f"Smoothing must be a number from 0 up, not {self.smoothing:g}.")
         if not 0 < self.bandwidth <= 1e100:
             raise UserError(f"The bandwidth factor must be a number above 0, not {self.bandwidth:g}.")
+        if not all(0 <= weight <= MOST_WEIGHT for _, weight in self.weights):
+            raise UserError(f"A weight must be a number from 0 to {MOST_WEIGHT:,}.")
+
+    @property
+    def is_auto(self) -> bool:
+        return self.model is ModelKind.AUTO
+
+    def in_force(self) -> "ModelOptions":
+        """Without the other kind of model's options, which are only kept for a return to it."""
+        if self.is_auto:
+            return ModelOptions(
+                prior=Prior.OBSERVED, overrides=self.overrides, model=self.model, weights=self.weights
+            )
+        return replace(self, weights=()) if self.weights else self
+
+    def classic(self, numeric: str) -> Self:
+        """With this estimator for all numbers."""
+        return replace(self, model=ModelKind.CLASSIC, numeric=numeric, overrides=(), weights=())
 
     @cached_property
     def _overridden(self) -> dict[int, str]:
         return dict(self.overrides)
+
+    @property
+    def fixed(self) -> list[int]:
+        """The attributes with an estimator or a weight of their own."""
+        return sorted({index for index, _ in (*self.overrides, *self.weights)})
+
+    def left_to_auto(self, index: int) -> bool:
+        return self.is_auto and index not in self._overridden
 
     def estimator_for(self, index: int) -> str:
         return self._overridden.get(index, self.numeric)
 
     def overriding(self, index: int, numeric: str | None) -> Self:
         """With this estimator for one attribute; None makes it follow the rest again."""
-        chosen = {**self._overridden, index: numeric}
-        return replace(self, overrides=tuple(sorted((i, n) for i, n in chosen.items() if n is not None)))
+        return replace(self, overrides=_with_entry(self.overrides, index, numeric))
+
+    def weighing(self, index: int, weight: float | None) -> Self:
+        """With this weight for one attribute; None has Auto learn it again."""
+        return replace(self, weights=_with_entry(self.weights, index, weight))
 
 
+def _with_entry(entries: tuple[tuple[int, Any], ...], index: int, value: Any) -> tuple[tuple[int, Any], ...]:
+    return tuple(sorted(entry for entry in {**dict(entries), index: value}.items() if entry[1] is not None))
+
+
+AUTO = ModelOptions(model=ModelKind.AUTO)
 # These act on what a classic estimator has learned, and change none of it.
 TUNABLE: dict[str, Any] = {"prior": Prior.SMOOTHED, "smoothing": 1.0, "bandwidth": 1.0}
 

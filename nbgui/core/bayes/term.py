@@ -1,14 +1,14 @@
 """A term: what one attribute, or several together, add to each class's score."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Self
 
 import numpy as np
 
 from nbgui.core.arrays import BATCH_SIZE, Floats
 from nbgui.core.bayes.counting import Folds
-from nbgui.core.bayes.description import Counts, Curves, Parameter, Working
+from nbgui.core.bayes.description import Counts, Curves, Grid, Parameter, Working
 from nbgui.core.bayes.tally import Tally
 from nbgui.core.data.dataset import Attribute
 
@@ -57,16 +57,23 @@ class Term(ABC):
         """[class]: the weight of the rows that had a value."""
 
     @abstractmethod
-    def shape(self) -> Counts | Curves | None:
-        """None where it has several columns."""
+    def shape(self) -> Counts | Curves | Grid: ...
 
-    @abstractmethod
     def parameters(self) -> tuple[Parameter, ...]:
         """What it has learned, apart from its counts."""
+        return ()
 
     @abstractmethod
     def working(self, of_class: int, *values: float) -> Working | None:
         """How the likelihood comes about, without the result. None where the values are skipped."""
+
+    def choice(self) -> str:
+        """A sentence on why it has this estimator, unless the user chose it."""
+        return ""
+
+    def weight_reason(self, name: Callable[[int], str]) -> str:
+        """Why it has its weight, if it knows. `name` gives an attribute's."""
+        return ""
 
     def taken_as(self, attribute: Attribute, value: float) -> str:
         """Words for the bin or stand-in that takes a value's place, if any does."""

@@ -1,8 +1,11 @@
 """Training: the one model of the training data that all views share, and the models of its folds."""
 
+from threading import Lock
+
 import numpy as np
 
 from nbgui.core.arrays import Floats, Ints
+from nbgui.core.bayes.auto.training import auto_model, held_out_scores, seconds_for
 from nbgui.core.bayes.classic import ClassicTerms, held_out_evidence
 from nbgui.core.bayes.counting import Folds
 from nbgui.core.bayes.model import Model
@@ -25,17 +28,30 @@ class Trainer:
         self.training = training
         self._classic = ClassicTerms(training)
         self._models: Recent[ModelOptions, Model] = Recent(KEPT_MODELS)
+        self._auto: Recent[ModelOptions, Model] = Recent(KEPT_MODELS)
+        self._fitting = Lock()
 
     def model(self, options: ModelOptions, progress: Progress = silent) -> Model:
-        classic, training = self._classic, self.training
-        terms = OnDemand(training.single_columns, lambda columns: classic.term(columns[0], options))
-        return self._models.make(options, lambda: Model(training, options, training.class_weights, terms))
+        classic, training, options = self._classic, self.training, options.in_force()
+        if not options.is_auto:
+            terms = OnDemand(training.single_columns, lambda columns: classic.term(columns[0], options))
+            return self._models.make(options, lambda: Model(training, options, training.class_weights, terms))
+        # Views that ask at the same time wait for one fit.
+        while not self._fitting.acquire(timeout=0.02):
+            progress(0.0)
+        try:
+            rows = np.arange(training.table.row_count)
+            return self._auto.make(options, lambda: auto_model(training, options, rows, progress))
+        finally:
+            self._fitting.release()
 
     def tally(self, index: int, options: ModelOptions) -> Tally:
-        return self._classic.tally(index, options.weka_rounding)
+        return self._classic.tally(index, options.in_force().weka_rounding)
 
     def options_for(self, index: int, options: ModelOptions) -> ModelOptions:
         """Only the options that an attribute's term depends on."""
+        if options.is_auto:
+            return options.in_force()
         return family_of(self.training, options, index).heeded(options)
 
 
@@ -44,12 +60,19 @@ def train(training: TrainingData, options: ModelOptions, progress: Progress = si
     return Trainer(training).model(options, progress)
 
 
+def fit_seconds(training: TrainingData, options: ModelOptions) -> float:
+    """Roughly how long each further fold takes. Classic fits them all at once."""
+    return seconds_for(training) if options.is_auto else 0.0
+
+
 def predict_held_out(
     training: TrainingData, options: ModelOptions, tests: Ints, progress: Progress
 ) -> tuple[Floats, Floats]:
     """Probabilities [class, tested row] for each line of `tests`, and the training weights [fold, class]."""
     folds = Folds.holding_out(training, tests, options.weka_rounding)
     class_weights = folds.class_weights()
+    if options.is_auto:
+        return posterior(np.hstack(list(held_out_scores(training, options, tests, progress)))), class_weights
     evidence = held_out_evidence(training, options, folds, progress)
     scores = add_up(
         log_priors(class_weights, options)[:, :, None], evidence, (*class_weights.shape, folds.held_out)

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from nbgui.core.bayes.attribute_term import AttributeTerm
 from nbgui.core.bayes.blocks import tally_blocks
 from nbgui.core.bayes.counting import Folds, RowCounter, ranking_of
 from nbgui.core.bayes.model import Model
@@ -13,7 +12,7 @@ from nbgui.core.caches import OnDemand
 
 def quick_to_update(model: Model) -> Model:
     """A classic model gets a term for each block of attributes, and then has nothing to show."""
-    if not isinstance(next(iter(model.terms.values()), None), AttributeTerm):
+    if model.options.is_auto:
         return model
     training, options = model.training, model.options
     rows = Folds.whole(training, options.weka_rounding)

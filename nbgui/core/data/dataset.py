@@ -97,6 +97,13 @@ class Attribute:
         return missing
 
     @property
+    def numbers(self) -> Floats:
+        """The values as a model takes them: numbers or label codes, with NaN for missing and infinite."""
+        return np.where(
+            self.values >= 0 if self.kind.has_labels else np.isfinite(self.values), self.values, np.nan
+        )
+
+    @property
     def ranking(self) -> Ranking:
         """Sorts the column on first use; keep that off the window's thread."""
         return self._ranked.get()

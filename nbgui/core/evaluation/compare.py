@@ -1,4 +1,4 @@
-"""The estimators and the baseline, on identical folds."""
+"""Auto, the classic estimators and the baseline, on identical folds."""
 
 import math
 from dataclasses import dataclass, replace
@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nbgui.core.arrays import Floats, ratio
-from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.bayes.options import AUTO, ModelOptions
 from nbgui.core.bayes.registry import FAMILIES
+from nbgui.core.bayes.trainer import fit_seconds
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.evaluation.evaluate import predict_by_plan
 from nbgui.core.evaluation.intervals import commonest_class
@@ -17,6 +18,8 @@ from nbgui.core.work import Progress, silent, stage
 REPEATS = 10
 # Repeats are cut so that rows × attributes × classes × folds, over all of them, stays near this.
 WORK_BUDGET = 100_000_000
+# And so that Auto takes about this long at most.
+SECONDS_BUDGET = 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +68,8 @@ def comparison_plan(training: TrainingData, asked: Plan) -> Plan:
     rows = training.table.row_count
     folds = min(asked.folds, rows)
     work = rows * max(len(training.predictors), 1) * len(training.class_labels) * folds
-    repeats = asked.repeats if asked.rounds > 1 else min(max(WORK_BUDGET // work, 1), REPEATS)
+    room = min(WORK_BUDGET // work, int(SECONDS_BUDGET / (folds * fit_seconds(training, AUTO))))
+    repeats = asked.repeats if asked.rounds > 1 else min(max(room, 1), REPEATS)
     if folds == rows:
         repeats = 1  # Every shuffle gives the same folds.
     return replace(asked, method=Method.CROSS_VALIDATION, leave_one_out=False, folds=folds, repeats=repeats)
@@ -78,11 +82,11 @@ def compare(
     training.check()
     # Where no attribute needs an estimator for numbers, one stands for all.
     keys = list(FAMILIES) if training.has_numbers else [options.numeric]
-    setups = tuple(replace(options, numeric=key, overrides=()) for key in keys)
+    setups = (AUTO, *map(options.classic, keys))
     right = []
     for done, setup in enumerate(setups):
         part = stage(progress, done / len(setups), (done + 1) / len(setups))
-        found = predict_by_plan(training, setup, plan, training.table, part)
+        found = predict_by_plan(training, setup.in_force(), plan, training.table, part)
         right.append(found.by_fold(found.weights * (found.predicted == found.actual)))
     right.append(found.by_fold(found.weights * (found.actual == commonest_class(found))))
     tested = [found.by_fold(found.weights)] * len(right)

@@ -33,8 +33,8 @@ def doubts(
         notices.append(Notice(said(found, giveaways.OF_ONE, giveaways.OF_SEVERAL), advice, grave=True))
     if swallowed:
         fact = said(swallowed, swallowing.OF_ONE, swallowing.OF_SEVERAL)
-        advice = "Discretizing avoids that."
-        notices.append(Notice(fact, advice, "--numeric discretize", grave=True))
+        advice = "The Auto model avoids that."
+        notices.append(Notice(fact, advice, "--model auto", grave=True))
     return tuple(notices)
 
 
@@ -45,4 +45,5 @@ def _rounded(training: TrainingData, options: ModelOptions) -> set[int]:
         for family, indices in by_family(training, options).items()
         if family.rounds and (options.round_to_precision or "round_to_precision" not in family.settings)
         for index in indices
+        if not options.left_to_auto(index)
     }

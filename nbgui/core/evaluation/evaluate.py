@@ -7,7 +7,7 @@ import numpy as np
 from nbgui.core.arrays import Floats, Ints
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.options import ModelOptions
-from nbgui.core.bayes.trainer import predict_held_out, train
+from nbgui.core.bayes.trainer import fit_seconds, predict_held_out, train
 from nbgui.core.bayes.training_data import TrainingData, check_prediction_size
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.errors import UserError
@@ -15,7 +15,15 @@ from nbgui.core.evaluation.metrics import Metrics, measure
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.predictions import Predictions
 from nbgui.core.evaluation.splits import held_out_rows
+from nbgui.core.formatting import counted
 from nbgui.core.work import Progress, silent, stage
+
+# More folds than the first are refused if they would take longer than the second.
+_ORDINARY_FOLDS, LONGEST_SECONDS = 20, 120
+
+
+class TooManyFolds(UserError):
+    """Fewer folds would do, and so would the classic model."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +54,7 @@ def evaluate(
 ) -> Result:
     """`test_table` has the training data's attributes and labels, in the same places."""
     training.check()
-    tested = training.table
+    options, tested = options.in_force(), training.table
     if plan.method is Method.TEST_FILE:
         if test_table is None:
             raise UserError("Choose a test file first.")
@@ -67,6 +75,7 @@ def predict_by_plan(
         return collect(tested, training.target, 1, rows, rows * 0, probabilities, model.class_weights[None])
 
     check_prediction_size(tested.row_count * plan.rounds, len(training.class_labels))
+    _check_time(training, options, plan)
     rounds = []
     for repeat in range(plan.rounds):
         tests = held_out_rows(
@@ -78,6 +87,22 @@ def predict_by_plan(
         rounds.append((tests[tests >= 0], folds, probabilities, training_weights.T))
     rows, folds, probabilities, training_weights = (np.hstack(column) for column in zip(*rounds, strict=True))
     return collect(tested, training.target, plan.rounds, rows, folds, probabilities, training_weights.T)
+
+
+def _check_time(training: TrainingData, options: ModelOptions, plan: Plan) -> None:
+    if plan.method is not Method.CROSS_VALIDATION:
+        return
+    folds = training.table.row_count if plan.leave_one_out else plan.folds
+    if folds > _ORDINARY_FOLDS and (seconds := folds * fit_seconds(training, options)) > LONGEST_SECONDS:
+        wait = (
+            counted(round(seconds / 3600), "hour")
+            if seconds > 7200
+            else counted(round(seconds / 60), "minute")
+        )
+        raise TooManyFolds(
+            f"Auto learns each of the {folds:,} folds afresh, which would take about {wait}. "
+            "Use 10 folds, or the Classic model."
+        )
 
 
 def collect(

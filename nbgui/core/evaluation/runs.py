@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from nbgui.core.bayes.model import Model
-from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.bayes.options import AUTO, ModelOptions
 from nbgui.core.evaluation.compare import Comparison
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.plan import Method, Plan
@@ -26,7 +26,7 @@ class Setup:
     @classmethod
     def of(cls, source: Source) -> Self:
         """Freshly read data, with the default settings."""
-        return cls(source, prepare(source.dataset, Recipe(source.target)), ModelOptions(), Plan())
+        return cls(source, prepare(source.dataset, Recipe(source.target)), AUTO, Plan())
 
     @property
     def tested_file(self) -> Source | None:

@@ -4,7 +4,7 @@ Updates keep the precisions, cuts and fill values, so these are found first, fro
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -83,7 +83,8 @@ class Animation:
 
     def __init__(self, split: LearningSplit, index: int, progress: Progress = silent) -> None:
         self.split, self.index = split, index
-        model = split.trainer.model(split.options, progress).restricted_to([index])
+        model = split.trainer.model(split.options, progress)
+        model = replace(model, terms={(index,): model.term(index)})
         tally = split.trainer.tally(index, split.options)
         self.layout = AxisLayout.of(model.training, index, tally)
         self.end = self._frame(model, model.training.table.row_count, tally)

@@ -109,7 +109,12 @@ class _Unpacker:
         probabilities = self._floats(stored.probabilities, 1).reshape(len(training.class_labels), len(rows))
         predictions = collect(tested, training.target, setup.plan.rounds, rows, folds, probabilities, sizes)
         return Result(
-            training, setup.options, setup.plan, tested, predictions, measure(predictions, self._progress)
+            training,
+            setup.options.in_force(),
+            setup.plan,
+            tested,
+            predictions,
+            measure(predictions, self._progress),
         )
 
     def _source(self, stored: manifest.StoredSource) -> Source:

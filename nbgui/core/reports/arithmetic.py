@@ -37,7 +37,10 @@ class Arithmetic:
             Prior.OBSERVED: (own, total),
             Prior.UNIFORM: ("1", classes),
         }[model.options.prior]
-        return Working(from_log(model.log_priors[of_class]), above, below)
+        note = ""
+        if offset := np.broadcast_to(model.offsets, counts.shape)[of_class]:
+            above, note = f"{above} × {from_log(offset)}", "adjusted to suit the weights"
+        return Working(from_log(model.log_priors[of_class]), above, below, note)
 
     def condition(self, line: int) -> str:
         """Such as "outlook = sunny", with the bin or the stand-in that the model uses."""
@@ -54,9 +57,10 @@ class Arithmetic:
         term = self.explanation.model.terms[columns]
         if (working := term.working(of_class, *self.explanation.values(columns))) is None:
             return Working("1", note="skipped")
-        power = f"raised to the power of {number(term.weight)}" if term.weight != 1 else ""
+        if term.weight == 0:
+            return Working("1", note="it counts for nothing")
         result = from_log(self.explanation.evidence[line, of_class])
-        return replace(working, result=result, note=", ".join(filter(None, [working.note, power])))
+        return replace(working, result=result, power=number(term.weight) if term.weight != 1 else "")
 
     def product(self, of_class: int) -> Working:
         logs = [self.explanation.model.log_priors[of_class], *self.explanation.evidence[self._used, of_class]]

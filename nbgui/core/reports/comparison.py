@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbgui.core.bayes.registry import family_named
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.labels import spoken_labels
 from nbgui.core.evaluation.compare import Comparison
 from nbgui.core.evaluation.intervals import effective_rows, wilson
 from nbgui.core.evaluation.score import Standing
 from nbgui.core.formatting import fixed, listed, percent, quoted
+from nbgui.core.reports.naming import option_words
 from nbgui.core.reports.verdict import against_baseline, too_few_rows
 
 SIGNIFICANCE = 0.05
@@ -38,8 +38,9 @@ class ComparisonVerdict:
 
 
 def setup_names(comparison: Comparison) -> tuple[str, ...]:
-    titles = [family_named(options.numeric).title for options in comparison.setups]
-    return (*(titles if len(titles) > 1 else ["Naive Bayes"]), "Baseline")
+    several = sum(not options.is_auto for options in comparison.setups) > 1
+    titles = [option_words(each)[0] if several or each.is_auto else "Classic" for each in comparison.setups]
+    return (*titles, "Baseline")
 
 
 def comparison_verdict(comparison: Comparison, training: TrainingData) -> ComparisonVerdict:
@@ -62,13 +63,13 @@ def comparison_verdict(comparison: Comparison, training: TrainingData) -> Compar
     if comparison.right.shape[1] > 1:
         moved = 100 * float(np.ptp(comparison.repeat_accuracies[:-1], axis=1).max())
         detail += f" The seed alone moves accuracy by up to {fixed(moved, 1)} points."
-    notes = ("No attribute reaches the model as numbers, so all estimators give the same answers.",)
+    notes = ("No attribute reaches the model as numbers, so all classic estimators give the same answers.",)
     return ComparisonVerdict(
         entries,
         _headline(best, [model for model in models if model is not best]),
         detail,
         (*against_baseline(standing, commonest), *too_few_rows(rows, weights is not None)),
-        notes if len(models) == 1 else (),
+        () if training.has_numbers else notes,
     )
 
 
@@ -92,8 +93,8 @@ def _headline(best: ComparedSetup, others: list[ComparedSetup]) -> str:
     close = [other.name for other in others if other.p_value >= SIGNIFICANCE]
     if not beaten:
         if tied := [other.name for other in others if best.accuracy - other.accuracy < 1e-12]:
-            return f"No estimator is clearly best. {listed([best.name, *tied])} tie at {score}."
-        return f"No estimator is clearly best. {best.name} leads with {score}, by no more than noise."
+            return f"No model is clearly best. {listed([best.name, *tied])} tie at {score}."
+        return f"No model is clearly best. {best.name} leads with {score}, by no more than noise."
     if not close:
         return f"{best.name} is best with {score}, by more than noise."
     return f"{best.name} ({score}) clearly beats {listed(beaten)}, but {listed(close)} is within noise of it."

@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 
 from nbgui.core.arrays import Bools, Floats, Ints, ratio, run_starts
+from nbgui.core.bayes.description import Curves
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Attribute
@@ -130,12 +131,14 @@ def _widest_clear(model: Model, index: int, learned: LearnedRows, classes: Bools
     everyone, clear = sums.sum(axis=1), np.ones(len(probes), dtype=bool)
     # Not the evidence, which a weight of 0 flattens while the curve is still drawn.
     curves = model.term(index).log_likelihood(probes).round(9)
+    by_rank = isinstance(shape := model.term(index).shape(), Curves) and shape.by_rank
     for at in np.flatnonzero(classes):
         for bump, top in _bumps(curves[at]):
+            if not is_lone(sums[:, at, bump].sum(axis=1)):
+                continue
+            # A broad top among a crowd tells no more than a label, and so does a stretch of ranks.
             broad = probes[top.stop - 1] - probes[top.start] >= _BROAD * (axis[1] - axis[0])
-            if is_lone(sums[:, at, bump].sum(axis=1)) and not (
-                broad and is_crowd(everyone[:, top].sum(axis=1))
-            ):
+            if not ((broad or by_rank) and is_crowd(everyone[:, bump if by_rank else top].sum(axis=1))):
                 clear[bump] = False
     starts = np.flatnonzero(run_starts(clear))
     best = int(np.add.reduceat(everyone[0] * clear, starts).argmax())

@@ -84,8 +84,8 @@ def explanation_sentence(explanation: Explanation) -> str:
     return sentence + "."
 
 
-def dependence_sentence(found: Dependence) -> str:
-    """Names the worst pairs."""
+def dependence_sentence(found: Dependence, weighed: bool) -> str:
+    """Names the worst pairs. Their evidence is `weighed` by Auto."""
     names = {index: quoted(found.training.table.attributes[index].name) for index in found.indices}
     twice = found.counted_twice()
     if len(found.indices) < 2:
@@ -99,6 +99,13 @@ def dependence_sentence(found: Dependence) -> str:
             f"so there is no sign of evidence counted twice.{few}"
         )
     first, *others = (f"{names[a]} and {names[b]}" for a, b, _ in twice)
+    if weighed:
+        more = (
+            f", as do {counted(len(others), 'more pair')}"
+            if others[1:]
+            else "".join(f", as do {o}" for o in others)
+        )
+        return f"{first} go together within each class{more}. Auto’s weights keep that from counting twice."
     sentence = f"{first} go together within each class, so the model counts much of their evidence twice."
     if len(others) > 1:
         return f"{sentence} So do {others[0]}, and {counted(len(others) - 1, 'more pair')}."

@@ -6,12 +6,14 @@ import numpy as np
 
 from nbgui.core.arrays import Floats, Ints
 from nbgui.core.bayes.cuts import bin_labels
-from nbgui.core.bayes.description import Counts, Parameter
+from nbgui.core.bayes.description import Counts, Curves, Parameter
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.options import Prior
 from nbgui.core.bayes.prior import prior_counts
 from nbgui.core.bayes.term import Columns, Term
 from nbgui.core.data.dataset import Attribute, Kind
+from nbgui.core.formatting import number
+from nbgui.core.insight.remarks import term_name
 from nbgui.core.work import Progress, silent
 
 _AS_IN_WEKA = {"deviation": "std. dev."}
@@ -67,7 +69,12 @@ def model_table(model: Model, progress: Progress = silent) -> ModelTable:
 def _prior_section(model: Model) -> TermLines:
     rows, prior = model.class_weights, model.options.prior
     values = np.array([prior_counts(rows, model.options) if prior is Prior.SMOOTHED else rows, model.priors])
-    return TermLines(f"Prior ({prior})", ("rows", "probability"), values, np.array([rows, rows * np.nan]))
+    return TermLines(
+        f"Prior ({'adjusted' if model.options.is_auto else prior})",
+        ("rows", "probability"),
+        values,
+        np.array([rows, rows * np.nan]),
+    )
 
 
 def term_sections(model: Model, progress: Progress = silent) -> list[TermLines]:
@@ -76,12 +83,18 @@ def term_sections(model: Model, progress: Progress = silent) -> list[TermLines]:
 
 def _section(model: Model, columns: Columns, term: Term) -> TermLines:
     attributes = [model.training.table.attributes[index] for index in columns]
-    name, shape = " × ".join(attribute.name for attribute in attributes), term.shape()
+    name, shape = term_name(model, columns), term.shape()
+    if model.options.is_auto or term.weight != 1:
+        name += f" ({term.title.lower()}, weight {number(term.weight)})"
     if isinstance(shape, Counts):
         labels = attributes[0].labels if shape.cuts is None else bin_labels(shape.cuts)
         figures = (shape.smoothed, shape.counted, shape.probabilities)
         return TermLines(name, (*labels, "[total]"), *(np.vstack([f.T, f.sum(axis=1)]) for f in figures))
     seen = Parameter("Weight sum", "rows-with-value", term.seen)
-    lines = [*term.parameters(), seen, *(shape.precision(len(term.seen)) if shape else ())]
+    lines = [
+        *term.parameters(),
+        seen,
+        *(shape.precision(len(term.seen)) if isinstance(shape, Curves) else ()),
+    ]
     names = tuple(_AS_IN_WEKA.get(line.glossary, line.name.lower()) for line in lines)
     return TermLines(name, names, np.array([line.values for line in lines]))

@@ -8,11 +8,11 @@ from nbgui.core.formatting import counted, number
 
 def option_words(options: ModelOptions) -> list[str]:
     """The estimator, and then whatever differs from the defaults."""
-    used = chosen_settings(options)
+    used, options = chosen_settings(options), options.in_force()
     words = {
-        family_named(options.numeric).title: True,
-        counted(len(options.overrides), "exception"): bool(options.overrides),
-        f"{options.prior} prior": options.prior is not Prior.SMOOTHED,
+        "Auto" if options.is_auto else family_named(options.numeric).title: True,
+        counted(len(options.fixed), "exception"): bool(options.fixed),
+        f"{options.prior} prior": options.prior is not Prior.SMOOTHED and not options.is_auto,
         f"smoothing {number(options.smoothing)}": options.smoothing != 1,
         f"bandwidth {number(options.bandwidth)}": options.bandwidth != 1 and "bandwidth" in used,
         "unrounded": not options.round_to_precision and "round_to_precision" in used,

@@ -8,9 +8,17 @@ from nbgui.core.arrays import Bools, Floats
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.tally import Tally
 from nbgui.core.bayes.trainer import Trainer
-from nbgui.core.insight.densities.estimate import LINE_POINTS, Answers, Density, Estimate, Shares, estimate
+from nbgui.core.insight.densities.estimate import (
+    LINE_POINTS,
+    Answers,
+    Density,
+    Estimate,
+    Piles,
+    Shares,
+    estimate,
+)
 from nbgui.core.insight.densities.layout import AxisLayout, Observed
-from nbgui.core.reports.crowds import LearnedRows, SafeExtent, Span, is_crowd, without_extremes
+from nbgui.core.reports.crowds import CROWD, LearnedRows, SafeExtent, Span, is_crowd, without_extremes
 
 
 def picture(model: Model, index: int, tally: Tally, extent: SafeExtent) -> Estimate:
@@ -37,6 +45,7 @@ def picture(model: Model, index: int, tally: Tally, extent: SafeExtent) -> Estim
         _cropped(shown, extent.axis, kept),
         observed=_crowded_bars(shown.observed, LearnedRows.of(training, index)),
         columns=(),
+        piles=_crowded_piles(shown, tally, extent.axis, kept),
         kernels=None,
         # Cuts in full would tell the values that they were worked out from.
         bins=shown.bins if shown.bins and len(shown.bins.labels) == 1 else None,
@@ -66,6 +75,18 @@ def _cropped(shown: Density, axis: Span, kept: Bools) -> Density:
         old.values[own].clip(*axis), old.bounds[first:last], old.densities[:, own] * kept, old.chances[:, own]
     )
     return replace(shown, x=x, curves=crop(shown.curves * kept), chances=crop(shown.chances), answers=answers)
+
+
+def _crowded_piles(shown: Density, tally: Tally, axis: Span, kept: Bools) -> Piles | None:
+    if (piles := shown.piles) is None:
+        return None
+    held = np.isin(piles.values, tally.values[tally.rows[0] >= CROWD])
+    piles = piles.where(held & (axis[0] <= piles.values) & (piles.values <= axis[1]))
+    return (
+        replace(piles, shares=piles.shares * kept, heights=piles.heights * kept)
+        if len(piles.values)
+        else None
+    )
 
 
 def _crowded_bars(observed: Observed, learned: LearnedRows) -> Observed:

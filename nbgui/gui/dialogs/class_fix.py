@@ -1,11 +1,15 @@
 """Turning a class of numbers, dates or text into categories, from the message that asks for it."""
 
+from dataclasses import replace
+
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from nbgui.core.bayes.options import MAX_BINS, CutMethod, CutRule
+from nbgui.core.bayes.options import MAX_BINS, CutMethod, CutRule, ModelKind
 from nbgui.core.bayes.training_data import NeedsCategories
 from nbgui.core.data.dataset import Kind
 from nbgui.core.errors import UserError
+from nbgui.core.evaluation.evaluate import TooManyFolds
+from nbgui.core.evaluation.plan import Plan
 from nbgui.core.steps.base import Step
 from nbgui.core.steps.conversions import ChangeType, DatePart, TakeDatePart
 from nbgui.core.steps.editing import parse_cuts
@@ -38,6 +42,12 @@ _WAYS: dict[Kind, dict[_Way, str]] = {
 
 def remedies(error: UserError, workspace: Workspace, parent: QWidget) -> Actions:
     """The buttons to show beside a problem."""
+    if isinstance(error, TooManyFolds):
+        plan = replace(workspace.plan, leave_one_out=False, folds=Plan().folds)
+        return [
+            ("Use 10 folds", lambda: workspace.set_plan(plan)),
+            ("Use Classic", lambda: workspace.change_options(model=ModelKind.CLASSIC)),
+        ]
     fix = OFFER, lambda: offer_categories(workspace, parent)
     return [fix] if isinstance(error, NeedsCategories) else []
 

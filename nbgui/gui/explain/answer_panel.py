@@ -173,9 +173,11 @@ class AnswerPanel(Card):
 
     def _show_details(self) -> None:
         sums = self.toggle.isChecked()
-        self._heading.setVisible(not sums)
         self._choosers.setVisible(not sums and len(self._labels) > 2)
-        self.settings.setVisible(sums)
+        is_auto = self._explanation is not None and self._explanation.model.options.is_auto
+        self._heading.setText("The arithmetic" if sums else "The evidence")
+        self._heading.setVisible(not sums or is_auto)
+        self.settings.setVisible(sums and not is_auto)
         if sums and self._explanation is not None:
             self.settings.show_options(self._explanation, self._fixed)
             self.arithmetic.show_arithmetic(self._explanation)

@@ -188,9 +188,14 @@ def _draw_title(painter: QPainter, box: QRectF, sheet: _Sheet, line: int) -> Non
 def _draw_working(painter: QPainter, box: QRectF, working: Working, role: str) -> None:
     result = f"= {working.result}" if working.above else working.result
     indent = 0
+    power = text_width(working.power, "small") if working.above else 0
     if working.below:
-        room = box.width() - text_width(result, role) - 8
-        box = box.adjusted(_draw_fraction(painter, box, working, room) + 8, 0, 0, 0)
+        room = box.width() - text_width(result, role) - power - 8
+        box = box.adjusted(_draw_bracket(painter, box, 110) if power else 0, 0, 0, 0)
+        box = box.adjusted(_draw_fraction(painter, box, working, room), 0, 0, 0)
+        box = box.adjusted(_draw_bracket(painter, box.translated(-4, 0), -70) if power else 0, 0, 0, 0)
+        draw_text(painter, _halves(box)[0].translated(0, -3), working.power, role="small")
+        box = box.adjusted(power + 8, 0, 0, 0)
     elif text_width(f"{working.above} {result}", role) > box.width():
         if text_width(working.above, "small") <= box.width() and not working.note:
             upper, box = _halves(box)
@@ -198,12 +203,22 @@ def _draw_working(painter: QPainter, box: QRectF, working: Working, role: str) -
         else:
             result = working.result
     elif working.above:
-        draw_text(painter, _halves(box)[0] if working.note else box, working.above)
-        indent = text_width(working.above + " ")
+        line = _halves(box)[0] if working.note else box
+        draw_text(painter, line, working.above)
+        draw_text(painter, line.translated(text_width(working.above) + 1, -5), working.power, role="small")
+        indent = text_width(working.above + " ") + power
     if working.note:
         box, lower = _halves(box)
         draw_text(painter, lower, working.note, "muted", "small")
     draw_text(painter, box.adjusted(indent, 0, 0, 0), result, role=role)
+
+
+def _draw_bracket(painter: QPainter, box: QRectF, from_degrees: int) -> float:
+    """As high as a fraction. Returns its width."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(theme.colour("muted"))
+    painter.drawArc(QRectF(box.left(), box.top(), 8, box.height()), 16 * from_degrees, 16 * 140)
+    return 5
 
 
 def _draw_fraction(painter: QPainter, box: QRectF, working: Working, room: float) -> float:

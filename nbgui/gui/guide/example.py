@@ -79,8 +79,8 @@ class Example:
 
 
 def work_out_example() -> Example:
-    """With the default options, so that the reader finds the same figures on opening the sample."""
-    training, options = _sample("weather.numeric"), ModelOptions()
+    """With Classic, so that the reader finds the same figures on opening the sample."""
+    training, options = sample("weather.numeric"), ModelOptions()
     gallery = Gallery(Trainer(training))
     model = gallery.trainer.model(options)
     counts, curves = (gallery.picture(index, options).estimate for index in (OUTLOOK, HUMIDITY))
@@ -93,10 +93,10 @@ def work_out_example() -> Example:
         all_facts=explain(model, case_of_row(training.table, DAY, training.predictors)),
         seen=evaluate(training, options, Plan(Method.TRAINING_SET)),
         unseen=evaluate(training, options, Plan()),
-        larger=evaluate(_sample("iris"), options, Plan()),
+        larger=evaluate(sample("iris"), options, Plan()),
     )
 
 
-def _sample(name: str) -> TrainingData:
+def sample(name: str) -> TrainingData:
     source = read_file(sample_path(name))
     return TrainingData(source.dataset, source.target)

@@ -1,6 +1,7 @@
 """The pictures for each step of the worked example. They are the program's own views."""
 
 from collections.abc import Callable
+from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
@@ -8,6 +9,7 @@ from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.formatting import amount
 from nbgui.core.insight.explain import Explanation
 from nbgui.gui.guide.example import Example
+from nbgui.gui.guide.weights_example import WeightsExample
 from nbgui.gui.plots.density import DensityPlot
 from nbgui.gui.plots.density_scene import DensityScene, Pin, Switches
 from nbgui.gui.state.jobs import Jobs
@@ -56,6 +58,15 @@ def _test(example: Example, jobs: Jobs) -> Cards:
     ]
 
 
+def _weights(example: WeightsExample, jobs: Jobs) -> Cards:
+    titles, cards = ("Classic counts every vote in full", "Auto weighs them"), Cards()
+    for title, explanation in zip(titles, example.explanations, strict=True):
+        waterfall = Waterfall()
+        waterfall.show_evidence(explanation, example.actual, 1 - example.actual)
+        cards.append((Card(title, (waterfall, 1)), 1))
+    return cards
+
+
 def _plot(scene: DensityScene) -> DensityPlot:
     plot = DensityPlot(f"Densities of {scene.estimate.name}")
     plot.show_scene(scene)
@@ -75,10 +86,11 @@ def _matrix(title: str, result: Result) -> Card:
 
 
 # By the steps' keys in resources/guide/pictures.toml.
-PICTURES: dict[str, Callable[[Example, Jobs], Cards]] = {
+PICTURES: dict[str, Callable[[Any, Jobs], Cards]] = {
     "sizes": _sizes,
     "usual": _usual,
     "evidence": _evidence,
     "sum": _sum,
     "test": _test,
+    "weights": _weights,
 }

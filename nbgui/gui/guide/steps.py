@@ -20,6 +20,7 @@ from nbgui.gui.widgets.text import label
 
 if TYPE_CHECKING:
     from nbgui.gui.guide.example import Example
+    from nbgui.gui.guide.weights_example import WeightsExample
 
 
 @dataclass(frozen=True)
@@ -36,15 +37,15 @@ def steps() -> list[GuideStep]:
     return [GuideStep(key, **entry) for key, entry in entries.items()]
 
 
-class StepPage(JobView["Example"]):
+class StepPage(JobView["Example | WeightsExample"]):
     def __init__(self, jobs: Jobs, step: GuideStep) -> None:
         super().__init__(jobs, QWidget())
         self._step = step
 
-    def work(self) -> Callable[[Progress], "Example"]:
-        return lambda _: _example()
+    def work(self) -> Callable[[Progress], "Example | WeightsExample"]:
+        return lambda _: _example(self._step.key == "weights")
 
-    def draw(self, example: "Example") -> None:
+    def draw(self, example: "Example | WeightsExample") -> None:
         from nbgui.gui.guide.pictures import PICTURES  # The plots' library has loaded by now.
 
         figures, moral = example.figures(), MessageBar(dismissible=False)
@@ -55,8 +56,9 @@ class StepPage(JobView["Example"]):
 
 
 @cache
-def _example() -> "Example":
+def _example(of_weights: bool) -> "Example | WeightsExample":
     load_libraries()
     from nbgui.gui.guide.example import work_out_example
+    from nbgui.gui.guide.weights_example import work_out_weights
 
-    return work_out_example()
+    return work_out_weights() if of_weights else work_out_example()

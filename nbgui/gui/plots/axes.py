@@ -34,6 +34,8 @@ class Axis:
     labels: Sequence[str] | None = None
     format: Callable[[float], str] | None = None
     log: bool = False
+    # Above 0, the axis is even up to about this value on either side of 0, and logarithmic beyond.
+    knee: float = 0.0
     # Ticks at whole numbers only, as for counts.
     whole: bool = False
 
@@ -51,7 +53,7 @@ class Scale:
         if axis.labels is not None and not axis.span:
             return cls(axis, -0.5, max(1, len(axis.labels)) - 0.5)
         parts = [axis.span] if axis.span else extents
-        values = _straightened(np.concatenate([[], *map(np.ravel, parts)]), axis.log)
+        values = _straightened(np.concatenate([[], *map(np.ravel, parts)]), axis)
         values = values[np.isfinite(values)].clip(-4e307, 4e307)
         low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
         if low == high:
@@ -71,10 +73,12 @@ class Scale:
 
     def share(self, values: ArrayLike) -> Floats:
         with np.errstate(over="ignore"):
-            return (_straightened(values, self.axis.log) - self.low) / (self.high - self.low)
+            return (_straightened(values, self.axis) - self.low) / (self.high - self.low)
 
     def value(self, share: float) -> float:
         place = self.low + share * (self.high - self.low)
+        if self.axis.knee:
+            return self.axis.knee * math.sinh(place)
         return float(10 ** min(place, 308)) if self.axis.log else place
 
     def ticks(self, pixels: float, horizontal: bool) -> Ticks:
@@ -95,6 +99,11 @@ class Scale:
 
     def _ticks(self, most: float) -> Ticks:
         axis, length = self.axis, self.high - self.low
+        if axis.knee and (ticks := self._round_ticks(most))[2:]:
+            return ticks
+        if axis.knee:  # It is zoomed in so far that even steps fit.
+            even = Scale(low=self.value(0), high=self.value(1))
+            return [(float(self.share(even.value(at))), text) for at, text in even._ticks(most / 2)]
         rough = max(length / max(most, 1.5), 1e-305, 4 * math.ulp(max(abs(self.low), abs(self.high))))
         if axis.labels is not None:
             step = float(math.ceil(rough))
@@ -103,6 +112,21 @@ class Scale:
             step = max(step, 1.0) if axis.whole or (axis.log and length >= 2) else step
         counts = range(math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9) + 1)
         return [((count * step - self.low) / length, self._text(count * step, step)) for count in counts]
+
+    def _round_ticks(self, most: float) -> Ticks:
+        """0, and 1, 2 and 5 times the powers of ten, as far as there is room."""
+        first, last = (math.log10(max(self.axis.knee, abs(self.value(end)))) for end in (0, 1))
+        powers = 10.0 ** np.arange(math.floor(math.log10(self.axis.knee)), max(first, last) + 1)
+        ticks: Ticks = []
+        for value in (
+            0,
+            *(side * size for times in (1, 5, 2) for size in times * powers for side in (1, -1)),
+        ):
+            if 0 <= (at := float(self.share(value))) <= 1 and all(
+                abs(at - other) * most >= 0.8 for other, _ in ticks
+            ):
+                ticks.append((at, number(value)))
+        return sorted(ticks)
 
     def _text(self, place: float, step: float) -> str:
         axis = self.axis
@@ -140,7 +164,9 @@ def _pixels(shares: Floats, length: float) -> Floats:
     return np.clip(shares, -reach, reach) * length
 
 
-def _straightened(values: ArrayLike, log: bool) -> Floats:
+def _straightened(values: ArrayLike, axis: Axis) -> Floats:
     floats = np.asarray(values, dtype=float)
+    if axis.knee:
+        floats = np.arcsinh(floats / axis.knee)
     with np.errstate(divide="ignore"):
-        return np.log10(floats.clip(0)) if log else floats
+        return np.log10(floats.clip(0)) if axis.log else floats

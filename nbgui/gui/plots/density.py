@@ -20,6 +20,7 @@ _CHANCE = Axis("Chance", (0, 1), format=lambda share: percent(share, 0))
 _LOG_DEPTH = 1e-5
 _UNSEEN = 1e-3  # of the height of the axis
 _MOST_RULES, _MOST_DOTS = 16, 32
+_MOST_NAMED_PILES = 4  # classes
 _MOST_COUNTED_BARS = 36
 # The lines of estimators that are laid over each other, as (width, dashed): first the one in use.
 _OVERLAY_LINES = (2.4, False), (1.8, True), (1.2, False), (1.1, True)
@@ -52,6 +53,10 @@ class DensityPlot(Plot):
             texts = {
                 i: f"{amount(shown.counts[i, at])} · {share_text(shares[i])}" for i in self.scene.stacked
             }
+        elif isinstance(shown, Density) and shown.piles and (pile := _pile_near(shown, x)) is not None:
+            head = Key(f"exactly {value_text(shown, shown.piles.values[pile])}", value="share · chance")
+            chances, shares = shown.piles.chances[:, pile], shown.piles.shares[:, pile] * scales
+            texts = {i: share_text(shares[i]) for i in self.scene.stacked}
         elif isinstance(shown, Density):
             at = shown.answers.at(x)
             where = shown.bins.labels[at] if shown.bins else value_text(shown, shown.answers.values[at])
@@ -85,6 +90,9 @@ class DensityPlot(Plot):
                 if density.known[i]
             ]
             marks += _dots(scene, density, least)
+        marks += drawing.pile_marks(density, scene.weighed, scene.scales, 3.0) + _pile_shares(
+            scene, density, top
+        )
         changes = density.changes.tolist() if len(density.changes) <= _MOST_RULES else []
         pins = _pinned(scene.pin, density, top)
         spikes = [] if log else _spikes(scene, density, top)
@@ -94,13 +102,14 @@ class DensityPlot(Plot):
         lower += [Rule(at, colour="muted") for at in changes]
         lower += [Rule(pin.at, colour=pin.colour, dashed=False) for pin in pins if isinstance(pin, Rule)]
         lower.append(_leaders(scene, density))
-        y = _height_axis(scene, top)
+        knee, y = density.layout.knee, _height_axis(scene, top)
+        x_axis = Axis(density.name + " (logarithmic)" * bool(knee), density.layout.span, knee=knee)
         marks += _change_labels(density, top) if changes else []
         legend = _legend(scene) + [
             Key(each.estimator, "muted", shape="dashed" if dashed else "line", width=width)
             for each, (width, dashed) in overlaid
         ]
-        self.draw(marks, Axis(density.name, density.layout.span), y, legend=legend, lower=(lower, _CHANCE))
+        self.draw(marks, x_axis, y, legend=legend, lower=(lower, _CHANCE))
 
     def _draw_shares(self, scene: DensityScene, shares: Shares) -> None:
         classes, labels, scales = scene.classes, scene.labels, scene.scales
@@ -177,10 +186,37 @@ def _spikes(scene: DensityScene, density: Density, top: float) -> list[Mark]:
     ]
 
 
+def _pile_near(density: Density, x: float) -> int | None:
+    assert density.piles is not None
+    places = density.layout.places
+    distances = np.abs(places(density.piles.values) - places(np.array(x)))
+    reach = np.ptp(places(np.array(density.layout.span))) / 70 if density.curves.any() else np.inf
+    return int(distances.argmin()) if distances.min() <= reach else None
+
+
+def _pile_shares(scene: DensityScene, density: Density, top: float) -> list[Mark]:
+    """Beside the spikes, while they are few."""
+    piles, classes = density.piles, scene.weighed
+    if piles is None or len(piles.values) > 2 or len(classes) > _MOST_NAMED_PILES:
+        return []
+    return [
+        Text(
+            value,
+            top * (0.93 - 0.09 * line),
+            f"{percent(share, 0)} are {value_text(density, value)}",
+            colour=index,
+            anchor=(-0.22, 0),
+        )
+        for pile, value in enumerate(piles.values)
+        for line, index in enumerate(classes)
+        if (share := piles.shares[index, pile]) >= 0.005 and not scene.switches.log
+    ]
+
+
 def _change_labels(density: Density, top: float) -> list[Mark]:
     """To the right of their lines, unless the next line would run through them."""
-    low, high = density.layout.span
-    rooms = np.diff(density.changes, append=high) / (high - low)
+    low, high = density.layout.places(np.array(density.layout.span))
+    rooms = np.diff(density.layout.places(density.changes), append=high) / (high - low)
     return [
         Text(at, top, f" {text}", colour="muted", anchor=(0, 0))
         for at, text, room in zip(density.changes, change_texts(density), rooms, strict=True)
@@ -192,7 +228,7 @@ def _dots(scene: DensityScene, density: Density, least: float) -> list[Mark]:
     """Where the precision is coarse, the model's answers show on the line that joins them."""
     values = density.answers.values
     seen = slice(*np.searchsorted(values, density.layout.span))
-    if density.stepped or len(values[seen]) > _MOST_DOTS:
+    if density.stepped or density.piles or len(values[seen]) > _MOST_DOTS:
         return []
     heights = density.answers.densities[:, seen] * scene.scales[:, None]
     heights[(heights < least) | ~density.known[:, None]] = np.nan

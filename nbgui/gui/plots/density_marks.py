@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
 from nbgui.core.arrays import Floats, Ints
@@ -18,6 +18,7 @@ MOST_CLASSES = 30
 # With more classes than this, their histograms would only blur each other.
 MOST_HISTOGRAMS = 8
 GROUP_WIDTH = 0.78
+_MOST_SIDE_BY_SIDE = 4
 
 
 def drawn_classes(shown: Estimate, single: int | None = None) -> list[int]:
@@ -40,7 +41,7 @@ def in_span(density: Density) -> slice:
 def curve_points(density: Density, log: bool = False) -> tuple[Floats, Floats]:
     """x and [class, x]. On a log scale the model's answers are joined directly, as a bell is smooth there."""
     if log and not density.stepped:
-        return density.answers.values, density.answers.densities
+        return density.answers.values, density.answers.densities * density.layout.room(density.answers.values)
     seen = in_span(density)
     return density.x[seen], density.curves[:, seen]
 
@@ -61,6 +62,22 @@ def observed_marks(density: Density, classes: list[int], scales: Floats, stresse
     return [
         Bars(left, right, heights[index], colour=index, opacity=0.32 if index in stressed else 0.12)
         for index in classes
+    ]
+
+
+def pile_marks(density: Density, classes: list[int], scales: Floats, width: float) -> list[Mark]:
+    if (piles := density.piles) is None:
+        return []
+    if len(classes) > _MOST_SIDE_BY_SIDE and len(piles.values) > 2 and not density.curves.any():
+        # So many spikes would be a thicket, so each class's tops are joined.
+        tops = [(index, piles.heights[index] * scales[index]) for index in classes]
+        return [
+            *(Curve(piles.values, own, colour=index, width=width / 2.5) for index, own in tops),
+            *(Points(piles.values, own, colour=index, size=1.6 * width) for index, own in tops),
+        ]
+    return [
+        Spikes(piles.values, piles.heights[index] * scales[index], lane, len(classes), width, colour=index)
+        for lane, index in enumerate(classes)
     ]
 
 
@@ -119,6 +136,28 @@ class Zeros(Points):
     def paint(self, painter: QPainter, frame: PlotArea) -> None:
         x = frame.x(self.x)
         self.paint_at(painter, x, np.full(len(x), frame.rect.bottom() - theme.scaled(self.size / 2 + 2)))
+
+
+@dataclass(frozen=True, eq=False)
+class Spikes(Mark):
+    """A stroke with a dot on it at each value. Those of all lanes stand side by side."""
+
+    x: Floats
+    heights: Floats
+    lane: int
+    lanes: int
+    width: float
+
+    def paint(self, painter: QPainter, frame: PlotArea) -> None:
+        x, tops = frame.x(self.x), frame.y(self.heights)
+        room = min(0.7 * np.diff(x).min(initial=np.inf), frame.rect.width() / 12)
+        gap = min(theme.scaled(2.4 * self.width), room / self.lanes)
+        x += gap * (self.lane - (self.lanes - 1) / 2)
+        width = min(self.width, max(gap, 1.0))
+        painter.setPen(self.pen(width))
+        painter.drawLines([QLineF(at, frame.rect.bottom(), at, top) for at, top in zip(x, tops, strict=True)])
+        seen = tops < frame.rect.bottom() - 2
+        Points([], [], colour=self.colour, size=2.4 * width).paint_at(painter, x[seen], tops[seen])
 
 
 @dataclass(frozen=True, eq=False)

@@ -106,9 +106,11 @@ class DensityScene:
 def left_out(scene: DensityScene) -> tuple[str, str]:
     """What lies outside the axis, and the text of the button that changes that."""
     shown, whole = scene.estimate, scene.switches.whole
+    if isinstance(shown, Density) and shown.layout.knee:
+        return "The axis is logarithmic to take in a long tail. Areas still show shares.", "Use an even axis"
     if isinstance(shown, Density) and shown.layout.has_long_tail:
         if whole:
-            return "A long tail squeezes most of the rows together.", "Leave the tail out"
+            return "A long tail squeezes most of the rows together.", "Give them more room"
         return f"The axis leaves out a long tail of {counted(shown.layout.beyond, 'row')}.", "Show the tail"
     if isinstance(shown, Shares):
         total, drawn = len(shown.labels), len(scene.labels)

@@ -10,19 +10,20 @@ from PySide6.QtGui import QPainter
 from nbgui.core.insight.densities.estimate import Density, Estimate, Shares
 from nbgui.gui.look import theme
 from nbgui.gui.plots import density_marks as drawing
-from nbgui.gui.plots.axes import PlotArea, Scale, Span
+from nbgui.gui.plots.axes import Axis, PlotArea, Scale
 from nbgui.gui.plots.keys import FADED, is_faded
 from nbgui.gui.plots.marks import Curve, Mark
 from nbgui.gui.widgets.text import CENTRE, draw_text, text_width
 
 _MOST_BARS = 60
+_UNIT = Scale()
 _NARROWEST_LABEL = 40
 
 
 @dataclass(frozen=True, eq=False)
 class Sketch:
     marks: list[Mark]
-    span: Span = (0, 1)
+    across: Scale = _UNIT
     top: float = 1.0
     labels: tuple[str, ...] | None = None
 
@@ -37,12 +38,18 @@ class Sketch:
                 Curve(*drawing.rising(x, curves[i].copy(), top / 200), colour=i, fill=fill, width=1.4)
                 for i in classes
             ]
-            return cls(marks, shown.layout.span, top)
+            marks += drawing.pile_marks(shown, classes, np.ones(len(shown.classes)), 1.4)
+            return cls(marks, Scale.fitted(Axis(span=shown.layout.span, knee=shown.layout.knee), (), 0), top)
         if isinstance(shown, Shares) and classes:
             labels = shown.commonest(max(4, _MOST_BARS // len(classes)))
             bars = drawing.share_bars(shown, classes, labels, np.ones(len(shown.classes)))
             top = float(shown.smoothed[:, labels][classes].max()) or 1.0
-            return cls(bars, (-0.5, len(labels) - 0.5), top, labels=tuple(shown.labels[at] for at in labels))
+            return cls(
+                bars,
+                Scale(low=-0.5, high=len(labels) - 0.5),
+                top,
+                labels=tuple(shown.labels[at] for at in labels),
+            )
         return cls([])
 
     def paint_axis(self, painter: QPainter, rect: QRectF) -> None:
@@ -52,7 +59,7 @@ class Sketch:
             ticks = [((at + 0.5) / len(self.labels), text) for at, text in enumerate(self.labels)]
         else:
             room = rect.width()
-            ticks = Scale(low=self.span[0], high=self.span[1]).ticks(room, horizontal=True)
+            ticks = self.across.ticks(room, horizontal=True)
         for share, text in ticks if self.marks and room >= theme.scaled(_NARROWEST_LABEL) else []:
             width = min(room, text_width(text, "small"))
             left = min(max(share * rect.width() - width / 2, 0), rect.width() - width)
@@ -62,7 +69,7 @@ class Sketch:
     def paint(self, painter: QPainter, rect: QRectF, single: int | None) -> None:
         if not self.marks:
             draw_text(painter, rect, "nothing to draw", "faint", "small", CENTRE)
-        frame = PlotArea(rect, Scale(low=self.span[0], high=self.span[1]), Scale(high=self.top))
+        frame = PlotArea(rect, self.across, Scale(high=self.top))
         painter.save()
         painter.setClipRect(rect)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

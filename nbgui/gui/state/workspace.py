@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtCore import QObject, Signal
 
 from nbgui.core.actions.testing import run_comparison, run_test
 from nbgui.core.bayes.model import Model
@@ -29,12 +29,12 @@ from nbgui.core.work import Progress, stage
 from nbgui.gui.state.focus import Focus
 from nbgui.gui.state.history import Change, History
 from nbgui.gui.state.jobs import Jobs
+from nbgui.gui.state.remembered import opening_options
 
 # Undo is immediate this far back. Further back the steps run again, as a row step holds a copy of the table.
 KEPT_STATES = 4
 # Telling whether a class is coded sorts it, on the window's thread.
 MOST_ROWS_JUDGED = 2_000_000
-_AS_WEKA = "model/exactly-as-weka"
 
 
 class Workspace(QObject):
@@ -98,8 +98,7 @@ class Workspace(QObject):
 
         def take(found: Setup | Project) -> None:
             if isinstance(found, Setup):
-                as_weka = bool(QSettings().value(_AS_WEKA, False, bool))
-                found = Project(replace(found, options=ModelOptions(weka_rounding=as_weka)), self.runs)
+                found = Project(replace(found, options=opening_options(found.source)), self.runs)
             self._take(found)
             done()
 
@@ -198,10 +197,6 @@ class Workspace(QObject):
     def change_options(self, **changes: Any) -> None:
         self.set_options(replace(self.options, **changes))
 
-    def remember_options(self) -> None:
-        """Keep the one that outlasts the data, and the program."""
-        QSettings().setValue(_AS_WEKA, self.options.weka_rounding)
-
     def set_plan(self, plan: Plan) -> None:
         if plan != self.plan:
             self.plan = plan
@@ -268,7 +263,7 @@ class Workspace(QObject):
                 self.set_test_file(setup.test_file)
             self.set_plan(setup.plan)
         else:
-            self.set_options(replace(setup.options, overrides=()))
+            self.set_options(replace(setup.options, overrides=(), weights=()))
             if setup.plan.method is not Method.TEST_FILE:
                 self.set_plan(setup.plan)
 

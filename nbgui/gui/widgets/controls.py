@@ -145,7 +145,11 @@ class Segmented(QFrame):
         step = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(event.key()))
         if step is None:
             super().keyPressEvent(event)
-        elif beyond := [segment for segment in self.buttons[self.index :: step][1:] if segment.isEnabled()]:
+        elif beyond := [
+            segment
+            for segment in self.buttons[self.index :: step][1:]
+            if segment.isEnabled() and segment.isVisible()
+        ]:
             beyond[0].setFocus(Qt.FocusReason.TabFocusReason)
             beyond[0].click()
 

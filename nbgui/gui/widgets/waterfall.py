@@ -8,9 +8,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPen, QPolygonF
 
 from nbgui.core.bayes.term import Columns
-from nbgui.core.formatting import counted, quoted
+from nbgui.core.formatting import quoted
 from nbgui.core.glossary import meaning
 from nbgui.core.insight.explain import NO_EVIDENCE, Explanation, chance_between
+from nbgui.core.insight.remarks import weight_text
 from nbgui.core.reports.explanation import chance, fact, facts, from_log, times
 from nbgui.core.round_numbers import round_at_least
 from nbgui.gui.look import theme
@@ -79,7 +80,7 @@ class Waterfall(Picture):
         lines = [EvidenceBar("Before any evidence", "", contrast.prior, meaning("prior"))]
         lines += [self._term_line(self.explanation, columns, push) for columns, push in contrast.pushes]
         if contrast.rest_count:
-            name = f"The rest ({counted(contrast.rest_count, 'attribute')})"
+            name = f"The rest ({contrast.rest_count:,} more)"
             lines.append(EvidenceBar(name, "", contrast.rest, meaning("the-rest")))
         reached = accumulate(line.push for line in lines)
         answer = EvidenceBar("", "All together", contrast.total, meaning("evidence"), reached=contrast.total)
@@ -125,6 +126,12 @@ class Waterfall(Picture):
         how = "as usual" if abs(push) < NO_EVIDENCE else f"{from_log(abs(push), 3)} times as usual"
         said = facts(explanation, columns, " = ")
         tip = f"{said} is {how} in “{self._label(more)}” as in “{self._label(less)}”."
+        if (weight := explanation.model.terms[columns].weight) != 1 or columns[1:]:
+            odds = f"the odds of “{self._label(more)}” against “{self._label(less)}”"
+            tip = (
+                f"{said}{' together' * len(columns[1:])}: {odds} are {from_log(abs(push), 3)} times as high."
+            )
+            tip += f" That includes its weight of {weight_text(weight)}."
         return EvidenceBar(" × ".join(names), ", ".join(values), push, tip, columns[0])
 
     def _line_at(self, point: QPointF) -> int | None:

@@ -152,7 +152,7 @@ def test_forgetting_and_learning_in_batches_gives_the_term_again():
         again = term.forget()
         assert again.evidence(*values) == pytest.approx(0, abs=1e-9)
         for batch in np.array_split(np.arange(600), 3):
-            again = again.learn(*(part[batch] for part in values), classes[batch], weights[batch])
+            again = again.learn([part[batch] for part in values], classes[batch], weights[batch])
         assert again.evidence(*values) == pytest.approx(term.evidence(*values), abs=1e-9)
         assert again.seen == pytest.approx(np.bincount(classes, weights * ~np.isnan(sum(values))))
 

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 from nbgui.core.actions.testing import run_comparison
-from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.bayes.options import AUTO, ModelOptions
 from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.evaluation import compare as comparing
 from nbgui.core.evaluation.compare import compare, comparison_plan, corrected_t_test
@@ -19,7 +19,7 @@ from tests.tables import random_table, sample, table, training_of
 def test_each_entry_is_the_run_on_the_same_folds():
     training, plan = training_of(random_table(2, weighted=True)), Plan(repeats=3, seed=7)
     found = compare(training, ModelOptions(), plan)
-    results = [evaluate(training, ModelOptions(numeric), plan).metrics for numeric in FAMILIES]
+    results = [evaluate(training, options, plan).metrics for options in (AUTO, *map(ModelOptions, FAMILIES))]
     baseline = training.class_weights.max() / training.class_weights.sum()
     np.testing.assert_allclose(found.accuracies, [*(metrics.accuracy for metrics in results), baseline])
 
@@ -49,7 +49,8 @@ def test_the_plan_gives_way_to_few_rows_and_to_many(monkeypatch):
 
 def test_without_numbers_one_model_stands_for_all():
     assert setup_names(compare(training_of(sample("vote")), ModelOptions(), Plan())) == (
-        "Naive Bayes",
+        "Auto",
+        "Classic",
         "Baseline",
     )
 

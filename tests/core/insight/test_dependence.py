@@ -31,7 +31,7 @@ def test_copies_score_one_whatever_their_kind_and_a_bend_is_seen():
     assert found.strengths[[0, 2], [1, 3]] == pytest.approx(1, abs=0.02)
     assert found.strengths[0, 4] > 0.8
     assert found.strengths[0, 2] < 0.15
-    assert dependence_sentence(found).startswith("“x” and “x2” go together")
+    assert dependence_sentence(found, False).startswith("“x” and “x2” go together")
 
 
 @pytest.mark.parametrize(("rows", "label_count"), [(12, 3), (40, 10), (300, 100), (300, 10**6)])
@@ -40,7 +40,7 @@ def test_many_labels_and_few_rows_do_not_inflate_it(rows, label_count):
     columns = {f"a{i}": labels(rng.integers(label_count, size=rows)) for i in range(5)}
     found = measured(table(labels(np.arange(rows) % 2), x=rng.normal(size=rows), **columns))
     assert np.nanmean(found.strengths) < 0.05
-    assert "no sign" in dependence_sentence(found)
+    assert "no sign" in dependence_sentence(found, False)
 
 
 def test_rows_without_weight_do_not_count():

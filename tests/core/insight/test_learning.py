@@ -4,12 +4,11 @@ import numpy as np
 import pytest
 
 from nbgui.core.bayes.options import ModelOptions, Treatment
-from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.bayes.scoring import decide
 from nbgui.core.bayes.trainer import train
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.insight.learning import Animation, LearningSplit, learning_curve, rows_at, share_at
-from tests.tables import random_table, sample, table, training_of
+from tests.tables import EVERY_MODEL, random_table, sample, table, training_of
 
 
 def test_the_rows_that_count_are_split_in_two():
@@ -20,10 +19,10 @@ def test_the_rows_that_count_are_split_in_two():
     assert len(split.rows[0]) == round(0.66 * len(counting))
 
 
-@pytest.mark.parametrize("numeric", FAMILIES)
+@pytest.mark.parametrize("numeric", EVERY_MODEL)
 def test_the_curve_is_that_of_the_whole_model(numeric):
     training = TrainingData(random_table(2, rows=45, weighted=True), 4, {1: Treatment(fill_mean=True)})
-    options = ModelOptions(numeric, overrides=((2, "kernel"),))
+    options = EVERY_MODEL[numeric].overriding(2, "kernel")
     split = LearningSplit(training, options, 3)
     curve, tested = learning_curve(split), training.take(split.rows[1])
     blank = train(training.take(split.rows[0]), options).forget()
@@ -34,10 +33,10 @@ def test_the_curve_is_that_of_the_whole_model(numeric):
     assert curve.rows[-1] == len(split.rows[0])
 
 
-@pytest.mark.parametrize("numeric", FAMILIES)
+@pytest.mark.parametrize("numeric", EVERY_MODEL)
 def test_nothing_is_learned_from_the_held_out_rows(numeric):
     iris = sample("iris")
-    split = LearningSplit(training_of(iris), ModelOptions(numeric), 1)
+    split = LearningSplit(training_of(iris), EVERY_MODEL[numeric], 1)
     values = iris.attributes[2].values.copy()
     values[split.rows[1]] *= 1000
     spoilt = training_of(iris.with_attributes({2: replace(iris.attributes[2], values=values)}))
@@ -48,11 +47,11 @@ def test_nothing_is_learned_from_the_held_out_rows(numeric):
     assert np.array_equal(before.curves, after.curves)
 
 
-@pytest.mark.parametrize("numeric", FAMILIES)
+@pytest.mark.parametrize("numeric", EVERY_MODEL)
 @pytest.mark.parametrize("index", [0, 3])
 def test_row_by_row_equals_a_jump(index, numeric):
     animation = Animation(
-        LearningSplit(training_of(random_table(4, rows=40)), ModelOptions(numeric), 1), index
+        LearningSplit(training_of(random_table(4, rows=40)), EVERY_MODEL[numeric], 1), index
     )
     frame = None
     for rows in range(20):

@@ -2,19 +2,18 @@ import numpy as np
 import pytest
 
 from nbgui.core.bayes.options import ModelOptions
-from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.bayes.scoring import decide
 from nbgui.core.bayes.trainer import train
 from nbgui.core.insight.explain import explain
 from nbgui.core.insight.regions import JITTER, MOST_LABELS, MOST_POINTS, plane
-from tests.tables import random_table, table, training_of
+from tests.tables import EVERY_MODEL, random_table, table, training_of
 
 
-@pytest.mark.parametrize("numeric", FAMILIES)
+@pytest.mark.parametrize("numeric", EVERY_MODEL)
 @pytest.mark.parametrize("pair", [(0, 1), (3, 2)])
 def test_points_and_regions_are_the_restricted_models_predictions(numeric, pair):
     data = random_table(2, weighted=True)
-    model = train(training_of(data), ModelOptions(numeric))
+    model = train(training_of(data), EVERY_MODEL[numeric])
     found = plane(model, *pair)
     expected = model.restricted_to(pair).predict(data)[:, found.rows]
     assert (found.predicted == decide(expected)).all()
@@ -54,10 +53,10 @@ def test_many_rows_are_sampled_and_many_labels_cut_down():
 
 
 @pytest.mark.parametrize("values", [[None] * 4, [7] * 4, [-1e300, 1e300, 0, np.inf], [1e-300, 2e-300, 0, 0]])
-@pytest.mark.parametrize("numeric", FAMILIES)
+@pytest.mark.parametrize("numeric", EVERY_MODEL)
 def test_awkward_numbers_give_a_plane(values, numeric):
     found = plane(
-        train(training_of(table(list("aabb"), x=values, y=[1, 2, 3, 4])), ModelOptions(numeric)), 0, 1
+        train(training_of(table(list("aabb"), x=values, y=[1, 2, 3, 4])), EVERY_MODEL[numeric]), 0, 1
     )
     assert np.isfinite(found.leads).all()
     assert found.across.span[0] < found.across.span[1]

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 from nbgui.core.bayes.options import ModelOptions
-from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.data.dataset import Kind
 from nbgui.core.insight.densities.estimate import Density
 from nbgui.core.steps.columns import SetWeight, TreatAsMissing
@@ -17,7 +16,7 @@ from nbgui.core.steps.rows import FilterRows, Relation
 from nbgui.core.work import silent
 from nbgui.gui.present.content import prepare_slides
 from tests.reporting import page_of, setup_of
-from tests.tables import sample, table
+from tests.tables import EVERY_MODEL, sample, table
 
 ROWS = 120
 SECRET = 7_351.0
@@ -71,11 +70,11 @@ def stops_of(page, name="x"):
     return np.array([float(stop.replace(",", "").replace("−", "-")) for each in stops for stop in each])
 
 
-@pytest.mark.parametrize("numeric", FAMILIES)
+@pytest.mark.parametrize("numeric", EVERY_MODEL)
 @pytest.mark.parametrize("name", PLANTED)
 def test_nothing_is_said_or_drawn_at_a_lone_value(name, numeric):
     data, steps = PLANTED[name]
-    setup = setup_of(data, steps, ModelOptions(numeric))
+    setup = setup_of(data, steps, EVERY_MODEL[numeric])
     page, talk = page_of(setup), prepare_slides(setup, silent)
     near = 0.5 if "mid-range" in name else 300
     found = [*numbers_in(page), *stops_of(page)]
@@ -149,8 +148,8 @@ def test_a_date_of_birth_is_no_limit_to_quote():
     assert "1970" not in page_of(setup).html and "1970-01-09" in page_of(setup, individuals=True).text
 
 
-@pytest.mark.parametrize("numeric", FAMILIES)
+@pytest.mark.parametrize("numeric", EVERY_MODEL)
 def test_ordinary_data_keeps_its_sliders(numeric):
-    page = page_of(setup_of(sample("diabetes"), options=ModelOptions(numeric)))
+    page = page_of(setup_of(sample("diabetes"), options=EVERY_MODEL[numeric]))
     assert len(page.tables["controls"]) == 8
     assert stops_of(page, "plas").min() <= 80 and stops_of(page, "plas").max() >= 190

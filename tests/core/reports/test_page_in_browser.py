@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from nbgui.core.bayes.options import ModelOptions, Prior
+from nbgui.core.bayes.options import AUTO, ModelOptions, Prior
 from nbgui.core.bayes.scoring import decide
 from nbgui.core.bayes.trainer import train
 from nbgui.core.reports.page.templates import allowance
@@ -86,6 +86,10 @@ SETUPS = {
     ),
     "filled values that are not shown": lambda: setup_of(
         sample("labor"), [ReplaceMissing(tuple(range(16))), Discretize((1,)), SetWeight((2,), 2.5)]
+    ),
+    "joined pairs": lambda: setup_of(sample("glass"), options=AUTO),
+    "pairs with filled values": lambda: setup_of(
+        sample("segment-challenge"), [ReplaceMissing(tuple(range(19))), Discretize((1,))], AUTO
     ),
     "markup": lambda: setup_of(
         table(

@@ -85,10 +85,10 @@ def test_a_test_file_without_classes_gets_predictions():
 
 def test_a_comparison_tells_noise_from_a_real_difference():
     diabetes, glass = compared(sample("diabetes")), compared(sample("glass"))
-    assert diabetes.headline.startswith("No estimator is clearly best.")
-    assert "Normal beats that by more than noise" in diabetes.detail
-    assert glass.headline.startswith("Discretize is best")
-    assert [entry.finding for entry in glass.entries[:3]] == ["clearly worse", "clearly worse", "best model"]
+    assert diabetes.headline.startswith("No model is clearly best.")
+    assert "beats that by more than noise" in diabetes.detail
+    assert glass.headline.startswith("Auto is best")
+    assert [entry.finding for entry in glass.entries[:3]] == ["best model", "clearly worse", "clearly worse"]
 
 
 def test_a_comparison_on_two_rows_says_how_little_it_knows():

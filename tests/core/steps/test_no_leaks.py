@@ -3,8 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from nbgui.core.bayes.options import CutMethod, CutRule, ModelOptions
-from nbgui.core.bayes.registry import FAMILIES
+from nbgui.core.bayes.options import AUTO, CutMethod, CutRule, ModelOptions
 from nbgui.core.bayes.trainer import predict_held_out
 from nbgui.core.data.dataset import Kind
 from nbgui.core.evaluation.evaluate import evaluate
@@ -18,7 +17,7 @@ from nbgui.core.steps.prepare import prepare
 from nbgui.core.steps.recipe import Recipe
 from nbgui.core.steps.rows import DeleteRows, EditCell, FilterRows, Relation
 from nbgui.core.work import silent
-from tests.tables import random_table, sample
+from tests.tables import EVERY_MODEL, random_table, sample
 
 # Not the steps that choose rows by their class: with other classes, they would give other folds.
 STEPS = [
@@ -45,7 +44,10 @@ def test_a_folds_own_classes_never_change_its_predictions(seed):
     dataset, recipe = random_table(seed, 200, weighted=seed % 2), Recipe(4)
     for place in rng.permutation(len(STEPS))[: rng.integers(3, len(STEPS) + 1)]:
         recipe = recipe.adding(STEPS[place])
-    options, training = ModelOptions(list(FAMILIES)[seed % 3]), prepare(dataset, recipe).training
+    options, training = (
+        [*EVERY_MODEL.values(), AUTO.overriding(0, "kernel")][seed % 5].in_force(),
+        prepare(dataset, recipe).training,
+    )
     tests = held_out_rows(training.classes, Plan(folds=4))
     first = tests[0][tests[0] >= 0]
 

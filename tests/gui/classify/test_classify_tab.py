@@ -20,6 +20,8 @@ from tests.tables import random_table, table
 LEFT = Qt.MouseButton.LeftButton
 PAGES = ("Overview", "Curves", "Rows", "Model", "Text")
 
+pytestmark = pytest.mark.usefixtures("classic")
+
 
 def click(workspace, widget):
     QTest.mouseClick(widget, LEFT)
@@ -191,10 +193,10 @@ def test_the_model_and_the_text(workspace, tab, monkeypatch, tmp_path):
 def test_compare_all_leads_to_a_run_of_the_best(workspace, tab):
     open_sample(workspace, "glass")
     click(workspace, tab.compare)
-    assert tab.result.verdict.headline.text().startswith("Discretize is best")
+    assert tab.result.verdict.headline.text().startswith("Auto is best")
     assert cells(tab.result.comparison.table, 3)["Against the best"] == "clearly worse"
     click(workspace, tab.result.comparison.use_best)
-    assert workspace.current_run.outcome.metrics.correct == 151
+    assert workspace.current_run.outcome.options.is_auto
 
 
 def test_a_test_file_without_a_class_shows_predictions(workspace, tab, monkeypatch, tmp_path):

@@ -21,6 +21,7 @@ def rules(tab):
     return [mark for mark in tab.attribute_view.plot.marks if isinstance(mark, Rule)]
 
 
+@pytest.mark.usefixtures("classic")
 def test_discretize_all_is_one_click_and_the_test_is_honest(tab, cuts, workspace):
     press(tab, "Discretize all")
     assert texts_of(tab.attributes, 1)[:3] == ["2 bins", "4 bins", "1 bin"]

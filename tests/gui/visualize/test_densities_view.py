@@ -15,6 +15,8 @@ from nbgui.gui.tabs.visualize.tab import VisualizeTab
 from tests.driving import settle
 from tests.tables import table
 
+pytestmark = pytest.mark.usefixtures("classic")
+
 
 @pytest.fixture
 def show(show_view):

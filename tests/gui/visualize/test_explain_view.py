@@ -24,6 +24,8 @@ from tests.tables import sample, table, training_of
 
 CLICK = Qt.MouseButton.LeftButton
 
+pytestmark = pytest.mark.usefixtures("classic")
+
 
 @pytest.fixture
 def show(show_view):
@@ -84,7 +86,7 @@ def test_the_waterfall_draws_the_models_evidence(show, workspace, numeric):
     for line in evidence:
         logs = model.term(line.attribute).evidence(np.array([case[line.attribute]]))[:, 0]
         assert line.push == pytest.approx(logs[waterfall.favoured] - logs[waterfall.rival])
-    assert rest.name == f"The rest ({20 - len(evidence)} attributes)"
+    assert rest.name == f"The rest ({20 - len(evidence)} more)"
     assert rest.reached == pytest.approx(answer.push)
     assert chance_between(answer.push) == pytest.approx(model.predict(training.table)[waterfall.favoured, 7])
     assert workspace.focus.case == case

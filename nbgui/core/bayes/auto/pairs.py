@@ -1,6 +1,6 @@
 """The term of a joined pair: what two attributes say together, beyond what each says alone."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
@@ -61,9 +61,9 @@ class Pair:
     def forget(self) -> Self:
         return replace(self, counts=np.zeros_like(self.counts))
 
-    def learn(self, first: Floats, second: Floats, classes: Ints, weights: Floats | None = None) -> Self:
+    def learn(self, values: Sequence[Floats], classes: Ints, weights: Floats | None = None) -> Self:
         """The term with further rows, all of which have a class."""
-        more = self.count(self.scales[0].cells(first), self.scales[1].cells(second), classes, weights)
+        more = self.count(self.scales[0].cells(values[0]), self.scales[1].cells(values[1]), classes, weights)
         return replace(self, counts=self.counts + more / self.unit)
 
     def count(self, first: Ints, second: Ints, classes: Ints, weights: Floats | None) -> Floats:

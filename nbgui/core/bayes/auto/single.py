@@ -1,5 +1,6 @@
 """The term of one attribute."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -75,10 +76,10 @@ class Single:
     def forget(self) -> Self:
         return replace(self, counts=np.zeros_like(self.counts))
 
-    def learn(self, values: Floats, classes: Ints, weights: Floats | None = None) -> Self:
+    def learn(self, values: Sequence[Floats], classes: Ints, weights: Floats | None = None) -> Self:
         """The term with further rows, all of which have a class."""
         class_count, size = self.counts.shape
-        more = count(self.scale.cells(values), size, classes, class_count, weights)
+        more = count(self.scale.cells(values[0]), size, classes, class_count, weights)
         return replace(self, counts=self.counts + more / self.unit)
 
     @cached_property

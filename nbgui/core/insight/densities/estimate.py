@@ -10,7 +10,7 @@ import numpy as np
 
 from nbgui.core.arrays import Bools, Floats, Ints, ratio
 from nbgui.core.bayes.cuts import bin_labels
-from nbgui.core.bayes.description import Counts, Curves, Parameter
+from nbgui.core.bayes.description import Counts, Curves, Grid, Parameter
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.scoring import decide, posterior
 from nbgui.core.bayes.tally import Tally
@@ -25,6 +25,7 @@ MOST_POINTS = 100_000  # on the lines of all classes
 # A spike is so many times as high as the typical class's peak, and as a curve that is flat across the axis.
 SPIKE, NARROW = 5.0, 24.0
 _LOG_RANGE = -1e4, 700.0
+_NOTHING = -708.0  # the log of a curve that is not there
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +86,19 @@ class Answers:
 
 
 @dataclass(frozen=True, eq=False)
+class Piles:
+    """Values that hold a share of their own. Arrays are [class, pile]."""
+
+    values: Floats
+    shares: Floats
+    heights: Floats  # as high as that share would make the bar of the histogram that it lies in
+    chances: Floats
+
+    def where(self, kept: Bools) -> "Piles":
+        return Piles(self.values[kept], self.shares[:, kept], self.heights[:, kept], self.chances[:, kept])
+
+
+@dataclass(frozen=True, eq=False)
 class Density(Estimate):
     """A numeric attribute. The lines run on past `layout.span`, as far as there is area under them."""
 
@@ -101,6 +115,7 @@ class Density(Estimate):
     columns: tuple[Parameter, ...] = ()
     bins: Shares | None = None
     kernels: tuple[Floats, ...] | None = None  # For each class [kernel, x], when they are few.
+    piles: Piles | None = None
 
     def parameters(self, most: int = 200) -> tuple[Parameter, ...]:
         return self.bins.parameters(most) if self.bins else (*_common_parameters(self), *self.columns)
@@ -111,6 +126,8 @@ class Density(Estimate):
         first, last = np.searchsorted(self.x, low), np.searchsorted(self.x, high, "right")
         seen = slice(max(first - 1, 0), last + 1)
         curves = self.curves[:, seen]
+        if self.piles and not curves.any():
+            return self.piles.values[self.piles.heights.argmax(axis=1)], self.piles.heights.max(axis=1)
         return self.x[seen][curves.argmax(axis=1)].clip(low, high), curves.max(axis=1)
 
     def ceiling(self, peaks: Floats, bars: float = 0.0, scale: float = 1.0) -> float:
@@ -118,7 +135,7 @@ class Density(Estimate):
 
         `scale` is the most that they have been multiplied by, as by a prior.
         """
-        low, high = self.layout.span
+        low, high = self.layout.places(np.array(self.layout.span))
         heights = np.sort(peaks[peaks > 0]).tolist() or [bars or 1.0]
         tallest_hump = max(SPIKE * heights[(len(heights) - 1) // 2], NARROW * scale / (high - low))
         ordinary = max(peak for peak in heights if peak <= tallest_hump)
@@ -138,7 +155,7 @@ def estimate(model: Model, index: int, tally: Tally, layout: AxisLayout | None) 
     if isinstance(shape, Counts) and attribute.labels:
         codes = np.arange(len(attribute.labels), dtype=float)
         return _shares(shape, attribute.labels, _scores(model, index, codes), common)
-    if layout is None or shape is None:
+    if layout is None or isinstance(shape, Grid):
         held = tally.present(0)
         cause = "has no values" if len(held) == 0 else f"is always {attribute.value_text(held[0])}"
         if len(held) > 1:
@@ -149,8 +166,15 @@ def estimate(model: Model, index: int, tally: Tally, layout: AxisLayout | None) 
     else:
         drawn = _continuous(model, index, shape, layout)
     drawn["curves"][term.seen <= 0] = 0
-    observed = Observed.of(term.as_learned(tally), layout)
-    return Density(**common, **drawn, estimator=term.title, layout=layout, observed=observed)
+    piles = drawn.get("piles") if drawn["curves"].any() else None
+    observed = Observed.of(term.as_learned(tally), layout, piles.values if piles else None)
+    return Density(
+        **common,
+        **drawn,
+        estimator="Auto" if model.options.left_to_auto(index) else term.title,
+        layout=layout,
+        observed=observed,
+    )
 
 
 def _common_parameters(shown: Estimate) -> tuple[Parameter, ...]:
@@ -234,13 +258,24 @@ def _continuous(model: Model, index: int, shape: Curves, layout: AxisLayout) -> 
         "answers": Answers(values(steps), values(middles), np.exp(logs), chances),
         "stepped": stepped,
         "x": values(x),
-        "curves": joined(logs),
+        "curves": joined(logs) * layout.room(values(x)) * (logs.max() > _NOTHING),
+        "piles": _piles(model, index, shape, layout),
         "chances": chances.repeat(2, axis=1) if stepped else posterior(line.between(scores, parts)),
         "changes": changes,
         "leaders": leaders,
         "columns": (*term.parameters(), *shape.precision(len(term.seen))),
         "kernels": kernels and tuple(joined(own) if len(own) else np.zeros((0, len(x))) for own in kernels),
     }
+
+
+def _piles(model: Model, index: int, shape: Curves, layout: AxisLayout) -> Piles | None:
+    if shape.piles is None or not len(shape.piles[0]):
+        return None
+    values, shares = shape.piles
+    shares = shares * (model.term(index).seen > 0)[:, None]
+    widths = np.diff(layout.places(layout.edges))
+    heights = shares / widths.take(layout.edges[1:-1].searchsorted(values))
+    return Piles(values, shares, heights, posterior(_scores(model, index, values)))
 
 
 def _crossings(steps: Floats, scores: Floats, leading: Ints, rounded: bool) -> Floats:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from nbgui.core.bayes.description import Curves
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.trainer import Trainer
 from nbgui.core.bayes.training_data import NO_PREDICTORS, TrainingData
@@ -11,6 +12,7 @@ from nbgui.core.errors import UserError
 from nbgui.core.insight.densities.estimate import Estimate, estimate
 from nbgui.core.insight.densities.fit_check import Misfit, check_fit
 from nbgui.core.insight.densities.layout import AxisLayout
+from nbgui.core.insight.remarks import term_remark
 from nbgui.core.work import Progress, silent, stage
 
 # A picture takes about 50 kB for each class.
@@ -23,6 +25,7 @@ class AttributePicture:
     index: int
     estimate: Estimate
     misfit: Misfit | None
+    remark: str  # on what was chosen, and on its weight
 
 
 class Gallery:
@@ -32,12 +35,17 @@ class Gallery:
         self.trainer, self.training = trainer, trainer.training
         room = max(8, KEPT_CURVES // max(1, len(self.training.class_labels)))
         self._layouts: Recent[tuple[int, bool], AxisLayout | None] = Recent(room)
-        self._pictures: Recent[tuple[int, ModelOptions, bool], AttributePicture] = Recent(room)
+        self._pictures: Recent[tuple[int, ModelOptions, bool, bool], AttributePicture] = Recent(room)
 
     def picture(
-        self, index: int, options: ModelOptions, whole: bool = False, progress: Progress = silent
+        self,
+        index: int,
+        options: ModelOptions,
+        whole: bool = False,
+        progress: Progress = silent,
+        even: bool = False,
     ) -> AttributePicture:
-        """`whole` asks for an axis that takes in a long tail too."""
+        """`whole` asks for an axis that takes in a long tail too, and `even` for no logarithmic one."""
 
         def draw() -> AttributePicture:
             model = self.trainer.model(options, stage(progress, 0, 0.6))
@@ -46,12 +54,18 @@ class Gallery:
             layout = self._layouts.make(
                 (index, whole), lambda: AxisLayout.of(self.training, index, tally, whole)
             )
+            shape = model.term(index).shape()
+            if layout and not (whole or even) and isinstance(shape, Curves) and shape.by_rank:
+                layout = layout.stretched(tally)
             progress(0.7)
             return AttributePicture(
-                index, estimate(model, index, tally, layout), check_fit(model, index, tally)
+                index,
+                estimate(model, index, tally, layout),
+                check_fit(model, index, tally),
+                term_remark(model, (index,)),
             )
 
-        return self._pictures.make((index, self.trainer.options_for(index, options), whole), draw)
+        return self._pictures.make((index, self.trainer.options_for(index, options), whole, even), draw)
 
 
 def attribute_to_show(training: TrainingData, *wishes: int | None) -> int:

@@ -1,7 +1,7 @@
 """Where an attribute's data lies, so that its axis and bars stay put while the model changes."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -10,6 +10,7 @@ from nbgui.core.arrays import Floats, Ints, ratio
 from nbgui.core.bayes.tally import Tally
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.histogram import bar_edges
+from nbgui.core.round_numbers import round_at_least
 
 Span = tuple[float, float]
 
@@ -30,6 +31,8 @@ class AxisLayout:
     edges: Floats  # of the histogram
     beyond: int  # how many rows a long tail puts outside the span
     has_long_tail: bool
+    # Above 0, the axis is even up to about this value and logarithmic beyond.
+    knee: float = 0.0
 
     @classmethod
     def of(cls, training: TrainingData, index: int, tally: Tally, whole: bool = False) -> Self | None:
@@ -56,6 +59,34 @@ class AxisLayout:
         ends = float(values[0]) - half_gap, float(values[-1]) + half_gap
         return cls(ends, span, edges, int(rows.sum()) - inside, long_tail)
 
+    def stretched(self, tally: Tally) -> Self:
+        """On a logarithmic axis, if that has room for both a long tail and the bulk of the rows."""
+        values, rows = tally.present(0), tally.rows[0].compress(tally.rows[0] > 0)
+        if not self.has_long_tail:
+            return self
+        sizes = np.argsort(np.abs(values))[int(0 in values) :]
+        knee = round_at_least(float(quantiles(np.abs(values[sizes]), rows[sizes].cumsum(), [0.02])[0]) / 2)
+        if knee < max(-values[0], values[-1]) * 1e-30:
+            return self
+        places = np.arcsinh(values / knee)
+        low, high = quantiles(places, (rows * (values != 0)).cumsum(), [0.1, 0.9])
+        length = places[-1] - places[0]
+        if high - low < length / 4:
+            return self
+        bars = int(np.clip(math.sqrt(FINER * rows.sum()) / 2, 8, min(MOST_BARS, max(8, len(values) // 3))))
+        edges = knee * np.sinh(np.linspace(places[0], places[-1], bars + 1))
+        edges[[0, -1]] = values[[0, -1]]
+        left, right = knee * np.sinh([places[0] - length / 16, places[-1] + length / 16])
+        return replace(self, span=(float(left), float(right)), edges=edges, beyond=0, knee=knee)
+
+    def places(self, values: Floats) -> Floats:
+        """Where values lie along the axis. Heights are drawn for a unit of this, so that areas are shares."""
+        return np.arcsinh(values / self.knee) if self.knee else values
+
+    def room(self, values: Floats) -> Floats | float:
+        """How much of the attribute's own unit a unit of the axis holds."""
+        return np.hypot(values, self.knee) if self.knee else 1.0
+
 
 @dataclass(frozen=True, eq=False)
 class Observed:
@@ -66,15 +97,21 @@ class Observed:
     rugs: tuple[Floats, ...] | None  # each class's distinct values, when the rows are too few for bars
 
     @classmethod
-    def of(cls, tally: Tally, layout: AxisLayout) -> Self:
+    def of(cls, tally: Tally, layout: AxisLayout, piles: Floats | None = None) -> Self:
+        """The rows at the values of `piles` are drawn apart, and so are in no bar."""
         cuts = layout.edges.copy()
         cuts[0] = math.nextafter(cuts[0], -math.inf)
-        counts = tally.bin_counts(cuts[None])[0]
-        shares = ratio(counts[:, 1:-1], counts.sum(axis=1, keepdims=True), otherwise=0.0)
+        loose = (
+            tally
+            if piles is None
+            else replace(tally, weights=tally.weights * ~np.isin(tally.cells.values, piles))
+        )
+        counts = loose.bin_counts(cuts[None])[0]
+        shares = ratio(counts[:, 1:-1], tally.by_class(tally.weights)[0][:, None], otherwise=0.0)
         rugs = None
         if tally.rows.sum() <= FEW_ROWS:
             rugs = tuple(class_values(tally, index)[0] for index in range(len(counts)))
-        return cls(layout.edges, per_unit(shares, layout.edges), rugs)
+        return cls(layout.edges, per_unit(shares, layout.places(layout.edges)), rugs)
 
 
 def per_unit(shares: Floats, edges: Floats) -> Floats:

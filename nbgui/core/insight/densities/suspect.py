@@ -17,7 +17,7 @@ _MOST_ROWS, _MOST_RANKED, _MOST_CHECKED = 5_000, 200, 5
 def badly_fitted(training: TrainingData, options: ModelOptions, progress: Progress = silent) -> int | None:
     """If bell curves misfit most of the most useful attributes that have them, the first of those."""
     bells = by_family(training, options).get(FAMILIES["normal"], [])
-    if not 0 < len(bells) <= _MOST_RANKED:
+    if options.is_auto or not 0 < len(bells) <= _MOST_RANKED:
         return None
     part = training.narrowed(bells)
     if (rows := part.table.row_count) > _MOST_ROWS:

@@ -47,6 +47,8 @@ def change_texts(shown: Density) -> list[str]:
 def value_text(shown: Density, value: float) -> str:
     """With the digits that tell a hundredth of the axis apart."""
     low, high = shown.layout.span
+    if shown.layout.knee:
+        return number(value, 3)
     extra = math.log10(max(abs(float(value)) / (high - low), 1.0))
     return number(value, 3 + int(min(extra + 0.5, 12)))
 
@@ -65,7 +67,7 @@ def without_values(shown: Estimate, class_weights: Floats, as_weka: bool) -> str
 
 def overlapping(shown: Density) -> str:
     curves = shown.curves[shown.known]
-    if len(curves) < 2 or np.ptp(curves, axis=0).max() > _ALIKE * curves.max():
+    if len(curves) < 2 or shown.piles or np.ptp(curves, axis=0).max() > _ALIKE * curves.max():
         return ""
     return "The curves lie on top of each other, so the model sees no difference between the classes here."
 

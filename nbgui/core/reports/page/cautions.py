@@ -42,7 +42,7 @@ def notes(notices: Sequence[Notice], privacy: Privacy) -> list[str]:
     return [short(notice.fact, _LONGEST) for notice in privacy.notices(notices)]
 
 
-def about_model(said: Verdict, misfits: dict[str, Misfit], related: Dependence) -> list[Block]:
+def about_model(said: Verdict, misfits: dict[str, Misfit], related: Dependence, weighed: bool) -> list[Block]:
     """`misfits` are by the attribute's name, the most useful first."""
     items = list(said.cautions)
     for name, misfit in list(misfits.items())[:_MOST_MISFITS]:
@@ -52,11 +52,13 @@ def about_model(said: Verdict, misfits: dict[str, Misfit], related: Dependence) 
         )
     if others := [quoted(name) for name in list(misfits)[_MOST_MISFITS:]]:
         items.append(f"A bell curve also fits {listed(others)} badly.")
-    if related.counted_twice():
-        items.append(f"{dependence_sentence(related)} That makes it surer than it should be.")
+    if related.counted_twice() and not weighed:
+        items.append(f"{dependence_sentence(related, weighed)} That makes it surer than it should be.")
     fine = (
         "The checks on the most useful attributes found no sign of a bad fit, or of evidence counted twice."
     )
+    if weighed:
+        fine = "Its curves follow the data’s own shapes, and its weights keep evidence from counting twice."
     always = "The figures hold for new rows only as far as those resemble the rows that were tested."
     return [*_listed("About the model", items, fine), Paragraph(always, "note")]
 

@@ -16,7 +16,7 @@ _SHARED_READING = ("encoding", "separator", "decimal", "header_row", "day_first"
 def has_command(setup: Setup) -> bool:
     """Whether a command that can be typed gives exactly this run."""
     source, test = setup.source, setup.tested_file
-    if source.path is None or setup.prepared.applied or setup.options.overrides:
+    if source.path is None or setup.prepared.applied or setup.options.in_force().fixed:
         return False
     if test:
         if test.path is None or not _read_alike(source, test):
@@ -65,6 +65,8 @@ def _without_utf8(options: ReadOptions) -> ReadOptions:
 
 
 def _model(options: ModelOptions) -> list[str]:
+    if options.is_auto:
+        return [_option("model", options.model)]
     usual, words = ModelOptions(), [_option("numeric", options.numeric)]
     for name in ("prior", "smoothing", "bandwidth"):
         if getattr(options, name) != getattr(usual, name):

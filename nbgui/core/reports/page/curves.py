@@ -46,6 +46,12 @@ def density_chart(density: Density, classes: dict[int, str]) -> Svg:
         if not with_bars:
             canvas.area(outline, colour, 0.1)
         canvas.line(outline[1:-1], colour, stroke_width=2, stroke_dasharray=dashes, stroke_linejoin="round")
+        if piles := density.piles:
+            beside = min(3, _LENGTH / 2 / len(shown) / len(piles.values)) * (
+                shown.index(index) - (len(shown) - 1) / 2
+            )
+            for x, top in zip(across(piles.values) + beside, up(piles.heights[index]), strict=True):
+                canvas.line([(x, floor), (x, top)], colour, stroke_width=2)
     bounds = across(np.array([low, *density.changes, high])).round().tolist()
     for start, end, leader in zip(bounds, bounds[1:], density.leaders.tolist(), strict=False):
         if end > start:

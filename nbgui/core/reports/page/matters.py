@@ -93,8 +93,8 @@ def gain_in_bits(training: TrainingData, gains: Floats, ordered: list[int]) -> l
 def _reading_guide(kinds: set[type[Estimate]]) -> str:
     guides = {
         Density: "A curve shows which values are usual in a class; the less the curves overlap, the more the "
-        "attribute tells. Any shaded steps are the data itself, and the strip below has the colour of the "
-        "likeliest class.",
+        "attribute tells. A spike is a value that many rows share, any shaded steps are the data itself, "
+        "and the strip below has the colour of the likeliest class.",
         Shares: "Percentages say how often the model expects each value within a class.",
     }
     return " ".join(guide for kind, guide in guides.items() if kind in kinds)

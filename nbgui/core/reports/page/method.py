@@ -75,6 +75,14 @@ def _steps(descriptions: list[str]) -> list[str]:
 
 def _options(result: Result) -> list[str]:
     options, attributes = result.options, result.training.table.attributes
+    if options.is_auto:
+        by_hand = listed([quoted(attributes[index].name) for index in options.fixed], 12)
+        return [
+            "Naive Bayes with nbgui’s Auto. From the training rows alone, it chooses each attribute’s "
+            "estimator, weighs the attributes so that repeated evidence counts once, and joins pairs that "
+            "work together.",
+            *[f"The estimator or weight was fixed by hand for {by_hand}."] * bool(by_hand),
+        ]
     lines = [f"Naive Bayes, with the {options.prior} prior and smoothing {number(options.smoothing)}."]
     lines += ["It works exactly as Weka does."] * options.weka_rounding
     if not result.training.has_numbers:

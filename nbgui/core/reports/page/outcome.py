@@ -65,7 +65,7 @@ def question(training: TrainingData) -> Section:
     asked = (
         f"Can we tell a row’s {quoted(training.class_attribute.name)} from what else is known about it? "
         f"The data has {size}, and {known}. "
-        "The model, Naive Bayes, learns what is usual in each class and weighs the attributes one by one."
+        "The model, Naive Bayes, learns what is usual in each class and adds up the attributes’ evidence."
     )
     bars = [
         Bar(labels[at], sizes[at] / sizes.sum(), _of_all(sizes[at], sizes.sum()), class_colour(at))

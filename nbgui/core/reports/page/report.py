@@ -50,7 +50,10 @@ def make_report(run: Run, *, fresh: bool, individuals: bool = False, progress: P
         and not (index in extents and privacy.may_try(training, extents[index]))
     ]
 
-    cautions = (*about_data(run, findings, privacy), *about_model(said, misfits, related))
+    cautions = (
+        *about_data(run, findings, privacy),
+        *about_model(said, misfits, related, model.options.is_auto),
+    )
     sections = (
         question(training),
         judgement(result, said, warnings(run, privacy)),

@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 
 from nbgui.core.arrays import Floats, Ints
+from nbgui.core.bayes.description import Grid
 from nbgui.core.bayes.model import Model
+from nbgui.core.bayes.term import Columns
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.data.labels import label_rows
@@ -45,33 +47,43 @@ def trial(
     classes = np.flatnonzero(privacy.shown_classes(training))
     if np.count_nonzero(training.class_weights[classes]) < 2:
         return None
-    controls = {}
-    for done, index in enumerate(indices):
-        progress(done / len(indices))
-        if stops := _stops(training, index, extents[index], most, privacy):
-            controls[index] = _control(model, prepared, index, classes, stops)
-    if not controls:
+    stops = {index: _stops(training, index, extents[index], most, privacy) for index in indices}
+    shown = [index for index in indices if stops[index]]
+    while sum(grid.evidence.size for grid in _grids(model, shown).values()) > 2 * _BUDGET:
+        shown.pop()
+    if not shown:
         return None
+    # What the model gets at each stop, and last when the value is unknown.
+    seen = {index: np.append(_after_steps(prepared, index, stops[index]), math.nan) for index in shown}
+    controls = {}
+    for done, index in enumerate(shown):
+        progress(done / len(shown))
+        controls[index] = _control(model, index, classes, stops[index], seen)
     # With one value unknown, the opening case is no row of the data.
-    list(controls.values())[-1]["start"] = None
-    # Any other attribute is unknown, and adds nothing unless a step fills it in.
-    others = model.restricted_to(training.treatments.keys() - controls.keys())
+    controls[shown[-1]]["start"] = None
+    others = model.restricted_to(set(training.predictors) - set(shown))
     tables = {
         "classes": [[short(training.class_labels[at]), class_colour(at)] for at in classes.tolist()],
         "outset": _plain(explain(others, {}).scores[classes]),
         "controls": list(controls.values()),
+        "pairs": [_pair(model, *item, classes, seen) for item in _grids(model, shown).items()],
     }
     invitation = (
         "Change the values to see what the model would answer, and why. "
         "The case is made up: it starts from typical values."
     )
-    note = _note(len(training.predictors) - len(controls), len(classes), class_count - len(classes))
+    note = _note(
+        len(training.predictors) - len(controls),
+        len(classes),
+        class_count - len(classes),
+        model.options.is_auto,
+    )
     return Section(
         "trial", "Try a case", (Paragraph(invitation), TrialTables(tables), Paragraph(note, "note"))
     )
 
 
-def _note(unshown: int, classes: int, tiny_classes: int) -> str:
+def _note(unshown: int, classes: int, tiny_classes: int, is_auto: bool) -> str:
     others = counted(unshown, "attribute is not shown, and counts", "attributes are not shown, and count")
     tiny = counted(
         tiny_classes, "class has only a row or two, and is", "classes have only a row or two, and are"
@@ -80,18 +92,22 @@ def _note(unshown: int, classes: int, tiny_classes: int) -> str:
         "Each value’s bar weighs the two likeliest classes against each other.": classes > 2,
         f"{others} as unknown.": unshown > 0,
         f"{tiny} left out of the chances.": tiny_classes > 0,
-        "The answers are those of the model trained on all rows, which tends to sound too sure.": True,
+        "The answers are those of the model trained on all rows.": True,
+        "It tends to sound too sure.": not is_auto,
     }
     return " ".join(sentence for sentence, applies in sentences.items() if applies)
 
 
 def _control(
-    model: Model, prepared: Prepared, index: int, classes: Ints, values: list[float]
+    model: Model, index: int, classes: Ints, values: list[float], seen: dict[int, Floats]
 ) -> dict[str, Any]:
     attribute = model.training.table.attributes[index]
     labelled, typical = attribute.kind.has_labels, typical_value(attribute) or 0.0
-    seen = values if labelled else _after_steps(prepared, index, values)
-    *evidence, unknown = _plain(model.term(index).evidence(np.append(seen, math.nan))[classes].T)
+    logs, unknowns = model.term(index).evidence(seen[index]), np.full(len(values) + 1, math.nan)
+    # A step may fill in the unknown partner of a joined pair.
+    for pair in (pair for pair in model.pairs if seen.keys() & pair == {index}):
+        logs = logs + model.terms[pair].evidence(*(seen.get(each, unknowns) for each in pair))
+    *evidence, unknown = _plain(logs[classes].T)
     return {
         "name": short(attribute.name),
         "slider": not labelled,
@@ -99,6 +115,26 @@ def _control(
         "start": min(range(len(values)), key=lambda at: abs(values[at] - typical)),
         "evidence": evidence,
         "unknown": unknown,
+    }
+
+
+def _grids(model: Model, shown: list[int]) -> dict[Columns, Grid]:
+    shapes = {pair: model.terms[pair].shape() for pair in model.pairs if set(shown).issuperset(pair)}
+    return {pair: shape for pair, shape in shapes.items() if isinstance(shape, Grid)}
+
+
+def _pair(model: Model, pair: Columns, grid: Grid, classes: Ints, seen: dict[int, Floats]) -> dict[str, Any]:
+    """Of the grid, only the lines that some stop needs."""
+    places = [grid.places(side, seen[index]) for side, index in enumerate(pair)]
+    lines = [np.union1d(np.floor(own), np.ceil(own)).astype(int) for own in places]
+    return {
+        "name": " × ".join(short(model.training.table.attributes[index].name) for index in pair),
+        "controls": [list(seen).index(index) for index in pair],
+        "places": [
+            (kept.searchsorted(np.floor(own)) + own % 1).round(_DECIMALS).tolist()
+            for kept, own in zip(lines, places, strict=True)
+        ],
+        "evidence": _plain(np.moveaxis(grid.evidence[np.ix_(classes, *lines)], 0, -1)),
     }
 
 
@@ -118,6 +154,8 @@ def _stops(
 
 def _after_steps(prepared: Prepared, index: int, numbers: list[float]) -> Floats:
     """What the model would get if a new file held these numbers: a step may make one missing."""
+    if prepared.training.table.attributes[index].kind.has_labels:
+        return np.array(numbers)
     steps = [
         step for step, _ in prepared.applied if isinstance(step, ColumnStep) and index in step.attributes
     ]

@@ -12,10 +12,8 @@ from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.summary import ValueCounts
 from nbgui.core.work import Progress, silent, spread
 
-OF_ONE = "has outliers or a long tail, so rounding to its precision turns most of it into one or two numbers."
-OF_SEVERAL = (
-    "have outliers or long tails, so rounding to the precision turns most of each into one or two numbers."
-)
+OF_ONE = "has outliers or a long tail, so Classic’s rounding turns most of it into one or two numbers."
+OF_SEVERAL = "have outliers or long tails, so Classic’s rounding turns most of each into one or two numbers."
 _SAMPLED_ROWS = 512
 
 

@@ -78,7 +78,11 @@ class ComparisonView(QWidget):
         return [Key(entry.name, value=percent(entry.accuracy)), Key("95% interval", value=_interval(entry))]
 
     def _run_best(self) -> None:
-        self._workspace.set_options(self._best)
+        self._workspace.set_options(
+            replace(self._workspace.options, model=self._best.model, overrides=(), weights=())
+            if self._best.is_auto
+            else self._best
+        )
         self._workspace.run()
 
 

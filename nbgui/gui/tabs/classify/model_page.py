@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import partial
 
 import numpy as np
@@ -16,13 +17,15 @@ from nbgui.core.evaluation.runs import Run
 from nbgui.core.formatting import amount, counted, number
 from nbgui.core.glossary import meaning
 from nbgui.core.reports.model_table import ModelTable, model_table
+from nbgui.core.reports.weighing import TermList, gain_over_classic, term_list
 from nbgui.core.work import Progress, stage
 from nbgui.gui.look import theme
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.classify.page import ResultPage
+from nbgui.gui.tabs.classify.terms_view import TermsTable
 from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.controls import Segmented, disable_because, named
-from nbgui.gui.widgets.layout import column, holder, row
+from nbgui.gui.widgets.layout import column, holder, row, stack
 from nbgui.gui.widgets.table import CellDelegate, Table
 from nbgui.gui.widgets.table_model import Index
 from nbgui.gui.widgets.text import draw_text, label
@@ -33,42 +36,78 @@ _FIGURES = (
 )
 
 
-class ModelPage(ResultPage[tuple[Result, ModelTable]]):
+@dataclass(frozen=True, eq=False)
+class ShownModel:
+    result: Result
+    figures: ModelTable
+    # For Auto:
+    terms: TermList | None
+    gain: str
+
+
+class _Shown(IntEnum):
+    TERMS, COUNTS, PROBABILITIES = range(3)
+
+
+class ModelPage(ResultPage[ShownModel]):
     def __init__(self, workspace: Workspace) -> None:
-        self.table = table = Table(workspace.jobs, "Model")
-        self.caption = label(role="muted", wrap=True)
+        self.table, self.terms = Table(workspace.jobs, "Model"), TermsTable(workspace.jobs)
+        self.gain, self.caption = label(wrap=True), label(role="muted", wrap=True)
         self.search = search = named(
             QLineEdit(placeholderText="Find an attribute", clearButtonEnabled=True), "Find an attribute"
         )
         search.setFixedWidth(180)
-        content = holder(column(row((self.caption, 1), search, gap=16), (table, 1), gap=4))
+        self._tables = stack(self.table, self.terms)
+        content = holder(column(self.gain, row((self.caption, 1), search, gap=16), (self._tables, 1), gap=4))
         super().__init__(workspace, content, "Training on all rows")
-        tips = (meaning("smoothing"), "Each smoothed count as a share of its class’s total")
-        self.tools = self.shown = Segmented("Labels show", ["Counts", "Probabilities"], tips)
-        self._drawn: tuple[Result, ModelTable] | None = None
-        self._sections = _Sections(table)
-        table.setItemDelegate(self._sections)
-        table.horizontalHeader().setSectionsClickable(False)  # The lines mean nothing out of their order.
+        tips = meaning("term"), meaning("smoothing"), "Each smoothed count as a share of its class’s total"
+        self.tools = self.shown = Segmented("The table shows", ["Terms", "Counts", "Probabilities"], tips)
+        self._drawn: ShownModel | None = None
+        self._sections = _Sections(self.table)
+        self.table.setItemDelegate(self._sections)
+        self.table.horizontalHeader().setSectionsClickable(
+            False
+        )  # The lines mean nothing out of their order.
         self.shown.changed.connect(self._fill)
         search.textChanged.connect(self._fill)
 
-    def work_for(self, run: Run, result: Result) -> Callable[[Progress], tuple[Result, ModelTable]]:
-        def work(progress: Progress) -> tuple[Result, ModelTable]:
-            model = run.setup.model(stage(progress, 0, 0.9))
-            return result, model_table(model, stage(progress, 0.9, 1))
+    def work_for(self, run: Run, result: Result) -> Callable[[Progress], ShownModel]:
+        def work(progress: Progress) -> ShownModel:
+            model = run.setup.model(stage(progress, 0, 0.4))
+            figures = model_table(model, stage(progress, 0.4, 0.6))
+            if not model.options.is_auto:
+                return ShownModel(result, figures, None, "")
+            terms = term_list(model, stage(progress, 0.6, 0.7))
+            return ShownModel(result, figures, terms, gain_over_classic(result, stage(progress, 0.7, 1)))
 
         return work
 
-    def draw(self, outcome: tuple[Result, ModelTable]) -> None:
-        self._drawn = outcome
+    def draw(self, outcome: ShownModel) -> None:
+        last, self._drawn = self._drawn, outcome
+        if last is None or (last.terms is None) != (outcome.terms is None):
+            self.shown.set_index(_Shown.TERMS if outcome.terms else _Shown.COUNTS)
+        self.shown.buttons[_Shown.TERMS].setHidden(outcome.terms is None)
+        reason = None if outcome.figures.has_labels else "No attribute here has labels or bins."
+        disable_because(self.shown.buttons[_Shown.PROBABILITIES], reason)
+        self.gain.setText(outcome.gain)
+        self.gain.setVisible(bool(outcome.gain))
         self._fill()
 
     def _fill(self) -> None:
-        if self._drawn is None:
+        if (drawn := self._drawn) is None:
             return
-        (result, figures), counts = self._drawn, self.shown.index == 0
+        result, figures, counts = drawn.result, drawn.figures, self.shown.index == _Shown.COUNTS
+        if drawn.terms and self.shown.index == _Shown.TERMS:
+            self._tables.setCurrentWidget(self.terms)
+            self.terms.show_terms(drawn.terms, self.search.text())
+            self.caption.setText(f"{_caption(result, False)} {drawn.terms.note}")
+            return
+        self._tables.setCurrentWidget(self.table)
         labels, values = result.training.class_labels, figures.values if counts else figures.chances
-        columns = [Column.of(figures.sections, width=170), Column.of(figures.lines, width=150, tip=_FIGURES)]
+        columns = [
+            Column.of(figures.sections, width=280 if drawn.terms else 170),
+            Column.of(figures.lines, width=150, tip=_FIGURES),
+        ]
         for name, own, raw in zip(labels, values.T, figures.raw.T, strict=True):
             columns.append(
                 _Smoothed(name, own, partial(number, digits=5), stretch=True, raw=raw if counts else None)
@@ -82,7 +121,6 @@ class ModelPage(ResultPage[tuple[Result, ModelTable]]):
         for place in range(len(columns)):
             self.table.setColumnHidden(place, place >= 2 + len(labels))
         self.caption.setText(_caption(result, counts and figures.has_labels))
-        disable_because(self.shown, None if figures.has_labels else "No attribute here has labels or bins.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,5 +164,7 @@ def _caption(result: Result, counts: bool) -> str:
     words = f"This is the model trained on all {rows}{others.get(result.plan.method, '')}."
     if not counts:
         return words
+    if result.options.is_auto:
+        return f"{words} Counts read counted → smoothed, which draws each class towards all rows."
     added = number(result.options.smoothing)
     return f"{words} Counts read counted → smoothed: each label gets {added} more, so totals exceed the rows."

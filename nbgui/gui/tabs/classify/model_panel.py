@@ -5,14 +5,16 @@ from typing import Any
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from nbgui.core.bayes.options import Prior
+from nbgui.core.bayes.options import ModelKind, Prior
 from nbgui.core.bayes.registry import FAMILIES, chosen_settings, family_named
-from nbgui.core.formatting import counted
+from nbgui.core.formatting import counted, number
 from nbgui.core.glossary import meaning
 from nbgui.core.reports.naming import option_words
+from nbgui.core.samples import teaches_classic
+from nbgui.gui.state.remembered import remember_as_weka, remember_model
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.controls import Disclosure, Segmented, button, combo, disable_because, tick_box
-from nbgui.gui.widgets.layout import column, holder, row
+from nbgui.gui.widgets.layout import STRETCH, column, holder, row
 from nbgui.gui.widgets.number_field import NumberField
 from nbgui.gui.widgets.text import ElidedLabel, label, tooltip
 
@@ -27,6 +29,8 @@ class ModelPanel(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
+        self.kind = Segmented("Model", ["Auto", "Classic"], [meaning(kind) for kind in ModelKind])
+        self.kind.changed.connect(self._choose_kind)
         self.numeric = Segmented(
             "Estimator for numbers",
             [family.title for family in FAMILIES.values()],
@@ -34,14 +38,17 @@ class ModelPanel(QWidget):
         )
         self.numeric.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.numeric.changed.connect(lambda index: self._set("numeric", list(FAMILIES)[index]))
-        self.explanation = ElidedLabel(role="small")
+        self.explanation = label(role="small", wrap=True)
         self.overrides = ElidedLabel()
         self.clear_overrides = button(
-            "Clear", partial(self._set, "overrides", ()), kind="link", tip="Use one estimator for all numbers"
+            "Clear",
+            lambda: workspace.change_options(overrides=(), weights=()),
+            kind="link",
+            tip="Treat all alike",
         )
         self._override_line = holder(row((self.overrides, 1), self.clear_overrides, gap=0))
         self.advanced = self._advanced()
-        title = label("Model", "heading", tip=f"The estimator for numbers. {meaning('estimator')}")
+        title = row(label("Model", "heading"), STRETCH, self.kind)
         self.setLayout(
             column(title, self.numeric, self.explanation, self._override_line, self.advanced, gap=6)
         )
@@ -66,7 +73,7 @@ class ModelPanel(QWidget):
         self.weka_rounding = tick_box(
             "Exactly as Weka", partial(self._set, "weka_rounding"), meaning("weka-rounding")
         )
-        self.weka_rounding.clicked.connect(self._workspace.remember_options)
+        self.weka_rounding.clicked.connect(remember_as_weka)
         return Disclosure(
             "Advanced",
             row(label("Prior", "small", tip=meaning("prior")), (self.prior, 1)),
@@ -77,12 +84,28 @@ class ModelPanel(QWidget):
     def _set(self, field: str, value: Any) -> None:
         self._workspace.change_options(**{field: value})
 
+    def _choose_kind(self, place: int) -> None:
+        remember_model(kind := list(ModelKind)[place])
+        self._set("model", kind)
+
+    def _explanation(self) -> str:
+        options, prepared, source = self._workspace.options, self._workspace.prepared, self._workspace.source
+        if options.is_auto:
+            return "It shapes each attribute’s curves, weighs repeated evidence once, and joins pairs."
+        words = f"Numbers: {family_named(options.numeric).summary}."
+        if prepared is not None and not prepared.training.has_numbers:
+            words = "No numbers to model, so all agree."
+        if source is not None and teaches_classic(source.path):
+            words += " This sample opens in Classic, which it teaches."
+        return words
+
     def _follow(self) -> None:
-        options, prepared = self._workspace.options, self._workspace.prepared
+        options = self._workspace.options
+        self.kind.set_index(list(ModelKind).index(options.model))
+        for classic_part in (self.numeric, self.advanced):
+            classic_part.setHidden(options.is_auto)
         self.numeric.set_index(list(FAMILIES).index(options.numeric))
-        matters = prepared is None or prepared.training.has_numbers
-        summary = f"Numbers: {family_named(options.numeric).summary}."
-        self.explanation.setText(summary if matters else "No numbers to model, so all agree.")
+        self.explanation.setText(self._explanation())
         self.prior.setCurrentIndex(list(_PRIORS).index(options.prior))
         self.prior.setToolTip(tooltip(meaning(f"prior-{options.prior}")))
         self.smoothing.show_value(options.smoothing)
@@ -94,16 +117,17 @@ class ModelPanel(QWidget):
         no_normal = None if "round_to_precision" in used else "Only the normal estimator has this option."
         disable_because(self.bandwidth, None if "bandwidth" in used else "Only the kernel has a bandwidth.")
         disable_because(self.rounding, no_normal)
-        changed = len(option_words(options)) - 1 - bool(options.overrides)
+        changed = len(option_words(options.classic(options.numeric))) - 1
         self.advanced.toggle.setText(f"Advanced ({changed} changed)" if changed else "Advanced")
         self._show_overrides()
 
     def _show_overrides(self) -> None:
-        overrides, prepared = self._workspace.options.overrides, self._workspace.prepared
-        self._override_line.setVisible(bool(overrides))
-        if overrides and prepared is not None:
-            lines = [f"{prepared.table.attributes[index].name}: {numeric}" for index, numeric in overrides]
+        options, prepared = self._workspace.options.in_force(), self._workspace.prepared
+        self._override_line.setVisible(bool(options.fixed))
+        if options.fixed and prepared is not None:
+            fixed = sorted([*options.overrides, *((i, f"weight {number(w)}") for i, w in options.weights)])
+            lines = [f"{prepared.table.attributes[index].name}: {words}" for index, words in fixed]
             self.overrides.setText(
-                f"Except {lines[0] if len(lines) == 1 else counted(len(lines), 'attribute')}"
+                f"Except {lines[0] if len(lines) == 1 else counted(len(options.fixed), 'attribute')}"
             )
             self.overrides.setToolTip(tooltip("\n".join(["Chosen in Visualize:", *lines])))

@@ -60,7 +60,7 @@ class ResultView(Card):
         self.empty = EmptyState(
             "How well can the class be predicted?",
             "Run learns from some of the rows and tests on the others. "
-            "Compare all tries each way of modelling numbers, and says which is best.",
+            "Compare all tries Auto and each classic estimator, and says which is best.",
             [("Run", workspace.run), ("Compare all", workspace.compare), ("Predict a file…", self._predict)],
             "run",
         )

@@ -7,13 +7,15 @@ from PySide6.QtWidgets import QWidget
 
 from nbgui.core.bayes.family import Family
 from nbgui.core.bayes.registry import FAMILIES, family_of
+from nbgui.core.errors import UserError
 from nbgui.core.glossary import meaning
 from nbgui.core.insight.densities.estimate import Density
 from nbgui.gui.plots.density_scene import DensityScene, Switches
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.controls import Segmented, Slider, disable_because, tick_box
-from nbgui.gui.widgets.layout import STRETCH, row
-from nbgui.gui.widgets.text import ElidedLabel
+from nbgui.gui.widgets.layout import STRETCH, holder, row
+from nbgui.gui.widgets.number_field import NumberField
+from nbgui.gui.widgets.text import ElidedLabel, label, text_width
 
 CUT_BY_A_STEP = (
     "A Discretize step in Preprocess cuts this attribute, and its cuts hold whatever the estimator."
@@ -38,8 +40,11 @@ class DensityControls(QWidget):
         self.title.setMaximumWidth(320)
         self.estimator = Segmented(
             "This attribute's estimator",
-            [family.title for family in self._families],
-            [f"{meaning(f.glossary)}\nFor this attribute, here and in Classify." for f in self._families],
+            ["Auto", *(family.title for family in self._families)],
+            [
+                f"{meaning(key)}\nFor this attribute, here and in Classify."
+                for key in ("auto-estimator", *(family.glossary for family in self._families))
+            ],
         )
         shared = "\nOne setting for all attributes, here and in Classify."
         self.bandwidth = Slider(
@@ -52,11 +57,19 @@ class DensityControls(QWidget):
             )
             for field, (text, term) in _SWITCHES.items()
         }
+        self.weight = NumberField(
+            "Weight", tip=f"{meaning('learned-weight')}\nType one to fix it; empty, it is learned."
+        )
+        self.weight.lineEdit().setPlaceholderText("learned")
+        self.weight.setFixedWidth(text_width("learned") + 24)
+        self.weight.entered.connect(self._fix_weight)
+        self._weighing = holder(row(label("Weight", "muted"), self.weight))
         for slider in (self.bandwidth, self.smoothing):
             slider.setMaximumWidth(320)
-        settings = self.estimator, 4, (self.bandwidth, 8), (self.smoothing, 8)
+            slider.hide()
+        settings = self.estimator, 4, self._weighing, (self.bandwidth, 8), (self.smoothing, 8)
         self.setLayout(row(*settings, STRETCH, *self.boxes.values()))
-        self.estimator.changed.connect(lambda place: self.use_here(self._families[place]))
+        self.estimator.changed.connect(lambda place: self.use_here([None, *self._families][place]))
         self.bandwidth.changed.connect(lambda value: self._set(bandwidth=value))
         self.smoothing.changed.connect(lambda value: self._set(smoothing=round(value, 6)))
 
@@ -65,24 +78,35 @@ class DensityControls(QWidget):
         family, numeric = family_of(training, options, index), training.is_numeric(index)
         labelled = training.table.attributes[index].kind.has_labels
         self.estimator.setVisible(not labelled)
+        self.estimator.buttons[0].setHidden(not options.is_auto)
         if not labelled:
-            self.estimator.set_index(self._families.index(family))
+            left_to_auto = numeric and options.left_to_auto(index)
+            self.estimator.set_index(0 if left_to_auto else 1 + self._families.index(family))
         for part in (self.estimator, *self.estimator.buttons):
             disable_because(part, None if numeric else CUT_BY_A_STEP)
+        self._weighing.setVisible(options.is_auto)
+        self.weight.show_value(dict(options.weights).get(index))
         self.bandwidth.set_value(options.bandwidth)
         self.smoothing.set_value(options.smoothing)
-        self.bandwidth.setVisible("bandwidth" in family.settings)
-        self.smoothing.setVisible("smoothing" in family.settings)
+        self.bandwidth.setVisible("bandwidth" in family.settings and not options.is_auto)
+        self.smoothing.setVisible("smoothing" in family.settings and not options.is_auto)
         self.boxes["compare"].setVisible(not labelled)
         disable_because(self.boxes["compare"], None if numeric else CUT_BY_A_STEP)
         shown = scene.estimate
         self.boxes["kernels"].setVisible(isinstance(shown, Density) and shown.kernels is not None)
         disable_because(self.boxes["kernels"], scene.kernels_hidden_because)
 
-    def use_here(self, family: Family) -> None:
-        options = self._workspace.options
-        own = options.overriding(self._index, None if family.key == options.numeric else family.key)
+    def use_here(self, family: Family | None) -> None:
+        """None leaves the choice to Auto."""
+        options, key = self._workspace.options, family.key if family else None
+        own = options.overriding(self._index, None if key == options.numeric and not options.is_auto else key)
         self._set(overrides=own.overrides)
+
+    def _fix_weight(self, weight: float | None) -> None:
+        try:
+            self._set(weights=self._workspace.options.weighing(self._index, weight).weights)
+        except UserError as error:
+            self.weight.refuse(str(error))
 
     def use_everywhere(self, family: Family) -> None:
         self._set(numeric=family.key, overrides=())

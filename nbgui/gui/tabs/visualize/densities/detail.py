@@ -41,6 +41,7 @@ class DensityDetail(Card):
         self.figure, self.controls = DensityFigure(workspace), DensityControls(workspace)
         self.advice = MessageBar(dismissible=False)
         self.summary = ElidedLabel(role="muted")
+        self.remark = ElidedLabel(role="muted")
         self.notes = ElidedLabel(role="small")
         self.whole = button("", lambda: self._switch("whole", not self.figure.switches.whole), kind="link")
         self.whole.setStyleSheet("padding: 0 8px 0 0; min-height: 0")
@@ -54,7 +55,7 @@ class DensityDetail(Card):
         self._footer = holder(row(self.whole, (self.notes, 1), gap=0))
         self.body.setSpacing(4)
         self.body.addLayout(row(self.controls.title, 8, (self.controls, 1), self.table_button))
-        for part in (self.summary, self.advice, self.figure, self._footer, self.table):
+        for part in (self.summary, self.remark, self.advice, self.figure, self._footer, self.table):
             self.body.addWidget(part, int(part is self.figure))
         self.figure.drawn.connect(self._follow)
         self.controls.switched.connect(self._switch)
@@ -66,7 +67,11 @@ class DensityDetail(Card):
         """Whole rows, in no more than a small share of the height: the picture comes first."""
         table, line = self.table, self.table.verticalHeader().defaultSectionSize()
         head = table.horizontalHeader().sizeHint().height() + 2 * table.frameWidth()
-        others = sum(part.sizeHint().height() for part in (self.advice, self._footer) if not part.isHidden())
+        others = sum(
+            part.sizeHint().height()
+            for part in (self.remark, self.advice, self._footer)
+            if not part.isHidden()
+        )
         room = min(_TABLE_SHARE * self.height(), self.height() - others - theme.scaled(_LEAST_ABOVE_TABLE))
         rows = min(table.cells.rowCount(), max(2, round((room - head) / line)))
         scrolls = table.horizontalHeader().length() > table.viewport().width()
@@ -80,6 +85,8 @@ class DensityDetail(Card):
         picture, scene = self.figure.showing.picture, self.figure.plot.scene
         self.controls.title.setText(picture.estimate.name)
         self.controls.follow(picture.index, scene)
+        self.remark.setText(picture.remark)
+        self.remark.setVisible(bool(picture.remark))
         self._advise(picture)
         self._annotate(picture, scene)
         if picture.estimate is not self._tabled:
@@ -93,7 +100,7 @@ class DensityDetail(Card):
 
     def _advise(self, picture: AttributePicture) -> None:
         misfit, focus = picture.misfit, self._workspace.focus
-        advised = misfit, focus.singled_class
+        advised = misfit, focus.singled_class, self._workspace.options.model
         self.summary.setText(summary(picture.estimate))
         self.summary.setToolTip(tooltip(f"{self.summary.text()}\n\n{meaning('chance-along-axis')}"))
         self.summary.setVisible(misfit is None and isinstance(picture.estimate, Density | Shares))
@@ -104,6 +111,8 @@ class DensityDetail(Card):
                 (f"Use {misfit.better.title}", partial(self.controls.use_here, misfit.better)),
                 (f"{misfit.better.title} for all", partial(self.controls.use_everywhere, misfit.better)),
             ]
+            if self._workspace.options.is_auto:
+                actions = [("Leave it to Auto", partial(self.controls.use_here, None))]
             if focus.singled_class != misfit.class_index:
                 actions.insert(0, ("Show me", partial(focus.single_out, misfit.class_index)))
             self.advice.say(misfit.finding, "warning", actions)
@@ -118,6 +127,8 @@ class DensityDetail(Card):
             if not training.is_numeric(picture.index):
                 notes.append(CUT_BY_A_STEP)
             notes.append(overlapping(shown))
+            if shown.piles and shown.curves.any():
+                notes.append("A spike is a pile of equal values.")
             if self.figure.plot.cut_off:
                 notes.append("↑ marks a peak that runs off the top; Log shows it whole.")
             if scene.switches.data and len(scene.with_data) < len(scene.weighed):
@@ -126,7 +137,11 @@ class DensityDetail(Card):
                 )
                 notes.append(f"{whose}Click a class in the legend to see its rows.")
         if isinstance(shown, Density | Shares):
-            notes.append(without_values(shown, training.class_weights, self._workspace.options.weka_rounding))
+            notes.append(
+                without_values(
+                    shown, training.class_weights, self._workspace.options.in_force().weka_rounding
+                )
+            )
         if isinstance(shown, Shares):
             notes.append(zero_frequency(shown))
         if len(scene.classes) < shown.known.sum():

@@ -62,10 +62,12 @@ class DensityFigure(JobView[ShownPicture]):
         def gather(progress: Progress) -> ShownPicture:
             index = attribute_to_show(gallery.training, *wishes)
             compared = FAMILIES if switches.compare and gallery.training.is_numeric(index) else ()
-            rivals = [key for key in compared if key != options.estimator_for(index)]
+            rivals = [
+                key for key in compared if options.left_to_auto(index) or key != options.estimator_for(index)
+            ]
             picture, *others = (
-                gallery.picture(index, each, switches.whole, progress)
-                for each in (options, *(options.overriding(index, numeric) for numeric in rivals))
+                gallery.picture(index, each, switches.whole, progress, even=bool(rivals))
+                for each in (options, *map(options.classic, rivals))
             )
             return ShownPicture(picture, tuple(o.estimate for o in others if isinstance(o.estimate, Density)))
 

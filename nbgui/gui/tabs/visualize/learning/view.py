@@ -89,8 +89,9 @@ class LearningView(QWidget):
         held = f"{counted(curve.held_out, 'row')} {'is' if curve.held_out == 1 else 'are'} held out"
         if curve.tested < curve.held_out:
             held += f", and the curve is measured on {curve.tested:,} of them"
+        settled = "Auto’s choices and weights" if self._workspace.options.is_auto else "Precisions and cuts"
         self.method.setText(
-            f"The rows are shuffled with seed {self._seed}; {held}. Precisions and cuts are fixed "
+            f"The rows are shuffled with seed {self._seed}; {held}. {settled} are fixed "
             "beforehand from the training rows, never from the held-out ones."
         )
 

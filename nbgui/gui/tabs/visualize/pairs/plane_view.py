@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from nbgui.core.formatting import counted, quoted
 from nbgui.core.glossary import meaning
 from nbgui.core.insight.regions import Plane, plane
+from nbgui.core.insight.remarks import term_remark
 from nbgui.core.work import Progress, stage
 from nbgui.gui.plots.scatter import Scatter
 from nbgui.gui.state.focus import RowToExplain
@@ -29,7 +30,6 @@ class PlaneView(JobView[Plane]):
         self.scatter.row_opened.connect(lambda row: workspace.focus.explain(RowToExplain(row)))
         self.scatter.singled_out.connect(workspace.focus.single_out)
         workspace.focus.class_changed.connect(self._follow_singled_class)
-        workspace.options_changed.connect(self.follow)
         workspace.data_changed.connect(self._drop_pair)
 
     def show_pair(self, across: int, up: int) -> None:
@@ -59,7 +59,8 @@ def _sentence(found: Plane) -> str:
     if len(found.rows) == 0:
         return "No row has both of these values, so only the model's regions are drawn."
     wrong, rows = int(found.mistakes.sum()), counted(len(found.rows), "row")
-    return f"Knowing only these two, the model is wrong about {wrong:,} of the {rows} shown."
+    joined = "".join(f"{term_remark(found.model, pair)} " for pair in found.model.pairs)
+    return f"{joined}Knowing only these two, the model is wrong about {wrong:,} of the {rows} shown."
 
 
 def _note(found: Plane) -> str:

@@ -1,16 +1,19 @@
 """The Pairs view."""
 
 from collections.abc import Callable
-from functools import partial
+from itertools import chain
 
 from PySide6.QtWidgets import QWidget
 
+from nbgui.core.bayes.model import Model
+from nbgui.core.bayes.term import Columns
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.bayes.usefulness import most_useful_first, usefulness
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import counted
 from nbgui.core.glossary import meaning
 from nbgui.core.insight.dependence import Dependence, dependence
+from nbgui.core.insight.remarks import term_name
 from nbgui.core.reports.explanation import dependence_sentence
 from nbgui.core.work import Progress, stage
 from nbgui.gui.dialogs.class_fix import explain_obstacle
@@ -19,15 +22,15 @@ from nbgui.gui.tabs.visualize.pairs.plane_view import PlaneView
 from nbgui.gui.widgets.controls import combo
 from nbgui.gui.widgets.dependence_matrix import DependenceMatrix
 from nbgui.gui.widgets.job_view import JobView
-from nbgui.gui.widgets.layout import Card, Splitter, column
-from nbgui.gui.widgets.text import label, tooltip
+from nbgui.gui.widgets.layout import Card, Splitter, column, holder, row
+from nbgui.gui.widgets.text import label, one_line, tooltip
 
 
 class _NoPair(UserError):
     """There is a model, but it has fewer than two attributes."""
 
 
-class PairsView(JobView[Dependence]):
+class PairsView(JobView[tuple[Dependence, Model]]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace.jobs, QWidget(), "Comparing the attributes")
         self.workspace = workspace
@@ -37,7 +40,15 @@ class PairsView(JobView[Dependence]):
         self.note = label(role="small", wrap=True)
         self.matrix, self.plane = DependenceMatrix(), PlaneView(workspace)
         self.across, self.up = combo("Attribute across", letters=16), combo("Attribute up", letters=16)
-        left = Card("Is any evidence counted twice?", self.sentence, (self.matrix, 1), self.note)
+        self._joined: list[Columns] = []
+        self.joined = combo("Joined pair", letters=20, tip=meaning("joined-pair"))
+        self.joined.setPlaceholderText("Choose one to see it")
+        self._joined_line = holder(
+            row(label("Auto joined", "muted", tip=meaning("joined-pair")), (self.joined, 1))
+        )
+        left = Card(
+            "Is any evidence counted twice?", self.sentence, (self.matrix, 1), self.note, self._joined_line
+        )
         left.title.setToolTip(tooltip(meaning("dependence")))
         choosers = label("Across", "muted"), self.across, label("Up", "muted"), self.up
         right = Card("What two attributes decide", (self.plane, 1), header=choosers)
@@ -45,16 +56,29 @@ class PairsView(JobView[Dependence]):
         self.content.setLayout(column(Splitter("pairs", left, right, shares=(2, 3))))
         self.matrix.pair_chosen.connect(self._choose)
         self.across.activated.connect(self._choose_listed)
+        self.joined.activated.connect(lambda place: self._choose(*self._joined[place]))
         self.up.activated.connect(self._choose_listed)
         workspace.opened.connect(self._forget_pair)
         workspace.data_changed.connect(self.invalidate)
+        workspace.options_changed.connect(self.follow)
 
-    def work(self) -> Callable[[Progress], Dependence]:
-        return partial(_ranked_dependence, self.workspace.training)
+    def work(self) -> Callable[[Progress], tuple[Dependence, Model]]:
+        training, model, known = self.workspace.training, self.workspace.model(), self.matrix.dependence
 
-    def draw(self, found: Dependence) -> None:
-        self._order = found.ranked
-        self.sentence.setText(dependence_sentence(found))
+        def gather(progress: Progress) -> tuple[Dependence, Model]:
+            same = known is not None and known.training is training
+            found = known if known and same else _ranked_dependence(training, stage(progress, 0, 0.6))
+            return found, model(stage(progress, 0.6, 1))
+
+        return gather
+
+    def draw(self, outcome: tuple[Dependence, Model]) -> None:
+        found, model = outcome
+        self._order, self._joined = found.ranked, model.pairs
+        self.sentence.setText(dependence_sentence(found, model.options.is_auto))
+        self.joined.clear()
+        self.joined.addItems([one_line(term_name(model, pair)) for pair in self._joined])
+        self._joined_line.setVisible(bool(self._joined))
         self.note.setText(_note(found))
         self.matrix.show_dependence(found)
         names = [found.training.table.attributes[index].name for index in found.ranked]
@@ -64,7 +88,9 @@ class PairsView(JobView[Dependence]):
         if self._chosen and set(self._chosen) <= set(found.ranked):
             self._show_pair(*self._chosen)
         else:
-            self._show_pair(*next(iter(found.counted_twice()), found.indices)[:2])
+            self._show_pair(
+                *next(chain(self._joined, (pair[:2] for pair in found.counted_twice())), found.indices[:2])
+            )
 
     def explain(self, error: UserError) -> None:
         if isinstance(error, _NoPair):
@@ -76,6 +102,8 @@ class PairsView(JobView[Dependence]):
         self.matrix.mark_pair(across, up)
         self.across.setCurrentIndex(self._order.index(across))
         self.up.setCurrentIndex(self._order.index(up))
+        pair = min(across, up), max(across, up)
+        self.joined.setCurrentIndex(self._joined.index(pair) if pair in self._joined else -1)
         self.plane.show_pair(across, up)
 
     def _choose(self, across: int, up: int) -> None:

@@ -1,0 +1,122 @@
+"""From the training data and the user's choices to an Auto model."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from nbgui.core.arrays import Floats, Ints
+from nbgui.core.bayes.attribute_term import AttributeTerm
+from nbgui.core.bayes.auto.fit import Outside, fit, fit_seconds
+from nbgui.core.bayes.auto.terms import PairTerm, SingleTerm
+from nbgui.core.bayes.classic import ClassicTerms, held_out_evidence
+from nbgui.core.bayes.coding import Coding
+from nbgui.core.bayes.counting import Folds
+from nbgui.core.bayes.model import Model
+from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.bayes.scoring import add_up
+from nbgui.core.bayes.term import Columns, Term
+from nbgui.core.bayes.training_data import TrainingData
+from nbgui.core.caches import OnDemand
+from nbgui.core.work import Progress, silent, spread, stage
+
+_INNER_FOLDS = 5
+
+
+def auto_model(training: TrainingData, options: ModelOptions, rows: Ints, progress: Progress) -> Model:
+    """Learned from these rows alone."""
+    attributes, weights = training.table.attributes, training.table.weights
+    fixed = {i: attributes[i].weight for i in training.predictors if attributes[i].weight != 1}
+    fixed |= dict(options.weights)
+    # An attribute whose estimator the user has chosen is fitted as in Classic, and only weighed here.
+    chosen = [i for i, _ in options.overrides if i in training.predictors and training.is_numeric(i)]
+    classic = {index: _classic_term(training, options, index, rows) for index in chosen}
+    own = [index for index in training.predictors if index not in classic]
+    codings = {}
+    for done, index in enumerate(treated := [index for index in own if index in training.treatments]):
+        progress(0.1 * done / len(treated))
+        part = ClassicTerms(training.narrowed([index]).take(rows))
+        codings[index] = Coding.fit(attributes[index], training.treatment(index), part.tally(0, False))[0]
+    fitted = fit(
+        [codings[index].coded(attributes[index]) if index in codings else attributes[index] for index in own],
+        training.classes,
+        len(training.class_labels),
+        weights,
+        rows,
+        stage(progress, 0.1, 1),
+        {place: fixed[index] for place, index in enumerate(own) if index in fixed},
+        [Outside(partial(_take, unseen), fixed.get(index)) for index, (_, unseen) in classic.items()],
+    )
+    places = {index: place for place, index in enumerate(own)}
+
+    def coding_of(place: int) -> Coding:
+        return codings.get(own[place]) or Coding(0)
+
+    def closest(place: int) -> tuple[int, float] | None:
+        found = fitted.repeats(place)
+        return found and (own[found[0]], found[1])
+
+    ready: dict[Columns, Term] = {
+        (index,): replace(term, weight=weight)
+        for (index, (term, _)), weight in zip(classic.items(), fitted.outside_weights.tolist(), strict=True)
+    }
+    for pair in sorted(fitted.pairs, key=lambda pair: -pair.weight):
+        key = tuple(own[place] for place in pair.columns)
+        ready[key] = PairTerm(pair.weight, pair, tuple(map(coding_of, pair.columns)))
+
+    def term(columns: Columns) -> Term:
+        if columns in ready:
+            return ready[columns]
+        single = fitted.single(place := places[columns[0]])
+        repeats = None if columns[0] in fixed else partial(closest, place)
+        return SingleTerm(single.weight, single, (coding_of(place),), repeats)
+
+    # In a wide table, an attribute that was passed over is no term. It is fitted if a view asks for it.
+    singles = sorted([*(own[place] for place in fitted.singles), *classic])
+    keys = [*zip(singles), *(key for key in ready if len(key) > 1)]
+    class_weights = training.narrowed(()).take(rows).class_weights
+    return Model(training, options, class_weights, OnDemand(keys, term), fitted.offsets)
+
+
+def held_out_scores(
+    training: TrainingData, options: ModelOptions, tests: Ints, progress: Progress
+) -> Iterator[Floats]:
+    """For each line of `tests`, the scores [class, row] of a model that has learned all other rows."""
+    shares = np.zeros(len(tests))
+
+    def score(fold: int) -> Floats:
+        def report(share: float) -> None:
+            shares[fold] = share
+            progress(float(shares.mean()))
+
+        tested = tests[fold].compress(tests[fold] >= 0)
+        model = auto_model(training, options, np.delete(np.arange(training.table.row_count), tested), report)
+        return model.scores_of_rows(tested)
+
+    size = training.table.row_count * len(training.predictors)
+    return spread(score, range(len(tests)), size)
+
+
+def seconds_for(training: TrainingData) -> float:
+    """Roughly how long one fit takes."""
+    return fit_seconds(training.table.row_count, len(training.predictors), len(training.class_labels))
+
+
+def _classic_term(
+    training: TrainingData, options: ModelOptions, index: int, rows: Ints
+) -> tuple[AttributeTerm, Floats]:
+    """The term, and its evidence [class, row of the table] from fits that have not seen the row."""
+    part, classic = training.narrowed([index]).take(rows), ModelOptions(options.estimator_for(index))
+    part = replace(part, table=part.table.with_attributes({0: replace(part.table.attributes[0], weight=1.0)}))
+    order = np.flatnonzero(Folds.whole(part).classes >= 0)
+    tests = np.append(order, np.full(-len(order) % _INNER_FOLDS, -1)).reshape(-1, _INNER_FOLDS).T
+    shape = _INNER_FOLDS, len(training.class_labels), tests.shape[1]
+    evidence = held_out_evidence(part, classic, Folds.holding_out(part, tests, False), silent)
+    unseen = np.zeros((shape[1], training.table.row_count))
+    unseen[:, rows[tests[tests >= 0]]] = add_up(np.zeros(1), evidence, shape).swapaxes(0, 1)[:, tests >= 0]
+    return ClassicTerms(part).term(0, classic), unseen
+
+
+def _take(evidence: Floats, rows: Ints) -> Floats:
+    return evidence.take(rows, axis=1)

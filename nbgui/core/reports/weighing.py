@@ -1,0 +1,72 @@
+"""What Auto did: its terms with their weights, and what it gained over the classic model."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nbgui.core.arrays import Floats
+from nbgui.core.bayes.model import Model
+from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.evaluation.evaluate import Result, evaluate
+from nbgui.core.evaluation.predictions import Predictions
+from nbgui.core.formatting import amount, counted, fixed, percent
+from nbgui.core.insight.remarks import term_name, weight_reason
+from nbgui.core.work import Progress, silent
+
+SURE = 0.99
+
+
+@dataclass(frozen=True, eq=False)
+class TermList:
+    """The heaviest term first."""
+
+    names: list[str]
+    estimators: list[str]
+    weights: Floats
+    reasons: list[str]
+    note: str
+
+
+def term_list(model: Model, progress: Progress = silent) -> TermList:
+    terms = sorted(model.all_terms().items(), key=lambda item: -item[1].weight)
+    reasons = []
+    for done, (columns, _) in enumerate(terms):
+        progress(done / len(terms))
+        reasons.append(weight_reason(model, columns))
+    others = len(model.training.predictors) - sum(len(columns) == 1 for columns, _ in terms)
+    return TermList(
+        [term_name(model, columns) for columns, _ in terms],
+        [term.title for _, term in terms],
+        np.array([term.weight for _, term in terms]),
+        reasons,
+        f"{counted(others, 'weaker attribute counts', 'weaker attributes count')} for nothing."
+        * (others > 0),
+    )
+
+
+def gain_over_classic(result: Result, progress: Progress = silent) -> str:
+    """From the same test of the classic model, with its usual options."""
+    if not result.metrics.total:
+        return ""
+    classic = evaluate(result.training, ModelOptions(), result.plan, progress, result.tested)
+    ours, theirs = result.metrics.accuracy, classic.metrics.accuracy
+    change = f"{fixed(100 * abs(ours - theirs), 1)} points {'more' if ours > theirs else 'fewer'} than"
+    words = (
+        f"Auto is right on {percent(ours)} of the tested rows, "
+        f"{'as many as' if abs(ours - theirs) < 5e-4 else change} Classic with {percent(theirs)}."
+    )
+    return f"{words} {_when_sure('Classic', classic.predictions)}; {_when_sure('Auto', result.predictions)}."
+
+
+def sure_and_wrong(made: Predictions) -> tuple[float, float]:
+    """How many rows got an answer at 99% or more, and how many of those answers were wrong."""
+    sure = made.weights * (made.probabilities.max(axis=0) >= SURE)
+    return float(sure.sum().round()), float((sure @ (made.predicted != made.actual)).round())
+
+
+def _when_sure(name: str, made: Predictions) -> str:
+    sure, wrong = sure_and_wrong(made)
+    if not sure:
+        return f"{name} is never {SURE:.0%} sure"
+    mistakes = amount(wrong) if wrong else "none"
+    return f"{name} is {SURE:.0%} sure of {counted(sure, 'row')} and wrong on {mistakes}"
