@@ -12,7 +12,7 @@ from nbgui.gui.look import theme
 from nbgui.gui.look.icons import application_icon
 from nbgui.gui.shell.menus import saved_theme
 from nbgui.gui.shell.window import MainWindow
-from nbgui.gui.tabs.warm_up import load_libraries
+from nbgui.gui.tabs.warm_up import load_libraries, set_up_qt_classes
 
 
 def create_application() -> None:
@@ -43,6 +43,7 @@ def launch(data: Path | None, options: ReadOptions) -> int:
     report_exceptions(window)
     tidy_up_on("SIGINT")  # Python's own handler would raise in some slot, and the window would live on.
     QApplication.processEvents()
+    set_up_qt_classes()
     window.files.offer_recovery()
     if data is None:
         window.workspace.jobs.submit("warm up", lambda _: load_libraries(), lambda _: None)

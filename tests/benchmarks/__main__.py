@@ -9,12 +9,14 @@ import sys
 
 from tests.benchmarks import commands, inputs, peers
 
+WINDOWS = [("diabetes", "auto"), ("million", "auto"), ("wide", "auto"), ("wide", "classic")]
 PARTS = {
     "peers": peers.cross_validation,
+    "auto": peers.auto,
     "loading": peers.loading,
     "start": peers.start,
     "commands": commands.every_command,
-    "window": lambda: [in_own_process("window", name) for name in ("diabetes", "million", "wide")],
+    "window": lambda: [in_own_process("window", *each) for each in WINDOWS],
     "samples": lambda: in_own_process("samples"),
     "scale": commands.scale,
     "walk": lambda: in_own_process("long_walk"),
@@ -31,9 +33,9 @@ def in_own_process(module, *arguments):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}; by default the first six"
+        "parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}; by default the first seven"
     )
-    parts = parser.parse_args().parts or list(PARTS)[:6]
+    parts = parser.parse_args().parts or list(PARTS)[:7]
     if unknown := set(parts) - PARTS.keys():
         parser.error(f"there is no part {', '.join(unknown)}")
     for part in parts:

@@ -53,6 +53,7 @@ SHAPES = {
     "ten million": ("10,000,000 × 20", partial(make_data, rows=10_000_000)),
     "million": ("1,000,000 × 20", partial(make_data, rows=1_000_000)),
     "distinct": ("1,000,000 × 20, all values distinct", all_distinct),
+    "tall": ("700,000 × 26", partial(make_data, rows=700_000, columns=26)),
     "large": ("100,000 × 20", partial(make_data, rows=100_000)),
     "medium": ("20,000 × 20", partial(make_data, rows=20_000)),
     "wide": ("2,000 × 5,000", partial(make_data, rows=2_000, columns=5_000)),

@@ -8,7 +8,7 @@ from functools import cache
 from itertools import product
 
 from tests.benchmarks import weka
-from tests.benchmarks.commands import NBGUI, timed
+from tests.benchmarks.commands import NBGUI, run, timed
 from tests.benchmarks.inputs import heading, line, path, seconds, title
 
 RUNS = [
@@ -45,6 +45,14 @@ def cross_validation():
         line(estimator, title(name), seconds(timed(path(name), "--numeric", estimator)["evaluate"]), "", "")
 
 
+def auto():
+    heading("Auto beside Weka’s plain Naive Bayes", "Table", "nbgui", "Weka", "Peak memory")
+    for name in ("large", "million", "wide"):
+        ours, peak = timed(path(name))["evaluate"], run("evaluate", path(name), "--json")[2]
+        theirs = weka_times(name, "normal")["cross_validate_seconds"]
+        line(title(name), seconds(ours), beside(ours, theirs), f"{peak:,.0f} MB")
+
+
 def gaussian_seconds(name):
     # In a process of its own, since importing nbgui here has held BLAS to one thread.
     command = [
@@ -64,11 +72,13 @@ def loading():
     for name, extension in [
         ("million", ".arff"),
         ("million", ".csv"),
-        ("distinct", ".arff"),
+        ("tall", ".arff"),
+        ("tall", ".csv"),
         ("large", ".arff"),
         ("wide", ".arff"),
+        ("wide", ".csv"),
     ]:
-        ours = timed(path(name, extension), "--split", "99")["load"]
+        ours = timed(path(name, extension), "--split", "99", "--model", "classic")["load"]
         line(
             f"{title(name)}, {extension[1:].upper()}",
             seconds(ours),

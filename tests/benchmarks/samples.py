@@ -1,6 +1,5 @@
 """Run and the sliders on every sample, through the real window."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QSlider
@@ -9,13 +8,14 @@ from nbgui.core.samples import SAMPLES
 from tests.benchmarks.inputs import heading, line, seconds
 from tests.benchmarks.watching import fresh_window, slide, watch
 from tests.driving import shown, tour
+from tests.tables import EVERY_MODEL
 
 window = fresh_window()
 workspace, runs, frames = window.workspace, [], []
 for sample in SAMPLES:
     watch(window, partial(window.files.open, sample.path))
-    for numeric in ("normal", "discretize", "kernel"):
-        workspace.set_options(replace(workspace.options, numeric=numeric))
+    for numeric, options in reversed(EVERY_MODEL.items()):
+        workspace.set_options(options)
         runs.append((watch(window, partial(window.start, workspace.run))[0], f"{sample.name}, {numeric}"))
     for place, act in tour(window, lambda: None):
         watch(window, act)

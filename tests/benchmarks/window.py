@@ -9,8 +9,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSlider
 
+from nbgui.core.bayes.options import ModelKind
 from nbgui.gui.look import theme
 from nbgui.gui.present.show import present
+from nbgui.gui.state.remembered import remember_model
 from nbgui.gui.tabs.visualize.densities.thumbnails import Thumbnails
 from nbgui.gui.tabs.warm_up import load_libraries
 from tests.benchmarks.inputs import heading, line, path, seconds, title
@@ -45,7 +47,8 @@ def busy():
 
 window = fresh_window()
 workspace, name = window.workspace, sys.argv[1]
-heading(f"The window on {title(name)}", "Action", "Done in", "Longest stall")
+remember_model(ModelKind(sys.argv[2]))
+heading(f"The window on {title(name)}, with {sys.argv[2]}", "Action", "Done in", "Longest stall")
 measure(
     "Load the libraries behind the welcome page",
     lambda: workspace.jobs.submit(0, lambda _: load_libraries(), id),

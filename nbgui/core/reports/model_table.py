@@ -14,6 +14,7 @@ from nbgui.core.bayes.term import Columns, Term
 from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.formatting import number
 from nbgui.core.insight.remarks import term_name
+from nbgui.core.reports.naming import PRIOR_WORDS
 from nbgui.core.work import Progress, silent
 
 _AS_IN_WEKA = {"deviation": "std. dev."}
@@ -70,7 +71,7 @@ def _prior_section(model: Model) -> TermLines:
     rows, prior = model.class_weights, model.options.prior
     values = np.array([prior_counts(rows, model.options) if prior is Prior.SMOOTHED else rows, model.priors])
     return TermLines(
-        f"Prior ({'adjusted' if model.options.is_auto else prior})",
+        "Adjusted prior" if model.options.is_auto else PRIOR_WORDS[prior].capitalize(),
         ("rows", "probability"),
         values,
         np.array([rows, rows * np.nan]),

@@ -5,6 +5,12 @@ from nbgui.core.bayes.registry import chosen_settings, family_named
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.formatting import counted, number
 
+PRIOR_WORDS = {
+    Prior.SMOOTHED: "smoothed prior",
+    Prior.OBSERVED: "observed prior",
+    Prior.UNIFORM: "uniform prior",
+}
+
 
 def option_words(options: ModelOptions) -> list[str]:
     """The estimator, and then whatever differs from the defaults."""
@@ -12,7 +18,7 @@ def option_words(options: ModelOptions) -> list[str]:
     words = {
         "Auto" if options.is_auto else family_named(options.numeric).title: True,
         counted(len(options.fixed), "exception"): bool(options.fixed),
-        f"{options.prior} prior": options.prior is not Prior.SMOOTHED and not options.is_auto,
+        PRIOR_WORDS[options.prior]: options.prior is not Prior.SMOOTHED and not options.is_auto,
         f"smoothing {number(options.smoothing)}": options.smoothing != 1,
         f"bandwidth {number(options.bandwidth)}": options.bandwidth != 1 and "bandwidth" in used,
         "unrounded": not options.round_to_precision and "round_to_precision" in used,

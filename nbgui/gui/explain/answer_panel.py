@@ -12,6 +12,7 @@ from nbgui.core.errors import UserError
 from nbgui.core.glossary import meaning
 from nbgui.core.insight.explain import Explanation
 from nbgui.core.reports.explanation import explanation_sentence
+from nbgui.core.reports.naming import PRIOR_WORDS
 from nbgui.gui.explain.arithmetic_table import ArithmeticTable
 from nbgui.gui.explain.chances import Chances
 from nbgui.gui.look import theme
@@ -38,7 +39,9 @@ class ArithmeticOptions(QWidget):
         self._workspace = workspace
         titles, tips = [title for title, _, _ in _CONVENTIONS.values()], [*map(meaning, _CONVENTIONS)]
         self.conventions = Segmented("Way of counting", titles, tips)
-        self.prior = combo("Prior", [f"{prior.capitalize()} prior" for prior in Prior], tip=meaning("prior"))
+        self.prior = combo(
+            "Prior", [PRIOR_WORDS[prior].capitalize() for prior in Prior], tip=meaning("prior")
+        )
         for index, prior in enumerate(Prior):
             self.prior.setItemData(index, tooltip(meaning(f"prior-{prior}")), Qt.ItemDataRole.ToolTipRole)
         self.smoothing = NumberField("Smoothing", tip=meaning("smoothing"))

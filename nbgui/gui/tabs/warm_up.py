@@ -3,11 +3,23 @@
 from pkgutil import resolve_name
 from threading import Lock
 
+from PySide6 import QtCore, QtGui, QtWidgets
+
 from nbgui.gui.tabs import TAB_CLASSES
 
 LIBRARIES = ("polars", "scipy.special", *TAB_CLASSES.values())
 
 _loading = Lock()
+
+
+def set_up_qt_classes() -> None:
+    """Call it on the window's thread first. PySide sets a class up on first use, and pyqtgraph uses them all.
+
+    In the worker, that can meet the window's thread half-way through the same class.
+    """
+    for module in (QtCore, QtGui, QtWidgets):
+        for name in dir(module):
+            getattr(module, name)
 
 
 def load_libraries() -> None:

@@ -46,7 +46,7 @@ def about_model(said: Verdict, misfits: dict[str, Misfit], related: Dependence, 
     """`misfits` are by the attribute's name, the most useful first."""
     items = list(said.cautions)
     for name, misfit in list(misfits.items())[:_MOST_MISFITS]:
-        remedy = f"The {misfit.better.key} estimator"
+        remedy = f"The {misfit.better.title.lower()} estimator"
         items.append(
             f"For {quoted(name)}, {misfit.finding[0].lower()}{misfit.finding[1:]} {remedy} may do better."
         )

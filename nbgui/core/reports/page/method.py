@@ -8,7 +8,7 @@ from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.runs import Setup
 from nbgui.core.formatting import counted, fixed, listed, number, percent, quoted, short
 from nbgui.core.io.source import Source
-from nbgui.core.reports.naming import plan_in_full
+from nbgui.core.reports.naming import PRIOR_WORDS, plan_in_full
 from nbgui.core.reports.page.blocks import Block, Facts, Paragraph, Section
 from nbgui.core.reports.page.cautions import notes
 from nbgui.core.reports.page.command import command, has_command
@@ -83,14 +83,14 @@ def _options(result: Result) -> list[str]:
             "work together.",
             *[f"The estimator or weight was fixed by hand for {by_hand}."] * bool(by_hand),
         ]
-    lines = [f"Naive Bayes, with the {options.prior} prior and smoothing {number(options.smoothing)}."]
+    lines = [f"Naive Bayes, with the {PRIOR_WORDS[options.prior]} and smoothing {number(options.smoothing)}."]
     lines += ["It works exactly as Weka does."] * options.weka_rounding
     if not result.training.has_numbers:
         return lines
     family, settings = family_named(options.numeric), chosen_settings(options)
-    lines.append(f"Numbers are described by {family.summary} ({family.key}).")
+    lines.append(f"Numbers are described by {family.summary} ({family.title.lower()}).")
     own = [
-        f"{key} for {quoted(attributes[i].name)}"
+        f"{family_named(key).title.lower()} for {quoted(attributes[i].name)}"
         for i, key in options.overrides
         if result.training.is_numeric(i)
     ]

@@ -125,7 +125,8 @@ class ModelPanel(QWidget):
         options, prepared = self._workspace.options.in_force(), self._workspace.prepared
         self._override_line.setVisible(bool(options.fixed))
         if options.fixed and prepared is not None:
-            fixed = sorted([*options.overrides, *((i, f"weight {number(w)}") for i, w in options.weights)])
+            fixed = [(index, family_named(key).title.lower()) for index, key in options.overrides]
+            fixed += [(index, f"weight {number(weight)}") for index, weight in options.weights]
             lines = [f"{prepared.table.attributes[index].name}: {words}" for index, words in fixed]
             self.overrides.setText(
                 f"Except {lines[0] if len(lines) == 1 else counted(len(options.fixed), 'attribute')}"
