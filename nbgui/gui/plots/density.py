@@ -20,7 +20,6 @@ _CHANCE = Axis("Chance", (0, 1), format=lambda share: percent(share, 0))
 _LOG_DEPTH = 1e-5
 _UNSEEN = 1e-3  # of the height of the axis
 _MOST_RULES, _MOST_DOTS = 16, 32
-_MOST_NAMED_PILES = 4  # classes
 _MOST_COUNTED_BARS = 36
 # The lines of estimators that are laid over each other, as (width, dashed): first the one in use.
 _OVERLAY_LINES = (2.4, False), (1.8, True), (1.2, False), (1.1, True)
@@ -90,9 +89,7 @@ class DensityPlot(Plot):
                 if density.known[i]
             ]
             marks += _dots(scene, density, least)
-        marks += drawing.pile_marks(density, scene.weighed, scene.scales, 3.0) + _pile_shares(
-            scene, density, top
-        )
+        marks += drawing.pile_marks(density, scene.weighed, scene.scales, 3.0)
         changes = density.changes.tolist() if len(density.changes) <= _MOST_RULES else []
         pins = _pinned(scene.pin, density, top)
         spikes = [] if log else _spikes(scene, density, top)
@@ -192,25 +189,6 @@ def _pile_near(density: Density, x: float) -> int | None:
     distances = np.abs(places(density.piles.values) - places(np.array(x)))
     reach = np.ptp(places(np.array(density.layout.span))) / 70 if density.curves.any() else np.inf
     return int(distances.argmin()) if distances.min() <= reach else None
-
-
-def _pile_shares(scene: DensityScene, density: Density, top: float) -> list[Mark]:
-    """Beside the spikes, while they are few."""
-    piles, classes = density.piles, scene.weighed
-    if piles is None or len(piles.values) > 2 or len(classes) > _MOST_NAMED_PILES:
-        return []
-    return [
-        Text(
-            value,
-            top * (0.93 - 0.09 * line),
-            f"{percent(share, 0)} are {value_text(density, value)}",
-            colour=index,
-            anchor=(-0.22, 0),
-        )
-        for pile, value in enumerate(piles.values)
-        for line, index in enumerate(classes)
-        if (share := piles.shares[index, pile]) >= 0.005 and not scene.switches.log
-    ]
 
 
 def _change_labels(density: Density, top: float) -> list[Mark]:

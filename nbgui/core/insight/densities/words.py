@@ -72,6 +72,15 @@ def overlapping(shown: Density) -> str:
     return "The curves lie on top of each other, so the model sees no difference between the classes here."
 
 
+def spikes(shown: Density, classes: list[int]) -> str:
+    if (piles := shown.piles) is None or not shown.curves.any():
+        return ""
+    if len(piles.values) > 1 or len(classes) > _MOST_TOLD_STRETCHES:
+        return "A spike is a pile of equal values."
+    shares = [f"{percent(piles.shares[at, 0], 0)} of {quoted(shown.classes[at])}" for at in classes]
+    return f"The spike is a pile: {listed(shares)} are exactly {value_text(shown, piles.values[0])}."
+
+
 def zero_frequency(shares: Shares) -> str:
     """What becomes of a label that occurs, but never in some class."""
     totals = shares.counts.sum(axis=0)

@@ -23,10 +23,10 @@ class TermsTable(Table):
 
     def show_terms(self, terms: TermList, sought: str) -> None:
         columns = [
-            Column("Term", terms.names, tip=meaning("term"), width=230),
+            Column("Term", terms.names, tip=meaning("term"), stretch=True),
             Column("Estimator", terms.estimators, tip=meaning("auto-estimator"), width=110),
             Column("Weight", terms.weights, "{:.2f}".format, meaning("learned-weight"), width=150),
-            Column("Why", terms.reasons, stretch=True),
+            Column("Why", terms.reasons, width=290),
         ]
         wanted = sought.strip().casefold()
         self.show_columns(columns, np.flatnonzero([wanted in name.casefold() for name in terms.names]))

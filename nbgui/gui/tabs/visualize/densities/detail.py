@@ -14,6 +14,7 @@ from nbgui.core.insight.densities.gallery import AttributePicture
 from nbgui.core.insight.densities.words import (
     overlapping,
     share_text,
+    spikes,
     summary,
     without_values,
     zero_frequency,
@@ -127,8 +128,7 @@ class DensityDetail(Card):
             if not training.is_numeric(picture.index):
                 notes.append(CUT_BY_A_STEP)
             notes.append(overlapping(shown))
-            if shown.piles and shown.curves.any():
-                notes.append("A spike is a pile of equal values.")
+            notes.append(spikes(shown, scene.weighed))
             if self.figure.plot.cut_off:
                 notes.append("↑ marks a peak that runs off the top; Log shows it whole.")
             if scene.switches.data and len(scene.with_data) < len(scene.weighed):
