@@ -42,6 +42,10 @@ def test_densities_says_what_was_chosen_and_lets_it_be_fixed(show_view, workspac
     tap(workspace, detail.controls, "Kernel")
     assert workspace.options == AUTO.overriding(1, "kernel").weighing(1, 0.25)
     assert detail.remark.text() == "You chose Kernel. It counts for 0.25."
+    workspace.history.undo()
+    assert workspace.options == AUTO.weighing(1, 0.25)
+    workspace.history.redo()
+    settle(workspace)
     tap(workspace, detail.controls, "Auto")
     detail.controls.boxes["compare"].click()
     settle(workspace)
@@ -65,7 +69,8 @@ def test_model_lists_the_terms_and_the_gain_over_classic(show_view, workspace):
     page = show_view(ModelPage, None)
     assert "points more than Classic with 48.6%" in page.gain.text()
     weights = [term.weight for term in workspace.current_run.setup.model().terms.values()]
-    assert np.array_equal(page.terms.cells.columns[2].values, sorted(weights, reverse=True))
+    assert sorted(page.terms.cells.columns[2].values) == sorted(weights)
+    assert (np.diff(page.terms.cells.columns[3].values) <= 0).all()
     page.shown.buttons[1].click()
     assert page.table.isVisible()
 

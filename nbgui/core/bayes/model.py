@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -101,6 +101,14 @@ class Model:
         """Without the terms that need any other attribute."""
         kept = set(indices)
         return replace(self, terms={key: self.terms[key] for key in self.terms if kept.issuperset(key)})
+
+    def alone(self, index: int) -> Self:
+        """By one attribute. Auto's weights and offsets make up for the other terms, so they go with them."""
+        term: Any = self.term(index)
+        if not self.options.is_auto:
+            return replace(self, terms={(index,): term})
+        offsets = np.where(np.isinf(self.offsets), self.offsets, 0.0)
+        return replace(self, terms={(index,): replace(term, weight=1.0)}, offsets=offsets)
 
     def among(self, classes: Bools) -> Self:
         """The other classes are never its answer, and dent nobody's chances."""

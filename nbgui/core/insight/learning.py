@@ -4,7 +4,7 @@ Updates keep the precisions, cuts and fill values, so these are found first, fro
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
@@ -83,8 +83,7 @@ class Animation:
 
     def __init__(self, split: LearningSplit, index: int, progress: Progress = silent) -> None:
         self.split, self.index = split, index
-        model = split.trainer.model(split.options, progress)
-        model = replace(model, terms={(index,): model.term(index)})
+        model = split.trainer.model(split.options, progress).alone(index)
         tally = split.trainer.tally(index, split.options)
         self.layout = AxisLayout.of(model.training, index, tally)
         self.end = self._frame(model, model.training.table.row_count, tally)

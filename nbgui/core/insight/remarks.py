@@ -2,6 +2,7 @@
 
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.term import Columns
+from nbgui.core.formatting import amount
 
 
 def term_name(model: Model, columns: Columns) -> str:
@@ -9,7 +10,7 @@ def term_name(model: Model, columns: Columns) -> str:
 
 
 def weight_text(weight: float) -> str:
-    return f"{weight:.2g}" if weight < 0.995 else f"{weight:.1f}".removesuffix(".0")
+    return f"{weight:.2g}" if weight < 0.1 else amount(weight)
 
 
 def weight_reason(model: Model, columns: Columns) -> str:

@@ -39,7 +39,7 @@ class Arithmetic:
         }[model.options.prior]
         note = ""
         if offset := np.broadcast_to(model.offsets, counts.shape)[of_class]:
-            above, note = f"{above} × {from_log(offset)}", "adjusted to suit the weights"
+            above, note = f"{above} × {from_log(offset)}", "with Auto’s offset"
         return Working(from_log(model.log_priors[of_class]), above, below, note)
 
     def condition(self, line: int) -> str:

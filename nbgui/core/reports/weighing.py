@@ -4,31 +4,42 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbgui.core.arrays import Floats
+from nbgui.core.arrays import Floats, ratio
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.evaluation.evaluate import Result, evaluate
 from nbgui.core.evaluation.predictions import Predictions
 from nbgui.core.formatting import amount, counted, fixed, percent
+from nbgui.core.insight.dependence import sampled
 from nbgui.core.insight.remarks import term_name, weight_reason
 from nbgui.core.work import Progress, silent
 
 SURE = 0.99
+_ROWS_TRIED = 500
 
 
 @dataclass(frozen=True, eq=False)
 class TermList:
-    """The heaviest term first."""
+    """The term with the most influence first."""
 
     names: list[str]
     estimators: list[str]
     weights: Floats
+    influences: Floats  # how far each moves the scores of a typical row, as a share of all
     reasons: list[str]
     note: str
 
 
 def term_list(model: Model, progress: Progress = silent) -> TermList:
-    terms = sorted(model.all_terms().items(), key=lambda item: -item[1].weight)
+    rows = sampled(np.arange(model.training.table.row_count), _ROWS_TRIED)
+    influence = {
+        columns: term.evidence_of_rows([model.training.table.attributes[i].take(rows) for i in columns])
+        .compress(model.class_weights > 0, axis=0)
+        .std(axis=0)
+        .mean()
+        for columns, term in model.all_terms().items()
+    }
+    terms = sorted(model.all_terms().items(), key=lambda item: -influence[item[0]])
     reasons = []
     for done, (columns, _) in enumerate(terms):
         progress(done / len(terms))
@@ -38,6 +49,7 @@ def term_list(model: Model, progress: Progress = silent) -> TermList:
         [term_name(model, columns) for columns, _ in terms],
         [term.title for _, term in terms],
         np.array([term.weight for _, term in terms]),
+        ratio(np.array([influence[columns] for columns, _ in terms]), sum(influence.values()), otherwise=0.0),
         reasons,
         f"{counted(others, 'weaker attribute counts', 'weaker attributes count')} for nothing."
         * (others > 0),

@@ -73,8 +73,8 @@ def replay(
         if count := unread.get(index):
             kind = KIND_WORDS[prepared.table.attributes[index].kind]
             losses.append(Notice(f"In {quoted(ours.name)}, what cannot be read as {kind} {_lost(count)}."))
-        if unseen and index == training.target and columns[index].missing.all():
-            unscored.append(_no_class_fits(list(unseen), ours))
+        if unseen and index == training.target:
+            unscored.append(_unknown_classes(unseen, columns[index]))
         elif unseen:
             labels = listed([quoted(label) for label in unseen])
             fact = f"In {quoted(ours.name)}, what the training data does not have ({labels})"
@@ -186,10 +186,13 @@ def _guesses(original: Dataset, given: dict[int, Attribute]) -> list[Notice]:
     return [Notice(fact, quotes_cell=True)] if guesses else []
 
 
-def _no_class_fits(theirs: list[str], ours: Attribute) -> Notice:
-    found, known = (listed([quoted(label) for label in labels], 8) for labels in (theirs, ours.labels))
+def _unknown_classes(unseen: dict[str, int], classes: Attribute) -> Notice:
+    """`classes` are the file's, under the training data's labels."""
+    found, known = (listed([quoted(label) for label in labels], 8) for labels in (unseen, classes.labels))
+    some = f"{sum(unseen.values()):,} of {len(classes.values):,} rows cannot"
     return Notice(
-        f"Its {quoted(ours.name)} holds {found}, but the training data has {known}, so no row can be scored.",
+        f"Its {quoted(classes.name)} holds {found}, but the training data has {known}, "
+        f"so {'no row can' if classes.missing.all() else some} be scored.",
         "Spell the classes alike in both.",
         quotes_cell=True,
         grave=True,

@@ -121,6 +121,9 @@ class ArithmeticTable(Table):
     def show_arithmetic(self, explanation: Explanation) -> None:
         labels = explanation.model.training.class_labels
         classes = list(range(len(labels))) if len(labels) <= _FEW_CLASSES else explanation.ranked.tolist()
+        training = explanation.model.training
+        if self.cells.rowCount() and self.sheet.sums.explanation.model.training is not training:
+            self.scrollToTop()
         sheet = self._cells.sheet = _Sheet(Arithmetic(explanation), classes)
         lines, place = sheet.product_line + 2, self.verticalScrollBar().value()
         width = 270 if len(labels) == 2 or explanation.model.options.is_auto else 200
@@ -178,9 +181,10 @@ def _draw_title(painter: QPainter, box: QRectF, sheet: _Sheet, line: int) -> Non
     draw_text(painter, box, "×" if is_factor else "=" if line == sheet.product_line else "", "muted")
     box, title = box.adjusted(indent, 0, 0, 0), sheet.title(line)
     if is_factor and text_width(title) > box.width():
-        name, sign, value = title.partition(" = ")
-        draw_text(painter, _halves(box)[0], name)
-        draw_text(painter, _halves(box)[1], sign.lstrip() + value)
+        is_pair = len(sheet.sums.explanation.terms[line - 1]) > 1
+        first, sign, second = title.partition(" and " if is_pair else " = ")
+        draw_text(painter, _halves(box)[0], first)
+        draw_text(painter, _halves(box)[1], sign.lstrip() + second)
     else:
         draw_text(painter, box, title, role="body" if is_factor else "strong")
 

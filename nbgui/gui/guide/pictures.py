@@ -60,9 +60,11 @@ def _test(example: Example, jobs: Jobs) -> Cards:
 
 def _weights(example: WeightsExample, jobs: Jobs) -> Cards:
     titles, cards = ("Classic counts every vote in full", "Auto weighs them"), Cards()
+    reach = example.explanations[0].contrast().total
     for title, explanation in zip(titles, example.explanations, strict=True):
         waterfall = Waterfall()
-        waterfall.show_evidence(explanation, example.actual, 1 - example.actual)
+        waterfall.least_span = -reach / 6, reach
+        waterfall.show_evidence(explanation, 1 - example.actual, example.actual)
         cards.append((Card(title, (waterfall, 1)), 1))
     return cards
 

@@ -25,11 +25,14 @@ class WeightsExample:
     def figures(self) -> dict[str, str]:
         """What stands for each name in braces in resources/guide/pictures.toml."""
         labels = self.results[0].training.class_labels
-        figures = {"actual": quoted(labels[self.actual]), "sure": percent(SURE, 0)}
+        figures = {
+            "actual": quoted(labels[self.actual]),
+            "other": quoted(labels[1 - self.actual]),
+            "sure": percent(SURE, 0),
+        }
         for name, result, told in zip(("classic", "auto"), self.results, self.explanations, strict=True):
             sure, wrong = sure_and_wrong(result.predictions)
             figures |= {
-                f"{name}_answer": quoted(labels[told.predicted]),
                 f"{name}_chance": chance(told.probabilities[told.predicted]),
                 f"{name}_sure": amount(sure),
                 f"{name}_wrong": amount(wrong),
@@ -38,12 +41,12 @@ class WeightsExample:
 
 
 def work_out_weights() -> WeightsExample:
-    """The row is Classic's surest mistake among those that Auto gets right."""
+    """The row is one that fools both, and of which Classic is surer than Auto by the most."""
     training = sample("vote")
     classic, auto = results = tuple(evaluate(training, options, Plan()) for options in (ModelOptions(), AUTO))
     made = classic.predictions
-    mended = (made.predicted != made.actual) & (auto.predictions.predicted == made.actual)
-    entry = int(np.argmax(mended * made.probabilities.max(axis=0)))
+    fooled = (made.predicted != made.actual) & (auto.predictions.predicted != made.actual)
+    entry = int(np.argmax(fooled * (made.probabilities.max(0) - auto.predictions.probabilities.max(0))))
     case = case_of_row(training.table, int(made.rows[entry]), training.predictors)
     explanations = tuple(explain(result.model_of_fold(int(made.folds[entry])), case) for result in results)
     return WeightsExample(int(made.actual[entry]), results, explanations)

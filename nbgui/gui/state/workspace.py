@@ -197,6 +197,16 @@ class Workspace(QObject):
     def change_options(self, **changes: Any) -> None:
         self.set_options(replace(self.options, **changes))
 
+    def fix(self, options: ModelOptions, text: str) -> None:
+        """Take the estimators and weights that these options fix, as one change that can be undone."""
+        new, old = (
+            {"overrides": each.overrides, "weights": each.weights} for each in (options, self.options)
+        )
+        if new != old:
+            self.history.push(
+                Change(text, partial(self.change_options, **new), partial(self.change_options, **old))
+            )
+
     def set_plan(self, plan: Plan) -> None:
         if plan != self.plan:
             self.plan = plan

@@ -137,7 +137,7 @@ class DependenceMatrix(Picture):
 
     def _draw_key(self, painter: QPainter, rect: QRectF) -> None:
         line, step = line_height("small"), scaled(12)
-        low, high, twice = "Independent", "Say the same", "Counted twice"
+        low, high, twice = "Independent", "Say the same", "Much the same"
         widths = [text_width(text, "small") + scaled(8) for text in (low, high, twice)]
         left = max(0, (rect.width() - sum(widths) - _KEY_STEPS * step - scaled(32)) / 2)
         box = QRectF(left, rect.bottom() - line, widths[0], line)

@@ -59,6 +59,7 @@ class Waterfall(Picture):
     """The favoured class lies to the right, and its rival to the left. It shows as many lines as fit."""
 
     attribute_clicked = Signal(int)
+    least_span = -_LEAST_REACH, _LEAST_REACH  # in log odds; pictures that share it can be compared
 
     def __init__(self) -> None:
         super().__init__("Evidence", least_size=(320, 170))
@@ -147,7 +148,7 @@ class Waterfall(Picture):
         if math.isinf(pushes[0]):
             pushes[0] = math.copysign(5 + 2 * sum(map(abs, pushes[1:])), pushes[0])
         ends = [*accumulate(pushes), sum(pushes)]
-        low, high = min(-_LEAST_REACH, *ends), max(_LEAST_REACH, *ends)
+        low, high = min(self.least_span[0], *ends), max(self.least_span[1], *ends)
         # Each side keeps room for its class's name.
         low, high = min(low, -0.16 * high), max(high, -0.16 * low)
         margin = 0.05 * (high - low)

@@ -73,6 +73,16 @@ def test_each_drawn_density_adds_up_to_one_with_its_piles(name):
         assert (area + piled)[density.known] == pytest.approx(1, abs=0.02), density.name
 
 
+def test_the_chance_by_one_attribute_alone_follows_the_data_whatever_its_weight():
+    gallery = Gallery(Trainer(training_of(sample("diabetes"))))
+    plas, classes = gallery.training.table.attributes[1].values, gallery.training.classes
+    drawn, light = (gallery.picture(1, options).estimate for options in (AUTO, AUTO.weighing(1, 0.1)))
+    assert drawn.priors == pytest.approx([500 / 768, 268 / 768])
+    assert np.array_equal(drawn.chances, light.chances)
+    chances = np.interp(plas[plas >= 160], drawn.x, drawn.chances[1])
+    assert chances.mean() == pytest.approx(classes[plas >= 160].mean(), abs=0.1)
+
+
 def test_a_pile_is_a_spike_and_a_long_tail_gets_a_logarithmic_axis():
     rng, sides = np.random.default_rng(0), np.arange(2000) % 2
     amounts = rng.lognormal(sides, 1.5) * (rng.random(2000) > 0.3)

@@ -62,7 +62,7 @@ def test_what_became_missing_is_counted():
     assert "“size”, what cannot be read as numbers counts as missing in 1 row" in notices
     assert "(“teal”) counts as missing in 2 rows" in notices
     assert "“RED ” as “red”" in notices
-    assert "(“z”) counts as missing in 1 row" in notices
+    assert "holds “z”, but the training data has “a” and “b”, so 1 of 3 rows cannot be scored" in notices
 
 
 def test_a_missing_column_is_named_unless_it_is_left_out():

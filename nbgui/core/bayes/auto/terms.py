@@ -125,7 +125,7 @@ class SingleTerm(_AutoTerm[Single]):
             own = shape.piles[1][of_class, shape.piles[0].searchsorted(coded[0])]
         if own < 1e-300:  # No training row was anything like it.
             return Working(above=number(ratio))
-        return Working(above=number(own), below=number(own / ratio), note="this class against all rows")
+        return Working(above=number(own), below=number(own / ratio), note="class over all rows")
 
     def choice(self) -> str:
         single = self.learned
@@ -145,7 +145,8 @@ class SingleTerm(_AutoTerm[Single]):
         if self.weight < 0.85 and likeness >= _REPEATS:
             return f"{'much' if self.weight < 0.55 else 'some'} of it repeats {quoted(name(other))}"
         if self.weight < 0.85:
-            return "it adds little to the others" if self.weight < 0.3 else "the others tell part of it"
+            others = f"{quoted(name(other))} and others" if likeness >= _REPEATS / 3 else "the others"
+            return f"it adds little to {others}" if self.weight < 0.3 else f"{others} tell part of it"
         return "its evidence is its own"
 
     def taken_as(self, attribute: Attribute, value: float) -> str:
@@ -179,7 +180,7 @@ class PairTerm(_AutoTerm[Pair]):
         if np.isnan(coded).any():
             return None
         ratio = math.exp(self.learned.evidence(*coded)[of_class, 0])
-        return Working(above=number(ratio), note="together against apart")
+        return Working(above=number(ratio), note="together over apart")
 
     def choice(self) -> str:
         return "Auto joins these two."

@@ -126,9 +126,11 @@ class Density(Estimate):
         first, last = np.searchsorted(self.x, low), np.searchsorted(self.x, high, "right")
         seen = slice(max(first - 1, 0), last + 1)
         curves = self.curves[:, seen]
-        if self.piles and not curves.any():
-            return self.piles.values[self.piles.heights.argmax(axis=1)], self.piles.heights.max(axis=1)
-        return self.x[seen][curves.argmax(axis=1)].clip(low, high), curves.max(axis=1)
+        x = self.x[seen]
+        # A single pile may tower over the curves. Several make the shape.
+        if self.piles and (len(self.piles.values) > 1 or not curves.any()):
+            x, curves = np.append(x, self.piles.values), np.hstack([curves, self.piles.heights])
+        return x[curves.argmax(axis=1)].clip(low, high), curves.max(axis=1)
 
     def ceiling(self, peaks: Floats, bars: float = 0.0, scale: float = 1.0) -> float:
         """A height for the axis that takes in these peaks and bars, except what would flatten the rest.
@@ -144,6 +146,7 @@ class Density(Estimate):
 
 def estimate(model: Model, index: int, tally: Tally, layout: AxisLayout | None) -> Estimate:
     """`tally` holds the rows that the model has learned. `layout` is None where there is no axis."""
+    model = model.alone(index)
     term, attribute = model.term(index), model.training.table.attributes[index]
     shape = term.shape()
     common: dict[str, Any] = {

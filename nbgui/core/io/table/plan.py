@@ -158,4 +158,4 @@ class Plan:
         if which := quoted_list(departed):
             self._say(f"{which} can only be read with another decimal mark than the training data has.")
         if sized:
-            self._say(f"To be of the size of the training values, numbers are read in {listed(sized)}.")
+            self._say(f"It reads {listed(sized)}, which gives numbers of the size of the training data’s.")

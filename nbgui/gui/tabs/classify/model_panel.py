@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from nbgui.core.bayes.options import ModelKind, Prior
+from nbgui.core.bayes.options import AUTO, ModelKind, Prior
 from nbgui.core.bayes.registry import FAMILIES, chosen_settings, family_named
 from nbgui.core.formatting import counted, number
 from nbgui.core.glossary import meaning
@@ -42,7 +42,7 @@ class ModelPanel(QWidget):
         self.overrides = ElidedLabel()
         self.clear_overrides = button(
             "Clear",
-            lambda: workspace.change_options(overrides=(), weights=()),
+            lambda: workspace.fix(AUTO, "Treat all attributes alike"),
             kind="link",
             tip="Treat all alike",
         )
@@ -92,11 +92,11 @@ class ModelPanel(QWidget):
         options, prepared, source = self._workspace.options, self._workspace.prepared, self._workspace.source
         if options.is_auto:
             return "It shapes each attribute’s curves, weighs repeated evidence once, and joins pairs."
-        words = f"Numbers: {family_named(options.numeric).summary}."
+        words = f"Weka’s model. Numbers: {family_named(options.numeric).summary}."
         if prepared is not None and not prepared.training.has_numbers:
-            words = "No numbers to model, so all agree."
+            words = "Weka’s model. With no numbers, all three agree."
         if source is not None and teaches_classic(source.path):
-            words += " This sample opens in Classic, which it teaches."
+            words += " This sample opens in Classic, to teach its arithmetic."
         return words
 
     def _follow(self) -> None:

@@ -9,7 +9,7 @@ from nbgui.gui.tabs.visualize.learning.view import LearningView
 from nbgui.gui.tabs.visualize.pairs.view import PairsView
 from nbgui.gui.widgets.layout import STRETCH, column, row
 from nbgui.gui.widgets.pages import Pages
-from nbgui.gui.widgets.text import ElidedLabel
+from nbgui.gui.widgets.text import ElidedLabel, label
 
 _VIEWS: dict[type, tuple[str, str]] = {
     DensitiesView: ("Densities", "What the model has learned about each attribute"),
@@ -24,9 +24,14 @@ class VisualizeTab(QWidget):
         super().__init__(accessibleName="Visualize")
         self.pages = Pages("View", _VIEWS, lambda view: view(workspace))
         self._purpose = ElidedLabel(role="muted")
+        self.model_name = label(role="muted", tip="Choose the model in Classify.")
+        self._workspace = workspace
         self.pages.changed.connect(self._describe)
+        workspace.options_changed.connect(self._describe)
         self._describe()
-        self.setLayout(column(row(self.pages.switch, 4, self._purpose, STRETCH), (self.pages, 1)))
+        self.setLayout(
+            column(row(self.pages.switch, 4, self._purpose, STRETCH, self.model_name), (self.pages, 1))
+        )
 
     def show_explain(self) -> None:
         self.pages.open(ExplainView)
@@ -38,3 +43,4 @@ class VisualizeTab(QWidget):
 
     def _describe(self) -> None:
         self._purpose.setText(_VIEWS[self.pages.kind][1])
+        self.model_name.setText("Auto model" if self._workspace.options.is_auto else "Classic model")

@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from nbgui.core.bayes.family import Family
+from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.registry import FAMILIES, family_of
 from nbgui.core.errors import UserError
 from nbgui.core.glossary import meaning
@@ -61,7 +62,9 @@ class DensityControls(QWidget):
             "Weight", tip=f"{meaning('learned-weight')}\nType one to fix it; empty, it is learned."
         )
         self.weight.lineEdit().setPlaceholderText("learned")
-        self.weight.setFixedWidth(text_width("learned") + 24)
+        self.weight.lineEdit().setClearButtonEnabled(True)
+        self.weight.lineEdit().textEdited.connect(lambda text: None if text else self._fix_weight(None))
+        self.weight.setFixedWidth(text_width("learned") + 44)
         self.weight.entered.connect(self._fix_weight)
         self._weighing = holder(row(label("Weight", "muted"), self.weight))
         for slider in (self.bandwidth, self.smoothing):
@@ -100,11 +103,11 @@ class DensityControls(QWidget):
         """None leaves the choice to Auto."""
         options, key = self._workspace.options, family.key if family else None
         own = options.overriding(self._index, None if key == options.numeric and not options.is_auto else key)
-        self._set(overrides=own.overrides)
+        self._fix(own, "Choose an attribute’s estimator")
 
     def _fix_weight(self, weight: float | None) -> None:
         try:
-            self._set(weights=self._workspace.options.weighing(self._index, weight).weights)
+            self._fix(self._workspace.options.weighing(self._index, weight), "Fix an attribute’s weight")
         except UserError as error:
             self.weight.refuse(str(error))
 
@@ -113,6 +116,10 @@ class DensityControls(QWidget):
         self._workspace.notice.emit(
             f"All numbers now use {family.title}. Run it in Classify to see if it helps."
         )
+
+    def _fix(self, options: ModelOptions, text: str) -> None:
+        self._workspace.focus.select_attribute(self._index)
+        self._workspace.fix(options, text)
 
     def _set(self, **changes: object) -> None:
         self._workspace.focus.select_attribute(self._index)

@@ -51,7 +51,7 @@ class PairsView(JobView[tuple[Dependence, Model]]):
         )
         left.title.setToolTip(tooltip(meaning("dependence")))
         choosers = label("Across", "muted"), self.across, label("Up", "muted"), self.up
-        right = Card("What two attributes decide", (self.plane, 1), header=choosers)
+        right = Card("What a pair decides", (self.plane, 1), header=choosers)
         right.title.setToolTip(tooltip(meaning("decision-region")))
         self.content.setLayout(column(Splitter("pairs", left, right, shares=(2, 3))))
         self.matrix.pair_chosen.connect(self._choose)
