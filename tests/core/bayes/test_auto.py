@@ -3,7 +3,6 @@ import pytest
 
 from nbgui.core.bayes.auto.estimators import FOR_LABELS, FOR_NUMBERS, Shape, ratios
 from nbgui.core.bayes.auto.fit import Outside, fit
-from nbgui.core.bayes.auto.scale import raw_values
 from nbgui.core.data.dataset import Attribute, Kind
 
 
@@ -19,6 +18,22 @@ def fit_all(columns, classes, weights=None, **options):
     return fit(columns, classes, classes.max() + 1, weights, np.arange(len(classes)), **options)
 
 
+def terms_of(fitted):
+    return [term for term in (*fitted.singles.values(), *fitted.pairs) if term.weight]
+
+
+def scores_of(fitted, rows, columns=None):
+    """The formula at the top of docs/auto.md, for rows of these columns or of its own."""
+    columns = columns or fitted.columns
+    priors = np.where(fitted.rows.totals > 0, np.log(fitted.rows.totals + 1e-30), -np.inf)
+    scores = (
+        np.zeros((len(priors), len(rows))) + (priors if len(fitted.rows) else 0 * fitted.offsets)[:, None]
+    )
+    for term in terms_of(fitted):
+        scores += term.weight * term.evidence(*(columns[index].numbers[rows] for index in term.columns))
+    return scores + fitted.offsets[:, None]
+
+
 def chances(scores):
     odds = np.exp(scores - scores.max(0))
     return odds / odds.sum(0)
@@ -26,7 +41,7 @@ def chances(scores):
 
 def held_out_loss(columns, classes):
     train, test = np.split(np.arange(len(classes)), 2)
-    scores = fit(columns, classes, classes.max() + 1, None, train).row_scores(test)
+    scores = scores_of(fit(columns, classes, classes.max() + 1, None, train), test)
     return -np.log(chances(scores)[classes[test], np.arange(len(test))]).mean()
 
 
@@ -102,6 +117,51 @@ def test_stretches_and_outliers_change_little(change):
     assert held_out_loss(changed, classes) == pytest.approx(held_out_loss(columns, classes), 0.03)
 
 
+def test_a_far_value_is_no_evidence_and_bends_no_curve():
+    classes = np.arange(100) % 2
+    x = np.random.default_rng(0).normal(5 * classes)
+    clean = fit_all(numbers(x), classes).single(0)
+    spoilt = fit_all(numbers(np.append(x, [1e9, 1e9])), np.append(classes, [0, 1])).single(0)
+    assert clean.evidence(np.array([-1e9, 1e9])) == pytest.approx(0, abs=1e-9)
+    assert spoilt.evidence(x) == pytest.approx(clean.evidence(x), abs=0.01)
+
+
+def test_a_rare_class_far_from_the_rest_is_found():
+    classes = np.select([np.arange(1000) < 12, np.arange(1000) < 24], [1, 2])
+    x = np.random.default_rng(0).normal(np.array([0, 1e4, -1e4])[classes])
+    assert np.array_equal(scores_of(fit_all(numbers(x), classes), np.arange(1000)).argmax(0), classes)
+
+
+def test_a_gap_keeps_a_class_away_from_its_neighbour_and_curves_stop_near_zero():
+    rng, classes = np.random.default_rng(0), np.arange(150) % 3
+    x = rng.uniform(np.array([0.1, 3, 4.5])[classes], np.array([1, 5, 7])[classes])
+    term, places = fit_all(numbers(x), classes).single(0), np.linspace(-3, 0, 300)
+    assert chances(term.evidence(x[classes == 0]))[0].min() > 0.9
+    assert np.trapezoid(term.density(places), places).max() < 0.01
+
+
+def test_near_copies_change_little():
+    columns, classes = mixed()
+    near = numbers(*np.random.default_rng(1).normal(columns[0].values, 0.03, (10, 600)))
+    assert held_out_loss(columns + near, classes) == pytest.approx(held_out_loss(columns, classes), 0.02)
+
+
+def test_a_few_rows_are_used_with_caution():
+    rng, classes, rows = np.random.default_rng(0), np.arange(12) % 2, np.arange(12)
+    weak = labels(np.where(rows < 4, 1 - classes, classes), 2)
+    noise = [labels(codes, 3) for codes in rng.integers(3, size=(3, 12))]
+    assert 0.52 < chances(scores_of(fit_all([weak], classes), rows))[1, -1] < 0.67
+    assert (
+        chances(scores_of(fit_all([labels(classes, 2), *noise], classes), rows))[classes, rows].min() > 0.85
+    )
+
+
+def test_with_nothing_known_the_answer_is_the_class_sizes():
+    columns, classes = mixed()
+    unknown = scores_of(fit_all(columns[:3], classes), [0], numbers(*[[np.nan]] * 3))
+    assert chances(unknown)[:, 0] == pytest.approx(np.bincount(classes) / 600)
+
+
 def test_noise_is_not_believed():
     classes = np.arange(200) % 2
     tables = (np.random.default_rng(seed).normal(size=(2000, 200)) for seed in range(4))
@@ -122,14 +182,46 @@ def test_a_pair_that_only_works_together_is_joined():
 
 def test_row_weights():
     columns, classes = mixed()
-    rows, weights = np.arange(600), np.random.default_rng(1).integers(3, size=600) * (1.0 + 3 * classes)
+    rows, weights = np.arange(600), np.random.default_rng(1).integers(3, size=600) * (1.1 + 3 * classes)
     weighted = fit_all(columns, classes, weights)
-    assert np.exp(weighted.log_priors) == pytest.approx(np.bincount(classes, weights) / weights.sum())
+    assert weighted.rows.totals * weighted.rows.unit == pytest.approx(np.bincount(classes, weights))
     for same in (
         fit_all(columns, classes, weights / weights.sum()),
         fit(columns, classes, 2, weights, rows[weights > 0]),
     ):
-        assert same.row_scores(rows) == pytest.approx(weighted.row_scores(rows), abs=1e-3)
+        assert scores_of(same, rows) == pytest.approx(scores_of(weighted, rows), abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    "weights", [[500, 100, 100, 500], [500] * 4, [1, 700, 31, 2], [90_001, 300, 5, 40_000]]
+)
+def test_a_frequency_table_is_its_cases_written_out(weights):
+    columns, classes, rows = [labels([0, 0, 1, 1], 2)], np.array([0, 1, 0, 1]), np.arange(4)
+    cases = rows.repeat(weights)
+    counted = fit_all(columns, classes, np.array(weights, float))
+    written = fit_all([columns[0].take(cases)], classes[cases])
+    assert chances(scores_of(counted, rows)) == pytest.approx(
+        chances(scores_of(written, rows, columns)), abs=0.005
+    )
+
+
+def test_small_whole_weights_are_rows_written_out():
+    columns, classes = mixed(200)
+    weights = np.random.default_rng(1).integers(4, size=200)
+    cases = np.arange(200).repeat(weights)
+    written = fit_all([column.take(cases) for column in columns], classes[cases])
+    counted = fit_all(columns, classes, 1.0 * weights)
+    assert scores_of(counted, cases) == pytest.approx(scores_of(written, cases, columns), abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    "weights",
+    [np.full(400, 1e6), np.full(400, 0.01), np.where(np.arange(400) < 4, 500.0, 1), 900.0 + np.arange(400)],
+)
+def test_heavy_rows_do_not_make_noise_believed(weights):
+    columns, classes = numbers(*np.random.default_rng(0).normal(size=(10, 400))), np.arange(400) % 2
+    found = chances(scores_of(fit(columns, classes, 2, weights, np.arange(100)), np.arange(100, 400)))
+    assert -np.log(found[classes[100:], np.arange(300)]).mean() < 0.74
 
 
 @pytest.mark.parametrize(("count", "extra"), [(600, 0), (70_000, 0), (200, 400)])
@@ -139,7 +231,7 @@ def test_a_fold_equals_its_training_rows_alone(count, extra):
     train = np.flatnonzero(np.arange(count) % 10)
     fold = fit(columns, classes, 2, None, train)
     alone = fit_all([column.take(train) for column in columns], classes[train])
-    assert np.array_equal(fold.row_scores(train), alone.row_scores(np.arange(len(train))))
+    assert np.array_equal(scores_of(fold, train), scores_of(alone, np.arange(len(train))))
 
 
 def test_forgetting_and_learning_in_batches_gives_the_term_again():
@@ -147,8 +239,8 @@ def test_forgetting_and_learning_in_batches_gives_the_term_again():
     weights = np.random.default_rng(1).uniform(1, 3, 600)
     fitted = fit_all(columns, classes, weights)
     assert fitted.pairs
-    for term in fitted.terms:
-        values = [raw_values(columns[index], np.arange(600)) for index in term.columns]
+    for term in terms_of(fitted):
+        values = [columns[index].numbers for index in term.columns]
         again = term.forget()
         assert again.evidence(*values) == pytest.approx(0, abs=1e-9)
         for batch in np.array_split(np.arange(600), 3):
@@ -170,8 +262,8 @@ def test_outside_terms_are_weighed_and_fixed_weights_are_kept():
 def test_values_missing_in_one_class_and_a_class_without_rows():
     rng, classes = np.random.default_rng(0), np.arange(60) % 2
     columns = numbers(np.where(classes, rng.normal(50, 5, 60), np.nan), rng.normal(10 + 6 * classes))
-    cases = np.array([[np.nan, 50, 0], [10, 10, 16]])
-    found = chances(fit(columns, classes, 3, None, np.arange(60)).scores(cases.__getitem__, 3))
+    cases = numbers([np.nan, 50, 0], [10, 10, 16])
+    found = chances(scores_of(fit(columns, classes, 3, None, np.arange(60)), np.arange(3), cases))
     assert found.argmax(0).tolist() == [0, 0, 1]
     assert not found[2].any()
 
@@ -187,7 +279,7 @@ def test_awkward_tables(count, class_count):
     columns += [labels(rng.integers(10_000, size=count), 10_000), labels(np.full(count, -1), 0)]
     for some in ([], columns):
         fitted = fit(some, classes, class_count, None, rows)
-        assert np.isfinite(chances(fitted.row_scores(rows))).all()
+        assert np.isfinite(chances(scores_of(fitted, rows))).all()
     for index in range(6):
         density = fitted.single(index).density
         assert np.isfinite(density(np.array([-1e300, 0, 1, 1e300]))).all()

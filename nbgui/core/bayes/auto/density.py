@@ -11,6 +11,8 @@ from nbgui.core.bayes.auto.scale import NumberScale
 MOST_BELLS = 150
 # A column with no more values than this, which all recur, is drawn as piles alone.
 FEW_VALUES = 20
+# Where a bell is cut for integrating, in widths from its centre.
+MARKS = np.array([-7, -5, -3, -1.5, 0, 1.5, 3, 5, 7])
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,10 +22,14 @@ class Outline:
     centres: Floats
     widths: Floats
     masses: Floats
+    # If no value is negative, the bells fade out over about this distance around zero. Otherwise it is 0.
+    fade: float = 0.0
 
     def __call__(self, values: Floats) -> Floats:
         with np.errstate(over="ignore"):
             bells = np.exp(-0.5 * ((values[:, None] - self.centres) / self.widths) ** 2)
+            if self.fade:
+                bells /= 1 + np.exp(-values[:, None] / self.fade)
         heights: Floats = (bells * (self.masses / self.widths)).sum(1) / np.sqrt(2 * np.pi)
         return heights
 
@@ -89,13 +95,15 @@ def _outline(values: Floats, masses: Floats, row_count: int) -> Outline:
     reach = np.take_along_axis(distances, nearest, 1)[
         np.arange(len(centres)), np.maximum(enough.argmax(1), 1)
     ]
-    return Outline(centres, np.clip(1.4 * np.minimum(reach, 1e306), 1e-306, None), masses)
+    widths = np.clip(1.4 * np.minimum(reach, 1e306), 1e-306, None)
+    return Outline(centres, widths, masses, float(widths.min()) / 6 if values[0] >= 0 else 0.0)
 
 
 def _quadrature(outline: Outline, nodes: Floats) -> tuple[Floats, Floats]:
     """Points, and the length that each stands for, to integrate the outline times anything cell by cell."""
     with np.errstate(over="ignore"):
-        marks = outline.centres + outline.widths * np.array([-7, -5, -3, -1.5, 0, 1.5, 3, 5, 7])[:, None]
+        marks = outline.centres + outline.widths * MARKS[:, None]
+        marks = np.append(marks, 2 * outline.fade * MARKS)
     halves = np.unique(np.clip(np.append(marks, nodes), -1.7e308, 1.7e308))[:, None] / 2
     offsets, lengths = np.polynomial.legendre.leggauss(4)
     radii = np.diff(halves, axis=0)

@@ -12,8 +12,6 @@ from nbgui.core.bayes.auto.scale import LabelScale, Scale, stretched
 
 # A class's spread is drawn towards that of all classes by this many rows.
 SPREAD_ROWS = 3.0
-# The ranks of fewer values than this are too coarse to carry a bell.
-BELL_CELLS = 10
 
 
 class Shape(StrEnum):
@@ -33,21 +31,26 @@ class Estimator:
     smoothing: float
     # A kernel's standard deviation, as a share of the range of ranks.
     width: float = 0.0
+    # The share of its gain that is not counted in choosing, because its curves are jagged.
+    handicap: float = 0.0
 
 
+# The ranks of fewer values than this are too coarse to carry these shapes.
+FEWEST_CELLS = {Shape.TREND: 10, Shape.BELLS: 4}
 # Smoothest first.
 FOR_LABELS = (Estimator(Shape.COUNTS, 8), Estimator(Shape.COUNTS, 1))
 FOR_NUMBERS = (
-    Estimator(Shape.TREND, 0.1),
-    Estimator(Shape.BELLS, 0.1),
-    *(Estimator(Shape.KERNEL, 1, width) for width in (0.12, 0.06, 0.025, 0.008)),
+    Estimator(Shape.TREND, 0.3),
+    Estimator(Shape.BELLS, 0.3),
+    *(Estimator(Shape.KERNEL, 1, width) for width in (0.12, 0.06, 0.025)),
+    Estimator(Shape.KERNEL, 1, 0.008, handicap=0.05),
 )
 
 
 def candidates_for(scale: Scale) -> tuple[Estimator, ...]:
-    if isinstance(scale, LabelScale) or scale.size <= 2:
+    if isinstance(scale, LabelScale) or len(scale.gaps) <= 2:
         return FOR_LABELS
-    return tuple(each for each in FOR_NUMBERS if each.shape is Shape.KERNEL or scale.size >= BELL_CELLS)
+    return tuple(each for each in FOR_NUMBERS if len(scale.gaps) >= FEWEST_CELLS.get(each.shape, 0))
 
 
 class Ratios(NamedTuple):
@@ -66,14 +69,19 @@ class Ratios(NamedTuple):
         return float((counts * np.log(self.own / (everyone + TINY))).sum())
 
 
-def ratios(estimator: Estimator, shares: Floats, counts: Floats, one_row: Floats) -> Ratios:
-    """`shares` is the pooled distribution over the cells. Times a class's ratios, it still sums to 1."""
+def ratios(
+    estimator: Estimator, shares: Floats, counts: Floats, one_row: Floats, gaps: Floats | float = 0
+) -> Ratios:
+    """`shares` is the pooled distribution over the cells. Times a class's ratios, it still sums to 1.
+
+    `gaps` is added to each cell's rank.
+    """
     if estimator.shape is Shape.COUNTS:
         return _seen_over_expected(counts, estimator.smoothing, shares, counts, one_row)
     if estimator.shape is not Shape.KERNEL:
-        return _bells(shares.cumsum() - shares / 2, estimator, shares, counts, one_row)
+        return _bells(shares.cumsum() - shares / 2 + gaps, estimator, shares, counts, one_row)
     ends = stretched(np.append(0, shares.cumsum()))
-    ranks = (ends[1:] + ends[:-1]) / 2
+    ranks = (ends[1:] + ends[:-1]) / 2 + gaps
     return _seen_over_expected(
         counts @ closeness(ranks / estimator.width), estimator.smoothing, shares, counts, one_row
     )

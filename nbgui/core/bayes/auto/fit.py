@@ -1,7 +1,6 @@
 """Fitting Auto: an estimator for each column, then the weights, then pairs."""
 
 import math
-import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -29,6 +28,10 @@ PAIR_ROUNDS = (8, 8, 16, 32)
 PAIR_GAIN = 3.5
 # A unit of weight costs this many times the gain that luck can bring.
 LUCK_PRICE = 2.0
+# Columns are copies if their evidence is this much alike, where 1 is the same.
+COPY_LIKENESS = 0.97
+# Up to FEW_COLUMNS columns start with a weight that falls from TRUST, with no rows, to 0 at FEW_ROWS.
+TRUST, FEW_ROWS, FEW_COLUMNS = 0.7, 50, 4
 
 
 @dataclass(frozen=True)
@@ -81,7 +84,7 @@ def fit(
 ) -> Fitted:
     """Learn from those training rows that have a class and a weight. Nothing depends on any other row."""
     fixed = fixed_weights or {}
-    rows = Rows.training(classes, class_count, row_weights, training_rows)
+    rows = Rows.training(columns, classes, class_count, row_weights, training_rows)
     free = [index for index in range(len(columns)) if index not in fixed]
     effort = Effort.of(len(rows), len(free) + sum(weight > 0 for weight in fixed.values()), class_count)
     sample = rows.sample(SAMPLE_ROWS)
@@ -94,8 +97,6 @@ def fit(
     scores = np.repeat(np.log(shares + TINY).astype(np.float32)[:, None], len(judges), 1)
     singles: dict[int, Single] = {}
     evidence: dict[int, Evidence] = {}
-    # Columns that say just the same are weighed as one, and share that weight.
-    copies: dict[tuple[int, float], list[int]] = {}
     for done, index in enumerate(listed):
         progress(0.1 + 0.3 * done / len(listed))
         single, others, own = fit_single(index, columns[index], rows, sample)
@@ -106,20 +107,26 @@ def fit(
             scores += fixed[index] * found
         else:
             evidence[index] = found
-            copies.setdefault(_fingerprint(cells, single), []).append(index)
 
-    bar = _noise_bar(np.array([singles[group[0]].gain for group in copies.values()]), passed_over)
-    groups = [group for group in copies.values() if singles[group[0]].gain > bar]
+    # Columns that say much the same are weighed as one, and share that weight.
+    copies = _copies({i: evidence[i] for i in sorted(evidence, key=lambda i: -round(singles[i].gain, 6))})
+    bar = _noise_bar(np.array([singles[group[0]].gain for group in copies]), passed_over)
+    trust = _trust(rows, len(copies) + passed_over)
+    groups = [group for group in copies if singles[group[0]].gain > bar]
+    shared = {group[0]: np.mean([evidence.pop(index) for index in group], axis=0) for group in copies}
+    if trust:
+        scores += trust * sum(shared.values())
     learned = [_bounded(term.evidence(judges.indices)) for term in outside if term.weight is None]
     for term in outside:
         if term.weight:
             scores += term.weight * _bounded(term.evidence(judges.indices))
-    weigher = Weigher(scores, judges, judges.standing_for(rows))
-    for terms, price in (([evidence.pop(group[0]) for group in groups], LUCK_PRICE * bar), (learned, 0)):
+    # Outside evidence may lean towards a class whatever the row, which only offsets can take back.
+    weigher = Weigher(scores, judges, judges.standing_for(rows), offsets=bool(learned))
+    for terms, price in (([shared.pop(group[0]) for group in groups], LUCK_PRICE * bar), (learned, 0)):
         weigher.add(np.array(terms, np.float32).reshape(len(terms), *scores.shape), pairs=False, price=price)
     weigher.solve(12, stage(progress, 0.4, 0.5))
 
-    distinct = [group[0] for group in copies.values()] + [index for index in listed if index in fixed]
+    distinct = [group[0] for group in copies] + [index for index in listed if index in fixed]
     varied = [index for index in distinct if singles[index].scale.size > 1]
     best = sorted(varied, key=lambda index: -round(singles[index].gain, 6))[: effort.paired_columns]
     pairs: tuple[Pair, ...] = ()
@@ -128,11 +135,12 @@ def fit(
         pairs = _join_pairs(candidates, weigher, rows, bar, stage(progress, 0.7, 1))
 
     weights = iter(weigher.weights.tolist())
-    for group, weight in zip(groups, weights, strict=False):
-        singles |= {index: replace(singles[index], weight=weight / len(group)) for index in group}
+    for group in copies:
+        earned = next(weights) if group in groups else 0
+        weight, on_trust = (trust + earned) / len(group), trust > earned
+        singles |= {index: replace(singles[index], weight=weight, on_trust=on_trust) for index in group}
     outside_weights = np.array([next(weights) if term.weight is None else term.weight for term in outside])
-    log_priors = np.where(shares > 0, np.log(shares + TINY), -np.inf)
-    return Fitted(columns, rows, sample, log_priors, weigher.offsets, singles, pairs, outside_weights)
+    return Fitted(columns, rows, sample, weigher.offsets, singles, pairs, outside_weights)
 
 
 def _shortlist(
@@ -144,23 +152,39 @@ def _shortlist(
     return [indices[place] for place in np.argsort(-found, kind="stable")[:size]]
 
 
-def _fingerprint(cells: Ints, single: Single) -> tuple[int, float]:
-    """The same for columns that group the rows alike and gain as much, whatever their values are."""
-    first_row = np.zeros(single.scale.size + 2, dtype=np.intp)
-    first_row[cells[::-1]] = np.arange(len(cells))
-    return zlib.crc32(first_row[cells].tobytes()), round(single.gain, 6)
+def _copies(evidence: Mapping[int, Evidence]) -> list[list[int]]:
+    """The columns in groups. Each joins the first group whose leader's evidence is nearly its own."""
+    if not evidence:
+        return []
+    flat = np.array([(each - each.mean(0)).ravel() for each in evidence.values()])
+    products = flat @ flat.T
+    sizes = products.diagonal()
+    alike = 2 * products >= COPY_LIKENESS * (sizes + sizes[:, None])
+    indices, left = np.array(list(evidence)), np.ones(len(evidence), dtype=bool)
+    groups = []
+    for place in range(len(indices)):
+        if left[place]:
+            groups.append(indices[left & alike[place]].tolist())
+            left &= ~alike[place]
+    return groups
+
+
+def _trust(rows: Rows, column_count: int) -> float:
+    """The weight that every column starts with, where the rows are too few to tell which deserve it."""
+    scarcity = max(1 - len(rows) / FEW_ROWS, 0)
+    return TRUST * scarcity * math.sqrt(FEW_COLUMNS / max(column_count, FEW_COLUMNS))
 
 
 def _noise_bar(gains: Floats, passed_over: int) -> float:
     """The gain that the luckiest of the useless columns may be expected to reach.
 
     At most one useless column in e^g gains g nats. The k best of m are believed if each gains
-    log(m / k) + 1, and the more are believed, the lower the bar.
+    log(m / k) + 2, and the more are believed, the lower the bar.
     """
     count = len(gains) + passed_over
     places = np.arange(1, len(gains) + 1)
-    believed = places[np.sort(gains)[::-1] > np.log(count / places) + 1].max(initial=0)
-    return math.log(max(count / (3 * believed + 2), 1))
+    believed = places[np.sort(gains)[::-1] > np.log(count / places) + 2].max(initial=0)
+    return math.log(max(count / (3 * believed + 0.5), 1))
 
 
 def _bounded(evidence: Floats) -> Evidence:

@@ -1,5 +1,6 @@
 """The training rows, samples of them, and their counts by class and cell."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -7,14 +8,21 @@ from typing import Self
 import numpy as np
 
 from nbgui.core.arrays import Floats, Ints
+from nbgui.core.data.dataset import Attribute
 
 # Stands in for a total of nothing, so that dividing by it gives zero.
 TINY = 1e-30
+# Weights that count cases are written out as about this many rows at most.
+WRITTEN_OUT = 20_000
+# In any table, this many cases may be alike.
+FEW_CASES = 10
+# A larger factor that all weights have in common is a choice of units.
+LARGEST_FACTOR = 1000
 
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    # Places in the table.
+    # Places in the table. A row that counts several cases is here several times.
     indices: Ints
     classes: Ints
     class_count: int
@@ -24,18 +32,23 @@ class Rows:
     unit: float = 1.0
 
     @classmethod
-    def training(cls, classes: Ints, class_count: int, weights: Floats | None, rows: Ints) -> Self:
+    def training(
+        cls, columns: Sequence[Attribute], classes: Ints, class_count: int, weights: Floats | None, rows: Ints
+    ) -> Self:
         """Those of the rows that have a class and a weight, in table order."""
         chosen = np.zeros(len(classes), dtype=bool)
         chosen[rows] = True
         rows = np.flatnonzero(chosen & (classes >= 0) & (True if weights is None else weights > 0))
         if weights is None or not len(rows):
             return cls(rows, classes[rows].astype(np.intp), class_count)
+        cases = _cases(columns, rows, weights[rows])
+        copies = np.ceil(cases * min(1, WRITTEN_OUT / cases.sum())).astype(np.intp)
+        rows, weights = rows.repeat(copies), (weights[rows] / copies).repeat(copies)
         # Uneven weights carry less information than even ones: this is Kish's effective number of rows.
-        heaviest = weights[rows].max()
-        relative = weights[rows] / heaviest
+        heaviest = weights.max()
+        relative = weights / heaviest
         unit = float(heaviest * ((relative**2).sum() / relative.sum()))
-        return cls(rows, classes[rows].astype(np.intp), class_count, weights[rows] / unit, unit)
+        return cls(rows, classes[rows].astype(np.intp), class_count, weights / unit, unit)
 
     def __len__(self) -> int:
         return len(self.indices)
@@ -73,6 +86,27 @@ class Rows:
             return counts, np.minimum(counts, 1)
         squares = count(cells, size, self.classes, self.class_count, self.weights**2)
         return counts, np.minimum(squares / (counts + TINY), counts)
+
+
+def _cases(columns: Sequence[Attribute], rows: Ints, weights: Floats) -> Floats:
+    """How many separate cases each row stands for: its weight if that can be a count, and otherwise one."""
+    if weights.max() < 2**53 and (weights == weights.round()).all():
+        factor = np.gcd.reduce(weights.astype(np.int64))
+        cases = weights / (factor if factor > LARGEST_FACTOR else 1)
+        if cases.max() <= FEW_CASES or _cases_must_recur(columns, rows):
+            return cases
+    return np.ones(len(rows))
+
+
+def _cases_must_recur(columns: Sequence[Attribute], rows: Ints) -> bool:
+    """Whether the columns have few values, and the rows fill much of their combinations."""
+    combinations = 1
+    for column in columns:
+        values = len(np.unique(column.values.take(rows)))
+        combinations *= values
+        if values > max(20, 2 / 3 * len(rows)) or combinations > max(100, 4 * len(rows)):
+            return False
+    return True
 
 
 def count(cells: Ints, size: int, classes: Ints, class_count: int, weights: Floats | None) -> Floats:

@@ -1,11 +1,18 @@
 """Cutting a column into cells. Cell `size` holds missing values, and the next one labels never seen."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from nbgui.core.arrays import Floats, Ints, run_starts
 from nbgui.core.data.dataset import Attribute
+
+# A fence stands this many times as far from the bulk of the values as the outermost ordinary one.
+FENCE = 20
+# A gap is wide beyond this share of the range of the values around it. The excess counts as rank.
+WIDE_GAP = 0.25
+LARGEST = np.finfo(float).max
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,6 +21,10 @@ class NumberScale:
     edges: Floats
     # The middle value of each cell. Evidence is known there, and interpolated in between.
     nodes: Floats
+    # For each ordinary cell, what the wide gaps below it add to its rank.
+    gaps: Floats
+    # Whether the first and last cells are not ordinary, but hold what lies beyond the fences, their nodes.
+    fenced: bool = False
 
     @property
     def size(self) -> int:
@@ -28,7 +39,7 @@ class NumberScale:
             return self.cells(column.values.take(rows))
         values = column.ranking.values
         bounds = np.concatenate([[0], values.searchsorted(self.edges), [len(values), len(values) + 1]])
-        cell_of_code = np.arange(self.size + 1, dtype=np.int8).repeat(np.diff(bounds))
+        cell_of_code = np.arange(self.size + 1, dtype=np.int16).repeat(np.diff(bounds))
         return cell_of_code.take(column.ranking.codes.take(rows))
 
     def between(self, values: Floats) -> tuple[Ints, Ints, Floats]:
@@ -65,12 +76,6 @@ class LabelScale:
 Scale = NumberScale | LabelScale
 
 
-def raw_values(column: Attribute, rows: Ints) -> Floats:
-    """Some rows of a column as terms take them: floats, with NaN for missing."""
-    values = column.values.take(rows)
-    return np.where(values < 0, np.nan, values) if column.kind.has_labels else values
-
-
 def stretched(ranks: Floats) -> Floats:
     """Ranks from 0 to 1 with more room at both ends, where a few rows can tell a lot."""
     return np.arcsin(np.clip(2 * ranks - 1, -1, 1)) / np.pi + 0.5
@@ -80,15 +85,50 @@ def number_scale(values: Floats, cell_count: int, fine_ends: bool) -> NumberScal
     """Cells of about equal width in rank. A value that fills such a width has a cell to itself."""
     ordered = np.sort(values[np.isfinite(values)])
     if not len(ordered):
-        return NumberScale(np.zeros(0), np.zeros(1))
+        return NumberScale(np.zeros(0), np.zeros(1), np.zeros(1))
+    fences = _fences(ordered) if fine_ends else None
+    if fences:
+        ordered = ordered[ordered.searchsorted(fences[0]) : ordered.searchsorted(fences[1], "right")]
     bounds = np.append(np.flatnonzero(run_starts(ordered)), len(ordered))
+    gaps = _gaps(ordered[bounds[:-1]])
     if len(bounds) > cell_count + 1:
         ranks = bounds / len(ordered)
         places = (stretched(ranks) if fine_ends else ranks) * cell_count
         piled = places[1:] - places[:-1] >= 1
         slots = (places[1:] + places[:-1]) // 2
-        bounds = bounds[np.concatenate([[True], (slots[1:] > slots[:-1]) | piled[1:] | piled[:-1], [True]])]
-    return NumberScale(ordered[bounds[1:-1]], ordered[(bounds[:-1] + bounds[1:]) // 2])
+        cut = (slots[1:] > slots[:-1]) | piled[1:] | piled[:-1] | (gaps * cell_count >= 1)
+        bounds, gaps = bounds[np.concatenate([[True], cut, [True]])], gaps[cut]
+    edges, nodes = ordered[bounds[1:-1]], ordered[(bounds[:-1] + bounds[1:]) // 2]
+    if fences:
+        edges, nodes = (np.concatenate([fences[:1], inner, fences[1:]]) for inner in (edges, nodes))
+    return NumberScale(edges, nodes, np.append(0, gaps.cumsum()), bool(fences))
+
+
+def _fences(ordered: Floats) -> tuple[float, float] | None:
+    """The values beyond which only a few strays lie, if any."""
+    distinct = ordered[run_starts(ordered)]
+    if len(distinct) < 4:
+        return None
+    third, strays = (len(distinct) - 1) // 3, math.isqrt(len(ordered))
+
+    def upper(ordered: Floats, start: float, end: float) -> float:
+        outer = ordered[max(len(ordered) - strays - 1, int(ordered.searchsorted(end))) :]
+        with np.errstate(over="ignore"):
+            fences = np.minimum(start + FENCE * (outer - start), LARGEST)
+        return float(fences[np.append(outer[1:] > fences[:-1], True).argmax()])
+
+    low, high = distinct[third], distinct[-1 - third]
+    return -upper(-ordered[::-1], -high, -low), upper(ordered, low, high)
+
+
+def _gaps(distinct: Floats) -> Floats:
+    """What lies between each two neighbouring values, in ranks. In the tails, gaps are to be expected."""
+    halves, near = distinct / 2, max(3, len(distinct) // 10)
+    gaps = np.zeros(len(distinct) - 1)
+    if len(gaps) > 2 * near:
+        around = halves[2 * near + 1 :] - halves[: -2 * near - 1]
+        gaps[near:-near] = np.diff(halves)[near:-near] / np.maximum(around, 1e-320)
+    return np.maximum(gaps - WIDE_GAP, 0)
 
 
 def label_scale(codes: Ints, label_count: int, cell_count: int) -> LabelScale:

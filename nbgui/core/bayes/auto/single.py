@@ -17,7 +17,8 @@ from nbgui.core.data.dataset import Attribute
 NUMBER_CELLS = 60
 # Classes times cells, at most, in a label term's table.
 LARGEST_TABLE = 500_000
-FOR_MISSING = Estimator(Shape.COUNTS, 2)
+# For values that are missing, or beyond a fence.
+FOR_STRAYS = Estimator(Shape.COUNTS, 2)
 # Being missing is evidence once it foretells the class by this many nats.
 CLEAR_GAIN = 3.0
 # A smoother candidate is preferred unless it falls short of the best gain by more than this share.
@@ -41,6 +42,8 @@ class Single:
     unit: float
     # Values from which the outline of a number's density is drawn.
     sample: Floats
+    # Whether most of the weight was given for want of rows, and not learned.
+    on_trust: bool = False
 
     @property
     def columns(self) -> tuple[int, ...]:
@@ -61,7 +64,9 @@ class Single:
         """[class, cell]: each class's likelihood over that of all classes together."""
         present = self.counts[:, :-2]
         table = np.ones_like(self.counts)
-        table[:, :-2] = ratios(self.estimator, self.shares, present, 0 * present).fitted
+        table[:, :-2] = _tables([self.estimator], self.scale, self.shares, present, 0 * present)[
+            self.estimator
+        ].fitted
         if self.missing_gain:
             table[:, -2] = _missing(self.counts, 0 * self.counts)[0].fitted[:, 1]
         return table
@@ -118,12 +123,11 @@ def fit_single(index: int, column: Attribute, rows: Rows, sample: Rows) -> tuple
     present = counts[:, :-2]
     shares = present.sum(0) / (present.sum() + TINY)
     candidates = candidates_for(scale)
-    tables = {candidate: ratios(candidate, shares, present, one_row[:, :-2]) for candidate in candidates}
+    tables = _tables(candidates, scale, shares, present, one_row[:, :-2])
     gains = {candidate: table.gain(present) for candidate, table in tables.items()}
-    top = max(gains.values())
-    best = next(
-        candidate for candidate in candidates if gains[candidate] >= top - NEAR_ENOUGH * abs(top) - 1e-6
-    )
+    worth = {each: gain - each.handicap * abs(gain) for each, gain in gains.items()}
+    top = max(worth.values())
+    best = next(each for each in candidates if worth[each] >= top - NEAR_ENOUGH * abs(top) - 1e-6)
     others, own = np.zeros((2, *counts.shape))
     others[:, :-2], own[:, :-2] = np.log(tables[best].others), np.log(tables[best].own)
     missing_gain = 0.0
@@ -139,10 +143,33 @@ def fit_single(index: int, column: Attribute, rows: Rows, sample: Rows) -> tuple
     )
 
 
+def _tables(
+    estimators: Sequence[Estimator], scale: Scale, shares: Floats, counts: Floats, one_row: Floats
+) -> dict[Estimator, Ratios]:
+    """Each estimator's ratios. Rows beyond a fence are only counted, and bend no curve."""
+    if isinstance(scale, LabelScale) or not scale.fenced:
+        return {each: ratios(each, shares, counts, one_row) for each in estimators}
+    starts = [0, 1, scale.size - 1]
+    parts = np.add.reduceat(shares, starts)
+    coarse = np.array(ratios(FOR_STRAYS, parts, *_merged(counts, one_row, starts)))
+    tables = {}
+    for each in estimators:
+        table = coarse.repeat([1, scale.size - 2, 1], axis=2)
+        table[..., 1:-1] *= ratios(
+            each, shares[1:-1] / parts[1], counts[:, 1:-1], one_row[:, 1:-1], scale.gaps
+        )
+        tables[each] = Ratios(*table)
+    return tables
+
+
 def _missing(counts: Floats, one_row: Floats) -> tuple[Ratios, float]:
     """The ratios and gain of a two-label attribute: present, missing."""
-    sides = np.stack([counts[:, :-2].sum(1), counts[:, -2]], 1)
-    present_row = (counts * one_row)[:, :-2].sum(1) / (sides[:, 0] + TINY)
-    one_row = np.minimum(np.stack([present_row, one_row[:, -2]], 1), sides)
-    table = ratios(FOR_MISSING, sides.sum(0) / (sides.sum() + TINY), sides, one_row)
+    sides, one_row = _merged(counts[:, :-1], one_row[:, :-1], [0, counts.shape[1] - 2])
+    table = ratios(FOR_STRAYS, sides.sum(0) / (sides.sum() + TINY), sides, one_row)
     return table, table.gain(sides)
+
+
+def _merged(counts: Floats, one_row: Floats, starts: list[int]) -> tuple[Floats, Floats]:
+    """Both tables for wider cells, which start at these."""
+    merged = np.add.reduceat(counts, starts, axis=1)
+    return merged, np.minimum(np.add.reduceat(counts * one_row, starts, axis=1) / (merged + TINY), merged)

@@ -137,6 +137,8 @@ class SingleTerm(_AutoTerm[Single]):
     def weight_reason(self, name: Callable[[int], str]) -> str:
         if self.closest is None:
             return "that weight is fixed"
+        if self.learned.on_trust:
+            return "the rows are too few to show how much it should"
         if self.learned.gain <= 0 and self.weight < 0.5:
             return "alone it tells no more than luck would"
         if self.weight > 1.15:

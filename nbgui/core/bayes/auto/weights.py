@@ -15,6 +15,8 @@ MOST_OFFSETS = 200
 # The penalties, in nats, on the square of a weight's distance from its kind's mean, and on its own square.
 SINGLE_PENALTY = (5.0, 0.05)
 PAIR_PENALTY = (1.0, 0.5)
+# This, over the number of rows, is a further penalty on the square: a few rows can agree by luck.
+CAUTION = 20
 
 
 def row_evidence(
@@ -29,12 +31,12 @@ def row_evidence(
 class Weigher:
     """Newton's method on the offsets and the weights, to which terms can be added as it goes."""
 
-    def __init__(self, scores: Evidence, rows: Rows, row_weights: Floats) -> None:
+    def __init__(self, scores: Evidence, rows: Rows, row_weights: Floats, offsets: bool) -> None:
         self._own, self._row_weights = rows.own_places, row_weights.astype(np.float32)
         self._scores = scores
         self._loss, self._chances = self._judge(scores)
         self._evidence: Evidence = np.zeros((0, *scores.shape), np.float32)
-        self._offset_count = len(scores) if len(scores) <= MOST_OFFSETS else 0
+        self._offset_count = len(scores) if offsets and len(scores) <= MOST_OFFSETS else 0
         # These three have the offsets first, and then the terms.
         self._values, self._prices = np.zeros((2, self._offset_count))
         self._is_pair: Bools = np.zeros(self._offset_count, dtype=bool)
@@ -95,11 +97,14 @@ class Weigher:
         """The penalty's second derivatives."""
         is_term = np.arange(len(self._values)) >= self._offset_count
         penalty = np.diag(1.0 * ~is_term)
+        caution = CAUTION / max(float(self._row_weights.sum()), 1)
         for kind, (pull, ridge) in (
             (is_term & ~self._is_pair, SINGLE_PENALTY),
             (self._is_pair, PAIR_PENALTY),
         ):
-            penalty += np.diag(kind * (pull + ridge)) - np.outer(kind, kind) * pull / max(kind.sum(), 1)
+            penalty += np.diag(kind * (pull + ridge + caution)) - np.outer(kind, kind) * pull / max(
+                kind.sum(), 1
+            )
         return 2 * penalty
 
     def _derivatives(self) -> tuple[Floats, Floats]:
