@@ -205,12 +205,13 @@ def test_a_frequency_table_is_its_cases_written_out(weights):
     )
 
 
-def test_small_whole_weights_are_rows_written_out():
+def test_copied_rows_are_one_row_with_a_weight():
     columns, classes = mixed(200)
     weights = np.random.default_rng(1).integers(4, size=200)
     cases = np.arange(200).repeat(weights)
     written = fit_all([column.take(cases) for column in columns], classes[cases])
     counted = fit_all(columns, classes, 1.0 * weights)
+    assert len(written.rows) == np.count_nonzero(weights)
     assert scores_of(counted, cases) == pytest.approx(scores_of(written, cases, columns), abs=1e-3)
 
 

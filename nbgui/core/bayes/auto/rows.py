@@ -14,8 +14,8 @@ from nbgui.core.data.dataset import Attribute
 TINY = 1e-30
 # Weights that count cases are written out as about this many rows at most.
 WRITTEN_OUT = 20_000
-# In any table, this many cases may be alike.
-FEW_CASES = 10
+# Identical rows are copies if there are no more of them than this, and if this share of all rows repeats.
+MOST_COPIES, COPIED_SHARE = 10, 0.25
 # A larger factor that all weights have in common is a choice of units.
 LARGEST_FACTOR = 1000
 
@@ -39,16 +39,20 @@ class Rows:
         chosen = np.zeros(len(classes), dtype=bool)
         chosen[rows] = True
         rows = np.flatnonzero(chosen & (classes >= 0) & (True if weights is None else weights > 0))
-        if weights is None or not len(rows):
+        own = None if weights is None else weights[rows]
+        if own is not None and (cases := _cases(own)) is not None and _cases_must_recur(columns, rows):
+            parts = np.ceil(cases * min(1, WRITTEN_OUT / cases.sum())).astype(np.intp)
+            rows, own = rows.repeat(parts), (own / parts).repeat(parts)
+        elif (firsts := _originals(columns, classes, rows)) is not None:
+            kept = np.unique(firsts)
+            rows, own = rows[kept], np.bincount(firsts, own)[kept].astype(float)
+        if own is None or not len(rows):
             return cls(rows, classes[rows].astype(np.intp), class_count)
-        cases = _cases(columns, rows, weights[rows])
-        copies = np.ceil(cases * min(1, WRITTEN_OUT / cases.sum())).astype(np.intp)
-        rows, weights = rows.repeat(copies), (weights[rows] / copies).repeat(copies)
         # Uneven weights carry less information than even ones: this is Kish's effective number of rows.
-        heaviest = weights.max()
-        relative = weights / heaviest
+        heaviest = own.max()
+        relative = own / heaviest
         unit = float(heaviest * ((relative**2).sum() / relative.sum()))
-        return cls(rows, classes[rows].astype(np.intp), class_count, weights / unit, unit)
+        return cls(rows, classes[rows].astype(np.intp), class_count, own / unit, unit)
 
     def __len__(self) -> int:
         return len(self.indices)
@@ -88,14 +92,28 @@ class Rows:
         return counts, np.minimum(squares / (counts + TINY), counts)
 
 
-def _cases(columns: Sequence[Attribute], rows: Ints, weights: Floats) -> Floats:
-    """How many separate cases each row stands for: its weight if that can be a count, and otherwise one."""
-    if weights.max() < 2**53 and (weights == weights.round()).all():
-        factor = np.gcd.reduce(weights.astype(np.int64))
-        cases = weights / (factor if factor > LARGEST_FACTOR else 1)
-        if cases.max() <= FEW_CASES or _cases_must_recur(columns, rows):
-            return cases
-    return np.ones(len(rows))
+def _cases(weights: Floats) -> Floats | None:
+    """The weights as numbers of cases, if they are whole."""
+    if not len(weights) or weights.max() >= 2**53 or (weights != weights.round()).any():
+        return None
+    factor = int(np.gcd.reduce(weights.astype(np.int64)))
+    return weights / (factor if factor > LARGEST_FACTOR else 1)
+
+
+def _originals(columns: Sequence[Attribute], classes: Ints, rows: Ints) -> Ints | None:
+    """Where many rows are copies, which would vouch for each other, each one's original among the rows."""
+    if not 0 < len(rows) <= WRITTEN_OUT:
+        return None
+    kinds = classes[rows].astype(np.int64)
+    for column in columns:
+        codes = column.ranking.codes.take(rows)
+        kinds = np.unique(kinds * (int(codes.max()) + 1) + codes, return_inverse=True)[1]
+        if kinds.max() >= (1 - COPIED_SHARE) * len(rows):
+            return None
+    _, firsts, kinds, sizes = np.unique(kinds, return_index=True, return_inverse=True, return_counts=True)
+    firsts = np.where(sizes[kinds] <= MOST_COPIES, firsts[kinds], np.arange(len(rows)))
+    copied = (firsts != np.arange(len(rows))).mean() > COPIED_SHARE
+    return firsts if copied and not _cases_must_recur(columns, rows) else None
 
 
 def _cases_must_recur(columns: Sequence[Attribute], rows: Ints) -> bool:

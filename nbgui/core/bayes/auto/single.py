@@ -23,6 +23,8 @@ FOR_STRAYS = Estimator(Shape.COUNTS, 2)
 CLEAR_GAIN = 3.0
 # A smoother candidate is preferred unless it falls short of the best gain by more than this share.
 NEAR_ENOUGH = 0.02
+# It may fall short by this many nats more, over the number of rows: among a few rows, luck decides.
+SLACK = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,7 +129,8 @@ def fit_single(index: int, column: Attribute, rows: Rows, sample: Rows) -> tuple
     gains = {candidate: table.gain(present) for candidate, table in tables.items()}
     worth = {each: gain - each.handicap * abs(gain) for each, gain in gains.items()}
     top = max(worth.values())
-    best = next(each for each in candidates if worth[each] >= top - NEAR_ENOUGH * abs(top) - 1e-6)
+    enough = top - NEAR_ENOUGH * abs(top) - SLACK / max(len(rows), 1)
+    best = next(each for each in candidates if worth[each] >= enough)
     others, own = np.zeros((2, *counts.shape))
     others[:, :-2], own[:, :-2] = np.log(tables[best].others), np.log(tables[best].own)
     missing_gain = 0.0
