@@ -3,6 +3,7 @@ import pytest
 
 from nbgui.core.bayes.auto.estimators import FOR_LABELS, FOR_NUMBERS, Shape, ratios
 from nbgui.core.bayes.auto.fit import Outside, fit
+from nbgui.core.bayes.auto.scale import number_scale
 from nbgui.core.data.dataset import Attribute, Kind
 
 
@@ -126,6 +127,13 @@ def test_a_far_value_is_no_evidence_and_bends_no_curve():
     assert spoilt.evidence(x) == pytest.approx(clean.evidence(x), abs=0.01)
 
 
+@pytest.mark.parametrize("fine_ends", [False, True])
+def test_long_columns_fall_into_the_same_cells(fine_ends):
+    (column,) = numbers(np.append(np.random.default_rng(0).normal(size=60_000), [1e9, -1e9, np.nan, np.inf]))
+    scale = number_scale(column.values, 16, fine_ends)
+    assert np.array_equal(scale.row_cells(column, np.arange(60_004)), scale.cells(column.values))
+
+
 def test_a_rare_class_far_from_the_rest_is_found():
     classes = np.select([np.arange(1000) < 12, np.arange(1000) < 24], [1, 2])
     x = np.random.default_rng(0).normal(np.array([0, 1e4, -1e4])[classes])
@@ -174,6 +182,7 @@ def test_a_pair_that_only_works_together_is_joined():
     strongest = max(fit_all(numbers(*table), classes).pairs, key=lambda pair: pair.weight)
     assert strongest.columns == (2, 9)
     assert not strongest.evidence(np.array([np.nan]), np.array([1.0])).any()
+    assert not strongest.evidence(np.array([1e9]), np.array([1.0])).any()
     assert held_out_loss(numbers(*table), classes) < 0.2
     assert all(
         2 not in pair.columns for pair in fit_all(numbers(*table), classes, fixed_weights={2: 0}).pairs

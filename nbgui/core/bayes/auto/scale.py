@@ -1,18 +1,18 @@
 """Cutting a column into cells. Cell `size` holds missing values, and the next one labels never seen."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nbgui.core.arrays import Floats, Ints, run_starts
+from nbgui.core.arrays import Bools, Floats, Ints, run_starts
 from nbgui.core.data.dataset import Attribute
 
 # A fence stands this many times as far from the bulk of the values as the outermost ordinary one.
 FENCE = 20
 # A gap is wide beyond this share of the range of the values around it. The excess counts as rank.
 WIDE_GAP = 0.25
-LARGEST = np.finfo(float).max
+LARGEST = float(np.finfo(float).max)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,31 +25,38 @@ class NumberScale:
     gaps: Floats
     # Whether the first and last cells are not ordinary, but hold what lies beyond the fences, their nodes.
     fenced: bool = False
+    # A value outside these counts as missing.
+    limits: tuple[float, float] = (-LARGEST, LARGEST)
 
     @property
     def size(self) -> int:
         return len(self.nodes)
 
     def cells(self, values: Floats) -> Ints:
-        return np.where(np.isfinite(values), self.edges.searchsorted(values, "right"), self.size)
+        return np.where(self._known(values), self.edges.searchsorted(values, "right"), self.size)
 
     def row_cells(self, column: Attribute, rows: Ints) -> Ints:
         """The same as cells(), but long columns need no search for each row."""
         if len(rows) < 50_000:
             return self.cells(column.values.take(rows))
         values = column.ranking.values
-        bounds = np.concatenate([[0], values.searchsorted(self.edges), [len(values), len(values) + 1]])
-        cell_of_code = np.arange(self.size + 1, dtype=np.int16).repeat(np.diff(bounds))
+        low, high = values.searchsorted(self.limits[0]), values.searchsorted(self.limits[1], "right")
+        bounds = np.concatenate([[0, low], values.searchsorted(self.edges), [high, len(values) + 1]])
+        cells = np.array([self.size, *range(self.size + 1)], dtype=np.int16)
+        cell_of_code = cells.repeat(np.diff(bounds))
         return cell_of_code.take(column.ranking.codes.take(rows))
 
     def between(self, values: Floats) -> tuple[Ints, Ints, Floats]:
         """The cells whose nodes are below and above each value, and the share of the way up."""
         # Halving keeps the distance between any two values finite.
         places = np.interp(values / 2, self.nodes / 2, np.arange(self.size, dtype=float))
-        places = np.where(np.isfinite(values), np.fmin(places, self.size - 1), self.size)
+        places = np.where(self._known(values), np.fmin(places, self.size - 1), self.size)
         below = places.astype(np.intp)
         way: Floats = np.subtract(places, below, dtype=float)
         return below, below + (way > 0), way
+
+    def _known(self, values: Floats) -> Bools:
+        return (values >= self.limits[0]) & (values <= self.limits[1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,11 +89,14 @@ def stretched(ranks: Floats) -> Floats:
 
 
 def number_scale(values: Floats, cell_count: int, fine_ends: bool) -> NumberScale:
-    """Cells of about equal width in rank. A value that fills such a width has a cell to itself."""
+    """Cells of about equal width in rank. A value that fills such a width has a cell to itself.
+
+    With fine ends, what lies beyond a fence has a cell too. Without, it counts as missing.
+    """
     ordered = np.sort(values[np.isfinite(values)])
     if not len(ordered):
         return NumberScale(np.zeros(0), np.zeros(1), np.zeros(1))
-    fences = _fences(ordered) if fine_ends else None
+    fences = _fences(ordered)
     if fences:
         ordered = ordered[ordered.searchsorted(fences[0]) : ordered.searchsorted(fences[1], "right")]
     bounds = np.append(np.flatnonzero(run_starts(ordered)), len(ordered))
@@ -99,9 +109,13 @@ def number_scale(values: Floats, cell_count: int, fine_ends: bool) -> NumberScal
         cut = (slots[1:] > slots[:-1]) | piled[1:] | piled[:-1] | (gaps * cell_count >= 1)
         bounds, gaps = bounds[np.concatenate([[True], cut, [True]])], gaps[cut]
     edges, nodes = ordered[bounds[1:-1]], ordered[(bounds[:-1] + bounds[1:]) // 2]
-    if fences:
-        edges, nodes = (np.concatenate([fences[:1], inner, fences[1:]]) for inner in (edges, nodes))
-    return NumberScale(edges, nodes, np.append(0, gaps.cumsum()), bool(fences))
+    scale = NumberScale(edges, nodes, np.append(0, gaps.cumsum()))
+    if not fences:
+        return scale
+    if not fine_ends:
+        return replace(scale, limits=fences)
+    edges, nodes = (np.concatenate([fences[:1], inner, fences[1:]]) for inner in (edges, nodes))
+    return replace(scale, edges=edges, nodes=nodes, fenced=True)
 
 
 def _fences(ordered: Floats) -> tuple[float, float] | None:
