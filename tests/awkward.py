@@ -43,6 +43,31 @@ def text_and_dates():
     return replace(rest, attributes=(when, note, *rest.attributes))
 
 
+def free_text():
+    odd = [
+        "",
+        None,
+        "?!",
+        "<b>R&D</b> =1+1",
+        "長い名前の列 😀",
+        "عمود البيانات",
+        "very long " * 300,
+        "two\nlines",
+    ]
+    texts = [
+        *odd,
+        *(f"{'win a prize' if c == 'a' else 'see you at'} {i}" for i, c in enumerate(CLASSES[8:], 8)),
+    ]
+    rest = table(CLASSES, [0, 1, 0.5, 2] * 6, x=SPREAD, colour=COLOURS)
+    columns = Attribute.words("message", texts), Attribute.words("blank", [None] * ROWS)
+    return replace(rest, attributes=(*columns, *rest.attributes))
+
+
+def only_text():
+    texts = [f"{colour} is the colour of number {i}" for i, colour in enumerate(COLOURS)]
+    return Dataset("messages", (Attribute.words("message", texts), *table(CLASSES).attributes))
+
+
 def odd_names():
     columns = {name: np.roll(SPREAD, 3 * i) for i, name in enumerate(NAMES[:5])}
     columns[NAMES[5]] = np.resize(NAMES, ROWS).tolist()
@@ -73,6 +98,8 @@ AWKWARD = {
     "near 1e-300": lambda: table(CLASSES, x=SPREAD * 1e-300, y=[1e300, *SPREAD[1:] * 1e-300]),
     "timestamps": lambda: table(CLASSES, x=1.7e12 + SPREAD.round(1) * 10, y=1.7e18 + SPREAD * 1e4),
     "text and dates": text_and_dates,
+    "free text": free_text,
+    "only text": only_text,
     "odd names": odd_names,
     "1,000 classes": many_classes,
     "100,000 labels": many_labels,

@@ -18,6 +18,7 @@ from nbgui.core.formatting import listed, quoted
 from nbgui.core.io.source import Source
 from nbgui.core.io.target import find_column
 from nbgui.core.project import Project, read_any
+from nbgui.core.steps.conversions import ReadAsWords
 from nbgui.core.steps.prepare import Prepared, prepare
 from nbgui.core.steps.replay import read_further
 
@@ -30,6 +31,8 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("model").add_argument
     add("--class", dest="target", metavar="NAME|NUMBER", help="the column to predict; numbers start at 1")
     add("--model", type=ModelKind, choices=list(ModelKind), help="auto, unless a classic option is given")
+    add("--words", action="append", default=[], metavar="NAME", help="learn from this column's words")
+    add("--no-words", action="append", default=[], metavar="NAME", help="set this column's text aside")
     add = parser.add_argument_group("classic model").add_argument
     add("--numeric", choices=list(FAMILIES), help="the estimator for numbers (normal)")
     add("--prior", type=Prior, choices=list(Prior), help="the classes' chances at the outset (smoothed)")
@@ -69,8 +72,13 @@ def load_setup(args: argparse.Namespace) -> Setup:
     base = found.setup if isinstance(found, Project) else Setup.of(found)
     plan, prepared, test_file = _plan(args, base.plan), base.prepared, base.test_file
     notify(base.source.notices)
+    recipe = prepared.recipe
     if args.target is not None:
-        recipe = replace(prepared.recipe, target=_column(prepared.table, args.target))
+        recipe = replace(recipe, target=_column(prepared.table, args.target, "--class"))
+    for names, option in ((args.words, "--words"), (args.no_words, "--no-words")):
+        if indices := tuple(_column(prepared.table, name, option) for name in names):
+            recipe = recipe.adding(ReadAsWords(indices, option == "--words"))
+    if recipe is not prepared.recipe:
         prepared = prepare(prepared.original, recipe)
     _check(prepared)
     if vars(args).get("test"):
@@ -115,12 +123,12 @@ def _plan(args: argparse.Namespace, base: Plan) -> Plan:
     return plan
 
 
-def _column(table: Dataset, given: str) -> int:
+def _column(table: Dataset, given: str, option: str) -> int:
     if (index := find_column(table.attributes, given)) is not None:
         return index
     names = [attribute.name for attribute in table.attributes]
     raise UserError(
-        f"There is no column {quoted(given)}. Give --class a number from 1 to {len(names):,}, "
+        f"There is no column {quoted(given)}. Give {option} a number from 1 to {len(names):,}, "
         f"or one of {listed([quoted(name) for name in names], 12)}."
     )
 

@@ -37,7 +37,7 @@ def tally_blocks(training: TrainingData, indices: Sequence[int], fit_count: int)
     def kind(index: int) -> Hashable:
         attribute, treatment = training.table.attributes[index], training.treatments.get(index)
         # A mean is a new value for the tally, which only one attribute's can take in.
-        if sizes[index] >= ALONE_FROM_SIZE or (treatment and treatment.fill_mean):
+        if sizes[index] >= ALONE_FROM_SIZE or attribute.as_words or (treatment and treatment.fill_mean):
             return index
         # All in a block cost as much as the one with the most values.
         return (

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,11 +10,15 @@ from nbgui.core.arrays import Floats
 from nbgui.core.bayes.attribute_term import AttributeTerm
 from nbgui.core.bayes.counting import Folds, RowCounter
 from nbgui.core.bayes.options import TUNABLE, ModelOptions
-from nbgui.core.bayes.registry import by_family, family_of
+from nbgui.core.bayes.registry import WORDS, by_family, family_of
 from nbgui.core.bayes.tally import Tally
+from nbgui.core.bayes.term import Term
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.caches import Recent
 from nbgui.core.work import Progress, stage
+
+if TYPE_CHECKING:
+    from nbgui.core.bayes.text.term import WordsTerm
 
 # A tally of a million rows takes 40 MB.
 KEPT_TALLIES = 2
@@ -27,14 +32,17 @@ class ClassicTerms:
         self._rows: Recent[bool, Folds] = Recent(2)
         self._tallies: Recent[tuple[int, bool], Tally] = Recent(KEPT_TALLIES)
         self._terms: dict[tuple[int, ModelOptions], AttributeTerm] = {}
+        self._words: dict[int, WordsTerm] = {}
 
     def tally(self, index: int, as_weka: bool) -> Tally:
         rows = self._rows.make(as_weka, lambda: Folds.whole(self._training, as_weka))
         attribute = self._training.table.attributes[index]
         return self._tallies.make((index, as_weka), lambda: RowCounter(attribute.ranking, rows).tally())
 
-    def term(self, index: int, options: ModelOptions) -> AttributeTerm:
+    def term(self, index: int, options: ModelOptions) -> Term:
         family = family_of(self._training, options, index)
+        if family is WORDS:
+            return self._words_term(index).smoothed(options.smoothing)
         heeded = family.heeded(options)
         key = index, replace(heeded, **TUNABLE)
         if (term := self._terms.get(key)) is None:
@@ -43,6 +51,14 @@ class ClassicTerms:
             term = term.tuned(heeded)
         self._terms[key] = term
         return term
+
+    def _words_term(self, index: int) -> "WordsTerm":
+        from nbgui.core.bayes.text.term import WordsTerm
+
+        if index not in self._words:
+            column = self._training.table.attributes[index]
+            self._words[index] = WordsTerm.classic(column, Folds.whole(self._training))
+        return self._words[index]
 
 
 def held_out_evidence(

@@ -149,7 +149,7 @@ class RowCounter:
         # Between them, the attributes of a block have nearly every cell.
         firsts = np.arange(0, classes * size, size if len(codes) == 1 else 1)
         always = np.append(firsts, classes * size + np.arange(classes + 1))
-        slot_keys, self._slots = _renumber(keys, always)
+        slot_keys, self._slots = renumber(keys, always)
         self._place_totals = _count_apart(self._places, size + 2).astype(np.int32)
         self._slot_totals = _count_apart(self._slots, len(slot_keys)).astype(float)
         self.cells = Cells.of(slot_keys[: -classes - 1], self._values, classes)
@@ -170,7 +170,7 @@ def _count_apart(slots: Ints, count: int) -> Ints:
     return np.bincount(slots.ravel(), minlength=len(slots) * count)
 
 
-def _renumber(keys: Ints, always: Ints) -> tuple[Ints, Ints]:
+def renumber(keys: Ints, always: Ints) -> tuple[Ints, Ints]:
     """The distinct keys with those in `always`, ascending, and each key's place among them."""
     span = int(always[-1]) + 1
     if len(always) == span:

@@ -2,9 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
-from nbgui.core.arrays import Floats
+import numpy as np
+
+from nbgui.core.arrays import Floats, Ints
 from nbgui.core.bayes.lattice import Lattice
+from nbgui.core.data.words import Reading
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +61,55 @@ class Grid:
     evidence: Floats  # [class, first place, second place]
     # From a side, 0 or 1, and its values to their places, which may be fractions.
     places: Callable[[int, Floats], Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class Tokens:
+    """The words of one text in order, known to the model or not. A pair comes after its first token."""
+
+    texts: list[str]  # folded
+    spans: Ints  # [token, 2]: start and end, as Python indexes the string. A pair's covers both halves.
+    places: Ints  # in Words, or -1
+    # [class, token], which adds up to the term's evidence. The repeats of a word that counts once share it.
+    evidence: Floats
+    divisor: float  # What the text's length divides each word's evidence by. That is done already.
+
+
+@dataclass(frozen=True, eq=False)
+class Words:
+    """The words in a model of free text, in alphabetical order. A word may be a pair, as Reading says.
+
+    A text's evidence is the sum of its words' evidence, divided by its length ^ reading.length_power.
+    Only the differences between classes mean anything.
+    """
+
+    reading: Reading
+    texts: list[str]
+    rows: Ints  # [word]: how many of the learned rows hold it
+    totals: Floats  # [class]: the sum of its counts
+    # From places to [class, place]. Counts are weighted by row, and evidence has the term's weight.
+    counts_at: Callable[[Ints], Floats]
+    evidence_at: Callable[[Ints], Floats]
+    # The place of a word as someone typed it. None if the model lacks it.
+    find: Callable[[str], int | None]
+    # The rows of the training table that hold a word or phrase, whether the model has it or not.
+    rows_holding: Callable[[str], Ints]
+    tokens: Callable[[str], Tokens]
+    # From a class and a place to how that word's likelihood comes about, before the term's weight.
+    working: Callable[[int, int], "Working"]
+
+    @cached_property
+    def counts(self) -> Floats:
+        """[class, word]. With hundreds of classes, ask for a few words at a time instead."""
+        return self.counts_at(np.arange(len(self.texts)))
+
+    @cached_property
+    def evidence(self) -> Floats:
+        """[class, word]"""
+        return self.evidence_at(np.arange(len(self.texts)))
+
+    def commonest(self, most: int) -> Ints:
+        return np.argsort(-self.rows, kind="stable")[:most]
 
 
 @dataclass(frozen=True)

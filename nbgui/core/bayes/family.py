@@ -95,6 +95,25 @@ class Family:
         return in_batches(weigh, folds, (BLOCK_SIZE if block[1:] else BATCH_SIZE) // size, progress)
 
 
+@dataclass(frozen=True, eq=False)
+class WordsFamily(Family):
+    """Free text is counted by its words, and has no tally."""
+
+    def _work(
+        self, training: TrainingData, indices: Sequence[int], folds: Folds
+    ) -> list[tuple[Weigh, list[int]]]:
+        return [(_by_words, [index]) for index in indices]
+
+
+def _by_words(
+    training: TrainingData, options: ModelOptions, block: list[int], folds: Folds, progress: Progress
+) -> Floats:
+    from nbgui.core.bayes.text.folds import held_out_words
+
+    column = training.table.attributes[block[0]]
+    return column.weight * held_out_words(column, folds, options.smoothing, progress)
+
+
 def in_batches(weigh: Callable[[range], Floats], folds: Folds, batch: int, progress: Progress) -> Floats:
     found, fits, batch = [], range(folds.fit_count), max(batch, 1)
     for first in fits[::batch]:

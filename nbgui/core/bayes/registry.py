@@ -3,7 +3,7 @@
 from nbgui.core.bayes.estimators.kernel import KERNEL
 from nbgui.core.bayes.estimators.nominal import DISCRETIZE, LABELS
 from nbgui.core.bayes.estimators.normal import NORMAL
-from nbgui.core.bayes.family import Family
+from nbgui.core.bayes.family import Family, WordsFamily
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.errors import UserError
@@ -11,6 +11,9 @@ from nbgui.core.formatting import quoted
 
 # For numbers.
 FAMILIES = {family.key: family for family in (NORMAL, KERNEL, DISCRETIZE)}
+WORDS = WordsFamily(
+    "words", "Words", "the words that they hold", LABELS.estimator, ("smoothing",), glossary="words"
+)
 
 
 def family_named(key: str) -> Family:
@@ -22,6 +25,8 @@ def family_named(key: str) -> Family:
 def family_of(training: TrainingData, options: ModelOptions, index: int) -> Family:
     if training.is_numeric(index):
         return family_named(options.estimator_for(index))
+    if training.table.attributes[index].as_words:
+        return WORDS
     return DISCRETIZE if training.treatment(index).cut else LABELS
 
 

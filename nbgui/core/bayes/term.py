@@ -2,22 +2,27 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from nbgui.core.arrays import BATCH_SIZE, Floats
 from nbgui.core.bayes.counting import Folds
-from nbgui.core.bayes.description import Counts, Curves, Grid, Parameter, Working
+from nbgui.core.bayes.description import Counts, Curves, Grid, Parameter, Words, Working
 from nbgui.core.bayes.tally import Tally
 from nbgui.core.data.dataset import Attribute
 
 # The indices of a term's attributes.
 Columns = tuple[int, ...]
+# A number or a label's code as a float, or the string of a column that is read as words.
+Value = Any
 
 
 class Term(ABC):
-    """Methods take one array, value or attribute for each column. Labels are their codes; NaN is unknown."""
+    """Methods take one array, value or attribute for each column. Labels are their codes; NaN is unknown.
+
+    A term of free text also takes strings, alone or in an array.
+    """
 
     weight: float
 
@@ -57,14 +62,14 @@ class Term(ABC):
         """[class]: the weight of the rows that had a value."""
 
     @abstractmethod
-    def shape(self) -> Counts | Curves | Grid: ...
+    def shape(self) -> Counts | Curves | Grid | Words: ...
 
     def parameters(self) -> tuple[Parameter, ...]:
         """What it has learned, apart from its counts."""
         return ()
 
     @abstractmethod
-    def working(self, of_class: int, *values: float) -> Working | None:
+    def working(self, of_class: int, *values: Value) -> Working | None:
         """How the likelihood comes about, without the result. None where the values are skipped."""
 
     def choice(self) -> str:
@@ -75,7 +80,7 @@ class Term(ABC):
         """Why it has its weight, if it knows. `name` gives an attribute's."""
         return ""
 
-    def taken_as(self, attribute: Attribute, value: float) -> str:
+    def taken_as(self, attribute: Attribute, value: Value) -> str:
         """Words for the bin or stand-in that takes a value's place, if any does."""
         return ""
 

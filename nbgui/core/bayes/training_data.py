@@ -52,6 +52,11 @@ class TrainingData:
         return tuple(i for i, a in enumerate(self.table.attributes) if a.usable and i != self.target)
 
     @cached_property
+    def pairable(self) -> tuple[int, ...]:
+        """The predictors that hold numbers or labels. Free text has no axis."""
+        return tuple(index for index in self.predictors if not self.table.attributes[index].as_words)
+
+    @cached_property
     def single_columns(self) -> tuple[tuple[int, ...], ...]:
         return tuple(zip(self.predictors))
 

@@ -9,18 +9,22 @@ from nbgui.core.arrays import Floats, ratio
 from nbgui.core.bayes.blocks import tally_blocks
 from nbgui.core.bayes.counting import Folds, RowCounter
 from nbgui.core.bayes.cuts import find_cuts
-from nbgui.core.bayes.options import CutRule
+from nbgui.core.bayes.options import CutRule, ModelOptions
+from nbgui.core.bayes.prior import log_priors
+from nbgui.core.bayes.scoring import decide
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.data.ranking import Ranking
 from nbgui.core.work import Progress, silent, spread
 
+# Free text is judged by cross-validation, on a sample.
+_FOLDS, _MOST_TEXTS, _MOST_SCORES = 10, 20_000, 4_000_000
 # By class and then by attribute. A step leaves most columns alone, and so most of this work stands.
 _known: WeakKeyDictionary[Attribute, WeakKeyDictionary[Attribute, float]] = WeakKeyDictionary()
 
 
 def usefulness(training: TrainingData, progress: Progress = silent) -> Floats:
-    """Every attribute's information gain in bits, as Weka ranks them. NaN for the class, text and dates."""
+    """Each attribute's information gain in bits, as Weka ranks them. NaN for the class and unread text."""
     attributes, folds = training.table.attributes, Folds.whole(training)
     known = _known.setdefault(training.class_attribute, WeakKeyDictionary({training.class_attribute: np.nan}))
     new = [i for i, a in enumerate(attributes) if a.kind in (Kind.NUMERIC, Kind.NOMINAL) and a not in known]
@@ -30,6 +34,9 @@ def usefulness(training: TrainingData, progress: Progress = silent) -> Floats:
         known.update(zip(block, _information_gains(block, folds).tolist(), strict=True))
 
     list(spread(learn, tally_blocks(training, new, 1), training.table.row_count, progress))
+    for column in attributes:
+        if column.as_words and column not in known:
+            known[column] = _gain_of_words(training, column, progress)
     return np.array([known.get(attribute, np.nan) for attribute in attributes])
 
 
@@ -46,6 +53,24 @@ def _entropies(weights: Floats) -> Floats:
     lines, places = weights.nonzero()
     shares = weights[lines, places] / weights.sum(axis=1).take(lines)
     return np.bincount(lines, -shares * np.log2(np.where(shares > 0, shares, 1)), len(weights)).astype(float)
+
+
+def _gain_of_words(training: TrainingData, column: Attribute, progress: Progress) -> float:
+    """That of the class which the words point to, in rows that their model has not seen."""
+    from nbgui.core.bayes.text.folds import held_out_words
+
+    rows = np.flatnonzero(Folds.whole(training).classes >= 0)
+    if not len(rows):
+        return 0.0
+    most = min(_MOST_TEXTS, _MOST_SCORES // len(training.class_labels))
+    rows = np.random.default_rng(0).permutation(rows)[:most]
+    part = TrainingData(replace(training.table, attributes=(column, training.class_attribute)), 1).take(rows)
+    count = min(len(rows), _FOLDS)
+    tests = np.append(np.arange(len(rows)), np.full(-len(rows) % count, -1)).reshape(count, -1)
+    logs = held_out_words(part.table.attributes[0], Folds.holding_out(part, tests, False), 1.0, progress)
+    scores = np.hstack(list(logs))[:, : len(rows)] + log_priors(part.class_weights, ModelOptions())[:, None]
+    answers = replace(part.class_attribute, values=decide(scores))
+    return float(_information_gains([answers], Folds.whole(part))[0])
 
 
 def _ranks(block: list[Attribute]) -> Ranking:

@@ -5,13 +5,17 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
 from threading import Lock
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nbgui.core.arrays import Bools, Floats, Ints
 from nbgui.core.data.ranking import Ranking, rank_labels, rank_numbers
+from nbgui.core.work import Progress, silent
+
+if TYPE_CHECKING:
+    from nbgui.core.data.corpus import Corpus
 
 MISSING_CODE = -1
 EPOCH = datetime(1970, 1, 1)
@@ -48,6 +52,23 @@ class _Ranked:
             return self._ranking
 
 
+class _Tokenized:
+    """A column's corpus, worked out once however many threads ask."""
+
+    def __init__(self, texts: tuple[str, ...]) -> None:
+        self.texts = texts
+        self._corpus: Corpus | None = None
+        self._working = Lock()
+
+    def get(self, progress: Progress) -> "Corpus":
+        from nbgui.core.data.corpus import Corpus
+
+        with self._working:
+            if self._corpus is None:
+                self._corpus = Corpus(self.texts, progress)
+            return self._corpus
+
+
 @dataclass(frozen=True, eq=False)
 class Attribute:
     """One column.
@@ -65,14 +86,22 @@ class Attribute:
     date_format: str | None = None
     # Left-out attributes stay in the table, so that an attribute's index never changes.
     left_out: bool = False
+    # Whether a model reads its words. Other text is set aside.
+    as_words: bool = False
     # replace() hands this on, so that renaming or weighting a column does not sort it again.
     _ranked: _Ranked = field(default=_Ranked(np.zeros(0), None), repr=False)
+    # Likewise, and any choice of its rows shares it.
+    _tokenized: _Tokenized = field(default=_Tokenized(()), repr=False)
 
     def __post_init__(self) -> None:
         self.values.flags.writeable = False
         label_count = len(self.labels) if self.kind.has_labels else None
         if self._ranked.values is not self.values or self._ranked.label_count != label_count:
             object.__setattr__(self, "_ranked", _Ranked(self.values, label_count))
+        if self._tokenized.texts is not self.labels:
+            object.__setattr__(self, "_tokenized", _Tokenized(self.labels))
+        if self.as_words and self.kind is not Kind.TEXT:
+            object.__setattr__(self, "as_words", False)
 
     @classmethod
     def numeric(cls, name: str, values: Iterable[float | None]) -> Self:
@@ -86,10 +115,14 @@ class Attribute:
         codes = [MISSING_CODE if cell is None else code_of[cell] for cell in cells]
         return cls(name, Kind.NOMINAL, np.array(codes, dtype=np.int32), labels)
 
+    @classmethod
+    def words(cls, name: str, cells: Iterable[str | None]) -> Self:
+        return replace(cls.nominal(name, cells), kind=Kind.TEXT, as_words=True)
+
     @property
     def usable(self) -> bool:
         """Whether a model can learn from it."""
-        return self.kind in (Kind.NUMERIC, Kind.NOMINAL) and not self.left_out
+        return (self.as_words or self.kind in (Kind.NUMERIC, Kind.NOMINAL)) and not self.left_out
 
     @property
     def missing(self) -> Bools:
@@ -107,6 +140,10 @@ class Attribute:
     def ranking(self) -> Ranking:
         """Sorts the column on first use; keep that off the window's thread."""
         return self._ranked.get()
+
+    def corpus(self, progress: Progress = silent) -> "Corpus":
+        """Tokenizes the labels on first use; keep that off the window's thread."""
+        return self._tokenized.get(progress)
 
     def take(self, rows: Ints) -> Self:
         return replace(self, values=self.values.take(rows))

@@ -30,5 +30,7 @@ def spoken_labels(attribute: Attribute) -> tuple[str, ...]:
     return tuple(f"{name} = {label}" for label in attribute.labels)
 
 
-def value_text(attribute: Attribute, value: float) -> str:
+def value_text(attribute: Attribute, value: float | str) -> str:
+    if isinstance(value, str):
+        return value
     return attribute.labels[int(value)] if attribute.kind.has_labels else number(value, 6)

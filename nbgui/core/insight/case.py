@@ -6,14 +6,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nbgui.core.bayes.term import Value
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Attribute, Dataset
 from nbgui.core.data.labels import label_rows
 from nbgui.core.round_numbers import round_step
 from nbgui.core.work import Progress, silent, spread
 
-# Numbers and label codes by attribute index. An attribute that is not in it is unknown.
-Case = Mapping[int, float]
+# Numbers, label codes and free text by attribute index. An attribute that is not in it is unknown.
+Case = Mapping[int, Value]
 
 # A tail is left off a slider or a plot when it is this many times as long as the rest is wide.
 LONG_TAIL = 3
@@ -43,16 +44,16 @@ class SliderRange:
 
 
 def case_of_row(table: Dataset, row: int, indices: Iterable[int]) -> Case:
-    case = {}
+    case: dict[int, Value] = {}
     for index in indices:
         attribute = table.attributes[index]
         value = float(attribute.values[row])
         if value >= 0 if attribute.kind.has_labels else math.isfinite(value):
-            case[index] = value
+            case[index] = attribute.labels[int(value)] if attribute.as_words else value
     return case
 
 
-def with_value(case: Case, index: int, value: float | None) -> Case:
+def with_value(case: Case, index: int, value: Value | None) -> Case:
     """None makes the value unknown."""
     others = {other: known for other, known in case.items() if other != index}
     return others if value is None else {**others, index: value}
@@ -63,9 +64,9 @@ def carried_over(case: Case, old: Dataset, new: TrainingData) -> Case:
     kept = {}
     for index in filter(case.__contains__, new.predictors):
         was, now = old.attributes[index], new.table.attributes[index]
-        if was.kind is not now.kind:
+        if (was.kind, was.as_words) != (now.kind, now.as_words):
             continue
-        if not now.kind.has_labels:
+        if now.as_words or not now.kind.has_labels:
             kept[index] = case[index]
         elif (label := was.labels[int(case[index])]) in now.labels:
             kept[index] = float(now.labels.index(label))
@@ -81,7 +82,9 @@ def typical_case(training: TrainingData, progress: Progress = silent) -> Case:
 
 
 def typical_value(attribute: Attribute) -> float | None:
-    """The commonest label or the median. None when there are no values."""
+    """The commonest label or the median. None when there are no values, and for free text."""
+    if attribute.as_words:
+        return None
     if not attribute.kind.has_labels:
         return next(iter(_quantiles(attribute, [0.5])), None)
     counts = label_rows(attribute)

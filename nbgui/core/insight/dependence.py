@@ -47,7 +47,8 @@ class Dependence:
 
 
 def dependence(training: TrainingData, ordered: Sequence[int], progress: Progress = silent) -> Dependence:
-    """Among the first MOST_ATTRIBUTES of `ordered`, so put the most useful first."""
+    """Among the first MOST_ATTRIBUTES of `ordered`, so put the most useful first. Not free text."""
+    ordered = [index for index in ordered if not training.table.attributes[index].as_words]
     indices = tuple(ordered[:MOST_ATTRIBUTES])
     eligible = np.flatnonzero(learned_rows(training))
     rows = sampled(eligible, MOST_ROWS)

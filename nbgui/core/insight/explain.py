@@ -9,7 +9,7 @@ import numpy as np
 from nbgui.core.arrays import Floats, Ints
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.scoring import add_up, decide, posterior
-from nbgui.core.bayes.term import Columns
+from nbgui.core.bayes.term import Columns, Value
 from nbgui.core.insight.case import Case
 from nbgui.core.work import Progress, silent, stage
 
@@ -51,7 +51,7 @@ class Explanation:
     def terms(self) -> tuple[Columns, ...]:
         return tuple(self.model.terms)
 
-    def values(self, columns: Columns) -> list[float]:
+    def values(self, columns: Columns) -> list[Value]:
         return [self.case.get(index, math.nan) for index in columns]
 
     @cached_property

@@ -105,7 +105,7 @@ class Animation:
         newest = None
         if rows:
             value = case_of_row(model.training.table, rows - 1, [self.index]).get(self.index, math.nan)
-            newest = value, int(model.training.classes[rows - 1])
+            newest = math.nan if isinstance(value, str) else value, int(model.training.classes[rows - 1])
         return AnimationFrame(rows, model, estimate(model, self.index, tally, self.layout), newest)
 
 

@@ -101,7 +101,7 @@ class _Unpacker:
         training = setup.prepared.training
         tested = training.table if stored.test_table is None else self._tables[stored.test_table]
         for ours, theirs in zip(training.table.attributes, tested.attributes, strict=True):
-            matters = ours.usable or ours is training.class_attribute
+            matters = (ours.usable and not ours.as_words) or ours is training.class_attribute
             _require(not matters or (ours.kind, ours.labels) == (theirs.kind, theirs.labels))
         sizes = self._floats(stored.training_weights).reshape(-1, len(training.class_labels))
         rows, folds = self._ints(stored.rows, 0, tested.row_count), self._ints(stored.folds, 0, len(sizes))
@@ -141,7 +141,14 @@ class _Unpacker:
         if stored.kind is Kind.DATE:
             _require(not ((values < DATE_RANGE[0]) | (values > DATE_RANGE[1])).any())
         return Attribute(
-            stored.name, stored.kind, values, labels, stored.weight, stored.date_format, stored.left_out
+            stored.name,
+            stored.kind,
+            values,
+            labels,
+            stored.weight,
+            stored.date_format,
+            stored.left_out,
+            stored.as_words,
         )
 
     def _ints(self, name: str, low: int, end: int) -> NDArray[Any]:

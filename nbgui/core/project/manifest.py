@@ -33,6 +33,7 @@ class StoredColumn(Struct):
     weight: Annotated[float, Meta(ge=0, le=HEAVIEST)]
     date_format: str | None
     left_out: bool
+    as_words: bool = False
 
 
 class StoredTable(Struct):

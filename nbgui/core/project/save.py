@@ -102,4 +102,5 @@ class _Packer:
             float(column.weight),
             column.date_format,
             column.left_out,
+            column.as_words,
         )

@@ -17,6 +17,7 @@ from nbgui.core.reports.explanation import facts, from_log
 
 # A product of more factors than this is not written out.
 _WRITTEN_FACTORS = 6
+_LONGEST_TEXT = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +50,7 @@ class Arithmetic:
         taken = [
             model.terms[columns].taken_as(model.training.table.attributes[i], value) for i, value in values
         ]
-        return ", ".join(filter(None, [facts(self.explanation, columns, " = "), *taken]))
+        return ", ".join(filter(None, [facts(self.explanation, columns, " = ", _LONGEST_TEXT), *taken]))
 
     def factor(self, line: int, of_class: int) -> Working:
         """One term's likelihood, as it enters the product."""

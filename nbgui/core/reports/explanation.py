@@ -91,7 +91,7 @@ def dependence_sentence(found: Dependence, weighed: bool) -> str:
     if len(found.indices) < 2:
         return "With fewer than two attributes, no evidence can be counted twice."
     if not twice:
-        whole = len(found.indices) == len(found.training.predictors)
+        whole = len(found.indices) == len(found.training.pairable)
         among = "" if whole else f" among the {len(found.indices)} most useful"
         few = f" With {counted(found.rows, 'row')}, little could show." if found.rows < _FEW_ROWS else ""
         return (

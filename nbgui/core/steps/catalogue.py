@@ -1,7 +1,7 @@
 """Every step that a project file can hold. Attributes are named in a field `attribute` or `attributes`."""
 
 from nbgui.core.steps.columns import LeaveOut, MergeLabels, MergeSpellings, Rename, SetWeight, TreatAsMissing
-from nbgui.core.steps.conversions import ChangeType, TakeDatePart
+from nbgui.core.steps.conversions import ChangeType, ReadAsWords, TakeDatePart
 from nbgui.core.steps.learned import Discretize, ReplaceMissing
 from nbgui.core.steps.rows import DeleteRows, DropDuplicates, EditCell, FilterRows, SampleRows
 
@@ -13,6 +13,7 @@ AnyTableStep = (
     | MergeSpellings
     | SetWeight
     | ChangeType
+    | ReadAsWords
     | TakeDatePart
     | FilterRows
     | SampleRows

@@ -67,6 +67,19 @@ class ChangeType(ColumnStep, frozen=True, tag="change-type"):
         return convert(attribute, self.kind)
 
 
+class ReadAsWords(ColumnStep, frozen=True, tag="read-as-words"):
+    """Makes the attributes text, which a model either reads by its words or sets aside."""
+
+    words: bool = True
+
+    def describe(self, table: Dataset) -> str:
+        which = names(table, self.attributes)
+        return f"Read {which} as words" if self.words else f"Set the text of {which} aside"
+
+    def change(self, attribute: Attribute) -> Attribute:
+        return replace(convert(attribute, Kind.TEXT), as_words=self.words)
+
+
 class DatePart(StrEnum):
     MONTH = "month"
     WEEKDAY = "weekday"

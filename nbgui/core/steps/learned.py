@@ -33,6 +33,8 @@ class ReplaceMissing(LearnedStep, frozen=True, tag="replace-missing"):
         return f"Replace missing values in {names(table, self.attributes)}"
 
     def treat(self, attribute: Attribute, treatment: Treatment) -> Treatment:
+        if attribute.as_words:
+            return treatment
         if attribute.kind is Kind.NUMERIC and treatment.cut is None:
             return replace(treatment, fill_mean=True)
         return replace(treatment, fill_mode=True)

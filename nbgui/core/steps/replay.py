@@ -25,7 +25,8 @@ MOST_COLUMNS_NAMED = 5
 
 @dataclass(frozen=True, eq=False)
 class MatchedFile:
-    # Every row of the file, in order, under the training data's attributes and labels. Unused ones are blank.
+    # Every row of the file, in order, under the training data's attributes and labels. Unused ones are blank,
+    # and free text keeps its own labels.
     table: Dataset
     # What was missing, or was taken as missing, and how often.
     notices: tuple[Notice, ...]
@@ -55,7 +56,8 @@ def replay(
     places = column_places(prepared, source)
     given = {index: found.attributes[places[index]] for index in wanted if index in places}
 
-    table, unread = _as_original(prepared.original, found, given, stage(progress, 0, 0.4))
+    free = {index for index in training.predictors if training.table.attributes[index].as_words}
+    table, unread = _as_original(prepared.original, found, given, free, stage(progress, 0, 0.4))
     for step, _ in prepared.applied:
         progress(0.5)
         if isinstance(step, TableStep) and step.replayed:
@@ -82,9 +84,10 @@ def replay(
     if (more := len(losses) - MOST_COLUMNS_NAMED) > 1:
         losses[MOST_COLUMNS_NAMED:] = [Notice(f"Values count as missing in {more:,} more columns.")]
     absent = _absences(prepared, [index for index in wanted if index not in given], found.row_count)
+    labelled = {index: own for index, own in given.items() if index not in free}
     return MatchedFile(
         _filled(training.table, found, columns),
-        (*unscored, *absent, *losses, *_guesses(prepared.original, given), *source.notices),
+        (*unscored, *absent, *losses, *_guesses(prepared.original, labelled), *source.notices),
     )
 
 
@@ -112,9 +115,12 @@ def column_places(prepared: Prepared, source: Source) -> dict[int, int]:
 
 
 def _as_original(
-    original: Dataset, found: Dataset, given: dict[int, Attribute], progress: Progress
+    original: Dataset, found: Dataset, given: dict[int, Attribute], free: set[int], progress: Progress
 ) -> tuple[Dataset, dict[int, int]]:
-    """The file as the first step expects it, and how many cells of each column could not be read so."""
+    """The file as the first step expects it, and how many cells of each column could not be read so.
+
+    `free` are the columns of free text, which stay as they are written.
+    """
     columns, unread = {}, {}
     for done, (index, own) in enumerate(given.items()):
         progress(done / len(given))
@@ -126,7 +132,7 @@ def _as_original(
             continue
         if theirs is not own:
             unread[index] = int(np.count_nonzero(theirs.missing & ~own.missing))
-        if ours.kind.has_labels:  # Steps name labels as the training data spells them.
+        if ours.kind.has_labels and index not in free:  # Steps name labels as the training data spells them.
             codes = zip(match_labels(theirs.labels, ours.labels), theirs.labels, strict=True)
             theirs = relabelled(theirs, [text if at is None else ours.labels[at] for at, text in codes])
         columns[index] = replace(ours, values=theirs.values, labels=theirs.labels)
@@ -161,6 +167,8 @@ def _apply(step: TableStep, table: Dataset, target: int, unread: dict[int, int])
 
 def _with_labels_of(ours: Attribute, theirs: Attribute) -> tuple[Attribute, dict[str, int]]:
     """Their values under our labels, and how many rows hold each label that we do not have."""
+    if ours.as_words:
+        return replace(ours, values=theirs.values, labels=theirs.labels), {}
     if not ours.kind.has_labels or theirs.labels == ours.labels:
         return replace(ours, values=theirs.values), {}
     places = match_labels(theirs.labels, ours.labels)

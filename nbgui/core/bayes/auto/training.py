@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from nbgui.core.arrays import Floats, Ints
-from nbgui.core.bayes.attribute_term import AttributeTerm
 from nbgui.core.bayes.auto.fit import Outside, fit, fit_seconds
 from nbgui.core.bayes.auto.terms import PairTerm, SingleTerm
 from nbgui.core.bayes.classic import ClassicTerms, held_out_evidence
@@ -31,6 +31,7 @@ def auto_model(training: TrainingData, options: ModelOptions, rows: Ints, progre
     fixed |= dict(options.weights)
     # An attribute whose estimator the user has chosen is fitted as in Classic, and only weighed here.
     chosen = [i for i, _ in options.overrides if i in training.predictors and training.is_numeric(i)]
+    chosen += [index for index in training.predictors if attributes[index].as_words]
     classic = {index: _classic_term(training, options, index, rows) for index in chosen}
     own = [index for index in training.predictors if index not in classic]
     codings = {}
@@ -105,7 +106,7 @@ def seconds_for(training: TrainingData) -> float:
 
 def _classic_term(
     training: TrainingData, options: ModelOptions, index: int, rows: Ints
-) -> tuple[AttributeTerm, Floats]:
+) -> tuple[Any, Floats]:
     """The term, and its evidence [class, row of the table] from fits that have not seen the row."""
     part, classic = training.narrowed([index]).take(rows), ModelOptions(options.estimator_for(index))
     part = replace(part, table=part.table.with_attributes({0: replace(part.table.attributes[0], weight=1.0)}))

@@ -10,7 +10,7 @@ import numpy as np
 
 from nbgui.core.arrays import Bools, Floats, Ints, ratio
 from nbgui.core.bayes.cuts import bin_labels
-from nbgui.core.bayes.description import Counts, Curves, Grid, Parameter
+from nbgui.core.bayes.description import Counts, Curves, Grid, Parameter, Words
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.scoring import decide, posterior
 from nbgui.core.bayes.tally import Tally
@@ -155,6 +155,8 @@ def estimate(model: Model, index: int, tally: Tally, layout: AxisLayout | None) 
     if isinstance(shape, Counts) and attribute.labels:
         codes = np.arange(len(attribute.labels), dtype=float)
         return _shares(shape, attribute.labels, _scores(model, index, codes), common)
+    if isinstance(shape, Words):
+        return Blank(**common, reason=f"{quoted(attribute.name)} is free text, which has no curve to draw.")
     if layout is None or isinstance(shape, Grid):
         held = tally.present(0)
         cause = "has no values" if len(held) == 0 else f"is always {attribute.value_text(held[0])}"

@@ -46,7 +46,9 @@ def read_arff(text: Text, progress: Progress) -> tuple[Dataset, list[Notice]]:
 
 def default_target(attributes: tuple[Attribute, ...]) -> int:
     """The last usable attribute, as in Weka, unless that is a number and another is named class."""
-    last = max((i for i, attribute in enumerate(attributes) if attribute.usable), default=len(attributes) - 1)
+    last = max(
+        (i for i, a in enumerate(attributes) if a.usable and not a.as_words), default=len(attributes) - 1
+    )
     named = [i for i, a in enumerate(attributes) if a.kind is Kind.NOMINAL and a.name.lower() == "class"]
     return named[-1] if named and attributes[last].kind is not Kind.NOMINAL else last
 

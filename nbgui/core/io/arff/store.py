@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from nbgui.core.arrays import Floats, Ints
 from nbgui.core.data.dataset import MISSING_CODE, Attribute, Kind
 from nbgui.core.io.arff.header import Declaration
+from nbgui.core.io.prose import is_prose
 
 
 class Store:
@@ -66,7 +67,16 @@ class Store:
             values, labels = _in_order_of_appearance(values, list(self._texts[column]))
         if declared.kind.has_labels and not labels:
             values[:] = MISSING_CODE
-        return Attribute(declared.name, declared.kind, values, labels, declared.weight, declared.date_format)
+        as_words = declared.kind is Kind.TEXT and is_prose(declared.name, labels)
+        return Attribute(
+            declared.name,
+            declared.kind,
+            values,
+            labels,
+            declared.weight,
+            declared.date_format,
+            as_words=as_words,
+        )
 
     def _table(self, column: int) -> NDArray[Any]:
         return self._codes if self._has_labels[column] else self._numbers

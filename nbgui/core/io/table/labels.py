@@ -1,6 +1,7 @@
 """Columns that are not numbers: categories, dates, and free text or identifiers."""
 
 from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -11,6 +12,7 @@ from nbgui.core.data.labels import mostly_single
 from nbgui.core.formatting import counted, quoted
 from nbgui.core.io.cells import as_list, compact, factorize
 from nbgui.core.io.formulas import GUARDED
+from nbgui.core.io.prose import FEWEST_MESSAGES, Style, is_prose
 from nbgui.core.io.source import AmbiguousTable, ReadOptions, quoted_list
 from nbgui.core.io.table.dates import DATE_SHAPE, parse_dates
 from nbgui.core.io.table.numbers import BLANKS, SURELY_MISSING, is_missing_word, is_too_long
@@ -42,6 +44,7 @@ class Vocabulary:
         self._used_as_missing = texts.is_in(list(missing_words)).to_numpy() & self._surely_missing
         self._date_like = texts.str.contains(DATE_SHAPE).to_numpy()
         self._is_prose = (texts.str.count_matches(" ", literal=True) >= 4).to_numpy()
+        self._is_wordy = (texts.str.len_bytes() >= 20).to_numpy()
         values = texts.cast(pl.Float64, strict=False)
         self._value, self._too_long = values.to_numpy(), is_too_long(texts, values).to_numpy()
         self._caseless = small.hash().to_numpy()
@@ -105,6 +108,8 @@ class Vocabulary:
         new_codes = np.full(len(used), MISSING_CODE, np.int32)
         new_codes[kept] = np.arange(len(kept))
         attribute = Attribute(name, kind, new_codes.take(places), self._labels(used[kept]))
+        if kind is Kind.TEXT and not self._options.lenient:
+            attribute = replace(attribute, as_words=is_prose(name, attribute.labels))
         return attribute if known is None else _spelled_like(attribute, known)
 
     def _labels(self, places: Ints) -> tuple[str, ...]:
@@ -139,7 +144,11 @@ class Vocabulary:
         if 2 * filled < rows and mostly_single(counts):
             return True
         prose = 2 * self._is_prose[labels].sum() > distinct
-        return bool(distinct >= 0.9 * filled and (filled >= 10 or prose)) or distinct > max(50, filled / 2)
+        if (distinct >= 0.9 * filled and (filled >= 10 or prose)) or distinct > max(50, filled / 2):
+            return True
+        if distinct < FEWEST_MESSAGES or not self._is_wordy[labels].any():
+            return False
+        return Style.of(self._labels(labels)).are_sentences(name, distinct)
 
     def _dates(self, name: str, used: Ints, counts: Ints, kind: Kind | None) -> Floats | None:
         """Each text as a date. None if the column is not dates, and empty if their order is in doubt."""

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
+from nbgui.core.data.labels import label_rows, mostly_single
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import quoted
 from nbgui.core.io.cells import ahead, stoppable
@@ -161,15 +162,17 @@ class _Table:
         return target
 
     def _give_roles(self, target: int | None, given: Collection[str], width: int) -> None:
-        texts = (attribute.name for attribute in self.attributes if attribute.kind is Kind.TEXT)
+        self.target = roles.default_target(self.attributes) if target is None else target
+        chosen = self.attributes[self.target]
+        if chosen.as_words and chosen.name not in given and not mostly_single(label_rows(chosen)):
+            self.attributes[self.target] = replace(chosen, kind=Kind.NOMINAL)  # Classes with long names.
+        texts = (a.name for a in self.attributes if a.kind is Kind.TEXT and not a.as_words)
         if aside := quoted_list(name for name in texts if name not in given):
             fact = f"Set aside as free text or identifiers: {aside}."
             self.notices.append(Notice(fact, "You can set another type.", "--type"))
         if width == 1:
             advice = "If there are more, set the separator."
             self.notices.append(Notice("Only one column was found.", advice, "--separator"))
-        self.target = roles.default_target(self.attributes) if target is None else target
-        chosen = self.attributes[self.target]
         if chosen.name not in given and is_coded(chosen):
             self.attributes[self.target] = roles.as_labels(chosen, Kind.NOMINAL)
             fact = f"The numbers in {quoted(chosen.name)} are taken as the names of classes."

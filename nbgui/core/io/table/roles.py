@@ -56,7 +56,9 @@ def is_running_number(column: Attribute, place: int, width: int) -> bool:
 
 def default_target(attributes: Sequence[Attribute]) -> int:
     """A column named like a class, else the last one that a model can use, remarks apart."""
-    usable = [index for index, attribute in enumerate(attributes) if attribute.usable]
+    usable = [
+        index for index, attribute in enumerate(attributes) if attribute.usable and not attribute.as_words
+    ]
     rank, index = max(((class_name_rank(attributes[index].name), index) for index in usable), default=(0, -1))
     if rank:
         return index

@@ -64,7 +64,7 @@ def _finding(
 
 def _is_identifier(column: ColumnFigures) -> bool:
     attribute = column.attribute
-    if column.present < _ENOUGH_ROWS or column.distinct < 0.9 * column.present:
+    if attribute.as_words or column.present < _ENOUGH_ROWS or column.distinct < 0.9 * column.present:
         return False
     if attribute.kind is Kind.NOMINAL:
         return True

@@ -26,7 +26,7 @@ def giveaways(training: TrainingData, indices: Sequence[int], progress: Progress
     if not tells_classes(training.class_attribute) or np.count_nonzero(training.class_weights) < 2:
         return []
     attributes, rows = training.table.attributes, _sample(training)
-    classes = training.classes.take(rows)
+    classes, indices = training.classes.take(rows), [i for i in indices if not attributes[i].as_words]
 
     def suspect(block: list[int]) -> list[int]:
         sorting = _sorts_classes([attributes[index] for index in block], rows, classes)

@@ -80,6 +80,7 @@ class DensityFigure(JobView[ShownPicture]):
             self._blank.say("", shown.reason)
         self._pages.setCurrentWidget(self._blank if isinstance(shown, Blank) else self.plot)
         value = focus.case.get(outcome.picture.index)
+        value = None if isinstance(value, str) else value
         pin = None if value is None else Pin(value, "This case")
         self.plot.setAccessibleName(f"Densities of {shown.name}")
         misfit = outcome.picture.misfit.class_index if outcome.picture.misfit else None

@@ -121,8 +121,8 @@ class PairsView(JobView[tuple[Dependence, Model]]):
 
 def _ranked_dependence(training: TrainingData, progress: Progress) -> Dependence:
     training.check()
-    if len(training.predictors) < 2:
-        has = "only one" if training.predictors else "none"
+    if len(training.pairable) < 2:
+        has = "only one" if training.pairable else "none"
         raise _NoPair(
             f"A pair needs two attributes of numbers or labels besides the class, and this data has {has}."
         )
@@ -131,7 +131,7 @@ def _ranked_dependence(training: TrainingData, progress: Progress) -> Dependence
 
 
 def _note(found: Dependence) -> str:
-    shown, total = len(found.indices), len(found.training.predictors)
+    shown, total = len(found.indices), len(found.training.pairable)
     notes = [f"The {shown} most useful of {total:,} attributes." if shown < total else "Most useful first."]
     if found.rows < found.eligible_rows:
         notes.append(f"Measured on a random {found.rows:,} of {counted(found.eligible_rows, 'row')}.")
