@@ -20,7 +20,7 @@ from nbgui.core.project.load import load_project
 from nbgui.core.project.migrate import from_format_1
 from nbgui.core.project.save import save_project
 from nbgui.core.steps.catalogue import AnyLearnedStep, AnyTableStep
-from tests.core.project.work import RECIPE, make_project
+from tests.core.project.work import FIRST_RECIPE, RECIPE, make_project
 
 CHECKOUT = Path(__file__).parents[3]
 VERSION_1 = Path(__file__).with_name("version-1.nbgui")
@@ -86,7 +86,8 @@ def test_the_folders_of_its_files_are_not_stored(saved):
 
 def test_a_file_of_version_1_opens_whole():
     opened = load_project(VERSION_1)
-    assert opened.setup.prepared.recipe == RECIPE
+    assert opened.setup.prepared.recipe == FIRST_RECIPE
+    assert not any(attribute.as_words for attribute in opened.setup.prepared.table.attributes)
     assert opened.setup.prepared.training.table.row_count == 70
     assert opened.setup.test_file.path.name == "table-2.csv"
     assert opened.setup.options.bandwidth == 1.5

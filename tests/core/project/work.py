@@ -17,14 +17,14 @@ from nbgui.core.notice import Notice
 from nbgui.core.project import Project
 from nbgui.core.project.save import save_project
 from nbgui.core.steps.columns import LeaveOut, MergeLabels, MergeSpellings, Rename, SetWeight, TreatAsMissing
-from nbgui.core.steps.conversions import ChangeType, DatePart, TakeDatePart
+from nbgui.core.steps.conversions import ChangeType, DatePart, ReadAsWords, TakeDatePart
 from nbgui.core.steps.learned import Discretize, ReplaceMissing
 from nbgui.core.steps.prepare import prepare
 from nbgui.core.steps.recipe import Recipe
 from nbgui.core.steps.rows import DeleteRows, DropDuplicates, EditCell, FilterRows, Relation, SampleRows
 from tests.tables import random_table
 
-RECIPE = Recipe(
+FIRST_RECIPE = Recipe(
     4,
     (
         Rename(0, "größe <b>"),
@@ -43,6 +43,8 @@ RECIPE = Recipe(
     ),
     (ReplaceMissing((0, 3)), Discretize((1,), CutRule(CutMethod.EQUAL_FREQUENCY, 4))),
 )
+# With the steps that format 1 did not have.
+RECIPE = FIRST_RECIPE.adding(ReadAsWords((6,)))
 
 
 def source(seed, folder):

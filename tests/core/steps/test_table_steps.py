@@ -17,7 +17,7 @@ from nbgui.core.steps.columns import (
     TreatAsMissing,
     putting_back,
 )
-from nbgui.core.steps.conversions import ChangeType, DatePart, TakeDatePart, convert
+from nbgui.core.steps.conversions import ChangeType, DatePart, ReadAsWords, TakeDatePart, convert
 from nbgui.core.steps.editing import effect, parse_cuts, preview_cuts, with_step
 from nbgui.core.steps.learned import Discretize, ReplaceMissing
 from nbgui.core.steps.prepare import prepare
@@ -35,6 +35,7 @@ EVERY_STEP = [
     SetWeight((0,), 0.5),
     ChangeType((0,), Kind.NOMINAL),
     TakeDatePart((0,), DatePart.MONTH),
+    ReadAsWords((1,)),
     FilterRows(True, 0, Relation.ABOVE, ("1",)),
     SampleRows(50, 7),
     DeleteRows.of(np.array([1])),
