@@ -1,0 +1,104 @@
+"""The words that tell each class from the others."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nbgui.core.arrays import Bools, Floats, Ints, all_others
+from nbgui.core.bayes.description import Words
+from nbgui.core.data.words import TOKEN
+from nbgui.core.work import Progress, silent
+
+# Of classes times words. Past the first, the rarest words are not looked at. The second is one batch.
+_MOST_CELLS, _BATCH_CELLS = 8_000_000, 200_000
+# This many times the wanted words are kept at first, since some will repeat others.
+_SPARE = 4
+# Two words that share a token say much the same, unless one is in this many times the other's rows.
+_APART = 2
+_LEAST_PUSH = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Telling:
+    """One class's words, strongest push first."""
+
+    texts: list[str]
+    places: Ints  # in Words
+    pushes: Floats  # as `pushes` gives them; all above 0
+    counts: Floats  # in this class
+    rows: Ints  # that hold each, of any class
+
+
+def telling_words(
+    words: Words, most: int, allowed: Bools | None = None, progress: Progress = silent
+) -> list[Telling]:
+    """For each class up to `most` words, of those that the mask [word] allows.
+
+    They are chosen by push times the logarithm of their count in the class. By push alone they would be
+    rarities, and by count alone words like "the".
+    """
+    class_count = len(words.totals)
+    candidates = words.commonest(len(words.texts))
+    if allowed is not None:
+        candidates = candidates[allowed[candidates]]
+    candidates = candidates[: _MOST_CELLS // class_count]
+    places, merits = np.zeros((class_count, 0), int), np.zeros((class_count, 0))
+    step = max(1, _BATCH_CELLS // class_count)
+    for start in range(0, len(candidates), step):
+        progress(start / len(candidates))
+        batch = candidates[start : start + step]
+        own = pushes(words, batch) * np.log1p(_in_rows(words, batch))
+        merits = np.hstack([merits, own])
+        places = np.hstack([places, np.broadcast_to(batch, own.shape)])
+        best = np.argsort(-merits, axis=1, kind="stable")[:, : most * _SPARE]
+        places, merits = np.take_along_axis(places, best, 1), np.take_along_axis(merits, best, 1)
+    kept = np.unique(places)
+    tokens = dict(zip(kept.tolist(), _tokens([words.texts[place] for place in kept]), strict=True))
+    found = []
+    for index in range(class_count):
+        chosen = _unlike(places[index][merits[index] > _LEAST_PUSH], tokens, words.rows, most)
+        push = pushes(words, chosen)[index]
+        order = np.argsort(-push, kind="stable")
+        chosen = chosen[order]
+        texts = [words.texts[place] for place in chosen]
+        found.append(Telling(texts, chosen, push[order], words.counts_at(chosen)[index], words.rows[chosen]))
+    return found
+
+
+def pushes(words: Words, places: Ints) -> Floats:
+    """[class, place]: the logarithm of what a word multiplies a class's odds by, against all the others.
+
+    That has the term's weight, and is before any division for the text's length. The others count by how
+    many words they have. It is 0 for a class without words, and for the only one with any.
+    """
+    found, present = np.zeros((len(words.totals), len(places))), words.totals > 0
+    if np.count_nonzero(present) > 1 and len(places):
+        evidence, totals = words.evidence_at(places)[present], words.totals[present, None]
+        evidence = evidence - evidence.max(axis=0)
+        others = all_others(totals * np.exp(evidence)) / all_others(totals)
+        found[present] = evidence - np.log(np.maximum(others, np.finfo(float).tiny))
+    return found
+
+
+def _in_rows(words: Words, places: Ints) -> Floats:
+    """[class, place]: each word's rows, shared out as its counts are. Row weights cancel."""
+    counts = words.counts_at(places)
+    return np.asarray(counts / np.maximum(counts.sum(axis=0), np.finfo(float).tiny) * words.rows[places])
+
+
+def _tokens(texts: list[str]) -> list[set[str]]:
+    import polars as pl
+
+    return [set(each) for each in pl.Series(texts, dtype=pl.String).str.extract_all(TOKEN).to_list()]
+
+
+def _unlike(places: Ints, tokens: dict[int, set[str]], rows: Ints, most: int) -> Ints:
+    """The first few that do not repeat an earlier one, as "per week" would after "per"."""
+    chosen: list[int] = []
+    for place in places.tolist():
+        if len(chosen) < most and not any(
+            tokens[place] & tokens[other] and 1 / _APART < rows[place] / rows[other] < _APART
+            for other in chosen
+        ):
+            chosen.append(place)
+    return np.array(chosen, int)

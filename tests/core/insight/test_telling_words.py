@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+
+from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.bayes.trainer import train
+from nbgui.core.data.dataset import Attribute, Dataset
+from nbgui.core.insight import words as insight
+from nbgui.core.insight.words import pushes, telling_words
+from tests.tables import sample, training_of
+
+
+def words_of(texts, classes):
+    table = Dataset("made", (Attribute.words("text", texts), Attribute.nominal("class", classes)))
+    return train(training_of(table), ModelOptions()).term(0).shape()
+
+
+def test_a_push_is_the_ratio_of_likelihoods_against_the_other_classes():
+    words = words_of(["win win now", "see you now", "see"], ["a", "b", "c"])
+    others = (3 * 1 / 7 + 1 * 1 / 5) / 4
+    assert np.exp(pushes(words, np.array([words.find("win")]))[0]) == pytest.approx(3 / 7 / others)
+
+
+def test_telling_words_are_neither_rarities_nor_common_to_all():
+    texts = [f"the prize rare{n}" for n in range(20)] + [f"the lunch odd{n}" for n in range(20)]
+    words = words_of(texts, ["a"] * 20 + ["b"] * 20)
+    assert [own.texts for own in telling_words(words, 1)] == [["prize"], ["lunch"]]
+    assert all("the" not in own.texts for own in telling_words(words, 100))
+
+
+def test_only_allowed_words_are_told_and_batches_change_nothing(monkeypatch):
+    words = train(training_of(sample("sms-spam")), ModelOptions()).term(0).shape()
+    whole = telling_words(words, 10)
+    assert {"claim", "prize"} <= set(whole[1].texts)
+    monkeypatch.setattr(insight, "_BATCH_CELLS", 500)
+    assert [own.texts for own in telling_words(words, 10)] == [own.texts for own in whole]
+    assert all(
+        len(own.rows) == 10 and own.rows.min() >= 200 for own in telling_words(words, 10, words.rows >= 200)
+    )
+
+
+def test_no_words_or_one_class_tell_nothing():
+    for texts in (["", "!"], ["some words", None]):
+        assert [own.texts for own in telling_words(words_of(texts, ["a", "b"]), 5)] == [[], []]
