@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nbgui.core.arrays import Bools
+from nbgui.core.bayes.description import Words
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
@@ -31,6 +32,8 @@ _PERSONAL_NAME = re.compile(
     r"|(^| )(e ?mail|(tele)?phone|address)( |$)"
     r"|^(customer|client|patient|person|employee|student|user|member|account|owner)( (no|nr|number|code))?$"
 )
+# Free text under such a name is all names or addresses. A column “email” may well hold whole messages.
+_PERSONAL_TEXT = re.compile(r"^((sur|first|last|full|user|nick|customer|patient) ?)?names?$|(^| )address$")
 _PERSONAL_LABEL = re.compile(r"\S@\S+\.\w|^([A-Za-z]:\\|\\\\|~?/[^/]+/)")  # An e-mail address or a path.
 _WITHHELD = Notice("A warning about this result quotes the data, so it is left out here.", grave=True)
 _QUOTING = (FilterRows, TreatAsMissing, MergeLabels)
@@ -65,6 +68,17 @@ class Privacy:
         """Those of a crowd of the rows that the model learns from."""
         attribute = training.table.attributes[index].take(np.flatnonzero(learned_rows(training)))
         return label_rows(attribute) >= (0 if self.individuals else CROWD)
+
+    def shown_words(self, training: TrainingData, index: int, words: Words) -> Bools:
+        """[word]: those that many different messages share, and that are no names, numbers or addresses."""
+        from nbgui.core.reports.shared_words import shared_words  # It loads scipy.sparse.
+
+        column = training.table.attributes[index]
+        if self.individuals or _PERSONAL_TEXT.search(_name_in_words(column)):
+            return np.full(len(words.texts), self.individuals)
+        codes = np.unique(column.values[learned_rows(training) & ~column.missing])
+        shared = shared_words([column.labels[code] for code in codes.tolist()], words.reading.pairs)
+        return np.array([word in shared for word in words.texts], dtype=bool)
 
     def shown_classes(self, training: TrainingData) -> Bools:
         """Those that a made-up case may be weighed for. One without rows has nobody to give away."""
@@ -207,5 +221,8 @@ def _holds_addresses(attribute: Attribute) -> bool:
 
 
 def _personally_named(attribute: Attribute) -> bool:
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", attribute.name[:200]).strip().lower()
-    return bool(_PERSONAL_NAME.search(words))
+    return bool(_PERSONAL_NAME.search(_name_in_words(attribute)))
+
+
+def _name_in_words(attribute: Attribute) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", attribute.name[:200]).strip().lower()

@@ -1,0 +1,81 @@
+"""Which words of free text a report may show."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.bayes.trainer import train
+from nbgui.core.reports.privacy import Privacy
+from nbgui.core.reports.shared_words import shared_words
+from tests.reporting import setup_of
+from tests.tables import sample
+
+COMMON = "the a we you will can see send call pay late soon today order parcel again please now".split()  # noqa: SIM905
+
+
+def chatter(count, middle="", seed=0):
+    """Different messages of common words, with `middle` in each."""
+    random = np.random.default_rng(seed)
+    return [f" {middle} ".join(" ".join(random.choice(COMMON, 4)) for _ in "ab") for _ in range(count)]
+
+
+@pytest.mark.parametrize("pairs", [False, True])
+@pytest.mark.parametrize(
+    ("middle", "secret"),
+    [
+        ("Okonkwo", "okonkwo"),
+        ("OKONKWO", "okonkwo"),
+        (". Okonkwo", "okonkwo"),
+        ("mrs okonkwo", "okonkwo"),
+        ("okonkwo street", "okonkwo"),
+        ("ada.okonkwo@post.example", "okonkwo"),
+        ("ada@okonkwo.example", "okonkwo"),
+        ("@okonkwo", "okonkwo"),
+        ("https://post.example/okonkwo?x", "okonkwo"),
+        ("okonkwo.com", "okonkwo"),
+        ("/home/okonkwo/notes", "okonkwo"),
+        ("5550123", "555"),
+        ("ab12cd", "ab12"),
+        ("٥٥٥", "٥"),
+    ],
+)
+def test_names_numbers_and_addresses_are_left_out_however_common(middle, secret, pairs):
+    shared = shared_words(chatter(200) + chatter(60, middle, 1) + chatter(60, "refund", 2), pairs)
+    assert {"refund", *COMMON} <= shared
+    assert not [word for word in shared if secret in word]
+
+
+def test_a_word_needs_ten_different_messages():
+    assert "refund" not in shared_words(chatter(200) + chatter(9, "refund", 1), False)
+    assert "refund" in shared_words(chatter(200) + chatter(10, "refund", 1), False)
+
+
+def test_copies_of_a_message_count_once():
+    copies = [f"my biopsy came back {n}{'!' * (n % 5)} Name{chr(97 + n % 26)}" for n in range(100)]
+    assert not {"my", "biopsy", "back", "my biopsy"} & shared_words(chatter(200) + copies, True)
+
+
+def test_the_pairs_of_a_sentence_that_is_quoted_in_many_messages_cannot_be_chained():
+    shared = shared_words(chatter(300) + chatter(60, "we will pay you late again today", 1), True)
+    assert "we will" in shared  # Other messages have it too.
+    shared = shared_words(chatter(300) + chatter(60, "my biopsy came back clear at last", 1), True)
+    assert not {"biopsy", "biopsy came", "came back", "back clear", "clear at"} & shared
+
+
+@pytest.mark.parametrize("texts", [[], [""], ["", "…"], ["one message"]])
+def test_next_to_no_text_shares_nothing(texts):
+    assert shared_words(texts, True) == set()
+
+
+def test_the_mask_is_of_the_models_words_and_rows_lift_it():
+    training = setup_of(sample("sms-spam")).prepared.training
+    words = train(training, ModelOptions()).term(0).shape()
+    mask = Privacy(False).shown_words(training, 0, words)
+    shown = set(np.array(words.texts)[mask])
+    assert {"free", "prize", "claim", "i", "later"} <= shown and words.rows[mask].min() >= 10
+    assert not {"www", "nokia", "150p", "jurong"} & shown
+    assert Privacy(True).shown_words(training, 0, words).all()
+    named = training.table.with_attributes({0: replace(training.table.attributes[0], name="Home address")})
+    assert not Privacy(False).shown_words(replace(training, table=named), 0, words).any()
