@@ -3,13 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
+from nbgui.core.arrays import Ints
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.bayes.usefulness import most_useful_first, usefulness
+from nbgui.core.data.dataset import Attribute
 from nbgui.core.insight.case import Case, SliderRange, slider_range, typical_case
 from nbgui.core.work import Progress, spread, stage
 
 # Ranking more attributes than this takes longer than the answer should wait.
 RANKED_AT_ONCE = 1_000
+_TEXTS_COMPARED = 2_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,5 +41,28 @@ def case_form(training: TrainingData, progress: Progress) -> CaseForm:
         training,
         order,
         dict(zip(numeric, ranges, strict=True)),
-        typical_case(training, stage(progress, 0.9, 1)),
+        {**typical_case(training, stage(progress, 0.9, 1)), **_example_texts(training)},
     )
+
+
+def _example_texts(training: TrainingData) -> Case:
+    """Real texts of middle length. They are of the second commonest class, as the first needs no evidence."""
+    examples = {}
+    for index in training.predictors:
+        column = training.table.attributes[index]
+        if not column.as_words or not len(rows := np.flatnonzero(column.values >= 0)):
+            continue
+        wanted = np.argsort(-training.class_weights, kind="stable")[:2][-1]
+        own = rows[training.class_attribute.values[rows] == wanted]
+        codes = column.values[own if len(own) else rows]
+        examples[index] = _most_usual(column, codes[:: 1 + len(codes) // _TEXTS_COMPARED])
+    return examples
+
+
+def _most_usual(column: Attribute, codes: Ints) -> str:
+    """Of the middle third by length, the text whose words the others share most."""
+    corpus, third = column.corpus(), len(codes) // 3
+    middle = codes[np.argsort(corpus.lengths[codes], kind="stable")[third : len(codes) - third]]
+    bag = corpus.bag(False)
+    shared = bag.counts[middle] @ np.log1p(bag.holders(np.unique(codes)))
+    return column.labels[int(middle[np.argmax(shared / np.maximum(corpus.lengths[middle], 1))])]

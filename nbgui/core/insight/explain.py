@@ -1,16 +1,20 @@
 """Why a model predicts what it does for one case."""
 
 import math
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from nbgui.core.arrays import Floats, Ints
+from nbgui.core.bayes.description import Words
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.scoring import add_up, decide, posterior
 from nbgui.core.bayes.term import Columns, Value
 from nbgui.core.insight.case import Case
+from nbgui.core.insight.message import Message, OtherWords, Word, read_message
 from nbgui.core.work import Progress, silent, stage
 
 # A log ratio below this is no evidence at all, only rounding.
@@ -20,6 +24,9 @@ SMALL_SHARE = 0.02
 SMALL_PUSH = math.log(1.5)
 # So few attributes are all shown, however small their evidence.
 FEW = 5
+
+# What a push is owed to: a term, or some of the words of a text.
+Cause = Columns | Word | OtherWords
 
 
 @dataclass(frozen=True)
@@ -32,7 +39,8 @@ class Contrast:
     favoured: int
     rival: int
     prior: float
-    pushes: tuple[tuple[Columns, float], ...]  # (a term, its push), the strongest first
+    # The strongest term first. A text's words stand together, in the text's place.
+    pushes: tuple[tuple[Cause, float], ...]
     rest: float
     rest_count: int
 
@@ -46,6 +54,7 @@ class Explanation:
     model: Model
     case: Case
     evidence: Floats  # [term, class]
+    messages: dict[int, Message] = field(default_factory=dict)  # its free texts, by attribute
 
     @cached_property
     def terms(self) -> tuple[Columns, ...]:
@@ -83,16 +92,41 @@ class Explanation:
         order = np.argsort(-np.abs(pushes), kind="stable")
         known = np.array([len(key) == 1 and key[0] in self.case for key in self.terms], dtype=bool)
         order = order[(known | (pushes != 0))[order]]
-        shown = _worth_showing(np.abs(pushes[order]), most)
+        # A text that leads keeps half the lines for its words.
+        leads = len(order) > 0 and self.terms[order[0]][0] in self.messages
+        shown = _worth_showing(np.abs(pushes[order]), max(2, most // 2) if leads else most)
+        whole = [(self.terms[at], float(pushes[at])) for at in order[:shown]]
+        spare = most - shown - (shown < len(order))
         ours, theirs = self.model.log_priors[[favoured, rival]].tolist()
         return Contrast(
             favoured,
             rival,
             0.0 if ours == theirs else ours - theirs,
-            tuple((self.terms[at], float(pushes[at])) for at in order[:shown]),
+            tuple(self._by_words(whole, favoured, rival, spare)),
             float(pushes[order[shown:]].sum()),
             len(order) - shown,
         )
+
+    def _by_words(
+        self, whole: list[tuple[Columns, float]], favoured: int, rival: int, spare: int
+    ) -> Iterator[tuple[Cause, float]]:
+        """The same pushes, with up to `spare` more lines for the strongest words of the texts."""
+        texts = {
+            key: self.messages[key[0]].pushes(favoured, rival) for key, _ in whole if key[0] in self.messages
+        }
+        orders = {key: np.argsort(-np.abs(own), kind="stable") for key, own in texts.items()}
+        # A text's last word needs no line of its own, as it takes that of the others.
+        wishes = [(-abs(texts[key][at]), key) for key, order in orders.items() for at in order[:-1][:spare]]
+        granted = Counter(key for _, key in sorted(wishes)[:spare])
+        for key, push in whole:
+            if key not in texts or not (granted[key] or len(texts[key]) == 1):
+                yield key, push
+                continue
+            message, own = self.messages[key[0]], texts[key]
+            alone, others = np.split(orders[key], [granted[key] + (granted[key] + 1 == len(own))])
+            yield from ((message.word(at), float(own[at])) for at in alone)
+            if len(others):
+                yield OtherWords(key[0], len(others)), float(own[others].sum())
 
 
 def explain(
@@ -102,6 +136,7 @@ def explain(
     if earlier is not None and earlier.model is model:
         changed = {index for index, _ in earlier.case.items() ^ case.items()}
         made = Explanation(model, case, earlier.evidence.copy())
+        made.messages.update({i: read for i, read in earlier.messages.items() if i not in changed})
     else:
         changed, progress = set(model.training.predictors), stage(progress, 0, 0.8)
         made = Explanation(model, case, np.empty((len(model.all_terms(progress)), len(model.class_weights))))
@@ -109,6 +144,9 @@ def explain(
         if not changed.isdisjoint(columns):
             progress(1.0)
             made.evidence[at] = model.terms[columns].evidence(*np.array(made.values(columns))[:, None])[:, 0]
+            text = case.get(columns[0])
+            if isinstance(text, str) and isinstance(words := model.terms[columns].shape(), Words):
+                made.messages[columns[0]] = read_message(columns[0], text, words)
     return made
 
 

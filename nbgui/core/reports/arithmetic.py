@@ -8,12 +8,15 @@ from functools import cached_property
 
 import numpy as np
 
+from nbgui.core.arrays import Ints
 from nbgui.core.bayes.description import Working
 from nbgui.core.bayes.options import Prior
 from nbgui.core.bayes.prior import prior_counts
-from nbgui.core.formatting import amount, number
+from nbgui.core.formatting import amount, counted, number
 from nbgui.core.insight.explain import Explanation
+from nbgui.core.insight.message import Message
 from nbgui.core.reports.explanation import facts, from_log
+from nbgui.core.reports.message import word_title
 
 # A product of more factors than this is not written out.
 _WRITTEN_FACTORS = 6
@@ -22,9 +25,16 @@ _LONGEST_TEXT = 200
 
 @dataclass(frozen=True, eq=False)
 class Arithmetic:
-    """Each method takes a class's index, and does the work for that one figure only."""
+    """Each method takes a class's index, and does the work for that one figure only.
+
+    A term is one line. A text goes on with a line for each known word, and one for all that are skipped.
+    """
 
     explanation: Explanation
+
+    @property
+    def line_count(self) -> int:
+        return int(self._starts[-1])
 
     def prior(self, of_class: int) -> Working:
         model = self.explanation.model
@@ -45,7 +55,12 @@ class Arithmetic:
 
     def condition(self, line: int) -> str:
         """Such as "outlook = sunny", with the bin or the stand-in that the model uses."""
-        model, columns = self.explanation.model, self.explanation.terms[line]
+        at, message, word = self._locate(line)
+        if message and word == len(message.firsts):
+            return counted(message.skipped, "other word")
+        if message and word >= 0:
+            return word_title(message.word(word))
+        model, columns = self.explanation.model, self.explanation.terms[at]
         values = zip(columns, self.explanation.values(columns), strict=True)
         taken = [
             model.terms[columns].taken_as(model.training.table.attributes[i], value) for i, value in values
@@ -53,18 +68,27 @@ class Arithmetic:
         return ", ".join(filter(None, [facts(self.explanation, columns, " = ", _LONGEST_TEXT), *taken]))
 
     def factor(self, line: int, of_class: int) -> Working:
-        """One term's likelihood, as it enters the product."""
-        columns = self.explanation.terms[line]
+        """One line's likelihood, as it enters the product."""
+        at, message, word = self._locate(line)
+        columns = self.explanation.terms[at]
         term = self.explanation.model.terms[columns]
+        if message:
+            return _word_factor(message, word, of_class, term.weight)
+        if columns[0] in self.explanation.messages:
+            return Working("1", note="skipped" if term.weight else "it counts for nothing")
         if (working := term.working(of_class, *self.explanation.values(columns))) is None:
             return Working("1", note="skipped")
         if term.weight == 0:
             return Working("1", note="it counts for nothing")
-        result = from_log(self.explanation.evidence[line, of_class])
+        result = from_log(self.explanation.evidence[at, of_class])
         return replace(working, result=result, power=number(term.weight) if term.weight != 1 else "")
 
     def product(self, of_class: int) -> Working:
-        logs = [self.explanation.model.log_priors[of_class], *self.explanation.evidence[self._used, of_class]]
+        logs = [self.explanation.model.log_priors[of_class]]
+        for at in self._used[:_WRITTEN_FACTORS]:
+            message = self._by_word.get(at)
+            own = message.evidence[of_class] if message else self.explanation.evidence[at, [of_class]]
+            logs.extend(own[:_WRITTEN_FACTORS])
         result = from_log(self.explanation.scores[of_class])
         if not 1 < len(logs) <= _WRITTEN_FACTORS:
             return Working(result)
@@ -82,3 +106,37 @@ class Arithmetic:
     @cached_property
     def _used(self) -> list[int]:
         return list(np.flatnonzero(self.explanation.evidence.any(axis=1)))
+
+    @cached_property
+    def _by_word(self) -> dict[int, Message]:
+        """By term, the texts that have a word that counts."""
+        terms, messages = self.explanation.terms, self.explanation.messages
+        return {terms.index((index,)): read for index, read in messages.items() if read.evidence.any()}
+
+    @cached_property
+    def _starts(self) -> Ints:
+        """Each term's first line, and last the number of lines."""
+        sizes = np.ones(len(self.explanation.terms), int)
+        for at, message in self._by_word.items():
+            sizes[at] += len(message.firsts) + (message.skipped > 0)
+        return np.append(0, sizes.cumsum())
+
+    def _locate(self, line: int) -> tuple[int, Message | None, int]:
+        """A line's term, its text if that is told word by word, and which word. The text's heading is -1."""
+        at = int(self._starts.searchsorted(line, "right")) - 1
+        return at, self._by_word.get(at), line - int(self._starts[at]) - 1
+
+
+def _word_factor(message: Message, word: int, of_class: int, weight: float) -> Working:
+    divisor, once = message.tokens.divisor, message.vocabulary.reading.presence
+    if word < 0:
+        power = f"weight {number(weight)}" if weight != 1 else "1"
+        power += f" ÷ {number(divisor)} for its length" * (divisor != 1)
+        heading = "Each different word once" if once else "Word by word"
+        return Working(heading, note="" if power == "1" else f"to the power: {power}")
+    if word == len(message.firsts):
+        return Working("1", note="not learned, so skipped")
+    working = message.vocabulary.working(of_class, int(message.tokens.places[message.firsts[word]]))
+    exponent = (1 if once else int(message.times[word])) * weight / divisor
+    result = from_log(message.evidence[of_class, word])
+    return replace(working, result=result, power=number(exponent) if exponent != 1 else "")

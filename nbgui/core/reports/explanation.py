@@ -1,6 +1,8 @@
 """Explanations and dependences in plain words."""
 
 import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,7 +10,9 @@ from nbgui.core.bayes.term import Columns
 from nbgui.core.data.labels import value_text
 from nbgui.core.formatting import counted, listed, number, percent, quoted, short
 from nbgui.core.insight.dependence import STRONG, Dependence
-from nbgui.core.insight.explain import NO_EVIDENCE, Explanation
+from nbgui.core.insight.explain import NO_EVIDENCE, Contrast, Explanation
+from nbgui.core.insight.message import Message
+from nbgui.core.reports.message import in_text, strongest_words
 
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 # A reason is named when it is at least this share of the strongest.
@@ -59,29 +63,83 @@ def facts(explanation: Explanation, columns: Columns, link: str, most: int | Non
 
 
 def explanation_sentence(explanation: Explanation) -> str:
-    contrast = explanation.contrast(most=len(explanation.terms) + 1)
+    contrast = replace(explanation, messages={}).contrast(most=len(explanation.terms) + 1)
     labels = explanation.model.training.class_labels
     ours, theirs = quoted(labels[contrast.favoured]), quoted(labels[contrast.rival])
     if contrast.total < NO_EVIDENCE:
         return f"{ours} and {theirs} are equally likely, so the model says the one that comes first."
     answer = f"The model says {ours}"
-    pushes = [(columns, push) for columns, push in contrast.pushes if abs(push) > NO_EVIDENCE]
     if (np.ptp(explanation.evidence, axis=1) <= NO_EVIDENCE).all():
-        cause = "the values tell it nothing" if explanation.case else "nothing is known about this case"
-        return f"{answer}, the commonest class, because {cause}."
-    reasons = [(push, facts(explanation, columns, " is ", _LONGEST_NAME)) for columns, push in pushes]
-    reasons.append((contrast.prior, f"it is commoner than {theirs}"))
-    named = sorted(reasons, key=lambda reason: -reason[0])
+        return f"{answer}, the commonest class, because {_why_no_evidence(explanation)}."
+    reasons = [*_reasons(explanation, contrast, theirs)]
+    commoner = f"it is commoner than {theirs}" if contrast.prior > 0 else f"{theirs} is commoner"
+    named = sorted([*reasons, (contrast.prior, commoner)], key=lambda reason: -reason[0])
     strongest = named[0][0]
     because = [reason for reason in named[:2] if reason[0] >= _WORTH_NAMING * strongest]
     main = sum(push for push, _ in because) >= _MAIN_SHARE * sum(push for push, _ in named if push > 0)
-    link = ", mainly because" if main else " for many reasons, above all that"
-    sentence = f"{answer}{link} {listed([words for _, words in because])}"
-    if -named[-1][0] >= _WORTH_NAMING * strongest:
-        if named[-1][0] == contrast.prior:
-            return f"{sentence}, even though {theirs} is commoner."
-        return f"{sentence}, even though {named[-1][1]}, which points to {theirs}."
-    return sentence + "."
+    told = [words for _, words in because]
+    if explanation.messages:
+        link, told = (", mainly because" if main else ", partly because"), [", and because ".join(told)]
+    else:
+        link = ", mainly because" if main else " for many reasons, above all that"
+    doubt = f", even though {named[-1][1]}" if -named[-1][0] >= _WORTH_NAMING * strongest else ""
+    return f"{answer}{link} {listed(told)}{doubt}."
+
+
+def _why_no_evidence(explanation: Explanation) -> str:
+    if not explanation.case:
+        return "nothing is known about this case"
+    messages = explanation.messages.values()
+    unread = len(messages) == len(explanation.case) and not any(len(read.firsts) for read in messages)
+    return "it knows none of these words" if unread else "the values tell it nothing"
+
+
+def _reasons(explanation: Explanation, contrast: Contrast, theirs: str) -> Iterator[tuple[float, str]]:
+    """Pushes, with words that follow "because" or, for those below 0, "even though"."""
+    for columns, push in contrast.pushes:
+        assert isinstance(columns, tuple)
+        if (message := explanation.messages.get(columns[0])) is None:
+            if abs(push) > NO_EVIDENCE:
+                said = facts(explanation, columns, " is ", _LONGEST_NAME)
+                yield push, said if push > 0 else f"{said}, which points to {theirs}"
+            continue
+        if push > NO_EVIDENCE:
+            named, share = strongest_words(message, contrast.favoured, contrast.rival, _WORTH_NAMING)
+            many = "" if share >= _MAIN_SHARE else "many words, above all "
+            yield push, f"of {many}{in_text(explanation, message.index, named)}"
+        if named := strongest_words(message, contrast.rival, contrast.favoured, _WORTH_NAMING, 1)[0]:
+            against = min(push, float(message.pushes(contrast.favoured, contrast.rival).min()))
+            yield against, f"{in_text(explanation, message.index, named)} points to {theirs}"
+
+
+def push_words(push: float, favoured: str, rival: str) -> str:
+    """Such as "× 3 for “spam”"."""
+    if abs(push) < NO_EVIDENCE:
+        return "no evidence either way"
+    return f"× {from_log(abs(push), 3)} for {quoted(favoured if push > 0 else rival)}"
+
+
+def piece_sentence(message: Message, piece: int, favoured: int, rival: int, labels: Sequence[str]) -> str:
+    """The evidence of one stretch of a text, and on further lines that of the pairs that it is in."""
+    start, end = message.pieces[piece]
+    written, known = quoted(message.text[start:end]), message.known_in(piece)
+    if not known:
+        return f"{written} is not among the model’s words, so it is skipped."
+    pushes, sides = message.token_pushes(favoured, rival), (labels[favoured], labels[rival])
+    lines = []
+    for token in known:
+        place = message.tokens.places[token]
+        repeats = (
+            np.count_nonzero(message.tokens.places == place) if message.vocabulary.reading.presence else 1
+        )
+        once = f", counted once for all {repeats:,}" if repeats > 1 else ""
+        lines.append(
+            f"{quoted(message.tokens.texts[token])}: {push_words(pushes[token] * repeats, *sides)}{once} "
+            f"(learned from {counted(int(message.vocabulary.rows[place]), 'row')})"
+        )
+    if message.is_pair(known[-1]):
+        lines.append("Each half of a pair is shaded by half of its evidence.")
+    return "\n".join(lines)
 
 
 def dependence_sentence(found: Dependence, weighed: bool) -> str:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
@@ -90,6 +90,8 @@ class ArithmeticOptions(QWidget):
 
 
 class AnswerPanel(Card):
+    contrasted = Signal(object, int, int)  # The explanation, the favoured class and its rival.
+
     def __init__(self, workspace: Workspace, presenting: bool) -> None:
         super().__init__()
         self._focus = workspace.focus
@@ -162,6 +164,7 @@ class AnswerPanel(Card):
             with QSignalBlocker(chooser):
                 chooser.setCurrentIndex(of_class)
         self.waterfall.show_evidence(explanation, *sides)
+        self.contrasted.emit(explanation, *sides)
         self.waterfall.setAccessibleName("Evidence for " + " against ".join(self._labels[at] for at in sides))
 
     def _choose_classes(self) -> None:

@@ -41,14 +41,14 @@ class _Texts(Sequence[str]):
 
 @dataclass(frozen=True)
 class _Sheet:
-    """The lines: the prior, one for each attribute, the product and the probability."""
+    """The lines: the prior, those of each attribute, the product and the probability."""
 
     sums: Arithmetic
     classes: list[int]
 
     @property
     def product_line(self) -> int:
-        return len(self.sums.explanation.terms) + 1
+        return self.sums.line_count + 1
 
     def title(self, line: int) -> str:
         titles = {0: "Prior", self.product_line: "Product", self.product_line + 1: "Probability"}

@@ -15,7 +15,9 @@ from nbgui.core.errors import UserError
 from nbgui.core.glossary import meaning
 from nbgui.core.insight.case import Case
 from nbgui.core.insight.case_form import CaseForm, ranked
+from nbgui.core.insight.explain import Explanation
 from nbgui.core.typed_numbers import with_point
+from nbgui.gui.explain.message_field import MessageField
 from nbgui.gui.explain.value_row import ValueRow
 from nbgui.gui.look import theme
 from nbgui.gui.state.jobs import Jobs
@@ -78,6 +80,8 @@ class CasePanel(Card):
         self.undo = undo = button("Undo changes", kind="link", tip="Back to the row's own values")
         super().__init__("Case", header=(undo,))
         self.rows: list[ValueRow] = []
+        self.texts: list[MessageField] = []  # They stand above the rows.
+        self._contrast: tuple[Explanation, int, int] | None = None
         self._jobs, self._presenting = jobs, presenting
         self._order: list[int] | None = None
         self._form: CaseForm | None = None
@@ -92,8 +96,8 @@ class CasePanel(Card):
         self._of = label(role="muted")
         self.search = search_field("Find an attribute", self._relist)
         self.note = label(role="small", wrap=True)
-        self._list = column(4, STRETCH)
-        self._area = scrolling(self._list)
+        self._texts, self._list = column(), column(4, STRETCH)
+        self._area = scrolling(column((self._texts, 100), (self._list, 1), gap=0))
         sources = holder(row(label("Row", "muted"), self.picker, self._of, STRETCH, self.typical, self.blank))
         for part, stretch in ((sources, 0), (self.search, 0), (self._area, 1), (self.note, 0)):
             self.body.addWidget(part, stretch)
@@ -119,16 +123,21 @@ class CasePanel(Card):
             with QSignalBlocker(self.search):
                 self.search.clear()
             self._relist()
-        for line in self.rows[: self._filled]:
+        for line in self._controls:
             line.show_value(case.get(line.index))
+
+    def shade(self, explanation: Explanation, favoured: int, rival: int) -> None:
+        self._contrast = explanation, favoured, rival
+        for text in self.texts:
+            text.shade(*self._contrast)
 
     def reveal(self, index: int) -> None:
         """Bring an attribute's control into view, and give it the keyboard."""
         if self._form is None:
             return
-        if index not in self._listed[: self._filled] and not self._presenting:
+        if all(line.index != index for line in self._controls) and not self._presenting:
             self.search.setText(self._form.training.table.attributes[index].name)
-        for line in self.rows[: self._filled]:
+        for line in self._controls:
             if line.index == index:
                 self._area.ensureWidgetVisible(line)
                 line.take_focus()
@@ -137,6 +146,10 @@ class CasePanel(Card):
         width = self._name_width()
         for line in self.rows:
             line.name.setFixedWidth(width)
+
+    @property
+    def _controls(self) -> list[MessageField | ValueRow]:
+        return [*(text for text in self.texts if not text.isHidden()), *self.rows[: self._filled]]
 
     def _take_order(self, order: list[int]) -> None:
         self._order = order
@@ -152,23 +165,45 @@ class CasePanel(Card):
             if wanted in attributes[index].name.casefold()
         ]
         found.sort(key=lambda index: attributes[index].name.casefold() != wanted)
-        self._listed, self._filled = found[:MOST_ROWS], 0
+        texts = [index for index in found[:MOST_ROWS] if attributes[index].as_words][:_SEARCH_FROM]
+        self._listed = [index for index in found[:MOST_ROWS] if not attributes[index].as_words]
+        self._filled = 0
+        self._show_texts({index: attributes[index].name for index in texts})
         self._list.setSpacing(24 if self._presenting else 12 if self.search.isHidden() else 4)
-        self.note.setText(self._note(len(found), len(form.training.predictors)))
+        self.note.setText(self._note(len(found), len(texts), len(form.training.predictors)))
         for line in self.rows[min(len(self._listed), _ROWS_AT_ONCE) :]:
             line.hide()
         self._fill()
 
-    def _note(self, found: int, total: int) -> str:
+    def _show_texts(self, names: dict[int, str]) -> None:
+        while len(self.texts) < len(names):
+            text = MessageField(self._presenting)
+            text.changed.connect(self.value_changed)
+            self._texts.addWidget(text, 1)
+            self.setTabOrder(self.texts[-1].editor if self.texts else self.search, text.editor)
+            self.texts.append(text)
+        for at, text in enumerate(self.texts):
+            text.setVisible(at < len(names))
+        for text, (index, name) in zip(self.texts, names.items(), strict=False):
+            text.stand_for(index, name)
+            text.show_value(self._case.get(index))
+        if self._contrast:
+            self.shade(*self._contrast)
+
+    def _note(self, found: int, texts: int, total: int) -> str:
         if total == 0:
             return NO_PREDICTORS
         if found == 0:
             return "No attribute has that in its name."
         if self._order is None:
             return f"Ranking {total:,} attributes by their usefulness…"
-        if found == len(self._listed):
+        if found == texts and not self._presenting:
+            return "Type to see what would happen. Point at a word for its evidence."
+        if found == texts + len(self._listed):
             return "" if self._presenting else "Most useful first. Change any value to see what would happen."
-        return f"The {len(self._listed)} most useful of {found:,} attributes. Search to find the others."
+        return (
+            f"The {texts + len(self._listed)} most useful of {found:,} attributes. Search to find the others."
+        )
 
     def _fill(self) -> None:
         assert self._form is not None
@@ -190,7 +225,7 @@ class CasePanel(Card):
         line = ValueRow()
         line.changed.connect(self.value_changed)
         self._list.insertWidget(len(self.rows) + 1, line)
-        before = self.rows[-1].field if self.rows else self.search
+        before = self.rows[-1].field if self.rows else self.texts[-1].editor if self.texts else self.search
         for first, second in pairwise((before, line.choice, line.slider, line.field)):
             self.setTabOrder(first, second)
         self.rows.append(line)

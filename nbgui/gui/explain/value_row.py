@@ -76,17 +76,12 @@ class ValueRow(QWidget):
             # An unknown value has no place on the slider.
             self.slider.setStyleSheet(_IDLE_SLIDER if value is None else "")
         if self._range is None:
-            self.choice.setCurrentIndex(self._place_of(value))
+            self.choice.setCurrentIndex(0 if value is None else int(value) + 1)
             return
         self.field.show_value(value)
         if not self.slider.isSliderDown():
             with QSignalBlocker(self.slider):
                 self.slider.setValue(0 if value is None else self._range.place(value))
-
-    def _place_of(self, value: float | str | None) -> int:
-        if isinstance(value, str):
-            return self.choice.findText(value)
-        return 0 if value is None else int(value) + 1
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:

@@ -62,6 +62,7 @@ class ExplainView(JobView[ExplainedCase]):
         self.case_panel.typical.clicked.connect(lambda: self._turn_to(ChosenCase(self._training)))
         self.case_panel.blank.clicked.connect(lambda: self._turn_to(ChosenCase(self._training, values={})))
         self.case_panel.undo.clicked.connect(lambda: self._turn_to(replace(self._chosen, values=None)))
+        self.answer.contrasted.connect(self.case_panel.shade)
         self.answer.waterfall.attribute_clicked.connect(self._reveal_attribute)
         workspace.opened.connect(self._start_afresh)
         workspace.data_changed.connect(self._follow_data)
@@ -125,7 +126,7 @@ class ExplainView(JobView[ExplainedCase]):
         self.answer.forget_classes()
         self.follow()
 
-    def _change_value(self, index: int, value: float | None) -> None:
+    def _change_value(self, index: int, value: float | str | None) -> None:
         if self.explained is not None and self.explained.form.training is self._chosen.training:
             case = with_value(self._chosen.case(self.explained.form.typical), index, value)
             self._chosen = replace(self._chosen, values=case)

@@ -1,11 +1,11 @@
 """What the user is looking at, shared by the tabs. It is not work, so it is neither saved nor undone."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal
 
 from nbgui.core.evaluation.runs import Run
+from nbgui.core.insight.case import Case
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Focus(QObject):
         super().__init__(parent)
         self.attribute: int | None = None  # None leaves the choice to the view.
         self.singled_class: int | None = None
-        self.case: Mapping[int, float] = {}  # Explain's known values by attribute, for Densities to mark.
+        self.case: Case = {}  # Explain's known values, for Densities to mark.
         self.row: RowToExplain | None = None
 
     def select_attribute(self, index: int | None) -> None:
@@ -39,7 +39,7 @@ class Focus(QObject):
             self.singled_class = class_index
             self.class_changed.emit()
 
-    def set_case(self, values: Mapping[int, float]) -> None:
+    def set_case(self, values: Case) -> None:
         self.case = values
         self.case_changed.emit()
 

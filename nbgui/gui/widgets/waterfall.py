@@ -7,12 +7,13 @@ from itertools import accumulate
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPen, QPolygonF
 
-from nbgui.core.bayes.term import Columns
 from nbgui.core.formatting import quoted
 from nbgui.core.glossary import meaning
-from nbgui.core.insight.explain import NO_EVIDENCE, Explanation, chance_between
+from nbgui.core.insight.explain import NO_EVIDENCE, Cause, Explanation, chance_between
+from nbgui.core.insight.message import OtherWords, Word
 from nbgui.core.insight.remarks import weight_text
-from nbgui.core.reports.explanation import chance, fact, facts, from_log, times
+from nbgui.core.reports.explanation import chance, fact, facts, from_log, push_words, times
+from nbgui.core.reports.message import word_title
 from nbgui.core.round_numbers import round_at_least
 from nbgui.gui.look import theme
 from nbgui.gui.look.theme import scaled
@@ -120,11 +121,18 @@ class Waterfall(Picture):
         assert self.explanation is not None
         return self.explanation.model.training.class_labels[of_class]
 
-    def _term_line(self, explanation: Explanation, columns: Columns, push: float) -> EvidenceBar:
+    def _words_line(self, explanation: Explanation, part: Word | OtherWords, push: float) -> EvidenceBar:
+        name, title = fact(explanation, part.index)[0], word_title(part)
+        tip = f"{title} in {name}: {push_words(push, self._label(self.favoured), self._label(self.rival))}."
+        return EvidenceBar(name if len(explanation.case) > 1 else "", title, push, tip, part.index)
+
+    def _term_line(self, explanation: Explanation, columns: Cause, push: float) -> EvidenceBar:
+        if not isinstance(columns, tuple):
+            return self._words_line(explanation, columns, push)
         names, values = zip(*(fact(explanation, index) for index in columns), strict=True)
         more, less = (self.favoured, self.rival) if push > 0 else (self.rival, self.favoured)
         how = "as usual" if abs(push) < NO_EVIDENCE else f"{from_log(abs(push), 3)} times as usual"
-        said = facts(explanation, columns, " = ")
+        said = facts(explanation, columns, " = ", 200)
         tip = f"{said} is {how} in “{self._label(more)}” as in “{self._label(less)}”."
         if (weight := explanation.model.terms[columns].weight) != 1 or columns[1:]:
             odds = f"the odds of “{self._label(more)}” against “{self._label(less)}”"
