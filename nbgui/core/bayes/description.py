@@ -86,7 +86,7 @@ class Words:
     reading: Reading
     texts: list[str]
     rows: Ints  # [word]: how many of the learned rows hold it
-    totals: Floats  # [class]: the sum of its counts
+    totals: Floats  # [class]: the count of all its words, even those that the model has not kept
     # From places to [class, place]. Counts are weighted by row, and evidence has the term's weight.
     counts_at: Callable[[Ints], Floats]
     evidence_at: Callable[[Ints], Floats]

@@ -148,10 +148,8 @@ class Bag:
     def spelled(self, words: Ints) -> list[str]:
         return self.corpus.spelled(self.keys.take(words))
 
-    def is_plain(self, words: Ints) -> Bools:
-        """Which words are found without `pairs` too."""
-        (first, second), unspaced = _halves(self.keys.take(words)), self.corpus.is_unspaced
-        return np.where(second < 0, ~self.corpus.is_mark[first], unspaced[first] & unspaced[second])
+    def are_pairs(self, words: Ints) -> Bools:
+        return _halves(self.keys.take(words))[1] >= 0
 
 
 def token_spans(text: str) -> Ints:

@@ -1,6 +1,6 @@
 """From the training data and the user's choices to an Auto model."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -9,6 +9,7 @@ import numpy as np
 
 from nbgui.core.arrays import Floats, Ints
 from nbgui.core.bayes.auto.fit import Outside, fit, fit_seconds
+from nbgui.core.bayes.auto.rows import Rows
 from nbgui.core.bayes.auto.terms import PairTerm, SingleTerm
 from nbgui.core.bayes.classic import ClassicTerms, held_out_evidence
 from nbgui.core.bayes.coding import Coding
@@ -22,6 +23,8 @@ from nbgui.core.caches import OnDemand
 from nbgui.core.work import Progress, silent, spread, stage
 
 _INNER_FOLDS = 5
+# From places in the table to evidence [class, row] that has not seen the row.
+Unseen = Callable[[Ints], Floats]
 
 
 def auto_model(training: TrainingData, options: ModelOptions, rows: Ints, progress: Progress) -> Model:
@@ -31,9 +34,14 @@ def auto_model(training: TrainingData, options: ModelOptions, rows: Ints, progre
     fixed |= dict(options.weights)
     # An attribute whose estimator the user has chosen is fitted as in Classic, and only weighed here.
     chosen = [i for i, _ in options.overrides if i in training.predictors and training.is_numeric(i)]
-    chosen += [index for index in training.predictors if attributes[index].as_words]
-    classic = {index: _classic_term(training, options, index, rows) for index in chosen}
-    own = [index for index in training.predictors if index not in classic]
+    outside = {index: _classic_term(training, options, index, rows) for index in chosen}
+    texts = [index for index in training.predictors if attributes[index].as_words]
+    start = 0.9 * len(texts) / (len(texts) + 0.05 * len(training.pairable) + 0.01)
+    for done, index in enumerate(texts):
+        own_part = stage(progress, start * done / len(texts), start * (done + 1) / len(texts))
+        outside[index] = _words_term(training, index, rows, index in fixed, own_part)
+    progress = stage(progress, start, 1)
+    own = [index for index in training.predictors if index not in outside]
     codings = {}
     for done, index in enumerate(treated := [index for index in own if index in training.treatments]):
         progress(0.1 * done / len(treated))
@@ -47,7 +55,7 @@ def auto_model(training: TrainingData, options: ModelOptions, rows: Ints, progre
         rows,
         stage(progress, 0.1, 1),
         {place: fixed[index] for place, index in enumerate(own) if index in fixed},
-        [Outside(partial(_take, unseen), fixed.get(index)) for index, (_, unseen) in classic.items()],
+        [Outside(unseen, fixed.get(index)) for index, (_, unseen) in outside.items()],
     )
     places = {index: place for place, index in enumerate(own)}
 
@@ -59,8 +67,8 @@ def auto_model(training: TrainingData, options: ModelOptions, rows: Ints, progre
         return found and (own[found[0]], found[1])
 
     ready: dict[Columns, Term] = {
-        (index,): replace(term, weight=weight)
-        for (index, (term, _)), weight in zip(classic.items(), fitted.outside_weights.tolist(), strict=True)
+        (index,): replace(term, weight=weight * (1 if index in fixed else term.weight))
+        for (index, (term, _)), weight in zip(outside.items(), fitted.outside_weights.tolist(), strict=True)
     }
     for pair in sorted(fitted.pairs, key=lambda pair: -pair.weight):
         key = tuple(own[place] for place in pair.columns)
@@ -74,7 +82,7 @@ def auto_model(training: TrainingData, options: ModelOptions, rows: Ints, progre
         return SingleTerm(single.weight, single, (coding_of(place),), repeats)
 
     # In a wide table, an attribute that was passed over is no term. It is fitted if a view asks for it.
-    singles = sorted([*(own[place] for place in fitted.singles), *classic])
+    singles = sorted([*(own[place] for place in fitted.singles), *outside])
     keys = [*zip(singles), *(key for key in ready if len(key) > 1)]
     class_weights = training.narrowed(()).take(rows).class_weights
     return Model(training, options, class_weights, OnDemand(keys, term), fitted.offsets)
@@ -106,8 +114,8 @@ def seconds_for(training: TrainingData) -> float:
 
 def _classic_term(
     training: TrainingData, options: ModelOptions, index: int, rows: Ints
-) -> tuple[Any, Floats]:
-    """The term, and its evidence [class, row of the table] from fits that have not seen the row."""
+) -> tuple[Any, Unseen]:
+    """The term, and its evidence from fits that have not seen the row."""
     part, classic = training.narrowed([index]).take(rows), ModelOptions(options.estimator_for(index))
     part = replace(part, table=part.table.with_attributes({0: replace(part.table.attributes[0], weight=1.0)}))
     order = np.flatnonzero(Folds.whole(part).classes >= 0)
@@ -116,8 +124,15 @@ def _classic_term(
     evidence = held_out_evidence(part, classic, Folds.holding_out(part, tests, False), silent)
     unseen = np.zeros((shape[1], training.table.row_count))
     unseen[:, rows[tests[tests >= 0]]] = add_up(np.zeros(1), evidence, shape).swapaxes(0, 1)[:, tests >= 0]
-    return ClassicTerms(part).term(0, classic), unseen
+    return ClassicTerms(part).term(0, classic), lambda places: unseen.take(places, axis=1)
 
 
-def _take(evidence: Floats, rows: Ints) -> Floats:
-    return evidence.take(rows, axis=1)
+def _words_term(
+    training: TrainingData, index: int, rows: Ints, is_fixed: bool, progress: Progress
+) -> tuple[Any, Unseen]:
+    """Both have the weight that suits the text alone, so the factor left to learn is near 1."""
+    from nbgui.core.bayes.text.choosing import auto_words
+
+    counted = Rows.training(training.classes, len(training.class_labels), training.table.weights, rows)
+    term, unseen = auto_words(training.table.attributes[index], counted, progress)
+    return term, (lambda places: unseen(places) / term.weight) if is_fixed else unseen

@@ -1,7 +1,7 @@
 """The term of a column of free text: multinomial Naive Bayes over its words."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any, Self
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from nbgui.core.arrays import Floats, Ints
+from nbgui.core.arrays import Bools, Floats, Ints
 from nbgui.core.bayes.counting import Folds
 from nbgui.core.bayes.description import Parameter, Tokens, Words, Working
 from nbgui.core.bayes.term import Term, Value
@@ -32,58 +32,85 @@ class WordsTerm(Term):
     weight: float
     column: Attribute
     reading: Reading
-    smoothing: float
+    smoothing: Floats  # [class]
     words: Ints  # Those that it may learn, as ascending places in the column's bag.
     counts: sparse.csr_array  # [word, class]
     holders: Ints  # [word]: the learned rows that hold it
+    totals: Floats  # [class]: the count of all words, kept or not
     class_weights: Floats  # of the learned rows that have a text
+    # How many words there are, kept or not. None for as many as it has learned.
+    size: int | None = None
+    pair_weight: float = 1.0  # the power to which a pair's likelihood is raised
+    chosen: str = ""
 
     @classmethod
-    def blank(cls, column: Attribute, reading: Reading, smoothing: float, words: Ints, classes: int) -> Self:
-        counts, holders = sparse.csr_array((len(words), classes)), np.zeros(len(words), int)
-        return cls(column.weight, column, reading, smoothing, words, counts, holders, np.zeros(classes))
+    def blank(cls, column: Attribute, reading: Reading, words: Ints, class_count: int) -> Self:
+        counts, holders = sparse.csr_array((len(words), class_count)), np.zeros(len(words), int)
+        zeros = np.zeros(class_count)
+        return cls(column.weight, column, reading, zeros + 1, words, counts, holders, zeros, zeros)
 
     @classmethod
     def classic(cls, column: Attribute, rows: Folds) -> Self:
         words = np.flatnonzero(column.corpus().bag(False).holders(column.values[rows.classes >= 0]))
-        return cls.blank(column, Reading(), 1.0, words, rows.class_count).learn([column], rows)
+        return cls.blank(column, Reading(), words, rows.class_count).learn([column], rows)
 
     def smoothed(self, smoothing: float) -> Self:
-        return (
-            self if smoothing == self.smoothing else replace(self, smoothing=max(smoothing, LEAST_SMOOTHING))
-        )
+        wanted = np.full(len(self.seen), max(smoothing, LEAST_SMOOTHING))
+        return self if (wanted == self.smoothing).all() else replace(self, smoothing=wanted)
 
     def log_likelihood(self, *values: NDArray[Any]) -> Floats:
         (own,) = values
         if own.dtype.kind == "f":
-            return self._logs(self._bag, np.nan_to_num(own, nan=-1).astype(int))
-        texts = [text if isinstance(text, str) else "" for text in own.tolist()]
-        return self._logs(Corpus(texts).bag(self.reading.pairs), np.arange(len(texts)))
+            return self._logs(replace(self.column, values=np.nan_to_num(own, nan=-1).astype(np.int32)))
+        return self._logs(
+            Attribute.words("", (text if isinstance(text, str) else None for text in own.tolist()))
+        )
 
     def evidence(self, *values: NDArray[Any]) -> Floats:
         return self.weight * self.log_likelihood(*values)
 
     def evidence_of_rows(self, attributes: Sequence[Attribute]) -> Floats:
-        (column,) = attributes
-        return self.weight * self._logs(column.corpus().bag(self.reading.pairs), column.values)
+        return self.weight * self._logs(*attributes)
 
     def learn(self, attributes: Sequence[Attribute], rows: Folds) -> Self:
         (column,) = attributes
         used = np.flatnonzero((rows.classes >= 0) & (column.values >= 0))
         weights = np.ones(len(used)) if rows.weights is None else rows.weights[used]
         classes = by_class(rows.classes[used], weights, rows.class_count)
-        bag, counts, holders = column.corpus().bag(self.reading.pairs), self.counts, self.holders.copy()
-        pick = self._picker(bag)
-        for part, lines in bag.lines(column.values[used]):
-            own = pick(lines)
-            counts = counts + (classes[part].T.tocsr() @ own).T.tocsr()
-            holders += np.bincount(own.indices, minlength=len(holders))
+        counts, holders, totals = self.counts, self.holders.copy(), self.totals.copy()
+        for part, lines, sizes, _ in self.lines(column.take(used)):
+            own = classes[part].T.tocsr()
+            counts = counts + (own @ lines).T.tocsr()
+            holders += np.bincount(lines.indices, minlength=len(holders))
+            totals += own @ sizes
         seen = self.class_weights + classes.sum(axis=0)
-        return replace(self, counts=counts, holders=holders, class_weights=seen)
+        return replace(self, counts=counts, holders=holders, totals=totals, class_weights=seen)
 
     def forget(self) -> Self:
-        counts = sparse.csr_array(self.counts.shape)
-        return replace(self, counts=counts, holders=self.holders * 0, class_weights=self.class_weights * 0)
+        counts, zeros = sparse.csr_array(self.counts.shape), self.totals * 0
+        return replace(self, counts=counts, holders=self.holders * 0, totals=zeros, class_weights=zeros)
+
+    def lines(self, column: Attribute) -> Iterator[tuple[slice, sparse.csr_array, Floats, Ints]]:
+        """Piece by piece: the rows, their counts of our words, of all words, and of tokens."""
+        bag, presence = column.corpus().bag(self.reading.pairs), self.reading.presence
+        if bag is self._bag:
+            places = np.full(len(bag.keys), -1, np.int32)
+            places[self.words] = np.arange(len(self.words))
+        else:
+            places = self._places(bag.corpus, bag.keys).astype(np.int32)
+        lengths = np.append(bag.corpus.lengths, 0).take(column.values)
+        for part, lines in bag.lines(column.values):
+            columns = places.take(lines.indices)
+            kept = np.flatnonzero(columns >= 0)
+            counts = np.ones(len(kept)) if presence else lines.data.take(kept).astype(float)
+            cells = counts, columns.take(kept), kept.searchsorted(lines.indptr).astype(np.int32)
+            sizes = np.diff(lines.indptr) if presence else lines.sum(axis=1)
+            yield (
+                part,
+                sparse.csr_array(cells, (len(sizes), len(self.words))),
+                sizes.astype(float),
+                lengths[part],
+            )
 
     @property
     def _bag(self) -> Bag:
@@ -93,19 +120,26 @@ class WordsTerm(Term):
     def _known(self) -> Ints:
         return np.flatnonzero(self.holders)
 
+    @property
+    def _size(self) -> int:
+        return max(self.size or len(self._known), 1)
+
     @cached_property
     def _keys(self) -> Ints:
         return self._bag.keys.take(self.words)
 
     @cached_property
-    def _totals(self) -> Floats:
-        return np.asarray(self.counts.sum(axis=0))
+    def are_pairs(self) -> Bools:
+        return self._bag.are_pairs(self.words)
+
+    @cached_property
+    def _powers(self) -> Floats:
+        return np.where(self.are_pairs, self.pair_weight, 1.0) * (self.holders > 0)
 
     @cached_property
     def _parts(self) -> tuple[sparse.csr_array, Floats]:
         """A word's log likelihood is its entry in the first, which is sparse, plus the class's second."""
-        floor = -np.log(self._totals / self.smoothing + max(len(self._known), 1))
-        return raised_by(self.counts, self.smoothing), floor
+        return raised_by(self.counts, self.smoothing), -np.log(self.totals / self.smoothing + self._size)
 
     def _places(self, corpus: Corpus, keys: Ints) -> Ints:
         """For words of any corpus, their places among ours, or -1."""
@@ -113,22 +147,14 @@ class WordsTerm(Term):
         places = self._keys.searchsorted(keys)
         return np.where(self._keys.searchsorted(keys, "right") > places, places, -1)
 
-    def _picker(self, bag: Bag) -> Callable[[sparse.csr_array], sparse.csr_array]:
-        """From lines of the bag to the same lines over our words."""
-        if bag is self._bag:
-            places = np.full(len(bag.keys), -1, np.int32)
-            places[self.words] = np.arange(len(self.words))
-        else:
-            places = self._places(bag.corpus, bag.keys)
-        return partial(picked, places=places, width=len(self.words), presence=self.reading.presence)
-
-    def _logs(self, bag: Bag, codes: Ints) -> Floats:
-        (raised, floor), pick = self._parts, self._picker(bag)
-        logs, known = np.empty((len(floor), len(codes))), (self.holders > 0).astype(float)
-        for part, lines in bag.lines(codes):
-            own = pick(lines)
-            logs[:, part] = (own @ raised).toarray().T + np.outer(floor, own @ known)
-        return logs / self._divisors(np.append(bag.corpus.lengths, 0).take(codes))
+    def _logs(self, column: Attribute) -> Floats:
+        raised, floor = self._parts
+        logs = np.empty((len(floor), len(column.values)))
+        for part, lines, _, lengths in self.lines(column):
+            lines.data *= self._powers.take(lines.indices)
+            logs[:, part] = (lines @ raised).toarray().T + np.outer(floor, lines.sum(axis=1))
+            logs[:, part] /= self._divisors(lengths)
+        return logs
 
     def _divisors(self, lengths: Ints) -> Floats:
         return np.asarray(np.maximum(lengths, 1) ** float(self.reading.length_power))
@@ -152,7 +178,7 @@ class WordsTerm(Term):
             self.reading,
             self._bag.spelled(self.words.take(self._known)),
             self.holders.take(self._known),
-            self._totals,
+            self.totals,
             lambda places: self.counts[self._known[places]].toarray().T,
             self._evidence_at,
             self._find,
@@ -162,8 +188,8 @@ class WordsTerm(Term):
         )
 
     def _evidence_at(self, places: Ints) -> Floats:
-        raised, floor = self._parts
-        return np.asarray(self.weight * (raised[self._known[places]].toarray() + floor).T)
+        (raised, floor), words = self._parts, self._known[places]
+        return np.asarray(self.weight * self._powers[words] * (raised[words].toarray() + floor).T)
 
     def _read(self, text: str) -> tuple[Corpus, Ints, Ints, Ints]:
         """Its corpus, the keys and spots of its words, and their places among the known words or -1."""
@@ -190,15 +216,16 @@ class WordsTerm(Term):
         return Tokens(corpus.spelled(keys), spans, places, evidence, divisor)
 
     def _word_working(self, of_class: int, place: int) -> Working:
-        count, size = self.counts[int(self._known[place]), of_class], self.smoothing * len(self._known)
+        count, smoothing = self.counts[int(self._known[place]), of_class], self.smoothing[of_class]
         return Working(
-            above=f"{amount(count)}+{number(self.smoothing)}",
-            below=f"{amount(self._totals[of_class])}+{amount(size)}",
+            above=f"{amount(count)}+{number(smoothing)}",
+            below=f"{amount(self.totals[of_class])}+{amount(smoothing * self._size)}",
+            power=number(power) if (power := self._powers[self._known[place]]) != 1 else "",
         )
 
     def parameters(self) -> tuple[Parameter, ...]:
         different = np.bincount(self.counts.indices, minlength=len(self.seen)).astype(float)
-        return Parameter("Words", "words", self._totals), Parameter("Different words", "words", different)
+        return Parameter("Words", "words", self.totals), Parameter("Different words", "words", different)
 
     def working(self, of_class: int, *values: Value) -> Working | None:
         (text,) = values
@@ -218,21 +245,16 @@ class WordsTerm(Term):
             return Working(above=" × ".join(each), note=note)
         return Working(note=note)
 
+    def choice(self) -> str:
+        return self.chosen
 
-def raised_by(counts: sparse.csr_array, smoothing: float) -> sparse.csr_array:
+
+def raised_by(counts: sparse.csr_array, smoothing: Floats | float) -> sparse.csr_array:
     """The logarithm of how many times the counts raise a likelihood above that of a count of 0."""
-    return sparse.csr_array((np.log1p(counts.data / smoothing), counts.indices, counts.indptr), counts.shape)
+    each = smoothing.take(counts.indices) if isinstance(smoothing, np.ndarray) else smoothing
+    return sparse.csr_array((np.log1p(counts.data / each), counts.indices, counts.indptr), counts.shape)
 
 
 def by_class(classes: Ints, weights: Floats, class_count: int) -> sparse.csr_array:
     """[row, class]: each row's weight, under its class."""
     return sparse.csr_array((weights, classes, np.arange(len(classes) + 1)), (len(classes), class_count))
-
-
-def picked(lines: sparse.csr_array, places: Ints, width: int, presence: bool) -> sparse.csr_array:
-    """With each word moved to its place, or dropped if that is -1."""
-    columns = places.take(lines.indices)
-    kept = np.flatnonzero(columns >= 0)
-    counts = np.ones(len(kept)) if presence else lines.data.take(kept).astype(float)
-    ends = kept.searchsorted(lines.indptr).astype(np.int32)
-    return sparse.csr_array((counts, columns.take(kept), ends), (lines.shape[0], width))
