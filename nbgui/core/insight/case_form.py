@@ -15,6 +15,8 @@ from nbgui.core.work import Progress, spread, stage
 # Ranking more attributes than this takes longer than the answer should wait.
 RANKED_AT_ONCE = 1_000
 _TEXTS_COMPARED = 2_000
+# A word in a smaller share of the texts than this is hardly characteristic.
+_RARE = 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,15 +56,18 @@ def _example_texts(training: TrainingData) -> Case:
             continue
         wanted = np.argsort(-training.class_weights, kind="stable")[:2][-1]
         own = rows[training.class_attribute.values[rows] == wanted]
-        codes = column.values[own if len(own) else rows]
-        examples[index] = _most_usual(column, codes[:: 1 + len(codes) // _TEXTS_COMPARED])
+        samples = (
+            column.values[of[:: 1 + len(of) // _TEXTS_COMPARED]] for of in (own if len(own) else rows, rows)
+        )
+        examples[index] = _most_characteristic(column, *samples)
     return examples
 
 
-def _most_usual(column: Attribute, codes: Ints) -> str:
-    """Of the middle third by length, the text whose words the others share most."""
-    corpus, third = column.corpus(), len(codes) // 3
-    middle = codes[np.argsort(corpus.lengths[codes], kind="stable")[third : len(codes) - third]]
+def _most_characteristic(column: Attribute, own: Ints, everyones: Ints) -> str:
+    """Of the middle third of `own` by length, the text whose words are most those of its kind."""
+    corpus, third = column.corpus(), len(own) // 3
+    middle = own[np.argsort(corpus.lengths[own], kind="stable")[third : len(own) - third]]
     bag = corpus.bag(False)
-    shared = bag.counts[middle] @ np.log1p(bag.holders(np.unique(codes)))
-    return column.labels[int(middle[np.argmax(shared / np.maximum(corpus.lengths[middle], 1))])]
+    ours, usual = (bag.holders(codes) / len(codes) + _RARE for codes in (own, everyones))
+    merits = bag.counts[middle].sign() @ np.log(ours / usual) / np.maximum(corpus.lengths[middle], 1)
+    return column.labels[int(middle[np.argmax(merits)])]

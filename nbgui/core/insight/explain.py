@@ -2,13 +2,13 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from nbgui.core.arrays import Floats, Ints
+from nbgui.core.arrays import Bools, Floats, Ints
 from nbgui.core.bayes.description import Words
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.scoring import add_up, decide, posterior
@@ -117,7 +117,9 @@ class Explanation:
         orders = {key: np.argsort(-np.abs(own), kind="stable") for key, own in texts.items()}
         # A text's last word needs no line of its own, as it takes that of the others.
         wishes = [(-abs(texts[key][at]), key) for key, order in orders.items() for at in order[:-1][:spare]]
-        granted = Counter(key for _, key in sorted(wishes)[:spare])
+        strongest = max((abs(push) for key, push in whole if key not in texts), default=0.0)
+        least = min(SMALL_PUSH, SMALL_SHARE * strongest)
+        granted = Counter(key for wish, key in sorted(wishes)[:spare] if -wish >= least)
         for key, push in whole:
             if key not in texts or not (granted[key] or len(texts[key]) == 1):
                 yield key, push
@@ -130,9 +132,16 @@ class Explanation:
 
 
 def explain(
-    model: Model, case: Case, progress: Progress = silent, earlier: Explanation | None = None
+    model: Model,
+    case: Case,
+    progress: Progress = silent,
+    earlier: Explanation | None = None,
+    heeded: Mapping[int, Bools] | None = None,
 ) -> Explanation:
-    """An `earlier` explanation only saves work: values that it shares with the case are not weighed again."""
+    """An `earlier` explanation only saves work: values that it shares with the case are not weighed again.
+
+    `heeded` limits texts to some of their words, with a mask for each attribute.
+    """
     if earlier is not None and earlier.model is model:
         changed = {index for index, _ in earlier.case.items() ^ case.items()}
         made = Explanation(model, case, earlier.evidence.copy())
@@ -141,12 +150,15 @@ def explain(
         changed, progress = set(model.training.predictors), stage(progress, 0, 0.8)
         made = Explanation(model, case, np.empty((len(model.all_terms(progress)), len(model.class_weights))))
     for at, columns in enumerate(made.terms):
-        if not changed.isdisjoint(columns):
-            progress(1.0)
-            made.evidence[at] = model.terms[columns].evidence(*np.array(made.values(columns))[:, None])[:, 0]
-            text = case.get(columns[0])
-            if isinstance(text, str) and isinstance(words := model.terms[columns].shape(), Words):
-                made.messages[columns[0]] = read_message(columns[0], text, words)
+        if changed.isdisjoint(columns):
+            continue
+        progress(1.0)
+        term, index = model.terms[columns], columns[0]
+        if isinstance(text := case.get(index), str) and isinstance(words := term.shape(), Words):
+            made.messages[index] = read_message(index, text, words, (heeded or {}).get(index))
+            made.evidence[at] = made.messages[index].evidence.sum(axis=1)
+        else:
+            made.evidence[at] = term.evidence(*np.array(made.values(columns))[:, None])[:, 0]
     return made
 
 

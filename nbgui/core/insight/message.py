@@ -1,10 +1,10 @@
 """A free text as a model reads it: the evidence of each word, and where in the text it stands."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nbgui.core.arrays import Floats, Ints
+from nbgui.core.arrays import Bools, Floats, Ints
 from nbgui.core.bayes.description import Tokens, Words
 
 
@@ -68,8 +68,12 @@ class Message:
         return bool(self.halves[token, 0] != self.halves[token, 1])
 
 
-def read_message(index: int, text: str, vocabulary: Words) -> Message:
+def read_message(index: int, text: str, vocabulary: Words, heeded: Bools | None = None) -> Message:
+    """Words outside the mask `heeded` are read as if the model did not know them."""
     tokens = vocabulary.tokens(text)
+    if heeded is not None:
+        kept = np.append(heeded, False)[tokens.places]
+        tokens = replace(tokens, places=np.where(kept, tokens.places, -1), evidence=tokens.evidence * kept)
     known = np.flatnonzero(tokens.places >= 0)
     _, firsts, same, times = np.unique(
         tokens.places[known], return_index=True, return_inverse=True, return_counts=True

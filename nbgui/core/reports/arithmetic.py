@@ -137,6 +137,7 @@ def _word_factor(message: Message, word: int, of_class: int, weight: float) -> W
     if word == len(message.firsts):
         return Working("1", note="not learned, so skipped")
     working = message.vocabulary.working(of_class, int(message.tokens.places[message.firsts[word]]))
-    exponent = (1 if once else int(message.times[word])) * weight / divisor
+    exponent = (1 if once else int(message.times[word])) * weight / divisor * float(working.power or 1)
     result = from_log(message.evidence[of_class, word])
-    return replace(working, result=result, power=number(exponent) if exponent != 1 else "")
+    note = f"a pair counts {working.power}" if working.power else ""
+    return replace(working, result=result, power=number(exponent) if exponent != 1 else "", note=note)

@@ -19,6 +19,7 @@ from nbgui.gui.look.theme import scaled
 from nbgui.gui.widgets.text import line_height, tooltip
 
 # The deepest shade is for the text's strongest word, or for this push if that is stronger.
+# In a longer text each word does less, so this shrinks with the root of the length.
 _LEAST_FULL_PUSH = math.log(2)
 # Fainter shades have no line under them.
 _UNDERLINED_FROM = 0.3
@@ -40,7 +41,7 @@ class Shading:
     def strengths(self) -> Floats:
         """[piece], from -1 for the rival to 1 for the favoured class."""
         pushes = self.message.piece_pushes(self.favoured, self.rival)
-        return pushes / float(np.abs(pushes).max(initial=_LEAST_FULL_PUSH))
+        return pushes / float(np.abs(pushes).max(initial=_LEAST_FULL_PUSH / math.sqrt(max(len(pushes), 1))))
 
 
 class ShadedText(QPlainTextEdit):

@@ -1,11 +1,12 @@
 """The Explain view."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from nbgui.core.arrays import Bools
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.errors import UserError
@@ -37,6 +38,7 @@ class AudienceModel:
     model: Model
     ranges: Mapping[int, SliderRange]
     opening: Case
+    words: Mapping[int, Bools] = field(default_factory=dict)  # Of each text, those that it may go by.
 
 
 class ExplainView(JobView[ExplainedCase]):
@@ -71,7 +73,9 @@ class ExplainView(JobView[ExplainedCase]):
     def work(self) -> Callable[[Progress], ExplainedCase]:
         presented = self._presented
         current = (lambda _: presented.model) if presented else self.workspace.model()
-        return partial(_explain_case, self._chosen, current, self.explained)
+        return partial(
+            _explain_case, self._chosen, current, presented.words if presented else {}, self.explained
+        )
 
     def draw(self, explained: ExplainedCase) -> None:
         if self._presented and explained.form.ranges is not self._presented.ranges:
@@ -156,7 +160,11 @@ class ExplainView(JobView[ExplainedCase]):
 
 
 def _explain_case(
-    chosen: ChosenCase, current: Callable[[Progress], Model], last: ExplainedCase | None, progress: Progress
+    chosen: ChosenCase,
+    current: Callable[[Progress], Model],
+    heeded: Mapping[int, Bools],
+    last: ExplainedCase | None,
+    progress: Progress,
 ) -> ExplainedCase:
     """What the last case has in common with this one is not worked out again."""
     known = last is not None and last.form.training is chosen.training
@@ -164,7 +172,7 @@ def _explain_case(
     model = _model_of(chosen, current, last if known else None, stage(progress, 0.5, 0.9))
     earlier = last.explanation if last else None
     return ExplainedCase(
-        chosen, form, explain(model, chosen.case(form.typical), stage(progress, 0.9, 1), earlier)
+        chosen, form, explain(model, chosen.case(form.typical), stage(progress, 0.9, 1), earlier, heeded)
     )
 
 

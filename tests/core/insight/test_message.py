@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy import sparse
 
 from nbgui.core.bayes.options import AUTO, ModelOptions
 from nbgui.core.bayes.trainer import train
@@ -42,10 +43,8 @@ def model_of(data, reading=READINGS[0], weight=1.0):
     model = train(training_of(data), ModelOptions())
     term = model.term(0)
     words = np.arange(len(term.column.corpus().bag(reading.pairs).keys))
-    terms = {
-        **model.terms,
-        (0,): replace(type(term).blank(term.column, reading, 1.0, words, 2), weight=weight),
-    }
+    blank = {"words": words, "counts": sparse.csr_array((len(words), 2)), "holders": words * 0}
+    terms = {**model.terms, (0,): replace(term, reading=reading, weight=weight, **blank)}
     return replace(model, terms=terms).forget().update(np.arange(data.row_count))
 
 
@@ -123,3 +122,16 @@ def test_only_a_changed_text_is_read_again():
 
 def test_the_typical_text_is_of_the_second_class():
     assert case_form(training_of(messages()), silent).typical[0] in TEXTS[:2]
+
+
+def test_words_that_are_not_heeded_count_as_unknown():
+    model = model_of(messages())
+    heeded = {0: np.array([word != "prize" for word in model.term(0).shape().texts])}
+    found = explain(model, {0: "free prize"}, heeded=heeded)
+    assert found.probabilities == pytest.approx(explain(model, {0: "free zebra"}).probabilities)
+    assert "prize" not in explanation_sentence(found)
+
+
+def test_a_text_that_hardly_matters_keeps_to_one_line():
+    found = explain(model_of(messages(colour=list("rrbbbb")), weight=0.001), {0: TYPED, 1: 0.0})
+    assert [cause for cause, _ in found.contrast().pushes] == [(1,), (0,)]
