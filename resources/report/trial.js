@@ -4,14 +4,22 @@
   const MOST_CLASSES = 4;
   const TIE = 1e-7; // The tables are rounded.
   const FULL_BAR = Math.log(20);
+  const FULL_SHADE = Math.log(3); // unless a word pushes harder
+  const DEEPEST = 150; // of 255, so that the words stay legible
 
   const byId = (id) => document.getElementById(id);
-  const { classes, outset, controls, pairs } = JSON.parse(byId("tables").textContent);
+  const { classes, outset, controls, pairs, messages } = JSON.parse(byId("tables").textContent);
   const clues = [...document.querySelectorAll(".control")].map((row, at) => ({
     ...controls[at],
     row,
     input: row.querySelector(".value"),
     tick: row.querySelector(".known input"),
+  }));
+  const boxes = [...document.querySelectorAll(".message")].map((row, at) => ({
+    ...messages[at],
+    row,
+    input: row.querySelector("textarea"),
+    read: wordReader(messages[at]),
   }));
   const name = (index) => `“\u2068${classes[index][0]}\u2069”`;
 
@@ -47,18 +55,54 @@
     }
   }
 
+  function inWords(push, [left, right]) {
+    const times = Math.exp(Math.abs(push));
+    const figure = times > 1e6 ? "1,000,000 or more" : times.toLocaleString("en", { maximumSignificantDigits: 2 });
+    return times < 1.05 ? "favours neither" : `× ${figure} for ${name(push > 0 ? right : left)}`;
+  }
+
   function showPush(row, logs, [left, right]) {
     const push = logs[right] - logs[left];
-    const favoured = push > 0 ? right : left;
-    const times = Math.exp(Math.abs(push));
     const length = 50 * Math.tanh(Math.abs(push) / FULL_BAR);
     Object.assign(row.querySelector(".push i").style, {
       width: `${length}%`,
       left: `${push > 0 ? 50 : 50 - length}%`,
-      background: classes[favoured][1],
+      background: classes[push > 0 ? right : left][1],
     });
-    const figure = times > 1e6 ? "1,000,000 or more" : times.toLocaleString("en", { maximumSignificantDigits: 2 });
-    row.querySelector(".push p").textContent = times < 1.05 ? "favours neither" : `× ${figure} for ${name(favoured)}`;
+    row.querySelector(".push p").textContent = inWords(push, [left, right]);
+  }
+
+  function showWords({ row, input, whole }, { tokens, lacksAny }, [left, right]) {
+    const shaded = row.querySelector(".shaded");
+    const pushes = tokens.map(({ logs }) => logs[right] - logs[left]);
+    const strongest = pushes.reduce((most, push) => Math.max(most, Math.abs(push)), FULL_SHADE);
+    let end = 0;
+    shaded.replaceChildren();
+    tokens.forEach(({ written, start, lacking }, at) => {
+      shaded.append(input.value.slice(end, start));
+      end = start + written.length;
+      const word = add(shaded, "span", written);
+      const strength = Math.round((DEEPEST * Math.abs(pushes[at])) / strongest);
+      word.style.background = classes[pushes[at] > 0 ? right : left][1] + strength.toString(16).padStart(2, "0");
+      word.classList.toggle("lacking", lacking);
+      word.title = lacking ? "passed over" : inWords(pushes[at], [left, right]);
+    });
+    const most = (sign) => {
+      const best = pushes.reduce((top, push, at) => (sign * push > sign * pushes[top] ? at : top), 0);
+      if (!(sign * pushes[best] > Math.log(1.05))) return [];
+      return [`“\u2068${tokens[best].written.slice(0, 40)}\u2069” ${inWords(pushes[best], [left, right])}`];
+    };
+    const strong = [...most(-1), ...most(1)];
+    row.querySelector(".strongest").textContent = strong.length ? `Strongest: ${strong.join(", and ")}.` : "";
+    row.querySelector(".lacks").textContent = lacks(tokens.some((each) => each.lacking), lacksAny, whole);
+  }
+
+  // Whether the model knows a word that was left out is not in the file either.
+  function lacks(aWord, aWordOrPair, whole) {
+    if (whole) return aWord ? "The model never learned the dotted words, and passes over them." : "";
+    if (!aWordOrPair) return "";
+    const what = aWord ? "the dotted words" : "some pairs of these words";
+    return `This page lacks ${what}. The model may know them, and then its answer differs.`;
   }
 
   // A joined pair's evidence runs straight between the points of its grid.
@@ -75,7 +119,9 @@
     const stops = clues.map(chosen);
     const evidence = clues.map((clue, at) => (stops[at] === null ? clue.unknown : clue.evidence[stops[at]]));
     const joint = pairs.map((pair) => together(pair, stops));
-    const scores = outset.map((start, index) => [...evidence, ...joint].reduce((sum, logs) => sum + logs[index], start));
+    const texts = boxes.map(({ read, input }) => read(input.value));
+    const terms = [...evidence, ...joint, ...texts.map(({ logs }) => logs)];
+    const scores = outset.map((start, index) => terms.reduce((sum, logs) => sum + logs[index], start));
     const best = Math.max(...scores);
     const odds = scores.map((score) => Math.exp(score - best));
     const total = odds.reduce((sum, each) => sum + each);
@@ -92,6 +138,10 @@
     byId("right-side").textContent = `${name(sides[1])} →`;
     showPush(byId("outset"), outset, sides);
     document.querySelectorAll(".pair").forEach((row, at) => showPush(row, joint[at], sides));
+    boxes.forEach((box, at) => {
+      showPush(box.row, texts[at].logs, sides);
+      showWords(box, texts[at], sides);
+    });
     clues.forEach((clue, at) => {
       showPush(clue.row, evidence[at], sides);
       clue.row.classList.toggle("unknown", stops[at] === null);
@@ -104,6 +154,7 @@
 
   function chooseAll(stopOf) {
     for (const clue of clues) choose(clue, stopOf(clue));
+    for (const box of boxes) box.input.value = stopOf(box) ?? "";
     update();
   }
 
@@ -114,6 +165,7 @@
     });
     tick?.addEventListener("change", update);
   }
+  for (const { input } of boxes) input.addEventListener("input", update);
   byId("typical").addEventListener("click", () => chooseAll((clue) => clue.start));
   byId("forget").addEventListener("click", () => chooseAll(() => null));
   chooseAll((clue) => clue.start);

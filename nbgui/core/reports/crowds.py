@@ -22,12 +22,16 @@ Span = tuple[float, float]
 
 # What fewer rows than this share is an individual's.
 CROWD = 3
-# The ends of an axis are rounded to about this many steps, and a shortened end to twice as many.
-_COARSE = 8
+# The ends of an axis are rounded to about this many steps, and a shortened end to one of the finer.
+_COARSE, _FINER = 8, (16, 40, 100)
+# Rounding a shortened end may cost this share of the rows.
+_SPARED = 0.02
 _PROBES = 1_000
 _FINE = 400
 # A level stretch that is this share of the axis wide, as a bin is, tells no more than a label.
 _BROAD = 0.05
+# A curve over ranks ripples wherever the rows are thin. A rise below this marks no row out.
+_RIPPLE = math.log(1.25)
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,14 +96,14 @@ def crowded_extent(model: Model, index: int) -> SafeExtent | None:
         return None
     low, high = usual_span(inner)
     finest = slider_range(inner).step
-    step, finer = (round_step(low, high, most, finest) for most in (_COARSE, 2 * _COARSE))
+    step, *finer = (round_step(low, high, most, finest) for most in (_COARSE, *_FINER))
     low, high = round_down(low, step), round_up(high, step)
     margin = (high - low) * max(0.04, 0.5 / (distinct - 1))
     first, last = _widest_clear(model, index, learned, classes, (low - margin, high + margin))
     if first > low - margin:
-        first = round_up(first, finer)
+        first = _rounded_inwards([round_up(first, each) for each in finer], first, learned)
     if last < high + margin:
-        last = round_down(last, finer)
+        last = _rounded_inwards([round_down(last, each) for each in finer], last, learned)
     low, high = max(low, first), min(high, last)
     inside = np.count_nonzero((low <= learned.values) & (learned.values <= high))
     if low >= high or 2 * inside < len(learned.values):
@@ -122,6 +126,15 @@ def without_extremes(training: TrainingData, index: int) -> Attribute:
     return replace(attribute, values=np.where(held, attribute.values.clip(low, high), np.nan))
 
 
+def _rounded_inwards(roundings: list[float], end: float, learned: LearnedRows) -> float:
+    """The first that costs few rows, as a round number may lie in the middle of a hump."""
+    for rounded in roundings:
+        lost = np.count_nonzero((min(rounded, end) <= learned.values) & (learned.values <= max(rounded, end)))
+        if lost <= max(CROWD, _SPARED * len(learned.values)):
+            break
+    return rounded
+
+
 def _widest_clear(model: Model, index: int, learned: LearnedRows, classes: Bools, axis: Span) -> Span:
     """The stretch of the axis with the most rows on which no class's curve has a bump of a row or two."""
     probes = np.linspace(*axis, _PROBES)
@@ -135,6 +148,9 @@ def _widest_clear(model: Model, index: int, learned: LearnedRows, classes: Bools
     for at in np.flatnonzero(classes):
         for bump, top in _bumps(curves[at]):
             if not is_lone(sums[:, at, bump].sum(axis=1)):
+                continue
+            valleys = [curves[at, place] for place in (bump.start - 1, bump.stop) if 0 <= place < len(probes)]
+            if by_rank and len(valleys) == 2 and curves[at, top.start] - max(valleys) < _RIPPLE:
                 continue
             # A broad top among a crowd tells no more than a label, and so does a stretch of ranks.
             broad = probes[top.stop - 1] - probes[top.start] >= _BROAD * (axis[1] - axis[0])

@@ -6,16 +6,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.bayes.options import AUTO, ModelOptions
 from nbgui.core.data.dataset import Kind
 from nbgui.core.insight.densities.estimate import Density
+from nbgui.core.reports.privacy import Privacy
 from nbgui.core.steps.columns import SetWeight, TreatAsMissing
 from nbgui.core.steps.conversions import ChangeType
 from nbgui.core.steps.learned import ReplaceMissing
 from nbgui.core.steps.rows import FilterRows, Relation
 from nbgui.core.work import silent
 from nbgui.gui.present.content import prepare_slides
-from tests.reporting import page_of, setup_of
+from tests.reporting import page_of, report_of, setup_of
 from tests.tables import EVERY_MODEL, sample, table
 
 ROWS = 120
@@ -153,3 +154,27 @@ def test_ordinary_data_keeps_its_sliders(numeric):
     page = page_of(setup_of(sample("diabetes"), options=EVERY_MODEL[numeric]))
     assert len(page.tables["controls"]) == 8
     assert stops_of(page, "plas").min() <= 80 and stops_of(page, "plas").max() >= 190
+
+
+@pytest.mark.parametrize("name", ["glass", "diabetes", "iris"])
+def test_autos_axes_keep_the_bulk_of_the_rows(name):
+    model = setup_of(sample(name), options=AUTO).model()
+    for index in model.training.predictors:
+        low, high = Privacy(False).extent(model, index).axis
+        values = model.training.table.attributes[index].values
+        assert np.mean((low <= values) & (values <= high)) > 0.95, index
+
+
+@pytest.mark.parametrize("individuals", [False, True])
+def test_a_class_is_said_to_peak_only_among_its_own_rows(individuals):
+    setup, told = setup_of(sample("glass"), options=AUTO), []
+    training = setup.prepared.training
+    [section] = [each for each in report_of(setup, individuals).sections if each.key == "matters"]
+    figures = [figure for block in section.blocks for figure in getattr(block, "figures", ())]
+    for figure in figures[1:]:
+        [attribute] = [each for each in training.table.attributes if each.name == figure.title]
+        for name, verb, x in re.findall(r"“([^”]+)” (peaks near|is mostly) (\d+(?:\.\d+)?)", figure.caption):
+            own = attribute.values[training.classes == training.class_labels.index(name)]
+            assert np.mean(own == float(x)) > 0.5 if verb == "is mostly" else own.min() < float(x) < own.max()
+            told.append(verb)
+    assert set(told) == {"peaks near", "is mostly"}

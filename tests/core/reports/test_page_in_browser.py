@@ -13,9 +13,13 @@ import pytest
 
 from nbgui.core.bayes.options import AUTO, ModelOptions, Prior
 from nbgui.core.bayes.scoring import decide
+from nbgui.core.bayes.text.term import WordsTerm
 from nbgui.core.bayes.trainer import train
+from nbgui.core.data.dataset import Attribute, Kind
+from nbgui.core.data.words import Reading
 from nbgui.core.reports.page.templates import allowance
 from nbgui.core.steps.columns import SetWeight
+from nbgui.core.steps.conversions import ReadAsWords
 from nbgui.core.steps.learned import Discretize, ReplaceMissing
 from tests.reporting import page_of, setup_of
 from tests.tables import random_table, sample, table
@@ -78,6 +82,43 @@ addEventListener("pageshow", () => setTimeout(() => {
   location.href = "away.html";
 }, 100));
 """
+# Types each of MESSAGES.
+TYPIST = """
+const box = document.querySelector("textarea"), text = (selector) => document.querySelector(selector).textContent;
+const opening = box.value, seen = MESSAGES.map((message) => {
+  box.value = message;
+  box.dispatchEvent(new Event("input"));
+  const words = [...document.querySelectorAll(".shaded *")];
+  return {
+    values: [...document.querySelectorAll(".control")].map((row) =>
+      [".name", "output, option:checked"].map((selector) => row.querySelector(selector).textContent)),
+    chances: [...document.querySelectorAll("#chances > div")].map((line) => Number(line.dataset.chance)),
+    shaded: text(".shaded"), lacks: text(".lacks"), tags: words.map((word) => word.tagName),
+    titles: Object.fromEntries(words.map((word) => [word.textContent, word.title])),
+    colours: Object.fromEntries(words.map((word) => [word.textContent, word.style.background])),
+  };
+});
+document.body.textContent = JSON.stringify({ seen, opening });
+"""
+FOREIGN = [
+    "Die STRASSE ist groß, die Straße GROSS",
+    "ΟΔΟΣ οδος İstanbul ıslak ǅungla",
+    "房间很干净，服务很好！wifi不好",
+    "コーヒーがｺｰﾋｰです。ＦＲＥＥ ﬁne ™ …",
+    "ห้องสะอาดมาก น้ำไม่ร้อน",
+    "don’t DON'T café cafe\u0301 हिन्दी مرحبا 😀😀 ¨",
+    "__proto__ constructor </script> <img src=x> &amp;",
+]
+TYPED = [
+    *FOREIGN,
+    " ".join(FOREIGN).upper(),
+    "",
+    " \n ",
+    "zzzunheard",
+    "FREE free Free prize!!! Call 00000 now to claim £1000",
+    "ok see you\nat home later, zzzunheard love",
+    "free " * 300,
+]
 NAMES = ["<=50K", "</script>", "R&D"]
 SETUPS = {
     "labels and numbers": lambda: setup_of(sample("credit-g")),
@@ -161,3 +202,67 @@ def test_after_the_back_button_the_answer_is_that_of_the_values_shown(tmp_path):
     seen = browse(page_of(setup_of(sample("credit-g"))), tmp_path, RETURNING_READER, "frame.html")
     assert seen["left"][1] != seen["opening"][1]
     assert seen["back"] == seen["recomputed"] and seen["back"] in (seen["opening"], seen["left"])
+
+
+def with_texts(attribute, texts):
+    labels, codes = np.unique(np.array(texts, object), return_inverse=True)
+    return replace(attribute, labels=tuple(labels), values=codes.astype(np.int32))
+
+
+def messages_and_more():
+    """Some of the sample and texts in other scripts, in three classes, beside a number."""
+    sms = sample("sms-spam").take(np.arange(600))
+    texts = [sms.attributes[0].labels[code] for code in sms.attributes[0].values]
+    texts += [f"{one} {other}" for one in FOREIGN for other in FOREIGN]
+    classes = [("ham", "spam")[code] for code in sms.attributes[1].values] + ["other"] * len(FOREIGN) ** 2
+    data = table(classes, message=texts, size=[float(len(text)) for text in texts])
+    return data, [ReadAsWords((0,))], [*TYPED, *texts[:30]]
+
+
+def typed_into(page, messages, folder):
+    script = TYPIST.replace("MESSAGES", json.dumps(messages).replace("<", "\\u003c"))
+    return browse(page, folder, script)
+
+
+def assert_predicted(setup, messages, folder):
+    looks = typed_into(page_of(setup, individuals=True), messages, folder)["seen"]
+    cases = as_table(setup.prepared.training.table, looks)
+    cases = cases.with_attributes({0: with_texts(cases.attributes[0], messages)})
+    expected = setup.model().predict(cases).T
+    assert np.array([look["chances"] for look in looks]) == pytest.approx(expected, abs=1e-7)
+    assert np.log([look["chances"] for look in looks[:5]]) == pytest.approx(np.log(expected[:5]), abs=1e-6)
+    for look, message in zip(looks, messages, strict=True):
+        assert look["shaded"] == message.rstrip() and set(look["tags"]) <= {"SPAN"}
+        assert "lacks" not in look["lacks"]
+
+
+@pytest.mark.parametrize("options", [ModelOptions(), AUTO], ids=["classic", "auto"])
+def test_a_typed_message_gets_the_models_chances(options, tmp_path):
+    data, steps, messages = messages_and_more()
+    assert_predicted(setup_of(data, steps, options), messages, tmp_path)
+
+
+@pytest.mark.parametrize("reading", [Reading(True, True, 0.5), Reading(True, False, 0.3), Reading(False, True)])
+def test_every_way_of_reading_is_followed(reading, tmp_path, monkeypatch):
+    def classic(column, rows):
+        words = np.arange(len(column.corpus().bag(reading.pairs).keys))
+        return WordsTerm.blank(column, reading, 1.0, words, rows.class_count).learn([column], rows)
+
+    monkeypatch.setattr(WordsTerm, "classic", classic)
+    data, steps, messages = messages_and_more()
+    assert_predicted(setup_of(data, [*steps, SetWeight((0,), 0.7)]), messages, tmp_path)
+
+
+def test_by_default_the_page_says_which_typed_words_it_lacks(tmp_path):
+    setup, messages = setup_of(sample("sms-spam")), ["claim your prize later", "your Nokia prize"]
+    found = typed_into(page_of(setup), messages, tmp_path)
+    common, named = found["seen"]
+    cases = as_table(setup.prepared.training.table, found["seen"])
+    cases = cases.with_attributes({0: with_texts(cases.attributes[0], messages)})
+    expected = setup.model().predict(cases).T
+    assert common["chances"] == pytest.approx(expected[0], abs=1e-7) and not common["lacks"]
+    assert named["chances"] != pytest.approx(expected[1], abs=1e-4) and "its answer differs" in named["lacks"]
+    assert "spam" in common["titles"]["prize"] and "ham" in common["titles"]["later"]
+    assert named["titles"]["Nokia"] == "passed over"
+    assert common["colours"]["prize"][:12] != common["colours"]["later"][:12]
+    assert found["opening"] and found["opening"] not in setup.prepared.training.table.attributes[0].labels

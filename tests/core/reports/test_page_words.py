@@ -5,12 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.bayes.options import AUTO, ModelOptions
 from nbgui.core.bayes.trainer import train
+from nbgui.core.reports.page import trial
 from nbgui.core.reports.privacy import Privacy
 from nbgui.core.reports.shared_words import shared_words
-from tests.reporting import setup_of
-from tests.tables import sample
+from nbgui.core.steps.conversions import ReadAsWords
+from tests.reporting import page_of, setup_of
+from tests.tables import sample, table
 
 COMMON = "the a we you will can see send call pay late soon today order parcel again please now".split()  # noqa: SIM905
 
@@ -79,3 +81,48 @@ def test_the_mask_is_of_the_models_words_and_rows_lift_it():
     assert Privacy(True).shown_words(training, 0, words).all()
     named = training.table.with_attributes({0: replace(training.table.attributes[0], name="Home address")})
     assert not Privacy(False).shown_words(replace(training, table=named), 0, words).any()
+
+
+def tickets(options, classes=2):
+    """Each class has a word of its own. The first has a name and a stock sentence too."""
+    texts = [text for at in range(classes) for text in chatter(40, f"topic{chr(97 + at)}", at)]
+    texts[:30] = [f"{text} ask Okonkwo as my biopsy came back {n}" for n, text in enumerate(texts[:30])]
+    names = [f"class {at}" for at in range(classes) for _ in range(40)]
+    return setup_of(table(names, note=texts), [ReadAsWords((0,))], options), texts
+
+
+def held_words(page):
+    return {word for group in page.tables["messages"][0]["groups"] for word in group[0].split("\n")}
+
+
+@pytest.mark.parametrize("options", [ModelOptions(), AUTO], ids=["classic", "auto"])
+@pytest.mark.parametrize("classes", [2, 9])
+def test_a_report_has_telling_words_and_no_message(options, classes):
+    setup, texts = tickets(options, classes)
+    page = page_of(setup)
+    assert "The telling words of “note”" in page.text and "topicb" in page.text
+    assert "“note” is one term, a multinomial model" in page.text
+    assert "chances can differ from the model’s" in page.text and "could identify" not in page.text
+    assert not [secret for secret in ["okonkwo", "biopsy", *texts] if secret in page.html.lower()]
+    lifted = page_of(setup, individuals=True)
+    assert "biopsy" in held_words(lifted) and "can differ" not in lifted.text
+
+
+def test_past_the_budget_the_most_telling_words_stay_and_the_page_says_so(monkeypatch):
+    monkeypatch.setattr(trial, "BUDGET", 200)
+    page = page_of(tickets(ModelOptions())[0], individuals=True)
+    assert "topicb" in held_words(page) and len(held_words(page)) < 20
+    assert "to keep the file small" in page.text and not page.tables["messages"][0]["whole"]
+
+
+def test_texts_that_share_no_word_get_no_box():
+    page = page_of(setup_of(table(["a", "b"] * 6, note=chatter(12)[:2] * 6), [ReadAsWords((0,))]))
+    assert "No word that may be shown" in page.text and "Try a case" not in page.text
+
+
+def test_autos_report_lists_its_heaviest_terms():
+    setup = setup_of(sample("glass"), options=AUTO)
+    weight = max(term.weight for term in setup.model().all_terms().values())
+    text = page_of(setup).text
+    assert f"{weight:.1f}".removesuffix(".0") in text.split("What it is, and why")[1].split()[0]
+    assert "How Auto weighs" not in page_of(setup_of(sample("glass"))).text

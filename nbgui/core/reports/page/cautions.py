@@ -58,7 +58,10 @@ def about_model(said: Verdict, misfits: dict[str, Misfit], related: Dependence, 
         "The checks on the most useful attributes found no sign of a bad fit, or of evidence counted twice."
     )
     if weighed:
-        fine = "Its curves follow the data’s own shapes, and its weights keep evidence from counting twice."
+        fine = (
+            "Auto chose its estimators and weights from these rows. Other rows would give other choices, "
+            "the more so the fewer they are, so do not read much into a single bump or weight."
+        )
     always = "The figures hold for new rows only as far as those resemble the rows that were tested."
     return [*_listed("About the model", items, fine), Paragraph(always, "note")]
 

@@ -3,15 +3,18 @@
 from itertools import groupby
 
 from nbgui import __version__
+from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.registry import chosen_settings, family_named
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.runs import Setup
 from nbgui.core.formatting import counted, fixed, listed, number, percent, quoted, short
+from nbgui.core.insight.remarks import weight_text
 from nbgui.core.io.source import Source
 from nbgui.core.reports.naming import PRIOR_WORDS, plan_in_full
 from nbgui.core.reports.page.blocks import Block, Facts, Paragraph, Section
 from nbgui.core.reports.page.cautions import notes
 from nbgui.core.reports.page.command import command, has_command
+from nbgui.core.reports.page.vocabulary import Vocabulary
 from nbgui.core.reports.privacy import Privacy
 from nbgui.core.reports.verdict import Verdict
 
@@ -24,7 +27,7 @@ def file_name(source: Source) -> str:
 
 
 def method(
-    setup: Setup, result: Result, said: Verdict, privacy: Privacy, fresh: bool, ranking: list[str]
+    setup: Setup, result: Result, said: Verdict, privacy: Privacy, fresh: bool, ranking: list[str], text: list[str]
 ) -> Section:
     original, metrics = setup.prepared.original, result.metrics
     size = f"{counted(original.row_count, 'row')} and {counted(len(original.attributes), 'column')}"
@@ -44,6 +47,7 @@ def method(
         "Class": [short(result.training.class_attribute.name, 120)],
         "Steps": _steps(privacy.steps(setup.prepared)),
         "Model": _options(result),
+        "Text": text,
         "Test": [*test, origin],
         "Figures": [figures] if metrics.total else [],
         "Ranking": ranking,
@@ -59,6 +63,30 @@ def method(
     return Section(
         "method", "The method", (facts, Paragraph("To repeat the run", "subheading"), *_repeat(setup))
     )
+
+
+def text_terms(model: Model, texts: list[Vocabulary]) -> list[str]:
+    """How each column of free text is read by the model of all rows."""
+    lines = []
+    for text in texts:
+        reading, weight = text.words.reading, model.term(text.index).weight
+        name = quoted(model.training.table.attributes[text.index].name)
+        kind = "words, marks and pairs of neighbours" if reading.pairs else "words"
+        sentences = {
+            f"{name} is one term, a multinomial model of {len(text.words.texts):,} different {kind}.": True,
+            "Each counts once in a text.": reading.presence,
+            "Each counts as often as it occurs.": not reading.presence,
+            f"A text’s evidence is divided by its length to the power {number(reading.length_power)}.": (
+                reading.length_power != 0
+            ),
+            f"The term’s weight is {weight_text(weight)}.": weight != 1,
+        }
+        lines.append(" ".join(sentence for sentence, applies in sentences.items() if applies))
+    common = (
+        "Capitals make no difference, and scripts without spaces are read by characters and their pairs. "
+        "In the test, the words came from the training rows alone."
+    )
+    return lines + [common] * bool(lines)
 
 
 def _steps(descriptions: list[str]) -> list[str]:

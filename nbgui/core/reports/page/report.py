@@ -14,10 +14,11 @@ from nbgui.core.insight.dependence import dependence
 from nbgui.core.reports.crowds import SafeExtent
 from nbgui.core.reports.page.blocks import Report, Section
 from nbgui.core.reports.page.cautions import about_data, about_model, warnings
-from nbgui.core.reports.page.matters import MOST_DRAWN, MOST_RANKED, gain_in_bits, matters
-from nbgui.core.reports.page.method import method
+from nbgui.core.reports.page.matters import MOST_DRAWN, MOST_RANKED, gain_in_bits, matters, weights
+from nbgui.core.reports.page.method import method, text_terms
 from nbgui.core.reports.page.outcome import judgement, mistakes, question
 from nbgui.core.reports.page.trial import trial
+from nbgui.core.reports.page.vocabulary import telling_blocks, vocabularies
 from nbgui.core.reports.pictures import picture
 from nbgui.core.reports.privacy import Privacy
 from nbgui.core.reports.verdict import verdict
@@ -35,20 +36,22 @@ def make_report(run: Run, *, fresh: bool, individuals: bool = False, progress: P
     ordered = most_useful_first(training, gains)
     findings = check_data(setup.prepared, stage(progress, 0.3, 0.5), source=setup.source)
     related = dependence(training, ordered, stage(progress, 0.5, 0.6))
-    best = [
-        index for index in ordered[: 2 * MOST_RANKED] if not privacy.hides(training.table.attributes[index])
-    ]
-    best = best[:MOST_RANKED]
+    attributes = training.table.attributes
+    best = [index for index in ordered[: 2 * MOST_RANKED] if not attributes[index].as_words]
+    best = [index for index in best if not privacy.hides(attributes[index])][:MOST_RANKED]
     model = replace(setup.model(stage(progress, 0.6, 0.7)), training=training)
     extents, estimates, misfits = _look_at(
-        model, setup.prepared.trainer, best, privacy, stage(progress, 0.7, 0.9)
+        model, setup.prepared.trainer, best, privacy, stage(progress, 0.7, 0.8)
     )
+    texts = vocabularies(model, ordered, privacy, stage(progress, 0.8, 0.9))
+    words = [block for text in texts for block in telling_blocks(model, text)]
     sparse = [
         index
         for index in best
         if len(training.table.attributes[index].ranking.values) > 1
         and not (index in extents and privacy.may_try(training, extents[index]))
     ]
+    ranked = matters(training, gains, ordered, estimates, sparse, privacy)
 
     cautions = (
         *about_data(run, findings, privacy),
@@ -58,10 +61,10 @@ def make_report(run: Run, *, fresh: bool, individuals: bool = False, progress: P
         question(training),
         judgement(result, said, warnings(run, privacy)),
         mistakes(setup, result, said, individuals),
-        matters(training, gains, ordered, estimates, sparse, privacy),
-        trial(model, setup.prepared, extents, privacy, stage(progress, 0.9, 1)),
+        replace(ranked, blocks=(*ranked.blocks, *words, *weights(model))),
+        trial(model, setup.prepared, extents, texts, privacy, stage(progress, 0.9, 1)),
         Section("cautions", "Cautions", cautions),
-        method(setup, result, said, privacy, fresh, gain_in_bits(training, gains, ordered)),
+        method(setup, result, said, privacy, fresh, gain_in_bits(training, gains, ordered), text_terms(model, texts)),
     )
     data = f" in {short(setup.source.path.stem)}" if setup.source.path else ""
     return Report(

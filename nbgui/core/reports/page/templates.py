@@ -22,13 +22,16 @@ def template(name: str) -> Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False, "ensure_ascii": False}
     environment.filters["kind"] = lambda block: type(block).__name__
     return environment.get_template(name)
 
 
 def as_html(report: Report) -> str:
-    style, script = (resource(f"report/{name}").read_text("utf-8") for name in ("page.css", "trial.js"))
+    style, *scripts = (
+        resource(f"report/{name}").read_text("utf-8") for name in ("page.css", "words.js", "trial.js")
+    )
+    script = "".join(scripts)
     # The browser may apply this one style sheet and run this one script, and may fetch nothing.
     policy = (
         f"default-src 'none'; style-src {allowance(style)}; script-src {allowance(script)}; "

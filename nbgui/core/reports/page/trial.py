@@ -20,7 +20,9 @@ from nbgui.core.palette import class_colour
 from nbgui.core.reports.crowds import SafeExtent, slider
 from nbgui.core.reports.page.blocks import Paragraph, Section, TrialTables
 from nbgui.core.reports.page.curves import distinct_texts
+from nbgui.core.reports.page.messages import BUDGET, message_box
 from nbgui.core.reports.page.outcome import largest
+from nbgui.core.reports.page.vocabulary import Vocabulary
 from nbgui.core.reports.privacy import Privacy
 from nbgui.core.steps.columns import ColumnStep
 from nbgui.core.steps.conversions import ChangeType, convert
@@ -36,7 +38,7 @@ _DECIMALS = 8
 
 
 def trial(
-    model: Model, prepared: Prepared, extents: dict[int, SafeExtent], privacy: Privacy, progress: Progress
+    model: Model, prepared: Prepared, extents: dict[int, SafeExtent], texts: list[Vocabulary], privacy: Privacy, progress: Progress
 ) -> Section | None:
     """`extents` are of the attributes on offer, best first."""
     training, class_count = model.training, len(model.class_weights)
@@ -51,7 +53,8 @@ def trial(
     shown = [index for index in indices if stops[index]]
     while sum(grid.evidence.size for grid in _grids(model, shown).values()) > 2 * _BUDGET:
         shown.pop()
-    if not shown:
+    boxes = [box for text in texts if (box := message_box(model, text, classes, BUDGET // len(texts)))]
+    if not shown and not boxes:
         return None
     # What the model gets at each stop, and last when the value is unknown.
     seen = {index: np.append(_after_steps(prepared, index, stops[index]), math.nan) for index in shown}
@@ -60,30 +63,40 @@ def trial(
         progress(done / len(shown))
         controls[index] = _control(model, index, classes, stops[index], seen)
     # With one value unknown, the opening case is no row of the data.
-    controls[shown[-1]]["start"] = None
+    if shown:
+        controls[shown[-1]]["start"] = None
     others = model.restricted_to(set(training.predictors) - set(shown))
     tables = {
         "classes": [[short(training.class_labels[at]), class_colour(at)] for at in classes.tolist()],
         "outset": _plain(explain(others, {}).scores[classes]),
         "controls": list(controls.values()),
         "pairs": [_pair(model, *item, classes, seen) for item in _grids(model, shown).items()],
+        "messages": [box.table for box in boxes],
     }
     invitation = (
         "Change the values to see what the model would answer, and why. "
         "The case is made up: it starts from typical values."
     )
+    if boxes:
+        invitation = (
+            f"Type a text{' and change the values' * bool(shown)} to see what the model would answer, and "
+            "why. Each word takes the colour of the class that it speaks for. The case is made up, and "
+            "what you type stays in your browser."
+        )
+    lacking = [Paragraph(box.note, "note") for box in boxes if box.note]
     note = _note(
-        len(training.predictors) - len(controls),
+        len(training.predictors) - len(controls) - len(boxes),
         len(classes),
         class_count - len(classes),
         model.options.is_auto,
+        not lacking,
     )
     return Section(
-        "trial", "Try a case", (Paragraph(invitation), TrialTables(tables), Paragraph(note, "note"))
+        "trial", "Try a case", (Paragraph(invitation), TrialTables(tables), *lacking, Paragraph(note, "note"))
     )
 
 
-def _note(unshown: int, classes: int, tiny_classes: int, is_auto: bool) -> str:
+def _note(unshown: int, classes: int, tiny_classes: int, is_auto: bool, exact: bool) -> str:
     others = counted(unshown, "attribute is not shown, and counts", "attributes are not shown, and count")
     tiny = counted(
         tiny_classes, "class has only a row or two, and is", "classes have only a row or two, and are"
@@ -92,7 +105,8 @@ def _note(unshown: int, classes: int, tiny_classes: int, is_auto: bool) -> str:
         "Each value’s bar weighs the two likeliest classes against each other.": classes > 2,
         f"{others} as unknown.": unshown > 0,
         f"{tiny} left out of the chances.": tiny_classes > 0,
-        "The answers are those of the model trained on all rows.": True,
+        "The answers are those of the model trained on all rows.": exact,
+        "Otherwise the answers are those of the model trained on all rows.": not exact,
         "It tends to sound too sure.": not is_auto,
     }
     return " ".join(sentence for sentence, applies in sentences.items() if applies)

@@ -1,0 +1,98 @@
+"""Free text in a report: the words that may be shown, and those that tell each class."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from nbgui.core.arrays import Bools, ratio
+from nbgui.core.bayes.description import Words
+from nbgui.core.bayes.model import Model
+from nbgui.core.formatting import amount, counted, number, quoted, short
+from nbgui.core.insight.words import telling_words
+from nbgui.core.palette import class_colour
+from nbgui.core.reports.crowds import CROWD
+from nbgui.core.reports.page.blocks import NARROW, Block, Figure, Figures, Paragraph, TextTable
+from nbgui.core.reports.page.charts import Bar, bar_chart
+from nbgui.core.reports.page.outcome import largest
+from nbgui.core.reports.privacy import Privacy
+from nbgui.core.work import Progress, stage
+
+MOST_TEXTS = 3
+_MOST_WORDS = 10
+# More classes than the first are listed in a table, up to the second.
+_MOST_CHARTED, _MOST_LISTED = 6, 30
+_WORDS_IN_A_LINE = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """Of one column."""
+
+    index: int
+    words: Words
+    allowed: Bools  # [word]
+    telling: dict[int, dict[str, float]]  # By class: its words with their pushes, the strongest first.
+
+
+def vocabularies(model: Model, ordered: list[int], privacy: Privacy, progress: Progress) -> list[Vocabulary]:
+    training, found = model.training, []
+    indices = [index for index in ordered if training.table.attributes[index].as_words][:MOST_TEXTS]
+    classes = largest(training.class_weights * privacy.shown_classes(training), _MOST_LISTED)
+    for done, index in enumerate(indices):
+        part = stage(progress, done / len(indices), (done + 1) / len(indices))
+        if (index,) not in model.terms or not isinstance(words := model.term(index).shape(), Words):
+            continue
+        allowed, telling = privacy.shown_words(training, index, words), {}
+        every = telling_words(words, _MOST_WORDS, allowed, part)
+        for at in classes:
+            own = every[at]
+            # A common word may still be in only a row or two of this class.
+            rows = own.rows * ratio(own.counts, words.counts_at(own.places).sum(axis=0), otherwise=0.0)
+            kept = np.flatnonzero(privacy.individuals | (rows >= CROWD - 0.5))
+            if len(kept):
+                telling[at] = {own.texts[place]: float(own.pushes[place]) for place in kept}
+        found.append(Vocabulary(index, words, allowed, telling))
+    return found
+
+
+def telling_blocks(model: Model, vocabulary: Vocabulary) -> list[Block]:
+    training, telling = model.training, vocabulary.telling
+    heading = f"The telling words of {quoted(training.table.attributes[vocabulary.index].name)}"
+    blocks: list[Block] = [Paragraph(heading, "subheading")]
+    if len(telling) > _MOST_CHARTED:
+        rows = tuple(
+            (short(training.class_labels[at]), ", ".join(map(quoted, list(own)[:_WORDS_IN_A_LINE])))
+            for at, own in telling.items()
+        )
+        blocks.append(TextTable("The words that point to each class", ("Class", "Words"), rows, ()))
+    elif telling:
+        guide = "Each figure says how many times a word multiplies the odds of its class against the others."
+        if vocabulary.words.reading.length_power:
+            guide += " That is for a word by itself: the longer the text, the less each word counts."
+        strongest = max(max(own.values()) for own in telling.values())
+        figures = (_figure(training.class_labels[at], at, own, strongest) for at, own in telling.items())
+        blocks += [Paragraph(guide), Figures(tuple(figures))]
+    else:
+        blocks.append(Paragraph("No word that may be shown points to a class."))
+    unlisted, notes = int(np.count_nonzero(training.class_weights)) - len(telling), []
+    if telling and unlisted:
+        notes.append(f"{counted(unlisted, 'other class is', 'other classes are')} not shown.")
+    if not vocabulary.allowed.all():
+        notes.append(
+            "Only words that many different rows share are shown, and none that look like names, numbers "
+            "or addresses. The model uses those too."
+        )
+    return blocks + [Paragraph(" ".join(notes), "note")] * bool(notes)
+
+
+def _figure(name: str, index: int, pushes: dict[str, float], strongest: float) -> Figure:
+    bars = [Bar(word, push / strongest, _times(push), class_colour(index)) for word, push in pushes.items()]
+    return Figure(f"For {quoted(name)}", "", bar_chart(bars, NARROW, track="none"))
+
+
+def _times(push: float) -> str:
+    if push > math.log(1e6):
+        return "× over a million"
+    times = float(f"{math.exp(push):.{2 if push > 0.1 else 3}g}")
+    return f"× {amount(times) if times >= 10 else number(times)}"
