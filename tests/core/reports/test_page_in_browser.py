@@ -15,7 +15,6 @@ from nbgui.core.bayes.options import AUTO, ModelOptions, Prior
 from nbgui.core.bayes.scoring import decide
 from nbgui.core.bayes.text.term import WordsTerm
 from nbgui.core.bayes.trainer import train
-from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.data.words import Reading
 from nbgui.core.reports.page.templates import allowance
 from nbgui.core.steps.columns import SetWeight
@@ -84,7 +83,8 @@ addEventListener("pageshow", () => setTimeout(() => {
 """
 # Types each of MESSAGES.
 TYPIST = """
-const box = document.querySelector("textarea"), text = (selector) => document.querySelector(selector).textContent;
+const box = document.querySelector("textarea");
+const text = (selector) => document.querySelector(selector).textContent;
 const opening = box.value, seen = MESSAGES.map((message) => {
   box.value = message;
   box.dispatchEvent(new Event("input"));
@@ -242,7 +242,9 @@ def test_a_typed_message_gets_the_models_chances(options, tmp_path):
     assert_predicted(setup_of(data, steps, options), messages, tmp_path)
 
 
-@pytest.mark.parametrize("reading", [Reading(True, True, 0.5), Reading(True, False, 0.3), Reading(False, True)])
+@pytest.mark.parametrize(
+    "reading", [Reading(True, True, 0.5), Reading(True, False, 0.3), Reading(False, True)]
+)
 def test_every_way_of_reading_is_followed(reading, tmp_path, monkeypatch):
     def classic(column, rows):
         words = np.arange(len(column.corpus().bag(reading.pairs).keys))

@@ -44,11 +44,12 @@ def across(title: str, caption: str, draw: Callable[[int], Svg]) -> Figures:
     return Figures((Figure(title, caption, draw(WIDE), draw(NARROW)),))
 
 
-def bar_chart(bars: Sequence[Bar], width: int, track: str = TRACK) -> Svg:
-    canvas = Canvas(width)
-    names = widest((bar.name for bar in bars), 0.42 * width)
+def bar_chart(bars: Sequence[Bar], width: int, track: str = TRACK, beside: Sequence[Bar] = ()) -> Svg:
+    """It has the same scale as charts of the bars `beside`."""
+    canvas, every = Canvas(width), (*bars, *beside)
+    names = widest((bar.name for bar in every), 0.42 * width)
     left = names + 10
-    length = width - left - widest((bar.value for bar in bars), 0.35 * width) - 10
+    length = width - left - widest((bar.value for bar in every), 0.35 * width) - 10
     for place, bar in enumerate(bars):
         y = (place + 0.5) * _BAR_ROW
         canvas.text(0, y, fitted(bar.name, names))

@@ -195,7 +195,7 @@ def _peak(density: Density, index: int, learned: LearnedRows, slack: float) -> t
 
 def _beyond(density: Density) -> str:
     beyond = density.layout.beyond
-    return f" {counted(beyond, 'row lies', 'rows lie')} beyond the axis." if beyond else ""
+    return f" Beyond the axis {'lies' if beyond == 1 else 'lie'} {counted(beyond, 'row')}." if beyond else ""
 
 
 def _shares_figure(shares: Shares, classes: dict[int, str], sizes: Floats, partly: str) -> Figure | None:

@@ -20,6 +20,8 @@ _MOST_CELLS = 4_000_000
 # A long text adds up the rounding of many words.
 _DECIMALS = 10
 _MOST_COMPARED = 200
+# A word of fewer bytes makes a poor example.
+_READABLE = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +71,10 @@ def _grouped(texts: list[str], rises: Floats, budget: int) -> dict[tuple[tuple[i
 
 def _opening(vocabulary: Vocabulary) -> str:
     """No message, only some telling words of two classes."""
-    sides = [[word for word in own if word.isalpha()] for own in list(vocabulary.telling.values())[:2]]
+    sides = [
+        sorted(filter(str.isalpha, own), key=lambda word: len(word.encode()) < _READABLE)
+        for own in list(vocabulary.telling.values())[:2]
+    ]
     return " ".join(word for side, most in zip(sides, (2, 3), strict=False) for word in side[:most])
 
 
@@ -93,7 +98,9 @@ def _note(model: Model, vocabulary: Vocabulary, held: Ints, classes: Ints) -> st
 def _agreement(model: Model, vocabulary: Vocabulary, held: Ints, classes: Ints) -> tuple[int, int]:
     """How often the held words alone give the answer of all words, and of how many texts."""
     column = model.training.table.attributes[vocabulary.index]
-    codes = np.random.default_rng(0).permutation(column.values[learned_rows(model.training) & ~column.missing])
+    codes = np.random.default_rng(0).permutation(
+        column.values[learned_rows(model.training) & ~column.missing]
+    )
     is_held = np.zeros(len(vocabulary.allowed) + 1, bool)
     is_held[held] = True
     outset, same = model.log_priors[classes], []

@@ -27,7 +27,13 @@ def file_name(source: Source) -> str:
 
 
 def method(
-    setup: Setup, result: Result, said: Verdict, privacy: Privacy, fresh: bool, ranking: list[str], text: list[str]
+    setup: Setup,
+    result: Result,
+    said: Verdict,
+    privacy: Privacy,
+    fresh: bool,
+    ranking: list[str],
+    text: list[str],
 ) -> Section:
     original, metrics = setup.prepared.original, result.metrics
     size = f"{counted(original.row_count, 'row')} and {counted(len(original.attributes), 'column')}"

@@ -64,7 +64,15 @@ def make_report(run: Run, *, fresh: bool, individuals: bool = False, progress: P
         replace(ranked, blocks=(*ranked.blocks, *words, *weights(model))),
         trial(model, setup.prepared, extents, texts, privacy, stage(progress, 0.9, 1)),
         Section("cautions", "Cautions", cautions),
-        method(setup, result, said, privacy, fresh, gain_in_bits(training, gains, ordered), text_terms(model, texts)),
+        method(
+            setup,
+            result,
+            said,
+            privacy,
+            fresh,
+            gain_in_bits(training, gains, ordered),
+            text_terms(model, texts),
+        ),
     )
     data = f" in {short(setup.source.path.stem)}" if setup.source.path else ""
     return Report(

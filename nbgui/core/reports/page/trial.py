@@ -38,7 +38,12 @@ _DECIMALS = 8
 
 
 def trial(
-    model: Model, prepared: Prepared, extents: dict[int, SafeExtent], texts: list[Vocabulary], privacy: Privacy, progress: Progress
+    model: Model,
+    prepared: Prepared,
+    extents: dict[int, SafeExtent],
+    texts: list[Vocabulary],
+    privacy: Privacy,
+    progress: Progress,
 ) -> Section | None:
     """`extents` are of the attributes on offer, best first."""
     training, class_count = model.training, len(model.class_weights)

@@ -2,6 +2,8 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 
 import numpy as np
 
@@ -67,12 +69,10 @@ def telling_blocks(model: Model, vocabulary: Vocabulary) -> list[Block]:
         )
         blocks.append(TextTable("The words that point to each class", ("Class", "Words"), rows, ()))
     elif telling:
-        guide = "Each figure says how many times a word multiplies the odds of its class against the others."
+        guide = "Each word multiplies the odds of its class, against the others, by the figure beside it."
         if vocabulary.words.reading.length_power:
             guide += " That is for a word by itself: the longer the text, the less each word counts."
-        strongest = max(max(own.values()) for own in telling.values())
-        figures = (_figure(training.class_labels[at], at, own, strongest) for at, own in telling.items())
-        blocks += [Paragraph(guide), Figures(tuple(figures))]
+        blocks += [Paragraph(guide), _figures(training.class_labels, telling)]
     else:
         blocks.append(Paragraph("No word that may be shown points to a class."))
     unlisted, notes = int(np.count_nonzero(training.class_weights)) - len(telling), []
@@ -86,9 +86,14 @@ def telling_blocks(model: Model, vocabulary: Vocabulary) -> list[Block]:
     return blocks + [Paragraph(" ".join(notes), "note")] * bool(notes)
 
 
-def _figure(name: str, index: int, pushes: dict[str, float], strongest: float) -> Figure:
-    bars = [Bar(word, push / strongest, _times(push), class_colour(index)) for word, push in pushes.items()]
-    return Figure(f"For {quoted(name)}", "", bar_chart(bars, NARROW, track="none"))
+def _figures(labels: tuple[str, ...], telling: dict[int, dict[str, float]]) -> Figures:
+    strongest = max(max(own.values()) for own in telling.values())
+    bars = {
+        at: [Bar(word, push / strongest, _times(push), class_colour(at)) for word, push in own.items()]
+        for at, own in telling.items()
+    }
+    draw = partial(bar_chart, width=NARROW, track="none", beside=list(chain(*bars.values())))
+    return Figures(tuple(Figure(f"For {quoted(labels[at])}", "", draw(own)) for at, own in bars.items()))
 
 
 def _times(push: float) -> str:
