@@ -33,7 +33,16 @@ from nbgui.gui.widgets.picture import Picture
 from tests.driving import click, find_button, settle, shown, texts_on_screen
 from tests.gate import Gate
 
-SAMPLES = ["iris", "weather.nominal", "weather.numeric", "labor", "glass", "diabetes", "contact-lenses"]
+SAMPLES = [
+    "iris",
+    "weather.nominal",
+    "weather.numeric",
+    "labor",
+    "glass",
+    "diabetes",
+    "contact-lenses",
+    "sms-spam",
+]
 KEYS = ["Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+R", "Ctrl+R", "Ctrl+Z", "Ctrl+Shift+Z", "Esc", "Ctrl+S", "Ctrl+O"]
 ARROWS = [
     Qt.Key.Key_Up,

@@ -8,7 +8,9 @@ import numpy as np
 from nbgui.core.arrays import Floats, Ints, ratio
 from nbgui.core.data.dataset import MISSING_CODE, Attribute, Kind
 from nbgui.core.data.histogram import Histogram, bar_edges, histogram
+from nbgui.core.data.words import lengths_in_words
 from nbgui.core.limits import MAX_CLASSES
+from nbgui.core.work import Progress, silent
 
 SKETCH_BARS = 14
 # A thumbnail cannot show more classes than this apart.
@@ -89,7 +91,17 @@ class Distribution:
         return ratio(self.histogram.counts.sum(axis=0), self.histogram.counts.sum() + self.beyond_bars)
 
 
+def measured(attribute: Attribute, progress: Progress = silent) -> Attribute:
+    """What a histogram of it shows: for free text the lengths, and otherwise the attribute itself."""
+    if not attribute.as_words:
+        return attribute
+    return Attribute("Length in words", Kind.NUMERIC, lengths_in_words(attribute, progress))
+
+
 def distribution(attribute: Attribute, groups: RowsByClass, most_bars: int | None = None) -> Distribution:
+    if attribute.as_words:
+        lengths = distribution(measured(attribute), groups, most_bars)
+        return replace(lengths, distinct=len(ValueCounts.of(attribute).values))
     edges, labels, beyond_bars = None, None, 0.0
     if attribute.kind.has_labels:
         value_counts = ValueCounts.of(attribute)

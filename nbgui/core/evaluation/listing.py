@@ -59,9 +59,9 @@ def listing(setup: Setup, result: Result) -> Listing:
 
 
 def _identifiers(setup: Setup, result: Result) -> list[Attribute]:
-    """The columns that the model does not use, free text first."""
+    """The columns that the model reads as words or does not use, text first."""
     training = result.training
-    columns, used = training.table.attributes, {*training.predictors, training.target}
+    columns, used = training.table.attributes, {*training.pairable, training.target}
     if result.plan.method is Method.TEST_FILE and setup.test_file is not None:
         tables = setup.prepared.original, training.table, setup.test_file.dataset
         places = match_columns(*([attribute.name for attribute in table.attributes] for table in tables))

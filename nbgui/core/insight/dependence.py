@@ -15,6 +15,7 @@ import numpy as np
 from nbgui.core.arrays import Bools, Floats, Ints
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Attribute
+from nbgui.core.formatting import listed, quoted
 from nbgui.core.work import Progress, silent
 
 MOST_ATTRIBUTES = 20
@@ -44,6 +45,21 @@ class Dependence:
 
     def counted_twice(self) -> list[tuple[int, int, float]]:
         return [pair for pair in self.pairs() if pair[2] >= STRONG]
+
+
+def worded(training: TrainingData) -> list[int]:
+    """The predictors that are free text."""
+    return [index for index in training.predictors if training.table.attributes[index].as_words]
+
+
+def text_left_out(training: TrainingData) -> str:
+    """Why, or nothing if there is no free text."""
+    if not (names := [quoted(training.table.attributes[index].name) for index in worded(training)]):
+        return ""
+    return (
+        f"{listed(names, 3)} {'is' if len(names) == 1 else 'are'} left out here: free text is many words "
+        "at once, and has no one value to put on an axis."
+    )
 
 
 def dependence(training: TrainingData, ordered: Sequence[int], progress: Progress = silent) -> Dependence:

@@ -19,7 +19,6 @@ from nbgui.core.bayes.tally import Tally
 from nbgui.core.bayes.trainer import Trainer
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.bayes.updating import quick_to_update
-from nbgui.core.insight.case import case_of_row
 from nbgui.core.insight.densities.estimate import Estimate, estimate
 from nbgui.core.insight.densities.layout import AxisLayout
 from nbgui.core.shuffle import shuffled
@@ -104,8 +103,8 @@ class Animation:
     def _frame(self, model: Model, rows: int, tally: Tally) -> AnimationFrame:
         newest = None
         if rows:
-            value = case_of_row(model.training.table, rows - 1, [self.index]).get(self.index, math.nan)
-            newest = math.nan if isinstance(value, str) else value, int(model.training.classes[rows - 1])
+            value = float(model.training.table.attributes[self.index].take(np.array([rows - 1])).numbers[0])
+            newest = value if math.isfinite(value) else math.nan, int(model.training.classes[rows - 1])
         return AnimationFrame(rows, model, estimate(model, self.index, tally, self.layout), newest)
 
 

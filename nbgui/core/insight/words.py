@@ -27,6 +27,14 @@ class Telling:
     pushes: Floats  # as `pushes` gives them; all above 0
     counts: Floats  # in this class
     rows: Ints  # that hold each, of any class
+    ranks: Ints  # 0 for the one that was chosen first
+
+    def best(self, most: int) -> Ints:
+        """Where those stand that a shorter list would hold."""
+        return np.flatnonzero(self.ranks < most)
+
+    def foremost(self, most: int) -> list[str]:
+        return [self.texts[at] for at in np.argsort(self.ranks)[:most]]
 
 
 def telling_words(
@@ -61,7 +69,9 @@ def telling_words(
         order = np.argsort(-push, kind="stable")
         chosen = chosen[order]
         texts = [words.texts[place] for place in chosen]
-        found.append(Telling(texts, chosen, push[order], words.counts_at(chosen)[index], words.rows[chosen]))
+        found.append(
+            Telling(texts, chosen, push[order], words.counts_at(chosen)[index], words.rows[chosen], order)
+        )
     return found
 
 
@@ -96,7 +106,9 @@ def _unlike(places: Ints, tokens: dict[int, set[str]], rows: Ints, most: int) ->
     """The first few that do not repeat an earlier one, as "per week" would after "per"."""
     chosen: list[int] = []
     for place in places.tolist():
-        if len(chosen) < most and not any(
+        if len(chosen) == most:
+            break
+        if not any(
             tokens[place] & tokens[other] and 1 / _APART < rows[place] / rows[other] < _APART
             for other in chosen
         ):

@@ -6,18 +6,21 @@ import numpy as np
 
 from nbgui.core.arrays import Floats, Ints
 from nbgui.core.bayes.cuts import bin_labels
-from nbgui.core.bayes.description import Counts, Curves, Parameter
+from nbgui.core.bayes.description import Counts, Curves, Parameter, Words
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.options import Prior
 from nbgui.core.bayes.prior import prior_counts
 from nbgui.core.bayes.term import Columns, Term
 from nbgui.core.data.dataset import Attribute, Kind
-from nbgui.core.formatting import number
+from nbgui.core.formatting import number, quoted
 from nbgui.core.insight.remarks import term_name
+from nbgui.core.insight.words import telling_words
 from nbgui.core.reports.naming import PRIOR_WORDS
 from nbgui.core.work import Progress, silent
 
 _AS_IN_WEKA = {"deviation": "std. dev."}
+# A text lists about this many words, and at least one for each class up to the second figure.
+_LISTED_WORDS, _MOST_WORDS = 24, 80
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,4 +101,16 @@ def _section(model: Model, columns: Columns, term: Term) -> TermLines:
         *(shape.precision(len(term.seen)) if isinstance(shape, Curves) else ()),
     ]
     names = tuple(_AS_IN_WEKA.get(line.glossary, line.name.lower()) for line in lines)
-    return TermLines(name, names, np.array([line.values for line in lines]))
+    values = np.array([line.values for line in lines])
+    if isinstance(shape, Words):
+        places = _listed_words(shape)
+        names += tuple(f"count of {quoted(shape.texts[place], 24)}" for place in places)
+        values = np.vstack([values, shape.counts_at(places).T])
+    return TermLines(name, names, values)
+
+
+def _listed_words(words: Words) -> Ints:
+    """The most telling, class by class."""
+    telling = telling_words(words, max(1, _LISTED_WORDS // len(words.totals)))
+    places = dict.fromkeys(place for own in telling for place in own.places.tolist())
+    return np.array(list(places)[:_MOST_WORDS], int)

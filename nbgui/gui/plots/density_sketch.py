@@ -7,12 +7,13 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
-from nbgui.core.insight.densities.estimate import Density, Estimate, Shares
+from nbgui.core.insight.densities.estimate import Density, Estimate, Shares, Wording
 from nbgui.gui.look import theme
 from nbgui.gui.plots import density_marks as drawing
 from nbgui.gui.plots.axes import Axis, PlotArea, Scale
 from nbgui.gui.plots.keys import FADED, is_faded
 from nbgui.gui.plots.marks import Curve, Mark
+from nbgui.gui.plots.word_bars import word_lines
 from nbgui.gui.widgets.text import CENTRE, draw_text, text_width
 
 _MOST_BARS = 60
@@ -29,6 +30,8 @@ class Sketch:
 
     @classmethod
     def of(cls, shown: Estimate) -> Self:
+        if isinstance(shown, Wording):
+            return cls(word_lines(shown), labels=("telling words",))
         classes = drawing.drawn_classes(shown)
         if isinstance(shown, Density):
             x, curves = drawing.curve_points(shown)

@@ -14,9 +14,10 @@ from nbgui.core.bayes.description import Counts, Curves, Grid, Parameter, Words
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.scoring import decide, posterior
 from nbgui.core.bayes.tally import Tally
-from nbgui.core.formatting import quoted
+from nbgui.core.formatting import counted, quoted
 from nbgui.core.insight.densities import line
 from nbgui.core.insight.densities.layout import LARGEST, AxisLayout, Observed, per_unit
+from nbgui.core.insight.words import Telling, telling_words
 
 # Data that spans no more steps of the precision than this is drawn as steps.
 COARSE_STEPS = 7
@@ -24,6 +25,7 @@ LINE_POINTS = 1_000  # across the axis
 MOST_POINTS = 100_000  # on the lines of all classes
 # A spike is so many times as high as the typical class's peak, and as a curve that is flat across the axis.
 SPIKE, NARROW = 5.0, 24.0
+TELLING_WORDS = 30  # for each class
 _LOG_RANGE = -1e4, 700.0
 _NOTHING = -708.0  # the log of a curve that is not there
 
@@ -46,6 +48,36 @@ class Blank(Estimate):
     """A numeric attribute that gives no axis, such as a constant one."""
 
     reason: str
+
+
+@dataclass(frozen=True, eq=False)
+class Wording(Blank):
+    """Free text, which has no axis either, but telling words."""
+
+    telling: list[Telling]  # [class]
+    word_count: int
+    columns: tuple[Parameter, ...]
+
+    def parameters(self) -> tuple[Parameter, ...]:
+        return (*_common_parameters(self), *self.columns)
+
+    def largest(self, most: int) -> list[int]:
+        """Of the classes that have texts, in their own order."""
+        order = np.argsort(-self.weights, kind="stable")[:most]
+        return sorted(order[self.known[order]].tolist())
+
+    def foremost(self, single: int | None = None) -> str:
+        """A word to start with, of any class or of one. It pushes hard, and is in letters if any is."""
+        among = [own for at, own in enumerate(self.telling) if single in (None, at)]
+        firsts = [(own.texts[at], own.pushes[at]) for own in among for at in own.best(4)]
+        return max(firsts, key=lambda first: (first[0].isalpha(), first[1]), default=("", 0))[0]
+
+    @property
+    def summary(self) -> str:
+        known = f"The model knows {counted(self.word_count, 'word')}"
+        if not any(own.texts for own in self.telling):
+            return f"{known}, and none of them moves the odds of a class." if self.word_count else f"{known}."
+        return f"{known}. A bar is what a word multiplies its class’s odds by."
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,7 +188,13 @@ def estimate(model: Model, index: int, tally: Tally, layout: AxisLayout | None) 
         codes = np.arange(len(attribute.labels), dtype=float)
         return _shares(shape, attribute.labels, _scores(model, index, codes), common)
     if isinstance(shape, Words):
-        return Blank(**common, reason=f"{quoted(attribute.name)} is free text, which has no curve to draw.")
+        return Wording(
+            **common,
+            reason=f"{quoted(attribute.name)} is free text, which has no curve to draw.",
+            telling=telling_words(shape, TELLING_WORDS),
+            word_count=len(shape.texts),
+            columns=term.parameters(),
+        )
     if layout is None or isinstance(shape, Grid):
         held = tally.present(0)
         cause = "has no values" if len(held) == 0 else f"is always {attribute.value_text(held[0])}"

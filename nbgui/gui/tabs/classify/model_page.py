@@ -16,6 +16,7 @@ from nbgui.core.evaluation.plan import Method
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.formatting import amount, counted, number
 from nbgui.core.glossary import meaning
+from nbgui.core.insight.dependence import worded
 from nbgui.core.reports.model_table import ModelTable, model_table
 from nbgui.core.reports.weighing import TermList, gain_over_classic, term_list
 from nbgui.core.work import Progress, stage
@@ -100,7 +101,7 @@ class ModelPage(ResultPage[ShownModel]):
         if drawn.terms and self.shown.index == _Shown.TERMS:
             self._tables.setCurrentWidget(self.terms)
             self.terms.show_terms(drawn.terms, self.search.text())
-            self.caption.setText(f"{_caption(result, False)} {drawn.terms.note}")
+            self.caption.setText(f"{_caption(result, False, listing=False)} {drawn.terms.note}")
             return
         self._tables.setCurrentWidget(self.table)
         labels, values = result.training.class_labels, figures.values if counts else figures.chances
@@ -155,13 +156,15 @@ class _Sections(CellDelegate):
             draw_text(painter, box.adjusted(3, 0, 0, 0).toRectF(), name, role="strong")
 
 
-def _caption(result: Result, counts: bool) -> str:
+def _caption(result: Result, counts: bool, listing: bool = True) -> str:
     rows = counted(int(np.count_nonzero(result.training.classes >= 0)), "row")
     others = {
         Method.CROSS_VALIDATION: ", not one of the folds’ models",
         Method.SPLIT: ", not on the training part alone",
     }
     words = f"This is the model trained on all {rows}{others.get(result.plan.method, '')}."
+    if worded(result.training) and listing:
+        words += " Of a text, only the most telling words are listed."
     if not counts:
         return words
     if result.options.is_auto:

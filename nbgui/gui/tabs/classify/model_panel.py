@@ -9,6 +9,7 @@ from nbgui.core.bayes.options import ModelKind, Prior
 from nbgui.core.bayes.registry import FAMILIES, chosen_settings, family_named
 from nbgui.core.formatting import counted, number
 from nbgui.core.glossary import meaning
+from nbgui.core.insight.dependence import worded
 from nbgui.core.reports.naming import option_words
 from nbgui.core.samples import teaches_classic
 from nbgui.gui.state.remembered import remember_as_weka, remember_model
@@ -90,11 +91,20 @@ class ModelPanel(QWidget):
 
     def _explanation(self) -> str:
         options, prepared, source = self._workspace.options, self._workspace.prepared, self._workspace.source
+        has_numbers = prepared is None or prepared.training.has_numbers
+        has_text = prepared is not None and bool(worded(prepared.training))
         if options.is_auto:
-            return "It shapes each attribute’s curves, weighs repeated evidence once, and joins pairs."
+            if has_text and prepared is not None and not prepared.training.pairable:
+                return (
+                    "It chooses how to read the words, and scales their evidence so that it is not too sure."
+                )
+            first = "shapes each attribute’s curves" if has_numbers else "smooths each attribute’s counts"
+            return f"It {first}, weighs repeated evidence once, and joins pairs."
         words = f"Numbers: {family_named(options.numeric).summary}."
-        if prepared is not None and not prepared.training.has_numbers:
-            words = "No numbers to model, so all agree."
+        if not has_numbers:
+            words = "" if has_text else "No numbers to model, so all agree."
+        if has_text:
+            words = f"{words} Text: how often each class uses each word.".strip()
         if source is not None and teaches_classic(source.path):
             words += " This sample opens in Classic, which it teaches."
         return words
@@ -104,6 +114,12 @@ class ModelPanel(QWidget):
         self.kind.set_index(list(ModelKind).index(options.model))
         for classic_part in (self.numeric, self.advanced):
             classic_part.setHidden(options.is_auto)
+        if (
+            (prepared := self._workspace.prepared)
+            and worded(prepared.training)
+            and not prepared.training.has_numbers
+        ):
+            self.numeric.hide()
         self.numeric.set_index(list(FAMILIES).index(options.numeric))
         self.explanation.setText(self._explanation())
         self.prior.setCurrentIndex(list(_PRIORS).index(options.prior))

@@ -159,7 +159,7 @@ class AttributeTable(Table):
                 [""] * count,
                 width=72,
                 stretch=True,
-                tip="How its values are spread, coloured by class.",
+                tip="How its values are spread, coloured by class. For words, the texts’ lengths.",
             ),
             Column("Usefulness", gains, fixed, meaning("usefulness"), right=False, width=96, stretch=True),
         ]
@@ -221,6 +221,8 @@ class _Delegate(CellDelegate):
 
 def _type_of(prepared: Prepared, index: int) -> str:
     kind, shown = prepared.table.attributes[index].kind, prepared.shown.attributes[index]
+    if shown.as_words:
+        return "words"
     return KIND_WORDS[kind] if shown.kind is kind else counted(len(shown.labels), "bin")
 
 
@@ -230,8 +232,10 @@ def _part_played(prepared: Prepared, index: int) -> str:
         return "It is the class, so it cannot be left out."
     if attribute.left_out:
         return "Left out. Tick it to put it back."
+    if attribute.kind is Kind.TEXT and not attribute.usable:
+        return "The model sets this text aside. Choose “Read as words” under its histogram to use it."
     if not attribute.usable:
-        return "The model sets text and dates aside. Change its type to use it."
+        return "The model sets dates aside. Change its type to use it."
     return "In use. Untick it to leave it out."
 
 

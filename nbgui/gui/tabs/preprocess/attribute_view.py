@@ -6,21 +6,24 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy
 
 from nbgui.core.arrays import Floats, Ints
 from nbgui.core.data.dataset import Attribute, Kind
-from nbgui.core.data.summary import Distribution, RowsByClass, Statistics, distribution, statistics
+from nbgui.core.data.summary import Distribution, RowsByClass, Statistics, distribution, measured, statistics
+from nbgui.core.data.words import CommonWords, commonest_words
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import amount, number, percent, quoted
 from nbgui.core.glossary import meaning
 from nbgui.core.steps.conversions import DAY, KIND_WORDS
 from nbgui.core.steps.prepare import Prepared
-from nbgui.core.work import Progress
+from nbgui.core.work import Progress, stage
 from nbgui.gui.look import theme
 from nbgui.gui.plots.histogram import MOST_COLOURS, NO_CLASS, Arrangement, HistogramPlot, group_colour
 from nbgui.gui.plots.marks import Colour
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.preprocess.cut_controls import CutControls
+from nbgui.gui.tabs.preprocess.text_parts import TextSwitch, word_columns
 from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.controls import Segmented, disable_because
 from nbgui.gui.widgets.job_view import JobView
@@ -28,6 +31,7 @@ from nbgui.gui.widgets.layout import column, holder, row
 from nbgui.gui.widgets.table import Table
 from nbgui.gui.widgets.text import ElidedLabel
 
+_COMMON_WORDS = 200
 _ARRANGEMENT_TIPS = (
     "Classes on top of each other",
     "Classes next to each other",
@@ -42,6 +46,8 @@ class AttributeSummary:
     class_labels: tuple[str, ...]
     distribution: Distribution
     statistics: Statistics | None
+    measured: Attribute  # which the bars and the statistics are of
+    words: CommonWords | None
 
 
 def shown_attribute(workspace: Workspace) -> int:
@@ -55,7 +61,12 @@ class AttributeView(JobView[AttributeSummary]):
         facts, plot = ElidedLabel(role="muted"), HistogramPlot()
         arrangement = Segmented("How the bars stand", list(Arrangement), _ARRANGEMENT_TIPS)
         cuts, table = CutControls(workspace, plot), Table(workspace.jobs, "Statistics")
-        super().__init__(workspace.jobs, holder(column(row((facts, 1), arrangement), (plot, 1), cuts, table)))
+        switch, words = TextSwitch(workspace), Table(workspace.jobs, "Commonest words")
+        parts = row((facts, 1), arrangement), (row((plot, 1), words), 1), cuts, switch, table
+        super().__init__(workspace.jobs, holder(column(*parts)))
+        self.switch, self.words = switch, words
+        words.setFixedWidth(176)
+        words.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
         self.facts, self.arrangement, self.plot, self.cuts, self.table = facts, arrangement, plot, cuts, table
         self._workspace = workspace
         arrangement.changed.connect(lambda place: plot.arrange(list(Arrangement)[place]))
@@ -74,14 +85,20 @@ class AttributeView(JobView[AttributeSummary]):
         def summarize(progress: Progress) -> AttributeSummary:
             attribute = prepared.table.attributes[index]
             groups = RowsByClass.of(prepared.training.class_attribute, prepared.table.weights)
+            drawn = measured(attribute, stage(progress, 0, 0.5))
             found = distribution(attribute, groups)
             if found.distinct == 0:
                 raise UserError(
                     f"{quoted(attribute.name)} is missing in every row, so there is nothing to show."
                 )
             progress(0.5)
-            figures = None if attribute.kind.has_labels else statistics(attribute, groups)
-            return AttributeSummary(prepared, index, groups.labels, found, figures)
+            figures = None if drawn.kind.has_labels else statistics(drawn, groups)
+            words = (
+                commonest_words(attribute, _COMMON_WORDS, stage(progress, 0.5, 1))
+                if attribute.as_words
+                else None
+            )
+            return AttributeSummary(prepared, index, groups.labels, found, figures, drawn, words)
 
         return summarize
 
@@ -90,7 +107,11 @@ class AttributeView(JobView[AttributeSummary]):
         self.facts.setText(" · ".join(_facts(outcome, attribute)))
         coloured = 0 < len(outcome.class_labels) <= MOST_COLOURS
         disable_because(self.arrangement, None if coloured else f"This needs 2 to {MOST_COLOURS} classes.")
-        self.plot.show_bars(attribute, outcome.distribution, outcome.class_labels)
+        self.plot.show_bars(outcome.measured, outcome.distribution, outcome.class_labels)
+        self.switch.turn_to(outcome.prepared, outcome.index)
+        self.words.setVisible(outcome.words is not None)
+        if outcome.words is not None:
+            self.words.show_columns(word_columns(outcome.words))
         self._single_out()
         if attribute.kind is Kind.NUMERIC:
             self.cuts.turn_to(outcome.prepared, outcome.index)
@@ -122,6 +143,8 @@ class AttributeView(JobView[AttributeSummary]):
 def _facts(summary: AttributeSummary, attribute: Attribute) -> list[str]:
     found, coding = summary.distribution, summary.prepared.codings.get(summary.index)
     facts = [KIND_WORDS[attribute.kind].capitalize(), f"{found.distinct:,} distinct"]
+    if attribute.as_words:
+        facts[0] = "Lengths of free text"
     if found.labels is not None and len(found.labels) < found.distinct:
         facts[-1] += f" (the {len(found.labels)} commonest are shown)"
     facts.append(f"{found.missing:,} missing" if found.missing else "none missing")
@@ -170,8 +193,8 @@ def _number_columns(
         Column("Class", names, chip=colour),
         Column("Values", figures.present, amount, "Rows that have a value."),
         Column("Missing", figures.missing, amount, meaning("missing")),
-        values("Lowest", figures.lowest),
-        values("Highest", figures.highest),
+        values("Shortest" if attribute.as_words else "Lowest", figures.lowest),
+        values("Longest" if attribute.as_words else "Highest", figures.highest),
         values("Mean", figures.mean),
         Column(
             "Deviation in days" if is_date else "Deviation",

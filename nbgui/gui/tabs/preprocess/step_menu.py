@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.steps.base import Step, names
-from nbgui.core.steps.conversions import PART_WORDS, ChangeType, TakeDatePart
+from nbgui.core.steps.conversions import PART_WORDS, ChangeType, ReadAsWords, TakeDatePart
 from nbgui.core.steps.editing import effect
 from nbgui.core.steps.learned import ReplaceMissing
 from nbgui.core.steps.rows import DropDuplicates
@@ -65,6 +65,12 @@ class StepMenu:
             others = tuple(i for i in self._selected if self._prepared.table.attributes[i].kind is not kind)
             _offer(
                 menu, text, others, "It has that type already.", self._adding(partial(ChangeType, kind=kind))
+            )
+        if unread := self._suiting(lambda a: a.kind.has_labels and not a.as_words, class_too=False):
+            _offer(menu, "To words", unread, "", self._adding(ReadAsWords))
+        if read := self._suiting(lambda a: a.as_words, class_too=False):
+            _offer(
+                menu, "To text that is set aside", read, "", self._adding(partial(ReadAsWords, words=False))
             )
         dates = self._suiting(lambda a: a.kind is Kind.DATE)
         for part, words in PART_WORDS.items():

@@ -35,7 +35,7 @@ class Sketch:
 
     def __init__(self, attribute: Attribute, groups: RowsByClass) -> None:
         self._count = partial(distribution, attribute, groups, SKETCH_BARS)
-        if len(attribute.values) + len(attribute.labels) > _FEW_ROWS:
+        if attribute.as_words or len(attribute.values) + len(attribute.labels) > _FEW_ROWS:
             found = self._count()
             self.missing, self.distinct, self.histogram = found.missing, found.distinct, found.histogram
         else:
@@ -109,7 +109,11 @@ def _unchanged(old: TrainingData, new: TrainingData) -> set[int]:
     if old.classes is not new.classes or old.class_attribute.kind is not new.class_attribute.kind:
         return set()
     pairs = enumerate(zip(old.table.attributes, new.table.attributes, strict=False))
-    return {index for index, (a, b) in pairs if a.values is b.values and a.kind is b.kind}
+    return {
+        index
+        for index, (a, b) in pairs
+        if a.values is b.values and (a.kind, a.as_words) == (b.kind, b.as_words)
+    }
 
 
 def _sketches(training: TrainingData, batch: Sequence[int], progress: Progress) -> dict[int, Sketch]:

@@ -9,7 +9,7 @@ from nbgui.core.bayes.family import Family
 from nbgui.core.bayes.registry import FAMILIES, family_of
 from nbgui.core.errors import UserError
 from nbgui.core.glossary import meaning
-from nbgui.core.insight.densities.estimate import Density
+from nbgui.core.insight.densities.estimate import Density, Wording
 from nbgui.gui.plots.density_scene import DensityScene, Switches
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.controls import Segmented, Slider, disable_because, tick_box
@@ -93,6 +93,8 @@ class DensityControls(QWidget):
         self.boxes["compare"].setVisible(not labelled)
         disable_because(self.boxes["compare"], None if numeric else CUT_BY_A_STEP)
         shown = scene.estimate
+        for field in ("data", "prior", "log"):
+            self.boxes[field].setHidden(isinstance(shown, Wording))
         self.boxes["kernels"].setVisible(isinstance(shown, Density) and shown.kernels is not None)
         disable_because(self.boxes["kernels"], scene.kernels_hidden_because)
 

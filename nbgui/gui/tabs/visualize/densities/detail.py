@@ -9,7 +9,7 @@ from nbgui.core.arrays import Floats
 from nbgui.core.bayes.description import Parameter
 from nbgui.core.formatting import amount, number, percent, quoted
 from nbgui.core.glossary import meaning
-from nbgui.core.insight.densities.estimate import Density, Estimate, Shares
+from nbgui.core.insight.densities.estimate import Density, Estimate, Shares, Wording
 from nbgui.core.insight.densities.gallery import AttributePicture
 from nbgui.core.insight.densities.words import (
     overlapping,
@@ -21,6 +21,7 @@ from nbgui.core.insight.densities.words import (
 )
 from nbgui.gui.look import theme
 from nbgui.gui.plots.density_scene import DensityScene, left_out
+from nbgui.gui.plots.word_bars import MOST_CLASSES
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.visualize.densities.controls import CUT_BY_A_STEP, DensityControls
 from nbgui.gui.tabs.visualize.densities.figure import DensityFigure
@@ -94,7 +95,7 @@ class DensityDetail(Card):
             self._tabled = picture.estimate
             self.table.show_columns(_columns(picture.estimate))
         self._fit_table()
-        drawable = isinstance(picture.estimate, Density | Shares)
+        drawable = isinstance(picture.estimate, Density | Shares | Wording)
         self.table.setVisible(drawable and self.table_button.isChecked())
         for part in (self.controls, self.table_button):
             part.setVisible(drawable)
@@ -105,6 +106,10 @@ class DensityDetail(Card):
         self.summary.setText(summary(picture.estimate))
         self.summary.setToolTip(tooltip(f"{self.summary.text()}\n\n{meaning('chance-along-axis')}"))
         self.summary.setVisible(misfit is None and isinstance(picture.estimate, Density | Shares))
+        if isinstance(picture.estimate, Wording):
+            self.summary.setText(picture.estimate.summary)
+            self.summary.setToolTip(tooltip(f"{meaning('telling-words')}\n\n{meaning('word-push')}"))
+            self.summary.show()
         if misfit is None:
             self.advice.clear()
         elif advised != self._advised:
@@ -144,8 +149,9 @@ class DensityDetail(Card):
             )
         if isinstance(shown, Shares):
             notes.append(zero_frequency(shown))
-        if len(scene.classes) < shown.known.sum():
-            notes.append(f"Only the {len(scene.classes)} largest classes are drawn.")
+        drawn = MOST_CLASSES if isinstance(shown, Wording) else len(scene.classes)
+        if drawn < shown.known.sum():
+            notes.append(f"Only the {drawn} largest classes are drawn.")
         self.notes.setText("  ".join(filter(None, notes)))
         named(self.whole, offer).setText(offer)
         self.whole.setVisible(bool(offer))
@@ -164,7 +170,7 @@ class _ShareColumn(Column):
 
 
 def _columns(shown: Estimate) -> list[Column]:
-    parameters = shown.parameters() if isinstance(shown, Density | Shares) else ()
+    parameters = shown.parameters() if isinstance(shown, Density | Shares | Wording) else ()
     return [Column("Class", shown.classes, chip=lambda row: row), *map(_column, parameters)]
 
 
@@ -173,5 +179,5 @@ def _column(parameter: Parameter) -> Column:
     if parameter.counts is not None:
         tip = f"{parameter.name}\n{tip}"
         return _ShareColumn(parameter.name, parameter.values, tip=tip, counts=parameter.counts)
-    text = {"prior": percent, "rows-with-value": amount}.get(parameter.glossary, number)
+    text = {"prior": percent, "rows-with-value": amount, "words": amount}.get(parameter.glossary, number)
     return Column(parameter.name, parameter.values, text, tip)  # type: ignore[arg-type]

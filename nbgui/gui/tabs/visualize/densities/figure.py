@@ -7,13 +7,14 @@ from PySide6.QtCore import Signal
 
 from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.errors import UserError
-from nbgui.core.insight.densities.estimate import Blank, Density
+from nbgui.core.insight.densities.estimate import Blank, Density, Wording
 from nbgui.core.insight.densities.gallery import AttributePicture, Gallery, attribute_to_show
 from nbgui.core.work import Progress
 from nbgui.gui.dialogs.class_fix import explain_obstacle
 from nbgui.gui.plots.density import DensityPlot
 from nbgui.gui.plots.density_scene import DensityScene, Pin, Switches
 from nbgui.gui.state.workspace import Workspace
+from nbgui.gui.tabs.visualize.densities.words_pane import WordsPane
 from nbgui.gui.widgets.job_view import JobView
 from nbgui.gui.widgets.layout import stack
 from nbgui.gui.widgets.messages import EmptyState
@@ -31,7 +32,8 @@ class DensityFigure(JobView[ShownPicture]):
 
     def __init__(self, workspace: Workspace) -> None:
         self.plot, self._blank = DensityPlot(), EmptyState()
-        pages = stack(self.plot, self._blank)
+        self.words = WordsPane(workspace)
+        pages = stack(self.plot, self._blank, self.words)
         super().__init__(workspace.jobs, pages)
         self._workspace, self._pages = workspace, pages
         self.switches = Switches()
@@ -78,7 +80,11 @@ class DensityFigure(JobView[ShownPicture]):
         shown, focus = outcome.picture.estimate, self._workspace.focus
         if isinstance(shown, Blank):
             self._blank.say("", shown.reason)
-        self._pages.setCurrentWidget(self._blank if isinstance(shown, Blank) else self.plot)
+        if isinstance(shown, Wording):
+            self.words.show_words(outcome.picture.index, shown, focus.singled_class)
+            self._pages.setCurrentWidget(self.words)
+        else:
+            self._pages.setCurrentWidget(self._blank if isinstance(shown, Blank) else self.plot)
         value = focus.case.get(outcome.picture.index)
         value = None if isinstance(value, str) else value
         pin = None if value is None else Pin(value, "This case")

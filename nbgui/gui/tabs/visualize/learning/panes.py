@@ -8,8 +8,8 @@ from functools import partial
 from PySide6.QtCore import Signal
 
 from nbgui.core.errors import UserError
-from nbgui.core.formatting import counted, percent
-from nbgui.core.insight.densities.estimate import Blank
+from nbgui.core.formatting import counted, percent, quoted
+from nbgui.core.insight.densities.estimate import Blank, Wording
 from nbgui.core.insight.densities.gallery import attribute_to_show
 from nbgui.core.insight.densities.words import early_note
 from nbgui.core.insight.learning import (
@@ -23,6 +23,7 @@ from nbgui.core.work import Progress
 from nbgui.gui.plots.density import DensityPlot
 from nbgui.gui.plots.density_scene import DensityScene, Pin, Switches
 from nbgui.gui.plots.learning import LearningPlot
+from nbgui.gui.plots.word_bars import WordBars
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.visualize.learning.player import Player
 from nbgui.gui.widgets.job_view import JobView
@@ -41,7 +42,9 @@ class AnimationPane(JobView[tuple[Animation, AnimationFrame]]):
 
     def __init__(self, workspace: Workspace, player: Player) -> None:
         self.plot, self._blank = DensityPlot("The attribute so far"), EmptyState()
-        pages = stack(self.plot, self._blank)
+        self.bars = WordBars(choosable=False)
+        self._words = self.bars.in_area()
+        pages = stack(self.plot, self._blank, self._words)
         self.note = ElidedLabel(role="small")
         super().__init__(workspace.jobs, holder(column((pages, 1), self.note, gap=2)))
         self._workspace, self._player, self._pages = workspace, player, pages
@@ -51,6 +54,7 @@ class AnimationPane(JobView[tuple[Animation, AnimationFrame]]):
         workspace.focus.class_changed.connect(self.follow)
         workspace.focus.attribute_changed.connect(self._turn)
         self.plot.singled_out.connect(workspace.focus.single_out)
+        self.bars.singled_out.connect(workspace.focus.single_out)
 
     def restart(self, split: LearningSplit) -> None:
         self._split = split
@@ -74,6 +78,9 @@ class AnimationPane(JobView[tuple[Animation, AnimationFrame]]):
         self.animation, self.frame = animation, frame = outcome
         self._player.set_total(animation.end.rows)
         shown, pin = frame.estimate, None
+        if isinstance(shown, Wording):
+            self._draw_words(shown, animation, frame)
+            return
         if isinstance(final := animation.end.estimate, Blank):
             self._blank.say("", f"Among the training rows, {final.reason}")
         self._pages.setCurrentWidget(self._blank if isinstance(final, Blank) else self.plot)
@@ -83,6 +90,18 @@ class AnimationPane(JobView[tuple[Animation, AnimationFrame]]):
         self.plot.show_scene(DensityScene(shown, Switches(kernels=False), single, pin, final=final))
         self.plot.setAccessibleName(f"{final.name} after {counted(frame.rows, 'row')}")
         self.note.setText(early_note(shown, final) or (_CUT_OFF if self.plot.cut_off else ""))
+        self.drawn.emit()
+
+    def _draw_words(self, shown: Wording, animation: Animation, frame: AnimationFrame) -> None:
+        final = animation.end.estimate
+        assert isinstance(final, Wording)
+        self.bars.show_words(shown, self._workspace.focus.singled_class, final)
+        self._pages.setCurrentWidget(self._words)
+        text = None
+        if frame.newest and frame is not animation.end:
+            text = animation.split.training.table.attributes[animation.index].value_text(frame.newest[0])
+        known = f"It knows {counted(shown.word_count, 'word')}."
+        self.note.setText(f"{known} The newest row says {quoted(text, 200)}" if text else shown.summary)
         self.drawn.emit()
 
     def explain(self, error: UserError) -> None:

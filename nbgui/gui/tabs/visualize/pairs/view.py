@@ -12,7 +12,7 @@ from nbgui.core.bayes.usefulness import most_useful_first, usefulness
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import counted
 from nbgui.core.glossary import meaning
-from nbgui.core.insight.dependence import Dependence, dependence
+from nbgui.core.insight.dependence import Dependence, dependence, text_left_out, worded
 from nbgui.core.insight.remarks import term_name
 from nbgui.core.reports.explanation import dependence_sentence
 from nbgui.core.work import Progress, stage
@@ -94,7 +94,9 @@ class PairsView(JobView[tuple[Dependence, Model]]):
 
     def explain(self, error: UserError) -> None:
         if isinstance(error, _NoPair):
-            self.empty.say("There is no pair to show", str(error), icon="grid")
+            texts = worded(self.workspace.training)
+            offers = [("See its telling words", lambda: self.workspace.focus.show_densities(texts[0]))]
+            self.empty.say("There is no pair to show", str(error), offers if texts else [], "grid")
         else:
             explain_obstacle(self.empty, error, self.workspace)
 
@@ -124,7 +126,8 @@ def _ranked_dependence(training: TrainingData, progress: Progress) -> Dependence
     if len(training.pairable) < 2:
         has = "only one" if training.pairable else "none"
         raise _NoPair(
-            f"A pair needs two attributes of numbers or labels besides the class, and this data has {has}."
+            f"A pair needs two attributes of numbers or labels besides the class, and this data has {has}. "
+            f"{text_left_out(training)}".strip()
         )
     order = most_useful_first(training, usefulness(training, stage(progress, 0, 0.7)))
     return dependence(training, order, stage(progress, 0.7, 1))
@@ -135,4 +138,4 @@ def _note(found: Dependence) -> str:
     notes = [f"The {shown} most useful of {total:,} attributes." if shown < total else "Most useful first."]
     if found.rows < found.eligible_rows:
         notes.append(f"Measured on a random {found.rows:,} of {counted(found.eligible_rows, 'row')}.")
-    return " ".join([*notes, "Choose a cell to see its pair."])
+    return " ".join([*notes, "Choose a cell to see its pair.", text_left_out(found.training)]).strip()
