@@ -10,10 +10,10 @@ from nbgui.core.arrays import Floats, Ints, ratio
 from nbgui.core.bayes.description import Words
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.training_data import TrainingData
-from nbgui.core.data.words import lengths_in_words
 from nbgui.core.formatting import counted, number, quoted
-from nbgui.core.insight.words import pushes
+from nbgui.core.insight.words import pushes, usual_divisor
 
+IN_A_USUAL_TEXT = " in a text of the usual length"
 # A smaller push is not worth a sentence.
 _SLIGHT = math.log(1.05)
 # The characters of a text that are shown before a word in it.
@@ -31,8 +31,7 @@ class WordLookup:
     # [class], or None if it is not a word of the model.
     counts: Floats | None
     pushes: Floats | None
-    # What a text of the usual length divides the pushes by.
-    divisor: float
+    by_length: bool  # Whether a text's length tempers the pushes. They are then those of the usual length.
 
     @property
     def classes(self) -> Ints:
@@ -52,9 +51,7 @@ class WordLookup:
             return f"{held}, and hardly moves the odds of any class."
         whose = quoted(self.training.class_labels[self.pushes.argmax()], 24)
         told = f"{held}, and multiplies the odds of {whose} by {factor_text(push)}"
-        if self.divisor == 1:
-            return f"{told}."
-        return f"{told}; in a text of the usual length, by {factor_text(push / self.divisor)}."
+        return f"{told}{IN_A_USUAL_TEXT * self.by_length}."
 
 
 def look_up(model: Model, index: int, word: str) -> WordLookup:
@@ -67,19 +64,21 @@ def look_up(model: Model, index: int, word: str) -> WordLookup:
         training.classes[learned], None if weights is None else weights[learned], len(words.totals)
     ).astype(float)
     counts = push = None
+    divisor = usual_divisor(words, training.table.attributes[index])
     if place is not None:
-        counts, push = words.counts_at(np.array([place]))[:, 0], pushes(words, np.array([place]))[:, 0]
-    divisor = 1.0
-    if words.reading.length_power and len(rows):
-        usual = np.nanmedian(lengths_in_words(training.table.attributes[index]))
-        divisor = float(max(usual, 1) ** words.reading.length_power)
-    return WordLookup(training, index, word, rows, holding, ratio(holding, term.seen), counts, push, divisor)
+        places = np.array([place])
+        counts, push = words.counts_at(places)[:, 0], pushes(words, places)[:, 0] / divisor
+    return WordLookup(
+        training, index, word, rows, holding, ratio(holding, term.seen), counts, push, divisor != 1
+    )
 
 
 def factor_text(push: float) -> str:
     """What a push of this size, either way, multiplies or divides the odds by."""
     factor = math.exp(min(abs(push), 700))
-    return number(factor, 2 if factor >= 2 else 3) if factor < 1e6 else f"{factor:.0e}".replace("+0", "")
+    if factor >= 1e6:
+        return f"{factor:.0e}".replace("+0", "").replace("+", "")
+    return number(factor, 2 if factor >= 2 else 3)
 
 
 def push_text(push: float) -> str:

@@ -6,7 +6,8 @@ import numpy as np
 
 from nbgui.core.arrays import Bools, Floats, Ints, all_others
 from nbgui.core.bayes.description import Words
-from nbgui.core.data.words import TOKEN
+from nbgui.core.data.dataset import Attribute
+from nbgui.core.data.words import MARK, TOKEN
 from nbgui.core.work import Progress, silent
 
 # Of classes times words. Past the first, the rarest words are not looked at. The second is one batch.
@@ -14,7 +15,9 @@ _MOST_CELLS, _BATCH_CELLS = 8_000_000, 200_000
 # This many times the wanted words are kept at first, since some will repeat others.
 _SPARE = 4
 # Two words that share a token say much the same, unless one is in this many times the other's rows.
-_APART = 2
+_APART = 4
+# A word with punctuation or a symbol in it is hard to read, and has this share of its merit.
+_WITH_MARKS = 0.6
 _LEAST_PUSH = 1e-9
 
 
@@ -24,7 +27,7 @@ class Telling:
 
     texts: list[str]
     places: Ints  # in Words
-    pushes: Floats  # as `pushes` gives them; all above 0
+    pushes: Floats  # as `pushes` gives them, over the divisor; all above 0
     counts: Floats  # in this class
     rows: Ints  # that hold each, of any class
     ranks: Ints  # 0 for the one that was chosen first
@@ -38,12 +41,12 @@ class Telling:
 
 
 def telling_words(
-    words: Words, most: int, allowed: Bools | None = None, progress: Progress = silent
+    words: Words, most: int, allowed: Bools | None = None, progress: Progress = silent, divisor: float = 1.0
 ) -> list[Telling]:
     """For each class up to `most` words, of those that the mask [word] allows.
 
-    They are chosen by push times the logarithm of their count in the class. By push alone they would be
-    rarities, and by count alone words like "the".
+    They are chosen by push times the square root of their rows in the class. By push alone they would be
+    rarities, and by count alone words like "the". The pushes are divided by `divisor`.
     """
     class_count = len(words.totals)
     candidates = words.commonest(len(words.texts))
@@ -55,17 +58,21 @@ def telling_words(
     for start in range(0, len(candidates), step):
         progress(start / len(candidates))
         batch = candidates[start : start + step]
-        own = pushes(words, batch) * np.log1p(_in_rows(words, batch))
+        own = pushes(words, batch) * np.sqrt(_in_rows(words, batch))
         merits = np.hstack([merits, own])
         places = np.hstack([places, np.broadcast_to(batch, own.shape)])
         best = np.argsort(-merits, axis=1, kind="stable")[:, : most * _SPARE]
         places, merits = np.take_along_axis(places, best, 1), np.take_along_axis(merits, best, 1)
     kept = np.unique(places)
-    tokens = dict(zip(kept.tolist(), _tokens([words.texts[place] for place in kept]), strict=True))
+    split, marked = _read([words.texts[place] for place in kept])
+    tokens = dict(zip(kept.tolist(), split, strict=True))
+    merits = np.where(marked[kept.searchsorted(places)], _WITH_MARKS * merits, merits)
     found = []
     for index in range(class_count):
-        chosen = _unlike(places[index][merits[index] > _LEAST_PUSH], tokens, words.rows, most)
-        push = pushes(words, chosen)[index]
+        progress(1.0)
+        best = np.argsort(-merits[index], kind="stable")[: np.count_nonzero(merits[index] > _LEAST_PUSH)]
+        chosen = _unlike(places[index, best], tokens, words.rows, most)
+        push = pushes(words, chosen)[index] / divisor
         order = np.argsort(-push, kind="stable")
         chosen = chosen[order]
         texts = [words.texts[place] for place in chosen]
@@ -73,6 +80,14 @@ def telling_words(
             Telling(texts, chosen, push[order], words.counts_at(chosen)[index], words.rows[chosen], order)
         )
     return found
+
+
+def usual_divisor(words: Words, column: Attribute) -> float:
+    """What each word's push is divided by in one of the column's texts of the median length."""
+    codes = column.values[column.values >= 0]
+    if not (words.reading.length_power and len(codes)):
+        return 1.0
+    return float(max(np.median(column.corpus().lengths.take(codes)), 1) ** words.reading.length_power)
 
 
 def pushes(words: Words, places: Ints) -> Floats:
@@ -96,10 +111,13 @@ def _in_rows(words: Words, places: Ints) -> Floats:
     return np.asarray(counts / np.maximum(counts.sum(axis=0), np.finfo(float).tiny) * words.rows[places])
 
 
-def _tokens(texts: list[str]) -> list[set[str]]:
+def _read(texts: list[str]) -> tuple[list[set[str]], Bools]:
+    """Each word's tokens, and whether it has a mark."""
     import polars as pl
 
-    return [set(each) for each in pl.Series(texts, dtype=pl.String).str.extract_all(TOKEN).to_list()]
+    series = pl.Series(texts, dtype=pl.String)
+    marked = series.str.contains(f"(^| ){MARK}( |$)").to_numpy()
+    return [set(each) for each in series.str.extract_all(TOKEN).to_list()], marked
 
 
 def _unlike(places: Ints, tokens: dict[int, set[str]], rows: Ints, most: int) -> Ints:

@@ -20,7 +20,7 @@ from nbgui.gui.widgets.text import CENTRE, RIGHT, draw_text, line_height, text_w
 
 # Of more classes than this, the largest are drawn.
 MOST_CLASSES = 100
-_NARROWEST, _GUTTER, _FEWEST_WORDS = 170, 16, 4
+_NARROWEST, _GUTTER, _FEWEST_WORDS = 160, 16, 3
 _STEPS = {Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1), Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0)}
 
 # A class, and the rank of one of its words. The rank is None for the class's name.

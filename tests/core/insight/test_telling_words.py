@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
-from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.bayes.options import AUTO, ModelOptions
 from nbgui.core.bayes.trainer import train
 from nbgui.core.data.dataset import Attribute, Dataset
 from nbgui.core.insight import words as insight
+from nbgui.core.insight.word_lookup import look_up
 from nbgui.core.insight.words import pushes, telling_words
 from tests.tables import sample, training_of
 
@@ -41,3 +42,11 @@ def test_only_allowed_words_are_told_and_batches_change_nothing(monkeypatch):
 def test_no_words_or_one_class_tell_nothing():
     for texts in (["", "!"], ["some words", None]):
         assert [own.texts for own in telling_words(words_of(texts, ["a", "b"]), 5)] == [[], []]
+
+
+def test_under_auto_a_push_is_what_the_word_adds_to_a_text_of_the_usual_length():
+    training = training_of(sample("sms-spam"))
+    model, column = train(training, AUTO), training.table.attributes[0]
+    length = int(np.median(column.corpus().lengths[column.values]))
+    ham, spam = model.term(0).evidence(np.array(["prize" + " qqqq" * (length - 1)], object))[:, 0]
+    assert look_up(model, 0, "Prize").pushes == pytest.approx([ham - spam, spam - ham])

@@ -17,7 +17,8 @@ from nbgui.core.bayes.tally import Tally
 from nbgui.core.formatting import counted, quoted
 from nbgui.core.insight.densities import line
 from nbgui.core.insight.densities.layout import LARGEST, AxisLayout, Observed, per_unit
-from nbgui.core.insight.words import Telling, telling_words
+from nbgui.core.insight.word_lookup import IN_A_USUAL_TEXT
+from nbgui.core.insight.words import Telling, telling_words, usual_divisor
 
 # Data that spans no more steps of the precision than this is drawn as steps.
 COARSE_STEPS = 7
@@ -56,6 +57,7 @@ class Wording(Blank):
 
     telling: list[Telling]  # [class]
     word_count: int
+    by_length: bool  # Whether the pushes are those in a text of the usual length.
     columns: tuple[Parameter, ...]
 
     def parameters(self) -> tuple[Parameter, ...]:
@@ -77,7 +79,9 @@ class Wording(Blank):
         known = f"The model knows {counted(self.word_count, 'word')}"
         if not any(own.texts for own in self.telling):
             return f"{known}, and none of them moves the odds of a class." if self.word_count else f"{known}."
-        return f"{known}. A bar is what a word multiplies its class’s odds by."
+        return (
+            f"{known}. A bar is what a word multiplies its class’s odds by{IN_A_USUAL_TEXT * self.by_length}."
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -188,10 +192,12 @@ def estimate(model: Model, index: int, tally: Tally, layout: AxisLayout | None) 
         codes = np.arange(len(attribute.labels), dtype=float)
         return _shares(shape, attribute.labels, _scores(model, index, codes), common)
     if isinstance(shape, Words):
+        divisor = usual_divisor(shape, attribute)
         return Wording(
             **common,
             reason=f"{quoted(attribute.name)} is free text, which has no curve to draw.",
-            telling=telling_words(shape, TELLING_WORDS),
+            telling=telling_words(shape, TELLING_WORDS, divisor=divisor),
+            by_length=divisor != 1,
             word_count=len(shape.texts),
             columns=term.parameters(),
         )

@@ -30,7 +30,7 @@ from nbgui.gui.widgets.controls import button, icon_button, named
 from nbgui.gui.widgets.layout import Card, holder, row
 from nbgui.gui.widgets.messages import MessageBar
 from nbgui.gui.widgets.table import Table
-from nbgui.gui.widgets.text import ElidedLabel, tooltip
+from nbgui.gui.widgets.text import ElidedLabel, label, tooltip
 
 _TABLE_SHARE = 0.24
 _LEAST_ABOVE_TABLE = 412
@@ -44,6 +44,7 @@ class DensityDetail(Card):
         self.advice = MessageBar(dismissible=False)
         self.summary = ElidedLabel(role="muted")
         self.remark = ElidedLabel(role="muted")
+        self.long_remark = label(role="muted", wrap=True)  # Auto has more to say of a text.
         self.notes = ElidedLabel(role="small")
         self.whole = button("", lambda: self._switch("whole", not self.figure.switches.whole), kind="link")
         self.whole.setStyleSheet("padding: 0 8px 0 0; min-height: 0")
@@ -57,7 +58,15 @@ class DensityDetail(Card):
         self._footer = holder(row(self.whole, (self.notes, 1), gap=0))
         self.body.setSpacing(4)
         self.body.addLayout(row(self.controls.title, 8, (self.controls, 1), self.table_button))
-        for part in (self.summary, self.remark, self.advice, self.figure, self._footer, self.table):
+        for part in (
+            self.summary,
+            self.remark,
+            self.long_remark,
+            self.advice,
+            self.figure,
+            self._footer,
+            self.table,
+        ):
             self.body.addWidget(part, int(part is self.figure))
         self.figure.drawn.connect(self._follow)
         self.controls.switched.connect(self._switch)
@@ -87,8 +96,11 @@ class DensityDetail(Card):
         picture, scene = self.figure.showing.picture, self.figure.plot.scene
         self.controls.title.setText(picture.estimate.name)
         self.controls.follow(picture.index, scene)
-        self.remark.setText(picture.remark)
-        self.remark.setVisible(bool(picture.remark))
+        for line in (self.remark, self.long_remark):
+            line.setText(picture.remark)
+            line.setVisible(
+                bool(picture.remark) and isinstance(picture.estimate, Wording) != (line is self.remark)
+            )
         self._advise(picture)
         self._annotate(picture, scene)
         if picture.estimate is not self._tabled:

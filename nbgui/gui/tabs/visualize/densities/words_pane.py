@@ -94,8 +94,9 @@ class WordView(JobView[WordLookup]):
         self._found.setVisible(len(outcome.rows) > 0)
         self.classes.show_columns(_class_columns(outcome), outcome.classes)
         training = outcome.training
+        wide = max(map(len, training.class_labels)) > 7
         columns = [
-            Column.of(training.class_attribute, is_class=True, width=84),
+            Column.of(training.class_attribute, is_class=True, width=132 if wide else 84),
             _Excerpt.of(training.table.attributes[outcome.index], width=80, stretch=True, word=outcome.word),
         ]
         self.rows.show_columns(columns, outcome.rows, training.table.row_numbers)
@@ -145,6 +146,6 @@ def _class_columns(found: WordLookup) -> list[Column]:
     if found.counts is not None and found.pushes is not None:
         columns += [
             narrow("Count", found.counts, amount, meaning("word-count")),
-            narrow("Push", found.pushes, push_text, meaning("word-push")),
+            Column("Push", found.pushes, push_text, meaning("word-push"), width=76),
         ]
     return columns
