@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from nbgui.core.arrays import Bools
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.bayes.usefulness import most_useful_first, usefulness
@@ -15,6 +16,7 @@ from nbgui.core.insight.explain import FEW
 from nbgui.core.reports.crowds import SafeExtent, slider
 from nbgui.core.reports.pictures import picture
 from nbgui.core.reports.privacy import Privacy
+from nbgui.core.reports.word_picture import WordPicture, word_picture
 from nbgui.core.work import Progress, stage
 
 MOST_CLUES = 3
@@ -31,8 +33,9 @@ class SlideContent:
     facts: list[int]  # The best of them that name nobody: so few that the what-if has a bar for each.
     sliders: dict[int, SliderRange]  # for the facts that are numbers
     opening: Case  # Typical values, on the sliders' stops: a median in full is one row's value.
-    clues: list[Estimate]
+    clues: list[Estimate | WordPicture]
     telling: bool  # Whether the clues say anything about the class.
+    words: dict[int, Bools]  # For the facts that are free text: the words that an audience may see.
 
     @property
     def training(self) -> TrainingData:
@@ -84,33 +87,41 @@ def prepare_slides(setup: Setup, progress: Progress) -> SlideContent:
     training.check()
     gains = usefulness(training, stage(progress, 0, 0.4))
     ranked, attributes = most_useful_first(training, gains), training.table.attributes
-    shown = [index for index in ranked[:_MOST_TRIED] if not _PRIVACY.hides(attributes[index])]
+    shown = [i for i in ranked[:_MOST_TRIED] if attributes[i].as_words or not _PRIVACY.hides(attributes[i])]
     table = training.table.with_attributes(
-        {index: _PRIVACY.without_rare_names(training, index) for index in shown}
+        {index: _PRIVACY.without_rare_names(training, index) for index in shown if not attributes[index].as_words}
     )
     training = _PRIVACY.with_named_classes(replace(training, table=table))
     model = replace(setup.model(stage(progress, 0.4, 0.7)), training=training)
     tally = setup.prepared.trainer.tally
     facts: dict[int, SafeExtent] = {}
-    clues: dict[int, Estimate] = {}
+    clues: dict[int, Estimate | WordPicture] = {}
+    texts: dict[int, WordPicture] = {}
     for done, index in enumerate(shown):
         if len(facts) == FEW:
             break
         progress(0.7 + 0.3 * done / len(shown))
+        wanted = len(clues) < (MOST_CLUES if gains[index] > 0 else 1)
+        if attributes[index].as_words:
+            if words := word_picture(model, index, tally(index, setup.options), _PRIVACY):
+                texts[index], facts[index] = words, SafeExtent(_PRIVACY.shown_classes(training))
+                clues |= {index: words} if wanted else {}
+            continue
         if (extent := _PRIVACY.extent(model, index)) is None:
             continue
         if _PRIVACY.may_try(training, extent):
             facts[index] = extent
-        wanted = len(clues) < (MOST_CLUES if gains[index] > 0 else 1)
         if wanted and not isinstance(
             drawn := picture(model, index, tally(index, setup.options), extent), Blank
         ):
             clues[index] = drawn
     sliders = {index: slider(attributes[index], e.slider) for index, e in facts.items() if e.slider}
-    opening = {
+    opening: dict[int, float | str] = {
         index: sliders[index].value(sliders[index].place(value)) if index in sliders else value
         for index in facts
         if (value := typical_value(attributes[index])) is not None
     }
+    opening |= {index: words.example for index, words in texts.items() if words.example}
+    allowed = {index: words.allowed for index, words in texts.items()}
     telling = any(gains[index] > 0 for index in clues)
-    return SlideContent(setup, model, ranked, list(facts), sliders, opening, list(clues.values()), telling)
+    return SlideContent(setup, model, ranked, list(facts), sliders, opening, list(clues.values()), telling, allowed)

@@ -13,10 +13,12 @@ from nbgui.core.formatting import quoted
 from nbgui.core.insight.densities.estimate import Density, Shares
 from nbgui.core.insight.densities.words import most_telling, summary
 from nbgui.core.reports.verdict import verdict
+from nbgui.core.reports.word_picture import WordPicture
 from nbgui.gui.explain.view import AudienceModel, ExplainView
 from nbgui.gui.look.theme import GAP, scaled
 from nbgui.gui.plots.density import DensityPlot
 from nbgui.gui.plots.density_scene import DensityScene, Switches, left_out
+from nbgui.gui.plots.word_bars import WordBars
 from nbgui.gui.present.content import SlideContent
 from nbgui.gui.present.hundred import HundredDots
 from nbgui.gui.state.workspace import Workspace
@@ -56,6 +58,8 @@ def data_slide(content: SlideContent) -> Slide:
 
 def clue_slide(content: SlideContent, rank: int) -> Slide:
     shown = content.clues[rank]
+    if isinstance(shown, WordPicture):
+        return _words_slide(content, rank, shown)
     scene = DensityScene(shown, Switches(data=isinstance(shown, Density), kernels=False))
     if isinstance(shown, Shares) and len(shown.classes) > _FEW_CLASSES and (told := most_telling(shown)):
         scene = replace(scene, single=told[0])  # Among so many bars, those that the sentence speaks of.
@@ -67,6 +71,17 @@ def clue_slide(content: SlideContent, rank: int) -> Slide:
         card.body.addWidget(label(note, "small"))
     headline = f"The {_RANKS[rank]} clue is {name}" if content.telling else f"Alone, {name} tells little"
     return _slide(headline, summary(shown), card)
+
+
+def _words_slide(content: SlideContent, rank: int, words: WordPicture) -> Slide:
+    bars, name = WordBars(choosable=False), quoted(words.shown.name)
+    card = _card(bars.in_area())
+    bars.show_words(words.shown, None)
+    bars.singled_out.connect(lambda single: bars.show_words(words.shown, single))
+    note = "A bar is what a word multiplies its class’s odds by. Rare words, names and numbers are not shown."
+    card.body.addWidget(label(note, "small", wrap=True))
+    headline = f"The {_RANKS[rank]} clue is the wording of {name}"
+    return _slide(headline if content.telling else f"Alone, {name} tells little", words.sentence, card)
 
 
 def verdict_slide(run: Run) -> Slide:
@@ -116,14 +131,19 @@ class WhatIfSlide(Slide):
     """It has a workspace of its own, so that it moves nothing in the user's."""
 
     def __init__(self, content: SlideContent, users: Workspace) -> None:
-        super().__init__(_words("Change a fact, and watch the answer", "display"))
+        asked = "Type a message" if content.facts[0] in content.words else "Change a fact"
+        super().__init__(_words(f"{asked}, and watch the answer", "display"))
         own = Workspace(self, users.jobs)
-        self.view = ExplainView(own, AudienceModel(content.what_if, content.sliders, content.opening))
+        self.view = ExplainView(own, AudienceModel(content.what_if, content.sliders, content.opening, content.words))
         for panes in self.view.findChildren(Splitter):
             panes.setSizes([7_500, 12_500])  # Longer sliders than the view's own.
+        notes = []
         if len(content.facts) < len(content.ranked):
-            note = f"Going by {len(content.facts)} of the {len(content.ranked):,} attributes alone."
-            self.view.case_panel.body.addWidget(label(note, "small", wrap=True))
+            notes.append(f"Going by {len(content.facts)} of the {len(content.ranked):,} attributes alone.")
+        if not all(allowed.all() for allowed in content.words.values()):
+            notes.append("Rare words, names and numbers are skipped here, so the full model’s answer can differ.")
+        if notes:
+            self.view.case_panel.body.addWidget(label(" ".join(notes), "small", wrap=True))
         self.setLayout(column(self.headline, (self.view, 1), gap=round(scaled(GAP))))
 
     def stop(self) -> None:
