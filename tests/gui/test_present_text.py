@@ -10,7 +10,7 @@ from tests.driving import settle, shown, texts_on_screen
 from tests.gui.test_present import go, headlines, start  # noqa: F401
 from tests.tables import table
 
-FILLERS = "the a we you it so now then here there with for".split()
+FILLERS = ["the", "a", "we", "you", "it", "so", "now", "then", "here", "there", "with", "for"]
 
 
 def messages(rows=120):

@@ -1,6 +1,7 @@
 """Free text for an audience: the telling words that privacy allows."""
 
 from dataclasses import dataclass, replace
+from unicodedata import category
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from nbgui.core.reports.privacy import Privacy
 class WordPicture:
     shown: Wording
     allowed: Bools  # [word]
+    scaled: bool  # Whether a word counts for less in a longer text.
 
     @property
     def _leading(self) -> list[int]:
@@ -42,8 +44,16 @@ class WordPicture:
     @property
     def example(self) -> str:
         """No row's message, only some telling words of two classes."""
-        sides = ([w for w in self.shown.telling[at].foremost(9) if w.isalpha()] for at in self._leading)
-        return " ".join(word for side, most in zip(sides, (3, 1), strict=False) for word in side[:most])
+        sides = zip(self._leading, (3, 1), strict=False)
+        return " ".join(dict.fromkeys(w for at, most in sides for w in self.shown.telling[at].foremost(most)))
+
+    @property
+    def guide(self) -> str:
+        alone = " by itself; in a longer text it does less" * self.scaled
+        return (
+            f"A bar is what a word multiplies its class’s odds by{alone}. "
+            "Rare words, names and numbers are not shown."
+        )
 
 
 def word_picture(model: Model, index: int, tally: Tally, privacy: Privacy) -> WordPicture | None:
@@ -51,13 +61,27 @@ def word_picture(model: Model, index: int, tally: Tally, privacy: Privacy) -> Wo
     shown, words = estimate(model, index, tally, None), model.term(index).shape()
     if not (isinstance(shown, Wording) and isinstance(words, Words)):
         return None
-    allowed, classes = privacy.shown_words(model.training, index, words), privacy.shown_classes(model.training)
+    allowed, classes = (
+        privacy.shown_words(model.training, index, words),
+        privacy.shown_classes(model.training),
+    )
+    # A pair with a mark in it, such as "& gt", says nothing to an audience.
+    spoken = allowed.copy()
+    spoken[allowed] = [not _has_marks(words.texts[at]) for at in np.flatnonzero(allowed)]
     telling = [
         _of_crowds(own, words, CROWD if classes[at] else np.inf)
-        for at, own in enumerate(telling_words(words, TELLING_WORDS, allowed))
+        for at, own in enumerate(telling_words(words, TELLING_WORDS, spoken))
     ]
-    made = WordPicture(replace(shown, telling=telling, weights=shown.weights * classes, columns=()), allowed)
+    made = WordPicture(
+        replace(shown, telling=telling, weights=shown.weights * classes, columns=()),
+        allowed,
+        words.reading.length_power > 0,
+    )
     return None if made.is_empty else made
+
+
+def _has_marks(word: str) -> bool:
+    return any(category(letter)[0] in "PS" for letter in word.replace("'", "")) or word.strip("'") != word
 
 
 def _of_crowds(own: Telling, words: Words, fewest: float) -> Telling:

@@ -179,6 +179,7 @@ class CasePanel(Card):
         while len(self.texts) < len(names):
             text = MessageField(self._presenting)
             text.changed.connect(self.value_changed)
+            text.setContentsMargins(0, 0, 0, theme.GAP // 2)
             self._texts.addWidget(text, 1)
             self.setTabOrder(self.texts[-1].editor if self.texts else self.search, text.editor)
             self.texts.append(text)

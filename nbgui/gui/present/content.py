@@ -89,7 +89,11 @@ def prepare_slides(setup: Setup, progress: Progress) -> SlideContent:
     ranked, attributes = most_useful_first(training, gains), training.table.attributes
     shown = [i for i in ranked[:_MOST_TRIED] if attributes[i].as_words or not _PRIVACY.hides(attributes[i])]
     table = training.table.with_attributes(
-        {index: _PRIVACY.without_rare_names(training, index) for index in shown if not attributes[index].as_words}
+        {
+            index: _PRIVACY.without_rare_names(training, index)
+            for index in shown
+            if not attributes[index].as_words
+        }
     )
     training = _PRIVACY.with_named_classes(replace(training, table=table))
     model = replace(setup.model(stage(progress, 0.4, 0.7)), training=training)
@@ -124,4 +128,6 @@ def prepare_slides(setup: Setup, progress: Progress) -> SlideContent:
     opening |= {index: words.example for index, words in texts.items() if words.example}
     allowed = {index: words.allowed for index, words in texts.items()}
     telling = any(gains[index] > 0 for index in clues)
-    return SlideContent(setup, model, ranked, list(facts), sliders, opening, list(clues.values()), telling, allowed)
+    return SlideContent(
+        setup, model, ranked, list(facts), sliders, opening, list(clues.values()), telling, allowed
+    )

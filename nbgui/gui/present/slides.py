@@ -78,8 +78,7 @@ def _words_slide(content: SlideContent, rank: int, words: WordPicture) -> Slide:
     card = _card(bars.in_area())
     bars.show_words(words.shown, None)
     bars.singled_out.connect(lambda single: bars.show_words(words.shown, single))
-    note = "A bar is what a word multiplies its class’s odds by. Rare words, names and numbers are not shown."
-    card.body.addWidget(label(note, "small", wrap=True))
+    card.body.addWidget(label(words.guide, "small", wrap=True))
     headline = f"The {_RANKS[rank]} clue is the wording of {name}"
     return _slide(headline if content.telling else f"Alone, {name} tells little", words.sentence, card)
 
@@ -134,14 +133,18 @@ class WhatIfSlide(Slide):
         asked = "Type a message" if content.facts[0] in content.words else "Change a fact"
         super().__init__(_words(f"{asked}, and watch the answer", "display"))
         own = Workspace(self, users.jobs)
-        self.view = ExplainView(own, AudienceModel(content.what_if, content.sliders, content.opening, content.words))
+        self.view = ExplainView(
+            own, AudienceModel(content.what_if, content.sliders, content.opening, content.words)
+        )
         for panes in self.view.findChildren(Splitter):
             panes.setSizes([7_500, 12_500])  # Longer sliders than the view's own.
         notes = []
         if len(content.facts) < len(content.ranked):
             notes.append(f"Going by {len(content.facts)} of the {len(content.ranked):,} attributes alone.")
         if not all(allowed.all() for allowed in content.words.values()):
-            notes.append("Rare words, names and numbers are skipped here, so the full model’s answer can differ.")
+            notes.append(
+                "Rare words, names and numbers are skipped here, so the full model’s answer can differ."
+            )
         if notes:
             self.view.case_panel.body.addWidget(label(" ".join(notes), "small", wrap=True))
         self.setLayout(column(self.headline, (self.view, 1), gap=round(scaled(GAP))))
