@@ -64,10 +64,14 @@ def _example_texts(training: TrainingData) -> Case:
 
 
 def _most_characteristic(column: Attribute, own: Ints, everyones: Ints) -> str:
-    """Of the middle third of `own` by length, the text whose words are most those of its kind."""
+    """Of the middle third of `own` by length, one whose words are most those of its kind."""
     corpus, third = column.corpus(), len(own) // 3
     middle = own[np.argsort(corpus.lengths[own], kind="stable")[third : len(own) - third]]
     bag = corpus.bag(False)
     ours, usual = (bag.holders(codes) / len(codes) + _RARE for codes in (own, everyones))
     merits = bag.counts[middle].sign() @ np.log(ours / usual) / np.maximum(corpus.lengths[middle], 1)
-    return column.labels[int(middle[np.argmax(merits)])]
+    best: list[str] = [
+        column.labels[code] for code in middle[np.argsort(-merits, kind="stable")[: 1 + len(middle) // 4]]
+    ]
+    # Words make a better first example than numbers and marks.
+    return min(best, key=lambda text: sum(not (c.isalpha() or c.isspace()) for c in text[:1_000]))

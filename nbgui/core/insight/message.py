@@ -40,7 +40,12 @@ class Message:
     halves: Ints  # [token, 2]: its first and last piece, which differ for a pair
 
     def word(self, at: int) -> Word:
-        return Word(self.index, self.tokens.texts[self.firsts[at]], int(self.times[at]))
+        return Word(self.index, self.spelled(int(self.firsts[at])), int(self.times[at]))
+
+    def spelled(self, token: int) -> str:
+        """As the model has it, but a pair has a gap only where the text has one: "now!", not "now !"."""
+        first, last = self.pieces[self.halves[token]]
+        return self.tokens.texts[token].replace(" ", "" if first[1] == last[0] else " ")
 
     @property
     def skipped(self) -> int:

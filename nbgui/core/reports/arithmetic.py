@@ -130,10 +130,10 @@ class Arithmetic:
 def _word_factor(message: Message, word: int, of_class: int, weight: float) -> Working:
     divisor, once = message.tokens.divisor, message.vocabulary.reading.presence
     if word < 0:
-        power = f"weight {number(weight)}" if weight != 1 else "1"
-        power += f" ÷ {number(divisor)} for its length" * (divisor != 1)
+        power = f"{number(weight)} (weight)" if weight != 1 else "1"
+        power += f" ÷ {number(divisor)} (length)" * (divisor != 1)
         heading = "Each different word once" if once else "Word by word"
-        return Working(heading, note="" if power == "1" else f"to the power: {power}")
+        return Working(heading, note="" if power == "1" else f"power {power}")
     if word == len(message.firsts):
         return Working("1", note="not learned, so skipped")
     working = message.vocabulary.working(of_class, int(message.tokens.places[message.firsts[word]]))

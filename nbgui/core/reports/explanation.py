@@ -134,7 +134,7 @@ def piece_sentence(message: Message, piece: int, favoured: int, rival: int, labe
         )
         once = f", counted once for all {repeats:,}" if repeats > 1 else ""
         lines.append(
-            f"{quoted(message.tokens.texts[token])}: {push_words(pushes[token] * repeats, *sides)}{once} "
+            f"{quoted(message.spelled(token))}: {push_words(pushes[token] * repeats, *sides)}{once} "
             f"(learned from {counted(int(message.vocabulary.rows[place]), 'row')})"
         )
     if message.is_pair(known[-1]):

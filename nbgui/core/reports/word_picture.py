@@ -49,7 +49,7 @@ class WordPicture:
 
     @property
     def guide(self) -> str:
-        alone = " by itself; in a longer text it does less" * self.scaled
+        alone = ", and less in a longer text" * self.scaled
         return (
             f"A bar is what a word multiplies its class’s odds by{alone}. "
             "Rare words, names and numbers are not shown."
