@@ -20,6 +20,7 @@ from nbgui.gui.widgets.text import CENTRE, RIGHT, draw_text, line_height, text_w
 
 # Of more classes than this, the largest are drawn.
 MOST_CLASSES = 100
+_ROOMY = 230  # Long names of classes widen the panels as far as this.
 _NARROWEST, _GUTTER, _FEWEST_WORDS = 160, 16, 3
 _STEPS = {Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1), Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0)}
 
@@ -153,7 +154,9 @@ class WordBars(Picture):
         gutter, line, count = scaled(_GUTTER), self._line, max(len(self._classes), 1)
         # The room is that without a scroll bar, whose coming and going would otherwise change the layout.
         room, telling = self._area.maximumViewportSize(), self.shown.telling
-        fitting = max(1, int((room.width() + gutter) // (scaled(_NARROWEST) + gutter)))
+        longest = max((self.shown.classes[at] for at in self._classes), key=len, default="")
+        narrowest = min(max(text_width(longest, "strong") + CORNER, scaled(_NARROWEST)), scaled(_ROOMY))
+        fitting = max(1, int((room.width() + gutter) // (narrowest + gutter)))
         down = math.ceil(count / fitting)
         across = math.ceil(count / down)
         words = max(_FEWEST_WORDS, int((room.height() + gutter / 2) / down - gutter / 2) // line - 1)
