@@ -67,7 +67,7 @@ CONTROLS = (
 AVOIDED = {"Present", "Report", "New to Naive Bayes?"}
 TYPED = ["0", "2", "5.5", "1, 3", "-1e9", "e", "<b>", " "]
 ARRANGING = {"Cheapest", "Play", "Pause", "Back to no rows", "One row back", "One row on"}
-MOST_RUNS = 6
+MOST_RUNS, MOST_LINES = 6, 2_000
 # How far Undo and Redo are tried after an interruption.
 DEPTH = 3
 
@@ -232,7 +232,16 @@ class Walk:
 
     def _some_file(self):
         reopen = self.project.exists() and self.random.random() < 0.3
-        return self.project if reopen else sample_path(self.random.choice(SAMPLES))
+        return self.project if reopen else self._shortened(sample_path(self.random.choice(SAMPLES)))
+
+    def _shortened(self, path):
+        """Repeated tests of Auto on thousands of messages would be most of a walk's time."""
+        if len(lines := path.read_bytes().splitlines(keepends=True)) <= MOST_LINES:
+            return path
+        short = self.project.with_name(path.name)
+        if not short.exists():
+            short.write_bytes(b"".join(lines[: MOST_LINES // 10]))
+        return short
 
     def _use_popup(self, popup):
         actions = [action for action in popup.actions() if action.isEnabled() and action.text()]
