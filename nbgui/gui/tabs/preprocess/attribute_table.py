@@ -153,7 +153,7 @@ class AttributeTable(Table):
             ),
             Column("Type", types, width=84, tip="What the attribute holds."),
             Column("Missing", missing, _share_text, tip=meaning("missing"), width=68),
-            Column("Distinct", distinct, tip=meaning("distinct"), width=68),
+            Column("Distinct", distinct, tip=meaning("distinct"), width=78),
             Column(
                 "Shape",
                 [""] * count,
