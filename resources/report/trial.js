@@ -99,9 +99,9 @@
 
   // Whether the model knows a word that was left out is not in the file either.
   function lacks(aWord, aWordOrPair, whole) {
-    if (whole) return aWord ? "The model never learned the dotted words, and passes over them." : "";
+    if (whole) return aWord ? "The model passes over the dotted words." : "";
     if (!aWordOrPair) return "";
-    const what = aWord ? "the dotted words" : "some pairs of these words";
+    const what = aWord ? "the dotted words" : "some of these words or their pairs";
     return `This page lacks ${what}. The model may know them, and then its answer differs.`;
   }
 

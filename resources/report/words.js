@@ -27,7 +27,7 @@ function wordReader({ patterns, pairs, presence, lengthPower, floor, groups }) {
   // The tokens' logs add up to the text's: the halves of a pair share its evidence.
   return (text) => {
     const tokens = [...text.matchAll(token)].map(({ 0: written, index }) => (
-      { written, start: index, word: fold(written), logs: floor.map(() => 0), lacking: false }
+      { written, start: index, word: fold(written), logs: floor.map(() => 0), lacking: pairs || !mark.test(fold(written)) }
     ));
     const words = wordsOf(tokens);
     const repeats = new Map();
@@ -35,9 +35,12 @@ function wordReader({ patterns, pairs, presence, lengthPower, floor, groups }) {
     const divisor = Math.max(tokens.length, 1) ** lengthPower;
     for (const [word, parts] of words) {
       const logs = known.get(word);
-      if (!logs && parts.length === 1) parts[0].lacking = true;
+      if (!logs) continue;
       const share = divisor * parts.length * (presence ? repeats.get(word) : 1);
-      for (const part of parts) logs?.forEach((log, index) => (part.logs[index] += log / share));
+      for (const part of parts) {
+        part.lacking = false;
+        logs.forEach((log, index) => (part.logs[index] += log / share));
+      }
     }
     const logs = floor.map((_, index) => tokens.reduce((sum, each) => sum + each.logs[index], 0));
     return { tokens, logs, lacksAny: words.some(([word]) => !known.has(word)) };

@@ -39,7 +39,10 @@ class ReportDialog(QDialog):
         )
         self.pdf = button("Save as PDF…", partial(self._save, ".pdf"), tip="Numbered pages, for printing.")
         self.html.setDefault(True)
-        warning = "Adds the most confident mistakes. Tick it only if every reader may see the data."
+        warning = (
+            "Adds the most confident mistakes, and the rare words, names and numbers of any text. "
+            "Tick it only if every reader may see the data."
+        )
         self.setLayout(
             column(
                 column(label("Make a report", "lead"), self.subject, gap=4),

@@ -248,11 +248,15 @@ def test_a_typed_message_gets_the_models_chances(options, tmp_path):
 def test_every_way_of_reading_is_followed(reading, tmp_path, monkeypatch):
     def classic(column, rows):
         words = np.arange(len(column.corpus().bag(reading.pairs).keys))
-        return WordsTerm.blank(column, reading, 1.0, words, rows.class_count).learn([column], rows)
+        return WordsTerm.blank(column, reading, words, rows.class_count).learn([column], rows)
 
     monkeypatch.setattr(WordsTerm, "classic", classic)
     data, steps, messages = messages_and_more()
     assert_predicted(setup_of(data, [*steps, SetWeight((0,), 0.7)]), messages, tmp_path)
+
+
+def test_the_whole_sample_fits_the_page_under_auto(tmp_path):
+    assert_predicted(setup_of(sample("sms-spam"), options=AUTO), TYPED, tmp_path)
 
 
 def test_by_default_the_page_says_which_typed_words_it_lacks(tmp_path):

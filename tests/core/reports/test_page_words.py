@@ -126,3 +126,14 @@ def test_autos_report_lists_its_heaviest_terms():
     text = page_of(setup).text
     assert f"{weight:.1f}".removesuffix(".0") in text.split("What it is, and why")[1][:20]
     assert "How Auto weighs" not in page_of(setup_of(sample("glass"))).text
+
+
+def test_with_rows_the_confident_mistakes_show_their_text():
+    texts = chatter(40, "refund") + chatter(40, "thanks", 1)
+    setup = setup_of(table(["b"] + ["a"] * 39 + ["b"] * 40, note=texts), [ReadAsWords((0,))])
+    assert texts[0] in page_of(setup, individuals=True).text and texts[0] not in page_of(setup).html
+
+
+def test_the_command_says_which_columns_are_read_as_words():
+    assert "--words note" in page_of(tickets(AUTO)[0]).text
+    assert "--no-words message" in page_of(setup_of(sample("sms-spam"), [ReadAsWords((0,), False)])).text

@@ -8,6 +8,7 @@ from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.evaluation.plan import Method
 from nbgui.core.evaluation.runs import Setup
 from nbgui.core.io.source import NO_HEADER, SEPARATORS, ReadOptions, Source
+from nbgui.core.steps.conversions import ReadAsWords
 
 _LONGEST = 1_000
 _SHARED_READING = ("encoding", "separator", "decimal", "header_row", "day_first")
@@ -16,7 +17,8 @@ _SHARED_READING = ("encoding", "separator", "decimal", "header_row", "day_first"
 def has_command(setup: Setup) -> bool:
     """Whether a command that can be typed gives exactly this run."""
     source, test = setup.source, setup.tested_file
-    if source.path is None or setup.prepared.applied or setup.options.in_force().fixed:
+    has_steps = not all(isinstance(step, ReadAsWords) for step, _ in setup.prepared.applied)
+    if source.path is None or has_steps or setup.options.in_force().fixed:
         return False
     if test:
         if test.path is None or not _read_alike(source, test):
@@ -33,6 +35,7 @@ def command(setup: Setup) -> str:
         _file(setup.source),
         _option("class", setup.prepared.training.class_attribute.name),
         *_model(setup.options),
+        *_words(setup),
         *_test(setup),
         *_reading(_read_options(setup)),
     ]
@@ -76,6 +79,12 @@ def _model(options: ModelOptions) -> list[str]:
         + ["--weka-rounding"] * options.weka_rounding
         + ["--no-round-to-precision"] * (not options.round_to_precision)
     )
+
+
+def _words(setup: Setup) -> list[str]:
+    steps = [step for step, _ in setup.prepared.applied if isinstance(step, ReadAsWords)]
+    columns = (setup.prepared.table.attributes[i] for i in sorted({i for s in steps for i in s.attributes}))
+    return [_option("words" if column.as_words else "no-words", column.name) for column in columns]
 
 
 def _test(setup: Setup) -> list[str]:

@@ -11,6 +11,7 @@ from nbgui.core.data.words import MARK, TOKEN, UNSPACED
 from nbgui.core.formatting import counted, quoted, short
 from nbgui.core.insight.dependence import learned_rows
 from nbgui.core.reports.page.vocabulary import Vocabulary
+from nbgui.core.work import Progress
 
 # About this many bytes hold the words of all boxes.
 BUDGET = 800_000
@@ -30,7 +31,9 @@ class MessageBox:
     note: str  # what it lacks of the model, if anything
 
 
-def message_box(model: Model, vocabulary: Vocabulary, classes: Ints, budget: int) -> MessageBox | None:
+def message_box(
+    model: Model, vocabulary: Vocabulary, classes: Ints, budget: int, progress: Progress
+) -> MessageBox | None:
     """None if there is no word to hold."""
     words, reading = vocabulary.words, vocabulary.words.reading
     places = words.commonest(len(words.texts))
@@ -54,7 +57,7 @@ def message_box(model: Model, vocabulary: Vocabulary, classes: Ints, budget: int
         "whole": len(held) == len(words.texts),
         "start": _opening(vocabulary),
     }
-    return MessageBox(table, "" if table["whole"] else _note(model, vocabulary, held, classes))
+    return MessageBox(table, "" if table["whole"] else _note(model, vocabulary, held, classes, progress))
 
 
 def _grouped(texts: list[str], rises: Floats, budget: int) -> dict[tuple[tuple[int, float], ...], list[str]]:
@@ -78,14 +81,14 @@ def _opening(vocabulary: Vocabulary) -> str:
     return " ".join(word for side, most in zip(sides, (2, 3), strict=False) for word in side[:most])
 
 
-def _note(model: Model, vocabulary: Vocabulary, held: Ints, classes: Ints) -> str:
+def _note(model: Model, vocabulary: Vocabulary, held: Ints, classes: Ints, progress: Progress) -> str:
     words, allowed = vocabulary.words, vocabulary.allowed
     reasons = {
         "only those that many rows share, and none like names, numbers or addresses": not allowed.all(),
         "only the most telling, to keep the file small": len(held) < allowed.sum(),
     }
     kind = "words and pairs of words" if words.reading.pairs else "words"
-    same, compared = _agreement(model, vocabulary, held, classes)
+    same, compared = _agreement(model, vocabulary, held, classes, progress)
     return (
         f"For {quoted(model.training.table.attributes[vocabulary.index].name)}, this page holds "
         f"{len(held):,} of the model’s {len(words.texts):,} {kind}: "
@@ -95,7 +98,9 @@ def _note(model: Model, vocabulary: Vocabulary, held: Ints, classes: Ints) -> st
     )
 
 
-def _agreement(model: Model, vocabulary: Vocabulary, held: Ints, classes: Ints) -> tuple[int, int]:
+def _agreement(
+    model: Model, vocabulary: Vocabulary, held: Ints, classes: Ints, progress: Progress
+) -> tuple[int, int]:
     """How often the held words alone give the answer of all words, and of how many texts."""
     column = model.training.table.attributes[vocabulary.index]
     codes = np.random.default_rng(0).permutation(
@@ -103,8 +108,10 @@ def _agreement(model: Model, vocabulary: Vocabulary, held: Ints, classes: Ints) 
     )
     is_held = np.zeros(len(vocabulary.allowed) + 1, bool)
     is_held[held] = True
-    outset, same = model.log_priors[classes], []
+    outset = model.log_priors[classes]
+    same: list[bool] = []
     for code in codes[:_MOST_COMPARED].tolist():
+        progress(len(same) / _MOST_COMPARED)
         tokens = vocabulary.words.tokens(column.labels[code])
         evidence = tokens.evidence[classes]
         full, part = evidence.sum(axis=1), evidence @ is_held[tokens.places]

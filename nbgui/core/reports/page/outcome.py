@@ -206,7 +206,11 @@ def _confident_mistakes(setup: Setup, result: Result) -> TextTable:
     entries = rows.mistakes()[: MOST_ROWS * result.plan.rounds]
     # Repeats test a row several times. It is listed once.
     entries = entries[np.sort(np.unique(rows.row_numbers[entries], return_index=True)[1])][:MOST_ROWS]
-    columns = (*rows.identifiers[:2], rows.actual, rows.predicted)
+    training = result.training
+    read = [index for index in training.predictors if training.table.attributes[index].as_words]
+    texts = [result.tested.attributes[index].take(result.predictions.rows) for index in read[:1]]
+    named = {column.name: column for column in (*rows.identifiers[: 2 - len(texts)], *texts)}
+    columns = (*named.values(), rows.actual, rows.predicted)
     lines = tuple(
         (
             f"{rows.row_numbers[entry] + 1:,}",

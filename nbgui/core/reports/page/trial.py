@@ -27,7 +27,7 @@ from nbgui.core.reports.privacy import Privacy
 from nbgui.core.steps.columns import ColumnStep
 from nbgui.core.steps.conversions import ChangeType, convert
 from nbgui.core.steps.prepare import Prepared
-from nbgui.core.work import Progress
+from nbgui.core.work import Progress, stage
 
 MOST_CONTROLS = 8
 MOST_STOPS = 100
@@ -58,14 +58,19 @@ def trial(
     shown = [index for index in indices if stops[index]]
     while sum(grid.evidence.size for grid in _grids(model, shown).values()) > 2 * _BUDGET:
         shown.pop()
-    boxes = [box for text in texts if (box := message_box(model, text, classes, BUDGET // len(texts)))]
+    parts = len(texts) + 1
+    made = (
+        message_box(model, text, classes, BUDGET // len(texts), stage(progress, at / parts, (at + 1) / parts))
+        for at, text in enumerate(texts)
+    )
+    boxes = list(filter(None, made))
     if not shown and not boxes:
         return None
     # What the model gets at each stop, and last when the value is unknown.
     seen = {index: np.append(_after_steps(prepared, index, stops[index]), math.nan) for index in shown}
     controls = {}
     for done, index in enumerate(shown):
-        progress(done / len(shown))
+        progress((len(texts) + done / len(shown)) / parts)
         controls[index] = _control(model, index, classes, stops[index], seen)
     # With one value unknown, the opening case is no row of the data.
     if shown:

@@ -6,10 +6,12 @@ from functools import partial
 from itertools import chain
 
 import numpy as np
+import polars as pl
 
 from nbgui.core.arrays import Bools, ratio
 from nbgui.core.bayes.description import Words
 from nbgui.core.bayes.model import Model
+from nbgui.core.data.words import MARK
 from nbgui.core.formatting import amount, counted, number, quoted, short
 from nbgui.core.insight.words import telling_words
 from nbgui.core.palette import class_colour
@@ -46,7 +48,7 @@ def vocabularies(model: Model, ordered: list[int], privacy: Privacy, progress: P
         if (index,) not in model.terms or not isinstance(words := model.term(index).shape(), Words):
             continue
         allowed, telling = privacy.shown_words(training, index, words), {}
-        every = telling_words(words, _MOST_WORDS, allowed, part)
+        every = telling_words(words, _MOST_WORDS, allowed & _readable(words), part)
         for at in classes:
             own = every[at]
             # A common word may still be in only a row or two of this class.
@@ -56,6 +58,11 @@ def vocabularies(model: Model, ordered: list[int], privacy: Privacy, progress: P
                 telling[at] = {own.texts[place]: float(own.pushes[place]) for place in kept}
         found.append(Vocabulary(index, words, allowed, telling))
     return found
+
+
+def _readable(words: Words) -> Bools:
+    """A pair such as “t &” counts in the model, but tells a reader nothing."""
+    return ~pl.Series(words.texts, dtype=pl.String).str.contains(f"^{MARK}+ | {MARK}+$").to_numpy()
 
 
 def telling_blocks(model: Model, vocabulary: Vocabulary) -> list[Block]:
