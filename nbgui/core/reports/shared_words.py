@@ -14,7 +14,7 @@ MANY_MESSAGES = 10
 _MANY_SETTINGS = 5
 # Of a larger column, a sample with this many characters is read. That can only leave more words out.
 _MOST_READ = 3_000_000
-# A word that is in small letters less often than this is taken for a name, wherever it stands.
+# A word that is in small letters in less than this share of its uses, or in few, is taken for a name.
 _LEAST_SMALL = 0.1
 # E-mail and web addresses, handles and paths. Any script may touch an address, so its parts are Latin.
 _PART = r"[\p{Latin}\d_%+~=&?#-]"
@@ -84,7 +84,8 @@ def _names(corpus: Corpus, texts: pl.Series) -> Bools:
     within = (before >= 0) & ~among(before, _SENTENCE_ENDS)
     placed = among(before, _BEFORE_NAMES) | among(after, _AFTER_NAMES)
     everywhere = np.bincount(corpus.sequence)
-    names: Bools = (times(titled & within) > times(small)) | (times(small) < _LEAST_SMALL * everywhere)
+    names: Bools = times(titled & within) > times(small)
+    names |= times(small) < np.maximum(_LEAST_SMALL * everywhere, MANY_MESSAGES)
     names |= (2 * times(placed) > everywhere) & ~corpus.is_mark
     return names
 

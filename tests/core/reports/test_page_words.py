@@ -77,7 +77,7 @@ def test_the_mask_is_of_the_models_words_and_rows_lift_it():
     mask = Privacy(False).shown_words(training, 0, words)
     shown = set(np.array(words.texts)[mask])
     assert {"free", "prize", "claim", "i", "later"} <= shown and words.rows[mask].min() >= 10
-    assert not {"www", "nokia", "150p", "jurong"} & shown
+    assert not {"www", "nokia", "150p", "jurong", "darren", "rakhesh"} & shown
     assert Privacy(True).shown_words(training, 0, words).all()
     named = training.table.with_attributes({0: replace(training.table.attributes[0], name="Home address")})
     assert not Privacy(False).shown_words(replace(training, table=named), 0, words).any()
