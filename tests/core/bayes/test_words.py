@@ -9,7 +9,9 @@ import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import MultinomialNB
 
+from nbgui.core.bayes.auto.rows import Rows
 from nbgui.core.bayes.options import AUTO, ModelOptions, Prior
+from nbgui.core.bayes.text import choosing
 from nbgui.core.bayes.trainer import predict_held_out, train
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.bayes.usefulness import usefulness
@@ -175,3 +177,68 @@ def test_telling_text_is_useful_and_shuffled_text_is_not():
     texts, classes = messages(7, 600)
     assert usefulness(training_of(texts, classes))[0] > 0.5
     assert usefulness(training_of(texts[::-1], classes))[0] < 0.03
+
+
+@pytest.mark.parametrize("weights", [None, np.resize([1, 0.3, 2.5], 60)], ids=["plain", "weighted"])
+@pytest.mark.parametrize(
+    "choice",
+    [choosing.Choice(pair_weight=2, by_size=True), choosing.Choice(False, False, length_power=0.75)],
+    ids=["pairs", "counts"],
+)
+def test_left_out_evidence_is_that_of_a_term_without_the_row(choice, weights):
+    training = training_of(*messages(8), weights)
+    rows, column = Rows.training(training.classes, 3, weights, np.arange(60)), training.table.attributes[0]
+    vocabulary = choosing._Vocabulary.of(column, rows, choice.reading, silent)
+    (left_out,) = vocabulary.left_out(rows.indices)
+    model = replace(train(training, CLASSIC), terms={(0,): vocabulary.term_for(choice)}).forget()
+    for row in range(0, 60, 7):
+        others = model.update(np.delete(np.arange(60), row)).term(0)
+        expected = others.evidence_of_rows([column])[:, row]
+        np.testing.assert_allclose(left_out.evidence(choice)[:, row], expected, atol=1e-9)
+
+
+def chatter(seed, rows, length):
+    random = np.random.default_rng(seed)
+    return [" ".join(f"w{n}" for n in random.zipf(1.3, length) % 3000) for _ in range(rows)]
+
+
+def test_auto_keeps_few_words_where_few_tell():
+    classes = (np.arange(400) % 8 == 0).astype(int)
+    texts = [text + " corn" * c for text, c in zip(chatter(0, 400, 80), classes, strict=True)]
+    model = train(training_of(texts, classes), AUTO)
+    words = model.term(0).shape()
+    assert len(words.texts) < 100
+    assert f"keeps {len(words.texts)} of" in model.term(0).choice()
+    asked = training_of(
+        [text + " corn" * (n % 2) for n, text in enumerate(chatter(1, 20, 80))], np.arange(20) % 2
+    )
+    assert model.predict(asked.table).argmax(axis=0).tolist() == [0, 1] * 10
+
+
+def test_auto_is_not_sure_of_long_texts_that_tell_nothing():
+    training, tests = training_of(chatter(2, 300, 300), np.arange(300) % 2), np.arange(300).reshape(3, -1)
+    auto, classic = (predict_held_out(training, options, tests, silent)[0] for options in (AUTO, CLASSIC))
+    assert auto.max(axis=0).mean() < 0.6 < 0.9 < classic.max(axis=0).mean()
+
+
+def test_auto_heeds_only_the_proportions_of_row_weights():
+    texts, classes = messages(9, 200)
+    light, heavy = (training_of(texts, classes, np.resize([1, 2, 0, 0.5], 200) * unit) for unit in (1, 1e30))
+    np.testing.assert_allclose(*(train(own, AUTO).predict(own.table) for own in (light, heavy)), atol=1e-4)
+
+
+def test_auto_shares_the_weight_of_copies_and_heeds_a_fixed_one():
+    one = training_of(*messages(10, 300))
+    two = TrainingData(replace(one.table, attributes=(one.table.attributes[0], *one.table.attributes)), 2)
+    both = train(two, AUTO)
+    assert both.term(0).weight + both.term(1).weight == pytest.approx(
+        train(one, AUTO).term(0).weight, rel=0.05
+    )
+    assert train(one, AUTO.weighing(0, 0.25)).term(0).weight == 0.25
+
+
+def test_of_too_many_words_auto_keeps_the_commonest(monkeypatch):
+    monkeypatch.setattr(choosing, "MOST_WORDS", 50)
+    words = train(training_of(*messages(11, 300)), AUTO).term(0).shape()
+    assert 0 < len(words.texts) <= 50
+    assert words.rows.min() > 1

@@ -23,6 +23,8 @@ from nbgui.core.caches import OnDemand
 from nbgui.core.work import Progress, silent, spread, stage
 
 _INNER_FOLDS = 5
+# With more text than this, folds take too much memory to be learned side by side.
+_THREADED_TOKENS = 10_000_000
 # From places in the table to evidence [class, row] that has not seen the row.
 Unseen = Callable[[Ints], Floats]
 
@@ -104,12 +106,28 @@ def held_out_scores(
         return model.scores_of_rows(tested)
 
     size = training.table.row_count * len(training.predictors)
-    return spread(score, range(len(tests)), size)
+    return spread(score, range(len(tests)), size if sum(_token_counts(training)) < _THREADED_TOKENS else 0)
 
 
 def seconds_for(training: TrainingData) -> float:
     """Roughly how long one fit takes."""
-    return fit_seconds(training.table.row_count, len(training.predictors), len(training.class_labels))
+    rows, classes = training.table.row_count, len(training.class_labels)
+    # Counting takes all rows, and the choices a sample of them.
+    texts = (
+        0.01
+        + 1.8e-7 * tokens
+        + 1.2e-6 * min(tokens * min(6_000 / max(rows, 1), 1), 1e6)
+        + 5e-6 * min(rows * classes, 120_000)
+        for tokens in _token_counts(training)
+    )
+    return fit_seconds(rows, len(training.pairable), classes) + sum(texts)
+
+
+def _token_counts(training: TrainingData) -> Iterator[float]:
+    """For each column of free text, a guess from a few of its texts' sizes."""
+    for column in (training.table.attributes[index] for index in training.predictors):
+        if column.as_words and (some := column.labels[:: len(column.labels) // 200 + 1]):
+            yield len("".join(some).encode(errors="replace")) / 4 / len(some) * len(column.values)
 
 
 def _classic_term(

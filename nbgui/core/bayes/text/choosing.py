@@ -22,11 +22,13 @@ from nbgui.core.work import Progress, stage
 MOST_WORDS = 500_000
 # Choices are judged on a sample of at most so many rows, scores and tokens. Counts take all rows.
 MOST_JUDGES, MOST_SCORES, MOST_TOKENS, FEWEST_JUDGES = 6_000, 120_000, 1_000_000, 300
-KEPT_FOR_EACH_CLASS = (1_500, 150, 50, 15, 5)
+KEPT_FOR_EACH_CLASS = (1_500, 150, 50, 15, 5, 1)
 SMOOTHINGS = (0.03, 0.2, 1.0)
 PAIR_WEIGHTS = (0.5, 2.0)
 # A change must gain this many nats, so that a few rows leave the usual choice standing.
 LEAST_GAIN = 1.0
+# A table of no more cells than this is multiplied faster in full.
+_MOST_DENSE = 8_000_000
 
 
 @dataclass(frozen=True)
@@ -228,7 +230,9 @@ class _LeftOut:
         counts[self._are_pairs] *= choice.pair_weight
         kept = sparse.csr_array((counts, lines.indices, lines.indptr), lines.shape)
         known = np.bincount(self._rows, counts, len(classes))
-        logs = (kept @ raised_by(self._counts, smoothing)).toarray().T
+        raised = raised_by(self._counts, smoothing)
+        is_small = raised.shape[0] * raised.shape[1] <= _MOST_DENSE
+        logs = (kept @ raised.toarray() if is_small else (kept @ raised).toarray()).T
         logs -= np.outer(np.log(whole.term.totals / whole.rows.unit / smoothing + size), known)
         own = counts * np.log1p(self._own / smoothing.take(self._own_classes))
         floors = np.log(self._totals / smoothing[classes] + size)

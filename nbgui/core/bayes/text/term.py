@@ -1,7 +1,7 @@
 """The term of a column of free text: multinomial Naive Bayes over its words."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any, Self
@@ -247,6 +247,9 @@ class WordsTerm(Term):
 
     def choice(self) -> str:
         return self.chosen
+
+    def weight_reason(self, name: Callable[[int], str]) -> str:
+        return "that weight scales the sum of its words" if self.chosen and self.weight else ""
 
 
 def raised_by(counts: sparse.csr_array, smoothing: Floats | float) -> sparse.csr_array:
