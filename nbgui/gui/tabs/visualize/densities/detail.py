@@ -9,7 +9,7 @@ from nbgui.core.arrays import Floats
 from nbgui.core.bayes.description import Parameter
 from nbgui.core.formatting import amount, number, percent, quoted
 from nbgui.core.glossary import meaning
-from nbgui.core.insight.densities.estimate import Density, Estimate, Shares
+from nbgui.core.insight.densities.estimate import Density, Estimate, Shares, Wording
 from nbgui.core.insight.densities.gallery import AttributePicture
 from nbgui.core.insight.densities.words import (
     overlapping,
@@ -21,6 +21,7 @@ from nbgui.core.insight.densities.words import (
 )
 from nbgui.gui.look import theme
 from nbgui.gui.plots.density_scene import DensityScene, left_out
+from nbgui.gui.plots.word_bars import MOST_CLASSES
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.visualize.densities.controls import CUT_BY_A_STEP, DensityControls
 from nbgui.gui.tabs.visualize.densities.figure import DensityFigure
@@ -29,7 +30,7 @@ from nbgui.gui.widgets.controls import button, icon_button, named
 from nbgui.gui.widgets.layout import Card, holder, row
 from nbgui.gui.widgets.messages import MessageBar
 from nbgui.gui.widgets.table import Table
-from nbgui.gui.widgets.text import ElidedLabel, tooltip
+from nbgui.gui.widgets.text import ElidedLabel, label, tooltip
 
 _TABLE_SHARE = 0.24
 _LEAST_ABOVE_TABLE = 412
@@ -43,6 +44,7 @@ class DensityDetail(Card):
         self.advice = MessageBar(dismissible=False)
         self.summary = ElidedLabel(role="muted")
         self.remark = ElidedLabel(role="muted")
+        self.long_remark = label(role="muted", wrap=True)  # Auto has more to say of a text.
         self.notes = ElidedLabel(role="small")
         self.whole = button("", lambda: self._switch("whole", not self.figure.switches.whole), kind="link")
         self.whole.setStyleSheet("padding: 0 8px 0 0; min-height: 0")
@@ -56,7 +58,15 @@ class DensityDetail(Card):
         self._footer = holder(row(self.whole, (self.notes, 1), gap=0))
         self.body.setSpacing(4)
         self.body.addLayout(row(self.controls.title, 8, (self.controls, 1), self.table_button))
-        for part in (self.summary, self.remark, self.advice, self.figure, self._footer, self.table):
+        for part in (
+            self.summary,
+            self.remark,
+            self.long_remark,
+            self.advice,
+            self.figure,
+            self._footer,
+            self.table,
+        ):
             self.body.addWidget(part, int(part is self.figure))
         self.figure.drawn.connect(self._follow)
         self.controls.switched.connect(self._switch)
@@ -86,15 +96,18 @@ class DensityDetail(Card):
         picture, scene = self.figure.showing.picture, self.figure.plot.scene
         self.controls.title.setText(picture.estimate.name)
         self.controls.follow(picture.index, scene)
-        self.remark.setText(picture.remark)
-        self.remark.setVisible(bool(picture.remark))
+        for line in (self.remark, self.long_remark):
+            line.setText(picture.remark)
+            line.setVisible(
+                bool(picture.remark) and isinstance(picture.estimate, Wording) != (line is self.remark)
+            )
         self._advise(picture)
         self._annotate(picture, scene)
         if picture.estimate is not self._tabled:
             self._tabled = picture.estimate
             self.table.show_columns(_columns(picture.estimate))
         self._fit_table()
-        drawable = isinstance(picture.estimate, Density | Shares)
+        drawable = isinstance(picture.estimate, Density | Shares | Wording)
         self.table.setVisible(drawable and self.table_button.isChecked())
         for part in (self.controls, self.table_button):
             part.setVisible(drawable)
@@ -105,6 +118,10 @@ class DensityDetail(Card):
         self.summary.setText(summary(picture.estimate))
         self.summary.setToolTip(tooltip(f"{self.summary.text()}\n\n{meaning('chance-along-axis')}"))
         self.summary.setVisible(misfit is None and isinstance(picture.estimate, Density | Shares))
+        if isinstance(picture.estimate, Wording):
+            self.summary.setText(picture.estimate.summary)
+            self.summary.setToolTip(tooltip(f"{meaning('telling-words')}\n\n{meaning('word-push')}"))
+            self.summary.show()
         if misfit is None:
             self.advice.clear()
         elif advised != self._advised:
@@ -144,8 +161,9 @@ class DensityDetail(Card):
             )
         if isinstance(shown, Shares):
             notes.append(zero_frequency(shown))
-        if len(scene.classes) < shown.known.sum():
-            notes.append(f"Only the {len(scene.classes)} largest classes are drawn.")
+        drawn = MOST_CLASSES if isinstance(shown, Wording) else len(scene.classes)
+        if drawn < shown.known.sum():
+            notes.append(f"Only the {drawn} largest classes are drawn.")
         self.notes.setText("  ".join(filter(None, notes)))
         named(self.whole, offer).setText(offer)
         self.whole.setVisible(bool(offer))
@@ -164,7 +182,7 @@ class _ShareColumn(Column):
 
 
 def _columns(shown: Estimate) -> list[Column]:
-    parameters = shown.parameters() if isinstance(shown, Density | Shares) else ()
+    parameters = shown.parameters() if isinstance(shown, Density | Shares | Wording) else ()
     return [Column("Class", shown.classes, chip=lambda row: row), *map(_column, parameters)]
 
 
@@ -173,5 +191,5 @@ def _column(parameter: Parameter) -> Column:
     if parameter.counts is not None:
         tip = f"{parameter.name}\n{tip}"
         return _ShareColumn(parameter.name, parameter.values, tip=tip, counts=parameter.counts)
-    text = {"prior": percent, "rows-with-value": amount}.get(parameter.glossary, number)
+    text = {"prior": percent, "rows-with-value": amount, "words": amount}.get(parameter.glossary, number)
     return Column(parameter.name, parameter.values, text, tip)  # type: ignore[arg-type]

@@ -1,0 +1,92 @@
+"""Free text for an audience: the telling words that privacy allows."""
+
+from dataclasses import dataclass, replace
+from unicodedata import category
+
+import numpy as np
+
+from nbgui.core.arrays import Bools, ratio
+from nbgui.core.bayes.description import Words
+from nbgui.core.bayes.model import Model
+from nbgui.core.bayes.tally import Tally
+from nbgui.core.formatting import listed, quoted
+from nbgui.core.insight.densities.estimate import TELLING_WORDS, Wording, estimate
+from nbgui.core.insight.words import Telling, telling_words
+from nbgui.core.reports.crowds import CROWD
+from nbgui.core.reports.privacy import Privacy
+
+
+@dataclass(frozen=True, eq=False)
+class WordPicture:
+    shown: Wording
+    allowed: Bools  # [word]
+    scaled: bool  # Whether a word counts for less in a longer text.
+
+    @property
+    def _leading(self) -> list[int]:
+        """The two largest classes that have words, the smaller first."""
+        order = np.argsort(-self.shown.weights, kind="stable").tolist()
+        return [at for at in order if self.shown.telling[at].texts][:2][::-1]
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._leading
+
+    @property
+    def sentence(self) -> str:
+        told = [
+            f"{listed([quoted(word, 20) for word in self.shown.telling[at].foremost(2)])} {verb}"
+            f"to {quoted(self.shown.classes[at], 28)}"
+            for at, verb in zip(self._leading, ("point ", ""), strict=False)
+        ]
+        return f"Words like {', and '.join(told)}."
+
+    @property
+    def example(self) -> str:
+        """No row's message, only some telling words of two classes."""
+        sides = zip(self._leading, (3, 1), strict=False)
+        return " ".join(dict.fromkeys(w for at, most in sides for w in self.shown.telling[at].foremost(most)))
+
+    @property
+    def guide(self) -> str:
+        alone = ", and less in a longer text" * self.scaled
+        return (
+            f"A bar is what a word multiplies its class’s odds by{alone}. "
+            "Rare words, names and numbers are not shown."
+        )
+
+
+def word_picture(model: Model, index: int, tally: Tally, privacy: Privacy) -> WordPicture | None:
+    """None where no word that may be shown points to a class."""
+    shown, words = estimate(model, index, tally, None), model.term(index).shape()
+    if not (isinstance(shown, Wording) and isinstance(words, Words)):
+        return None
+    allowed, classes = (
+        privacy.shown_words(model.training, index, words),
+        privacy.shown_classes(model.training),
+    )
+    # A pair with a mark in it, such as "& gt", says nothing to an audience.
+    spoken = allowed.copy()
+    spoken[allowed] = [not _has_marks(words.texts[at]) for at in np.flatnonzero(allowed)]
+    telling = [
+        _of_crowds(own, words, CROWD if classes[at] else np.inf)
+        for at, own in enumerate(telling_words(words, TELLING_WORDS, spoken))
+    ]
+    made = WordPicture(
+        replace(shown, telling=telling, weights=shown.weights * classes, columns=()),
+        allowed,
+        words.reading.length_power > 0,
+    )
+    return None if made.is_empty else made
+
+
+def _has_marks(word: str) -> bool:
+    return any(category(letter)[0] in "PS" for letter in word.replace("'", "")) or word.strip("'") != word
+
+
+def _of_crowds(own: Telling, words: Words, fewest: float) -> Telling:
+    """A common word may still be in only a row or two of this class."""
+    rows = own.rows * ratio(own.counts, words.counts_at(own.places).sum(axis=0), otherwise=0.0)
+    kept = np.flatnonzero(rows >= fewest - 0.5)
+    texts, ranks = [own.texts[at] for at in kept], own.ranks[kept].argsort().argsort()
+    return Telling(texts, own.places[kept], own.pushes[kept], own.counts[kept], own.rows[kept], ranks)
