@@ -73,6 +73,8 @@ theme.apply(theme.Mode.LIGHT)
 open_sample("credit-g", "Visualize")
 workspace.focus.explain(RowToExplain(1))
 take("explain")
+open_sample("sms-spam", "Visualize")
+take("text")
 workspace.close()
 
 pdf = Path(window.scratch.name) / "report.pdf"

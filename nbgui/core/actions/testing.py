@@ -25,7 +25,10 @@ def run_test(setup: Setup, progress: Progress = silent) -> Run:
         test_table, progress = replayed.table, stage(progress, 0.1, 1)
     result = evaluate(training, setup.options, setup.plan, stage(progress, 0, 0.98), test_table)
     notices += doubts(training, [result.options], stage(progress, 0.98, 1))
-    return Run(_name(setup, option_words(setup.options)), setup, result, notices)
+    words = option_words(setup.options)
+    if not (setup.options.is_auto or training.has_numbers):
+        words[0] = "Classic"  # Its estimator for numbers plays no part.
+    return Run(_name(setup, words), setup, result, notices)
 
 
 def run_comparison(setup: Setup, progress: Progress = silent) -> Run:

@@ -105,7 +105,8 @@ class Model:
     def alone(self, index: int) -> Self:
         """By one attribute. Auto's weights and offsets make up for the other terms, so they go with them."""
         term: Any = self.term(index)
-        if not self.options.is_auto:
+        # The weight of a text makes up for its own words, which repeat each other.
+        if not self.options.is_auto or self.training.table.attributes[index].as_words:
             return replace(self, terms={(index,): term})
         offsets = np.where(np.isinf(self.offsets), self.offsets, 0.0)
         return replace(self, terms={(index,): replace(term, weight=1.0)}, offsets=offsets)

@@ -11,7 +11,7 @@ from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.tally import Tally
 from nbgui.core.formatting import listed, quoted
 from nbgui.core.insight.densities.estimate import TELLING_WORDS, Wording, estimate
-from nbgui.core.insight.words import Telling, telling_words
+from nbgui.core.insight.words import Telling, telling_words, usual_divisor
 from nbgui.core.reports.crowds import CROWD
 from nbgui.core.reports.privacy import Privacy
 
@@ -49,7 +49,7 @@ class WordPicture:
 
     @property
     def guide(self) -> str:
-        alone = ", and less in a longer text" * self.scaled
+        alone = " in a text of the usual length" * self.scaled
         return (
             f"A bar is what a word multiplies its class’s odds by{alone}. "
             "Rare words, names and numbers are not shown."
@@ -68,9 +68,10 @@ def word_picture(model: Model, index: int, tally: Tally, privacy: Privacy) -> Wo
     # A pair with a mark in it, such as "& gt", says nothing to an audience.
     spoken = allowed.copy()
     spoken[allowed] = [not _has_marks(words.texts[at]) for at in np.flatnonzero(allowed)]
+    divisor = usual_divisor(words, model.training.table.attributes[index])
     telling = [
         _of_crowds(own, words, CROWD if classes[at] else np.inf)
-        for at, own in enumerate(telling_words(words, TELLING_WORDS, spoken))
+        for at, own in enumerate(telling_words(words, TELLING_WORDS, spoken, divisor=divisor))
     ]
     made = WordPicture(
         replace(shown, telling=telling, weights=shown.weights * classes, columns=()),

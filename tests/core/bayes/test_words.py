@@ -187,7 +187,7 @@ def test_telling_text_is_useful_and_shuffled_text_is_not():
 )
 def test_left_out_evidence_is_that_of_a_term_without_the_row(choice, weights):
     training = training_of(*messages(8), weights)
-    rows, column = Rows.training(training.classes, 3, weights, np.arange(60)), training.table.attributes[0]
+    rows, column = Rows.counted(training.classes, 3, weights, np.arange(60)), training.table.attributes[0]
     vocabulary = choosing._Vocabulary.of(column, rows, choice.reading, silent)
     (left_out,) = vocabulary.left_out(rows.indices)
     model = replace(train(training, CLASSIC), terms={(0,): vocabulary.term_for(choice)}).forget()

@@ -35,10 +35,8 @@ class Rows:
     def training(
         cls, columns: Sequence[Attribute], classes: Ints, class_count: int, weights: Floats | None, rows: Ints
     ) -> Self:
-        """Those of the rows that have a class and a weight, in table order."""
-        chosen = np.zeros(len(classes), dtype=bool)
-        chosen[rows] = True
-        rows = np.flatnonzero(chosen & (classes >= 0) & (True if weights is None else weights > 0))
+        """As `counted`, with a frequency table written out, and with copies of a row as one."""
+        rows = _counted(classes, weights, rows)
         own = None if weights is None else weights[rows]
         if own is not None and (cases := _cases(own)) is not None and _cases_must_recur(columns, rows):
             parts = np.ceil(cases * min(1, WRITTEN_OUT / cases.sum())).astype(np.intp)
@@ -46,6 +44,16 @@ class Rows:
         elif (firsts := _originals(columns, classes, rows)) is not None:
             kept = np.unique(firsts)
             rows, own = rows[kept], np.bincount(firsts, own)[kept].astype(float)
+        return cls._weighed(classes, class_count, rows, own)
+
+    @classmethod
+    def counted(cls, classes: Ints, class_count: int, weights: Floats | None, rows: Ints) -> Self:
+        """Those of the rows that have a class and a weight, in table order."""
+        rows = _counted(classes, weights, rows)
+        return cls._weighed(classes, class_count, rows, None if weights is None else weights[rows])
+
+    @classmethod
+    def _weighed(cls, classes: Ints, class_count: int, rows: Ints, own: Floats | None) -> Self:
         if own is None or not len(rows):
             return cls(rows, classes[rows].astype(np.intp), class_count)
         # Uneven weights carry less information than even ones: this is Kish's effective number of rows.
@@ -90,6 +98,12 @@ class Rows:
             return counts, np.minimum(counts, 1)
         squares = count(cells, size, self.classes, self.class_count, self.weights**2)
         return counts, np.minimum(squares / (counts + TINY), counts)
+
+
+def _counted(classes: Ints, weights: Floats | None, rows: Ints) -> Ints:
+    chosen = np.zeros(len(classes), dtype=bool)
+    chosen[rows] = True
+    return np.flatnonzero(chosen & (classes >= 0) & (True if weights is None else weights > 0))
 
 
 def _cases(weights: Floats) -> Floats | None:

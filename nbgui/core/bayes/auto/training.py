@@ -151,6 +151,6 @@ def _words_term(
     """Both have the weight that suits the text alone, so the factor left to learn is near 1."""
     from nbgui.core.bayes.text.choosing import auto_words
 
-    counted = Rows.training(training.classes, len(training.class_labels), training.table.weights, rows)
+    counted = Rows.counted(training.classes, len(training.class_labels), training.table.weights, rows)
     term, unseen = auto_words(training.table.attributes[index], counted, progress)
     return term, (lambda places: unseen(places) / term.weight) if is_fixed else unseen

@@ -13,7 +13,7 @@ from nbgui.core.bayes.description import Words
 from nbgui.core.bayes.model import Model
 from nbgui.core.data.words import MARK
 from nbgui.core.formatting import amount, counted, number, quoted, short
-from nbgui.core.insight.words import telling_words
+from nbgui.core.insight.words import telling_words, usual_divisor
 from nbgui.core.palette import class_colour
 from nbgui.core.reports.crowds import CROWD
 from nbgui.core.reports.page.blocks import NARROW, Block, Figure, Figures, Paragraph, TextTable
@@ -48,7 +48,8 @@ def vocabularies(model: Model, ordered: list[int], privacy: Privacy, progress: P
         if (index,) not in model.terms or not isinstance(words := model.term(index).shape(), Words):
             continue
         allowed, telling = privacy.shown_words(training, index, words), {}
-        every = telling_words(words, _MOST_WORDS, allowed & _readable(words), part)
+        divisor = usual_divisor(words, training.table.attributes[index])
+        every = telling_words(words, _MOST_WORDS, allowed & _readable(words), part, divisor)
         for at in classes:
             own = every[at]
             # A common word may still be in only a row or two of this class.
@@ -78,7 +79,7 @@ def telling_blocks(model: Model, vocabulary: Vocabulary) -> list[Block]:
     elif telling:
         guide = "Each word multiplies the odds of its class, against the others, by the figure beside it."
         if vocabulary.words.reading.length_power:
-            guide += " That is for a word by itself: the longer the text, the less each word counts."
+            guide += " That is in a text of the usual length: the longer the text, the less each word counts."
         blocks += [Paragraph(guide), _figures(training.class_labels, telling)]
     else:
         blocks.append(Paragraph("No word that may be shown points to a class."))
