@@ -124,7 +124,7 @@ def test_autos_report_lists_its_heaviest_terms():
     setup = setup_of(sample("glass"), options=AUTO)
     weight = max(term.weight for term in setup.model().all_terms().values())
     text = page_of(setup).text
-    assert XX in text.split("What it is, and why")[1][:20]
+    assert f"{round(weight, 2):g}" in text.split("How Auto weighs")[1]
     assert "How Auto weighs" not in page_of(setup_of(sample("glass"))).text
 
 
