@@ -95,8 +95,9 @@ def _jars():
     library = CACHE / "lib"
     if not library.exists():
         CACHE.mkdir(parents=True, exist_ok=True)
-        # Environments made by uv have no pip.
-        pip = ["uv", "pip"] if shutil.which("uv") else [sys.executable, "-m", "pip"]
+        # Environments made by uv have no pip, and scripts/setup may keep uv in the cache.
+        uv = shutil.which("uv") or shutil.which("uv", path=CACHE.parent / "uv" / "bin")
+        pip = [uv, "pip"] if uv else [sys.executable, "-m", "pip"]
         with tempfile.TemporaryDirectory(dir=CACHE) as download:
             subprocess.run([*pip, "install", "-q", "--no-deps", "--target", download, PACKAGE], check=True)
             Path(download, "weka", "lib").rename(library)

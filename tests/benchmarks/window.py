@@ -69,7 +69,7 @@ watch(window, partial(click_tab, window, "Preprocess"))
 measure("Discretize all", partial(click, find_button(window, "Discretize all")))
 measure("Undo", workspace.history.undo)
 project = Path(window.scratch.name) / "work.nbgui"
-measure("Save the project", partial(window.files.document.save, project, lambda: None))
+measure("Save the project", partial(window.files.document.save, project, lambda: None, print, overrule=False))
 measure("Open the project", partial(window.files.open, project))
 measure("Compare all", partial(window.start, workspace.compare))
 measure_stop()
