@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbgui.core.arrays import Bools, Floats, Ints, all_others
+from nbgui.core.arrays import Bools, Floats, Ints, all_others, ratio
 from nbgui.core.bayes.description import Words
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.data.words import MARK, TOKEN
@@ -38,6 +38,13 @@ class Telling:
 
     def foremost(self, most: int) -> list[str]:
         return [self.texts[at] for at in np.argsort(self.ranks)[:most]]
+
+    def shared_by(self, words: Words, fewest: float) -> "Telling":
+        """Those in about `fewest` rows of this class, or more. A common word may be in only one or two."""
+        rows = self.rows * ratio(self.counts, words.counts_at(self.places).sum(axis=0), otherwise=0.0)
+        kept = np.flatnonzero(rows >= fewest - 0.5)
+        texts, ranks = [self.texts[at] for at in kept], self.ranks[kept].argsort().argsort()
+        return Telling(texts, self.places[kept], self.pushes[kept], self.counts[kept], self.rows[kept], ranks)
 
 
 def telling_words(

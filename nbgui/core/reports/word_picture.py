@@ -5,13 +5,13 @@ from unicodedata import category
 
 import numpy as np
 
-from nbgui.core.arrays import Bools, ratio
+from nbgui.core.arrays import Bools
 from nbgui.core.bayes.description import Words
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.tally import Tally
 from nbgui.core.formatting import listed, quoted
 from nbgui.core.insight.densities.estimate import TELLING_WORDS, Wording, estimate
-from nbgui.core.insight.words import Telling, telling_words, usual_divisor
+from nbgui.core.insight.words import telling_words, usual_divisor
 from nbgui.core.reports.crowds import CROWD
 from nbgui.core.reports.privacy import Privacy
 
@@ -70,7 +70,7 @@ def word_picture(model: Model, index: int, tally: Tally, privacy: Privacy) -> Wo
     spoken[allowed] = [not _has_marks(words.texts[at]) for at in np.flatnonzero(allowed)]
     divisor = usual_divisor(words, model.training.table.attributes[index])
     telling = [
-        _of_crowds(own, words, CROWD if classes[at] else np.inf)
+        own.shared_by(words, CROWD if classes[at] else np.inf)
         for at, own in enumerate(telling_words(words, TELLING_WORDS, spoken, divisor=divisor))
     ]
     made = WordPicture(
@@ -83,11 +83,3 @@ def word_picture(model: Model, index: int, tally: Tally, privacy: Privacy) -> Wo
 
 def _has_marks(word: str) -> bool:
     return any(category(letter)[0] in "PS" for letter in word.replace("'", "")) or word.strip("'") != word
-
-
-def _of_crowds(own: Telling, words: Words, fewest: float) -> Telling:
-    """A common word may still be in only a row or two of this class."""
-    rows = own.rows * ratio(own.counts, words.counts_at(own.places).sum(axis=0), otherwise=0.0)
-    kept = np.flatnonzero(rows >= fewest - 0.5)
-    texts, ranks = [own.texts[at] for at in kept], own.ranks[kept].argsort().argsort()
-    return Telling(texts, own.places[kept], own.pushes[kept], own.counts[kept], own.rows[kept], ranks)

@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 import polars as pl
 
-from nbgui.core.arrays import Bools, ratio
+from nbgui.core.arrays import Bools
 from nbgui.core.bayes.description import Words
 from nbgui.core.bayes.model import Model
 from nbgui.core.data.words import MARK
@@ -51,12 +51,9 @@ def vocabularies(model: Model, ordered: list[int], privacy: Privacy, progress: P
         divisor = usual_divisor(words, training.table.attributes[index])
         every = telling_words(words, _MOST_WORDS, allowed & _readable(words), part, divisor)
         for at in classes:
-            own = every[at]
-            # A common word may still be in only a row or two of this class.
-            rows = own.rows * ratio(own.counts, words.counts_at(own.places).sum(axis=0), otherwise=0.0)
-            kept = np.flatnonzero(privacy.individuals | (rows >= CROWD - 0.5))
-            if len(kept):
-                telling[at] = {own.texts[place]: float(own.pushes[place]) for place in kept}
+            own = every[at].shared_by(words, 0 if privacy.individuals else CROWD)
+            if own.texts:
+                telling[at] = dict(zip(own.texts, own.pushes.tolist(), strict=True))
         found.append(Vocabulary(index, words, allowed, telling))
     return found
 
