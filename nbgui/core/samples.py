@@ -30,7 +30,7 @@ SAMPLES = (
     Sample("weather.nominal", "Weather", "Small enough to check every count by hand.", 14, 5, 2, True),
     Sample("weather.numeric", "Weather in numbers", "See how numbers become bell curves.", 14, 5, 2, True),
     Sample("iris", "Iris flowers", "Bell curves at their best: petals tell the species.", 150, 5, 3, True),
-    Sample("sms-spam", "Spam messages", "A spam filter that learns from the words.", 5574, 2, 2),
+    Sample("sms-spam", "Spam messages", "A spam filter. Phone numbers are masked as zeros.", 5574, 2, 2),
     Sample("diabetes", "Diabetes", "The classes overlap, and zeros hide missing values.", 768, 9, 2),
     Sample("two-humps", "Two humps", "Bell curves fail here, and the kernel succeeds.", 600, 4, 2, True),
     Sample("glass", "Glass fragments", "Lopsided numbers, where Auto gains the most.", 214, 10, 7),
