@@ -35,6 +35,11 @@ class Model:
         return log_priors(self.class_weights, self.options) + self.offsets
 
     @property
+    def has_offsets(self) -> bool:
+        """Learned ones, not those that only rule a class out."""
+        return bool(np.any(np.nan_to_num(self.offsets, neginf=0.0)))
+
+    @property
     def priors(self) -> Floats:
         return posterior(self.log_priors)
 

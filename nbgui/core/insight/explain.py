@@ -128,7 +128,10 @@ class Explanation:
             alone, others = np.split(orders[key], [granted[key] + (granted[key] + 1 == len(own))])
             yield from ((message.word(at), float(own[at])) for at in alone)
             if len(others):
-                yield OtherWords(key[0], len(others)), float(own[others].sum())
+                yield (
+                    OtherWords(key[0], len(others), message.vocabulary.reading.pairs),
+                    float(own[others].sum()),
+                )
 
 
 def explain(

@@ -23,6 +23,7 @@ class OtherWords:
 
     index: int
     count: int
+    paired: bool  # Whether pairs of neighbours count as words.
 
 
 @dataclass(frozen=True, eq=False)

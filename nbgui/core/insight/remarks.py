@@ -22,6 +22,7 @@ def term_remark(model: Model, columns: Columns) -> str:
     term = model.terms[columns]
     if term.weight == 1 and not model.options.is_auto:
         return ""
-    counts = f"It counts for {weight_text(term.weight) if term.weight else 'nothing'}"
+    subject = "The text" if model.training.table.attributes[columns[0]].as_words else "It"
+    counts = f"{subject} counts for {weight_text(term.weight) if term.weight else 'nothing'}"
     choice = term.choice() or f"You chose {term.title}." * model.options.is_auto
     return f"{choice} {': '.join(filter(None, [counts, weight_reason(model, columns)]))}.".strip()

@@ -132,7 +132,7 @@ def _word_factor(message: Message, word: int, of_class: int, weight: float) -> W
     if word < 0:
         power = f"{number(weight)} (weight)" if weight != 1 else "1"
         power += f" ÷ {number(divisor)} (length)" * (divisor != 1)
-        heading = "Each different word once" if once else "Word by word"
+        heading = "A repeated word counts once" if once else "Word by word"
         return Working(heading, note="" if power == "1" else f"power {power}")
     if word == len(message.firsts):
         return Working("1", note="not learned, so skipped")

@@ -72,7 +72,7 @@ def explanation_sentence(explanation: Explanation) -> str:
     if (np.ptp(explanation.evidence, axis=1) <= NO_EVIDENCE).all():
         return f"{answer}, the commonest class, because {_why_no_evidence(explanation)}."
     reasons = [*_reasons(explanation, contrast, theirs)]
-    commoner = f"it is commoner than {theirs}" if contrast.prior > 0 else f"{theirs} is commoner"
+    commoner = f"that class is commoner than {theirs}" if contrast.prior > 0 else f"{theirs} is commoner"
     named = sorted([*reasons, (contrast.prior, commoner)], key=lambda reason: -reason[0])
     strongest = named[0][0]
     because = [reason for reason in named[:2] if reason[0] >= _WORTH_NAMING * strongest]

@@ -12,7 +12,7 @@ _LONGEST = 24
 
 def word_title(part: Word | OtherWords) -> str:
     if isinstance(part, OtherWords):
-        return counted(part.count, "other word")
+        return counted(part.count, "other word") + " and pairs" * part.paired
     times = {1: "", 2: " twice"}.get(part.times, f" {part.times:,} times")
     return quoted(part.text, _LONGEST) + times
 

@@ -79,7 +79,8 @@ class Waterfall(Picture):
             return []
         fitting = int((self.height() - self._head - self._foot) / (line_height() + scaled(9)))
         contrast = self.explanation.contrast(self.favoured, self.rival, max(2, min(fitting, _MOST_LINES) - 2))
-        lines = [EvidenceBar("Before any evidence", "", contrast.prior, meaning("prior"))]
+        prior = meaning("prior-adjusted" if self.explanation.model.has_offsets else "prior")
+        lines = [EvidenceBar("Before any evidence", "", contrast.prior, prior)]
         lines += [self._term_line(self.explanation, columns, push) for columns, push in contrast.pushes]
         if contrast.rest_count:
             name = f"The rest ({contrast.rest_count:,} more)"

@@ -160,5 +160,5 @@ def test_a_class_is_only_called_commoner_than_its_rival():
     data = table(list("a" * 9 + "bbbbcc"), x=[*["p"] * 9, *"qqqqqq"])
     model = train(training_of(data), ModelOptions(smoothing=0))
     assert explanation_sentence(explain(model, {0: 1.0})) == (
-        "The model says “b”, mainly because it is commoner than “c”."
+        "The model says “b”, mainly because that class is commoner than “c”."
     )

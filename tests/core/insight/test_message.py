@@ -66,7 +66,7 @@ def test_the_lines_and_the_shades_add_up_to_the_answer(reading, most):
     contrast, message = found.contrast(0, 1, most), found.messages[0]
     assert contrast.total == pytest.approx(found.scores[0] - found.scores[1])
     assert len(contrast.pushes) + bool(contrast.rest_count) <= most
-    assert OtherWords(0, 1) not in dict(contrast.pushes)
+    assert OtherWords(0, 1, reading.pairs) not in dict(contrast.pushes)
     assert message.piece_pushes(0, 1).sum() == pytest.approx(found.evidence[0, 0] - found.evidence[0, 1])
     assert (message.pieces[1:, 0] >= message.pieces[:-1, 1]).all()
 

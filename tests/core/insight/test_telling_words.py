@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 from nbgui.core.bayes.options import AUTO, ModelOptions
-from nbgui.core.bayes.trainer import train
+from nbgui.core.bayes.trainer import Trainer, train
 from nbgui.core.data.dataset import Attribute, Dataset
 from nbgui.core.insight import words as insight
+from nbgui.core.insight.densities.estimate import estimate
 from nbgui.core.insight.word_lookup import look_up
 from nbgui.core.insight.words import pushes, telling_words
 from tests.tables import sample, training_of
@@ -50,3 +51,11 @@ def test_under_auto_a_push_is_what_the_word_adds_to_a_text_of_the_usual_length()
     length = int(np.median(column.corpus().lengths[column.values]))
     ham, spam = model.term(0).evidence(np.array(["prize" + " qqqq" * (length - 1)], object))[:, 0]
     assert look_up(model, 0, "Prize").pushes == pytest.approx([ham - spam, spam - ham])
+
+
+@pytest.mark.parametrize(("options", "adjusted"), [(AUTO, True), (ModelOptions(), False)])
+def test_the_view_says_when_the_prior_is_adjusted_and_when_pairs_are_words(options, adjusted):
+    trainer = Trainer(training_of(sample("sms-spam")))
+    shown = estimate(trainer.model(options), 0, trainer.tally(0, options), None)
+    assert shown.parameters()[0].name == ("Adjusted prior" if adjusted else "Prior")
+    assert ("words and pairs" in shown.summary) == adjusted

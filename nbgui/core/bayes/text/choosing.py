@@ -174,12 +174,11 @@ class _Vocabulary:
         term, kept = self.term, np.flatnonzero(self.telling >= self.bar(choice.kept))
         what = "words, marks and neighbouring pairs" if choice.pairs else "words"
         how_many = f"all {len(kept):,}" if len(kept) == term.size else f"{len(kept):,} of {term.size:,}"
-        paired = f"gives a pair {number(choice.pair_weight)} times the say, " * (choice.pair_weight != 1)
-        times = "once a text" if choice.presence else "every time"
+        paired = f" A pair has {number(choice.pair_weight)} times the say." * (choice.pair_weight != 1)
         said = (
-            f"Auto keeps {how_many} {what}, counts each {times}, {paired}"
-            f"smooths by {number(choice.smoothing)}{' for a class of average size' * choice.by_size}, "
-            f"and tempers long texts. That foretold unseen rows best."
+            f"Auto tried several ways to read the text, and keeps {how_many} {what}.{paired} "
+            f"A repeated word counts {'once' if choice.presence else 'every time'}, and counts are smoothed "
+            f"by {number(choice.smoothing)}{' in a class of average size' * choice.by_size}."
         )
         return replace(
             term,

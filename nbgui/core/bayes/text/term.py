@@ -249,7 +249,7 @@ class WordsTerm(Term):
         return self.chosen
 
     def weight_reason(self, name: Callable[[int], str]) -> str:
-        return "that weight scales the sum of its words" if self.chosen and self.weight else ""
+        return "the weight multiplies the evidence of all its words" if self.chosen and self.weight else ""
 
 
 def raised_by(counts: sparse.csr_array, smoothing: Floats | float) -> sparse.csr_array:

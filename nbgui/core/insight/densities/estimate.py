@@ -3,7 +3,7 @@
 Every height is an answer of Term.log_likelihood, and every chance one of Model.scores.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -37,6 +37,7 @@ class Estimate:
     classes: tuple[str, ...]
     priors: Floats
     weights: Floats  # [class]: of the rows that have a value
+    has_offsets: bool = field(default=False, kw_only=True)  # The priors then differ from the class sizes.
 
     @property
     def known(self) -> Bools:
@@ -57,6 +58,7 @@ class Wording(Blank):
 
     telling: list[Telling]  # [class]
     word_count: int
+    paired: bool  # Whether pairs of neighbours are among the words.
     by_length: bool  # Whether the pushes are those in a text of the usual length.
     columns: tuple[Parameter, ...]
 
@@ -76,11 +78,12 @@ class Wording(Blank):
 
     @property
     def summary(self) -> str:
-        known = f"The model knows {counted(self.word_count, 'word')}"
+        known = f"The model uses {counted(self.word_count, 'word')}{' and pairs' * self.paired}"
         if not any(own.texts for own in self.telling):
             return f"{known}, and none of them moves the odds of a class." if self.word_count else f"{known}."
         return (
-            f"{known}. A bar is what a word multiplies its class’s odds by{IN_A_USUAL_TEXT * self.by_length}."
+            f"{known}. A bar is what one multiplies its class’s odds by{IN_A_USUAL_TEXT * self.by_length}. "
+            "Those shown are both strong and common."
         )
 
 
@@ -190,6 +193,7 @@ def estimate(model: Model, index: int, tally: Tally, layout: AxisLayout | None) 
         "classes": model.training.class_labels,
         "priors": model.priors,
         "weights": term.seen,
+        "has_offsets": model.has_offsets,
     }
     if isinstance(shape, Counts) and attribute.labels:
         codes = np.arange(len(attribute.labels), dtype=float)
@@ -202,6 +206,7 @@ def estimate(model: Model, index: int, tally: Tally, layout: AxisLayout | None) 
             telling=telling_words(shape, TELLING_WORDS, divisor=divisor),
             by_length=divisor != 1,
             word_count=len(shape.texts),
+            paired=shape.reading.pairs,
             columns=term.parameters(),
         )
     if layout is None or isinstance(shape, Grid):
@@ -227,7 +232,8 @@ def estimate(model: Model, index: int, tally: Tally, layout: AxisLayout | None) 
 
 
 def _common_parameters(shown: Estimate) -> tuple[Parameter, ...]:
-    return Parameter("Prior", "prior", shown.priors), Parameter("Rows", "rows-with-value", shown.weights)
+    title, key = ("Adjusted prior", "prior-adjusted") if shown.has_offsets else ("Prior", "prior")
+    return Parameter(title, key, shown.priors), Parameter("Rows", "rows-with-value", shown.weights)
 
 
 def _scores(model: Model, index: int, values: Floats) -> Floats:

@@ -191,5 +191,6 @@ def _column(parameter: Parameter) -> Column:
     if parameter.counts is not None:
         tip = f"{parameter.name}\n{tip}"
         return _ShareColumn(parameter.name, parameter.values, tip=tip, counts=parameter.counts)
-    text = {"prior": percent, "rows-with-value": amount, "words": amount}.get(parameter.glossary, number)
+    formats = {"prior": percent, "prior-adjusted": percent, "rows-with-value": amount, "words": amount}
+    text = formats.get(parameter.glossary, number)
     return Column(parameter.name, parameter.values, text, tip)  # type: ignore[arg-type]

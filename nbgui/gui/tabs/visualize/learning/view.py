@@ -90,7 +90,7 @@ class LearningView(QWidget):
         if curve.tested < curve.held_out:
             held += f", and the curve is measured on {curve.tested:,} of them"
         settled = "Auto’s choices and weights" if self._workspace.options.is_auto else "Precisions and cuts"
-        fixed = f"{settled} are fixed beforehand from the training rows, never from the held-out ones."
+        fixed = f"{settled} are fixed beforehand from the training rows alone, so other views can differ."
         if not self._workspace.options.is_auto and not self._workspace.training.pairable:
             fixed = "It knows only the words of the rows that are in."
         self.method.setText(f"The rows are shuffled with seed {self._seed}; {held}. {fixed}")
