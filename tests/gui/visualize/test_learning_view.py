@@ -36,7 +36,7 @@ def test_stepping_takes_in_one_row_at_a_time(qtbot, view, workspace):
     bold = [mark for mark in view.curve.plot.marks if isinstance(mark, Curve)][-1]
     assert bold.y == pytest.approx(accuracies)
     assert view.curve.figure.text() == percent(accuracies[-1], 0)
-    assert "never from the held-out ones" in view.method.text()
+    assert "from the training rows alone" in view.method.text()
 
 
 def test_play_starts_again_and_stops_when_paused_or_hidden(qtbot, view):
