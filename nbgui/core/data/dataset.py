@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nbgui.core.arrays import Bools, Floats, Ints
+from nbgui.core.clock import Clock, clock_text
 from nbgui.core.data.ranking import Ranking, rank_labels, rank_numbers
 from nbgui.core.work import Progress, silent
 
@@ -88,6 +89,10 @@ class Attribute:
     left_out: bool = False
     # Whether a model reads its words. Other text is set aside.
     as_words: bool = False
+    # What its numbers are measured in, such as kg or €.
+    unit: str = ""
+    # Set where its numbers are hours that show as clock times.
+    clock: Clock | None = None
     # replace() hands this on, so that renaming or weighting a column does not sort it again.
     _ranked: _Ranked = field(default=_Ranked(np.zeros(0), None), repr=False)
     # Likewise, and any choice of its rows shares it.
@@ -102,6 +107,9 @@ class Attribute:
             object.__setattr__(self, "_tokenized", _Tokenized(self.labels))
         if self.as_words and self.kind is not Kind.TEXT:
             object.__setattr__(self, "as_words", False)
+        if (self.unit or self.clock) and self.kind is not Kind.NUMERIC:
+            object.__setattr__(self, "unit", "")
+            object.__setattr__(self, "clock", None)
 
     @classmethod
     def numeric(cls, name: str, values: Iterable[float | None]) -> Self:
@@ -118,6 +126,13 @@ class Attribute:
     @classmethod
     def words(cls, name: str, cells: Iterable[str | None]) -> Self:
         return replace(cls.nominal(name, cells), kind=Kind.TEXT, as_words=True)
+
+    @property
+    def title(self) -> str:
+        """For an axis: the name with the unit, such as weight (kg)."""
+        unit = "h:mm" if self.clock is Clock.DURATION else self.unit
+        is_named = self.name.endswith((f"({unit})", f"[{unit}]", f" {unit}"))
+        return f"{self.name} ({unit})" if unit and not is_named else self.name
 
     @property
     def usable(self) -> bool:
@@ -161,6 +176,8 @@ class Attribute:
             moment = EPOCH + timedelta(milliseconds=float(value))
             text = moment.isoformat(timespec="milliseconds")
             return text.removesuffix(".000").removesuffix("T00:00:00")
+        if self.clock:
+            return clock_text(value, self.clock, exact=True)
         return repr(float(value)).removesuffix(".0")
 
 

@@ -1,12 +1,16 @@
 """What an attribute's labels are like, and how they read in a sentence."""
 
+import math
 import re
 
 import numpy as np
 
 from nbgui.core.arrays import Ints
+from nbgui.core.clock import clock_hours, clock_text
 from nbgui.core.data.dataset import Attribute
-from nbgui.core.formatting import number
+from nbgui.core.errors import UserError
+from nbgui.core.formatting import number, quoted
+from nbgui.core.typed_numbers import with_point
 
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
 _LONGEST_NAME = 20
@@ -30,7 +34,21 @@ def spoken_labels(attribute: Attribute) -> tuple[str, ...]:
     return tuple(f"{name} = {label}" for label in attribute.labels)
 
 
-def value_text(attribute: Attribute, value: float | str) -> str:
+def value_text(attribute: Attribute, value: float | str, digits: int = 6, unit: bool = True) -> str:
+    """A label, a clock time, or a rounded number with its unit."""
     if isinstance(value, str):
         return value
-    return attribute.labels[int(value)] if attribute.kind.has_labels else number(value, 6)
+    if attribute.kind.has_labels:
+        return attribute.labels[int(value)]
+    if attribute.clock:
+        return clock_text(value, attribute.clock)
+    return f"{number(value, digits)} {attribute.unit if unit else ''}".rstrip()
+
+
+def typed_value(attribute: Attribute, text: str, mark: str = ".") -> float:
+    """What was typed for a numeric attribute, as value_text shows it or bare. `mark` is the typist's own."""
+    if attribute.clock and ":" in text:
+        if math.isnan(hours := clock_hours(text)):
+            raise UserError(f"{quoted(text.strip())} is not a time such as 8:30 or 8:30:15.")
+        return hours
+    return float(with_point(text.strip().removesuffix(attribute.unit).removeprefix(attribute.unit), mark))

@@ -90,7 +90,8 @@ def read_opened(opened: Text | Grid, path: Path | None, options: ReadOptions, pr
         summary, used = f"Read as ARFF in {opened.encoding.upper()}.", ReadOptions(opened.encoding)
         if options.kinds and not options.lenient:
             notices.append(Notice("An ARFF file declares its own types, so the ones given were not used."))
-        return Source(dataset, default_target(dataset.attributes), path, summary, tuple(notices), used)
+        target = default_target(dataset.attributes)
+        return Source(dataset, target, path, summary, tuple(notices), used, target_declared=True)
     from nbgui.core.io.table.reader import read_table
 
     return read_table(opened, path, progress)

@@ -88,6 +88,8 @@ class Source:
     options: ReadOptions
     # Only for a test or new table, and not kept in a project.
     written: Written | None = None
+    # Whether the file or the user said which column is the class. Otherwise it was guessed.
+    target_declared: bool = False
 
 
 @dataclass(frozen=True)

@@ -69,6 +69,7 @@ def read_table(
         (*grid.notices, *layout.notices, *plan.notices, *table.notices),
         replace(options, header_row=layout.header_row, decimal=plan.decimal, habits=habits),
         table.written if precedent else None,
+        table.target_declared,
     )
 
 
@@ -131,7 +132,7 @@ class _Table:
         strays = [found.strays[column].notice(names[column]) for column in shown]
         self.orders, self.notices = words.orders, [*found.notices, *_few(strays), *_few(words.notices)]
         target = self._keep(columns, found.layout, options)
-        self.target = len(self.attributes) - 1
+        self.target, self.target_declared = len(self.attributes) - 1, target is not None
         if not options.lenient:  # Otherwise the training data gives the columns their roles.
             self._give_roles(target, options.kinds, len(names))
 
