@@ -88,6 +88,7 @@ class _State:
     mode: Mode = Mode.SYSTEM
     dark: bool = False
     scale: float = 1.0
+    on_paper: bool = False
     # The system font's size; None until the theme is first applied.
     points: float | None = None
 
@@ -127,6 +128,10 @@ def mode() -> Mode:
 
 def is_dark() -> bool:
     return _state.dark
+
+
+def is_on_paper() -> bool:
+    return _state.on_paper
 
 
 def scaled(pixels: float) -> float:
@@ -170,11 +175,12 @@ def font(role: str = "body") -> QFont:
 @contextmanager
 def on_paper() -> Iterator[None]:
     """Within this, colour() gives the light theme's colours, for pictures that leave the program."""
-    was_dark, _state.dark = _state.dark, False
+    before = _state.dark, _state.on_paper
+    _state.dark, _state.on_paper = False, True
     try:
         yield
     finally:
-        _state.dark = was_dark
+        _state.dark, _state.on_paper = before
 
 
 def _application() -> QApplication:

@@ -29,6 +29,8 @@ class Mark:
     _: KW_ONLY
     colour: Colour = "accent"
     opacity: float = 1.0
+    # For a handle or a cursor, which would mean nothing in a saved picture.
+    screen_only: bool = False
 
     def extent(self) -> tuple[ArrayLike, ArrayLike]:
         """The x values and the y values that the axes should take in."""
@@ -212,7 +214,7 @@ class Rule(Mark):
             return
         painter.setPen(self.pen(1.5 if self.draggable else 1, self.dashed))
         painter.drawLine(line)
-        if self.draggable:
+        if self.draggable and not theme.is_on_paper():
             painter.setPen(QPen(theme.colour(self.colour), theme.scaled(8), c=Qt.PenCapStyle.RoundCap))
             painter.drawLine(line.pointAt(5 / line.length()), line.pointAt(15 / line.length()))
         _draw_label(painter, frame, line.p1() + QPointF(8, 0), self.label, self.colour, (0, 0))

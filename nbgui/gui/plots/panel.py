@@ -87,6 +87,8 @@ class Panel(pg.ViewBox):  # type: ignore[misc]
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         # A class that is singled out is drawn over the faded ones.
         for mark in sorted(self.marks, key=lambda mark: not is_faded(mark.colour, self.single)):
+            if mark.screen_only and theme.is_on_paper():
+                continue
             painter.save()
             painter.setOpacity(mark.opacity * (FADED if is_faded(mark.colour, self.single) else 1))
             mark.paint(painter, frame)

@@ -54,6 +54,7 @@ class Plot(Picture):
         self._zoom = zoom
         self.single: int | None = None
         self._keys: Sequence[Key] = ()
+        self._legend_on_screen = True
         self._view = pg.GraphicsView(self, background=None)
         self._panels = self._upper, self._lower = Panel(), Panel()
         self._legend, self._margins = Legend(), Margins(self._panels)
@@ -71,11 +72,12 @@ class Plot(Picture):
         y: Axis,
         *,
         legend: Sequence[Key] = (),
+        legend_on_screen: bool = True,
         lower: tuple[Sequence[Mark], Axis] | None = None,
     ) -> None:
         """Replace what is shown. `lower` is a second panel's marks and y axis, on the same x axis.
 
-        The zoom stays while the axes' titles do.
+        A saved picture always has its legend. The zoom stays while the axes' titles do.
         """
         lower_marks, lower_y = lower or ((), Axis())
         before = self._upper.whole_x.axis.title, self._upper.whole_y.axis.title
@@ -83,7 +85,7 @@ class Plot(Picture):
         self._upper.set_marks(marks, across, y)
         self._lower.set_marks(lower_marks, across, lower_y)
         self._lower.setVisible(lower is not None)
-        self._keys = legend
+        self._keys, self._legend_on_screen = legend, legend_on_screen
         if x.title != before[0] or (self._zoom == "xy" and y.title != before[1]):
             self.reset_zoom()
         self._arrange()
@@ -195,7 +197,9 @@ class Plot(Picture):
         shown = [panel for panel in self._panels if panel.isVisible()]
         left = round(max(left_margin(panel.frame().up, panel.height()) for panel in shown))
         width = max(1, whole.width() - left - CORNER)
-        legend_height = self._legend.arrange(self._keys, width)
+        legend_height = self._legend.arrange(
+            self._keys if self._legend_on_screen or self.exporting else (), width
+        )
         top, gap = max(legend_height, line_height("small") // 2), line_height("small") + 4
         height = max(1, whole.height() - top - bottom_margin(self._upper.whole_x))
         lower_height = round(_LOWER_SHARE * height) if len(shown) > 1 else -gap

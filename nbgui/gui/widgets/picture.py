@@ -1,6 +1,7 @@
 """Widgets that can leave the program as pictures: on the clipboard, or as PNG, SVG or PDF."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,7 @@ from nbgui.gui.look import theme
 from nbgui.gui.look.icons import icon
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets import dialogs
+from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.controls import icon_button
 from nbgui.gui.widgets.text import tooltip
 
@@ -55,8 +57,6 @@ class Picture(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self._least_size = QSize(*least_size)
         self.hovered: Any = None  # The part under the pointer, if a click on it would do something.
-        # True while paint() draws for a file or the clipboard, which should show no hover or focus.
-        self.exporting = False
         self.menu_on_the_left = False
         self.ring = _Ring(self)
         self.menu_button = icon_button("more", "Copy or save this picture", self._open_menu)
@@ -69,6 +69,23 @@ class Picture(QWidget):
 
     def paint(self, painter: QPainter, rect: QRectF) -> None:
         raise NotImplementedError
+
+    def numbers(self) -> Sequence[Column]:
+        """What is drawn, as the columns of a table: full names, and numbers that are not rounded."""
+        raise NotImplementedError
+
+    def note(self) -> str:
+        """Override it to say, under a saved picture, what only its surroundings say on the screen."""
+        return ""
+
+    def paper_height(self, width: int) -> int:
+        """The height that suits a saved picture of this width."""
+        return max(round(0.62 * width), self.minimumSizeHint().height())
+
+    @property
+    def exporting(self) -> bool:
+        """Whether paint() draws for a file or the clipboard, which should show no hover or focus."""
+        return theme.is_on_paper()
 
     def tip_at(self, point: QPointF) -> str:
         """Override it to give plain hover text for a point of the widget."""
@@ -203,16 +220,12 @@ class Picture(QWidget):
         return _bytes(out)
 
     def _print(self, device: QPaintDevice) -> None:
-        self.exporting = True
-        try:
-            with theme.on_paper(), QPainter(device) as painter:
-                painter.fillRect(0, 0, self._page().width(), self._page().height(), theme.colour("surface"))
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                painter.setFont(theme.font())
-                painter.translate(_MARGIN, _MARGIN)
-                self.paint(painter, QRectF(self.rect()))
-        finally:
-            self.exporting = False
+        with theme.on_paper(), QPainter(device) as painter:
+            painter.fillRect(0, 0, self._page().width(), self._page().height(), theme.colour("surface"))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setFont(theme.font())
+            painter.translate(_MARGIN, _MARGIN)
+            self.paint(painter, QRectF(self.rect()))
 
 
 class _Ring(QWidget):
