@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from nbgui.cli.reading import add_read_arguments, notify, read_options
+from nbgui.cli.rule import add_rule_arguments, read_rule
 from nbgui.core.bayes.options import ModelKind, ModelOptions, Prior
 from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.bayes.training_data import NeedsCategories
@@ -48,6 +49,7 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
         action=argparse.BooleanOptionalAction,
         help="without it, the normal estimator is the textbook Gaussian (on)",
     )
+    add_rule_arguments(parser)
     add_read_arguments(parser)
     parser.set_defaults(usage_error=parser.error)
 
@@ -83,7 +85,10 @@ def load_setup(args: argparse.Namespace) -> Setup:
     _check(prepared)
     if vars(args).get("test"):
         test_file = read_other(args, args.test, base.source, prepared)
-    return Setup(base.source, prepared, _options(args, base.options), plan, test_file)
+    rule = read_rule(
+        args, base.rule.carried_over(base.prepared.training, prepared.training), prepared.training
+    )
+    return Setup(base.source, prepared, _options(args, base.options), plan, test_file, rule)
 
 
 def read_other(args: argparse.Namespace, path: Path, training: Source, prepared: Prepared) -> Source:

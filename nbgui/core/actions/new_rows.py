@@ -3,7 +3,6 @@
 from dataclasses import replace
 from pathlib import Path
 
-from nbgui.core.bayes.scoring import decide
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
 from nbgui.core.evaluation.runs import Setup
@@ -30,7 +29,7 @@ def predicted_columns(
         Attribute(
             f"predicted {training.class_attribute.name}",
             Kind.NOMINAL,
-            decide(probabilities),
+            setup.rule.decide(probabilities),
             training.class_labels,
         ),
         *(

@@ -23,7 +23,7 @@ def run_test(setup: Setup, progress: Progress = silent) -> Run:
         replayed = replay(setup.prepared, setup.test_file, stage(progress, 0, 0.1))
         notices += tuple(notice.about("Test file") for notice in replayed.notices)
         test_table, progress = replayed.table, stage(progress, 0.1, 1)
-    result = evaluate(training, setup.options, setup.plan, stage(progress, 0, 0.98), test_table)
+    result = evaluate(training, setup.options, setup.plan, stage(progress, 0, 0.98), test_table, setup.rule)
     notices += doubts(training, [result.options], stage(progress, 0.98, 1))
     words = option_words(setup.options)
     if not (setup.options.is_auto or training.has_numbers):

@@ -1,17 +1,19 @@
 """Testing a model by a plan."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from nbgui.core.arrays import Floats, Ints
+from nbgui.core.bayes.decision import LIKELIEST, Rule
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.trainer import fit_seconds, predict_held_out, train
 from nbgui.core.bayes.training_data import TrainingData, check_prediction_size
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.errors import UserError
-from nbgui.core.evaluation.metrics import Metrics, measure
+from nbgui.core.evaluation.metrics import Metrics, measure, measure_answers
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.predictions import Predictions
 from nbgui.core.evaluation.splits import held_out_rows
@@ -35,6 +37,15 @@ class Result:
     predictions: Predictions
     metrics: Metrics
 
+    @property
+    def rule(self) -> Rule:
+        return self.predictions.rule
+
+    def under(self, rule: Rule) -> Self:
+        """The same chances, turned into answers by another rule."""
+        predictions = replace(self.predictions, rule=rule)
+        return replace(self, predictions=predictions, metrics=measure_answers(predictions, self.metrics))
+
     def model_of_fold(self, fold: int, progress: Progress = silent) -> Model:
         """The model that made a fold's predictions, trained again."""
         training = self.training
@@ -51,6 +62,7 @@ def evaluate(
     plan: Plan,
     progress: Progress = silent,
     test_table: Dataset | None = None,
+    rule: Rule = LIKELIEST,
 ) -> Result:
     """`test_table` has the training data's attributes and labels, in the same places."""
     training.check()
@@ -61,7 +73,9 @@ def evaluate(
         if test_table.row_count == 0:
             raise UserError("The test file has no rows.")
         tested = test_table
-    predictions = predict_by_plan(training, options, plan, tested, stage(progress, 0, 0.9))
+    predictions = replace(
+        predict_by_plan(training, options, plan, tested, stage(progress, 0, 0.9)), rule=rule
+    )
     return Result(training, options, plan, tested, predictions, measure(predictions, stage(progress, 0.9, 1)))
 
 

@@ -1,6 +1,7 @@
 """Weka's figures for a set of predictions, pooled by weight. Whatever is undefined is NaN."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
+from typing import Any
 
 import numpy as np
 
@@ -32,6 +33,8 @@ class Metrics:
     root_relative_squared_error: float
     per_class: ClassMetrics
     fold_accuracies: Floats
+    log_loss: float  # the mean, in natural logarithms
+    cost: float  # of all mistakes together
 
     @property
     def total(self) -> float:
@@ -67,10 +70,7 @@ class Metrics:
 def measure(predictions: Predictions, progress: Progress = silent) -> Metrics:
     count, weights, probabilities = predictions.class_count, predictions.weights, predictions.probabilities
     actual = np.maximum(predictions.actual, 0)  # Rows without a class weigh nothing.
-    confusion = np.bincount(actual * count + predictions.predicted, weights, count * count).astype(float)
-    confusion = confusion.reshape(count, count)
-
-    chance_of_actual = np.take_along_axis(probabilities, actual[None], axis=0)[0]
+    confusion, chance_of_actual = _confusion(predictions), predictions.chance_of_actual
     absolute, squared = _errors(
         weights, chance_of_actual, np.einsum("cr,cr->r", probabilities, probabilities)
     )
@@ -84,16 +84,39 @@ def measure(predictions: Predictions, progress: Progress = silent) -> Metrics:
         return sweep.roc_area, sweep.prc_area
 
     roc_area, prc_area = np.array(list(spread(areas, range(count), len(weights), progress))).T
-    right = predictions.by_fold(weights * (actual == predictions.predicted))
     return Metrics(
         confusion,
         mean_absolute_error=float(ratio(absolute, confusion.sum() * count)),
         root_mean_squared_error=float(np.sqrt(ratio(squared, confusion.sum() * count))),
         relative_absolute_error=float(ratio(absolute, prior_absolute)),
         root_relative_squared_error=float(np.sqrt(ratio(squared, prior_squared))),
-        per_class=_per_class(confusion, roc_area, prc_area),
-        fold_accuracies=ratio(right, predictions.by_fold(weights)),
+        log_loss=float(ratio(weights @ predictions.log_losses, confusion.sum())),
+        **_of_answers(predictions, confusion, roc_area, prc_area),
     )
+
+
+def measure_answers(predictions: Predictions, known: Metrics) -> Metrics:
+    """`known` are the figures of the same chances under another rule."""
+    confusion, areas = _confusion(predictions), (known.per_class.roc_area, known.per_class.prc_area)
+    return replace(known, confusion=confusion, **_of_answers(predictions, confusion, *areas))
+
+
+def _confusion(predictions: Predictions) -> Floats:
+    count = predictions.class_count
+    cells = np.maximum(predictions.actual, 0) * count + predictions.predicted
+    return np.bincount(cells, predictions.weights, count * count).astype(float).reshape(count, count)
+
+
+def _of_answers(
+    predictions: Predictions, confusion: Floats, roc_area: Floats, prc_area: Floats
+) -> dict[str, Any]:
+    weights = predictions.weights
+    right = predictions.by_fold(weights * (predictions.actual == predictions.predicted))
+    return {
+        "per_class": _per_class(confusion, roc_area, prc_area),
+        "fold_accuracies": ratio(right, predictions.by_fold(weights)),
+        "cost": float(np.vdot(confusion, predictions.rule.cost_matrix(len(confusion)))),
+    }
 
 
 def _errors(weights: Floats, chance_of_actual: Floats, sum_of_squares: Floats) -> tuple[float, float]:

@@ -6,7 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from nbgui.core.arrays import Floats, Ints
-from nbgui.core.bayes.scoring import decide
+from nbgui.core.bayes.decision import LIKELIEST, Rule
+
+# One answer that is sure and wrong must not make the log loss infinite. This is scikit-learn's floor too.
+LEAST_CHANCE = float(np.finfo(float).eps)
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,14 +23,31 @@ class Predictions:
     weights: Floats
     probabilities: Floats  # [class, entry]
     training_weights: Floats  # [fold, class]
+    rule: Rule = LIKELIEST
 
     @cached_property
     def predicted(self) -> Ints:
-        return decide(self.probabilities)
+        return self.rule.decide(self.probabilities)
 
     @property
     def class_count(self) -> int:
         return len(self.probabilities)
+
+    @property
+    def chance_of_actual(self) -> Floats:
+        """Rows without a class, which weigh nothing, get the first class's."""
+        return np.take_along_axis(self.probabilities, np.maximum(self.actual, 0)[None], axis=0)[0]
+
+    @property
+    def costs(self) -> Floats:
+        """What each entry's answer costs under the rule, before weights."""
+        costs: Floats = self.rule.cost_matrix(self.class_count)[self.actual, self.predicted]
+        return costs
+
+    @property
+    def log_losses(self) -> Floats:
+        losses: Floats = -np.log(np.maximum(self.chance_of_actual, LEAST_CHANCE))
+        return losses
 
     def by_fold(self, per_entry: Floats) -> Floats:
         return np.bincount(self.folds, per_entry, len(self.training_weights)).astype(float)

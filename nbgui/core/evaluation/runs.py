@@ -1,8 +1,9 @@
 """A run: a result together with everything that it was made from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
+from nbgui.core.bayes.decision import LIKELIEST, Rule
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.options import AUTO, ModelOptions
 from nbgui.core.evaluation.compare import Comparison
@@ -22,6 +23,7 @@ class Setup:
     options: ModelOptions
     plan: Plan
     test_file: Source | None = None
+    rule: Rule = LIKELIEST
 
     @classmethod
     def of(cls, source: Source) -> Self:
@@ -50,6 +52,10 @@ class Run:
         """Of a run that is known to be a single test."""
         assert isinstance(self.outcome, Result)
         return self.outcome
+
+    def under(self, rule: Rule) -> Self:
+        """A single test, with its answers given by another rule. Nothing is learned again."""
+        return replace(self, setup=replace(self.setup, rule=rule), outcome=self.result.under(rule))
 
     def sentences(self, *, grave: bool) -> list[str]:
         """The notices that belong beside the figure, or else the others."""

@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
@@ -85,7 +86,8 @@ class _Unpacker:
             prepared = prepare(source.dataset, recipe, self._progress, self._prepared)
             self._prepared.append(prepared)
         test_file = None if stored.test_file is None else self._sources[stored.test_file]
-        return Setup(source, prepared, stored.options, stored.plan, test_file)
+        _require(stored.rule.classes <= set(range(len(prepared.training.class_labels))))
+        return Setup(source, prepared, stored.options, stored.plan, test_file, stored.rule)
 
     def run(self, stored: manifest.StoredRun) -> Run:
         setup, outcome = self.setup(stored.setup), stored.outcome
@@ -108,6 +110,7 @@ class _Unpacker:
         _require(0 < len(rows) == len(folds))
         probabilities = self._floats(stored.probabilities, 1).reshape(len(training.class_labels), len(rows))
         predictions = collect(tested, training.target, setup.plan.rounds, rows, folds, probabilities, sizes)
+        predictions = replace(predictions, rule=setup.rule)
         return Result(
             training,
             setup.options.in_force(),

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from nbgui.core.bayes.decision import LIKELIEST, Rule
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.data.dataset import Kind
 from nbgui.core.evaluation.plan import Plan
@@ -62,6 +63,7 @@ class StoredSetup(Struct):
     options: ModelOptions
     plan: Plan
     test_file: Index | None
+    rule: Rule = LIKELIEST
 
 
 class StoredResult(Struct, tag="result"):

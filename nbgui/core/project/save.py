@@ -59,6 +59,7 @@ class _Packer:
             setup.options,
             setup.plan,
             None if test_file is None else self._source_number(test_file),
+            setup.rule,
         )
 
     def _run(self, run: Run) -> manifest.StoredRun:

@@ -7,6 +7,7 @@ from threading import Lock
 
 from PySide6.QtCore import QObject, Signal
 
+from nbgui.core.bayes.decision import Rule
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.errors import UserError
 from nbgui.core.evaluation.plan import Method, Plan
@@ -26,6 +27,7 @@ class _State:
     recipe: Recipe
     options: ModelOptions
     plan: Plan
+    rule: Rule
     test_file: Source | None
     runs: tuple[Run, ...]
 
@@ -130,7 +132,7 @@ class Document(QObject):
     def _state(self) -> _State:
         now = self._workspace
         test_file = now.test_file if now.plan.method is Method.TEST_FILE else None
-        return _State(now.source, now.recipe, now.options, now.plan, test_file, now.runs)
+        return _State(now.source, now.recipe, now.options, now.plan, now.rule, test_file, now.runs)
 
     def _guard_files(self) -> None:
         now = self._workspace

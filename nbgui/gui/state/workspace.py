@@ -9,6 +9,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from nbgui.core.actions.testing import run_comparison, run_test
+from nbgui.core.bayes.decision import LIKELIEST, Rule
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.training_data import TrainingData
@@ -36,12 +37,16 @@ KEPT_STATES = 4
 # Telling whether a class is coded sorts it, on the window's thread.
 MOST_ROWS_JUDGED = 2_000_000
 
+# The data, the attribute that is predicted, and its labels.
+Classes = tuple[Source | None, int, tuple[str, ...]]
+
 
 class Workspace(QObject):
     opened = Signal()  # Other data. data_changed follows.
     data_changed = Signal()  # `prepared` is new.
     options_changed = Signal()
     plan_changed = Signal()  # Or the test file.
+    rule_changed = Signal()
     runs_changed = Signal()  # The list, or which of it is current.
     problem = Signal(object)  # A UserError, for the window's message bar.
     notice = Signal(str)  # Something done, for the status bar.
@@ -51,7 +56,13 @@ class Workspace(QObject):
         super().__init__(parent)
         self.jobs = jobs or Jobs(self)
         self.jobs.problem.connect(self.problem)
-        self.changes = self.data_changed, self.options_changed, self.plan_changed, self.runs_changed
+        self.changes = (
+            self.data_changed,
+            self.options_changed,
+            self.plan_changed,
+            self.rule_changed,
+            self.runs_changed,
+        )
         self.focus = Focus(self)
         self.history = History(self, lambda: self.prepared is None or self.prepared.recipe == self.recipe)
         self.source: Source | None = None
@@ -60,6 +71,8 @@ class Workspace(QObject):
         self.prepared: Prepared | None = None
         self.options = ModelOptions()
         self.plan = Plan()
+        # A rule belongs to its classes, and comes back with them.
+        self._rules: dict[Classes, Rule] = {}
         self.test_file: Source | None = None
         self.runs: tuple[Run, ...] = ()  # Newest first.
         self.current_run: Run | None = None
@@ -107,11 +120,12 @@ class Workspace(QObject):
         )
 
     def _take(self, project: Project) -> None:
-        for key in ("prepare", "run", "test file"):
+        for key in ("prepare", "run", "test file", "rule"):
             self.jobs.cancel(key)
         setup, prepared = project.setup, project.setup.prepared
         self.source, self.recipe, self.prepared = setup.source, prepared.recipe, prepared
         self.options, self.plan, self.test_file = setup.options, setup.plan, setup.test_file
+        self._rules = {self._classes: setup.rule}
         self.runs, self.current_run = project.runs, project.current_run
         self._recent.clear()
         self._recent.append(prepared)
@@ -171,13 +185,16 @@ class Workspace(QObject):
         return partial(prepare, self.source.dataset, self.recipe, earlier=tuple(self._recent))
 
     def _show(self, prepared: Prepared) -> None:
-        old, self.prepared = self.training, prepared
+        old, classes, self.prepared = self.training, self._classes, prepared
         if prepared in self._recent:
             self._recent.remove(prepared)
         self._recent.append(prepared)
-        if (old.target, old.class_labels) != (prepared.training.target, prepared.training.class_labels):
+        if classes != self._classes:
             self.focus.singled_class = None
+            self._carry_rule(classes, old)
         self.data_changed.emit()
+        if classes != self._classes:
+            self.rule_changed.emit()
 
     def _step_failed(self, error: UserError) -> None:
         self._abandon_steps()
@@ -220,6 +237,48 @@ class Workspace(QObject):
         """For a job to call: the one model of the data and options on show, which every view shares."""
         return partial(self.data.trainer.model, self.options)
 
+    # The decision rule
+
+    @property
+    def rule(self) -> Rule:
+        """For the classes of `prepared`."""
+        return LIKELIEST if self.prepared is None else self._rules.get(self._classes, LIKELIEST)
+
+    def set_rule(self, rule: Rule, run: Run | None = None) -> None:
+        """For the classes of `run`, or else of the open data. A current result that has them follows it."""
+        classes, shown = _classes_of(run) if run else self._classes, run or self.current_run
+        old = shown if shown and isinstance(shown.outcome, Result) and _classes_of(shown) == classes else None
+
+        def push(new: Run | None) -> None:
+            before = self._rules.get(classes, LIKELIEST)
+            if rule != before or (old and rule != old.setup.rule):
+                redo = partial(self._take_rule, classes, rule, old, new)
+                undo = partial(self._take_rule, classes, before, new, old)
+                self.history.push(Change("Change the decision rule", redo, undo))
+
+        if old is None:
+            push(None)
+        else:
+            self.jobs.submit("rule", lambda _: old.under(rule), push)
+
+    @property
+    def _classes(self) -> Classes:
+        return self.source, self.training.target, self.training.class_labels
+
+    def _take_rule(self, classes: Classes, rule: Rule, old: Run | None = None, new: Run | None = None) -> None:
+        self._rules[classes] = rule
+        if old and new and old in self.runs:
+            self._swap_run(old, new)
+        self.rule_changed.emit()
+
+    def _carry_rule(self, classes: Classes, old: TrainingData) -> None:
+        carried = self._rules.get(classes, LIKELIEST).carried_over(old, self.training)
+        if carried is None:
+            self.notice.emit("The decision rule was for other classes, so it is not in use.")
+        elif not carried.is_likeliest:
+            del self._rules[classes]
+            self._rules[self._classes] = carried
+
     # Results
 
     def setup(self) -> Callable[[Progress], Setup]:
@@ -227,7 +286,14 @@ class Workspace(QObject):
         assert self.source is not None
         source, preparation = self.source, self._preparation()
         options, plan, test_file = self.options, self.plan, self.test_file
-        return lambda progress: Setup(source, preparation(progress), options, plan, test_file)
+        rule, shown = self.rule, self.training
+
+        def set_up(progress: Progress) -> Setup:
+            prepared = preparation(progress)
+            carried = rule.carried_over(shown, prepared.training) or LIKELIEST
+            return Setup(source, prepared, options, plan, test_file, carried)
+
+        return set_up
 
     def run(self) -> None:
         self._start(run_test, "Testing the model")
@@ -272,6 +338,7 @@ class Workspace(QObject):
             if setup.test_file is not None:
                 self.set_test_file(setup.test_file)
             self.set_plan(setup.plan)
+            self._take_rule(_classes_of(run), setup.rule)
         else:
             self.set_options(replace(setup.options, overrides=(), weights=()))
             if setup.plan.method is not Method.TEST_FILE:
@@ -301,3 +368,8 @@ class Workspace(QObject):
     def _set_runs(self, runs: tuple[Run, ...], current: Run | None) -> None:
         self.runs, self.current_run = runs, current
         self.runs_changed.emit()
+
+
+def _classes_of(run: Run) -> Classes:
+    training = run.setup.prepared.training
+    return run.setup.source, training.target, training.class_labels

@@ -70,7 +70,12 @@ class ResultView(Card):
             self.body.addWidget(part, 1)
         workspace.runs_changed.connect(self._follow)
         workspace.opened.connect(self.messages.clear)
-        for signal in (workspace.data_changed, workspace.options_changed, workspace.plan_changed):
+        for signal in (
+            workspace.data_changed,
+            workspace.options_changed,
+            workspace.plan_changed,
+            workspace.rule_changed,
+        ):
             signal.connect(self._say_what_changed)
         self._follow()
 
@@ -150,4 +155,4 @@ def _what_changed(workspace: Workspace, run: Run) -> str:
     else:
         same = options == setup.options and workspace.plan.in_effect == setup.plan.in_effect
         same &= setup.plan.method is not Method.TEST_FILE or setup.test_file is workspace.test_file
-    return "" if same else "The settings have changed since"
+    return "" if same and setup.rule == workspace.rule else "The settings have changed since"
