@@ -36,7 +36,8 @@ class Predictions:
     @property
     def chance_of_actual(self) -> Floats:
         """Rows without a class, which weigh nothing, get the first class's."""
-        return np.take_along_axis(self.probabilities, np.maximum(self.actual, 0)[None], axis=0)[0]
+        chances: Floats = np.take_along_axis(self.probabilities, np.maximum(self.actual, 0)[None], axis=0)[0]
+        return chances
 
     @property
     def costs(self) -> Floats:

@@ -265,7 +265,9 @@ class Workspace(QObject):
     def _classes(self) -> Classes:
         return self.source, self.training.target, self.training.class_labels
 
-    def _take_rule(self, classes: Classes, rule: Rule, old: Run | None = None, new: Run | None = None) -> None:
+    def _take_rule(
+        self, classes: Classes, rule: Rule, old: Run | None = None, new: Run | None = None
+    ) -> None:
         self._rules[classes] = rule
         if old and new and old in self.runs:
             self._swap_run(old, new)
