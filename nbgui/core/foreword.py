@@ -7,3 +7,6 @@ from dataclasses import dataclass
 class Foreword:
     title: str = ""
     conclusion: str = ""
+
+
+NO_FOREWORD = Foreword()
