@@ -1,5 +1,6 @@
 """Testing a model by a plan."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -89,21 +90,29 @@ def predict_by_plan(
         return collect(tested, training.target, 1, rows, rows * 0, probabilities, model.class_weights[None])
 
     check_prediction_size(tested.row_count * plan.rounds, len(training.class_labels))
-    _check_time(training, options, plan)
-    rounds = []
-    for repeat in range(plan.rounds):
-        tests = held_out_rows(
-            training.classes, plan, repeat, None if options.weka_rounding else tested.weights
-        )
-        part = stage(progress, repeat / plan.rounds, (repeat + 1) / plan.rounds)
+    check_time(training, options, plan)
+    weights = None if options.weka_rounding else tested.weights
+    rounds = [held_out_rows(training.classes, plan, repeat, weights) for repeat in range(plan.rounds)]
+    return predict_rounds(training, options, rounds, progress)
+
+
+def predict_rounds(
+    training: TrainingData, options: ModelOptions, rounds: Sequence[Ints], progress: Progress = silent
+) -> Predictions:
+    """Each round has a line of held-out rows for each fold."""
+    made = []
+    for repeat, tests in enumerate(rounds):
+        part = stage(progress, repeat / len(rounds), (repeat + 1) / len(rounds))
         folds = np.arange(len(tests), dtype=np.int32).repeat((tests >= 0).sum(axis=1)) + repeat * len(tests)
         probabilities, training_weights = predict_held_out(training, options, tests, part)
-        rounds.append((tests[tests >= 0], folds, probabilities, training_weights.T))
-    rows, folds, probabilities, training_weights = (np.hstack(column) for column in zip(*rounds, strict=True))
-    return collect(tested, training.target, plan.rounds, rows, folds, probabilities, training_weights.T)
+        made.append((tests[tests >= 0], folds, probabilities, training_weights.T))
+    rows, folds, probabilities, training_weights = (np.hstack(column) for column in zip(*made, strict=True))
+    return collect(
+        training.table, training.target, len(rounds), rows, folds, probabilities, training_weights.T
+    )
 
 
-def _check_time(training: TrainingData, options: ModelOptions, plan: Plan) -> None:
+def check_time(training: TrainingData, options: ModelOptions, plan: Plan) -> None:
     if plan.method is not Method.CROSS_VALIDATION:
         return
     folds = training.table.row_count if plan.leave_one_out else plan.folds
