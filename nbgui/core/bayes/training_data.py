@@ -48,8 +48,13 @@ class TrainingData:
         return np.bincount(self.classes + 1, self.table.weights, bins)[1:].astype(float)
 
     @cached_property
-    def predictors(self) -> tuple[int, ...]:
+    def candidates(self) -> tuple[int, ...]:
+        """Every attribute that a model could learn from."""
         return tuple(i for i, a in enumerate(self.table.attributes) if a.usable and i != self.target)
+
+    @cached_property
+    def predictors(self) -> tuple[int, ...]:
+        return self.candidates
 
     @cached_property
     def pairable(self) -> tuple[int, ...]:

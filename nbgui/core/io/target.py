@@ -1,17 +1,34 @@
 """Finding the class among the columns, and telling whether its numbers are codes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import islice
 
 import numpy as np
 
 from nbgui.core.arrays import Floats
 from nbgui.core.data.dataset import Attribute, Kind
+from nbgui.core.data.labels import label_rows, mostly_single
+from nbgui.core.formatting import quoted
 from nbgui.core.limits import MAX_CLASSES
+from nbgui.core.notice import Notice
 
 _HIGHEST_LOOSE_CODE = 10
 _CLASS_NAMES = ["class", "target", "label", "class label"]
 _CLASS_NAMES += ["classe", "clase", "klasse", "クラス", "类别", "outcome"]
+# The last word of a name that tells of a result or a kind, and of one that describes a person or a time.
+_OUTCOME = re.compile(
+    r"y|class|target|label|outcome|result|response|decision|diagnosis|disease|species|variety|sentiment"
+    r"|surviv(ed|al)|died|death|churn(ed)?|attrition|exited|default(ed)?|fraud|spam|approved|accepted"
+    r"|admit(ted)?|passed|success|failure|purchased|converted|clicked|subscribed|cancell?ed"
+)
+_BACKGROUND = re.compile(r"sex|gender|age|country|region|city|year|month|day|weekday")
+# The points that a column gets for its place, counted from the first and from the last that could be a class.
+_FROM_FIRST, _FROM_LAST = (2.0, 1.0, 0.25), (2.5, 1.0, 0.25)
+_FEW_CLASSES, _MANY_LABELS = 5, 10
+# A column is judged by about so many of its rows, and no more columns than this for their names.
+_ROWS_JUDGED, _MOST_NAMED = 2_000, 20
 
 
 def find_column(attributes: Sequence[Attribute], given: str) -> int | None:
@@ -29,6 +46,95 @@ def class_name_rank(name: str) -> int:
     """How strongly a name says that its column is the class; 0 for not at all."""
     plain = re.sub(r"[\s_.-]+", " ", name.lower()).strip()
     return len(_CLASS_NAMES) - _CLASS_NAMES.index(plain) if plain in _CLASS_NAMES else 0
+
+
+def guess_class(attributes: Sequence[Attribute]) -> int:
+    """For a table that does not say which column is its class."""
+    usable = [index for index, attribute in enumerate(attributes) if _is_usable(attribute)]
+    return next(iter(likely_classes(attributes)), usable[-1] if usable else len(attributes) - 1)
+
+
+def guess_notice(target: Attribute) -> Notice:
+    return Notice(f"The class was guessed to be {quoted(target.name)}.", "You can name another.", "--class")
+
+
+def likely_classes(attributes: Sequence[Attribute]) -> list[int]:
+    """The columns that their place, name or type speaks for, the likeliest first. Later ones win a tie."""
+    usable = [index for index, attribute in enumerate(attributes) if _is_usable(attribute)]
+    could_be = cache(lambda index: _could_be_class(attributes[index]))
+
+    def first(indices: Iterable[int], most: int) -> list[int]:
+        return list(islice(filter(could_be, indices), most))
+
+    named = (index for index in reversed(usable) if _name_points(attributes[index].name) > 0)
+    points = dict.fromkeys(first(named, _MOST_NAMED), 0.0)
+    for indices, earned in ((usable, _FROM_FIRST), (usable[::-1], _FROM_LAST)):
+        for index, own in zip(first(indices, len(earned)), earned, strict=False):
+            points[index] = max(points.get(index, 0.0), own)
+    # In a table of measurements, the only column of words is what they were taken of.
+    worded = first((index for index in usable if attributes[index].kind is Kind.NOMINAL), 2)
+    if len(worded) == 1:
+        points[worded[0]] = points.get(worded[0], 0.0) + 0.75
+    for index in points:
+        points[index] += _name_points(attributes[index].name) + _value_points(attributes, index)
+    return sorted(points, key=lambda index: (-points[index], -index))
+
+
+def _is_usable(attribute: Attribute) -> bool:
+    return attribute.usable and not attribute.as_words
+
+
+def _could_be_class(attribute: Attribute) -> bool:
+    """Not constant. Unless it is called the class, neither mostly empty nor a column of remarks."""
+    some = _some_rows(attribute)
+    if not class_name_rank(attribute.name):
+        if 2 * int(some.missing.sum()) > len(some.values) or len(attribute.labels) > MAX_CLASSES:
+            return False
+        if len(attribute.labels) >= _MANY_LABELS and mostly_single(label_rows(attribute)):
+            return False
+    return _varies(some) or _varies(attribute)
+
+
+def _varies(attribute: Attribute) -> bool:
+    values = attribute.values[~attribute.missing]
+    return bool((values != values[:1]).any())
+
+
+def _some_rows(attribute: Attribute) -> Attribute:
+    rows = len(attribute.values)
+    return (
+        attribute if rows <= _ROWS_JUDGED else attribute.take(np.arange(_ROWS_JUDGED) * rows // _ROWS_JUDGED)
+    )
+
+
+def _name_points(name: str) -> float:
+    if rank := class_name_rank(name):
+        return 4 + rank / 100
+    words = re.findall(r"[a-z]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+    if words and _OUTCOME.fullmatch(words[-1]):
+        return 3.0 if len(words) == 1 and words != ["y"] else 1.75
+    return -2.0 if len(words) == 1 and _BACKGROUND.fullmatch(words[0]) else 0.0
+
+
+def _value_points(attributes: Sequence[Attribute], index: int) -> float:
+    """Few categories are best, and measurements worst. One of a row of like questions is no answer."""
+    if not (own := _categories(attributes[index])):
+        return -1.25
+    points = 1.0 if len(own) <= 2 else 0.6 if len(own) <= _FEW_CLASSES else 0.0
+    for beside in (attributes[max(index - 2, 0) : index], attributes[index + 1 : index + 3]):
+        if len(beside) == 2 and all(
+            3 * len(own & its) > 2 * len(own | its) for its in map(_categories, beside)
+        ):
+            return points - 0.75
+    return points
+
+
+def _categories(attribute: Attribute) -> set[object]:
+    """Its labels or codes. None for measurements."""
+    if attribute.kind is Kind.NOMINAL:
+        return set(attribute.labels)
+    some = _some_rows(attribute)
+    return set(some.values[~some.missing].tolist()) if is_coded(some) else set()
 
 
 def is_coded(target: Attribute) -> bool:
