@@ -64,7 +64,9 @@ def carried_over(case: Case, old: Dataset, new: TrainingData) -> Case:
     kept = {}
     for index in filter(case.__contains__, new.predictors):
         was, now = old.attributes[index], new.table.attributes[index]
-        if (was.kind, was.as_words) != (now.kind, now.as_words):
+        # Taking a new column out moves another into its place.
+        is_another = was.name != now.name and len(old.attributes) != len(new.table.attributes)
+        if is_another or (was.kind, was.as_words) != (now.kind, now.as_words):
             continue
         if now.as_words or not now.kind.has_labels:
             kept[index] = case[index]

@@ -1,8 +1,19 @@
 """Every step that a project file can hold. Attributes are named in a field `attribute` or `attributes`."""
 
-from nbgui.core.steps.columns import LeaveOut, MergeLabels, MergeSpellings, Rename, SetWeight, TreatAsMissing
+from nbgui.core.steps.answers import SplitAnswers
+from nbgui.core.steps.columns import (
+    LeaveOut,
+    MergeLabels,
+    MergeSpellings,
+    Rename,
+    RenameLabels,
+    SetWeight,
+    TreatAsMissing,
+    UseAnyway,
+)
 from nbgui.core.steps.conversions import ChangeType, ReadAsWords, TakeDatePart
 from nbgui.core.steps.learned import Discretize, ReplaceMissing
+from nbgui.core.steps.new_columns import NewColumn
 from nbgui.core.steps.rows import DeleteRows, DropDuplicates, EditCell, FilterRows, SampleRows
 
 AnyTableStep = (
@@ -10,11 +21,15 @@ AnyTableStep = (
     | Rename
     | TreatAsMissing
     | MergeLabels
+    | RenameLabels
     | MergeSpellings
     | SetWeight
     | ChangeType
     | ReadAsWords
     | TakeDatePart
+    | NewColumn
+    | SplitAnswers
+    | UseAnyway
     | FilterRows
     | SampleRows
     | DeleteRows

@@ -6,7 +6,7 @@ import numpy as np
 
 from nbgui.core.data.dataset import Attribute, Dataset
 from nbgui.core.errors import UserError
-from nbgui.core.formatting import number, quoted
+from nbgui.core.formatting import listed, number, quoted
 from nbgui.core.steps.base import TableStep, names
 from nbgui.core.steps.recipe import Recipe
 from nbgui.core.steps.values import holding, relabelled, spelled_out
@@ -28,6 +28,12 @@ class ColumnStep(TableStep, frozen=True):
 
 class LeaveOut(TableStep, frozen=True, tag="leave-out"):
     attributes: tuple[int, ...]
+    # (attribute, why), where a finding prompted it. The words follow its name, and quote no cell.
+    reasons: tuple[tuple[int, str], ...] = ()
+
+    @classmethod
+    def because(cls, indices: tuple[int, ...], reason: str) -> "LeaveOut":
+        return cls(indices, tuple((index, reason) for index in indices))
 
     def describe(self, table: Dataset) -> str:
         return f"Leave out {names(table, self.attributes)}"
@@ -40,25 +46,26 @@ class LeaveOut(TableStep, frozen=True, tag="leave-out"):
         )
 
 
-def leaving_out(recipe: Recipe, indices: tuple[int, ...]) -> Recipe:
-    """One step holds all that is left out. No other step looks at that, so its place does not matter."""
-    steps = list(recipe.table_steps)
-    for position, step in enumerate(steps):
-        if isinstance(step, LeaveOut):
-            steps[position] = LeaveOut(tuple(sorted({*step.attributes, *indices})))
-            return replace(recipe, table_steps=tuple(steps))
-    return recipe.adding(LeaveOut(tuple(sorted(indices)))) if indices else recipe
+class UseAnyway(TableStep, frozen=True, tag="use-anyway"):
+    """Keeps attributes in use that share their origin with the class, `attribute`. See lineage.py."""
+
+    attribute: int
+    attributes: tuple[int, ...]
+
+    def describe(self, table: Dataset) -> str:
+        return (
+            f"Use {names(table, self.attributes)} to predict {names(table, (self.attribute,))} all the same"
+        )
+
+    def apply(self, table: Dataset, target: int) -> Dataset:
+        if self.attribute != target:
+            raise UserError("The class is now another.")
+        return table
 
 
 def putting_back(recipe: Recipe, indices: tuple[int, ...]) -> Recipe:
     """Shortens or removes the step that left them out, so that ticking a box adds none."""
-    back, steps = set(indices), []
-    for step in recipe.table_steps:
-        if not isinstance(step, LeaveOut):
-            steps.append(step)
-        elif rest := tuple(index for index in step.attributes if index not in back):
-            steps.append(LeaveOut(rest))
-    return replace(recipe, table_steps=tuple(steps))
+    return recipe.shortened(LeaveOut, indices)
 
 
 class Rename(TableStep, frozen=True, tag="rename"):
@@ -106,6 +113,22 @@ class MergeLabels(ColumnStep, frozen=True, tag="merge-labels"):
         _check_labelled(attribute)
         merged = set(self.labels)
         return relabelled(attribute, [self.into if label in merged else label for label in attribute.labels])
+
+
+class RenameLabels(ColumnStep, frozen=True, tag="rename-labels"):
+    """All at once, so that two labels can swap their names. Each keeps its place."""
+
+    labels: tuple[str, ...]
+    into: tuple[str, ...]
+
+    def describe(self, table: Dataset) -> str:
+        pairs = [f"{quoted(old)} to {quoted(new)}" for old, new in zip(self.labels, self.into, strict=True)]
+        return f"Rename {listed(pairs, most=3)} in {names(table, self.attributes)}"
+
+    def change(self, attribute: Attribute) -> Attribute:
+        _check_labelled(attribute)
+        new = dict(zip(self.labels, self.into, strict=True))
+        return relabelled(attribute, [new.get(label, label) for label in attribute.labels])
 
 
 class MergeSpellings(ColumnStep, frozen=True, tag="merge-spellings"):

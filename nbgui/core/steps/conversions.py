@@ -1,10 +1,11 @@
-"""Changing an attribute's type."""
+"""Changing an attribute's type, and taking a part of a date."""
 
 from dataclasses import replace
 from enum import StrEnum
 
 import numpy as np
 
+from nbgui.core.clock import HOUR
 from nbgui.core.data.dataset import MISSING_CODE, Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import counted, quoted
@@ -24,7 +25,8 @@ WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 def convert(attribute: Attribute, kind: Kind) -> Attribute:
     """Numbers and dates become labels by their text, and dates become numbers as days since 1970.
 
-    A label that is no number or date becomes missing. If that is all of them, it is a UserError.
+    Labels are read as the cells of a table are. One that is no number or date becomes missing, and if that
+    is all of them, it is a UserError.
     """
     if kind is attribute.kind:
         return attribute
@@ -32,13 +34,27 @@ def convert(attribute: Attribute, kind: Kind) -> Attribute:
         labelled = attribute if attribute.kind.has_labels else _labelled(attribute)
         return replace(labelled, kind=kind, date_format=None)
     if attribute.kind.has_labels:
-        parsed = np.array([*(parse(label, kind) for label in attribute.labels), np.nan])
-        values = parsed.take(attribute.values)
+        changed = _read(attribute, kind)
     else:
         values = attribute.values / DAY if kind is Kind.NUMERIC else np.full(len(attribute.values), np.nan)
-    if np.isnan(values).all() and not attribute.missing.all():
+        changed = replace(attribute, kind=kind, values=values, date_format=None)
+    if changed.missing.all() and not attribute.missing.all():
         raise UserError(f"None of the values of {quoted(attribute.name)} can be read as {KIND_WORDS[kind]}.")
-    return replace(attribute, kind=kind, values=values, labels=(), date_format=None)
+    return changed
+
+
+def _read(attribute: Attribute, kind: Kind) -> Attribute:
+    if kind is Kind.DATE:
+        parsed = np.array([*(parse(label, kind) for label in attribute.labels), np.nan])
+        return replace(attribute, kind=kind, values=parsed.take(attribute.values), labels=())
+    from nbgui.core.io.table.retyping import labels_as_numbers
+
+    return labels_as_numbers(attribute)
+
+
+def _unread_labels(attribute: Attribute, kind: Kind) -> int:
+    each_once = replace(attribute, values=np.arange(len(attribute.labels), dtype=np.int32))
+    return int(np.count_nonzero(_read(each_once, kind).missing))
 
 
 def _labelled(attribute: Attribute) -> Attribute:
@@ -59,7 +75,7 @@ class ChangeType(ColumnStep, frozen=True, tag="change-type"):
         attributes = [table.attributes[index] for index in self.attributes]
         if sum(len(attribute.labels) for attribute in attributes) > _MOST_COUNTED:
             return f"{words} (missing for any other label)"
-        if lost := sum(np.isnan(parse(label, self.kind)) for a in attributes for label in a.labels):
+        if lost := sum(_unread_labels(attribute, self.kind) for attribute in attributes if attribute.labels):
             return f"{words} (missing for {counted(lost, 'other label')})"
         return f"{words} (days since 1970)" if all(a.kind is Kind.DATE for a in attributes) else words
 
@@ -81,32 +97,38 @@ class ReadAsWords(ColumnStep, frozen=True, tag="read-as-words"):
 
 
 class DatePart(StrEnum):
-    MONTH = "month"
+    HOUR = "hour"
     WEEKDAY = "weekday"
+    MONTH = "month"
+    YEAR = "year"
 
 
-PART_WORDS = {DatePart.MONTH: "the month", DatePart.WEEKDAY: "the weekday"}
+def date_part(attribute: Attribute, part: DatePart) -> Attribute:
+    """Hours and years are numbers, and weekdays and months are categories."""
+    if attribute.kind is not Kind.DATE:
+        raise UserError(f"{quoted(attribute.name)} no longer holds dates.")
+    known = np.isfinite(attribute.values)
+    hours = (np.where(known, attribute.values, 0) // HOUR).astype(np.int64)
+    if part is DatePart.HOUR:
+        found = hours % 24
+    elif part is DatePart.WEEKDAY:
+        found = (hours // 24 + WEEKDAYS.index("Thu")) % 7  # 1970 began on a Thursday.
+    else:
+        months = hours.astype("datetime64[h]").astype("datetime64[M]").astype(np.int64)
+        found = months % 12 if part is DatePart.MONTH else months // 12 + 1970
+    if labels := {DatePart.MONTH: MONTHS, DatePart.WEEKDAY: WEEKDAYS}.get(part):
+        codes = np.where(known, found, MISSING_CODE).astype(np.int32)
+        return replace(attribute, kind=Kind.NOMINAL, values=codes, labels=labels, date_format=None)
+    return replace(attribute, kind=Kind.NUMERIC, values=np.where(known, found, np.nan), date_format=None)
 
 
 class TakeDatePart(ColumnStep, frozen=True, tag="date-part"):
+    """In place of the dates, as for a class of dates that is turned into categories."""
+
     part: DatePart
 
     def describe(self, table: Dataset) -> str:
-        return f"Turn {names(table, self.attributes)} into {PART_WORDS[self.part]}"
+        return f"Turn {names(table, self.attributes)} into the {self.part}"
 
     def change(self, attribute: Attribute) -> Attribute:
-        if attribute.kind is not Kind.DATE:
-            raise UserError(f"{quoted(attribute.name)} no longer holds dates.")
-        known = np.isfinite(attribute.values)
-        days = (np.where(known, attribute.values, 0) // DAY).astype(np.int64)
-        if self.part is DatePart.MONTH:
-            codes = days.astype("datetime64[D]").astype("datetime64[M]").astype(np.int64) % 12
-        else:
-            codes = (days + WEEKDAYS.index("Thu")) % 7  # 1970 began on a Thursday.
-        return replace(
-            attribute,
-            kind=Kind.NOMINAL,
-            values=np.where(known, codes, MISSING_CODE).astype(np.int32),
-            labels=MONTHS if self.part is DatePart.MONTH else WEEKDAYS,
-            date_format=None,
-        )
+        return date_part(attribute, self.part)

@@ -1,41 +1,78 @@
 """Choosing steps: what one would do, cuts that are typed or previewed, and keeping the list short."""
 
+import math
+import re
 from collections.abc import Collection
-from dataclasses import replace
 
 import numpy as np
 
 from nbgui.core.bayes.cuts import bin_labels
 from nbgui.core.bayes.options import CutRule, Treatment
 from nbgui.core.bayes.training_data import TrainingData
-from nbgui.core.data.dataset import Kind
+from nbgui.core.clock import Clock, clock_hours
+from nbgui.core.data.dataset import Dataset, Kind
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import counted
+from nbgui.core.io.source import Source
+from nbgui.core.steps.answers import SplitAnswers
 from nbgui.core.steps.base import Step, TableStep
-from nbgui.core.steps.columns import LeaveOut, leaving_out
+from nbgui.core.steps.columns import LeaveOut, UseAnyway, putting_back
 from nbgui.core.steps.learned import Discretize
+from nbgui.core.steps.lineage import Lineage
+from nbgui.core.steps.new_columns import AddColumns, NewColumn
 from nbgui.core.steps.prepare import Prepared, fit_coding
 from nbgui.core.steps.recipe import Recipe
 from nbgui.core.typed_numbers import typed_numbers
+
+_TIME = re.compile(r"-?\d+:[\d:]*(?:[.,]\d+(?![\d:]))?(?:\s?[ap]m)?", re.IGNORECASE)
 
 
 def with_step(recipe: Recipe, step: Step) -> Recipe:
     """Like Recipe.adding, without piling up steps that only extend or overrule earlier ones."""
     if isinstance(step, LeaveOut):
-        return leaving_out(recipe, step.attributes)
+        return _leaving_out(recipe, step)
+    if isinstance(step, SplitAnswers):  # Or each answer would count twice.
+        return _leaving_out(
+            recipe.adding(step), LeaveOut.because(step.attributes, "gave way to yes/no columns")
+        )
     if isinstance(step, Discretize) and step not in recipe.learned_steps[-1:]:
         return without_cuts(recipe, step.attributes).adding(step)
     return recipe if isinstance(step, Discretize) else recipe.adding(step)
 
 
+def without_step(source: Source, recipe: Recipe, position: int) -> Recipe:
+    """The steps that need its columns go with it. If the class was one of them, the file's own returns."""
+    step, shorter = recipe.steps[position], Lineage(source.dataset, recipe).without(position, source.target)
+    return putting_back(shorter, step.attributes) if isinstance(step, SplitAnswers) else shorter
+
+
+def _leaving_out(recipe: Recipe, more: LeaveOut) -> Recipe:
+    """One step holds all that is left out. Its place does not matter, so long as the columns are there."""
+    indices = more.attributes
+    steps = list(recipe.shortened(UseAnyway, indices).steps)
+    for position, step in enumerate(steps):
+        if isinstance(step, LeaveOut):
+            reasons = tuple(sorted(dict(step.reasons + more.reasons).items()))
+            steps[position] = LeaveOut(tuple(sorted({*step.attributes, *indices})), reasons)
+            if any(isinstance(later, AddColumns) for later in steps[position:]):
+                steps.append(steps.pop(position))
+            return Recipe.of(recipe.target, steps)
+    return (
+        Recipe.of(recipe.target, [*steps, LeaveOut(tuple(sorted(indices)), more.reasons)])
+        if indices
+        else recipe
+    )
+
+
+def using(original: Dataset, recipe: Recipe, indices: tuple[int, ...]) -> Recipe:
+    """With these attributes put back, whether the user left them out or they are kin of the class."""
+    recipe, withheld = putting_back(recipe, indices), Lineage(original, recipe).withheld()
+    kin = tuple(index for index in withheld if index in indices)
+    return recipe.adding(UseAnyway(recipe.target, kin)) if kin else recipe
+
+
 def without_cuts(recipe: Recipe, indices: Collection[int]) -> Recipe:
-    uncut, steps = set(indices), []
-    for step in recipe.learned_steps:
-        if not isinstance(step, Discretize):
-            steps.append(step)
-        elif rest := tuple(index for index in step.attributes if index not in uncut):
-            steps.append(Discretize(rest, step.rule))
-    return replace(recipe, learned_steps=tuple(steps))
+    return recipe.shortened(Discretize, indices)
 
 
 def cuttable(prepared: Prepared) -> tuple[int, ...]:
@@ -66,13 +103,17 @@ def preview_cuts(prepared: Prepared, index: int, rule: CutRule) -> tuple[float, 
     return tuple(coding.cuts[0].tolist())
 
 
-def cut_texts(cuts: tuple[float, ...]) -> list[str]:
+def cut_texts(cuts: tuple[float, ...], clock: Clock | None = None) -> list[str]:
     """As they read in the bins' labels."""
     return [label.split()[-1] for label in bin_labels(np.array(cuts))[:-1]]
 
 
 def parse_cuts(text: str, mark: str = ".") -> tuple[float, ...]:
-    return tuple(sorted(set(typed_numbers(text, mark))))
+    """Numbers, and clock times such as 8:30, which are hours."""
+    times = [clock_hours(time) for time in _TIME.findall(text)]
+    if any(map(math.isnan, times)):
+        raise UserError("Type times as 8:30 or 8:30:15, with a space between them.")
+    return tuple(sorted({*times, *typed_numbers(_TIME.sub(" ", text), mark)}))
 
 
 def effect(step: Step, prepared: Prepared) -> str:
@@ -81,6 +122,8 @@ def effect(step: Step, prepared: Prepared) -> str:
         return ""
     before = prepared.table
     after = step.apply(before, prepared.recipe.target)
+    if isinstance(step, AddColumns):
+        return gap_words(step, after)
     if not step.replayed:
         if after.row_count == 0:
             raise UserError("That would leave no rows.")
@@ -92,3 +135,13 @@ def effect(step: Step, prepared: Prepared) -> str:
     if len(changed) == 1 and changed[0][1].kind is Kind.NOMINAL:
         return f"That gives {counted(len(changed[0][1].labels), 'category', 'categories')}."
     return ""
+
+
+def gap_words(step: AddColumns, after: Dataset) -> str:
+    """What to know about the columns that the step has just made."""
+    if not isinstance(step, NewColumn):
+        return f"That adds {counted(len(step.column_names), 'column')}."
+    lost, why = step.gaps(after)
+    if lost and after.attributes[-1].missing.all():
+        raise UserError(f"No row would get a value, as {why}.")
+    return f"It is missing in {counted(lost, 'row')}, as {why}." if lost else ""

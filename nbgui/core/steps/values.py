@@ -8,17 +8,19 @@ from datetime import UTC, datetime, timedelta
 import numpy as np
 
 from nbgui.core.arrays import Bools
+from nbgui.core.clock import clock_hours
 from nbgui.core.data.dataset import EPOCH, MISSING_CODE, Attribute, Kind
+from nbgui.core.data.labels import typed_value
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import listed, quoted
 from nbgui.core.typed_numbers import with_point
 
 
 def parse(text: str, kind: Kind) -> float:
-    """A number or an ISO date as a column holds it, or NaN if the text is none."""
+    """A number, a clock time or an ISO date as a column holds it, or NaN if the text is none."""
     try:
         if kind is not Kind.DATE:
-            return float(text.replace("−", "-"))
+            return clock_hours(text) if ":" in text else float(text.replace("−", "-"))
         moment = datetime.fromisoformat(text.strip())
         if moment.tzinfo:
             moment = moment.astimezone(UTC).replace(tzinfo=None)
@@ -37,6 +39,8 @@ def parse_for(attribute: Attribute, text: str) -> float:
 
 def from_typed(attribute: Attribute, text: str, mark: str) -> str:
     """A typed value as steps name it, whichever decimal mark it has. `mark` is the typist's own."""
+    if attribute.unit or attribute.clock:
+        return attribute.value_text(typed_value(attribute, text, mark)) or ""
     if attribute.kind is Kind.NUMERIC:
         return with_point(text, mark)
     if attribute.kind is Kind.DATE:

@@ -16,9 +16,20 @@ from nbgui.core.io.source import ReadOptions, Source
 from nbgui.core.notice import Notice
 from nbgui.core.project import Project
 from nbgui.core.project.save import save_project
-from nbgui.core.steps.columns import LeaveOut, MergeLabels, MergeSpellings, Rename, SetWeight, TreatAsMissing
+from nbgui.core.steps.answers import SplitAnswers
+from nbgui.core.steps.columns import (
+    LeaveOut,
+    MergeLabels,
+    MergeSpellings,
+    Rename,
+    RenameLabels,
+    SetWeight,
+    TreatAsMissing,
+    UseAnyway,
+)
 from nbgui.core.steps.conversions import ChangeType, DatePart, ReadAsWords, TakeDatePart
 from nbgui.core.steps.learned import Discretize, ReplaceMissing
+from nbgui.core.steps.new_columns import NewColumn, Operation
 from nbgui.core.steps.prepare import prepare
 from nbgui.core.steps.recipe import Recipe
 from nbgui.core.steps.rows import DeleteRows, DropDuplicates, EditCell, FilterRows, Relation, SampleRows
@@ -44,7 +55,17 @@ FIRST_RECIPE = Recipe(
     (ReplaceMissing((0, 3)), Discretize((1,), CutRule(CutMethod.EQUAL_FREQUENCY, 4))),
 )
 # With the steps that format 1 did not have.
-RECIPE = FIRST_RECIPE.adding(ReadAsWords((6,)))
+RECIPE = Recipe.of(
+    4,
+    (
+        *FIRST_RECIPE.steps,
+        ReadAsWords((6,)),
+        RenameLabels((4,), ("c0",), ("first",)),
+        NewColumn((0, 1), "ratio", Operation.RATIO),
+        SplitAnswers((3,), ";", ("green",), ("is green",)),
+        UseAnyway(4, (0,)),
+    ),
+)
 
 
 def source(seed, folder):

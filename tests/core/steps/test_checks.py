@@ -90,7 +90,7 @@ def test_honest_columns_raise_no_alarm(values):
 def test_each_fault_has_one_finding_and_its_fix_ends_it(dataset, words, fix):
     (finding,) = check(dataset)
     assert words in finding.sentence
-    assert finding.fix == fix
+    assert finding.fix == fix or (type(fix) is LeaveOut and finding.fix.attributes == fix.attributes)
     assert check(dataset, fix) == ()
 
 

@@ -7,19 +7,23 @@ import pytest
 from nbgui.core.bayes.options import CutMethod, CutRule
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
+from nbgui.core.steps.answers import SplitAnswers
 from nbgui.core.steps.catalogue import AnyLearnedStep, AnyTableStep
 from nbgui.core.steps.columns import (
     LeaveOut,
     MergeLabels,
     MergeSpellings,
     Rename,
+    RenameLabels,
     SetWeight,
     TreatAsMissing,
+    UseAnyway,
     putting_back,
 )
 from nbgui.core.steps.conversions import ChangeType, DatePart, ReadAsWords, TakeDatePart, convert
 from nbgui.core.steps.editing import effect, parse_cuts, preview_cuts, with_step
 from nbgui.core.steps.learned import Discretize, ReplaceMissing
+from nbgui.core.steps.new_columns import NewColumn, Operation
 from nbgui.core.steps.prepare import prepare
 from nbgui.core.steps.recipe import Recipe
 from nbgui.core.steps.rows import DeleteRows, DropDuplicates, EditCell, FilterRows, Relation, SampleRows
@@ -36,6 +40,10 @@ EVERY_STEP = [
     ChangeType((0,), Kind.NOMINAL),
     TakeDatePart((0,), DatePart.MONTH),
     ReadAsWords((1,)),
+    RenameLabels((1,), ("red",), ("rouge",)),
+    NewColumn((0,), "half", Operation.RATIO, 2),
+    SplitAnswers((1,), ";", ("red",), ("is red",)),
+    UseAnyway(2, (0,)),
     FilterRows(True, 0, Relation.ABOVE, ("1",)),
     SampleRows(50, 7),
     DeleteRows.of(np.array([1])),

@@ -5,6 +5,7 @@ from nbgui.core.data.summary import ValueCounts
 from nbgui.core.io.source import Source
 from nbgui.core.steps.checks.attributes import attribute_findings
 from nbgui.core.steps.checks.finding import ColumnFigures, Finding, joint_fix
+from nbgui.core.steps.checks.made import answer_findings, kin_findings
 from nbgui.core.steps.checks.rows import row_findings
 from nbgui.core.steps.checks.spellings import spelling_findings
 from nbgui.core.steps.checks.values import value_findings
@@ -31,11 +32,23 @@ def check_data(
 
     indices = [i for i, a in enumerate(table.attributes) if not a.left_out or i == training.target]
     looks = list(spread(look_at, indices, table.row_count, stage(progress, 0, 0.3)))
+    lists = answer_findings(table, [index for index in indices if index != training.target])
+    # Until it is split, such a column would only draw findings that are beside the point.
+    unsplit = {finding.attribute for finding in lists}
     columns = [column for column, _ in looks]
+    others = [column for column in columns if column.index not in unsplit]
     by_rows = sorted((found for _, some in looks for found in some), key=lambda found: -found[0])
-    giveaways, useless = attribute_findings(training, columns, stage(progress, 0.3, 0.9))
+    giveaways, useless = attribute_findings(training, others, stage(progress, 0.3, 0.9))
     values = [finding for _, finding in by_rows]
     # Only ARFF declares labels. Every other file is a table, which has a header row or NO_HEADER.
     declaring = prepared.original if source and source.options.header_row is None else None
-    spellings = spelling_findings(columns, declaring)
-    return (*giveaways, *values, *spellings, *row_findings(prepared, columns), *useless)
+    spellings = spelling_findings(others, declaring)
+    return (
+        *kin_findings(prepared),
+        *giveaways,
+        *lists,
+        *values,
+        *spellings,
+        *row_findings(prepared, columns),
+        *useless,
+    )

@@ -34,31 +34,35 @@ def attribute_findings(
     constant = [column for column in rest if column.distinct == 1 and rows > 1]
     share = percent(1 - sparse[0].present / rows, 0) if sparse else ""
     return [
-        *_finding(leaks, giveaways.OF_ONE, giveaways.OF_SEVERAL, gives_away=True),
+        *_finding(leaks, giveaways.OF_ONE, giveaways.OF_SEVERAL, "gave the class away", gives_away=True),
         *_finding(
             identifiers,
             "looks like an identifier, which says nothing about new rows.",
             "look like identifiers, which say nothing about new rows.",
+            "looked like an identifier",
         ),
     ], [
-        *_finding(sparse, f"is missing in {share} of the rows.", "are missing in most rows."),
+        *_finding(
+            sparse, f"is missing in {share} of the rows.", "are missing in most rows.", "was mostly missing"
+        ),
         *_finding(
             constant,
             "has only one value, so it tells no classes apart.",
             "have only one value each, so they tell no classes apart.",
+            "had only one value",
         ),
     ]
 
 
 def _finding(
-    columns: list[ColumnFigures], of_one: str, of_several: str, gives_away: bool = False
+    columns: list[ColumnFigures], of_one: str, of_several: str, reason: str, gives_away: bool = False
 ) -> list[Finding]:
     if not columns:
         return []
     indices = tuple(column.index for column in columns)
     names = listed([shortened(column.attribute.name) for column in columns], most=4)
     sentence = f"{names} {of_several if len(columns) > 1 else of_one}"
-    key, fix = (of_several, indices), LeaveOut(indices)
+    key, fix = (of_several, indices), LeaveOut.because(indices, reason)
     return [Finding(key, sentence, "Leave out", fix, indices[0], gives_away=gives_away)]
 
 

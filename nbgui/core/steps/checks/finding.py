@@ -22,13 +22,16 @@ class Finding:
     gives_away: bool = False  # Whether it is about attributes that give the class away.
 
 
-def joint_fix(findings: Sequence[Finding]) -> list[TreatAsMissing]:
+def joint_fix(findings: Sequence[Finding]) -> list[Step]:
     """The fixes of findings of one kind, with one step for all attributes that have the same values."""
     having: dict[tuple[str, ...], list[int]] = {}
+    others = []
     for finding in findings:
-        assert isinstance(finding.fix, TreatAsMissing)
-        having.setdefault(finding.fix.values, []).extend(finding.fix.attributes)
-    return [TreatAsMissing(tuple(sorted(indices)), values) for values, indices in having.items()]
+        if isinstance(finding.fix, TreatAsMissing):
+            having.setdefault(finding.fix.values, []).extend(finding.fix.attributes)
+        else:
+            others.append(finding.fix)
+    return [*(TreatAsMissing(tuple(sorted(indices)), values) for values, indices in having.items()), *others]
 
 
 @dataclass(frozen=True)

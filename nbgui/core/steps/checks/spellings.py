@@ -15,7 +15,7 @@ def spelling_findings(columns: list[ColumnFigures], declaring: Dataset | None) -
 
 def _finding(column: ColumnFigures, declaring: Dataset | None) -> Finding | None:
     attribute, groups = column.attribute, dict[str, list[str]]()
-    as_read = declaring and declaring.attributes[column.index]
+    as_read = declaring and column.index < len(declaring.attributes) and declaring.attributes[column.index]
     declared = set(as_read.labels if as_read and as_read.kind is Kind.NOMINAL else ())
     for code in (-label_rows(attribute)).argsort(kind="stable")[: column.distinct].tolist():
         groups.setdefault(plain_spelling(attribute.labels[code]), []).append(attribute.labels[code])

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QBoxLayout, QPushButton
 from nbgui.core.formatting import listed
 from nbgui.core.glossary import meaning
 from nbgui.core.steps.checks import Finding, joint_fix
-from nbgui.core.steps.recipe import Recipe
+from nbgui.core.steps.editing import with_step
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.controls import button, disable_because, named
 from nbgui.gui.widgets.layout import holder, row
@@ -91,7 +91,7 @@ class FindingsBar(MessageBar):
     def _fix_all(self) -> None:
         workspace, steps = self._workspace, joint_fix(self._alike())
         text = listed([step.describe(workspace.data.table) for step in steps], most=2)
-        workspace.change_recipe(reduce(Recipe.adding, steps, workspace.recipe), text)
+        workspace.change_recipe(reduce(with_step, steps, workspace.recipe), text)
 
     def _dismiss_one(self) -> None:
         self._dismissed.add(self._findings.pop(self._place).key)

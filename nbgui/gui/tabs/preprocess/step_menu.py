@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.steps.base import Step, names
-from nbgui.core.steps.conversions import PART_WORDS, ChangeType, ReadAsWords, TakeDatePart
+from nbgui.core.steps.conversions import ChangeType, ReadAsWords
 from nbgui.core.steps.editing import effect
 from nbgui.core.steps.learned import ReplaceMissing
 from nbgui.core.steps.rows import DropDuplicates
@@ -72,10 +72,6 @@ class StepMenu:
             _offer(
                 menu, "To text that is set aside", read, "", self._adding(partial(ReadAsWords, words=False))
             )
-        dates = self._suiting(lambda a: a.kind is Kind.DATE)
-        for part, words in PART_WORDS.items():
-            make = partial(TakeDatePart, part=part)
-            _offer(menu, f"To {words}", dates, "This is for dates.", self._adding(make))
 
     def _suiting(self, suits: Callable[[Attribute], bool], class_too: bool = True) -> Indices:
         attributes, target = self._prepared.table.attributes, self._prepared.training.target
