@@ -124,7 +124,15 @@ class _Unpacker:
         table = self._tables[stored.table]
         _require(stored.target < len(table.attributes))
         path = None if stored.file_name is None else Path(stored.file_name)
-        return Source(table, stored.target, path, stored.summary, stored.notices, stored.options)
+        return Source(
+            table,
+            stored.target,
+            path,
+            stored.summary,
+            stored.notices,
+            stored.options,
+            target_declared=stored.target_declared,
+        )
 
     def _table(self, stored: manifest.StoredTable) -> Dataset:
         attributes = tuple(self._column(column) for column in stored.columns)
@@ -152,6 +160,8 @@ class _Unpacker:
             stored.date_format,
             stored.left_out,
             stored.as_words,
+            stored.unit,
+            stored.clock,
         )
 
     def _ints(self, name: str, low: int, end: int) -> NDArray[Any]:

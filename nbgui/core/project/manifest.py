@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from nbgui.core.bayes.decision import LIKELIEST, Rule
 from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.clock import Clock
 from nbgui.core.data.dataset import Kind
 from nbgui.core.evaluation.plan import Plan
 from nbgui.core.io.source import ReadOptions
@@ -35,6 +36,8 @@ class StoredColumn(Struct):
     date_format: str | None
     left_out: bool
     as_words: bool = False
+    unit: str = ""
+    clock: Clock | None = None
 
 
 class StoredTable(Struct):
@@ -53,6 +56,7 @@ class StoredSource(Struct):
     summary: str
     notices: tuple[Notice, ...]
     options: ReadOptions
+    target_declared: bool = True
 
 
 class StoredSetup(Struct):

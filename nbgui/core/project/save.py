@@ -83,7 +83,13 @@ class _Packer:
         file_name = None if source.path is None else source.path.name
         table = self._table_number(source.dataset)
         return manifest.StoredSource(
-            table, source.target, file_name, source.summary, source.notices, source.options
+            table,
+            source.target,
+            file_name,
+            source.summary,
+            source.notices,
+            source.options,
+            source.target_declared,
         )
 
     def _table(self, table: Dataset) -> manifest.StoredTable:
@@ -104,4 +110,6 @@ class _Packer:
             column.date_format,
             column.left_out,
             column.as_words,
+            column.unit,
+            column.clock,
         )
