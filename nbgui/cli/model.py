@@ -31,7 +31,12 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", type=Path, metavar="DATA", help="the data file or project to learn from")
     add = parser.add_argument_group("model").add_argument
     add("--class", dest="target", metavar="NAME|NUMBER", help="the column to predict; numbers start at 1")
-    add("--model", type=ModelKind, choices=list(ModelKind), help="auto, unless a classic option is given")
+    add(
+        "--model",
+        type=ModelKind,
+        choices=list(ModelKind),
+        help="auto, unless a classic option is given; textbook is classic as it is worked by hand",
+    )
     add("--words", action="append", default=[], metavar="NAME", help="learn from this column's words")
     add("--no-words", action="append", default=[], metavar="NAME", help="set this column's text aside")
     add = parser.add_argument_group("classic model").add_argument
@@ -47,7 +52,7 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--round-to-precision",
         action=argparse.BooleanOptionalAction,
-        help="without it, the normal estimator is the textbook Gaussian (on)",
+        help="without it, the normal estimator is the plain Gaussian density (on)",
     )
     add_rule_arguments(parser)
     add_read_arguments(parser)
@@ -105,8 +110,9 @@ def _laid_over(base: Settings, args: argparse.Namespace) -> Settings:
 def _options(args: argparse.Namespace, base: ModelOptions) -> ModelOptions:
     classic = [name for name in vars(ModelOptions()) if name != "model" and vars(args).get(name) is not None]
     if classic and args.model is ModelKind.AUTO:
-        args.usage_error(f"--{classic[0].replace('_', '-')} goes only with --model classic")
-    return _laid_over(replace(base, model=ModelKind.CLASSIC) if classic else base, args)
+        args.usage_error(f"--{classic[0].replace('_', '-')} goes only with --model classic or textbook")
+    kind = args.model or (ModelKind.CLASSIC if classic and base.is_auto else base.model)
+    return _laid_over(base.of_kind(kind), args)
 
 
 def _plan(args: argparse.Namespace, base: Plan) -> Plan:

@@ -15,6 +15,11 @@ MOST_WEIGHT = 100
 class ModelKind(StrEnum):
     AUTO = "auto"
     CLASSIC = "classic"
+    TEXTBOOK = "textbook"
+
+    @property
+    def label(self) -> str:
+        return self.value.capitalize()
 
 
 class Prior(StrEnum):
@@ -51,6 +56,23 @@ class ModelOptions:
     def is_auto(self) -> bool:
         return self.model is ModelKind.AUTO
 
+    @property
+    def is_textbook(self) -> bool:
+        """Deviations then divide by n − 1, and a likelihood of 0 is exactly that."""
+        return self.model is ModelKind.TEXTBOOK
+
+    @property
+    def word_smoothing(self) -> float:
+        """Textbooks always add one to the counts of words, or most texts would rule out every class."""
+        return self.smoothing or float(self.is_textbook)
+
+    def of_kind(self, kind: ModelKind, as_weka: bool = False) -> Self:
+        """Textbook is a preset, so settings start afresh on entering and on leaving it, then `as_weka`."""
+        if self.is_textbook == (kind is ModelKind.TEXTBOOK):
+            return replace(self, model=kind)
+        fresh = ModelOptions(weka_rounding=as_weka) if self.is_textbook else TEXTBOOK
+        return replace(self, model=kind, **{name: getattr(fresh, name) for name in _PRESET})
+
     def in_force(self) -> "ModelOptions":
         """Without the other kind of model's options, which are only kept for a return to it."""
         if self.is_auto:
@@ -61,7 +83,8 @@ class ModelOptions:
 
     def classic(self, numeric: str) -> Self:
         """With this estimator for all numbers."""
-        return replace(self, model=ModelKind.CLASSIC, numeric=numeric, overrides=(), weights=())
+        kind = ModelKind.CLASSIC if self.is_auto else self.model
+        return replace(self, model=kind, numeric=numeric, overrides=(), weights=())
 
     @cached_property
     def _overridden(self) -> dict[int, str]:
@@ -92,6 +115,10 @@ def _with_entry(entries: tuple[tuple[int, Any], ...], index: int, value: Any) ->
 
 
 AUTO = ModelOptions(model=ModelKind.AUTO)
+TEXTBOOK = ModelOptions(
+    prior=Prior.OBSERVED, smoothing=0.0, round_to_precision=False, model=ModelKind.TEXTBOOK
+)
+_PRESET = "numeric", "prior", "smoothing", "bandwidth", "round_to_precision", "weka_rounding"
 # These act on what a classic estimator has learned, and change none of it.
 TUNABLE: dict[str, Any] = {"prior": Prior.SMOOTHED, "smoothing": 1.0, "bandwidth": 1.0}
 
@@ -118,8 +145,9 @@ class CutRule:
 
 @dataclass(frozen=True)
 class Treatment:
-    """What is learned about an attribute before its estimator is, in the order of the fields."""
+    """What is learned about an attribute before its estimator is."""
 
     fill_mean: bool = False
     cut: CutRule | None = None
     fill_mode: bool = False
+    least_rows: int = 0  # Labels that fewer rows have become one group, before the mode is found.

@@ -12,6 +12,7 @@ from nbgui.core.bayes.estimator import Estimator
 from nbgui.core.bayes.family import Family
 from nbgui.core.bayes.options import CutRule, ModelOptions
 from nbgui.core.bayes.tally import Tally
+from nbgui.core.bayes.veto import VETO
 from nbgui.core.formatting import amount, number
 
 
@@ -36,7 +37,14 @@ class Nominal(Estimator):
     def log_likelihood(self, values: Floats, floor: Floats) -> Floats:
         counts = np.take_along_axis(self.counts, values.astype(np.intp)[:, None, :], axis=2)
         with np.errstate(divide="ignore"):
-            return np.log(self._probabilities(counts))
+            logs = np.log(self._probabilities(counts))
+        if self._vetoes:
+            # A value that no class has would rule them all out, which says nothing about any of them.
+            np.copyto(logs, 0.0, where=~counts.any(axis=1, keepdims=True))
+        return logs
+
+    def floor(self, weight: float) -> Floats:
+        return np.full(len(self.weights), VETO) if self._vetoes else super().floor(weight)
 
     def stand_in(self, evidence: Floats, known: Bools, priors: Floats) -> Floats:
         if self.coding.cuts is not None or not self.options.smoothing:
@@ -51,11 +59,17 @@ class Nominal(Estimator):
         return Counts(counts, counts + self.options.smoothing, self._probabilities(self.counts)[0], cuts)
 
     def working(self, of_class: int, value: float) -> Working:
+        if self._vetoes and not self.counts[0, :, int(value)].any():
+            return Working(note="no class has it, so skipped")
         above, below = amount(self.counts[0, of_class, int(value)]), amount(self.weights[0, of_class])
         if smoothing := self.options.smoothing:
             above += f"+{number(smoothing)}"
             below += f"+{number(smoothing * self.counts.shape[2])}"
         return Working(above=above, below=below)
+
+    @property
+    def _vetoes(self) -> bool:
+        return self.options.is_textbook and not self.options.smoothing
 
     def _probabilities(self, counts: Floats) -> Floats:
         cuts, smoothing = self.coding.cuts, self.options.smoothing
@@ -63,13 +77,13 @@ class Nominal(Estimator):
         return ratio(counts + smoothing, (self.weights + smoothing * sizes)[:, :, None], otherwise=0.0)
 
 
-LABELS = Family("labels", "Counts", "how often each label occurs", Nominal, ("smoothing",))
+LABELS = Family("labels", "Counts", "how often each label occurs", Nominal, ("smoothing", "model"))
 DISCRETIZE = Family(
     "discretize",
     "Discretize",
     "ranges, which are counted",
     Nominal,
-    ("smoothing",),
+    ("smoothing", "model"),
     CutRule(),
     glossary="discretize",
 )

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from nbgui.core.arrays import BATCH_SIZE, Floats, ratio
+from nbgui.core.arrays import BATCH_SIZE, Bools, Floats, ratio
 from nbgui.core.bayes.attribute_term import AttributeTerm
 from nbgui.core.bayes.blocks import blocks, distinct_values
 from nbgui.core.bayes.coding import Coding
@@ -91,18 +91,34 @@ class Normal(Estimator):
     def working(self, of_class: int, value: float) -> Working:
         mean, deviation = (number(each.values[of_class]) for each in self.parameters())
         at = number(self.lattice.rounded(value) if self.rounded else value)
+        if not self.rounded and self._is_flat[0, of_class]:
+            deviation += " in place of 0" if self.weights[0, of_class] > 1 else " for a single row"
+        elif self._divisors[0, of_class] < self.weights[0, of_class]:
+            deviation += " (n − 1)"
         return Working(above=f"normal({at})", note=f"mean {mean}, deviation {deviation}")
 
     @property
     def _centres(self) -> Floats:
         return np.where(self.weights > 0, self.centres, -self.lattice.origin[:, None])
 
+    @property
+    def _divisors(self) -> Floats:
+        """Rows that weigh less than 2 in all have no whole row to spare."""
+        return self.weights - (self.weights >= 2) if self.options.is_textbook else self.weights
+
+    @cached_property
+    def _measured(self) -> Floats:
+        return np.sqrt(ratio(self.squares, self._divisors, otherwise=0.0))
+
+    @property
+    def _is_flat(self) -> Bools:
+        return ~(self._measured > ROUNDING_NOISE * np.abs(self.centres))
+
     @cached_property
     def _deviations(self) -> Floats:
-        deviations = np.sqrt(ratio(self.squares, self.weights, otherwise=0.0))
         if self.rounded:
-            return np.maximum(deviations, LEAST_DEVIATION)
-        return np.where(deviations > ROUNDING_NOISE * np.abs(self.centres), deviations, LEAST_DEVIATION)
+            return np.maximum(self._measured, LEAST_DEVIATION)
+        return np.where(self._is_flat, LEAST_DEVIATION, self._measured)
 
 
 class NormalFamily(Family):
@@ -162,7 +178,7 @@ NORMAL = NormalFamily(
     "Normal",
     "one bell curve for each class",
     Normal,
-    ("round_to_precision",),
+    ("round_to_precision", "model"),
     rounds=True,
     glossary="normal",
 )

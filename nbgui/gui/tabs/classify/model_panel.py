@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from nbgui.core.bayes.options import AUTO, ModelKind, Prior
+from nbgui.core.bayes.options import AUTO, ModelOptions, Prior
 from nbgui.core.bayes.registry import FAMILIES, chosen_settings, family_named
 from nbgui.core.formatting import counted, number
 from nbgui.core.glossary import meaning
@@ -16,6 +16,7 @@ from nbgui.gui.state.remembered import remember_as_weka, remember_model
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.controls import Disclosure, Segmented, button, combo, disable_because, tick_box
 from nbgui.gui.widgets.layout import STRETCH, column, holder, row
+from nbgui.gui.widgets.model_choice import ModelChoice
 from nbgui.gui.widgets.number_field import NumberField
 from nbgui.gui.widgets.text import ElidedLabel, label, tooltip
 
@@ -30,8 +31,8 @@ class ModelPanel(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self.kind = Segmented("Model", ["Auto", "Classic"], [meaning(kind) for kind in ModelKind])
-        self.kind.changed.connect(self._choose_kind)
+        self.kind = ModelChoice(workspace)
+        self.kind.changed.connect(lambda: remember_model(self.kind.kind))
         self.numeric = Segmented(
             "Estimator for numbers",
             [family.title for family in FAMILIES.values()],
@@ -85,10 +86,6 @@ class ModelPanel(QWidget):
     def _set(self, field: str, value: Any) -> None:
         self._workspace.change_options(**{field: value})
 
-    def _choose_kind(self, place: int) -> None:
-        remember_model(kind := list(ModelKind)[place])
-        self._set("model", kind)
-
     def _explanation(self) -> str:
         options, prepared, source = self._workspace.options, self._workspace.prepared, self._workspace.source
         has_numbers = prepared is None or prepared.training.has_numbers
@@ -100,18 +97,21 @@ class ModelPanel(QWidget):
                 )
             first = "shapes each attribute’s curves" if has_numbers else "smooths each attribute’s counts"
             return f"It {first}, weighs repeated evidence once, and joins pairs."
-        words = f"Weka’s model. Numbers: {family_named(options.numeric).summary}."
+        whose = "Weka’s model."
+        if options.is_textbook:
+            whose = f"As worked by hand{'' if options.smoothing else ': a count of 0 rules a class out'}."
+        words = f"{whose} Numbers: {family_named(options.numeric).summary}."
         if not has_numbers:
-            words = "" if has_text else "Weka’s model. With no numbers, all three agree."
+            words = "" if has_text else f"{whose} With no numbers, all three agree."
         if has_text:
             words = f"{words} Text: how often each class uses each word.".strip()
-        if source is not None and teaches_classic(source.path):
+        if source is not None and not options.is_textbook and teaches_classic(source.path):
             words += " This sample opens in Classic, to teach its arithmetic."
         return words
 
     def _follow(self) -> None:
         options = self._workspace.options
-        self.kind.set_index(list(ModelKind).index(options.model))
+        self.kind.show_options(options)
         for classic_part in (self.numeric, self.advanced):
             classic_part.setHidden(options.is_auto)
         if (
@@ -133,7 +133,7 @@ class ModelPanel(QWidget):
         no_normal = None if "round_to_precision" in used else "Only the normal estimator has this option."
         disable_because(self.bandwidth, None if "bandwidth" in used else "Only the kernel has a bandwidth.")
         disable_because(self.rounding, no_normal)
-        changed = len(option_words(options.classic(options.numeric))) - 1
+        changed = len(option_words(options.classic(ModelOptions.numeric))) - 1
         self.advanced.toggle.setText(f"Advanced ({changed} changed)" if changed else "Advanced")
         self._show_overrides()
 

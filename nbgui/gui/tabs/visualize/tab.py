@@ -43,4 +43,4 @@ class VisualizeTab(QWidget):
 
     def _describe(self) -> None:
         self._purpose.setText(_VIEWS[self.pages.kind][1])
-        self.model_name.setText("Auto model" if self._workspace.options.is_auto else "Classic model")
+        self.model_name.setText(f"{self._workspace.options.model.label} model")
