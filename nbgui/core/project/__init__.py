@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from nbgui.core.evaluation.runs import Run, Setup
+from nbgui.core.foreword import NO_FOREWORD, Foreword
 from nbgui.core.io.read import read_file
 from nbgui.core.io.source import ReadOptions, Source
 from nbgui.core.work import Progress, silent
@@ -17,6 +18,7 @@ class Project:
     setup: Setup
     runs: tuple[Run, ...] = ()
     current_run: Run | None = None
+    foreword: Foreword = NO_FOREWORD
 
 
 def is_project(path: Path) -> bool:

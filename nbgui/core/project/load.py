@@ -43,7 +43,8 @@ def load_project(path: Path, progress: Progress = silent) -> Project:
             )
             setup = unpacker.setup(stored.setup)
             runs = tuple(unpacker.run(run) for run in stored.runs)
-            return Project(setup, runs, None if stored.current_run is None else runs[stored.current_run])
+            current = None if stored.current_run is None else runs[stored.current_run]
+            return Project(setup, runs, current, stored.foreword)
     except UserError as error:
         raise UserError(f"Cannot open {path.name}. {error}") from error
     except OSError as error:

@@ -9,6 +9,7 @@ from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.clock import Clock
 from nbgui.core.data.dataset import Kind
 from nbgui.core.evaluation.plan import Plan
+from nbgui.core.foreword import NO_FOREWORD, Foreword
 from nbgui.core.io.source import ReadOptions
 from nbgui.core.limits import HEAVIEST
 from nbgui.core.notice import Notice
@@ -98,3 +99,4 @@ class Manifest(Header):
     setup: StoredSetup
     runs: list[StoredRun]
     current_run: Index | None
+    foreword: Foreword = NO_FOREWORD

@@ -39,7 +39,9 @@ class _Packer:
         sources = [self._source(source) for source in self._sources]
         tables = [self._table(table) for table in self._tables]
         current = None if project.current_run is None else project.runs.index(project.current_run)
-        return manifest.Manifest("nbgui project", manifest.VERSION, tables, sources, setup, runs, current)
+        return manifest.Manifest(
+            "nbgui project", manifest.VERSION, tables, sources, setup, runs, current, project.foreword
+        )
 
     def _source_number(self, source: Source) -> int:
         return self._sources.setdefault(source, len(self._sources))

@@ -18,6 +18,7 @@ from nbgui.core.errors import UserError
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.runs import Run, Setup
+from nbgui.core.foreword import NO_FOREWORD, Foreword
 from nbgui.core.io.source import Source
 from nbgui.core.io.target import is_coded
 from nbgui.core.project import Project
@@ -48,6 +49,7 @@ class Workspace(QObject):
     plan_changed = Signal()  # Or the test file.
     rule_changed = Signal()
     runs_changed = Signal()  # The list, or which of it is current.
+    foreword_changed = Signal()
     problem = Signal(object)  # A UserError, for the window's message bar.
     notice = Signal(str)  # Something done, for the status bar.
 
@@ -62,6 +64,7 @@ class Workspace(QObject):
             self.plan_changed,
             self.rule_changed,
             self.runs_changed,
+            self.foreword_changed,
         )
         self.focus = Focus(self)
         self.history = History(self, lambda: self.prepared is None or self.prepared.recipe == self.recipe)
@@ -76,6 +79,7 @@ class Workspace(QObject):
         self.test_file: Source | None = None
         self.runs: tuple[Run, ...] = ()  # Newest first.
         self.current_run: Run | None = None
+        self.foreword = NO_FOREWORD
         self._recent: deque[Prepared] = deque(maxlen=KEPT_STATES)
 
     def close(self) -> None:
@@ -126,7 +130,7 @@ class Workspace(QObject):
         self.source, self.recipe, self.prepared = setup.source, prepared.recipe, prepared
         self.options, self.plan, self.test_file = setup.options, setup.plan, setup.test_file
         self._rules = {self._classes: setup.rule}
-        self.runs, self.current_run = project.runs, project.current_run
+        self.runs, self.current_run, self.foreword = project.runs, project.current_run, project.foreword
         self._recent.clear()
         self._recent.append(prepared)
         self.history.clear()
@@ -232,6 +236,11 @@ class Workspace(QObject):
     def set_test_file(self, test_file: Source) -> None:
         self.test_file, self.plan = test_file, replace(self.plan, method=Method.TEST_FILE)
         self.plan_changed.emit()
+
+    def set_foreword(self, foreword: Foreword) -> None:
+        if foreword != self.foreword:
+            self.foreword = foreword
+            self.foreword_changed.emit()
 
     def model(self) -> Callable[[Progress], Model]:
         """For a job to call: the one model of the data and options on show, which every view shares."""
