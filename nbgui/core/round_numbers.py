@@ -2,11 +2,19 @@
 
 import math
 
+_CLOCK_SECONDS = 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, *(3600 * n for n in (1, 2, 3, 6, 12, 24))
+
 
 def round_at_least(least: float) -> float:
     """The smallest round number that is no less, give or take a rounding error."""
     unit = 10.0 ** math.floor(math.log10(least))
     return next(unit * times for times in (1, 2, 5, 10) if unit * times >= least * (1 - 1e-9))
+
+
+def round_hours(least: float) -> float:
+    """Likewise on a clock: a quarter of an hour is round, and a fifth is not."""
+    steps = (seconds / 3600 for seconds in _CLOCK_SECONDS)
+    return next((step for step in steps if step >= least * (1 - 1e-9)), 0.0) or round_at_least(least)
 
 
 def round_step(low: float, high: float, most: int, finest: float = 0.0) -> float:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbgui.core.arrays import Floats, Ints
-from nbgui.core.data.dataset import Attribute
+from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.round_numbers import round_at_least
 
 # More distinct values than this never show as a comb, so their gaps need no look.
@@ -65,6 +65,12 @@ def bar_edges(distinct: Floats, rows: int, most: int = 48) -> Floats:
         )
     edges[-1] = max(edges[-1], high)
     return np.nan_to_num(edges)
+
+
+def in_whole_numbers(attribute: Attribute) -> bool:
+    """As far as the lowest values go. With more of them than that, no axis has room for fractions."""
+    lowest = attribute.ranking.values[:COARSE_VALUES]
+    return attribute.kind is Kind.NUMERIC and not attribute.clock and not (lowest % 1).any()
 
 
 def _resolution(distinct: Floats) -> float:

@@ -2,15 +2,19 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QRectF
 
 from nbgui.core.arrays import Floats
+from nbgui.core.clock import Clock, clock_text
+from nbgui.core.data.dataset import Attribute
+from nbgui.core.data.histogram import in_whole_numbers
 from nbgui.core.formatting import number
-from nbgui.core.round_numbers import round_at_least
+from nbgui.core.round_numbers import round_at_least, round_hours
 from nbgui.gui.look import theme
 from nbgui.gui.widgets.text import line_height, text_width
 
@@ -22,6 +26,9 @@ Ticks = list[tuple[float, str]]
 _DECADES = 6
 # Qt's painter fails on coordinates that are very far outside the picture.
 _FAR = 30_000
+# Categories up an axis may stand this share of a line apart, as their names are then drawn smaller.
+TIGHTEST_LINES = 0.5
+_ROUND_ON_A_CLOCK = np.array([1, 60, 3600, 86_400, 600, 10, 21_600, 1800, 300, 7200, 30]) / 3600
 
 
 @dataclass(frozen=True)
@@ -38,6 +45,21 @@ class Axis:
     knee: float = 0.0
     # Ticks at whole numbers only, as for counts.
     whole: bool = False
+    # The values are hours, and read as on this clock.
+    clock: Clock | None = None
+    # Outside these values there is no tick, though the axis may go on.
+    possible: Span = -math.inf, math.inf
+
+    @classmethod
+    def of(cls, attribute: Attribute, span: Span | None = None, **settings: Any) -> Self:
+        """With the attribute's unit, and ticks only at values that it could have."""
+        title = attribute.title + " (logarithmic)" * bool(settings.get("knee"))
+        if attribute.kind.has_labels:
+            return cls(title, span, **settings)
+        whole, clock = in_whole_numbers(attribute), attribute.clock
+        least = 0 if (whole or clock) and (attribute.ranking.values[:1] >= 0).all() else -math.inf
+        most = 24 if clock is Clock.TIME_OF_DAY else math.inf
+        return cls(title, span, whole=whole, clock=clock, possible=(least, most), **settings)
 
 
 @dataclass(frozen=True)
@@ -85,7 +107,7 @@ class Scale:
         """As many as fit with room to spare."""
         categories = self.axis.labels is not None
         room = (theme.scaled(56) if horizontal else line_height("small")) * (1 if categories else 1.3)
-        room *= 1 if horizontal or categories else 1.7
+        room *= 1 if horizontal else TIGHTEST_LINES if categories else 1.7
         ticks = self._ticks(pixels / room)
         if horizontal and ticks:
             widest = max(text_width(text, "small") for _, text in ticks)
@@ -102,30 +124,31 @@ class Scale:
         if axis.knee and (ticks := self._round_ticks(most))[2:]:
             return ticks
         if axis.knee:  # It is zoomed in so far that even steps fit.
-            even = Scale(low=self.value(0), high=self.value(1))
+            even = Scale(replace(axis, knee=0.0), self.value(0), self.value(1))
             return [(float(self.share(even.value(at))), text) for at, text in even._ticks(most / 2)]
         rough = max(length / max(most, 1.5), 1e-305, 4 * math.ulp(max(abs(self.low), abs(self.high))))
         if axis.labels is not None:
             step = float(math.ceil(rough))
         else:
-            step = round_at_least(rough)
+            step = round_hours(rough) if axis.clock else round_at_least(rough)
             step = max(step, 1.0) if axis.whole or (axis.log and length >= 2) else step
-        counts = range(math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9) + 1)
+        low, high = max(self.low, axis.possible[0]), min(self.high, axis.possible[1])
+        counts = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
         return [((count * step - self.low) / length, self._text(count * step, step)) for count in counts]
 
     def _round_ticks(self, most: float) -> Ticks:
         """0, and 1, 2 and 5 times the powers of ten, as far as there is room."""
-        first, last = (math.log10(max(self.axis.knee, abs(self.value(end)))) for end in (0, 1))
-        powers = 10.0 ** np.arange(math.floor(math.log10(self.axis.knee)), max(first, last) + 1)
+        axis, (least, greatest) = self.axis, self.axis.possible
+        first, last = (math.log10(max(axis.knee, abs(self.value(end)))) for end in (0, 1))
+        powers = 10.0 ** np.arange(math.floor(math.log10(axis.knee)), max(first, last) + 1)
+        sizes = np.outer((1, 5, 2), powers).ravel()
+        sizes = np.append(_ROUND_ON_A_CLOCK, sizes[sizes >= 100]) if axis.clock else sizes
         ticks: Ticks = []
-        for value in (
-            0,
-            *(side * size for times in (1, 5, 2) for size in times * powers for side in (1, -1)),
-        ):
-            if 0 <= (at := float(self.share(value))) <= 1 and all(
-                abs(at - other) * most >= 0.8 for other, _ in ticks
-            ):
-                ticks.append((at, number(value)))
+        for value in (0, *np.outer(sizes[sizes >= axis.whole], (1, -1)).ravel().tolist()):
+            at = float(self.share(value))
+            clear = all(abs(at - other) * most >= 0.8 for other, _ in ticks)
+            if clear and 0 <= at <= 1 and least <= value <= greatest:
+                ticks.append((at, clock_text(value, axis.clock) if axis.clock else number(value)))
         return sorted(ticks)
 
     def _text(self, place: float, step: float) -> str:
@@ -136,6 +159,8 @@ class Scale:
             return (axis.format or number)(float(f"{10 ** min(place, 308):.3g}"))
         if axis.format:
             return axis.format(place)
+        if axis.clock:
+            return clock_text(place, axis.clock)
         largest, decimals = max(abs(self.low), abs(self.high), step), -math.floor(math.log10(step) + 1e-9)
         if 1e-4 <= largest < 1e15:
             return f"{place:z,.{max(0, decimals)}f}"

@@ -2,12 +2,15 @@
 
 import html
 import re
+from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QToolTip
 
+from nbgui.core.short_names import short_name
 from nbgui.gui.look import theme
+from nbgui.gui.widgets.shortening import shortened
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -44,11 +47,14 @@ def one_line(text: str) -> str:
     return _CONTROL_CHARACTERS.sub(" ", text[:_LONGEST])
 
 
-def elided(text: str, metrics: QFontMetrics, width: float) -> str:
+def elided(text: str, metrics: QFontMetrics, width: float, among: Sequence[str] = ()) -> str:
+    """Shortened to the width. It stays distinct from the other names that it stands `among`."""
     text = one_line(text)
     if metrics.horizontalAdvance(text) <= width:
         return text
-    return metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(width))
+    if len(among) > 1:
+        return shortened(text, short_name(text, among, lambda part: metrics.horizontalAdvance(part) <= width))
+    return shortened(text, metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(width)))
 
 
 def draw_text(
@@ -58,11 +64,13 @@ def draw_text(
     colour: str | int = "text",
     role: str = "body",
     align: Qt.AlignmentFlag = LEFT,
+    among: Sequence[str] = (),
 ) -> None:
     """Paint one line, shortened to fit the box, in a colour and a font of the theme."""
     painter.setFont(theme.font(role))
     painter.setPen(theme.colour(colour))
-    painter.drawText(box, align | Qt.TextFlag.TextDontClip, elided(text, painter.fontMetrics(), box.width()))
+    shown = elided(text, painter.fontMetrics(), box.width(), among)
+    painter.drawText(box, align | Qt.TextFlag.TextDontClip, shown)
 
 
 def text_width(text: str, role: str = "body") -> int:
@@ -80,6 +88,7 @@ class ElidedLabel(QLabel):
         super().__init__(text, textFormat=Qt.TextFormat.PlainText)
         self.setToolTip(tooltip(tip))
         self.setProperty("role", role)
+        self.among: Sequence[str] = ()  # the names that it must stay distinct from
 
     def sizeHint(self) -> QSize:
         metrics = self.fontMetrics()
@@ -90,7 +99,7 @@ class ElidedLabel(QLabel):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            shown = elided(self.text(), self.fontMetrics(), self.width())
+            shown = elided(self.text(), self.fontMetrics(), self.width(), self.among)
             painter.drawText(self.rect(), self.alignment(), shown)
 
     def event(self, event: QEvent) -> bool:
