@@ -10,6 +10,7 @@ from nbgui.core.evaluation.runs import Run, Setup
 from nbgui.core.formatting import counted
 from nbgui.core.notice import Notice
 from nbgui.core.reports.naming import option_words, plan_words
+from nbgui.core.steps.checks.made import kin_notices
 from nbgui.core.steps.replay import replay
 from nbgui.core.work import Progress, silent, stage
 
@@ -17,7 +18,7 @@ from nbgui.core.work import Progress, silent, stage
 def run_test(setup: Setup, progress: Progress = silent) -> Run:
     training = setup.prepared.training
     training.check()
-    notices, test_table = training.notices(), None
+    notices, test_table = training.notices() + kin_notices(setup.prepared), None
     setup = replace(setup, test_file=setup.tested_file)
     if setup.test_file is not None:
         replayed = replay(setup.prepared, setup.test_file, stage(progress, 0, 0.1))
@@ -44,7 +45,7 @@ def run_comparison(setup: Setup, progress: Progress = silent) -> Run:
     comparison = compare(training, setup.options, plan, stage(progress, 0, 0.99))
     notices += doubts(training, comparison.setups, stage(progress, 0.99, 1))
     name = _name(setup, ["Compare all", *option_words(comparison.setups[-1])[1:]])
-    return Run(name, setup, comparison, training.notices() + notices)
+    return Run(name, setup, comparison, training.notices() + kin_notices(setup.prepared) + notices)
 
 
 def _concessions(asked: Plan, plan: Plan, rows: int) -> tuple[Notice, ...]:

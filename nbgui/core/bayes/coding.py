@@ -65,7 +65,7 @@ class Coding:
         if attribute.kind is Kind.NUMERIC and self.cuts is None:
             return replace(attribute, values=values.take(ranking.codes))
         codes = np.nan_to_num(values, nan=MISSING_CODE).astype(np.int32).take(ranking.codes)
-        labels = attribute.labels if self.cuts is None else bin_labels(self.cuts[0])
+        labels = attribute.labels if self.cuts is None else bin_labels(self.cuts[0], attribute.clock)
         return replace(attribute, kind=Kind.NOMINAL, values=codes, labels=labels)
 
     def one(self, value: float) -> float:
@@ -78,6 +78,6 @@ class Coding:
             return ""
         if self.cuts is None:
             return f"filled with {value_text(attribute, coded)}"
-        if len(bins := bin_labels(self.cuts[0])) == 1:
+        if len(bins := bin_labels(self.cuts[0], attribute.clock)) == 1:
             return "in the only bin"
         return f"{'in the bin' if known else 'filled with'} {bins[int(coded)]}"

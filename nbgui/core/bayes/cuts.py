@@ -8,6 +8,7 @@ from nbgui.core.arrays import Floats, Ints
 from nbgui.core.bayes.mdl import mdl_cuts
 from nbgui.core.bayes.options import CutMethod, CutRule
 from nbgui.core.bayes.tally import Tally
+from nbgui.core.clock import Clock, clock_text
 
 
 def find_cuts(rule: CutRule, tally: Tally) -> Floats:
@@ -26,12 +27,15 @@ def find_cuts(rule: CutRule, tally: Tally) -> Floats:
     return _padded(np.repeat(fits, [len(cuts) for cuts in found]), np.concatenate(found), tally.fit_count)
 
 
-def bin_labels(cuts: Floats) -> tuple[str, ...]:
+def bin_labels(cuts: Floats, clock: Clock | None = None) -> tuple[str, ...]:
     """≤ 6.5, 6.5 – 9, > 9, with as many digits as keep them distinct."""
     if len(cuts) == 0:
         return ("all",)
     for digits in range(5, 18):
-        texts = [_cut_text(cut, digits) for cut in cuts]
+        texts = [
+            clock_text(cut, clock, digits > 5) if clock and digits < 7 else _cut_text(cut, digits)
+            for cut in cuts
+        ]
         if len(set(texts)) == len(texts):
             break
     return (f"≤ {texts[0]}", *(f"{low} – {high}" for low, high in pairwise(texts)), f"> {texts[-1]}")

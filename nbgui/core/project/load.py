@@ -77,7 +77,6 @@ class _Unpacker:
 
     def setup(self, stored: manifest.StoredSetup) -> Setup:
         source = self._sources[stored.source]
-        _require(stored.target < len(source.dataset.attributes))
         chosen_settings(stored.options)  # It refuses an estimator that this version lacks.
         recipe = Recipe(stored.target, stored.table_steps, stored.learned_steps)
         prepared = next(

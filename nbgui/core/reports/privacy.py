@@ -20,7 +20,7 @@ from nbgui.core.notice import Notice
 from nbgui.core.reports.crowds import CROWD, LearnedRows, SafeExtent, crowded_extent
 from nbgui.core.steps.base import Step, TableStep, names
 from nbgui.core.steps.checks import Finding
-from nbgui.core.steps.columns import LeaveOut, MergeLabels, MergeSpellings, TreatAsMissing
+from nbgui.core.steps.columns import LeaveOut, MergeLabels, MergeSpellings, RenameLabels, TreatAsMissing
 from nbgui.core.steps.prepare import Prepared
 from nbgui.core.steps.rows import COMPARISONS, DropDuplicates, EditCell, FilterRows
 from nbgui.core.steps.values import parse
@@ -36,7 +36,7 @@ _PERSONAL_NAME = re.compile(
 _PERSONAL_TEXT = re.compile(r"^((sur|first|last|full|user|nick|customer|patient) ?)?names?$|(^| )address$")
 _PERSONAL_LABEL = re.compile(r"\S@\S+\.\w|^([A-Za-z]:\\|\\\\|~?/[^/]+/)")  # An e-mail address or a path.
 _WITHHELD = Notice("A warning about this result quotes the data, so it is left out here.", grave=True)
-_QUOTING = (FilterRows, TreatAsMissing, MergeLabels)
+_QUOTING = (FilterRows, TreatAsMissing, MergeLabels, RenameLabels)
 
 
 @dataclass(frozen=True)
@@ -133,16 +133,19 @@ class Privacy:
 
     def steps(self, prepared: Prepared) -> list[str]:
         """The steps that took effect, in words."""
-        taken = prepared.applied
         if self.individuals:
-            return [description for _, description in taken]
+            return [description for _, description in prepared.applied]
         # A value is judged by the rows that its step met.
-        last = max((at for at, (step, _) in enumerate(taken) if isinstance(step, _QUOTING)), default=0)
+        steps = prepared.recipe.steps
+        last = max((at for at, step in enumerate(steps) if isinstance(step, _QUOTING)), default=0)
         table, told = prepared.original, []
-        for at, (step, description) in enumerate(taken):
-            told.append(self._without_values(step, table, prepared.table) or description)
+        for at, (step, outcome) in enumerate(zip(steps, prepared.outcomes, strict=True)):
+            if not outcome.skipped_because:
+                told.append(self._without_values(step, table, prepared.table) or outcome.description)
             if at < last and isinstance(step, TableStep):
-                table = step.apply(table, prepared.recipe.target)
+                table = (
+                    step.skip(table) if outcome.skipped_because else step.apply(table, prepared.recipe.target)
+                )
         return told
 
     def finding(self, finding: Finding, table: Dataset) -> str:
@@ -191,7 +194,10 @@ class Privacy:
             case TreatAsMissing(attributes=indices, values=values):
                 if not may_quote(indices[0], values):
                     return f"Treat {counted(len(values), 'value')} as missing in {names(table, indices)}"
-            case MergeLabels(attributes=indices, labels=labels):
+            case (
+                MergeLabels(attributes=indices, labels=labels)
+                | RenameLabels(attributes=indices, labels=labels)
+            ):
                 if not may_quote(indices[0], labels):
                     return f"Relabel {counted(len(labels), 'label')} in {names(table, indices)}"
         return None

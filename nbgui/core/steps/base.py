@@ -4,7 +4,8 @@ Table steps follow fixed rules and all run first, before any split. Learned step
 data, so they only say how an attribute is to be treated; the model fits that inside each training fold.
 No table step can see what a learned step made, so no order of steps can leak.
 
-A step names attributes by index, which no step changes. Its fields and tag are saved in project files.
+A step names attributes by index, which no step changes: new columns go last.
+Its fields and tag are saved in project files.
 """
 
 from typing import ClassVar
@@ -29,6 +30,10 @@ class TableStep(Step, frozen=True):
     def apply(self, table: Dataset, target: int) -> Dataset:
         """Share the columns that do not change. Raise UserError where the step no longer fits the data."""
         raise NotImplementedError
+
+    def skip(self, table: Dataset) -> Dataset:
+        """The table to go on with, where the step no longer fits."""
+        return table
 
 
 class LearnedStep(Step, frozen=True):

@@ -2,21 +2,23 @@
 
 import math
 import re
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Sequence
 
 import numpy as np
+from msgspec import structs
 
 from nbgui.core.bayes.cuts import bin_labels
-from nbgui.core.bayes.options import CutRule, Treatment
+from nbgui.core.bayes.options import CutMethod, CutRule, Treatment
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.clock import Clock, clock_hours
 from nbgui.core.data.dataset import Dataset, Kind
 from nbgui.core.errors import UserError
-from nbgui.core.formatting import counted
+from nbgui.core.formatting import counted, quoted
 from nbgui.core.io.source import Source
 from nbgui.core.steps.answers import SplitAnswers
 from nbgui.core.steps.base import Step, TableStep
-from nbgui.core.steps.columns import LeaveOut, UseAnyway, putting_back
+from nbgui.core.steps.columns import LeaveOut, RenameLabels, UseAnyway, putting_back
 from nbgui.core.steps.learned import Discretize
 from nbgui.core.steps.lineage import Lineage
 from nbgui.core.steps.new_columns import AddColumns, NewColumn
@@ -36,7 +38,7 @@ def with_step(recipe: Recipe, step: Step) -> Recipe:
             recipe.adding(step), LeaveOut.because(step.attributes, "gave way to yes/no columns")
         )
     if isinstance(step, Discretize) and step not in recipe.learned_steps[-1:]:
-        return without_cuts(recipe, step.attributes).adding(step)
+        return without_cuts(recipe, step.attributes).adding(_keeping_names(recipe, step))
     return recipe if isinstance(step, Discretize) else recipe.adding(step)
 
 
@@ -44,6 +46,29 @@ def without_step(source: Source, recipe: Recipe, position: int) -> Recipe:
     """The steps that need its columns go with it. If the class was one of them, the file's own returns."""
     step, shorter = recipe.steps[position], Lineage(source.dataset, recipe).without(position, source.target)
     return putting_back(shorter, step.attributes) if isinstance(step, SplitAnswers) else shorter
+
+
+def _keeping_names(recipe: Recipe, step: Discretize) -> Discretize:
+    """Moving the cut between "low" and "high" leaves them their names."""
+    bins = len(step.rule.cuts) + 1 if step.rule.method is CutMethod.MANUAL else step.rule.bins
+    for old in recipe.learned_steps if not step.names else ():
+        if isinstance(old, Discretize) and old.attributes == step.attributes and len(old.names) == bins:
+            return structs.replace(step, names=old.names)
+    return step
+
+
+def renaming_classes(prepared: Prepared, names: Sequence[str]) -> Step:
+    """The step that gives the classes these names, in the order of their labels."""
+    target, old = prepared.training.target, prepared.training.class_labels
+    if not all(names):
+        raise UserError("Every class needs a name.")
+    if twice := [name for name, count in Counter(names).items() if count > 1]:
+        raise UserError(f"Two classes would be called {quoted(twice[0])}. To join them, use Merge labels.")
+    if not (changed := {was: now for was, now in zip(old, names, strict=True) if was != now}):
+        raise UserError("Type a new name first.")
+    if rule := rule_in_force(prepared, target):
+        return Discretize((target,), rule, tuple(names))
+    return RenameLabels((target,), tuple(changed), tuple(changed.values()))
 
 
 def _leaving_out(recipe: Recipe, more: LeaveOut) -> Recipe:
@@ -105,7 +130,7 @@ def preview_cuts(prepared: Prepared, index: int, rule: CutRule) -> tuple[float, 
 
 def cut_texts(cuts: tuple[float, ...], clock: Clock | None = None) -> list[str]:
     """As they read in the bins' labels."""
-    return [label.split()[-1] for label in bin_labels(np.array(cuts))[:-1]]
+    return [label.split()[-1] for label in bin_labels(np.array(cuts), clock)[:-1]]
 
 
 def parse_cuts(text: str, mark: str = ".") -> tuple[float, ...]:

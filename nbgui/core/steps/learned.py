@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from nbgui.core.bayes.options import CutMethod, CutRule, Treatment
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
-from nbgui.core.formatting import counted
+from nbgui.core.formatting import counted, listed, quoted
 from nbgui.core.steps.base import LearnedStep, names
 
 
@@ -12,6 +12,8 @@ class Discretize(LearnedStep, frozen=True, tag="discretize"):
     """Replaces any earlier cuts of the same attributes."""
 
     rule: CutRule = CutRule()
+    # Of the bins, where they are the classes and the user has named them.
+    names: tuple[str, ...] = ()
 
     def describe(self, table: Dataset) -> str:
         how = {
@@ -20,7 +22,8 @@ class Discretize(LearnedStep, frozen=True, tag="discretize"):
             CutMethod.EQUAL_FREQUENCY: f"{counted(self.rule.bins, 'bin')} of equal frequency",
             CutMethod.MANUAL: f"{counted(len(self.rule.cuts), 'cut')} by hand",
         }
-        return f"Discretize {names(table, self.attributes)} ({how[self.rule.method]})"
+        into = f" into {listed([quoted(name) for name in self.names], most=4)}" if self.names else ""
+        return f"Discretize {names(table, self.attributes)}{into} ({how[self.rule.method]})"
 
     def treat(self, attribute: Attribute, treatment: Treatment) -> Treatment:
         return replace(treatment, cut=self.rule) if attribute.kind is Kind.NUMERIC else treatment

@@ -15,6 +15,8 @@ from nbgui.core.errors import UserError
 from nbgui.core.limits import MAX_CLASSES
 from nbgui.core.notice import Notice
 from nbgui.core.steps.base import LearnedStep, Step
+from nbgui.core.steps.learned import Discretize
+from nbgui.core.steps.lineage import Lineage
 from nbgui.core.steps.recipe import Recipe
 from nbgui.core.work import Progress, silent, spread, stage
 
@@ -64,6 +66,7 @@ def prepare(
     """`earlier` results only save work: what they share with this recipe is not done again."""
     start = _furthest_start(original, recipe, earlier)
     table, outcomes = _run_table_steps(original, recipe, start, stage(progress, 0, 0.3))
+    table = Lineage(original, recipe).guarded(table)
     treatments: dict[int, Treatment] = {}
     outcomes += [_add_treatments(step, table, recipe.target, treatments) for step in recipe.learned_steps]
 
@@ -71,7 +74,7 @@ def prepare(
     training = TrainingData(table, recipe.target, {i: t for i, t in treatments.items() if i != recipe.target})
     if recipe.target in treatments:
         codings[recipe.target] = fit_coding(training, recipe.target, treatments[recipe.target])
-        binned = codings[recipe.target].coded(training.class_attribute)
+        binned = _with_names(codings[recipe.target].coded(training.class_attribute), recipe)
         training = replace(training, table=table.with_attributes({recipe.target: binned}))
     if not _has_classes(training):
         training = replace(
@@ -104,6 +107,15 @@ def fit_coding(training: TrainingData, index: int, treatment: Treatment) -> Codi
     return Coding.fit(attribute, treatment, RowCounter(attribute.ranking, folds).tally())[0]
 
 
+def _with_names(binned: Attribute, recipe: Recipe) -> Attribute:
+    """The class under the names that the user gave its bins, while there are as many bins."""
+    steps = (
+        s for s in recipe.learned_steps if isinstance(s, Discretize) and s.attributes == (recipe.target,)
+    )
+    names = next((step.names for step in steps if len(step.names) == len(binned.labels)), None)
+    return replace(binned, labels=names) if names else binned
+
+
 def _furthest_start(original: Dataset, recipe: Recipe, earlier: Iterable[Prepared]) -> Prepared | None:
     starts = [
         other
@@ -127,6 +139,7 @@ def _run_table_steps(
         try:
             table = step.apply(table, recipe.target)
         except UserError as problem:
+            table = step.skip(table)
             outcomes.append(StepOutcome(description, str(problem)))
         else:
             outcomes.append(StepOutcome(description))

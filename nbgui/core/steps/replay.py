@@ -160,7 +160,7 @@ def _through_steps(
         progress(0.9)
         width = len(table.attributes)
         if outcome.skipped_because:
-            table = step.skip(table) if isinstance(step, AddColumns) else table
+            table = step.skip(table)
         elif step.replayed:
             table = _apply(step, table, target, unread)
         if isinstance(step, NewColumn) and not outcome.skipped_because and (gap := step.gaps(table))[0]:

@@ -19,14 +19,16 @@ from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.runs import Run, Setup
 from nbgui.core.foreword import NO_FOREWORD, Foreword
+from nbgui.core.formatting import counted
 from nbgui.core.io.source import Source
 from nbgui.core.io.target import is_coded
 from nbgui.core.project import Project
 from nbgui.core.steps.base import Step
 from nbgui.core.steps.conversions import ChangeType
-from nbgui.core.steps.editing import with_step
+from nbgui.core.steps.editing import with_step, without_step
+from nbgui.core.steps.lineage import Lineage, Moves
 from nbgui.core.steps.prepare import Prepared, prepare
-from nbgui.core.steps.recipe import Recipe
+from nbgui.core.steps.recipe import Recipe, renumbered
 from nbgui.core.work import Progress, stage
 from nbgui.gui.state.focus import Focus
 from nbgui.gui.state.history import Change, History
@@ -37,6 +39,8 @@ from nbgui.gui.state.remembered import opening_options
 KEPT_STATES = 4
 # Telling whether a class is coded sorts it, on the window's thread.
 MOST_ROWS_JUDGED = 2_000_000
+# The options that name attributes.
+_FIXED = "overrides", "weights"
 
 # The data, the attribute that is predicted, and its labels.
 Classes = tuple[Source | None, int, tuple[str, ...]]
@@ -141,12 +145,19 @@ class Workspace(QObject):
     # Steps
 
     def add_step(self, step: Step) -> None:
-        self.change_recipe(with_step(self.recipe, step), step.describe(self.data.table))
+        """It names the attributes as they are on show, which may be behind the recipe."""
+        if moved := renumbered(step, self._moves(self.data.recipe, self.recipe).get):
+            self.change_recipe(with_step(self.recipe, moved), step.describe(self.data.table))
 
     def remove_step(self, position: int) -> None:
-        self.change_recipe(self.recipe.without(position), f"Take out step {position + 1}")
+        assert self.source is not None
+        before, shorter = self.recipe, without_step(self.source, self.recipe, position)
+        self.change_recipe(shorter, f"Take out step {position + 1}")
+        if more := len(before.steps) - 1 - len(shorter.steps):
+            self.notice.emit(f"That also took out {counted(more, 'step')} that went with it.")
 
     def set_target(self, index: int) -> None:
+        index = self._moves(self.data.recipe, self.recipe).get(index, self.recipe.target)
         recipe = replace(self.recipe, target=index)
         if self._holds_class_codes(index):
             recipe = recipe.adding(ChangeType((index,), Kind.NOMINAL))
@@ -164,11 +175,21 @@ class Workspace(QObject):
     def change_recipe(self, recipe: Recipe, text: str) -> None:
         """One change that can be undone, which `text` names in the Edit menu."""
         if recipe != self.recipe:
-            redo, undo = partial(self._follow, recipe), partial(self._follow, self.recipe)
+            moves = self._moves(self.recipe, recipe)
+            lost = {name: [e for e in getattr(self.options, name) if e[0] not in moves] for name in _FIXED}
+            redo, undo = partial(self._follow, recipe), partial(self._follow, self.recipe, **lost)
             self.history.push(Change(text, redo, undo, of_recipe=True))
 
-    def _follow(self, recipe: Recipe) -> None:
-        self.recipe = recipe
+    def _moves(self, old: Recipe, new: Recipe) -> Moves:
+        return Lineage(self.data.original, old).moves_to(Lineage(self.data.original, new))
+
+    def _follow(self, recipe: Recipe, **regained: list[tuple[int, Any]]) -> None:
+        """What is fixed for an attribute moves with it, where new columns come or go."""
+        moves, fixed = self._moves(self.recipe, recipe), dict[str, Any]()
+        for name in _FIXED:
+            kept = [(moves[index], value) for index, value in getattr(self.options, name) if index in moves]
+            fixed[name] = tuple(sorted(kept + regained.get(name, [])))
+        self.recipe, self.options = recipe, replace(self.options, **fixed)
         self.jobs.cancel("prepare")
         if ready := next((state for state in self._recent if state.recipe == recipe), None):
             self._show(ready)
@@ -189,6 +210,8 @@ class Workspace(QObject):
         return partial(prepare, self.source.dataset, self.recipe, earlier=tuple(self._recent))
 
     def _show(self, prepared: Prepared) -> None:
+        if self.focus.attribute is not None:
+            self.focus.attribute = self._moves(self.data.recipe, prepared.recipe).get(self.focus.attribute)
         old, classes, self.prepared = self.training, self._classes, prepared
         if prepared in self._recent:
             self._recent.remove(prepared)

@@ -183,8 +183,11 @@ def _after_steps(prepared: Prepared, index: int, numbers: list[float]) -> Floats
     steps = [
         step for step, _ in prepared.applied if isinstance(step, ColumnStep) and index in step.attributes
     ]
-    column, kind = Attribute.numeric("", numbers), prepared.original.attributes[index].kind
-    if kind is Kind.DATE:  # The slider holds days, which only the later steps know.
+    was_read = index < len(prepared.original.attributes)
+    column = Attribute.numeric("", numbers)
+    kind = prepared.original.attributes[index].kind if was_read else Kind.NUMERIC
+    # The slider of a date holds days, which only the later steps know.
+    if kind is Kind.DATE or (not was_read and any(isinstance(step, ChangeType) for step in steps)):
         steps = list(
             dropwhile(lambda step: not (isinstance(step, ChangeType) and step.kind is Kind.NUMERIC), steps)
         )

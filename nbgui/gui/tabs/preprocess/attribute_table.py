@@ -13,8 +13,10 @@ from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.formatting import UNDEFINED, counted, fixed, percent
 from nbgui.core.glossary import meaning
 from nbgui.core.steps.base import names
-from nbgui.core.steps.columns import LeaveOut, putting_back
+from nbgui.core.steps.columns import LeaveOut
 from nbgui.core.steps.conversions import KIND_WORDS
+from nbgui.core.steps.editing import using
+from nbgui.core.steps.lineage import Lineage
 from nbgui.core.steps.prepare import Prepared
 from nbgui.gui.plots.histogram import paint_sketch
 from nbgui.gui.state.workspace import Workspace
@@ -35,7 +37,7 @@ def set_in_use(workspace: Workspace, indices: Sequence[int], in_use: bool) -> No
         return
     if in_use:
         text = f"Put back {names(workspace.data.table, chosen)}"
-        workspace.change_recipe(putting_back(workspace.recipe, chosen), text)
+        workspace.change_recipe(using(workspace.data.original, workspace.recipe, chosen), text)
     else:
         workspace.add_step(LeaveOut(chosen))
 
@@ -230,12 +232,14 @@ def _part_played(prepared: Prepared, index: int) -> str:
     attribute = prepared.table.attributes[index]
     if index == prepared.training.target:
         return "It is the class, so it cannot be left out."
+    if index in Lineage(prepared.original, prepared.recipe).withheld():
+        return "Left out, as the class is made from the same data. Tick it to use it all the same."
     if attribute.left_out:
         return "Left out. Tick it to put it back."
     if attribute.kind is Kind.TEXT and not attribute.usable:
         return "The model sets this text aside. Choose “Read as words” under its histogram to use it."
     if not attribute.usable:
-        return "The model sets dates aside. Change its type to use it."
+        return "The model sets dates aside. Make a new column from it, such as its hour or weekday."
     return "In use. Untick it to leave it out."
 
 
