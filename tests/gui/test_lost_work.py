@@ -22,6 +22,7 @@ from nbgui.gui.state.workspace import KEPT_STATES
 from nbgui.gui.tabs import Tab
 from nbgui.gui.tabs.classify.other_files import choose_test_file
 from nbgui.gui.widgets.picture import Picture
+from nbgui.gui.widgets.sheet_dialog import SheetDialog
 from nbgui.gui.widgets.table import Table
 from tests.driving import click, find_button, press, settle, shown
 from tests.gate import Gate
@@ -173,12 +174,17 @@ def _text(window):
     click(find_button(window, "Save…"))
 
 
+def _picture(window):
+    shown(window, Picture)[0].ask_and_save()
+    click(find_button(shown(window, SheetDialog)[0], "Save…"))
+
+
 WRITERS = {
     "data.xlsx": lambda window: window.files.save_data(),
     "project.nbgui": lambda window: window.files.save_as(),
     "report.html": _report("Save as web page…"),
     "report.pdf": _report("Save as PDF…"),
-    "picture.png": lambda window: shown(window, Picture)[0].ask_and_save(),
+    "picture.png": _picture,
     "table.csv": lambda window: shown(window, Table)[0].export(),
     "text.txt": _text,
 }
@@ -216,7 +222,7 @@ def test_save_data_neither_proposes_nor_takes_the_source(window, monkeypatch, tm
     write_file(replace(read_file(sample_path("iris")).dataset, name="iris"), source)
     before = source.stat()
 
-    def dialog(parent, title, start, filters):
+    def dialog(parent, title, start, filters, options):
         proposed.append(Path(start))
         return str(tmp_path / "work.nbgui" if title == "Save project" else source), ""
 

@@ -127,7 +127,7 @@ def mode() -> Mode:
 
 
 def is_dark() -> bool:
-    return _state.dark
+    return _state.dark and not _state.on_paper
 
 
 def is_on_paper() -> bool:
@@ -136,12 +136,12 @@ def is_on_paper() -> bool:
 
 def scaled(pixels: float) -> float:
     """A line's width or a mark's size at the present scale."""
-    return pixels * _state.scale
+    return pixels if _state.on_paper else pixels * _state.scale
 
 
 def colour(name: str | int, alpha: float = 1.0) -> QColor:
     """A colour of the theme by its name in _COLOURS, or a class's colour by the class's index."""
-    dark = _state.dark
+    dark = is_dark()
     found = QColor(_COLOURS[name][dark] if isinstance(name, str) else palette.class_colour(int(name), dark))
     found.setAlphaF(alpha)
     return found
@@ -169,18 +169,19 @@ def font(role: str = "body") -> QFont:
     found = QApplication.font()
     found.setPointSizeF(scaled((_state.points or found.pointSizeF()) * size))
     found.setWeight(weight)
+    if _state.on_paper:  # Letters that were fitted to the screen's pixels would be unevenly spaced.
+        found.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     return found
 
 
 @contextmanager
-def on_paper() -> Iterator[None]:
-    """Within this, colour() gives the light theme's colours, for pictures that leave the program."""
-    before = _state.dark, _state.on_paper
-    _state.dark, _state.on_paper = False, True
+def on_paper(wanted: bool = True) -> Iterator[None]:
+    """Within this, the theme is the light one at the ordinary size, for pictures that leave the program."""
+    before, _state.on_paper = _state.on_paper, wanted
     try:
         yield
     finally:
-        _state.dark, _state.on_paper = before
+        _state.on_paper = before
 
 
 def _application() -> QApplication:

@@ -16,7 +16,7 @@ from nbgui.gui.widgets.text import RIGHT, draw_text, line_height, text_width
 # How much is left of the other classes while one is singled out.
 FADED = 0.15
 
-_LEGEND_LINES = 3
+_LEGEND_LINES, _PAPER_LINES = 3, 30
 _READ_OUT_LINES = 10
 
 
@@ -56,7 +56,7 @@ def _draw_key(painter: QPainter, box: QRectF, key: Key, role: str = "small") -> 
 
 
 class Legend(pg.GraphicsWidget):  # type: ignore[misc]
-    """Keys in lines above the data. Those that do not fit in a few lines are counted."""
+    """Keys in lines above the data. Those that do not fit in a few lines are counted, except on paper."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -65,15 +65,18 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
 
     def arrange(self, keys: Sequence[Key], width: float) -> float:
         """Place the keys, and return the height that they take."""
-        height, gap = line_height("small") + 4, theme.scaled(14)
+        height, gap = line_height("small") + (0 if theme.is_on_paper() else 4), theme.scaled(14)
         self._placed = []
         left, line = 0.0, 0
+        lines, longest = (
+            (_PAPER_LINES, width - 24) if theme.is_on_paper() else (_LEGEND_LINES, theme.scaled(220))
+        )
         for done, key in enumerate(keys):
-            needed = _indent(key) + min(text_width(key.text, "small"), theme.scaled(220))
-            if left and left + needed > width and line < _LEGEND_LINES - 1:
+            needed = _indent(key) + min(text_width(key.text, "small"), longest)
+            if left and left + needed > width and line < lines - 1:
                 left, line = 0.0, line + 1
             reserve = theme.scaled(100) if done < len(keys) - 1 else 0
-            if line == _LEGEND_LINES - 1 and left + needed + reserve > width:
+            if line == lines - 1 and left + needed + reserve > width:
                 rest = Key(f"and {len(keys) - done:,} more")
                 self._placed.append((QRectF(left, line * height, width - left, height), rest))
                 break

@@ -8,6 +8,7 @@ from nbgui.gui.plots.axes import Axis
 from nbgui.gui.plots.keys import Key
 from nbgui.gui.plots.marks import Curve, Mark, Points, Rule
 from nbgui.gui.plots.plot import Plot
+from nbgui.gui.widgets.columns import Column
 
 # With more rows than this, a plain axis would squeeze all the learning into its first pixels.
 _LOG_FROM = 200
@@ -26,8 +27,8 @@ class LearningPlot(Plot):
             Rule(curve.baseline, vertical=False),
             Curve(curve.rows, curve.accuracies, colour="faint", width=1.2, opacity=0.7),
             Curve(x, y, width=2.4, fill=0.1),
-            Points(x[-1:], y[-1:], size=18, opacity=0.2),
-            Points(x[-1:], y[-1:], size=9),
+            Points(x[-1:], y[-1:], size=18, opacity=0.2, screen_only=True),
+            Points(x[-1:], y[-1:], size=9, screen_only=True),
         ]
         if total >= _LOG_FROM:
             across = Axis("Rows learned (log scale)", (1, total * 1.25), log=True)
@@ -39,6 +40,15 @@ class LearningPlot(Plot):
             Key(f"Always {quoted(curve.commonest)}", "muted", shape="dashed"),
         ]
         self.draw(marks, across, up, legend=legend)
+
+    def numbers(self) -> list[Column]:
+        if (curve := self.curve) is None:
+            return []
+        return [
+            Column("Rows learned", curve.rows),
+            Column("Right on held-out rows", curve.accuracies),
+            Column(f"Always {quoted(curve.commonest)}", np.full(len(curve.rows), curve.baseline)),
+        ]
 
     def read_out(self, x: float, y: float) -> list[Key]:
         if (curve := self.curve) is None:

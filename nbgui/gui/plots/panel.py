@@ -15,6 +15,7 @@ from nbgui.gui.plots.marks import Mark, Rule
 from nbgui.gui.widgets.text import CENTRE, RIGHT, draw_text, line_height, text_width
 
 _GRIP = 7
+_SLANT, _LONGEST_SLANTED = 0.5**0.5, 170
 
 
 class Panel(pg.ViewBox):  # type: ignore[misc]
@@ -135,6 +136,24 @@ class Margins(pg.GraphicsWidget):  # type: ignore[misc]
         painter.restore()
 
     def _draw_bottom(self, painter: QPainter, area: QRectF, scale: Scale) -> None:
+        line = line_height("small")
+        drop = _slant_height(scale, area.width())
+        (self._draw_slanted if drop else self._draw_level)(painter, area, scale)
+        box = QRectF(area.left(), area.bottom() + drop + line + 8, area.width(), line)
+        draw_text(painter, box, scale.axis.title, "text", "small", CENTRE)
+
+    def _draw_slanted(self, painter: QPainter, area: QRectF, scale: Scale) -> None:
+        line = line_height("small")
+        for share, text in scale.ticks(area.width(), horizontal=False):
+            centre = area.left() + share * area.width()
+            reach = min(_LONGEST_SLANTED, (centre - line / 2) / _SLANT)
+            painter.save()
+            painter.translate(centre, area.bottom() + line / 2)
+            painter.rotate(-45)
+            draw_text(painter, QRectF(-reach, -line / 2, reach, line), text, "muted", "small", RIGHT)
+            painter.restore()
+
+    def _draw_level(self, painter: QPainter, area: QRectF, scale: Scale) -> None:
         line, ticks = line_height("small"), scale.ticks(area.width(), horizontal=True)
         room = area.width() * (ticks[1][0] - ticks[0][0] if len(ticks) > 1 else 1) - 4
         for share, text in ticks:
@@ -144,19 +163,26 @@ class Margins(pg.GraphicsWidget):  # type: ignore[misc]
                 width = min(width, 2 * (self.width() - centre))
             left = min(max(centre - width / 2, 0), self.width() - width)
             draw_text(painter, QRectF(left, area.bottom() + 4, width, line), text, "muted", "small", CENTRE)
-        box = QRectF(area.left(), area.bottom() + line + 8, area.width(), line)
-        draw_text(painter, box, scale.axis.title, "text", "small", CENTRE)
 
 
-def left_margin(scale: Scale, height: float) -> float:
+def left_margin(scale: Scale, height: float, width: float) -> float:
     ticks = scale.ticks(height, horizontal=False)
     widest = max((text_width(text, "small") for _, text in ticks), default=0)
+    most = 0.45 * width if theme.is_on_paper() else theme.scaled(200)
     # A floor keeps the plot still while an animation changes the ticks.
-    return _title_room(scale) + min(max(widest, theme.scaled(34)), theme.scaled(200)) + 8
+    return _title_room(scale) + min(max(widest, theme.scaled(34)), most) + 8
 
 
-def bottom_margin(scale: Scale) -> float:
-    return line_height("small") + 6 + _title_room(scale)
+def bottom_margin(scale: Scale, width: float) -> float:
+    return line_height("small") + 6 + _slant_height(scale, width) + _title_room(scale)
+
+
+def _slant_height(scale: Scale, width: float) -> float:
+    """On paper, where no hover can tell them, categories that do not fit side by side are slanted."""
+    if not (theme.is_on_paper() and scale.axis.labels):
+        return 0
+    widest = max((text_width(text, "small") for _, text in scale.ticks(width, horizontal=False)), default=0)
+    return _SLANT * min(widest, _LONGEST_SLANTED) if widest + 4 > width / (scale.high - scale.low) else 0
 
 
 def _title_room(scale: Scale) -> float:

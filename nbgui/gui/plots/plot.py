@@ -19,6 +19,7 @@ from nbgui.gui.widgets.picture import CORNER, Picture
 from nbgui.gui.widgets.text import line_height
 
 _LOWER_SHARE = 0.28
+_LEAST_DATA_HEIGHT, _MOST_PAPER_LINES = 110, 60
 _ZOOM_KEYS = {Qt.Key.Key_Plus: 0.7, Qt.Key.Key_Equal: 0.7, Qt.Key.Key_Minus: 1 / 0.7}
 _PAN_KEYS = {
     Qt.Key.Key_Left: (-1, 0),
@@ -41,6 +42,7 @@ class Plot(Picture):
     # Which of the draggable Rules, counting only those, and its new place.
     rule_dropped = Signal(int, float)
     singled_out = Signal(object)  # A class's index or None, after a click on the legend.
+    paper_shape = 0.5  # The height of the data on paper, as a share of the width.
 
     def __init__(
         self,
@@ -122,6 +124,12 @@ class Plot(Picture):
         point: QPointF = self._upper.pos() + QPointF(float(frame.x(x)), float(frame.y(y)))
         return point.toPoint()
 
+    def paper_height(self, width: int) -> int:
+        return self._height_around(width, self.paper_shape * width)
+
+    def least_paper_height(self, width: int) -> int:
+        return self._height_around(width, _LEAST_DATA_HEIGHT)
+
     def paint(self, painter: QPainter, rect: QRectF) -> None:
         self._arrange()
         # Rendering the scene instead would export the panels' cached pixels, and clip the axes out of an SVG.
@@ -148,7 +156,8 @@ class Plot(Picture):
         """The view covers the widget, and paints itself."""
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._view.setGeometry(self.rect())
+        if not self.exporting:
+            self._view.setGeometry(self.rect())
         self._arrange()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -195,15 +204,15 @@ class Plot(Picture):
     def _arrange(self) -> None:
         whole = QRectF(self.rect())
         shown = [panel for panel in self._panels if panel.isVisible()]
-        left = round(max(left_margin(panel.frame().up, panel.height()) for panel in shown))
-        width = max(1, whole.width() - left - CORNER)
-        legend_height = self._legend.arrange(
-            self._keys if self._legend_on_screen or self.exporting else (), width
-        )
+        left = round(max(left_margin(panel.frame().up, panel.height(), whole.width()) for panel in shown))
+        width = max(1, whole.width() - left - (8 if self.exporting else CORNER))
+        indent = 0 if self.exporting else left
+        keys = self._keys if self._legend_on_screen or self.exporting else ()
+        legend_height = self._legend.arrange(keys, left + width - indent)
         top, gap = max(legend_height, line_height("small") // 2), line_height("small") + 4
-        height = max(1, whole.height() - top - bottom_margin(self._upper.whole_x))
+        height = max(1, whole.height() - top - bottom_margin(self._upper.frame().across, width))
         lower_height = round(_LOWER_SHARE * height) if len(shown) > 1 else -gap
-        self._legend.setGeometry(left, 0, width, legend_height)
+        self._legend.setGeometry(indent, 0, left + width - indent, legend_height)
         self._upper.setGeometry(left, top, width, max(1, height - lower_height - gap))
         self._lower.setGeometry(left, top + height - lower_height, width, max(1, lower_height))
         for item in (self._margins, self._pointer):
@@ -212,6 +221,16 @@ class Plot(Picture):
             item.update()
         self.reset_button.adjustSize()
         self.reset_button.move(self.width() - self.reset_button.width() - CORNER - 8, round(top) + 8)
+
+    def _height_around(self, width: int, data: float) -> int:
+        """The legend and slanted labels add to the height on paper, so that the data keep their room."""
+        with self.sized(QSize(width, 2_000)):
+            self._arrange()
+            around = self.height() - sum(panel.height() for panel in self._panels if panel.isVisible())
+        lines = len(self._upper.whole_y.axis.labels or ())
+        data = max(data, min(lines, _MOST_PAPER_LINES) * (line_height("small") + 2))
+        data *= 1.3 if self._lower.isVisible() else 1
+        return max(round(data + around), self.minimumSizeHint().height())
 
     def _follow_zoom(self, moved: Panel, *unused: object) -> None:
         other = self._lower if moved is self._upper else self._upper

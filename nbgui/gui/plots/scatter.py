@@ -6,12 +6,14 @@ from PySide6.QtGui import QKeyEvent, QResizeEvent
 
 from nbgui.core.arrays import Ints
 from nbgui.core.data.labels import value_text
+from nbgui.core.formatting import counted, quoted
 from nbgui.core.insight.regions import Plane
 from nbgui.core.reports.explanation import chance
 from nbgui.gui.plots.axes import Axis
 from nbgui.gui.plots.keys import Key, class_keys
 from nbgui.gui.plots.marks import Mark, Points, Regions, Segments, Text
 from nbgui.gui.plots.plot import Plot
+from nbgui.gui.widgets.columns import Column
 
 # How near the pointer must be to a point, in pixels.
 _REACH = 8
@@ -23,6 +25,7 @@ class Scatter(Plot):
     """A click opens a point's row. So does Enter, after Space has stepped to it, the mistakes first."""
 
     row_opened = Signal(int)
+    paper_shape = 0.7
 
     def __init__(self) -> None:
         super().__init__("Scatter plot", zoom="xy", read_out=self.read_out)
@@ -35,6 +38,37 @@ class Scatter(Plot):
         self.plane, self._step = plane, -1
         self.setAccessibleName(f"{plane.up.attribute.name} against {plane.across.attribute.name}")
         self._redraw()
+
+    def numbers(self) -> list[Column]:
+        """The rows' own values, without the jitter."""
+        if (plane := self.plane) is None:
+            return []
+        training = plane.model.training
+        sides = training.table.take(plane.rows).attributes
+        return [
+            Column("Row", training.table.row_numbers[plane.rows] + 1),
+            *(Column.of(sides[side.index]) for side in (plane.across, plane.up)),
+            Column("Actual", [training.class_labels[at] for at in plane.actual]),
+            Column("Answer by these two", [training.class_labels[at] for at in plane.predicted]),
+        ]
+
+    def note(self) -> str:
+        if (plane := self.plane) is None:
+            return ""
+        notes = ["The background is the answer, fainter where it is less sure."]
+        if len(plane.rows) < plane.eligible_rows:
+            notes.append(f"A random sample of {len(plane.rows):,} of {plane.eligible_rows:,} rows.")
+        sides = plane.across, plane.up
+        for side in sides:
+            if side.codes is not None and len(side.codes) < (total := len(side.attribute.labels)):
+                name = quoted(side.attribute.name)
+                notes.append(f"The {len(side.codes)} commonest of {total:,} labels of {name}.")
+        if plane.absent_rows:
+            absent = counted(plane.absent_rows, "row")
+            notes.append(f"Not shown: {absent} with a value missing or off the plot.")
+        if any(side.jitter for side in sides):
+            notes.append("Points with equal values are jittered apart.")
+        return " ".join(notes)
 
     def single_out(self, index: int | None) -> None:
         super().single_out(index)
@@ -94,13 +128,13 @@ class Scatter(Plot):
         shown = plane.regions if single is None else np.where(plane.regions == single, single, -1)
         marks: list[Mark] = [Regions(shown, plane.across.span, plane.up.span, 0.07 + 0.15 * plane.leads)]
         marks += [*_borders(plane, shown), *_points(plane, self.height())]
-        if (point := self._stepped_point()) is not None:
+        if (point := self._stepped_point()) is not None and not self.exporting:
             x, y = plane.x[point], plane.y[point]
             marks.append(Points(x, y, colour="text", size=16, shape="ring"))
             marks.append(Text(x, y, self._row_name(point), anchor=(0.5, 1.5)))
         legend = [Key("Mistake", "muted", shape="cross"), *class_keys(plane.model.training.class_labels)]
         across, up = (
-            Axis(side.attribute.name, side.span, labels=side.labels) for side in (plane.across, plane.up)
+            Axis(side.attribute.title, side.span, labels=side.labels) for side in (plane.across, plane.up)
         )
         self.draw(marks, across, up, legend=legend)
 

@@ -14,6 +14,7 @@ from nbgui.core.insight.word_lookup import factor_text, push_text
 from nbgui.gui.look.theme import scaled
 from nbgui.gui.plots.axes import PlotArea
 from nbgui.gui.plots.marks import Mark
+from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.picture import CORNER, Picture
 from nbgui.gui.widgets.shapes import draw_box, draw_dot
 from nbgui.gui.widgets.text import CENTRE, RIGHT, draw_text, line_height, text_width
@@ -22,6 +23,7 @@ from nbgui.gui.widgets.text import CENTRE, RIGHT, draw_text, line_height, text_w
 MOST_CLASSES = 100
 _ROOMY = 230  # Long names of classes widen the panels as far as this.
 _NARROWEST, _GUTTER, _FEWEST_WORDS = 160, 16, 3
+_PAPER_WORDS = 8  # Lines that the rows of panels share on paper, beyond the fewest.
 _STEPS = {Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1), Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0)}
 
 # A class, and the rank of one of its words. The rank is None for the class's name.
@@ -82,6 +84,26 @@ class WordBars(Picture):
 
     def boxes(self) -> dict[Spot, QRectF]:
         return {spot: box for panel in self._panels for spot, box in self._lines(panel)}
+
+    def numbers(self) -> list[Column]:
+        if (shown := self.shown) is None or not self._classes:
+            return []
+        classes = [(shown.classes[at], shown.telling[at]) for at in self._classes]
+        return [
+            Column("Class", [name for name, own in classes for _ in own.texts]),
+            Column("Word", [text for _, own in classes for text in own.texts]),
+            Column(
+                "Push (natural logarithm of the factor)", np.concatenate([own.pushes for _, own in classes])
+            ),
+            Column("Rows that hold it", np.concatenate([own.rows for _, own in classes])),
+        ]
+
+    def note(self) -> str:
+        return "Each word multiplies the odds of its class by the number beside its bar."
+
+    def paper_height(self, width: int) -> int:
+        down = math.ceil(max(len(self._classes), 1) / self._panels_across(width))
+        return down * ((_PAPER_WORDS // down + _FEWEST_WORDS + 2) * self._line + _GUTTER // 2)
 
     def paint(self, painter: QPainter, rect: QRectF) -> None:
         in_sight = rect if self.exporting or not self.isVisible() else self.visibleRegion().boundingRect()
@@ -148,15 +170,19 @@ class WordBars(Picture):
     def _line(self) -> int:
         return line_height() + round(scaled(4))
 
+    def _panels_across(self, width: int) -> int:
+        names = (self.shown.classes[at] for at in self._classes) if self.shown else ()
+        longest = text_width(max(names, key=len, default=""), "strong")
+        narrowest = min(max(longest + CORNER, scaled(_NARROWEST)), scaled(_ROOMY))
+        return max(1, int((width + scaled(_GUTTER)) // (narrowest + scaled(_GUTTER))))
+
     def _arrange(self) -> None:
         if self.shown is None:
             return
         gutter, line, count = scaled(_GUTTER), self._line, max(len(self._classes), 1)
         # The room is that without a scroll bar, whose coming and going would otherwise change the layout.
-        room, telling = self._area.maximumViewportSize(), self.shown.telling
-        longest = max((self.shown.classes[at] for at in self._classes), key=len, default="")
-        narrowest = min(max(text_width(longest, "strong") + CORNER, scaled(_NARROWEST)), scaled(_ROOMY))
-        fitting = max(1, int((room.width() + gutter) // (narrowest + gutter)))
+        room = self.size() if self.exporting else self._area.maximumViewportSize()
+        fitting, telling = self._panels_across(room.width()), self.shown.telling
         down = math.ceil(count / fitting)
         across = math.ceil(count / down)
         words = max(_FEWEST_WORDS, int((room.height() + gutter / 2) / down - gutter / 2) // line - 1)
@@ -176,7 +202,8 @@ class WordBars(Picture):
             )
             for at, (of_class, ranks) in enumerate(parts)
         ]
-        self.setMinimumHeight(int(down * height - gutter / 2) if words == _FEWEST_WORDS else 0)
+        if not self.exporting:
+            self.setMinimumHeight(int(down * height - gutter / 2) if words == _FEWEST_WORDS else 0)
         self.update()
 
     def _lines(self, panel: _Panel) -> list[tuple[Spot, QRectF]]:

@@ -10,6 +10,7 @@ from PySide6.QtGui import QPainter
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.formatting import amount, counted, percent
 from nbgui.gui.look.theme import scaled
+from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.picture import Picture
 from nbgui.gui.widgets.shapes import draw_box
 from nbgui.gui.widgets.text import RIGHT, draw_text, line_height, text_width
@@ -47,6 +48,9 @@ class ClassSizes(Picture):
                 ClassBar(counted(len(rest), "more class", "more classes"), self._weights[rest].sum(), None)
             )
         return lines
+
+    def numbers(self) -> list[Column]:
+        return [Column("Class", self._labels), Column("Rows", self._weights)]
 
     def tip_at(self, point: QPointF) -> str:
         return "\n".join(f"{line.name}: {counted(line.weight, 'row')}" for line in self.lines())

@@ -1,6 +1,7 @@
 """The few things that need a window of their own."""
 
 import re
+import sys
 import traceback
 from collections.abc import Mapping, Sequence
 from itertools import chain, count
@@ -11,6 +12,7 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox, QPlainTextEdit, QWidget
 
 from nbgui.core.io.guard import is_read
+from nbgui.core.project import EXTENSION
 from nbgui.gui.look.theme import GAP
 from nbgui.gui.widgets.controls import button, named
 from nbgui.gui.widgets.layout import STRETCH, Card, column, row
@@ -24,22 +26,29 @@ _FOLDER_SETTING = "folder"
 def ask_save_path(parent: QWidget, title: str, name: str, formats: Mapping[str, str]) -> Path | None:
     """Ask where to save. `formats` is like {".csv": "CSV table"}, and the path ends in one of its keys.
 
-    It never proposes a file that was read.
+    It never proposes a file that was read, nor asks about replacing one, which the writer will refuse.
     Call it as dialogs.ask_save_path, so that tests can stand in for it.
     """
     filters = {f"{description} (*{extension})": extension for extension, description in formats.items()}
     stem = re.sub(r'[\x00-\x1f<>:"/\\|?*]+', " ", name)[:80].strip(" .") or "untitled"
     stems = chain([stem], (f"{stem} {number}" for number in count(2)))
     stem = next(s for s in stems if not any(is_read(_folder() / f"{s}{end}") for end in ("", *formats)))
-    typed, chosen = QFileDialog.getSaveFileName(parent, title, str(_folder() / stem), ";;".join(filters))
+    typed, chosen = QFileDialog.getSaveFileName(
+        parent,
+        title,
+        str(_folder() / stem),
+        ";;".join(filters),
+        options=QFileDialog.Option.DontConfirmOverwrite,
+    )
     if not typed:
         return None
     path = _remembered(typed)
-    if path.suffix.lower() in formats:
+    if path.suffix.lower() not in formats:
+        path = path.with_name(path.name + filters.get(chosen, next(iter(formats))))
+    elif sys.platform == "darwin":  # Its dialog has asked, whatever it was told.
         return path
-    # The dialog asked about replacing the name as typed, and not this one.
-    path = path.with_name(path.name + filters.get(chosen, next(iter(formats))))
-    return path if not path.exists() or _may_replace(parent, path) else None
+    refused = is_read(path, renews=EXTENSION if EXTENSION in formats else None)
+    return path if refused or not path.exists() or _may_replace(parent, path) else None
 
 
 def ask_open_path(parent: QWidget, title: str, kind: str, extensions: Sequence[str]) -> Path | None:

@@ -1,42 +1,39 @@
-"""Widgets that can leave the program as pictures: on the clipboard, or as PNG, SVG or PDF."""
+"""Widgets that can leave the program: as a picture, or as the table of their numbers."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QBuffer, QEvent, QMarginsF, QPoint, QPointF, QRect, QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QContextMenuEvent,
     QFocusEvent,
     QHelpEvent,
-    QImage,
     QKeyEvent,
     QKeySequence,
-    QPageSize,
-    QPaintDevice,
     QPainter,
     QPaintEvent,
-    QPdfWriter,
     QPen,
+    QResizeEvent,
 )
-from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QMenu, QSizePolicy, QToolTip, QWidget
 
-from nbgui.core.errors import UserError
+from nbgui.core.data.dataset import Dataset
 from nbgui.core.io.atomic import replacing
+from nbgui.core.io.write import write_file
+from nbgui.core.work import Progress
 from nbgui.gui.look import theme
 from nbgui.gui.look.icons import icon
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets import dialogs
-from nbgui.gui.widgets.columns import Column
+from nbgui.gui.widgets.columns import Column, as_dataset, tab_separated
 from nbgui.gui.widgets.controls import icon_button
+from nbgui.gui.widgets.sheet import Paper, Sheet
+from nbgui.gui.widgets.sheet_dialog import SheetDialog
 from nbgui.gui.widgets.text import tooltip
 
-_FORMATS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF document"}
-_MARGIN = 16
-# Pixels of a PNG to one on the screen.
-_SHARPNESS = 3
 # The side of the menu button. A picture keeps this much of a top corner clear.
 CORNER = 20
 _BY_TAB = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
@@ -44,14 +41,16 @@ _MOVING_THE_BUTTON = QEvent.Type.Enter, QEvent.Type.Leave, QEvent.Type.Resize
 
 
 class Picture(QWidget):
-    """Implement paint(), and the widget draws, copies and saves itself. Call update() after a change.
+    """Implement paint() and numbers(), and the widget draws, copies, saves and exports itself.
 
-    Pictures that leave the program are on white, in the light theme, so paint() must ask the theme for
-    its colours each time. The widget need not have been shown: resize it, and call svg() or image().
+    Call update() after a change. Pictures that leave the program are on white, in the light theme and at
+    another size, so paint() must ask the theme for its colours, and the widget for its size, each time.
     """
 
+    _paper_size: QSize | None = None
+
     def __init__(self, name: str, least_size: tuple[int, int] = (0, 0)) -> None:
-        """The name is what a screen reader says, and what a saved file is called."""
+        """The name is what a screen reader says, and the title and file name of a saved picture."""
         super().__init__(accessibleName=name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -59,7 +58,7 @@ class Picture(QWidget):
         self.hovered: Any = None  # The part under the pointer, if a click on it would do something.
         self.menu_on_the_left = False
         self.ring = _Ring(self)
-        self.menu_button = icon_button("more", "Copy or save this picture", self._open_menu)
+        self.menu_button = icon_button("more", "Copy or save this picture, or its numbers", self._open_menu)
         self.menu_button.setParent(self)
         self.menu_button.setStyleSheet("QToolButton { padding: 0; }")
         self.menu_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # The keyboard has its menu key.
@@ -80,7 +79,11 @@ class Picture(QWidget):
 
     def paper_height(self, width: int) -> int:
         """The height that suits a saved picture of this width."""
-        return max(round(0.62 * width), self.minimumSizeHint().height())
+        return max(round(0.62 * width), self.least_paper_height(width))
+
+    def least_paper_height(self, width: int) -> int:
+        """On paper that is lower than this, the picture is made smaller as a whole."""
+        return self.minimumSizeHint().height()
 
     @property
     def exporting(self) -> bool:
@@ -112,50 +115,76 @@ class Picture(QWidget):
         """Override it to add to the context menu."""
         menu.addAction(icon("copy"), "Copy picture", self.copy)
         menu.addAction(icon("save"), "Save picture…", self.ask_and_save)
+        menu.addAction(icon("table"), "Copy numbers", self.copy_numbers)
+        menu.addAction(icon("export"), "Export numbers…", self.export_numbers)
 
-    def image(self) -> QImage:
-        made = QImage(self._page() * _SHARPNESS, QImage.Format.Format_RGB32)
-        made.setDevicePixelRatio(_SHARPNESS)
-        self._print(made)
-        made.setDevicePixelRatio(1)
-        # So that it pastes at the size that it has on screen.
-        dots_per_metre = round(_SHARPNESS * 96 / 0.0254)
-        made.setDotsPerMeterX(dots_per_metre)
-        made.setDotsPerMeterY(dots_per_metre)
-        return made
+    @contextmanager
+    def sized(self, size: QSize) -> Iterator[None]:
+        """Within this, the widget's own code finds it on paper of this size. The window is not disturbed."""
+        try:
+            with theme.on_paper():
+                self._paper_size = size
+                self.resizeEvent(QResizeEvent(size, super().size()))
+                yield
+        finally:
+            self._paper_size = None
+            with theme.on_paper(False):
+                self.resizeEvent(QResizeEvent(self.size(), size))
+
+    def size(self) -> QSize:
+        return super().size() if self._paper_size is None else self._paper_size
+
+    def width(self) -> int:
+        return self.size().width()
+
+    def height(self) -> int:
+        return self.size().height()
+
+    def rect(self) -> QRect:
+        return QRect(QPoint(), self.size())
+
+    def sheet(self, paper: Paper | None = None) -> Sheet:
+        """Without paper, it is laid out as on the screen. The widget need not have been shown."""
+        return Sheet(self, paper or self.size() / theme.scaled(1), self.logicalDpiY())
 
     def svg(self) -> str:
-        out, page = QBuffer(), self._page()
-        drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # The default version cannot clip.
-        drawing.setOutputDevice(out)
-        drawing.setResolution(self.logicalDpiY())
-        drawing.setSize(page)
-        drawing.setViewBox(QRect(0, 0, page.width(), page.height()))
-        drawing.setTitle(" ".join(self.accessibleName().split()))
-        drawing.setDescription("")
-        self._print(drawing)
-        # A reader without this system's font would otherwise get a serif one.
-        return re.sub(r'font-family="([^"]*)"', r"""font-family="'\1', sans-serif" """, _bytes(out).decode())
+        return self.sheet().svg()
 
-    def copy(self) -> None:
-        QApplication.clipboard().setImage(self.image())
-        self._confirm("Copied the picture.")
-
-    def save(self, path: Path) -> None:
-        """Save in the format of the extension: .png, .svg or .pdf."""
-        encode = {".png": self._png, ".svg": lambda: self.svg().encode(), ".pdf": self._pdf}
-        content = encode[path.suffix.lower()]()
-        with replacing(path) as scratch:
-            scratch.write_bytes(content)
+    def copy(self, sheet: Sheet | None = None) -> None:
+        QApplication.clipboard().setImage((sheet or self.sheet()).image())
+        self._workspace().notice.emit("Copied the picture.")
 
     def ask_and_save(self) -> None:
-        if path := dialogs.ask_save_path(self, "Save picture", self.accessibleName(), _FORMATS):
-            try:
-                self.save(path)
-            except UserError as error:
-                dialogs.show_problem(self, str(error))
-            else:
-                self._confirm(f"Saved the picture as {path.name}.")
+        dialog = SheetDialog(self, self.sheet)
+        dialog.copy_wanted.connect(self.copy)
+        dialog.save_wanted.connect(self.save)
+        dialog.open()
+
+    def save(self, sheet: Sheet, path: Path) -> None:
+        """In the format of the extension: .png, .svg or .pdf."""
+        encode = sheet.encoder(path.suffix.lower())
+
+        def write(progress: Progress) -> None:
+            with replacing(path) as scratch:
+                scratch.write_bytes(encode())
+
+        self._write(path, write, f"Saved the picture as {path.name}.")
+
+    def copy_numbers(self) -> None:
+        if (table := self._table()) is not None:
+            workspace = self._workspace()
+
+            def copied(text: str) -> None:
+                QApplication.clipboard().setText(text)
+                workspace.notice.emit("Copied the numbers.")
+
+            workspace.jobs.submit("copy", lambda progress: tab_separated(table, True, progress), copied)
+
+    def export_numbers(self) -> None:
+        if (table := self._table()) is not None and (
+            path := dialogs.ask_save_path(self, "Export numbers", table.name, dialogs.TABLE_FORMATS)
+        ):
+            self._write(path, partial(write_file, table, path), f"Exported the numbers to {path.name}.")
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -195,37 +224,30 @@ class Picture(QWidget):
         self.fill_menu(menu)
         menu.popup(at or self.mapToGlobal(self.menu_button.geometry().bottomLeft()))
 
-    def _confirm(self, text: str) -> None:
-        if workspace := self.window().findChild(Workspace):
-            workspace.notice.emit(text)
+    def _table(self) -> Dataset | None:
+        if columns := self.numbers():
+            return as_dataset(self.accessibleName(), columns, None)
+        dialogs.show_problem(self, "Nothing is drawn here, so there are no numbers.")
+        return None
 
-    def _page(self) -> QSize:
-        return self.size() + QSize(2 * _MARGIN, 2 * _MARGIN)
+    def _write(self, path: Path, write: Callable[[Progress], object], confirmation: str) -> None:
+        workspace, window = self._workspace(), self.window()
+        workspace.jobs.submit(
+            ("export", path),
+            write,
+            lambda _: workspace.notice.emit(confirmation),
+            label=f"Saving {path.name}",
+            # The slides cover the message bar.
+            failed=lambda error: dialogs.show_problem(QApplication.activeWindow() or window, str(error)),
+        )
 
-    def _png(self) -> bytes:
-        out = QBuffer()
-        self.image().save(out, "PNG", 80)  # type: ignore[call-overload]
-        return _bytes(out)
-
-    def _pdf(self) -> bytes:
-        out = QBuffer()
-        out.open(QBuffer.OpenModeFlag.WriteOnly)
-        document = QPdfWriter(out)
-        document.setTitle(self.accessibleName())
-        document.setResolution(self.logicalDpiY())
-        inches = QSizeF(self._page()) / self.logicalDpiY()
-        document.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
-        document.setPageMargins(QMarginsF())
-        self._print(document)
-        return _bytes(out)
-
-    def _print(self, device: QPaintDevice) -> None:
-        with theme.on_paper(), QPainter(device) as painter:
-            painter.fillRect(0, 0, self._page().width(), self._page().height(), theme.colour("surface"))
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setFont(theme.font())
-            painter.translate(_MARGIN, _MARGIN)
-            self.paint(painter, QRectF(self.rect()))
+    def _workspace(self) -> Workspace:
+        holder: QObject = self.window()
+        while (outer := holder.parent()) is not None:
+            holder = outer
+        workspace = holder.findChild(Workspace)
+        assert workspace is not None
+        return workspace
 
 
 class _Ring(QWidget):
@@ -240,7 +262,3 @@ class _Ring(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(theme.colour("accent"), 1))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
-
-
-def _bytes(buffer: QBuffer) -> bytes:
-    return bytes(buffer.data().data())

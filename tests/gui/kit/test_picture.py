@@ -25,6 +25,8 @@ def test_a_picture_is_saved_from_its_button_under_a_telling_name(window, tmp_pat
     menu = picture.findChild(QMenu)
     menu.actions()[1].trigger()
     menu.close()
+    click(find_button(picture, "Save…"))
+    settle(window.workspace)
     assert (tmp_path / "sepallength against petallength.svg").exists()
     assert notices == ["Saved the picture as sepallength against petallength.svg."]
 

@@ -5,7 +5,6 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 
-from nbgui.core.errors import UserError
 from nbgui.gui.look import theme
 from nbgui.gui.plots.axes import Axis, Scale
 from nbgui.gui.plots.keys import class_keys
@@ -24,10 +23,9 @@ def plot(qtbot):
     return made
 
 
-def test_a_dark_plot_is_saved_sharp_on_white_in_the_light_colours(plot, tmp_path):
+def test_a_dark_plot_is_saved_sharp_on_white_in_the_light_colours(plot):
     theme.apply(theme.Mode.DARK)
-    plot.save(tmp_path / "plot.png")
-    image = QImage(str(tmp_path / "plot.png"))
+    image = QImage.fromData(plot.sheet().encoder(".png")())
     assert image.width() >= 2 * plot.width()
     assert image.pixelColor(1, 1).name() == "#ffffff"
     assert image.pixelColor(image.width() // 5, 3 * image.height() // 4).name() == "#0072b2"
@@ -44,13 +42,6 @@ def test_an_svg_has_the_users_text_and_does_not_clip_it(plot):
     drawing = plot.svg()
     assert {"<b>age", "R&D", "<=50K", "</svg>"} <= set(unclipped(ElementTree.fromstring(drawing)))
     assert "<image" not in drawing
-
-
-def test_saving_writes_a_pdf_or_names_the_cause(plot, tmp_path):
-    plot.save(tmp_path / "plot.pdf")
-    assert (tmp_path / "plot.pdf").read_bytes().startswith(b"%PDF")
-    with pytest.raises(UserError, match="folder"):
-        plot.save(tmp_path / "absent" / "plot.pdf")
 
 
 def test_zooming_offers_a_way_back(qtbot, plot):

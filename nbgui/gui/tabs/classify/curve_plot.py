@@ -13,9 +13,11 @@ from nbgui.gui.plots.axes import Axis
 from nbgui.gui.plots.keys import Key
 from nbgui.gui.plots.marks import Colour, Curve, Mark, Points, Rule, Text
 from nbgui.gui.plots.plot import Plot
+from nbgui.gui.widgets.columns import Column
 
 # The current result has its class's colour. Every second one of the others is dashed.
 OTHER_COLOURS = ("text", "accent", "good", "problem", "faint")
+_ROWS = "Rows"
 _SPAN = (-0.025, 1.025)
 
 
@@ -55,6 +57,8 @@ class Series:
 
 
 class CurvePlot(Plot):
+    paper_shape = 0.72
+
     def __init__(self) -> None:
         super().__init__("Curves", zoom="xy", read_out=self._read_out)
         self._kind = CurveKind.ROC
@@ -82,6 +86,20 @@ class CurvePlot(Plot):
             Axis(title, _SPAN, format=lambda share: f"{100 * share:z.4g}%") for title in _TITLES[kind]
         )
         self.draw(marks, across, up, legend=keys)
+
+    def numbers(self) -> list[Column]:
+        """One result after another."""
+        tables = [_figures(self._kind, one.curves) for one in self._series]
+        if not tables:
+            return []
+        lengths = (len(next(iter(table.values()))) for table in tables)
+        names = [one.name for one, length in zip(self._series, lengths, strict=True) for _ in range(length)]
+        figures = (Column(title, np.concatenate([table[title] for table in tables])) for title in tables[0])
+        return [Column("Result", names), *figures]
+
+    def note(self) -> str:
+        dots = " A larger dot stands for more rows." * (self._kind is CurveKind.CALIBRATION)
+        return f"The class is told from all other rows together.{dots}"
 
     def _read_out(self, x: float, y: float) -> list[Key]:
         """The point of any curve that is nearest to the pointer."""
@@ -111,7 +129,11 @@ def _guides(kind: CurveKind, decision: Decision, threshold: float) -> list[Mark]
         name = "chance" if kind is CurveKind.ROC else "perfect"
         line, words = ([0, 1], [0, 1]), Text(0.7, 0.7, name, colour="muted", anchor=(0, 0))
     marks = [Curve(*line, colour="faint", width=1, dashed=True), words]
-    return [*marks, Rule(threshold, label="threshold")] if kind is CurveKind.CALIBRATION else marks
+    return (
+        [*marks, Rule(threshold, label="threshold", screen_only=True)]
+        if kind is CurveKind.CALIBRATION
+        else marks
+    )
 
 
 def _dots(kind: CurveKind, current: Series, decision: Decision) -> list[Mark]:
@@ -126,23 +148,31 @@ def _dots(kind: CurveKind, current: Series, decision: Decision) -> list[Mark]:
         spot = decision.false_positive_rate, decision.recall
     else:
         spot = decision.recall, decision.precision
-    return [Points(*spot, size=17, colour="surface"), Points(*spot, size=12, colour=current.colour)]
+    rings = (17, "surface"), (12, current.colour)
+    return [Points(*spot, size=size, colour=colour, screen_only=True) for size, colour in rings]
+
+
+def _figures(kind: CurveKind, curves: Curves) -> dict[str, Floats]:
+    if kind is CurveKind.CALIBRATION:
+        bins = curves.calibration
+        return {
+            "Probability given": bins.predicted,
+            "Really in the class": bins.observed,
+            _ROWS: bins.weights,
+        }
+    return {
+        "Threshold": np.where(
+            np.isinf(curves.thresholds), np.nan, curves.thresholds
+        ),  # The first point has none.
+        "Recall": curves.recall,
+        "FP rate": curves.false_positive_rate,
+        "Precision": curves.precision,
+    }
 
 
 def _facts(kind: CurveKind, curves: Curves, place: int) -> list[Key]:
-    if kind is CurveKind.CALIBRATION:
-        bins = curves.calibration
-        facts = {
-            "Probability given": percent(bins.predicted[place]),
-            "Really in the class": percent(bins.observed[place]),
-            "Rows": amount(bins.weights[place]),
-        }
-    else:
-        place = place if kind is CurveKind.ROC else place // 2 + 1
-        facts = {
-            "Threshold": percent(min(curves.thresholds[place], 1)),
-            "Recall": percent(curves.recall[place]),
-            "FP rate": percent(curves.false_positive_rate[place]),
-            "Precision": percent(curves.precision[place]),
-        }
-    return [Key(name, value=value) for name, value in facts.items()]
+    place = place // 2 + 1 if kind is CurveKind.PRECISION_RECALL else place
+    return [
+        Key(name, value=(amount if name is _ROWS else percent)(values[place]))
+        for name, values in _figures(kind, curves).items()
+    ]
