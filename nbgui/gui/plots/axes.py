@@ -26,8 +26,7 @@ Ticks = list[tuple[float, str]]
 _DECADES = 6
 # Qt's painter fails on coordinates that are very far outside the picture.
 _FAR = 30_000
-# Categories up an axis may stand this share of a line apart, as their names are then drawn smaller.
-TIGHTEST_LINES = 0.5
+_TIGHTEST_LANES = 0.5  # of a line of text
 _ROUND_ON_A_CLOCK = np.array([1, 60, 3600, 86_400, 600, 10, 21_600, 1800, 300, 7200, 30]) / 3600
 
 
@@ -39,6 +38,8 @@ class Axis:
     _: KW_ONLY
     # Categories, which stand at 0, 1, 2, …
     labels: Sequence[str] | None = None
+    # The categories are lanes that nothing else names, so their names shrink before any is left out.
+    lanes: bool = False
     format: Callable[[float], str] | None = None
     log: bool = False
     # Above 0, the axis is even up to about this value on either side of 0, and logarithmic beyond.
@@ -107,7 +108,7 @@ class Scale:
         """As many as fit with room to spare."""
         categories = self.axis.labels is not None
         room = (theme.scaled(56) if horizontal else line_height("small")) * (1 if categories else 1.3)
-        room *= 1 if horizontal else TIGHTEST_LINES if categories else 1.7
+        room *= _TIGHTEST_LANES if self.axis.lanes else 1 if horizontal or categories else 1.7
         ticks = self._ticks(pixels / room)
         if horizontal and ticks:
             widest = max(text_width(text, "small") for _, text in ticks)
@@ -118,6 +119,11 @@ class Scale:
                 room = min(widest + 12, theme.scaled(140))
             ticks = self._ticks(pixels / room)
         return ticks
+
+    def type_size(self, pixels: float) -> float:
+        """How much of their usual size the ticks' texts have."""
+        apart = pixels / (self.high - self.low) / line_height("small")
+        return min(max(apart, _TIGHTEST_LANES) / 0.75, 1.0) if self.axis.lanes else 1.0
 
     def _ticks(self, most: float) -> Ticks:
         axis, length = self.axis, self.high - self.low
