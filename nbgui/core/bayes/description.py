@@ -2,13 +2,28 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cached_property
 
 import numpy as np
 
 from nbgui.core.arrays import Floats, Ints
 from nbgui.core.bayes.lattice import Lattice
+from nbgui.core.clock import Clock, clock_text
+from nbgui.core.data.dataset import Attribute
+from nbgui.core.data.labels import value_text
 from nbgui.core.data.words import Reading
+from nbgui.core.formatting import amount, number, percent
+
+
+class Measure(Enum):
+    """What a figure is, and so how it reads."""
+
+    NUMBER = auto()
+    SHARE = auto()
+    COUNT = auto()
+    VALUE = auto()  # of the attribute, in its unit or on its clock
+    SPREAD = auto()  # a distance between such values
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +34,16 @@ class Parameter:
     glossary: str  # the key of its meaning
     values: Floats  # [class]; NaN where the class has none
     counts: Floats | None = None  # For a smoothed share, the weight that it was made from.
+    measure: Measure = Measure.NUMBER
+
+    def text(self, value: float, attribute: Attribute) -> str:
+        if self.measure is Measure.VALUE:
+            return value_text(attribute, value, 4)
+        if self.measure is Measure.SPREAD:
+            return clock_text(value, Clock.DURATION) if attribute.clock else value_text(attribute, value, 4)
+        if self.measure is Measure.SHARE:
+            return percent(value)
+        return amount(value) if self.measure is Measure.COUNT else number(value)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,8 +75,10 @@ class Curves:
 
     def precision(self, class_count: int) -> tuple[Parameter, ...]:
         """As a parameter, if values are rounded to it."""
-        step = Parameter("Precision", "precision-step", self.lattice.precision.repeat(class_count))
-        return (step,) if self.rounded else ()
+        steps = self.lattice.precision.repeat(class_count)
+        return (
+            (Parameter("Precision", "precision-step", steps, measure=Measure.SPREAD),) if self.rounded else ()
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ from nbgui.core.bayes.attribute_term import AttributeTerm
 from nbgui.core.bayes.blocks import blocks, distinct_values
 from nbgui.core.bayes.coding import Coding
 from nbgui.core.bayes.counting import Folds, stacked
-from nbgui.core.bayes.description import Curves, Parameter, Working
+from nbgui.core.bayes.description import Curves, Measure, Parameter, Working
 from nbgui.core.bayes.estimator import NO_FLOOR, Estimator
 from nbgui.core.bayes.estimators.bell import LOG_ROOT_TWO_PI, log_interval, log_interval_as_weka
 from nbgui.core.bayes.estimators.moments import ByRows, LeavingOneOut, joined, moments
@@ -84,8 +84,13 @@ class Normal(Estimator):
 
     def parameters(self) -> tuple[Parameter, ...]:
         return (
-            Parameter("Mean", "class-mean", self.lattice.values(self._centres)[0]),
-            Parameter("Deviation", "deviation", self._deviations[0] * self.lattice.precision[0]),
+            Parameter("Mean", "class-mean", self.lattice.values(self._centres)[0], measure=Measure.VALUE),
+            Parameter(
+                "Deviation",
+                "deviation",
+                self._deviations[0] * self.lattice.precision[0],
+                measure=Measure.SPREAD,
+            ),
         )
 
     def working(self, of_class: int, value: float) -> Working:
