@@ -91,7 +91,7 @@ def _section(model: Model, columns: Columns, term: Term) -> TermLines:
     if model.options.is_auto or term.weight != 1:
         name += f" ({term.title.lower()}, weight {number(term.weight)})"
     if isinstance(shape, Counts):
-        labels = attributes[0].labels if shape.cuts is None else bin_labels(shape.cuts)
+        labels = attributes[0].labels if shape.cuts is None else bin_labels(shape.cuts, attributes[0].clock)
         figures = (shape.smoothed, shape.counted, shape.probabilities)
         return TermLines(name, (*labels, "[total]"), *(np.vstack([f.T, f.sum(axis=1)]) for f in figures))
     seen = Parameter("Weight sum", "rows-with-value", term.seen)

@@ -53,10 +53,10 @@ class SplitAnswers(AddColumns, frozen=True, tag="split-answers"):
         return [Attribute("", Kind.NOMINAL, line.take(source.values), ("no", "yes")) for line in ticks]
 
 
-def splitting(table: Dataset, index: int, separator: Separator | None = None) -> SplitAnswers:
-    """The step for the attribute's commonest answers. By default they are parted by the likeliest mark."""
+def splitting(table: Dataset, index: int) -> SplitAnswers:
+    """The step for the attribute's commonest answers."""
     attribute = table.attributes[index]
-    separator = separator or select_all_mark(attribute) or _mark_among(attribute.labels)
+    separator = _mark_among(_some_labels(attribute))
     if separator is None:
         raise UserError(
             f"No cell of {quoted(attribute.name)} has answers parted by commas, semicolons or bars."
@@ -75,13 +75,22 @@ def splitting(table: Dataset, index: int, separator: Separator | None = None) ->
     return SplitAnswers((index,), separator, tuple(answers), titles)
 
 
+def has_marks(attribute: Attribute) -> bool:
+    """Whether there is anything to split it at, by a quick look."""
+    return _mark_among(_some_labels(attribute)) is not None
+
+
+def _some_labels(attribute: Attribute) -> tuple[str, ...]:
+    return attribute.labels[:: 1 + len(attribute.labels) // _LABELS_JUDGED]
+
+
 def select_all_mark(attribute: Attribute) -> Separator | None:
     """What parts its answers, if it looks like a select-all question.
 
     Its answers recur in different company, and one of them comes first in one cell and later in another.
     That leaves out Smith, Anna and Paris, France, whose parts keep their places.
     """
-    labels = attribute.labels[:: 1 + len(attribute.labels) // _LABELS_JUDGED]
+    labels = _some_labels(attribute)
     if (separator := _mark_among(labels)) is None:
         return None
     cells = [answers for label in labels if (answers := _answers(label[:2_000], separator))]
@@ -93,7 +102,7 @@ def select_all_mark(attribute: Attribute) -> Separator | None:
 
 def _mark_among(labels: Sequence[str]) -> Separator | None:
     """Commas come last, as answers that are parted by another mark may hold them."""
-    joined = "".join(label[:2_000] for label in labels[:100_000])
+    joined = "".join(label[:2_000] for label in labels)
     counts = {mark: joined.count(mark) for mark in _PARTING}
     return next((mark for mark, count in counts.items() if 10 * count > counts[","]), None)
 

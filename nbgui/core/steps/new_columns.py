@@ -13,7 +13,7 @@ from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import number, quoted
 from nbgui.core.steps.base import TableStep
-from nbgui.core.steps.conversions import DatePart, date_part
+from nbgui.core.steps.conversions import DAY, DatePart, date_part
 
 
 class AddColumns(TableStep, frozen=True):
@@ -46,15 +46,6 @@ class AddColumns(TableStep, frozen=True):
         return replace(table, attributes=(*table.attributes, *named))
 
 
-def free_names(table: Dataset, wanted: list[str]) -> tuple[str, ...]:
-    """Each with a number after it, if the table has that name already."""
-    taken, found = {attribute.name for attribute in table.attributes}, []
-    for name in wanted:
-        found.append(next(n for n in chain([name], (f"{name} ({k})" for k in count(2))) if n not in taken))
-        taken.add(found[-1])
-    return tuple(found)
-
-
 class Operation(StrEnum):
     """The values are saved in projects."""
 
@@ -63,6 +54,7 @@ class Operation(StrEnum):
     MONTH = "month"
     YEAR = "year"
     TIME_BETWEEN = "time between"
+    DAYS_BETWEEN = "days between"
     SUM = "sum"
     DIFFERENCE = "difference"
     PRODUCT = "product"
@@ -74,15 +66,16 @@ class Operation(StrEnum):
     def suits(self, attribute: Attribute) -> bool:
         if self in (Operation.HOUR, Operation.TIME_BETWEEN):
             return attribute.kind is Kind.DATE or attribute.clock is Clock.TIME_OF_DAY
-        if self in (Operation.WEEKDAY, Operation.MONTH, Operation.YEAR):
+        if self in (Operation.WEEKDAY, Operation.MONTH, Operation.YEAR, Operation.DAYS_BETWEEN):
             return attribute.kind is Kind.DATE
         return self is Operation.COPY or attribute.kind is Kind.NUMERIC
 
     @property
     def operand_count(self) -> int:
-        return 2 if self in ARITHMETIC or self is Operation.TIME_BETWEEN else 1
+        return 2 if self in ARITHMETIC or self in SPANS else 1
 
 
+SPANS = Operation.TIME_BETWEEN, Operation.DAYS_BETWEEN
 ARITHMETIC = {
     Operation.SUM: np.add,
     Operation.DIFFERENCE: np.subtract,
@@ -95,6 +88,7 @@ _FORMULAS = {
     Operation.MONTH: "month of {}",
     Operation.YEAR: "year of {}",
     Operation.TIME_BETWEEN: "time from {} to {}",
+    Operation.DAYS_BETWEEN: "days from {} to {}",
     Operation.SUM: "{} + {}",
     Operation.DIFFERENCE: "{} − {}",
     Operation.PRODUCT: "{} × {}",
@@ -130,7 +124,7 @@ class NewColumn(AddColumns, frozen=True, tag="new-column"):
         return (self.name,)
 
     def formula(self, table: Dataset) -> str:
-        """Such as tip / fare, which is also a fit name for the column."""
+        """Such as tip / fare."""
         sources = [table.attributes[index] for index in self.attributes]
         return _FORMULAS[self.operation].format(*(operand.name for operand in self._operands(sources)))
 
@@ -154,6 +148,8 @@ class NewColumn(AddColumns, frozen=True, tag="new-column"):
             return [replace(first, left_out=False, weight=1.0)]
         if operation is Operation.TIME_BETWEEN:
             return [_time_between(*sources)]
+        if operation is Operation.DAYS_BETWEEN:
+            return [_numbers((sources[1].values - first.values) / DAY, _Measure("days"))]
         with np.errstate(all="ignore"):
             if operation in ARITHMETIC:
                 left, right = self._operands(sources)
@@ -176,6 +172,29 @@ class NewColumn(AddColumns, frozen=True, tag="new-column"):
                 text = clock_text(self.number, Clock.DURATION)
                 constant = replace(constant, name=text, clock=Clock.DURATION)
         return [constant, *sources] if self.number_first else [*sources, constant]
+
+
+def likeliest_operation(chosen: list[Attribute]) -> Operation:
+    """What is probably wanted of one or two attributes, judged by their first rows."""
+    first, some = chosen[0], [attribute.values[:1_000] for attribute in chosen]
+    if not Operation.HOUR.suits(first):
+        return Operation.RATIO if first.kind is Kind.NUMERIC else Operation.COPY
+    has_times = first.clock or (some[0] % DAY > 0).any()
+    if len(chosen) < 2 or not Operation.HOUR.suits(chosen[1]):
+        return Operation.HOUR if has_times else Operation.WEEKDAY
+    gaps = np.abs(some[1] - some[0])
+    is_long = np.count_nonzero(gaps > 2 * DAY) > np.count_nonzero(gaps <= 2 * DAY)
+    in_days = chosen[1].kind is first.kind is Kind.DATE and (is_long or not has_times)
+    return Operation.DAYS_BETWEEN if in_days else Operation.TIME_BETWEEN
+
+
+def free_names(table: Dataset, wanted: list[str]) -> tuple[str, ...]:
+    """Each with a number after it, if the table has that name already."""
+    taken, found = {attribute.name for attribute in table.attributes}, []
+    for name in wanted:
+        found.append(next(n for n in chain([name], (f"{name} ({k})" for k in count(2))) if n not in taken))
+        taken.add(found[-1])
+    return tuple(found)
 
 
 class _Measure(NamedTuple):

@@ -1,16 +1,17 @@
 """Values as steps name them: by their text, which means the same in every file."""
 
 import math
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import numpy as np
 
-from nbgui.core.arrays import Bools
+from nbgui.core.arrays import Bools, Ints
 from nbgui.core.clock import clock_hours
 from nbgui.core.data.dataset import EPOCH, MISSING_CODE, Attribute, Kind
-from nbgui.core.data.labels import typed_value
+from nbgui.core.data.labels import label_rows, typed_value
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import listed, quoted
 from nbgui.core.typed_numbers import with_point
@@ -54,6 +55,16 @@ def holding(attribute: Attribute, texts: Collection[str]) -> Bools:
         wanted = set(texts)
         return np.array([*(label in wanted for label in attribute.labels), False]).take(attribute.values)
     return np.isin(attribute.values, [parse_for(attribute, text) for text in texts])
+
+
+def labels_with_rows(attributes: Sequence[Attribute]) -> tuple[tuple[str, ...], Ints]:
+    """The labels of all of them, and how many cells hold each."""
+    if len(attributes) == 1:
+        return attributes[0].labels, label_rows(attributes[0])
+    rows = Counter[str]()
+    for attribute in attributes:
+        rows.update(dict(zip(attribute.labels, label_rows(attribute).tolist(), strict=True)))
+    return tuple(rows), np.array(list(rows.values()), dtype=int)
 
 
 def relabelled(attribute: Attribute, new_labels: Sequence[str | None]) -> Attribute:

@@ -1,6 +1,7 @@
 """The small dialog in which a step is set up."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
@@ -9,13 +10,16 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 from nbgui.core.errors import UserError
 from nbgui.core.steps.base import Step
 from nbgui.core.steps.editing import effect
+from nbgui.core.steps.prepare import Prepared
 from nbgui.gui.look import theme
 from nbgui.gui.look.theme import GAP
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.controls import button
-from nbgui.gui.widgets.layout import STRETCH, column, row
+from nbgui.gui.widgets.layout import column, row
 from nbgui.gui.widgets.messages import MessageBar
 from nbgui.gui.widgets.text import ElidedLabel, label
+
+Outlook = TypeVar("Outlook")
 
 
 class StepDialog(QDialog):
@@ -24,6 +28,8 @@ class StepDialog(QDialog):
     The step is tried in the worker first, so that one that cannot work is never added.
     """
 
+    breadth = 480
+
     def __init__(self, workspace: Workspace, parent: QWidget, title: str, explanation: str) -> None:
         super().__init__(parent)
         self.workspace, self.prepared = workspace, workspace.data
@@ -31,15 +37,15 @@ class StepDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.form = QFormLayout(horizontalSpacing=12, verticalSpacing=GAP)
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self.outlook = label(role="muted")
+        self.outlook = label(role="muted", wrap=True)
         self.refusal = MessageBar(dismissible=False)
         self.apply_button = button("Apply", self._apply, kind="primary")
         self.apply_button.setDefault(True)
         heading = column(ElidedLabel(title, "lead"), label(explanation, "muted", wrap=True), gap=4)
         self._cancel = button("Cancel", self.reject)
-        buttons = row(self.outlook, STRETCH, self._cancel, self.apply_button)
+        buttons = row((self.outlook, 1), self._cancel, self.apply_button)
         self.setLayout(column(heading, (self.form, 1), self.refusal, buttons, gap=2 * GAP, margin=3 * GAP))
-        self.setFixedWidth(round(theme.scaled(480)))
+        self.setFixedWidth(round(theme.scaled(self.breadth)))
         workspace.opened.connect(self.reject)
         workspace.data_changed.connect(self._follow_data)
 
@@ -49,15 +55,18 @@ class StepDialog(QDialog):
 
     def try_out(self) -> None:
         self.refusal.clear()
-        self._try(self.outlook.setText, lambda error: self.outlook.clear())
+        self.attempt(effect, self.outlook.setText, lambda error: self.outlook.clear())
 
     def showEvent(self, event: QShowEvent) -> None:
         # The form was filled after the buttons were made, and would come after them.
         self.setTabOrder(self.previousInFocusChain() or self, self._cancel)
         self.setTabOrder(self._cancel, self.apply_button)
+        self.focus_first()
+        super().showEvent(event)
+
+    def focus_first(self) -> None:
         self.apply_button.setFocus()
         self.focusNextChild()
-        super().showEvent(event)
 
     def done(self, result: int) -> None:
         self.workspace.jobs.cancel(self)
@@ -67,7 +76,7 @@ class StepDialog(QDialog):
         self.prepared = self.workspace.data
 
     def _apply(self) -> None:
-        self._try(lambda outlook: self._add(), self._refuse)
+        self.attempt(effect, lambda outlook: self._add(), self._refuse)
 
     def _add(self) -> None:
         self.workspace.add_step(self.step())
@@ -77,7 +86,12 @@ class StepDialog(QDialog):
         self.refusal.say(str(error), "problem")
         self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
-    def _try(self, done: Callable[[str], object], failed: Callable[[UserError], object]) -> None:
+    def attempt(
+        self,
+        work: Callable[[Step, Prepared], Outlook],
+        done: Callable[[Outlook], object],
+        failed: Callable[[UserError], object],
+    ) -> None:
         jobs, prepared = self.workspace.jobs, self.prepared
         jobs.cancel(self)
         try:
@@ -85,4 +99,4 @@ class StepDialog(QDialog):
         except UserError as error:
             failed(error)
         else:
-            jobs.submit(self, lambda progress: effect(step, prepared), done, failed=failed)
+            jobs.submit(self, lambda progress: work(step, prepared), done, failed=failed)

@@ -6,10 +6,13 @@ from nbgui.core.data.dataset import Kind
 from nbgui.core.formatting import counted
 from nbgui.core.glossary import meaning
 from nbgui.core.limits import MAX_CLASSES
+from nbgui.core.steps.base import names
+from nbgui.core.steps.lineage import Lineage
 from nbgui.gui.dialogs.class_fix import OFFER, offer_categories
+from nbgui.gui.dialogs.class_names import ClassNamesDialog
 from nbgui.gui.look.theme import GAP
 from nbgui.gui.state.workspace import Workspace
-from nbgui.gui.widgets.controls import button, combo
+from nbgui.gui.widgets.controls import button, combo, icon_button
 from nbgui.gui.widgets.layout import STRETCH, row
 from nbgui.gui.widgets.legend import ClassLegend
 from nbgui.gui.widgets.text import ElidedLabel, label, one_line, text_width
@@ -22,12 +25,15 @@ class DataStrip(QWidget):
         super().__init__()
         self._workspace = workspace
         self._names: list[str] = []
+        self._withheld: set[int] = set()
         self.name = ElidedLabel(role="title")
         self.size_line = label(role="muted")
         self.chooser = combo("Class to predict", letters=14, tip=meaning("class"))
         self.chooser.activated.connect(workspace.set_target)
         self.legend = ClassLegend()
         self.legend.singled_out.connect(workspace.focus.single_out)
+        self.legend.rename_wanted.connect(self._rename)
+        self.rename = icon_button("edit", "Rename the classes", lambda: self._rename(self.legend.single or 0))
         self.fix = button(
             OFFER,
             lambda: offer_categories(workspace, self),
@@ -35,9 +41,8 @@ class DataStrip(QWidget):
             tip="Naive Bayes predicts categories, and this class does not hold any yet.",
         )
         predict = label("Predict", "muted", tip=meaning("class"))
-        self.setLayout(
-            row(self.name, 4, self.size_line, 2 * GAP, STRETCH, predict, self.chooser, self.legend, self.fix)
-        )
+        classes = self.legend, self.rename, self.fix
+        self.setLayout(row(self.name, 4, self.size_line, 2 * GAP, STRETCH, predict, self.chooser, *classes))
         workspace.data_changed.connect(self._show_data)
         workspace.focus.class_changed.connect(self._show_single)
         self._show_data()
@@ -49,10 +54,10 @@ class DataStrip(QWidget):
         self.name.setFixedWidth(min(text_width(table.name, "title") + 4, NAME_WIDTH))  # The legend gives way.
         used = sum(not attribute.left_out for attribute in table.attributes)
         self.size_line.setText(f"{counted(table.row_count, 'row')} · {counted(used, 'attribute')}")
-        if (names := [attribute.name for attribute in table.attributes]) != self._names:
-            self._names = names
+        if (titles := [attribute.name for attribute in table.attributes]) != self._names:
+            self._names = titles
             self.chooser.clear()
-            self.chooser.addItems([one_line(name) for name in names])
+            self.chooser.addItems([one_line(name) for name in titles])
         self.chooser.setCurrentIndex(training.target)
         nominal = training.class_attribute.kind is Kind.NOMINAL
         listed = nominal and len(training.class_labels) <= MAX_CLASSES
@@ -60,7 +65,20 @@ class DataStrip(QWidget):
             training.class_labels if listed else (), training.class_weights.tolist() if listed else None
         )
         self.fix.setVisible(not nominal)
+        self.rename.setVisible(listed and bool(training.class_labels))
         self._show_single()
+        self._tell_of_kin()
+
+    def _tell_of_kin(self) -> None:
+        prepared = self._workspace.data
+        kin = Lineage(prepared.original, prepared.recipe).withheld()
+        if not self._withheld.issuperset(kin):
+            which = names(prepared.table, tuple(kin))
+            self._workspace.notice.emit(f"Left out {which}, as the class is made from the same data.")
+        self._withheld = set(kin)
+
+    def _rename(self, first: int) -> None:
+        ClassNamesDialog(self._workspace, self, first).open()
 
     def _show_single(self) -> None:
         self.legend.single_out(self._workspace.focus.singled_class)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from nbgui.core.arrays import Floats, Ints
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
+from nbgui.core.data.labels import value_text
 from nbgui.core.formatting import number
 from nbgui.core.io.formulas import spreadsheet_safe
 from nbgui.core.work import Progress, silent
@@ -48,7 +49,7 @@ class Column:
         if is_class and attribute.kind.has_labels:
             settings["chip"] = lambda row: int(codes[row]) if codes[row] >= 0 else None
         if attribute.kind is Kind.NUMERIC:
-            settings.setdefault("format", partial(number, digits=7))
+            settings.setdefault("format", partial(value_text, attribute, digits=7))
         return cls(settings.pop("title", attribute.name), codes, attribute=attribute, **settings)
 
     @property

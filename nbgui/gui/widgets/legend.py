@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 
 from PySide6.QtCore import QPoint, QPointF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap, QResizeEvent
+from PySide6.QtGui import QAction, QColor, QIcon, QKeySequence, QPainter, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QPushButton, QSizePolicy, QWidget
 
 from nbgui.core.formatting import amount
@@ -39,6 +39,7 @@ class ClassLegend(QWidget):
     """A button for each class that fits, and a list of all behind "more". A click singles a class out."""
 
     singled_out = Signal(object)  # The class's index, or None when all are shown again.
+    rename_wanted = Signal(int)  # Starting with this class.
 
     def __init__(self) -> None:
         super().__init__(accessibleName="Classes")
@@ -62,6 +63,11 @@ class ClassLegend(QWidget):
             made = button("", partial(self._toggle, index), kind="flat")
             made.setParent(self)
             made.setCheckable(True)
+            made.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+            rename = QAction("Rename…", made, shortcut=QKeySequence("F2"))
+            rename.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            rename.triggered.connect(lambda _=False, index=index: self.rename_wanted.emit(index))
+            made.addAction(rename)
             QWidget.setTabOrder(self.buttons[-1] if self.buttons else self.more, made)
             self.buttons.append(made)
         self._dress()

@@ -17,7 +17,7 @@ from nbgui.core.steps.columns import LeaveOut, MergeLabels, Rename, SetWeight
 from nbgui.core.steps.conversions import ChangeType
 from nbgui.core.steps.editing import effect, parse_cuts, renaming_classes, using, with_step, without_step
 from nbgui.core.steps.learned import Discretize
-from nbgui.core.steps.new_columns import NewColumn, Operation
+from nbgui.core.steps.new_columns import SPANS, NewColumn, Operation, likeliest_operation
 from nbgui.core.steps.prepare import prepare
 from nbgui.core.steps.recipe import Recipe
 from nbgui.core.steps.replay import replay
@@ -68,6 +68,9 @@ def test_parts_of_dates_agree_with_the_calendar():
         assert cells(made(operation, dates)) == [*map(part, moments), None]
     later = replace(dates, values=dates.values + 5_430_000)
     assert set(cells(made(Operation.TIME_BETWEEN, dates, later))) == {"1:30:30", None}
+    much_later = replace(dates, values=dates.values + 3.5 * 86_400_000)
+    assert set(cells(made(Operation.DAYS_BETWEEN, dates, much_later))) == {"3.5", None}
+    assert [likeliest_operation([dates, end]) for end in (later, much_later)] == list(SPANS)
 
 
 def test_times_of_day_run_past_midnight():

@@ -15,7 +15,7 @@ def answer_findings(table: Dataset, indices: list[int]) -> list[Finding]:
     for index in indices:
         attribute = table.attributes[index]
         if mark := select_all_mark(attribute):
-            step = splitting(table, index, mark)
+            step = splitting(table, index)
             example = quoted(next(label for label in attribute.labels if mark in label))
             sentence = f"{shortened(attribute.name)} holds several answers in one cell, such as {example}."
             remedy = f"Split into {counted(len(step.answers), 'yes/no column')}"

@@ -1,7 +1,7 @@
 """The selected attribute: its histogram, its cuts and its statistics."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -9,29 +9,34 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from nbgui.core.arrays import Floats, Ints
+from nbgui.core.clock import Clock
 from nbgui.core.data.dataset import Attribute, Kind
+from nbgui.core.data.labels import spoken_labels, value_text
 from nbgui.core.data.summary import Distribution, RowsByClass, Statistics, distribution, measured, statistics
 from nbgui.core.data.words import CommonWords, commonest_words
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import amount, number, percent, quoted
 from nbgui.core.glossary import meaning
 from nbgui.core.steps.conversions import DAY, KIND_WORDS
+from nbgui.core.steps.lineage import Lineage
 from nbgui.core.steps.prepare import Prepared
 from nbgui.core.work import Progress, stage
 from nbgui.gui.look import theme
 from nbgui.gui.plots.histogram import MOST_COLOURS, NO_CLASS, Arrangement, HistogramPlot, group_colour
 from nbgui.gui.plots.marks import Colour
 from nbgui.gui.state.workspace import Workspace
+from nbgui.gui.tabs.preprocess.column_dialog import NewColumnDialog
 from nbgui.gui.tabs.preprocess.cut_controls import CutControls
 from nbgui.gui.tabs.preprocess.text_parts import TextSwitch, word_columns
 from nbgui.gui.widgets.columns import Column
-from nbgui.gui.widgets.controls import Segmented, disable_because
+from nbgui.gui.widgets.controls import Segmented, button, disable_because
 from nbgui.gui.widgets.job_view import JobView
 from nbgui.gui.widgets.layout import column, holder, row
 from nbgui.gui.widgets.table import Table
 from nbgui.gui.widgets.text import ElidedLabel
 
 _COMMON_WORDS = 200
+_CLOCK_WORDS = {Clock.TIME_OF_DAY: "Times of day", Clock.DURATION: "Durations in hours and minutes"}
 _ARRANGEMENT_TIPS = (
     "Classes on top of each other",
     "Classes next to each other",
@@ -62,9 +67,12 @@ class AttributeView(JobView[AttributeSummary]):
         arrangement = Segmented("How the bars stand", list(Arrangement), _ARRANGEMENT_TIPS)
         cuts, table = CutControls(workspace, plot), Table(workspace.jobs, "Statistics")
         switch, words = TextSwitch(workspace), Table(workspace.jobs, "Commonest words")
-        parts = row((facts, 1), arrangement), (row((plot, 1), words), 1), cuts, switch, table
+        hint = ElidedLabel("The model cannot learn from dates as they are.", "muted")
+        make = button("Use its hour, weekday or more…", self._make_column, tip=meaning("new-column"))
+        dates = holder(row(make, (hint, 1)))
+        parts = row((facts, 1), arrangement), (row((plot, 1), words), 1), cuts, switch, dates, table
         super().__init__(workspace.jobs, holder(column(*parts)))
-        self.switch, self.words = switch, words
+        self.switch, self.words, self._dates = switch, words, dates
         words.setFixedWidth(176)
         words.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
         self.facts, self.arrangement, self.plot, self.cuts, self.table = facts, arrangement, plot, cuts, table
@@ -98,7 +106,8 @@ class AttributeView(JobView[AttributeSummary]):
                 if attribute.as_words
                 else None
             )
-            return AttributeSummary(prepared, index, groups.labels, found, figures, drawn, words)
+            names = spoken_labels(prepared.training.class_attribute) if groups.labels else ()
+            return AttributeSummary(prepared, index, names, found, figures, drawn, words)
 
         return summarize
 
@@ -109,6 +118,9 @@ class AttributeView(JobView[AttributeSummary]):
         disable_because(self.arrangement, None if coloured else f"This needs 2 to {MOST_COLOURS} classes.")
         self.plot.show_bars(outcome.measured, outcome.distribution, outcome.class_labels)
         self.switch.turn_to(outcome.prepared, outcome.index)
+        self._dates.setVisible(
+            attribute.kind is Kind.DATE and outcome.index != outcome.prepared.training.target
+        )
         self.words.setVisible(outcome.words is not None)
         if outcome.words is not None:
             self.words.show_columns(word_columns(outcome.words))
@@ -133,8 +145,12 @@ class AttributeView(JobView[AttributeSummary]):
         table, line = self.table, self.table.verticalHeader().defaultSectionSize()
         titles = table.horizontalHeader()
         lines = min(table.cells.rowCount(), max(3, self.height() // 4 // line - 1))
-        bar = table.horizontalScrollBar().sizeHint().height() if titles.length() > self.width() else 0
+        side = table.verticalScrollBar().sizeHint().width() if lines < table.cells.rowCount() else 0
+        bar = table.horizontalScrollBar().sizeHint().height() if titles.length() > self.width() - side else 0
         table.setFixedHeight(titles.sizeHint().height() + lines * line + bar)
+
+    def _make_column(self) -> None:
+        NewColumnDialog(self._workspace, self, (shown_attribute(self._workspace),)).open()
 
     def _single_out(self) -> None:
         self.plot.single_out(self._workspace.focus.singled_class)
@@ -145,17 +161,21 @@ def _facts(summary: AttributeSummary, attribute: Attribute) -> list[str]:
     facts = [KIND_WORDS[attribute.kind].capitalize(), f"{found.distinct:,} distinct"]
     if attribute.as_words:
         facts[0] = "Lengths of free text"
+    elif attribute.clock or attribute.unit:
+        facts[0] = _CLOCK_WORDS[attribute.clock] if attribute.clock else f"Numbers in {attribute.unit}"
     if found.labels is not None and len(found.labels) < found.distinct:
         facts[-1] += f" (the {len(found.labels)} commonest are shown)"
     facts.append(f"{found.missing:,} missing" if found.missing else "none missing")
     if found.missing and coding and coding.means is not None:
-        facts[-1] += f", filled in with {number(coding.means[0])}"
+        facts[-1] += f", filled in with {value_text(attribute, coding.means[0], 4)}"
     elif found.missing and coding and coding.modes is not None:
         mode = summary.prepared.shown.attributes[summary.index].labels[coding.modes[0]]
         facts[-1] += f", filled in with {quoted(mode)}"
     if attribute.weight != 1:
         facts.append(f"weight {number(attribute.weight)}")
-    if summary.index != summary.prepared.training.target and not attribute.usable:
+    if summary.index in Lineage(summary.prepared.original, summary.prepared.recipe).withheld():
+        facts.append("left out, as it could give the class away")
+    elif summary.index != summary.prepared.training.target and not attribute.usable:
         facts.append("left out" if attribute.left_out else "set aside by the model")
     return facts
 
@@ -181,10 +201,13 @@ def _number_columns(
     is_date = attribute.kind is Kind.DATE
     unit = DAY if is_date and figures.highest[0] - figures.lowest[0] > 10 * DAY else 1000  # Or a second.
 
+    attribute_shown = attribute if attribute.kind is Kind.NUMERIC else Attribute.numeric("", [])
+    spread = replace(attribute_shown, clock=attribute.clock and Clock.DURATION)
+
     def values(title: str, found: Floats) -> Column:
         if is_date:
             return Column.of(Attribute(title, Kind.DATE, found // unit * unit))
-        return Column(title, found, partial(number, digits=5))
+        return Column(title, found, partial(value_text, attribute_shown, digits=5))
 
     def colour(line: int) -> Colour | None:
         return group_colour(line - 1, len(names) - 1) if line else None
@@ -199,7 +222,7 @@ def _number_columns(
         Column(
             "Deviation in days" if is_date else "Deviation",
             figures.deviation / (DAY if is_date else 1),
-            partial(number, digits=5),
+            partial(value_text, spread, digits=5),
             meaning("sample-deviation"),
         ),
     ]

@@ -174,8 +174,9 @@ class CutControls(QWidget):
     def _show(self, cuts: tuple[float, ...] | None, typed: bool = False) -> None:
         self._cuts = cuts
         if not typed:
-            mark = decimal_mark()
-            self.typed.setText(("; " if mark == "," else ", ").join(cut_texts(cuts or ())).replace(".", mark))
+            mark, clock = decimal_mark(), self._prepared.table.attributes[self._index].clock
+            texts = cut_texts(cuts or (), clock)
+            self.typed.setText(("; " if mark == "," else ", ").join(texts).replace(".", mark))
             self.typed.setCursorPosition(0)
         self.typed.setPlaceholderText("…" if cuts is None else "No cuts")
         self._plot.show_cuts(cuts, self._is_in_force())

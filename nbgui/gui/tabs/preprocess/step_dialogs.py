@@ -1,12 +1,11 @@
 """The dialogs of the steps that need something chosen or typed."""
 
-from typing import Any
+from contextlib import suppress
+from os.path import commonprefix
 
-from PySide6.QtCore import QItemSelectionModel, Qt
-from PySide6.QtGui import QFocusEvent
-from PySide6.QtWidgets import QLineEdit, QTableView, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
-from nbgui.core.data.dataset import Kind
+from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import listed
 from nbgui.core.glossary import meaning
@@ -16,48 +15,9 @@ from nbgui.core.steps.rows import RELATION_WORDS, FilterRows, Relation, SampleRo
 from nbgui.core.steps.values import from_typed
 from nbgui.gui.dialogs.step import StepDialog
 from nbgui.gui.state.workspace import Workspace
-from nbgui.gui.widgets.columns import Column
+from nbgui.gui.tabs.preprocess.label_picker import LabelPicker
 from nbgui.gui.widgets.controls import Segmented, combo, named
 from nbgui.gui.widgets.number_field import NumberField, decimal_mark
-from nbgui.gui.widgets.table import Table
-from nbgui.gui.widgets.table_model import Index, TableModel
-
-_EXAMPLES = {Kind.NUMERIC: "For example -999", Kind.DATE: "For example 2024-12-31"}
-
-
-class _Ticks(TableModel):
-    """Shows a tick on each selected row."""
-
-    selection: QItemSelectionModel
-
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if role == Qt.ItemDataRole.CheckStateRole:
-            return Qt.CheckState.Checked if self.selection.isSelected(index) else Qt.CheckState.Unchecked
-        return super().data(index, role)
-
-
-class LabelPicker(Table):
-    """Labels to tick. It opens at once, however many there are."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        ticks = _Ticks()
-        super().__init__(workspace.jobs, "Labels", ticks)
-        ticks.selection = self.selectionModel()
-        self.setSelectionMode(self.SelectionMode.MultiSelection)
-        self.horizontalHeader().hide()
-
-    def offer(self, labels: tuple[str, ...]) -> None:
-        self.show_columns([Column("Label", labels, width=80)])
-        self.setFixedHeight(min(max(len(labels), 2), 8) * self.verticalHeader().defaultSectionSize())
-
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        """Other tables select a row on Tab, which here would tick it."""
-        QTableView.focusInEvent(self, event)
-
-    def chosen(self) -> tuple[str, ...]:
-        if not len(rows := self.selected_rows()):
-            raise UserError("Tick at least one label.")
-        return tuple(self.cells.columns[0].values[row] for row in rows.tolist())
 
 
 class AttributesDialog(StepDialog):
@@ -85,11 +45,11 @@ class AttributesDialog(StepDialog):
         self.form.addRow(name, line)
         return line
 
-    def add_picker(self, labels: tuple[str, ...]) -> LabelPicker:
-        picker = LabelPicker(self.workspace)
-        picker.offer(labels)
-        picker.selection_changed.connect(self.try_out)
-        self.form.addRow("Labels", picker)
+    def add_picker(self) -> LabelPicker:
+        picker = LabelPicker(self.workspace.jobs)
+        picker.ticks_changed.connect(self.try_out)
+        self.finished.connect(picker.stop)
+        self.form.addRow("Labels", picker.panel)
         return picker
 
     def values(self) -> tuple[str, ...]:
@@ -97,6 +57,12 @@ class AttributesDialog(StepDialog):
         if self.first.kind.has_labels:
             return self.labels.chosen()
         return (from_typed(self.first, _typed(self.value, "Type the value first."), decimal_mark()),)
+
+
+def _example(attribute: Attribute, of_number: str) -> str:
+    if attribute.kind is Kind.DATE or attribute.clock:
+        return f"For example {'8:30' if attribute.clock else '2024-12-31'}"
+    return f"{of_number} (in {attribute.unit})" if attribute.unit else of_number
 
 
 def _typed(line: QLineEdit, otherwise: str) -> str:
@@ -122,13 +88,10 @@ class MissingDialog(AttributesDialog):
 
     def build(self) -> None:
         if self.first.kind.has_labels:
-            attributes = [self.prepared.table.attributes[index] for index in self.indices]
-            pooled = (label for attribute in attributes for label in attribute.labels)
-            self.labels = self.add_picker(
-                tuple(dict.fromkeys(pooled)) if attributes[1:] else self.first.labels
-            )
+            self.labels = self.add_picker()
+            self.labels.offer([self.prepared.table.attributes[index] for index in self.indices])
         else:
-            self.value = self.add_line("Value", example=_EXAMPLES[self.first.kind])
+            self.value = self.add_line("Value", example=_example(self.first, "For example -999"))
 
     def step(self) -> Step:
         return TreatAsMissing(self.indices, self.values())
@@ -139,9 +102,10 @@ class MergeDialog(AttributesDialog):
     explanation = "Tick the labels that mean the same. With one ticked, this renames it."
 
     def build(self) -> None:
-        self.labels = self.add_picker(self.first.labels)
+        self.labels = self.add_picker()
+        self.labels.offer([self.first])
         self.name = self.add_line("New label")
-        self.labels.selection_changed.connect(self._suggest)
+        self.labels.ticks_changed.connect(self._suggest)
 
     def step(self) -> Step:
         return MergeLabels(
@@ -149,9 +113,17 @@ class MergeDialog(AttributesDialog):
         )
 
     def _suggest(self) -> None:
-        if not self.name.isModified() and len(self.labels.selected_rows()):
-            self.name.setText(listed(list(self.labels.chosen()), most=3, link="or"))
+        if not self.name.isModified():
+            self.name.clear()
+            with suppress(UserError):
+                self.name.setText(_joint_label(self.labels.chosen()))
             self.try_out()
+
+
+def _joint_label(labels: tuple[str, ...]) -> str:
+    """The words that many labels start with, or else a list of them."""
+    shared = " ".join(commonprefix([label.split() for label in labels])).rstrip(" ,:;/-–")
+    return shared if shared and len(labels) > 2 else listed(list(labels), most=3, link="or")
 
 
 class WeightDialog(AttributesDialog):
@@ -178,7 +150,7 @@ class FilterDialog(AttributesDialog):
         self.relation = combo("Condition")
         for name, field in (("Rows to", self.action), ("Where", self.attribute), (" ", self.relation)):
             self.form.addRow(name, field)
-        self.value, self.labels = self.add_line("Value"), self.add_picker(())
+        self.value, self.labels = self.add_line("Value"), self.add_picker()
         self.action.changed.connect(self.try_out)
         self.attribute.currentIndexChanged.connect(self._follow_attribute)
         self.relation.activated.connect(self._follow_relation)
@@ -199,14 +171,14 @@ class FilterDialog(AttributesDialog):
         self.first = self.prepared.table.attributes[self.attribute.currentIndex()]
         self.relation.clear()
         self.relation.addItems([RELATION_WORDS[relation] for relation in self._relations()])
-        self.value.setPlaceholderText(_EXAMPLES[Kind.DATE] if self.first.kind is Kind.DATE else "A number")
-        self.labels.offer(self.first.labels)
+        self.value.setPlaceholderText(_example(self.first, "A number"))
+        self.labels.offer([self.first])
         self._follow_relation()
 
     def _follow_relation(self) -> None:
         needs_value = self._relation() is not Relation.MISSING
         self.form.setRowVisible(self.value, needs_value and not self.first.kind.has_labels)
-        self.form.setRowVisible(self.labels, needs_value and self.first.kind.has_labels)
+        self.form.setRowVisible(self.labels.panel, needs_value and self.first.kind.has_labels)
         self.try_out()
 
 

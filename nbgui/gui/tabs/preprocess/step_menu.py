@@ -6,14 +6,17 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QWidget
 
 from nbgui.core.data.dataset import Attribute, Kind
+from nbgui.core.steps.answers import has_marks, splitting
 from nbgui.core.steps.base import Step, names
 from nbgui.core.steps.conversions import ChangeType, ReadAsWords
 from nbgui.core.steps.editing import effect
 from nbgui.core.steps.learned import ReplaceMissing
 from nbgui.core.steps.rows import DropDuplicates
+from nbgui.gui.dialogs.step import StepDialog
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.preprocess import step_dialogs as dialogs
 from nbgui.gui.tabs.preprocess.attribute_table import set_in_use
+from nbgui.gui.tabs.preprocess.column_dialog import NewColumnDialog
 from nbgui.gui.widgets.text import elided, literal, tooltip
 
 Indices = tuple[int, ...]
@@ -36,6 +39,9 @@ class StepMenu:
         if (used := self._suiting(lambda a: not a.left_out, class_too=False)) or not out:
             reason = "The class cannot be left out."
             offer("Leave out", used, reason, lambda indices: set_in_use(self._workspace, indices, False))
+        offer("New column…", self._selected, "", self._asking(NewColumnDialog))
+        if one and first.kind.has_labels and has_marks(first):
+            offer("Split into yes/no columns", one, "", self._split)
         offer("Rename…", one, "Select one attribute.", ask(dialogs.RenameDialog))
         self._add_types(menu.addMenu("Change type"))
         mergeable = one if first.kind is Kind.NOMINAL else ()
@@ -66,6 +72,8 @@ class StepMenu:
             _offer(
                 menu, text, others, "It has that type already.", self._adding(partial(ChangeType, kind=kind))
             )
+        if written := self._suiting(lambda a: a.kind.has_labels):
+            _offer(menu, "To dates", written, "", self._adding(partial(ChangeType, kind=Kind.DATE)))
         if unread := self._suiting(lambda a: a.kind.has_labels and not a.as_words, class_too=False):
             _offer(menu, "To words", unread, "", self._adding(ReadAsWords))
         if read := self._suiting(lambda a: a.as_words, class_too=False):
@@ -77,23 +85,30 @@ class StepMenu:
         attributes, target = self._prepared.table.attributes, self._prepared.training.target
         return tuple(i for i in self._selected if suits(attributes[i]) and (class_too or i != target))
 
-    def _asking(self, dialog: type[dialogs.AttributesDialog]) -> Callable[[Indices], None]:
+    def _asking(
+        self, dialog: Callable[[Workspace, QWidget, Indices], StepDialog]
+    ) -> Callable[[Indices], None]:
         return lambda indices: dialog(self._workspace, self._parent, indices).open()
 
     def _adding(self, make: Callable[[Indices], Step]) -> Callable[[Indices], None]:
-        return lambda indices: self._try_and_add(make(indices))
+        return lambda indices: self._try_and_add(lambda: make(indices))
 
-    def _try_and_add(self, step: Step) -> None:
+    def _split(self, indices: Indices) -> None:
+        self._try_and_add(partial(splitting, self._prepared.table, indices[0]))
+
+    def _try_and_add(self, make: Callable[[], Step]) -> None:
         """A step that cannot work gives its reason in the message bar, and is not added."""
         workspace, prepared = self._workspace, self._prepared
 
-        def add(outlook: str) -> None:
+        def add(tried: tuple[Step, str]) -> None:
             if workspace.prepared is not None and workspace.prepared.original is prepared.original:
-                workspace.add_step(step)
-                if outlook:
-                    workspace.notice.emit(outlook)
+                workspace.add_step(tried[0])
+                if tried[1]:
+                    workspace.notice.emit(tried[1])
 
-        workspace.jobs.submit(step, lambda progress: effect(step, prepared), add, label="Trying the step")
+        workspace.jobs.submit(
+            make, lambda _: (step := make(), effect(step, prepared)), add, label="Trying the step"
+        )
 
 
 def _offer(

@@ -106,10 +106,12 @@ class PreprocessTab(QWidget):
         prepared = self.workspace.prepared
         if not self.isVisible() or prepared is None:
             return
-        if prepared is not self.summaries.prepared:
+        if prepared is not (before := self.summaries.prepared):
             self.summaries.turn_to(prepared, self.workspace.source)
             self.findings.wait()
             self.attributes.show_data(prepared)
+            if before and before.original is prepared.original:
+                self._follow_columns(len(before.table.attributes), len(prepared.table.attributes))
             self.steps.show_data(prepared)
             self.steps.setVisible(bool(prepared.outcomes))
             self._no_steps.setVisible(not prepared.outcomes)
@@ -121,6 +123,14 @@ class PreprocessTab(QWidget):
             disable_because(self.discretize_all, reason)
         self._follow_focus()
         self.summaries.resume()
+
+    def _follow_columns(self, before: int, now: int) -> None:
+        """A column that has just been made is the one to look at."""
+        if now != before:
+            self.attributes.select_rows([])
+        if now > before:
+            self.search.clear()
+            self.workspace.focus.select_attribute(before)
 
     def _keep_the_split(self) -> None:
         self._left_was_dragged = True
