@@ -88,7 +88,10 @@ class ClassLegend(QWidget):
         self._arrange()
 
     def _caption(self, index: int, width: float) -> str:
-        return elided(self._labels[index], self.fontMetrics(), theme.scaled(width)) + self._counts[index]
+        return (
+            elided(self._labels[index], self.fontMetrics(), theme.scaled(width), self._labels)
+            + self._counts[index]
+        )
 
     def _dress(self) -> None:
         for index, (entry, name) in enumerate(zip(self.buttons, self._labels, strict=False)):

@@ -84,6 +84,8 @@ class CutControls(QWidget):
             method = CutMethod.MDL
         if method is CutMethod.MDL and not self._mdl_possible():
             method = CutMethod.EQUAL_FREQUENCY
+        if subject != self._subject and in_force is None and index == prepared.training.target:
+            self.bins.show_value(2)  # Classes are mostly wanted as low and high.
         self._subject = subject
         self._set_method(method)
         self._offer_scopes()

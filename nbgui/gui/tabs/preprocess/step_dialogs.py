@@ -1,7 +1,7 @@
 """The dialogs of the steps that need something chosen or typed."""
 
 from contextlib import suppress
-from os.path import commonprefix
+from itertools import takewhile
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -122,7 +122,8 @@ class MergeDialog(AttributesDialog):
 
 def _joint_label(labels: tuple[str, ...]) -> str:
     """The words that many labels start with, or else a list of them."""
-    shared = " ".join(commonprefix([label.split() for label in labels])).rstrip(" ,:;/-–")
+    pairs = zip(min(labels).split(), max(labels).split(), strict=False)
+    shared = " ".join(word for word, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)).rstrip(" ,:;/-–")
     return shared if shared and len(labels) > 2 else listed(list(labels), most=3, link="or")
 
 
@@ -172,7 +173,8 @@ class FilterDialog(AttributesDialog):
         self.relation.clear()
         self.relation.addItems([RELATION_WORDS[relation] for relation in self._relations()])
         self.value.setPlaceholderText(_example(self.first, "A number"))
-        self.labels.offer([self.first])
+        if self.first.kind.has_labels:
+            self.labels.offer([self.first])
         self._follow_relation()
 
     def _follow_relation(self) -> None:
