@@ -43,19 +43,19 @@ class _Choice(NamedTuple):
 
 
 _CHOICES = {
-    Operation.HOUR: _Choice("The hour of the day", lack=_DATES),
-    Operation.WEEKDAY: _Choice("The weekday", lack=_DATES),
-    Operation.MONTH: _Choice("The month", lack=_DATES),
-    Operation.YEAR: _Choice("The year", lack=_DATES),
-    Operation.TIME_BETWEEN: _Choice("The time between", "From", "to", "This needs two dates or times."),
-    Operation.DAYS_BETWEEN: _Choice("The days between", "From", "to", "This needs two columns of dates."),
-    Operation.SUM: _Choice("The sum (+)", between="+"),
-    Operation.DIFFERENCE: _Choice("The difference (−)", between="−"),
-    Operation.PRODUCT: _Choice("The product (×)", between="×"),
-    Operation.RATIO: _Choice("The ratio (÷)", between="÷"),
-    Operation.LOG: _Choice("The natural logarithm"),
-    Operation.LOG10: _Choice("The logarithm to base 10"),
-    Operation.COPY: _Choice("A copy"),
+    Operation.HOUR: _Choice("Hour of the day", lack=_DATES),
+    Operation.WEEKDAY: _Choice("Weekday", lack=_DATES),
+    Operation.MONTH: _Choice("Month", lack=_DATES),
+    Operation.YEAR: _Choice("Year", lack=_DATES),
+    Operation.TIME_BETWEEN: _Choice("Time between", "From", "to", "This needs two dates or times."),
+    Operation.DAYS_BETWEEN: _Choice("Days between", "From", "to", "This needs two columns of dates."),
+    Operation.SUM: _Choice("Sum (+)", between="+"),
+    Operation.DIFFERENCE: _Choice("Difference (−)", between="−"),
+    Operation.PRODUCT: _Choice("Product (×)", between="×"),
+    Operation.RATIO: _Choice("Ratio (÷)", between="÷"),
+    Operation.LOG: _Choice("Natural logarithm"),
+    Operation.LOG10: _Choice("Logarithm to base 10"),
+    Operation.COPY: _Choice("Copy"),
 }
 
 
