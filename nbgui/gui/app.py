@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from nbgui.core.io.atomic import tidy_up_on
 from nbgui.core.io.source import ReadOptions
-from nbgui.gui.look import theme
+from nbgui.gui.look import theme, zoom
 from nbgui.gui.look.icons import application_icon
 from nbgui.gui.shell.menus import saved_theme
 from nbgui.gui.shell.window import MainWindow
@@ -21,7 +21,7 @@ def create_application() -> None:
     QApplication.setOrganizationName("nbgui")
     QApplication.setApplicationName("nbgui")
     QApplication.setWindowIcon(application_icon())
-    theme.apply(saved_theme())
+    theme.apply(saved_theme(), zoom.saved())
 
 
 def create_window() -> MainWindow:

@@ -4,6 +4,7 @@ Painting code asks for colour(), font() and scaled() each time it paints, and so
 Whatever keeps a colour connects a method of its own to `events.changed`.
 """
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -59,6 +60,9 @@ _TYPE = {
     "display": (2.3, QFont.Weight.DemiBold),
 }
 
+# The style sheet's sizes, but for the padding: on a projector, room is scarce.
+_SIZES = re.compile(r"(?<=[{;]) (?!padding)[\w-]+: [^;]*px[^;]*")
+
 _ROLE = QPalette.ColorRole
 _PALETTE = {
     "window": [_ROLE.Window],
@@ -87,7 +91,9 @@ class _Events(QObject):
 class _State:
     mode: Mode = Mode.SYSTEM
     dark: bool = False
-    scale: float = 1.0
+    zoom: float = 1.0
+    # While presenting, this takes the zoom's place.
+    scale: float | None = None
     on_paper: bool = False
     # The system font's size; None until the theme is first applied.
     points: float | None = None
@@ -97,14 +103,14 @@ events = _Events()
 _state = _State()
 
 
-def apply(mode: Mode = Mode.SYSTEM) -> None:
+def apply(mode: Mode = Mode.SYSTEM, zoom: float | None = None) -> None:
     """Dress the application. Call it before making the window, and again to change the mode."""
     app = _application()
     if _state.points is None:
         _state.points = max(app.font().pointSizeF(), 9.5)
         app.setStyle("Fusion")
         app.styleHints().colorSchemeChanged.connect(lambda: _restyle())
-    _state.mode = mode
+    _state.mode, _state.zoom = mode, zoom or _state.zoom
     # This asks the platform for a matching title bar and file dialogs.
     schemes = {Mode.LIGHT: Qt.ColorScheme.Light, Mode.DARK: Qt.ColorScheme.Dark}
     app.styleHints().setColorScheme(schemes.get(mode, Qt.ColorScheme.Unknown))
@@ -112,11 +118,11 @@ def apply(mode: Mode = Mode.SYSTEM) -> None:
 
 
 def set_scale(factor: float) -> None:
-    """Enlarge what is painted from now on, for presenting; 1 is the ordinary size.
+    """Enlarge what is painted from now on, for presenting; 1 goes back to the user's zoom.
 
     Restyling every window would stall, so a window that is to be large sets style_sheet() on itself.
     """
-    _state.scale = factor
+    _state.scale = None if factor == 1 else factor
     if factor == 1:
         _restyle()  # Only does anything if the system's theme changed meanwhile.
         events.changed.emit()
@@ -124,6 +130,10 @@ def set_scale(factor: float) -> None:
 
 def mode() -> Mode:
     return _state.mode
+
+
+def zoom() -> float:
+    return _state.zoom
 
 
 def is_dark() -> bool:
@@ -136,7 +146,7 @@ def is_on_paper() -> bool:
 
 def scaled(pixels: float) -> float:
     """A line's width or a mark's size at the present scale."""
-    return pixels if _state.on_paper else pixels * _state.scale
+    return pixels if _state.on_paper else pixels * (_state.scale or _state.zoom)
 
 
 def colour(name: str | int, alpha: float = 1.0) -> QColor:
@@ -215,8 +225,15 @@ def _palette() -> QPalette:
 
 def style_sheet() -> str:
     template = Template(resource("styles/window.qss").read_text(encoding="utf-8"))
-    return template.substitute(
+    sheet = template.substitute(
         {name: colour(name).name() for name in _COLOURS},
         icons=resource("styles").as_posix(),
         **{role: f"{font(role).pointSizeF():.1f}pt" for role in _TYPE},
     )
+    return _SIZES.sub(_enlarged, sheet)
+
+
+def _enlarged(declaration: re.Match[str]) -> str:
+    """A radius is rounded down, because Qt ignores one that is more than half of its box."""
+    half = 0 if "radius" in declaration[0] else 0.5
+    return re.sub(r"\d+(?=px)", lambda pixels: str(int(scaled(int(pixels[0])) + half)), declaration[0])

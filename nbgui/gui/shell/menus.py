@@ -4,12 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import Protocol
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
+from nbgui.core.formatting import percent
 from nbgui.core.samples import SAMPLES
-from nbgui.gui.look import theme
+from nbgui.gui.look import theme, zoom
 from nbgui.gui.look.icons import icon
 from nbgui.gui.shell.files import Files
 from nbgui.gui.shell.recent import recent_files
@@ -91,12 +92,39 @@ class Menus:
             )
         menu.addSeparator()
         self._for_data.append(self._add(menu, "Pre&sent", self._window.present, "F11", "present"))
+        self._zoom(menu.addMenu("&Zoom"))
         themes = menu.addMenu("&Theme")
         group = QActionGroup(themes)
         for mode, name in THEME_NAMES.items():
             action = group.addAction(self._add(themes, name, partial(_choose_theme, mode)))
             action.setCheckable(True)
             action.setChecked(mode == theme.mode())
+
+    def _zoom(self, menu: QMenu) -> None:
+        # Plus needs Shift on many keyboards, where the same key gives = without it.
+        for text, steps, keys in (
+            ("&Larger", 1, ["Ctrl++", "Ctrl+="]),
+            ("&Smaller", -1, ["Ctrl+-"]),
+            ("&Ordinary size", 0, ["Ctrl+0"]),
+        ):
+            action = self._add(menu, text, partial(self._step_zoom, steps))
+            action.setShortcuts([*map(QKeySequence, keys)])
+            action.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)  # In the guide too.
+            action.setAutoRepeat(False)
+        menu.addSeparator()
+        group = QActionGroup(menu)
+        for step in zoom.STEPS:
+            action = group.addAction(self._add(menu, percent(step, 0), partial(self._set_zoom, step)))
+            action.setCheckable(True)
+        menu.aboutToShow.connect(lambda: group.actions()[zoom.STEPS.index(theme.zoom())].setChecked(True))
+
+    def _step_zoom(self, steps: int) -> None:
+        place = min(max(zoom.STEPS.index(theme.zoom()) + steps, 0), len(zoom.STEPS) - 1)
+        self._set_zoom(zoom.STEPS[place] if steps else 1.0)
+
+    def _set_zoom(self, factor: float) -> None:
+        zoom.set_zoom(factor)
+        self._workspace.notice.emit(f"Zoom {percent(factor, 0)}")
 
     def _model(self, menu: QMenu) -> None:
         workspace = self._workspace

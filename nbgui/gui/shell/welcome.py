@@ -38,7 +38,10 @@ class SampleCard(Button):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def sizeHint(self) -> QSize:
-        return QSize(CARD_WIDTH - 40, line_height("heading") + 2 * line_height() + line_height("small") + 36)
+        return QSize(
+            round(theme.scaled(CARD_WIDTH - 40)),
+            line_height("heading") + 2 * line_height() + line_height("small") + 36,
+        )
 
     def paintEvent(self, event: QPaintEvent) -> None:
         sample, lit = self.sample, self.underMouse() or self.hasFocus()
@@ -83,16 +86,17 @@ class WelcomePage(QWidget):
         self._recent_title = label("Recent", "strong")
         samples = column(label("Or start with a sample", "heading"), self._grid, STRETCH, gap=12)
         self._body = holder(row(self._side(show_guide), (samples, 1), gap=5 * GAP))
-        self._body.setMaximumWidth(SIDE_WIDTH + MOST_COLUMNS * (CARD_WIDTH + 30))
+        self._body.setMaximumWidth(round(theme.scaled(SIDE_WIDTH + MOST_COLUMNS * (CARD_WIDTH + 30))))
         page = column(STRETCH, row(STRETCH, (self._body, 100), STRETCH, gap=0), STRETCH, margin=GAP, gap=0)
         self.setLayout(column(messages, (scrolling(page), 1), margin=GAP, gap=0))
         self._arrange()
+        theme.events.changed.connect(self._arrange)
 
     def set_recent(self, paths: Sequence[Path]) -> None:
         while (item := self._recent.takeAt(0)) and (old := item.widget()):
             old.deleteLater()
         for path in paths:
-            name = elided(path.name, self.fontMetrics(), SIDE_WIDTH - 7 * GAP)
+            name = elided(path.name, self.fontMetrics(), theme.scaled(SIDE_WIDTH - 7 * GAP))
             entry = button(name, partial(self._files.open, path), kind="flat", icon="file", tip=str(path))
             self._recent.addWidget(entry, alignment=Qt.AlignmentFlag.AlignLeft)
         self._recent_title.setVisible(bool(paths))
@@ -104,7 +108,7 @@ class WelcomePage(QWidget):
         logo = QLabel()
         logo.setPixmap(application_icon().pixmap(QSize(56, 56), 2.0))
         self.open_button = button("Open a file…", self._files.browse, kind="primary", icon="open")
-        self.open_button.setMinimumHeight(38)
+        self.open_button.setMinimumHeight(round(theme.scaled(38)))
         kinds = "ARFF, CSV, TSV, Excel or a saved project. You can also drop a file here."
         side = column(
             row(logo, label("nbgui", "display"), STRETCH, gap=12),
@@ -120,11 +124,12 @@ class WelcomePage(QWidget):
             row(button("New to Naive Bayes?", show_guide, kind="link", icon="help"), STRETCH),
         )
         made = holder(side)
-        made.setFixedWidth(SIDE_WIDTH)
+        made.setFixedWidth(round(theme.scaled(SIDE_WIDTH)))
         return made
 
     def _arrange(self) -> None:
-        columns = max(1, min(MOST_COLUMNS, (self.width() - SIDE_WIDTH - 12 * GAP) // CARD_WIDTH))
+        room = self.width() - theme.scaled(SIDE_WIDTH) - 12 * GAP
+        columns = max(1, min(MOST_COLUMNS, int(room / theme.scaled(CARD_WIDTH))))
         if columns != self._columns:
             self._columns = columns
             for place, card in enumerate(self.cards):

@@ -5,9 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
+from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMainWindow, QMessageBox
 
 from nbgui import __version__
 from nbgui.core.errors import UserError
@@ -23,6 +23,7 @@ from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs import Tab
 from nbgui.gui.widgets import dialogs
 from nbgui.gui.widgets.controls import button
+from nbgui.gui.widgets.fitting import Overflow, keep_on_screen, room_on_screen
 from nbgui.gui.widgets.layout import stack
 from nbgui.gui.widgets.messages import MessageBar
 from nbgui.gui.widgets.text import one_line
@@ -46,10 +47,11 @@ class MainWindow(QMainWindow):
         self.data_page: DataPage | None = None
         self.status = StatusBar(workspace, self.files)
         self._pages = stack(self.welcome)
-        self.setCentralWidget(self._pages)
+        self.setCentralWidget(Overflow(self._pages))
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
-        self.setMinimumSize(LEAST_SIZE)  # Or a long message would push the window past the screen's edge.
+        # Or a long message would push the window past the screen's edge.
+        self.setMinimumSize(LEAST_SIZE.boundedTo(room_on_screen(self)))
         self._menus = Menus(self.menuBar(), workspace, self.files, self)
         self._may_close = False
         self._connect()
@@ -91,6 +93,11 @@ class MainWindow(QMainWindow):
             "A desktop explorer for Naive Bayes. It works on this computer alone and never uses the network."
         )
         dialogs.show_problem(self, f"nbgui {__version__}\n\n{about}")
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.WindowBlocked:
+            QTimer.singleShot(0, self, _keep_dialog_on_screen)
+        return super().event(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.workspace.jobs.writing:
@@ -165,3 +172,10 @@ class MainWindow(QMainWindow):
         # Qt takes [*] in a title for the place of its mark for unsaved changes.
         self.setWindowTitle(f"{one_line(name).replace('[*]', '[*][*]')}[*] – nbgui" if name else "nbgui[*]")
         self.setWindowModified(document.unsaved)
+
+
+def _keep_dialog_on_screen() -> None:
+    dialog = QApplication.activeModalWidget()
+    # Qt's own dialogs see to that themselves.
+    if isinstance(dialog, QDialog) and not isinstance(dialog, QFileDialog | QMessageBox):
+        keep_on_screen(dialog)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
@@ -58,7 +58,6 @@ def button(
     made.setProperty("kind", kind)
     if icon:
         made.setIcon(themed_icon(icon, _ICON_COLOURS.get(kind, "muted")))
-        made.setIconSize(QSize(20, 16))  # The spare width parts the icon from the text.
     _wire(made, action)
     return made
 

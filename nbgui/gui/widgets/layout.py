@@ -2,19 +2,23 @@
 
 from typing import TypeVar
 
-from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
     QHBoxLayout,
     QLayout,
     QScrollArea,
+    QSizePolicy,
     QSplitter,
     QStackedWidget,
+    QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
+from nbgui.gui.look import theme
+from nbgui.gui.look.icons import icon
 from nbgui.gui.look.theme import GAP
 from nbgui.gui.widgets.text import ElidedLabel
 
@@ -23,6 +27,8 @@ Box = TypeVar("Box", bound=QBoxLayout)
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | int | None
 
 STRETCH = None
+
+_ARROW_WIDTH = 14
 
 
 def row(*parts: Part, gap: int = GAP, margin: int = 0) -> QHBoxLayout:
@@ -41,8 +47,24 @@ def holder(layout: QLayout) -> QWidget:
     return made
 
 
-def stack(*pages: QWidget) -> QStackedWidget:
-    made = QStackedWidget()
+class Stack(QStackedWidget):
+    """It needs the room of the page in sight. Qt's own needs that of its largest page."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.currentChanged.connect(self.updateGeometry)
+
+    def minimumSizeHint(self) -> QSize:
+        return least_size(page) if (page := self.currentWidget()) else QSize(0, 0)
+
+
+def least_size(widget: QWidget) -> QSize:
+    limit, hint = widget.minimumSize(), widget.minimumSizeHint().expandedTo(QSize(0, 0))
+    return QSize(limit.width() or hint.width(), limit.height() or hint.height())
+
+
+def stack(*pages: QWidget) -> Stack:
+    made = Stack()
     for page in pages:
         made.addWidget(page)
     return made
@@ -91,20 +113,93 @@ class Card(QFrame):
 
 
 class Splitter(QSplitter):
-    """Panes that share the room in proportion to `shares`, until the user drags. That is kept by name."""
+    """Panes that share the room in proportion to `shares`, until the user drags. That is kept by name.
+
+    Of two panes side by side, the one with the smaller share folds away when both do not fit. An arrow
+    between them brings it back, and folds it at the user's wish while the window is zoomed in.
+    """
 
     def __init__(self, name: str, *panes: QWidget, shares: tuple[int, ...], vertical: bool = False) -> None:
         super().__init__(Qt.Orientation.Vertical if vertical else Qt.Orientation.Horizontal)
         self._setting = f"splitters/{name}"
-        self.setHandleWidth(GAP)
-        self.setChildrenCollapsible(False)
+        self._panes, self._side = panes, shares.index(min(shares))
+        self._folds = len(panes) == 2 and not vertical
+        self._wish: bool | None = None  # whether the user wants it folded
+        self._unfolded: list[int] | None = None  # the sizes to go back to, while it is folded
         for pane in panes:
             self.addWidget(pane)
         # Sizes far above any pane's minimum are scaled down in proportion.
         self.setSizes([20_000 * share // sum(shares) for share in shares])
         if isinstance(saved := QSettings().value(self._setting), QByteArray):
             self.restoreState(saved)
+        self.setHandleWidth(GAP)
+        self.setChildrenCollapsible(False)
         self.splitterMoved.connect(self._remember)
+        if self._folds:
+            self.arrow = QToolButton(objectName="fold", focusPolicy=Qt.FocusPolicy.TabFocus)
+            self.arrow.setCursor(Qt.CursorShape.PointingHandCursor)
+            self.arrow.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            self.arrow.clicked.connect(self._toggle)
+            self.handle(1).setLayout(column(STRETCH, self.arrow, STRETCH))
+            self.arrow.hide()
+            theme.events.changed.connect(self._follow_zoom)
+
+    @property
+    def folded(self) -> bool:
+        return self._unfolded is not None
+
+    def minimumSizeHint(self) -> QSize:
+        if not self._folds:
+            return super().minimumSizeHint()
+        side, main = self._least_sizes()
+        side = side if self._wish is False else QSize(0, 0 if self.folded else side.height())
+        return QSize(side.width() + main.width() + self.handleWidth(), max(side.height(), main.height()))
+
+    def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest, QEvent.Type.Show) and self._folds:
+            self._fold_as_needed()
+        return handled
+
+    def _least_sizes(self) -> tuple[QSize, QSize]:
+        panes = self._panes[self._side], self._panes[1 - self._side]
+        side, main = (QSize(0, 0) if pane.isHidden() else least_size(pane) for pane in panes)
+        return side, main
+
+    def _fold_as_needed(self) -> None:
+        if not self.isVisible():
+            return
+        (side, main), wide = self._least_sizes(), round(theme.scaled(_ARROW_WIDTH))
+        zoomed = theme.zoom() > 1 and theme.scaled(1) == theme.zoom()  # The slides have a size of their own.
+        cramped = side.width() + main.width() + (wide if zoomed else GAP) > self.width()
+        fold = main.width() > 0 and (cramped if self._wish is None else self._wish)
+        offered = zoomed or fold or self._wish is not None
+        self.setHandleWidth(wide if offered else GAP)
+        self.arrow.setVisible(offered)
+        self.arrow.setIcon(icon("chevron_right" if fold == (self._side == 0) else "chevron_left"))
+        self.arrow.setAccessibleName(name := "Show the side panel" if fold else "Fold the side panel away")
+        self.arrow.setToolTip(name)
+        if fold != self.folded:
+            self._fold(fold)
+
+    def _fold(self, fold: bool) -> None:
+        sizes, self._unfolded = self._unfolded, (self.sizes() if fold else None)
+        self.setCollapsible(self._side, fold)
+        self.setSizes(sizes or [0 if at == self._side else 20_000 for at in range(2)])
+        self._panes[self._side].setEnabled(not fold)  # So that Tab passes it by.
+        self.updateGeometry()
+
+    def _toggle(self) -> None:
+        self._wish = not self.folded
+        self._fold_as_needed()
+
+    def _follow_zoom(self) -> None:
+        self._wish = None
+        self._fold_as_needed()
 
     def _remember(self) -> None:
-        QSettings().setValue(self._setting, self.saveState())
+        if not self.folded:
+            QSettings().setValue(self._setting, self.saveState())
+        elif self.sizes()[self._side]:  # It was dragged open.
+            self._unfolded = self.sizes()
+            self._toggle()

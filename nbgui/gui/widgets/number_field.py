@@ -122,7 +122,7 @@ class NumberField(QAbstractSpinBox):
         self.selectAll()
 
     def sizeHint(self) -> QSize:
-        return QSize(text_width(f"0000{self._suffix}") + 40, super().sizeHint().height())
+        return QSize(text_width(f"0000{self._suffix}") + round(theme.scaled(40)), super().sizeHint().height())
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()

@@ -5,14 +5,15 @@ from typing import Any, TypeVar, cast
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from nbgui.gui.widgets.controls import Segmented
+from nbgui.gui.widgets.layout import Stack
 
 Page = TypeVar("Page", bound=QWidget)
 
 
-class Pages(QStackedWidget):
+class Pages(Stack):
     """A stack of pages, known by their classes and built when first shown. Put `switch` wherever it suits."""
 
     changed = Signal()

@@ -1,0 +1,67 @@
+"""Keeping every window on its screen, and all that it holds within reach."""
+
+from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
+
+from nbgui.gui.widgets.layout import column, holder
+
+# For a title bar and a border, whose sizes some systems tell only late.
+_FRAME = QSize(8, 36)
+
+
+class Overflow(QScrollArea):
+    """Its content fills it, and scrolls only where even the content's least size does not fit."""
+
+    def __init__(self, content: QWidget) -> None:
+        super().__init__()
+        self._content = content
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        # With widgetResizable, a wrapped label would make it scroll to give the content its preferred height.
+        self.setWidget(content)
+        content.setAutoFillBackground(False)
+        QApplication.instance().focusChanged.connect(self._reveal)  # type: ignore[union-attr]
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+        super().resizeEvent(event)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self._fit()
+        return super().viewportEvent(event)
+
+    def _fit(self) -> None:
+        least, room = self._content.minimumSizeHint(), self.maximumViewportSize()
+        bar = self.verticalScrollBar().sizeHint().width()
+        across, down = least.width() > room.width(), least.height() > room.height()
+        across |= down and least.width() > room.width() - bar
+        down |= across and least.height() > room.height() - bar
+        self._content.resize(least.expandedTo(room - QSize(bar * down, bar * across)))
+
+    def _reveal(self, old: QObject | None, new: QWidget | None) -> None:
+        if new is not None and self._content.isAncestorOf(new) and new.visibleRegion().isEmpty():
+            self.ensureWidgetVisible(new)
+
+
+def room_on_screen(window: QWidget) -> QSize:
+    return window.screen().availableSize() - _FRAME
+
+
+def keep_on_screen(dialog: QWidget) -> None:
+    """Shrink it as far as need be. If its content cannot shrink so far, that scrolls."""
+    room = room_on_screen(dialog)
+    if dialog.size().boundedTo(room) == dialog.size():
+        return
+    size, least = dialog.size().boundedTo(room), dialog.minimumSizeHint()
+    if least.boundedTo(room) != least and (layout := dialog.layout()):
+        focused = dialog.focusWidget()
+        content = Overflow(holder(layout))
+        dialog.setLayout(column(content))
+        content.show()
+        if focused:
+            focused.setFocus()
+    dialog.setMinimumSize(dialog.minimumSize().boundedTo(room))
+    dialog.resize(size)
+    spare = room - size
+    dialog.move(dialog.screen().availableGeometry().topLeft() + QPoint(spare.width(), spare.height()) / 2)
