@@ -18,7 +18,7 @@ def _own_settings(qapp, tmp_path, monkeypatch):
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
     monkeypatch.setattr(recovery, "recovery_root", lambda: tmp_path / "recovery")
-    theme.apply(theme.Mode.LIGHT)
+    theme.apply(theme.Mode.LIGHT, zoom=1)
 
 
 @pytest.fixture

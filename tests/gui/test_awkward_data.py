@@ -20,8 +20,8 @@ def look(window, place):
     window.grab()
     texts = texts_on_screen(window)
     assert [text for text in texts if re.search(r"\b(nan|inf)\b", text, re.IGNORECASE)] == [], place
-    assert window.minimumSizeHint().width() <= 1280, place
-    assert window.minimumSizeHint().height() <= 720, place
+    assert window.centralWidget().horizontalScrollBar().maximum() == 0, place
+    assert window.centralWidget().verticalScrollBar().maximum() == 0, place
 
 
 @pytest.mark.parametrize("name", AWKWARD)

@@ -43,7 +43,7 @@ def _indent(key: Key) -> float:
     return 0 if key.colour is None else theme.scaled(24 if key.shape in ("line", "dashed") else 14)
 
 
-def _draw_key(painter: QPainter, box: QRectF, key: Key, role: str = "small") -> None:
+def _draw_key(painter: QPainter, box: QRectF, key: Key, among: Sequence[str]) -> None:
     x, y = box.left(), box.center().y()
     if key.colour is not None:
         if key.shape == "line" or key.shape == "dashed":
@@ -52,7 +52,7 @@ def _draw_key(painter: QPainter, box: QRectF, key: Key, role: str = "small") -> 
         else:
             symbol = Points(0, 0, colour=key.colour, size=8, shape=key.shape)
             symbol.paint_at(painter, np.array([x + theme.scaled(5)]), np.array([y]))
-    draw_text(painter, box.adjusted(_indent(key), 0, 0, 0), key.text, role=role)
+    draw_text(painter, box.adjusted(_indent(key), 0, 0, 0), key.text, role="small", among=among)
 
 
 class Legend(pg.GraphicsWidget):  # type: ignore[misc]
@@ -62,21 +62,22 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
         super().__init__()
         self.single: int | None = None
         self._placed: list[tuple[QRectF, Key]] = []
+        self._texts: list[str] = []
 
-    def arrange(self, keys: Sequence[Key], width: float) -> float:
-        """Place the keys, and return the height that they take."""
+    def arrange(self, keys: Sequence[Key], width: float, room: float) -> float:
+        """Place the keys in about this much height, and return the height that they take."""
         height, gap = line_height("small") + (0 if theme.is_on_paper() else 4), theme.scaled(14)
-        self._placed = []
+        self._placed, self._texts = [], [key.text for key in keys]
         left, line = 0.0, 0
-        lines, longest = (
-            (_PAPER_LINES, width - 24) if theme.is_on_paper() else (_LEGEND_LINES, theme.scaled(220))
-        )
+        lines, longest = min(max(int(room / height), 1), _LEGEND_LINES), theme.scaled(220)
+        if theme.is_on_paper():
+            lines, longest = _PAPER_LINES, width - 24
         for done, key in enumerate(keys):
             needed = _indent(key) + min(text_width(key.text, "small"), longest)
             if left and left + needed > width and line < lines - 1:
                 left, line = 0.0, line + 1
             reserve = theme.scaled(100) if done < len(keys) - 1 else 0
-            if line == lines - 1 and left + needed + reserve > width:
+            if left and line == lines - 1 and left + needed + reserve > width:
                 rest = Key(f"and {len(keys) - done:,} more")
                 self._placed.append((QRectF(left, line * height, width - left, height), rest))
                 break
@@ -93,7 +94,7 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
     def paint(self, painter: QPainter, *unused: object) -> None:
         for box, key in self._placed:
             painter.setOpacity(0.4 if is_faded(key.colour, self.single) else 1)
-            _draw_key(painter, box, key)
+            _draw_key(painter, box, key, self._texts)
 
 
 def draw_read_out(painter: QPainter, room: QRectF, point: QPointF, keys: Sequence[Key]) -> None:
@@ -113,5 +114,5 @@ def draw_read_out(painter: QPainter, room: QRectF, point: QPointF, keys: Sequenc
     painter.setBrush(Qt.BrushStyle.NoBrush)
     for index, key in enumerate(keys):
         box = QRectF(card.left() + pad, card.top() + pad - 2 + index * line, names + values, line)
-        _draw_key(painter, box.adjusted(0, 0, -values, 0), key)
+        _draw_key(painter, box.adjusted(0, 0, -values, 0), key, [other.text for other in keys])
         draw_text(painter, box, key.value, "text", "small", RIGHT)

@@ -124,11 +124,14 @@ class Margins(pg.GraphicsWidget):  # type: ignore[misc]
 
     def _draw_left(self, painter: QPainter, area: QRectF, scale: Scale) -> None:
         line, start = line_height("small"), _title_room(scale)
+        size, ink = scale.type_size(area.height()), "text" if scale.axis.lanes else "muted"
+        room, among = (area.left() - start - 8) / size, scale.axis.labels or ()
         for share, text in scale.ticks(area.height(), horizontal=False):
-            box = QRectF(
-                start, area.bottom() - share * area.height() - line / 2, area.left() - start - 8, line
-            )
-            draw_text(painter, box, text, "muted", "small", RIGHT)
+            painter.save()
+            painter.translate(start, area.bottom() - share * area.height())
+            painter.scale(size, size)
+            draw_text(painter, QRectF(0, -line / 2, room, line), text, ink, "small", RIGHT, among)
+            painter.restore()
         painter.save()
         painter.translate(0, area.bottom())
         painter.rotate(-90)
@@ -150,7 +153,8 @@ class Margins(pg.GraphicsWidget):  # type: ignore[misc]
             painter.save()
             painter.translate(centre, area.bottom() + line / 2)
             painter.rotate(-45)
-            draw_text(painter, QRectF(-reach, -line / 2, reach, line), text, "muted", "small", RIGHT)
+            box = QRectF(-reach, -line / 2, reach, line)
+            draw_text(painter, box, text, "muted", "small", RIGHT, scale.axis.labels or ())
             painter.restore()
 
     def _draw_level(self, painter: QPainter, area: QRectF, scale: Scale) -> None:
@@ -162,7 +166,8 @@ class Margins(pg.GraphicsWidget):  # type: ignore[misc]
             if scale.axis.labels is not None:
                 width = min(width, 2 * (self.width() - centre))
             left = min(max(centre - width / 2, 0), self.width() - width)
-            draw_text(painter, QRectF(left, area.bottom() + 4, width, line), text, "muted", "small", CENTRE)
+            box = QRectF(left, area.bottom() + 4, width, line)
+            draw_text(painter, box, text, "muted", "small", CENTRE, scale.axis.labels or ())
 
 
 def left_margin(scale: Scale, height: float, width: float) -> float:

@@ -15,6 +15,7 @@ from nbgui.gui.plots.keys import Key, Legend, draw_read_out
 from nbgui.gui.plots.marks import Mark
 from nbgui.gui.plots.panel import Margins, Panel, bottom_margin, left_margin
 from nbgui.gui.widgets.controls import button
+from nbgui.gui.widgets.legend import ClassLegend
 from nbgui.gui.widgets.picture import CORNER, Picture
 from nbgui.gui.widgets.text import line_height
 
@@ -42,6 +43,7 @@ class Plot(Picture):
     # Which of the draggable Rules, counting only those, and its new place.
     rule_dropped = Signal(int, float)
     singled_out = Signal(object)  # A class's index or None, after a click on the legend.
+    of_open_data = False  # Whether its classes are those that the window's own legend names.
     paper_shape = 0.5  # The height of the data on paper, as a share of the width.
 
     def __init__(
@@ -207,8 +209,7 @@ class Plot(Picture):
         left = round(max(left_margin(panel.frame().up, panel.height(), whole.width()) for panel in shown))
         width = max(1, whole.width() - left - (8 if self.exporting else CORNER))
         indent = 0 if self.exporting else left
-        keys = self._keys if self._legend_on_screen or self.exporting else ()
-        legend_height = self._legend.arrange(keys, left + width - indent)
+        legend_height = self._legend.arrange(self._shown_keys(), left + width - indent, whole.height() / 4)
         top, gap = max(legend_height, line_height("small") // 2), line_height("small") + 4
         height = max(1, whole.height() - top - bottom_margin(self._upper.frame().across, width))
         lower_height = round(_LOWER_SHARE * height) if len(shown) > 1 else -gap
@@ -221,6 +222,14 @@ class Plot(Picture):
             item.update()
         self.reset_button.adjustSize()
         self.reset_button.move(self.width() - self.reset_button.width() - CORNER - 8, round(top) + 8)
+
+    def _shown_keys(self) -> Sequence[Key]:
+        if self.exporting:
+            return self._keys
+        strip = self.window().findChild(ClassLegend) if self.of_open_data else None
+        if strip is not None and strip.isVisible() and strip.more.isHidden():
+            return [key for key in self._keys if key.colour is None or isinstance(key.colour, str)]
+        return self._keys if self._legend_on_screen else ()
 
     def _height_around(self, width: int, data: float) -> int:
         """The legend and slanted labels add to the height on paper, so that the data keep their room."""

@@ -25,6 +25,7 @@ class Scatter(Plot):
     """A click opens a point's row. So does Enter, after Space has stepped to it, the mistakes first."""
 
     row_opened = Signal(int)
+    of_open_data = True
     paper_shape = 0.7
 
     def __init__(self) -> None:
@@ -134,7 +135,7 @@ class Scatter(Plot):
             marks.append(Text(x, y, self._row_name(point), anchor=(0.5, 1.5)))
         legend = [Key("Mistake", "muted", shape="cross"), *class_keys(plane.model.training.class_labels)]
         across, up = (
-            Axis(side.attribute.title, side.span, labels=side.labels) for side in (plane.across, plane.up)
+            Axis.of(side.attribute, side.span, labels=side.labels) for side in (plane.across, plane.up)
         )
         self.draw(marks, across, up, legend=legend)
 

@@ -235,7 +235,13 @@ class WordBars(Picture):
                     painter, QPointF(box.left() + 1.5 * pad, box.center().y()), panel.of_class, scaled(4.5)
                 )
                 title = box.adjusted(3 * pad, 0, -CORNER * (panel.box.top() == 0), 0)
-                draw_text(painter, title, self.shown.classes[panel.of_class], role="strong")
+                draw_text(
+                    painter,
+                    title,
+                    self.shown.classes[panel.of_class],
+                    role="strong",
+                    among=self.shown.classes,
+                )
                 continue
             word = QRectF(box.left() + 2, box.top(), names - 2, box.height())
             draw_text(painter, word, own.texts[rank], align=RIGHT | Qt.AlignmentFlag.AlignAbsolute)

@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMainWindow, QMessageBox
 
 from nbgui import __version__
 from nbgui.core.errors import UserError
 from nbgui.gui.dialogs.class_fix import remedies
+from nbgui.gui.look import theme
 from nbgui.gui.shell.data_page import DataPage
 from nbgui.gui.shell.files import Files
 from nbgui.gui.shell.menus import Menus
@@ -24,7 +25,7 @@ from nbgui.gui.tabs import Tab
 from nbgui.gui.widgets import dialogs
 from nbgui.gui.widgets.controls import button
 from nbgui.gui.widgets.fitting import Overflow, keep_on_screen, room_on_screen
-from nbgui.gui.widgets.layout import stack
+from nbgui.gui.widgets.layout import is_low, stack
 from nbgui.gui.widgets.messages import MessageBar
 from nbgui.gui.widgets.text import one_line
 
@@ -46,6 +47,8 @@ class MainWindow(QMainWindow):
         self.welcome = WelcomePage(self.messages, self.files, self.show_guide)
         self.data_page: DataPage | None = None
         self.status = StatusBar(workspace, self.files)
+        self.strip_button = button("Class", kind="flat", icon="chevron_down", tip="Show what is predicted")
+        self.strip_button.setCheckable(True)
         self._pages = stack(self.welcome)
         self.setCentralWidget(Overflow(self._pages))
         self.setStatusBar(self.status)
@@ -99,6 +102,9 @@ class MainWindow(QMainWindow):
             QTimer.singleShot(0, self, _keep_dialog_on_screen)
         return super().event(event)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fold_strip()
+
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.workspace.jobs.writing:
             event.ignore()
@@ -133,6 +139,14 @@ class MainWindow(QMainWindow):
         workspace.focus.row_changed.connect(lambda: self._visualize().show_explain())
         workspace.focus.densities_wanted.connect(lambda: self._visualize().show_densities())
         self.files.document.changed.connect(self._show_title)
+        self.strip_button.toggled.connect(self._fold_strip)
+        theme.events.changed.connect(self._fold_strip)
+
+    def _fold_strip(self) -> None:
+        """In a low window the picture gets the strip's room, until the user asks for the strip."""
+        if self.data_page is not None:
+            self.strip_button.setVisible(is_low(self))
+            self.data_page.strip.setVisible(self.strip_button.isChecked() or not is_low(self))
 
     def _close_now(self) -> None:
         self._may_close = True
@@ -142,6 +156,7 @@ class MainWindow(QMainWindow):
     def _show_data(self) -> None:
         if self.data_page is None:
             tools = [
+                self.strip_button,
                 button("Open", self.files.browse, kind="flat", icon="open", tip="Open other data (Ctrl+O)"),
                 button("Save", self.files.save, kind="flat", icon="save", tip="Save the project (Ctrl+S)"),
                 button("Report", self.make_report, kind="flat", icon="report", tip="As HTML or PDF (Ctrl+P)"),
@@ -151,6 +166,7 @@ class MainWindow(QMainWindow):
             self._pages.addWidget(self.data_page)
             self._pages.setCurrentWidget(self.data_page)
             self._pages.removeWidget(self.welcome)
+            self._fold_strip()
         if self.workspace.current_run is not None:  # A project opens on its result.
             self.data_page.open(Tab.CLASSIFY)
         self.data_page.tab_bar.setFocus(Qt.FocusReason.MouseFocusReason)

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from nbgui.core.formatting import number
+from nbgui.gui.look import theme
 from nbgui.gui.look.icons import icon as themed_icon
 from nbgui.gui.widgets.layout import Part, column, holder, row
 from nbgui.gui.widgets.text import RIGHT, label, literal, text_width, tooltip
@@ -99,6 +100,9 @@ def combo(name: str, choices: Sequence[str] = (), *, letters: int = 12, tip: str
     made = QComboBox(minimumContentsLength=letters)
     named(made, name, tip)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    made.setMinimumWidth(
+        min(made.sizeHint().width(), round(theme.scaled(110)))
+    )  # It gives way in a narrow row.
     made.setMaxVisibleItems(16)
     made.view().setProperty("uniformItemSizes", True)
     made.addItems(list(choices))

@@ -58,6 +58,11 @@ class Stack(QStackedWidget):
         return least_size(page) if (page := self.currentWidget()) else QSize(0, 0)
 
 
+def is_low(widget: QWidget) -> bool:
+    """Whether its window is so low for its text, as when zoomed in, that only the main things have room."""
+    return widget.window().height() < theme.scaled(580)
+
+
 def least_size(widget: QWidget) -> QSize:
     limit, hint = widget.minimumSize(), widget.minimumSizeHint().expandedTo(QSize(0, 0))
     return QSize(limit.width() or hint.width(), limit.height() or hint.height())
@@ -136,7 +141,9 @@ class Splitter(QSplitter):
         self.setChildrenCollapsible(False)
         self.splitterMoved.connect(self._remember)
         if self._folds:
-            self.arrow = QToolButton(objectName="fold", focusPolicy=Qt.FocusPolicy.TabFocus)
+            self.arrow = QToolButton()
+            self.arrow.setObjectName("fold")
+            self.arrow.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             self.arrow.setCursor(Qt.CursorShape.PointingHandCursor)
             self.arrow.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             self.arrow.clicked.connect(self._toggle)

@@ -104,7 +104,7 @@ class Picture(QWidget):
         self.hover(None)
 
     def minimumSizeHint(self) -> QSize:
-        return self._least_size
+        return self._least_size * theme.scaled(1)
 
     def restyle(self) -> None:
         """The theme's colours or scale have changed."""
