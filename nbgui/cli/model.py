@@ -74,6 +74,10 @@ def add_test_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def load_setup(args: argparse.Namespace) -> Setup:
+    return load_work(args).setup
+
+
+def load_work(args: argparse.Namespace) -> Project:
     """Open DATA and any test file, and print DATA's notices. Options override a project's settings."""
     found = read_any(args.data, replace(read_options(args), target=args.target))
     base = found.setup if isinstance(found, Project) else Setup.of(found)
@@ -93,7 +97,8 @@ def load_setup(args: argparse.Namespace) -> Setup:
     rule = read_rule(
         args, base.rule.carried_over(base.prepared.training, prepared.training), prepared.training
     )
-    return Setup(base.source, prepared, _options(args, base.options), plan, test_file, rule)
+    setup = Setup(base.source, prepared, _options(args, base.options), plan, test_file, rule)
+    return Project(setup, foreword=found.foreword) if isinstance(found, Project) else Project(setup)
 
 
 def read_other(args: argparse.Namespace, path: Path, training: Source, prepared: Prepared) -> Source:
