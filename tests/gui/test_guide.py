@@ -12,12 +12,14 @@ from PySide6.QtWidgets import QApplication
 from nbgui.core.bundled import resource
 from nbgui.core.glossary import meaning, terms
 from nbgui.gui.guide.example import work_out_example
+from nbgui.gui.guide.glossary import matching
 from nbgui.gui.guide.steps import steps
 from nbgui.gui.guide.weights_example import work_out_weights
 from nbgui.gui.guide.window import Guide
 from nbgui.gui.look import theme
 from nbgui.gui.widgets.confusion import ConfusionMatrix
 from nbgui.gui.widgets.picture import Picture
+from nbgui.gui.widgets.table import Table
 from nbgui.gui.widgets.waterfall import Waterfall
 from tests.driving import click, find_button, open_sample, press, settle, shown, texts_on_screen
 
@@ -61,6 +63,8 @@ def test_the_steps_quote_the_figures_of_a_hand_calculation(window, guide):
     settle(window.workspace)
     pushes = [line.push for line in shown(guide, Waterfall)[0].lines() if line.attribute is not None]
     assert min(pushes) < 0 < max(pushes)
+    rule = go(window, guide, "Right")
+    assert "P(class) × P(facts | class)" in rule and "(2+1)/(9+3) = 0.25" in rule
     last = go(window, guide, "Right")
     assert "right on 9 of 14" in last  # As Weka finds.
     assert "96% right" in last
@@ -79,7 +83,7 @@ def test_every_page_paints_within_a_small_screen(window, guide, mode):
     theme.apply(mode)
     for place in range(len(guide.topics)):
         assert guide.place == place
-        assert bool(shown(guide, Picture)) == (place < len(steps()))
+        assert bool(shown(guide, Picture) or shown(guide, Table)) == (place < len(steps()))
         assert guide.grab().toImage().pixelColor(2, 2) == theme.colour("window")
         assert guide.minimumSizeHint().width() <= 1280
         assert guide.minimumSizeHint().height() <= 680
@@ -109,6 +113,13 @@ def test_the_glossary_holds_every_hover_text_and_finds_by_name_first(window, gui
     go(window, guide, "Left")  # It moves the caret, not the page.
     QTest.keyClicks(QApplication.focusWidget(), "<b>")
     assert "No term" in page.entries.toPlainText()
+
+
+@pytest.mark.parametrize(
+    "word", ["posterior", "likelihood", "Laplace", "conditional independence", "Bayes' rule"]
+)
+def test_the_glossary_knows_the_words_of_a_course(word):
+    assert word.casefold().replace("'", "’") in matching(word)[0].name.casefold()
 
 
 def test_opening_the_guide_imports_no_slow_library_on_the_windows_thread():

@@ -12,6 +12,7 @@ from nbgui.core.arrays import Ints
 from nbgui.core.bayes.description import Working
 from nbgui.core.bayes.options import Prior
 from nbgui.core.bayes.prior import prior_counts
+from nbgui.core.bayes.veto import is_zero
 from nbgui.core.formatting import amount, counted, number
 from nbgui.core.insight.explain import Explanation
 from nbgui.core.insight.message import Message
@@ -67,6 +68,9 @@ class Arithmetic:
         ]
         return ", ".join(filter(None, [facts(self.explanation, columns, " = ", _LONGEST_TEXT), *taken]))
 
+    def is_pair(self, line: int) -> bool:
+        return len(self.explanation.terms[self._locate(line)[0]]) > 1
+
     def factor(self, line: int, of_class: int) -> Working:
         """One line's likelihood, as it enters the product."""
         at, message, word = self._locate(line)
@@ -81,6 +85,8 @@ class Arithmetic:
         if term.weight == 0:
             return Working("1", note="it counts for nothing")
         result = from_log(self.explanation.evidence[at, of_class])
+        if is_zero(self.explanation.evidence[at])[of_class]:
+            return replace(working, result=result, note="vetoes this class")
         return replace(working, result=result, power=number(term.weight) if term.weight != 1 else "")
 
     def product(self, of_class: int) -> Working:
@@ -98,6 +104,8 @@ class Arithmetic:
     def probability(self, of_class: int) -> Working:
         scores = self.explanation.scores
         total = float(np.logaddexp.reduce(scores))
+        if self.explanation.ruled_out.all():
+            return Working("undefined", "0", "0", "every class is vetoed")
         terms = scores if len(scores) == 2 else [total]
         probability = self.explanation.probabilities[of_class]
         result = number(probability) if probability > 1e-4 else from_log(scores[of_class] - total)

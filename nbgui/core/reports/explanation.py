@@ -6,12 +6,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from nbgui.core.arrays import Bools, Floats
+from nbgui.core.bayes.decision import NEVER
 from nbgui.core.bayes.term import Columns
-from nbgui.core.data.labels import value_text
+from nbgui.core.bayes.veto import is_zero
+from nbgui.core.data.labels import spoken_labels, value_text
 from nbgui.core.formatting import counted, listed, number, percent, quoted, short
 from nbgui.core.insight.dependence import STRONG, Dependence
 from nbgui.core.insight.explain import NO_EVIDENCE, Contrast, Explanation
 from nbgui.core.insight.message import Message
+from nbgui.core.reports.decision import threshold_text
 from nbgui.core.reports.message import in_text, strongest_words
 
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -30,9 +34,41 @@ def chance(probability: float) -> str:
     return "< 0.1%" if probability < 0.0005 else percent(probability)
 
 
+def exact_chance(chances: Floats, ruled_out: Bools, of_class: int) -> str:
+    """Of one class. It reads 0% or 100% only where classes are ruled out."""
+    if ruled_out[of_class] and not chances[of_class]:
+        return "0%"
+    return (
+        "100%"
+        if ruled_out.sum() >= len(chances) - 1 and chances[of_class] == 1
+        else chance(chances[of_class])
+    )
+
+
+def chance_list(explanation: Explanation, most: int) -> list[tuple[int | None, str, str]]:
+    """(class, name, chance) of the answer, the likeliest others and all the rest. They add up to 100%."""
+    names, ranked = class_names(explanation), explanation.ranked
+    alone, rest = np.split(ranked, [len(ranked) if most + 1 >= len(ranked) else most])
+    groups = [*alone[:, None], *[rest] * bool(len(rest))]
+    shares = np.array([explanation.probabilities[group].sum() for group in groups])
+    zeros = np.array([explanation.ruled_out[group].all() for group in groups])
+    thousandths = np.rint(1000 * shares)
+    # The figures that rounding moved most make up for it. The answer's own stays as it is everywhere else.
+    gap = 1000 - thousandths.sum()
+    moved = np.argsort(np.sign(gap) * (thousandths - 1000 * shares)[1:], kind="stable")[: int(abs(gap))]
+    shares[moved + 1] = (thousandths[moved + 1] + np.sign(gap)) / 1000
+    lines: list[tuple[int | None, str]] = [(at, names[at]) for at in alone.tolist()]
+    lines += [(None, f"{len(rest):,} others")] * bool(len(rest))
+    return [(*line, exact_chance(shares, zeros, at)) for at, line in enumerate(lines)]
+
+
+def class_names(explanation: Explanation) -> tuple[str, ...]:
+    return spoken_labels(explanation.model.training.class_attribute)
+
+
 def from_log(log: float, digits: int = 4) -> str:
     """The number with this natural logarithm, also where no float could hold it."""
-    power = log / math.log(10)
+    power = -math.inf if is_zero(np.asarray(log)) else log / math.log(10)
     if -4 <= power < 6 or math.isinf(power):
         return number(math.exp(log), digits)
     if abs(power) > 1e9:
@@ -44,9 +80,11 @@ def from_log(log: float, digits: int = 4) -> str:
 
 
 def times(push: float) -> str:
-    """How many times as likely a push makes the class that it speaks for."""
+    """What a push does to the odds."""
     strength = abs(push)
-    return "× " + from_log(strength, 1 if strength >= math.log(1e6) else 3 if strength < 0.2 else 2)
+    return ("× " if push > -NO_EVIDENCE else "÷ ") + from_log(
+        strength, 1 if strength >= math.log(1e6) else 3 if strength < 0.2 else 2
+    )
 
 
 def fact(explanation: Explanation, index: int) -> tuple[str, str]:
@@ -63,12 +101,52 @@ def facts(explanation: Explanation, columns: Columns, link: str, most: int | Non
 
 
 def explanation_sentence(explanation: Explanation) -> str:
-    contrast = replace(explanation, messages={}).contrast(most=len(explanation.terms) + 1)
-    labels = explanation.model.training.class_labels
-    ours, theirs = quoted(labels[contrast.favoured]), quoted(labels[contrast.rival])
+    """Why the answer is what it is: first the rule's part, if that overrules the chances."""
+    if explanation.predicted == explanation.likeliest:
+        return _why_likeliest(explanation, "The model says")
+    return f"{_why_overruled(explanation)} {_why_likeliest(explanation, 'The chances favour')}"
+
+
+def _why_overruled(explanation: Explanation) -> str:
+    answer, likeliest, chances = explanation.predicted, explanation.likeliest, explanation.probabilities
+    names, threshold = [quoted(name) for name in class_names(explanation)], explanation.rule.threshold
+    if threshold is None or threshold.of_class not in (answer, likeliest):
+        costs = explanation.rule.expected_costs(chances[:, None])[[answer, likeliest], 0]
+        digits = next((n for n in range(2, 6) if number(costs[0], n) != number(costs[1], n)), 2)
+        ours, theirs = (number(max(cost, 0), digits) for cost in costs.round(12))
+        why = f"its expected cost is {ours}, against {theirs} for {names[likeliest]}"
+    elif threshold.chance == NEVER:
+        why = f"the rule never answers {names[likeliest]}"
+    elif threshold.of_class == answer:
+        why = f"its chance reaches the threshold of {threshold_text(threshold.chance)}"
+    else:
+        why = f"{names[likeliest]} falls short of its threshold of {threshold_text(threshold.chance)}"
+    return f"The answer is {names[answer]}, because {why}."
+
+
+def _why_ruled_out(explanation: Explanation, of_class: int) -> str:
+    first, *others = explanation.vetoes(of_class)
+    more = f" (nor {'do' if others[1:] else 'does'} {counted(len(others), 'other value')})" * bool(others)
+    name = quoted(class_names(explanation)[of_class])
+    return f"{facts(explanation, first, ' = ', _LONGEST_NAME)} never occurs in {name}{more}"
+
+
+def _why_likeliest(explanation: Explanation, says: str) -> str:
+    contrast = replace(explanation, messages={}).contrast(explanation.likeliest, most=None)
+    ours, theirs = (quoted(class_names(explanation)[at]) for at in (contrast.favoured, contrast.rival))
+    answer = f"{says} {ours}"
+    if contrast.favoured in contrast.vetoes:
+        return (
+            "A count of 0 vetoes every class, so all products are 0 and there is no answer by hand. "
+            "The classes with the fewest zeros share the chance. Laplace smoothing avoids this."
+        )
+    if contrast.vetoes:
+        why = f"{answer}, because {_why_ruled_out(explanation, contrast.rival)}. A count of 0 vetoes"
+        others = np.count_nonzero(is_zero(explanation.evidence).any(axis=0)) - 1
+        return f"{why} that class{f' and {others:,} more' * bool(others)}, whatever else is known."
     if contrast.total < NO_EVIDENCE:
-        return f"{ours} and {theirs} are equally likely, so the model says the one that comes first."
-    answer = f"The model says {ours}"
+        first = ", so the model says the one that comes first" * explanation.rule.is_likeliest
+        return f"{ours} and {theirs} are equally likely{first}."
     if (np.ptp(explanation.evidence, axis=1) <= NO_EVIDENCE).all():
         return f"{answer}, the commonest class, because {_why_no_evidence(explanation)}."
     reasons = [*_reasons(explanation, contrast, theirs)]
@@ -83,7 +161,9 @@ def explanation_sentence(explanation: Explanation) -> str:
     else:
         link = ", mainly because" if main else " for many reasons, above all that"
     doubt = f", even though {named[-1][1]}" if -named[-1][0] >= _WORTH_NAMING * strongest else ""
-    return f"{answer}{link} {listed(told)}{doubt}."
+    vetoed = np.flatnonzero(is_zero(explanation.evidence).any(axis=0))
+    names = listed([quoted(class_names(explanation)[at]) for at in vetoed], 2)
+    return f"{answer}{link} {listed(told)}{doubt}." + f" A count of 0 vetoes {names}." * bool(names)
 
 
 def _why_no_evidence(explanation: Explanation) -> str:

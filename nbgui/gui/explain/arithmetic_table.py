@@ -9,10 +9,12 @@ from PySide6.QtCore import QLineF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyleOptionViewItem
 
+from nbgui.core.arrays import Bools
 from nbgui.core.bayes.description import Working
 from nbgui.core.glossary import meaning
 from nbgui.core.insight.explain import Explanation
 from nbgui.core.reports.arithmetic import Arithmetic
+from nbgui.core.reports.explanation import class_names
 from nbgui.gui.look import theme
 from nbgui.gui.state.jobs import Jobs
 from nbgui.gui.widgets.columns import Column
@@ -51,11 +53,11 @@ class _Sheet:
         return self.sums.line_count + 1
 
     def title(self, line: int) -> str:
-        titles = {0: "Prior", self.product_line: "Product", self.product_line + 1: "Probability"}
+        titles = {0: "Prior", self.product_line: "Product", self.product_line + 1: "Probability (posterior)"}
         return titles.get(line) or self.sums.condition(line - 1)
 
     def term(self, line: int) -> str:
-        terms = {0: "prior", self.product_line: "arithmetic-product", self.product_line + 1: "normalisation"}
+        terms = {0: "prior", self.product_line: "arithmetic-product", self.product_line + 1: "posterior"}
         return terms.get(line, "likelihood")
 
     def working(self, of_class: int, line: int) -> Working:
@@ -118,15 +120,17 @@ class ArithmeticTable(Table):
     def sheet(self) -> _Sheet:
         return self._cells.sheet
 
-    def show_arithmetic(self, explanation: Explanation) -> None:
-        labels = explanation.model.training.class_labels
+    def show_arithmetic(self, explanation: Explanation, among: Bools | None = None) -> None:
+        """`among` marks the classes that may have a column."""
+        labels = class_names(explanation)
         classes = list(range(len(labels))) if len(labels) <= _FEW_CLASSES else explanation.ranked.tolist()
+        classes = [at for at in classes if among is None or among[at]]
         training = explanation.model.training
         if self.cells.rowCount() and self.sheet.sums.explanation.model.training is not training:
             self.scrollToTop()
         sheet = self._cells.sheet = _Sheet(Arithmetic(explanation), classes)
         lines, place = sheet.product_line + 2, self.verticalScrollBar().value()
-        width = 270 if len(labels) == 2 or explanation.model.options.is_auto else 200
+        width = round(theme.scaled(270 if len(labels) == 2 or explanation.model.options.is_auto else 200))
         columns = [Column("Step", _Texts(lines, sheet.title), width=0)]
         columns += [
             Column(labels[at], _Texts(lines, partial(sheet.working, at)), right=False, width=width)
@@ -143,9 +147,9 @@ class ArithmeticTable(Table):
         self._make_room()
 
     def _make_room(self) -> None:
-        least = 2 * line_height() + round(theme.scaled(8))
+        least = 2 * line_height() + round(theme.scaled(3))
         share = self.viewport().height() // max(1, self.cells.rowCount())
-        self.verticalHeader().setDefaultSectionSize(min(max(share, least), round(1.7 * least)))
+        self.verticalHeader().setDefaultSectionSize(min(max(share, least), round(1.9 * least)))
 
 
 class _Typesetter(CellDelegate):
@@ -156,7 +160,7 @@ class _Typesetter(CellDelegate):
     def paint_cell(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         sheet, line = self._table.sheet, index.row()
         of_class = sheet.classes[index.column() - 1]
-        wins = line >= sheet.product_line and of_class == sheet.sums.explanation.predicted
+        wins = line >= sheet.product_line and of_class == sheet.sums.explanation.likeliest
         painter.save()
         box = _begin_line(painter, option.rect, sheet, line)
         _draw_working(painter, box, sheet.working(of_class, line), "strong" if wins else "body")
@@ -181,8 +185,7 @@ def _draw_title(painter: QPainter, box: QRectF, sheet: _Sheet, line: int) -> Non
     draw_text(painter, box, "×" if is_factor else "=" if line == sheet.product_line else "", "muted")
     box, title = box.adjusted(indent, 0, 0, 0), sheet.title(line)
     if is_factor and text_width(title) > box.width():
-        is_pair = len(sheet.sums.explanation.terms[line - 1]) > 1
-        first, sign, second = title.partition(" and " if is_pair else " = ")
+        first, sign, second = title.partition(" and " if sheet.sums.is_pair(line - 1) else " = ")
         draw_text(painter, _halves(box)[0], first)
         draw_text(painter, _halves(box)[1], sign.lstrip() + second)
     else:
@@ -192,7 +195,7 @@ def _draw_title(painter: QPainter, box: QRectF, sheet: _Sheet, line: int) -> Non
 def _draw_working(painter: QPainter, box: QRectF, working: Working, role: str) -> None:
     result = f"= {working.result}" if working.above else working.result
     indent = 0
-    power = text_width(working.power, "small") if working.above else 0
+    power = text_width(working.power, "small") if working.above and working.power else 0
     if working.below:
         room = box.width() - text_width(result, role) - power - 8
         box = box.adjusted(_draw_bracket(painter, box, 110) if power else 0, 0, 0, 0)

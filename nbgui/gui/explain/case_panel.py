@@ -78,7 +78,10 @@ class CasePanel(Card):
 
     def __init__(self, jobs: Jobs, presenting: bool) -> None:
         self.undo = undo = button("Undo changes", kind="link", tip="Back to the row's own values")
-        super().__init__("Case", header=(undo,))
+        self.back = back = button(
+            "Back to my case", kind="link", tip="Bring back the values that you entered"
+        )
+        super().__init__("Case", header=(undo, back))
         self.rows: list[ValueRow] = []
         self.texts: list[MessageField] = []  # They stand above the rows.
         self._contrast: tuple[Explanation, int, int] | None = None
@@ -233,5 +236,5 @@ class CasePanel(Card):
 
     def _name_width(self) -> int:
         attributes = self._form.training.table.attributes if self._form else ()
-        widest = max((text_width(attributes[index].name) for index in self._listed), default=0)
+        widest = max((text_width(attributes[index].title) for index in self._listed), default=0)
         return min(widest + 8, round(0.36 * self.width()))

@@ -6,18 +6,21 @@ from PySide6.QtWidgets import QSizePolicy
 
 from nbgui.core.formatting import quoted
 from nbgui.core.insight.explain import Explanation
-from nbgui.core.reports.explanation import chance
+from nbgui.core.reports.explanation import chance_list, class_names
 from nbgui.gui.look import theme
 from nbgui.gui.look.theme import scaled
+from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.picture import CORNER, Picture
 from nbgui.gui.widgets.shapes import draw_box, draw_dot
 from nbgui.gui.widgets.text import CENTRE, draw_text, line_height, text_width
 
-_LISTED = 20
+_LISTED, _MOST_DRAWN = 20, 7
 
 
 class Chances(Picture):
-    """The likeliest classes on a line, over one bar that all the classes share."""
+    """The answer and the likeliest other classes on a line, over one bar that all the classes share."""
+
+    source = ""  # Which case it is, for a saved picture.
 
     def __init__(self) -> None:
         super().__init__("Probabilities")
@@ -29,19 +32,26 @@ class Chances(Picture):
     def show_chances(self, explanation: Explanation, actual: int | None) -> None:
         self.explanation, self._right, self.verdict = explanation, actual == explanation.predicted, ""
         if actual is not None:
-            label = explanation.model.training.class_labels[actual]
+            label = class_names(explanation)[actual]
             self.verdict = (
                 "Matches the actual class" if self._right else f"Wrong: the actual class is {quoted(label)}"
             )
         self.setAccessibleDescription(f"{self.tip_at(QPointF())}\n{self.verdict}")
         self.update()
 
-    def entries(self) -> list[tuple[int, str, str]]:
-        """(class, its label, its probability), the likeliest first."""
+    def entries(self, most: int = _LISTED) -> list[tuple[int | None, str, str]]:
+        return chance_list(self.explanation, most) if self.explanation else []
+
+    def numbers(self) -> list[Column]:
         if (found := self.explanation) is None:
             return []
-        labels = found.model.training.class_labels
-        return [(int(at), labels[at], chance(found.probabilities[at])) for at in found.ranked[:_LISTED]]
+        return [Column("Class", class_names(found)), Column("Probability", found.probabilities)]
+
+    def note(self) -> str:
+        return self.source
+
+    def paper_height(self, width: int) -> int:
+        return self.sizeHint().height()
 
     def tip_at(self, point: QPointF) -> str:
         return "\n".join(f"{label}: {share}" for _, label, share in self.entries())
@@ -54,7 +64,7 @@ class Chances(Picture):
             return
         line = QRectF(0, 0, rect.width() - CORNER - 4, line_height("title") + scaled(2))
         self._draw_verdict(painter, line)
-        self._draw_entries(painter, line, len(self.explanation.scores))
+        self._draw_entries(painter, line)
         bar = QRectF(0, rect.bottom() - scaled(12), rect.width(), scaled(12))
         outline = QPainterPath()
         outline.addRoundedRect(bar, bar.height() / 2, bar.height() / 2)
@@ -77,22 +87,31 @@ class Chances(Picture):
         draw_text(painter, pill.adjusted(scaled(10), 0, -scaled(10), 0), self.verdict, tone, align=CENTRE)
         line.setRight(pill.left() - scaled(12))
 
-    def _draw_entries(self, painter: QPainter, line: QRectF, class_count: int) -> None:
-        for place, (of_class, label, share) in enumerate(self.entries()):
-            role, radius = ("body", scaled(4)) if place else ("title", scaled(6))
-            indent, figure = 2 * radius + scaled(7), text_width(share, role) + scaled(8)
-            name = min(text_width(label, role), scaled(160) if place else line.width() - indent - figure)
-            reserve = scaled(100) if place < class_count - 1 else 0
-            if place and indent + name + figure + reserve > line.width():
-                if line.width() >= text_width(more := f"and {class_count - place:,} more"):
-                    draw_text(painter, line, more, "muted")
-                return
-            draw_dot(painter, QPointF(line.left() + radius, line.center().y()), of_class, radius)
-            box = QRectF(line.left() + indent, line.top(), name, line.height())
-            draw_text(painter, box, label, "text", role)
-            box = QRectF(box.right() + scaled(8), line.top(), figure, line.height())
-            draw_text(painter, box, share, "muted" if place else "text", role)
-            line.setLeft(box.right() + scaled(12))
+    def _draw_entries(self, painter: QPainter, line: QRectF) -> None:
+        """As many classes as fit, and the others together. Only the last resort shortens a name."""
+        for most in range(_MOST_DRAWN, 0, -1):
+            entries = self.entries(most)
+            widths = [_widths(place, label, share) for place, (_, label, share) in enumerate(entries)]
+            if (excess := sum(map(sum, widths)) - line.width()) <= 0:
+                break
+        names = sum(name for _, name, _ in widths)
+        for (of_class, label, share), (indent, name, figure) in zip(entries, widths, strict=True):
+            first = of_class == entries[0][0]
+            role, radius = ("title", scaled(6)) if first else ("body", scaled(4))
+            dot = QPointF(line.left() + radius, line.center().y())
+            draw_dot(painter, dot, "outline" if of_class is None else of_class, radius)
+            box = QRectF(line.left() + indent, line.top(), name * (1 - max(excess, 0) / names), line.height())
+            draw_text(painter, box, label, "text", role, among=[name for _, name, _ in entries])
+            box = QRectF(box.right() + scaled(8), line.top(), figure - scaled(8), line.height())
+            draw_text(painter, box, share, "text" if first else "muted", role)
+            line.setLeft(box.right())
+
+
+def _widths(place: int, label: str, share: str) -> tuple[float, float, float]:
+    """Of the dot, the name and the figure, with their gaps."""
+    role = "body" if place else "title"
+    name = min(text_width(label, role), scaled(160 if place else 480))
+    return scaled(15 if place else 19), name, text_width(share, role) + scaled(26)
 
 
 def _fill(painter: QPainter, outline: QPainterPath, box: QRectF, colour: str | int) -> None:

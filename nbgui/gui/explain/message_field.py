@@ -98,4 +98,12 @@ class _Key(QWidget):
                 width = min(text_width(name, "small") + 2 * gap, room)
                 box = QRectF(box.right() + gap, box.top(), width, box.height())
                 draw_shade(painter, box, of_class, 0.6, dashed=of_class == min(self.classes)[0])
-                draw_text(painter, box.adjusted(2, 0, -2, 0), name, "text", "small", CENTRE)
+                draw_text(
+                    painter,
+                    box.adjusted(2, 0, -2, 0),
+                    name,
+                    "text",
+                    "small",
+                    CENTRE,
+                    among=[*dict(self.classes).values()],
+                )

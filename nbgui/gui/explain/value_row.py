@@ -5,15 +5,31 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QSlider, QWidget
 
 from nbgui.core.data.dataset import Attribute
+from nbgui.core.data.labels import typed_value, value_text
 from nbgui.core.insight.case import SliderRange
 from nbgui.gui.widgets.controls import combo, disable_because, icon_button
 from nbgui.gui.widgets.layout import row
-from nbgui.gui.widgets.number_field import NumberField
+from nbgui.gui.widgets.number_field import NumberField, decimal_mark
 from nbgui.gui.widgets.text import ElidedLabel, text_width, tooltip
 
 UNKNOWN = "(unknown)"
 _IDLE_SLIDER = "QSlider::handle:horizontal { border-color: palette(mid); background: palette(base); }"
 _SLIDING_KEYS = Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown
+
+
+class _ValueField(NumberField):
+    """It shows and takes an attribute's clock times, and lets its unit be typed."""
+
+    attribute: Attribute | None = None
+
+    def written(self, value: float) -> str:
+        if self.attribute and self.attribute.clock:
+            return value_text(self.attribute, value)
+        return super().written(value)
+
+    def parsed(self, text: str, whole: bool) -> float:
+        assert self.attribute is not None
+        return typed_value(self.attribute, text, decimal_mark())
 
 
 class ValueRow(QWidget):
@@ -32,7 +48,7 @@ class ValueRow(QWidget):
         self.choice.setModel(self._labels)
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setMinimumWidth(48)
-        self.field = NumberField()
+        self.field = _ValueField()
         self.field.lineEdit().setPlaceholderText("unknown")
         self.forget = icon_button("close", "Make this value unknown", lambda: self._change(None))
         self.setLayout(row(self.name, (self.choice, 1), (self.slider, 1), self.field, self.forget, gap=6))
@@ -51,12 +67,13 @@ class ValueRow(QWidget):
         self, index: int, attribute: Attribute, range_: SliderRange | None, name_width: int
     ) -> None:
         self.name.setFixedWidth(name_width)
+        self.field.attribute = attribute
         ends = [self.field.written(range_.value(place)) for place in (0, range_.places)] if range_ else []
         self.field.setFixedWidth(max(map(text_width, ["unknown", *ends])) + 26)
         if (index, attribute, range_) == (self.index, self._attribute, self._range):
             return
         self.index, self._attribute, self._range = index, attribute, range_
-        self.name.setText(attribute.name)
+        self.name.setText(attribute.title)
         self._labels.setStringList([UNKNOWN, *attribute.labels])
         self.field.drop_typing()
         with QSignalBlocker(self.slider):

@@ -7,9 +7,11 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from nbgui.core.arrays import Bools
+from nbgui.core.bayes.decision import LIKELIEST, Rule
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.errors import UserError
+from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.insight.case import Case, SliderRange, carried_over, with_value
 from nbgui.core.insight.case_form import CaseForm, case_form
 from nbgui.core.insight.explain import Explanation, explain
@@ -39,6 +41,7 @@ class AudienceModel:
     ranges: Mapping[int, SliderRange]
     opening: Case
     words: Mapping[int, Bools] = field(default_factory=dict)  # Of each text, those that it may go by.
+    rule: Rule = LIKELIEST
 
 
 class ExplainView(JobView[ExplainedCase]):
@@ -47,6 +50,7 @@ class ExplainView(JobView[ExplainedCase]):
         super().__init__(workspace.jobs, QWidget(), "Explaining the prediction")
         self.workspace = workspace
         self.explained: ExplainedCase | None = None
+        self._replaced: ChosenCase | None = None  # The last case that had the user's own values.
         self._presented, presenting = presented, presented is not None
         self.source_bar = MessageBar(dismissible=False)
         self.case_panel = CasePanel(workspace.jobs, presenting)
@@ -64,25 +68,27 @@ class ExplainView(JobView[ExplainedCase]):
         self.case_panel.typical.clicked.connect(lambda: self._turn_to(ChosenCase(self._training)))
         self.case_panel.blank.clicked.connect(lambda: self._turn_to(ChosenCase(self._training, values={})))
         self.case_panel.undo.clicked.connect(lambda: self._turn_to(replace(self._chosen, values=None)))
+        self.case_panel.back.clicked.connect(lambda: self._turn_to(self._replaced or self._chosen))
         self.answer.contrasted.connect(self.case_panel.shade)
         self.answer.waterfall.attribute_clicked.connect(self._reveal_attribute)
         workspace.opened.connect(self._start_afresh)
         workspace.data_changed.connect(self._follow_data)
         workspace.options_changed.connect(self.follow)
+        workspace.rule_changed.connect(self._follow_rule)
 
     def work(self) -> Callable[[Progress], ExplainedCase]:
         presented = self._presented
         current = (lambda _: presented.model) if presented else self.workspace.model()
-        return partial(
-            _explain_case, self._chosen, current, presented.words if presented else {}, self.explained
-        )
+        rule = (presented or (self._chosen.run.setup if self._chosen.run else self.workspace)).rule
+        words = presented.words if presented else {}
+        return partial(_explain_case, self._chosen, current, rule, words, self.explained)
 
     def draw(self, explained: ExplainedCase) -> None:
         if self._presented and explained.form.ranges is not self._presented.ranges:
             explained = replace(explained, form=replace(explained.form, ranges=self._presented.ranges))
         last, self.explained, chosen = self.explained, explained, explained.chosen
-        edited = last is not None and chosen.values is not None and last.chosen.row == chosen.row
-        self.answer.show_answer(explained.explanation, chosen.actual, chosen.run is not None, edited)
+        source = f"{chosen.title}, by the {explained.explanation.model.options.model.label} model."
+        self.answer.show_answer(explained.explanation, chosen.actual, chosen.run is not None, source)
         if last is None or last.chosen.run is not chosen.run or chosen.values is None:
             self._show_source_bar(chosen)
         if self._chosen is chosen or last is None or last.form is not explained.form:
@@ -101,7 +107,10 @@ class ExplainView(JobView[ExplainedCase]):
         title = "What if…" if self._presented else chosen.title
         changed = chosen.row is not None and chosen.values is not None
         self.case_panel.show_source(title, table, chosen.row if chosen.table is table else None, changed)
-        self._publish(explained.explanation.case if self._is_current(chosen) else {})
+        self.case_panel.back.setVisible(self._replaced is not None and not changed)
+        # Densities marks a case only once the user has chosen one.
+        asked = chosen.row is not None or chosen.values is not None
+        self._publish(explained.explanation.case if asked and self._is_current(chosen) else {})
 
     def _show_source_bar(self, chosen: ChosenCase) -> None:
         if chosen.run is None:
@@ -118,16 +127,22 @@ class ExplainView(JobView[ExplainedCase]):
             self.workspace.focus.set_case(case)
 
     def _turn_to(self, chosen: ChosenCase) -> None:
+        self._choose(chosen)
+        self.invalidate()
+
+    def _choose(self, chosen: ChosenCase) -> None:
+        if self._chosen.values:
+            self._replaced = self._chosen
+        elif chosen is self._replaced:
+            self._replaced = None
         self._chosen = chosen
         self.answer.forget_classes()
-        self.invalidate()
 
     def _take_focus_row(self) -> None:
         self._turn_to(ChosenCase.of(self._training, self.workspace.focus.row))
 
     def _pick_row(self, row: int) -> None:
-        self._chosen = ChosenCase(self._training, row if row >= 0 else None)
-        self.answer.forget_classes()
+        self._choose(ChosenCase(self._training, row if row >= 0 else None))
         self.follow()
 
     def _change_value(self, index: int, value: float | str | None) -> None:
@@ -139,7 +154,9 @@ class ExplainView(JobView[ExplainedCase]):
     def _leave_result(self) -> None:
         chosen, training = self._chosen, self._training
         same_file = chosen.run is not None and chosen.run.setup.source is self.workspace.source
-        self._turn_to(chosen.moved_to(training) if same_file else ChosenCase(training))
+        self._chosen = chosen.moved_to(training) if same_file else ChosenCase(training)
+        self.answer.forget_classes()
+        self.invalidate()
 
     def _reveal_attribute(self, index: int) -> None:
         self.case_panel.reveal(index)
@@ -147,7 +164,7 @@ class ExplainView(JobView[ExplainedCase]):
             self.workspace.focus.select_attribute(index)
 
     def _start_afresh(self) -> None:
-        self._chosen, self.explained = ChosenCase(self._training), None
+        self._chosen, self._replaced, self.explained = ChosenCase(self._training), None, None
 
     def _follow_data(self) -> None:
         old, training = self._chosen, self._training
@@ -155,13 +172,25 @@ class ExplainView(JobView[ExplainedCase]):
         self._publish({} if old.run else carried_over(self.workspace.focus.case, old.table, training))
         if old.run is None:
             self._chosen = old.moved_to(training)
+        if self._replaced and self._replaced.run is None:
+            self._replaced = self._replaced.moved_to(training)
         self._show_source_bar(self._chosen)
         self.invalidate()
+
+    def _follow_rule(self) -> None:
+        """A new rule decides a result again, and so its row."""
+        if (result := self._chosen.result) is not None:
+            chances = result.predictions.probabilities
+            for run in self.workspace.runs:
+                if isinstance(run.outcome, Result) and run.outcome.predictions.probabilities is chances:
+                    self._chosen = replace(self._chosen, run=run)
+        self.follow()
 
 
 def _explain_case(
     chosen: ChosenCase,
     current: Callable[[Progress], Model],
+    rule: Rule,
     heeded: Mapping[int, Bools],
     last: ExplainedCase | None,
     progress: Progress,
@@ -171,9 +200,8 @@ def _explain_case(
     form = last.form if last and known else case_form(chosen.training, stage(progress, 0, 0.5))
     model = _model_of(chosen, current, last if known else None, stage(progress, 0.5, 0.9))
     earlier = last.explanation if last else None
-    return ExplainedCase(
-        chosen, form, explain(model, chosen.case(form.typical), stage(progress, 0.9, 1), earlier, heeded)
-    )
+    explanation = explain(model, chosen.case(form.typical), stage(progress, 0.9, 1), earlier, heeded)
+    return ExplainedCase(chosen, form, replace(explanation, rule=rule))
 
 
 def _model_of(

@@ -40,13 +40,18 @@ class GlossaryPage(QWidget):
 
 def matching(query: str) -> list[Definition]:
     """The terms that hold every word, by name: first those that begin so, then those named so."""
-    words = query.casefold().split()
+    words = _plain(query).split()
 
     def holds(text: str) -> bool:
-        return all(word in text.casefold() for word in words)
+        return all(word in _plain(text) for word in words)
 
     def rank(term: Definition) -> tuple[bool, bool, str]:
-        name = term.name.casefold()
+        name = _plain(term.name)
         return not name.startswith(" ".join(words)), not holds(name), name
 
     return sorted((term for term in terms().values() if holds(f"{term.name} {term.meaning}")), key=rank)
+
+
+def _plain(text: str) -> str:
+    """Bayes rule, Bayes' rule and Bayes’ rule are the same."""
+    return text.casefold().replace("’", "").replace("'", "")

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.formatting import amount
 from nbgui.core.insight.explain import Explanation
+from nbgui.gui.explain.arithmetic_table import ArithmeticTable
 from nbgui.gui.guide.example import Example
 from nbgui.gui.guide.weights_example import WeightsExample
 from nbgui.gui.plots.density import DensityPlot
@@ -49,6 +50,12 @@ def _evidence(example: Example, jobs: Jobs) -> Cards:
 
 def _sum(example: Example, jobs: Jobs) -> Cards:
     return [(Card("How the evidence adds up", (_waterfall(example, example.all_facts), 1)), 1)]
+
+
+def _rule(example: Example, jobs: Jobs) -> Cards:
+    table = ArithmeticTable(jobs)
+    table.show_arithmetic(example.all_facts)
+    return [(Card("", (table, 1)), 1)]
 
 
 def _test(example: Example, jobs: Jobs) -> Cards:
@@ -93,6 +100,7 @@ PICTURES: dict[str, Callable[[Any, Jobs], Cards]] = {
     "usual": _usual,
     "evidence": _evidence,
     "sum": _sum,
+    "rule": _rule,
     "test": _test,
     "weights": _weights,
 }

@@ -5,6 +5,7 @@ from PySide6.QtGui import QPainter
 
 from nbgui.core.formatting import percent
 from nbgui.gui.look.theme import scaled
+from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.picture import Picture
 from nbgui.gui.widgets.shapes import draw_dot
 from nbgui.gui.widgets.text import CENTRE, draw_text, line_height
@@ -17,7 +18,11 @@ class HundredDots(Picture):
         self.filled = min(max(round(100 * share), int(share > 0)), 100 - int(share < 1 - 1e-12))
         decimals = next((places for places in range(1, 6) if round(100 * share, places) < 100), 0)
         self._figure, self._colour = f"{percent(share, decimals)} right", colour
+        self._share = share
         self.setAccessibleDescription(self._figure)
+
+    def numbers(self) -> list[Column]:
+        return [Column("Answers of", [self.accessibleName()]), Column("Share right", [self._share])]
 
     def paint(self, painter: QPainter, rect: QRectF) -> None:
         name, figure = line_height("lead"), line_height("title")

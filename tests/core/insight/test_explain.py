@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from nbgui.core.bayes.decision import NEVER, Rule, Threshold
 from nbgui.core.bayes.options import CutMethod, CutRule, ModelOptions, Prior, Treatment
 from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.bayes.trainer import train
@@ -12,9 +13,9 @@ from nbgui.core.data.dataset import Attribute
 from nbgui.core.evaluation.evaluate import evaluate
 from nbgui.core.evaluation.plan import Plan
 from nbgui.core.insight.case import case_of_row, slider_range, typical_case, usual_span, with_value
-from nbgui.core.insight.explain import chance_between, explain
+from nbgui.core.insight.explain import explain
 from nbgui.core.reports.arithmetic import Arithmetic
-from nbgui.core.reports.explanation import chance, explanation_sentence, from_log, times
+from nbgui.core.reports.explanation import chance, chance_list, explanation_sentence, from_log, times
 from tests.tables import random_table, sample, table, training_of
 
 YES, NO = 0, 1
@@ -45,7 +46,8 @@ def test_the_evidence_adds_up_to_the_prediction(numeric, seed):
         for most in (2, 3, 8):
             contrast = found.contrast(most=most)
             ours, theirs = predicted[[contrast.favoured, contrast.rival], row]
-            assert chance_between(contrast.total) == pytest.approx(ours / (ours + theirs), rel=1e-5)
+            assert 1 / (1 + math.exp(-contrast.total)) == pytest.approx(ours / (ours + theirs), rel=1e-5)
+            assert contrast.chances[:, -1] == pytest.approx(predicted[:, row], rel=1e-5)
             assert len(contrast.pushes) + bool(contrast.rest_count) <= most
             assert contrast.rest_count != 1
 
@@ -130,7 +132,7 @@ def test_a_class_without_rows_is_ruled_out_by_the_observed_prior():
 def test_extreme_figures_read_well():
     assert [chance(p) for p in (0, 0.7042, 1)] == ["< 0.1%", "70.4%", "> 99.9%"]
     assert from_log(math.log(9.99999e-9)) == "10⁻⁸"
-    assert times(-math.log(3.21)) == "× 3.2"
+    assert [times(math.log(3.21)), times(-math.log(3.21))] == ["× 3.2", "÷ 3.2"]
 
 
 def test_the_typical_case_has_medians_and_commonest_labels():
@@ -162,3 +164,32 @@ def test_a_class_is_only_called_commoner_than_its_rival():
     assert explanation_sentence(explain(model, {0: 1.0})) == (
         "The model says “b”, mainly because that class is commoner than “c”."
     )
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_chances_on_show_add_up_to_a_hundred(seed):
+    sizes = np.random.default_rng(seed).integers(3, 30, 12)
+    found = explained(table([f"c{at}" for at, size in enumerate(sizes) for _ in range(size)]))
+    for most in (1, 4, 12):
+        listed = chance_list(found, most)
+        assert sum(float(text[:-1]) for _, _, text in listed) == pytest.approx(100)
+        assert listed[0][2] == chance(found.probabilities.max())
+    assert chance_list(found, 4)[-1][:2] == (None, "8 others")
+
+
+@pytest.mark.parametrize(
+    ("rule", "why", "odds"),
+    [
+        (Rule(((YES, NO, 5.0),)), "its expected cost is 0.7, against 1.5 for “no”", 1 / 5),
+        (Rule(threshold=Threshold(YES, 0.2)), "its chance reaches the threshold of 20%", 1 / 4),
+        (Rule(threshold=Threshold(NO, 0.9)), "“no” falls short of its threshold of 90%", 1 / 9),
+        (Rule(threshold=Threshold(NO, NEVER)), "the rule never answers “no”", None),
+    ],
+)
+def test_an_answer_that_is_not_the_likeliest_says_why(rule, why, odds):
+    found = replace(explained(sample("weather.nominal")), rule=rule)
+    assert (found.predicted, found.likeliest) == (YES, NO)
+    assert explanation_sentence(found).startswith(
+        f"The answer is “yes”, because {why}. The chances favour “no”"
+    )
+    assert found.turning_point(YES) == (odds and pytest.approx(math.log(odds)))

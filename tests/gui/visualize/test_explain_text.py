@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QApplication
 
 from nbgui.core.actions.testing import run_test
 from nbgui.core.data.dataset import Attribute, Dataset
-from nbgui.core.insight.explain import chance_between
 from nbgui.core.work import silent
 from nbgui.gui.explain.shaded_text import LONGEST_SHOWN
 from nbgui.gui.explain.view import ExplainView
@@ -81,10 +80,16 @@ def test_typing_changes_the_answer_and_leaves_cursor_and_undo_alone(qtbot, show)
     lines = view.answer.waterfall.lines()
     assert lines[1].value == "“lunch” 3 times"
     favoured = view.explained.explanation.probabilities[view.answer.waterfall.favoured]
-    assert chance_between(sum(line.push for line in lines[:-1])) == pytest.approx(favoured)
+    assert 1 / (1 + math.exp(-sum(line.push for line in lines[:-1]))) == pytest.approx(favoured)
     qtbot.keyClick(field, "z", CONTROL)
     settle(view.workspace)
     assert (answer(view), field.text()) == ("spam", opening)
+    qtbot.keyClicks(field, "mine ")
+    for title, text in ("Typical", opening), ("Back to my case", "mine " + opening):
+        settle(view.workspace)
+        click(find_button(view, title))
+        settle(view.workspace)
+        assert field.text() == text
 
 
 def test_shades_lie_on_their_words_after_emoji_markup_and_line_ends(qtbot, show):

@@ -7,19 +7,20 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QPushButton
 
-from nbgui.core.bayes.options import ModelOptions, Prior
+from nbgui.core.bayes.decision import Rule, Threshold
+from nbgui.core.bayes.options import TEXTBOOK, ModelOptions
 from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.bayes.trainer import train
 from nbgui.core.bundled import sample_path
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.insight import case_form
 from nbgui.core.insight.case import case_of_row, slider_range
-from nbgui.core.insight.explain import chance_between, explain
+from nbgui.core.insight.explain import explain
 from nbgui.core.io.read import read_file
 from nbgui.core.steps.learned import Discretize
 from nbgui.gui.explain.view import AudienceModel, ExplainView
 from nbgui.gui.state.focus import RowToExplain
-from tests.driving import open_dataset, open_sample, settle
+from tests.driving import find_button, open_dataset, open_sample, settle
 from tests.tables import sample, table, training_of
 
 CLICK = Qt.MouseButton.LeftButton
@@ -41,8 +42,7 @@ def enter(qtbot, view, field, text):
 
 
 def press(qtbot, view, text):
-    (found,) = (b for b in view.findChildren(QPushButton) if b.text() == text and b.isVisible())
-    qtbot.mouseClick(found, CLICK)
+    qtbot.mouseClick(found := find_button(view, text), CLICK, pos=QPoint(8, found.height() // 2))
     settle(view.workspace)
 
 
@@ -61,13 +61,13 @@ def test_a_weather_homework_answer_can_be_checked(qtbot, show, workspace):
     press(qtbot, view, "Show the arithmetic")
     cells = view.answer.arithmetic.cells
     assert [column.text(1) for column in cells.columns[:2]] == ["outlook = sunny", "(2+1)/(9+3) = 0.25"]
-    press(qtbot, view, "Laplace")
-    assert workspace.options.prior is Prior.OBSERVED
-    assert cells.columns[2].text(6).endswith("= 0.688")
-    enter(qtbot, view, view.answer.settings.smoothing, "0")
+    press(qtbot, view, "Textbook")
+    assert workspace.options == TEXTBOOK
     assert cells.columns[1].text(1) == "2/9 = 0.2222"
-    enter(qtbot, view, view.answer.settings.smoothing, "-1")
-    assert (workspace.options.smoothing, view.answer.settings.smoothing.text()) == (0, "0")
+    press(qtbot, view, "Laplace")
+    assert cells.columns[2].text(6).endswith("= 0.688")
+    press(qtbot, view, "Classic")
+    assert workspace.options == ModelOptions()
 
 
 @pytest.mark.parametrize("numeric", FAMILIES)
@@ -87,8 +87,10 @@ def test_the_waterfall_draws_the_models_evidence(show, workspace, numeric):
         logs = model.term(line.attribute).evidence(np.array([case[line.attribute]]))[:, 0]
         assert line.push == pytest.approx(logs[waterfall.favoured] - logs[waterfall.rival])
     assert rest.name == f"The rest ({20 - len(evidence)} more)"
-    assert rest.reached == pytest.approx(answer.push)
-    assert chance_between(answer.push) == pytest.approx(model.predict(training.table)[waterfall.favoured, 7])
+    assert rest.chance == pytest.approx(answer.chance)
+    assert answer.chance == pytest.approx(model.predict(training.table)[waterfall.subject, 7])
+    _, _, pushes, _, _ = waterfall.numbers()
+    assert len(pushes.values) == 22 and sum(pushes.values[:-1]) == pytest.approx(abs(answer.push))
     assert workspace.focus.case == case
 
 
@@ -170,9 +172,11 @@ def test_any_class_can_be_set_against_any_other(qtbot, show, workspace):
     view = show("iris")
     waterfall = view.answer.waterfall
     qtbot.keyClick(view.answer.rival, Qt.Key.Key_Home)
-    assert (waterfall.favoured, waterfall.rival) == (1, 0)
+    assert (waterfall.favoured, waterfall.rival) == (2, 0)
     workspace.focus.single_out(2)
     assert (waterfall.favoured, waterfall.rival) == (2, 1)
+    enter(qtbot, view, view.case_panel.picker, "71")
+    assert waterfall.lines()[-1].reading == view.answer.chances.entries()[0][2]
 
 
 def test_with_many_attributes_the_rest_are_found_by_name_or_from_the_waterfall(qtbot, show, workspace):
@@ -239,7 +243,7 @@ def test_awkward_data_is_explained(qtbot, show, workspace, columns):
     press(qtbot, view, "Show the arithmetic")
     workspace.focus.single_out(2)
     for numeric in FAMILIES:
-        workspace.set_options(replace(ModelOptions(numeric, Prior.OBSERVED, 0), round_to_precision=False))
+        workspace.set_options(replace(TEXTBOOK, numeric=numeric))
         settle(workspace)
         view.grab()
         drawn = " ".join(ElementTree.fromstring(view.answer.waterfall.svg()).itertext())
@@ -248,23 +252,27 @@ def test_awkward_data_is_explained(qtbot, show, workspace, columns):
         assert probabilities(view).sum() == pytest.approx(1)
 
 
-def test_the_textbooks_answer_is_one_click_away(qtbot, show):
+def test_a_veto_and_a_rule_are_told_and_the_sides_stay(qtbot, show, workspace):
     view = show("weather.nominal")
-    for name, value in {
-        "outlook": "sunny",
-        "temperature": "cool",
-        "humidity": "high",
-        "windy": "TRUE",
-    }.items():
-        choice = control(view, name).choice
-        choice.activated.emit(choice.findText(value))
-        settle(view.workspace)
-    press(qtbot, view, "Show the arithmetic")
-    enter(qtbot, view, view.answer.settings.smoothing, "0")
-    assert not any(choice.isChecked() for choice in view.answer.settings.conventions.buttons)
-    for convention, answer in ("Textbook", "79.5%"), ("Laplace", "72.0%"), ("Weka", "73.5%"):
-        press(qtbot, view, convention)
-        assert view.answer.chances.entries()[0] == (1, "no", answer)
+    answer, waterfall = view.answer, view.answer.waterfall
+    assert workspace.focus.case == {}  # Nobody has asked for the typical case.
+    workspace.set_options(TEXTBOOK)
+    enter(qtbot, view, view.case_panel.picker, "3")
+    assert answer.chances.entries() == [(0, "yes", "100%"), (1, "no", "0%")]
+    assert "outlook = overcast never occurs in “no”. A count of 0 vetoes" in answer.sentence.text()
+    assert "0 vetoes “no”" in waterfall.svg()
+    assert (waterfall.rival, waterfall.favoured, waterfall.subject) == (0, 1, 0)
+    enter(qtbot, view, view.case_panel.picker, "1")
+    assert (waterfall.rival, waterfall.favoured, waterfall.subject) == (0, 1, 1)
+    assert "÷ 1.7" in waterfall.svg()  # Not windy: 6/9 of “yes” and 2/5 of “no”.
+    workspace.run()
+    settle(workspace)
+    workspace.focus.explain(RowToExplain(0, workspace.current_run))
+    workspace.set_rule(Rule(threshold=Threshold(0, 0.0)))
+    settle(workspace)
+    assert view.explained.chosen.run is workspace.current_run
+    assert answer.chances.entries()[0][1] == "yes"
+    assert answer.rule.isVisible() and "“yes” from a chance of 0%" in answer.rule.text()
 
 
 def test_the_steps_of_the_arithmetic_stay_in_view_as_the_classes_scroll(qtbot, show):
