@@ -1,9 +1,11 @@
 """The dialog that makes a new column, and shows its histogram before it is added."""
 
+from collections.abc import Iterator
+from itertools import cycle, islice
 from typing import NamedTuple, cast
 
 from PySide6.QtGui import QStandardItemModel
-from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QWidget
+from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
 
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.data.labels import spoken_labels, typed_value
@@ -73,7 +75,7 @@ class NewColumnDialog(StepDialog):
 
     def __init__(self, workspace: Workspace, parent: QWidget, selected: tuple[int, ...]) -> None:
         super().__init__(workspace, parent, "New column", meaning("new-column"))
-        self._wanted = list(selected)
+        self._wanted, self._offered = list(selected[:2]), list[int]()
         self.operation = combo("What to make", [choice.title for choice in _CHOICES.values()])
         self.first, self.second = combo("First column", letters=8), combo("Second column", letters=8)
         self._before, self._between = QLabel(), label()
@@ -82,7 +84,7 @@ class NewColumnDialog(StepDialog):
         self.plot, self.no_plot = HistogramPlot(), label(role="muted", wrap=True)
         self.no_plot.setAlignment(CENTRE)
         self._picture = stack(self.no_plot, self.plot)
-        self._picture.setFixedHeight(round(theme.scaled(210)))
+        self._picture.setMinimumHeight(round(theme.scaled(210)))
         self.form.addRow("Make", self.operation)
         self.form.addRow(self._before, row((self.first, 1), self._between, (self.second, 1)))
         self.form.addRow("Number", self.number)
@@ -128,42 +130,41 @@ class NewColumnDialog(StepDialog):
 
     @property
     def _operands(self) -> list[int]:
-        return [
-            chooser.currentData() for chooser in (self.first, self.second)[: self._operation.operand_count]
-        ]
+        choosers = (self.first, self.second)[: self._operation.operand_count]
+        return [self._offered[chooser.currentIndex()] for chooser in choosers]
 
-    def _suited(self, operation: Operation) -> list[int]:
-        return [index for index, each in enumerate(self.prepared.table.attributes) if operation.suits(each)]
+    def _suited(self, operation: Operation) -> Iterator[int]:
+        return (index for index, each in enumerate(self.prepared.table.attributes) if operation.suits(each))
 
     def _offer_operations(self) -> None:
         for place, (operation, choice) in enumerate(_CHOICES.items()):
-            if len(self._suited(operation)) < (2 if operation in SPANS else 1):
+            if next(islice(self._suited(operation), int(operation in SPANS), None), None) is None:
                 item = cast(QStandardItemModel, self.operation.model()).item(place)
                 item.setEnabled(False)
                 item.setToolTip(tooltip(choice.lack))
-        chosen = [self.prepared.table.attributes[index] for index in self._wanted[:2]]
+        chosen = [self.prepared.table.attributes[index] for index in self._wanted]
         self.operation.setCurrentIndex(list(_CHOICES).index(likeliest_operation(chosen)))
 
     def _follow_operation(self) -> None:
         """The columns that were chosen stay, as far as they suit."""
         operation, choice = self._operation, _CHOICES[self._operation]
-        suited = self._suited(operation)
-        offered = suited + [_A_NUMBER] * (operation in ARITHMETIC)
-        start = list(dict.fromkeys([index for index in self._wanted if index in offered] + offered))
-        for chooser, index in zip((self.first, self.second), start * 2, strict=False):
-            self._fill(chooser, offered[len(suited) :] + suited)
-            chooser.setCurrentIndex(chooser.findData(index))
+        suited, numbers = list(self._suited(operation)), [_A_NUMBER] * (operation in ARITHMETIC)
+        if self._offered != numbers + suited:
+            self._offered, attributes = numbers + suited, self.prepared.table.attributes
+            titles = ["A number…"] * len(numbers) + [one_line(attributes[index].name) for index in suited]
+            for chooser in (self.first, self.second):
+                chooser.clear()
+                chooser.addItems(titles)
+        start = dict.fromkeys(
+            [index for index in self._wanted if index in self._offered] + suited[:2] + numbers
+        )
+        for chooser, index in zip((self.first, self.second), cycle(start)):
+            chooser.setCurrentIndex(self._offered.index(index))
         self._before.setText(choice.before)
         self._between.setText(choice.between)
         for widget in (self._between, self.second):
             widget.setVisible(operation.operand_count == 2)
         self._show_number()
-
-    def _fill(self, chooser: QComboBox, indices: list[int]) -> None:
-        attributes = self.prepared.table.attributes
-        chooser.clear()
-        for index in indices:
-            chooser.addItem("A number…" if index == _A_NUMBER else one_line(attributes[index].name), index)
 
     def _follow_operands(self) -> None:
         self._wanted = self._operands

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtCore import QModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from nbgui.core.arrays import Bools, Ints
@@ -50,7 +50,7 @@ class LabelPicker(Table):
         self.tick_all = button("Tick all", self._tick_all, kind="link")
         self.tally = ElidedLabel(role="small")
         self._finder = holder(row((self.search, 1), self.tick_all))
-        self.panel = holder(column(self._finder, self, self.tally, gap=4))
+        self.panel = holder(column(self._finder, (self, 1), self.tally, gap=4))
         self.setTabOrder(self.tick_all, self)
 
     def offer(self, attributes: Sequence[Attribute]) -> None:
@@ -59,11 +59,15 @@ class LabelPicker(Table):
         self._finder.setVisible(most > _LINES)
         self.tally.setVisible(most > _LINES)
         lines = min(max(sum(len(attribute.labels) for attribute in attributes), 2), _LINES)
-        titles = self.horizontalHeader().sizeHint().height() or self.verticalHeader().defaultSectionSize()
-        self.setFixedHeight(lines * self.verticalHeader().defaultSectionSize() + titles + 4)
+        line = self.verticalHeader().defaultSectionSize()
+        self.setMinimumHeight((min(lines, 4) + 1) * line + 6)
+        self.setMaximumHeight((lines + 1) * line + 6)
         self.search.clear()
         self._take(((), np.zeros(0, int)))
         self.jobs.submit((self, "count"), lambda _: labels_with_rows(attributes), self._take)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self.maximumHeight())
 
     def chosen(self) -> tuple[str, ...]:
         if not self._ticks.ticked.any():

@@ -181,6 +181,8 @@ class FilterDialog(AttributesDialog):
         needs_value = self._relation() is not Relation.MISSING
         self.form.setRowVisible(self.value, needs_value and not self.first.kind.has_labels)
         self.form.setRowVisible(self.labels.panel, needs_value and self.first.kind.has_labels)
+        if self.isVisible():
+            self.adjustSize()
         self.try_out()
 
 
