@@ -73,7 +73,9 @@ class StepDialog(QDialog):
         super().done(result)
 
     def _follow_data(self) -> None:
-        self.prepared = self.workspace.data
+        before, self.prepared = self.prepared, self.workspace.data
+        if len(self.prepared.table.attributes) < len(before.table.attributes):
+            self.reject()  # The form may name a column that is gone.
 
     def _apply(self) -> None:
         self.attempt(effect, lambda outlook: self._add(), self._refuse)

@@ -10,6 +10,7 @@ from nbgui.core.steps.base import names
 from nbgui.core.steps.lineage import Lineage
 from nbgui.gui.dialogs.class_fix import OFFER, offer_categories
 from nbgui.gui.dialogs.class_names import ClassNamesDialog
+from nbgui.gui.look import theme
 from nbgui.gui.look.theme import GAP
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.controls import button, combo, icon_button
@@ -51,7 +52,8 @@ class DataStrip(QWidget):
         training = self._workspace.training
         table = training.table
         self.name.setText(table.name)
-        self.name.setFixedWidth(min(text_width(table.name, "title") + 4, NAME_WIDTH))  # The legend gives way.
+        # The legend gives way.
+        self.name.setFixedWidth(min(text_width(table.name, "title") + 4, round(theme.scaled(NAME_WIDTH))))
         used = sum(not attribute.left_out for attribute in table.attributes)
         self.size_line.setText(f"{counted(table.row_count, 'row')} · {counted(used, 'attribute')}")
         if (titles := [attribute.name for attribute in table.attributes]) != self._names:

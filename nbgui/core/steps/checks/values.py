@@ -6,8 +6,9 @@ import numpy as np
 
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Attribute, Kind
+from nbgui.core.data.labels import value_text
 from nbgui.core.data.summary import ValueCounts, tells_classes
-from nbgui.core.formatting import counted, listed, number
+from nbgui.core.formatting import counted, listed
 from nbgui.core.steps.checks import swallowing
 from nbgui.core.steps.checks.finding import Finding, shortened
 from nbgui.core.steps.columns import TreatAsMissing
@@ -32,7 +33,7 @@ def value_findings(
         rows = int(counts.rows[places].sum())
         values = spelled_out(attribute, texts)
         if not attribute.kind.has_labels:
-            values = listed([number(value, 7) for value in counts.values[places]])
+            values = listed([value_text(attribute, value, 7) for value in counts.values[places]])
         said = f"{shortened(attribute.name)} is {values} in {counted(rows, 'row')}, {sentence}"
         fix = TreatAsMissing((index,), texts)
         return rows, Finding((index, texts), said, "Treat as missing", fix, index, kind=sentence)

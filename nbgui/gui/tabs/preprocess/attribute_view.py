@@ -31,7 +31,7 @@ from nbgui.gui.tabs.preprocess.text_parts import TextSwitch, word_columns
 from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.controls import Segmented, button, disable_because
 from nbgui.gui.widgets.job_view import JobView
-from nbgui.gui.widgets.layout import column, holder, row
+from nbgui.gui.widgets.layout import column, holder, is_low, row
 from nbgui.gui.widgets.table import Table
 from nbgui.gui.widgets.text import ElidedLabel
 
@@ -73,7 +73,7 @@ class AttributeView(JobView[AttributeSummary]):
         parts = row((facts, 1), arrangement), (row((plot, 1), words), 1), cuts, switch, dates, table
         super().__init__(workspace.jobs, holder(column(*parts)))
         self.switch, self.words, self._dates = switch, words, dates
-        words.setFixedWidth(176)
+        words.setFixedWidth(round(theme.scaled(176)))
         words.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
         self.facts, self.arrangement, self.plot, self.cuts, self.table = facts, arrangement, plot, cuts, table
         self._workspace = workspace
@@ -144,7 +144,7 @@ class AttributeView(JobView[AttributeSummary]):
         """Whole lines, in at most a quarter of the height: the picture comes first."""
         table, line = self.table, self.table.verticalHeader().defaultSectionSize()
         titles = table.horizontalHeader()
-        lines = min(table.cells.rowCount(), max(3, self.height() // 4 // line - 1))
+        lines = min(table.cells.rowCount(), 1 if is_low(self) else max(3, self.height() // 4 // line - 1))
         side = table.verticalScrollBar().sizeHint().width() if lines < table.cells.rowCount() else 0
         bar = table.horizontalScrollBar().sizeHint().height() if titles.length() > self.width() - side else 0
         table.setFixedHeight(titles.sizeHint().height() + lines * line + bar)
@@ -201,13 +201,13 @@ def _number_columns(
     is_date = attribute.kind is Kind.DATE
     unit = DAY if is_date and figures.highest[0] - figures.lowest[0] > 10 * DAY else 1000  # Or a second.
 
-    attribute_shown = attribute if attribute.kind is Kind.NUMERIC else Attribute.numeric("", [])
-    spread = replace(attribute_shown, clock=attribute.clock and Clock.DURATION)
+    like = attribute if attribute.kind is Kind.NUMERIC else Attribute.numeric("", [])
+    spread = replace(like, clock=attribute.clock and Clock.DURATION)
 
     def values(title: str, found: Floats) -> Column:
         if is_date:
             return Column.of(Attribute(title, Kind.DATE, found // unit * unit))
-        return Column(title, found, partial(value_text, attribute_shown, digits=5))
+        return Column(title, found, partial(value_text, like, digits=5))
 
     def colour(line: int) -> Colour | None:
         return group_colour(line - 1, len(names) - 1) if line else None

@@ -84,7 +84,7 @@ class NewColumnDialog(StepDialog):
         self.plot, self.no_plot = HistogramPlot(), label(role="muted", wrap=True)
         self.no_plot.setAlignment(CENTRE)
         self._picture = stack(self.no_plot, self.plot)
-        self._picture.setMinimumHeight(round(theme.scaled(210)))
+        self._picture.setMinimumHeight(round(theme.scaled(140)))
         self.form.addRow("Make", self.operation)
         self.form.addRow(self._before, row((self.first, 1), self._between, (self.second, 1)))
         self.form.addRow("Number", self.number)
