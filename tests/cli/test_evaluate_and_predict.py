@@ -116,3 +116,30 @@ def test_predict_does_not_write_over_what_it_reads(tmp_path):
     new.write_text("outlook,windy\nsunny,TRUE\n")
     assert call("predict", WEATHER, new, "-o", new) == 1
     assert new.read_text() == "outlook,windy\nsunny,TRUE\n"
+
+
+def test_costs_and_a_threshold_decide_the_answers(capsys, tmp_path):
+    credit, out = sample_path("credit-g"), tmp_path / "out.csv"
+    (_, alarms), (misses, _) = answer(capsys, credit, "--cost", "bad", "good", 5)["confusion_matrix"]
+    assert alarms + 5 * misses < 580
+    assert call("predict", credit, credit, "-o", out, "--threshold", "bad", "20%", "--reasons", 2) == 0
+    assert "The rule is to answer “bad” from a chance of 20%." in capsys.readouterr().err
+    rows = list(csv.DictReader(out.read_text("utf-8-sig").splitlines()))
+    assert all((row["predicted class"] == "bad") == (float(row["probability of bad"]) >= 0.2) for row in rows)
+    assert list(rows[0])[-2:] == ["reason 1", "reason 2"]
+    assert rows[0]["reason 1"] == "duration is 6"
+
+
+@pytest.mark.parametrize(
+    ("words", "problem"),
+    [
+        (("--cost", "maybe", "no", 5), "no class “maybe”"),
+        (("--cost", "no", "no", 5), "costs nothing"),
+        (("--cost", "yes", "no", "much"), "ends in a number"),
+        (("--cost", "yes", "no", -1), "from 0 to"),
+        (("--threshold", "yes", 20), "from 0 to 1"),
+    ],
+)
+def test_a_rule_that_makes_no_sense_is_refused(capsys, words, problem):
+    assert call("evaluate", WEATHER, *words) == 1
+    assert problem in capsys.readouterr().err

@@ -11,6 +11,7 @@ from scipy.ndimage import map_coordinates
 from scipy.special import softmax
 
 from nbgui.cli import main
+from nbgui.core.actions.new_rows import save_answers
 from nbgui.core.bayes.options import CutMethod, CutRule, ModelKind, ModelOptions, Prior
 from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.data.dataset import Kind
@@ -182,7 +183,6 @@ def test_every_way_of_asking_gives_the_same_chances(workspace, monkeypatch, tmp_
     steps = [step for step in STEP_CHOICES if rng.random() < 0.5]
     old, new = spelling.write(tmp_path / "old.csv", old_rows), spelling.write(tmp_path / "new.csv", new_rows)
     out, project = tmp_path / "out.csv", tmp_path / "work.nbgui"
-    monkeypatch.setattr("nbgui.gui.widgets.dialogs.ask_save_path", lambda *_, **__: out)
 
     def open_in_window(data, options, steps):
         open_file(workspace, data, options)
@@ -195,8 +195,9 @@ def test_every_way_of_asking_gives_the_same_chances(workspace, monkeypatch, tmp_
     def in_window(path):
         out.unlink(missing_ok=True)
         monkeypatch.setattr("nbgui.gui.widgets.dialogs.ask_open_path", lambda *_: path)
-        predict_file(None, workspace, workspace.setup(), lambda _: None)
+        predict_file(None, workspace, workspace.setup())
         settle(workspace)
+        save_answers(workspace.current_run, out)
         return chances_in(out)
 
     def by_command(*words):

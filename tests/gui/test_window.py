@@ -331,6 +331,7 @@ def test_an_ambiguous_file_to_predict_asks_too(window, monkeypatch, tmp_path):
     (dialog,) = shown(window, ReadDialog)
     do(window, choose, dialog.boxes["decimal"], "Point")
     tap(window, "Open", dialog)
+    tap(window, "Save with answers…")
     assert (tmp_path / "out.csv").read_text().splitlines()[1].startswith("250.500,1,")
 
 

@@ -3,56 +3,70 @@
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
-from nbgui.core.evaluation.runs import Setup
+from nbgui.core.evaluation.evaluate import Result, collect
+from nbgui.core.evaluation.metrics import measure
+from nbgui.core.evaluation.plan import PREDICTING
+from nbgui.core.evaluation.runs import Run, Setup
 from nbgui.core.io.guard import check_not_read
 from nbgui.core.io.source import Source
 from nbgui.core.notice import Notice
-from nbgui.core.reports.verdict import answer_counts
+from nbgui.core.reports.reasons import reason_columns
 from nbgui.core.steps.replay import column_places, replay
 from nbgui.core.work import Progress, silent, stage
 
 
-def predicted_columns(
-    setup: Setup, new: Source, progress: Progress = silent
-) -> tuple[list[Attribute], tuple[Notice, ...]]:
-    """The predicted class and each class's probability, under names that the file lacks; and notices."""
-    training = setup.prepared.training
+def answer_file(setup: Setup, new: Source, progress: Progress = silent) -> Run:
+    """A run with answers but no classes, which is listed, explained and kept like any other."""
+    training, name = setup.prepared.training, new.path.name if new.path else new.dataset.name
     training.check()
     if new.dataset.row_count == 0:
         raise UserError("The file has no rows to predict.")
     replayed = replay(setup.prepared, new, stage(progress, 0, 0.1), classes=False)
-    model = setup.model(stage(progress, 0.1, 0.6))
-    probabilities = model.predict(replayed.table, stage(progress, 0.6, 1))
-    added = [
-        Attribute(
-            f"predicted {training.class_attribute.name}",
-            Kind.NOMINAL,
-            setup.rule.decide(probabilities),
-            training.class_labels,
-        ),
-        *(
-            Attribute(f"probability of {label}", Kind.NUMERIC, chances)
-            for label, chances in zip(training.class_labels, probabilities, strict=True)
-        ),
-    ]
-    return _named_apart(added, new.dataset), replayed.notices
+    model, table, rows = (
+        setup.model(stage(progress, 0.1, 0.6)),
+        replayed.table,
+        np.arange(new.dataset.row_count),
+    )
+    chances = model.predict(table, stage(progress, 0.6, 1))
+    made = replace(
+        collect(table, training.target, 1, rows, rows * 0, chances, model.class_weights[None]),
+        rule=setup.rule,
+    )
+    result = Result(training, model.options, PREDICTING, table, made, measure(made))
+    notices = (*training.notices(), *(notice.about(name) for notice in replayed.notices))
+    return Run(f"Answers for {name}", replace(setup, plan=PREDICTING, test_file=new), result, notices)
 
 
-def save_predictions(
-    setup: Setup, new: Source, path: Path, progress: Progress = silent
-) -> tuple[str, tuple[Notice, ...]]:
-    """Write the file's own cells and the predictions. Returns how many rows got each class, and notices."""
+def reasons_of(run: Run, count: int, progress: Progress = silent) -> list[Attribute]:
+    if count == 0:
+        return []
+    model = run.setup.model(stage(progress, 0, 0.3))
+    return reason_columns(model, run.result.tested, run.result.predictions, count, stage(progress, 0.3, 1))
+
+
+def save_answers(run: Run, path: Path, reasons: int = 0, progress: Progress = silent) -> tuple[Notice, ...]:
+    """Write the file's own cells, and beside them the answers. Returns what the format could not hold."""
     from nbgui.core.io.as_written import write_beside
 
-    check_not_read(path, setup.source.path, new.path)
-    training = setup.prepared.training
-    added, notices = predicted_columns(setup, new, stage(progress, 0, 0.5))
-    places = column_places(setup.prepared, new)
+    new, training, made = run.setup.test_file, run.result.training, run.result.predictions
+    assert new is not None
+    check_not_read(path, run.setup.source.path, new.path)
+    labels = training.class_labels
+    added = [
+        Attribute(f"predicted {training.class_attribute.name}", Kind.NOMINAL, made.predicted, labels),
+        *(
+            Attribute(f"probability of {label}", Kind.NUMERIC, chances)
+            for label, chances in zip(labels, made.probabilities, strict=True)
+        ),
+        *reasons_of(run, reasons, stage(progress, 0, 0.4)),
+    ]
+    places = column_places(run.setup.prepared, new)
     modelled = {places[index] for index in training.predictors if index in places}
-    losses = write_beside(new, added, modelled, path, stage(progress, 0.5, 1))
-    return answer_counts(replace(added[0], name=training.class_attribute.name)), (*notices, *losses)
+    return write_beside(new, _named_apart(added, new.dataset), modelled, path, stage(progress, 0.4, 1))
 
 
 def _named_apart(added: list[Attribute], table: Dataset) -> list[Attribute]:

@@ -67,6 +67,18 @@ class Rule:
             matrix[actual, answer] = cost
         return matrix
 
+    def chance_needed(self, class_index: int, class_count: int) -> float | None:
+        """The chance from which a class is the answer, where one number says that."""
+        if (threshold := self.threshold) is not None and threshold.of_class == class_index:
+            return threshold.chance
+        if class_count != 2:
+            return None
+        if threshold is not None:
+            return max(1 - threshold.chance, 0.0)
+        matrix = self.cost_matrix(2)
+        alarm, miss = matrix[1 - class_index, class_index], matrix[class_index, 1 - class_index]
+        return float(alarm / (alarm + miss)) if alarm + miss else None
+
     def expected_costs(self, probabilities: Floats) -> Floats:
         """[answer, …] for probabilities [class, …]."""
         return 1 - self._savings(probabilities)

@@ -1,38 +1,19 @@
 """One class against the rest: its curves, and what a threshold on its probability does."""
 
-import math
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from nbgui.core.arrays import Floats, Ints, ratio
+from nbgui.core.arrays import Floats, Ints, ratio, run_starts, sort_order
+from nbgui.core.bayes.decision import NEVER, Threshold
+from nbgui.core.evaluation.calibration import Calibration
 from nbgui.core.evaluation.predictions import Predictions
 from nbgui.core.evaluation.sweep import Sweep
 
 # Enough for any screen, and few enough to draw again on every move of a slider.
 MOST_POINTS = 1_000
-CALIBRATION_BINS = 10
-
-
-@dataclass(frozen=True, eq=False)
-class Calibration:
-    """Each is [bin of probability]. Bins without rows are NaN and weigh 0."""
-
-    predicted: Floats
-    observed: Floats
-    weights: Floats
-
-    @classmethod
-    def of(cls, predictions: Predictions, class_index: int) -> Self:
-        chances, weights = predictions.probabilities[class_index], predictions.weights
-        bins = np.linspace(0, 1, CALIBRATION_BINS + 1)[1:-1].searchsorted(chances)
-        total, said, seen = (
-            np.bincount(bins, amounts, CALIBRATION_BINS).astype(float)
-            for amounts in (weights, weights * chances, weights * (predictions.actual == class_index))
-        )
-        return cls(ratio(said, total), ratio(seen, total), total)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,12 +38,6 @@ class Curves:
 
 
 @dataclass(frozen=True)
-class Costs:
-    miss: float = 1.0
-    false_alarm: float = 1.0
-
-
-@dataclass(frozen=True)
 class Decision:
     """What comes of answering the class whenever its probability is at least a threshold."""
 
@@ -76,6 +51,14 @@ class Decision:
         point = bisect_right(sweep.thresholds, -threshold, key=lambda value: -value) - 1
         hits, alarms = float(sweep.true_positives[point]), float(sweep.false_positives[point])
         return cls(hits, sweep.true_positives[-1] - hits, alarms, sweep.false_positives[-1] - alarms)
+
+    @classmethod
+    def of(cls, confusion: Floats, class_index: int) -> Self:
+        """What a result's own rule gives, whether or not that is a threshold."""
+        hits = float(confusion[class_index, class_index])
+        misses, alarms = confusion[class_index].sum() - hits, confusion[:, class_index].sum() - hits
+        others = np.arange(len(confusion)) != class_index
+        return cls(hits, misses, alarms, confusion[np.ix_(others, others)].sum())
 
     @property
     def confusion(self) -> Floats:
@@ -94,20 +77,23 @@ class Decision:
     def precision(self) -> float:
         return float(ratio(self.hits, self.hits + self.false_alarms))
 
-    def cost(self, costs: Costs) -> float:
-        return self.misses * costs.miss + self.false_alarms * costs.false_alarm
 
-
-def cheapest_threshold(sweep: Sweep, costs: Costs) -> float:
-    """The shortest number that gives the lowest cost. Infinity means never answering the class."""
-    point = int((sweep.false_positives * costs.false_alarm - sweep.true_positives * costs.miss).argmin())
-    if point == len(sweep.thresholds) - 1:
-        return 0.0
-    below, upto = float(sweep.thresholds[point + 1]), float(sweep.thresholds[point])
-    if math.isinf(upto):
-        return 1.0 if below < 1 else upto
+def cheapest_threshold(predictions: Predictions, class_index: int) -> Threshold:
+    """The shortest number that gives the lowest total cost on these rows, by the costs of their rule."""
+    never = replace(predictions, rule=replace(predictions.rule, threshold=Threshold(class_index, NEVER)))
+    if_called = predictions.rule.cost_matrix(predictions.class_count)[predictions.actual, class_index]
+    order, negated = sort_order(-predictions.probabilities[class_index])
+    totals = np.append(0, ((if_called - never.costs) * predictions.weights).take(order).cumsum())
+    bounds = np.flatnonzero(np.append(run_starts(negated), True))
+    called = int(bounds[totals.take(bounds).argmin()])
+    if called == len(order):
+        return Threshold(class_index, 0.0, tuned=True)
+    below = -float(negated[called])
+    if called == 0:
+        return Threshold(class_index, 1.0 if below < 1 else NEVER, tuned=True)
+    upto = -float(negated[called - 1])
     middles = (float(f"{(below + upto) / 2:.{digits}g}") for digits in range(2, 17))
-    return next((middle for middle in middles if below < middle <= upto), upto)
+    return Threshold(class_index, next((at for at in middles if below < at <= upto), upto), tuned=True)
 
 
 def _evenly_along(distance: Floats) -> Ints:

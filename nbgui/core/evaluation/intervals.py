@@ -17,11 +17,11 @@ def effective_rows(weights: Floats, rounds: int = 1) -> float:
     return float(ratio(scaled.sum() ** 2, rounds * np.vdot(scaled, scaled), otherwise=0.0))
 
 
-def wilson(share: float, rows: float) -> tuple[float, float]:
+def wilson(share: float, rows: float, deviations: float = Z) -> tuple[float, float]:
     """The 95% score interval of a share seen in so many rows."""
     if rows <= 0:
         return math.nan, math.nan
-    pull = Z * Z / rows
+    pull = deviations * deviations / rows
     centre = (share + pull / 2) / (1 + pull)
     reach = math.sqrt(max(share * (1 - share), 0) * pull + pull * pull / 4) / (1 + pull)
     return 0.0 if share <= 0 else centre - reach, 1.0 if share >= 1 else centre + reach
@@ -30,6 +30,13 @@ def wilson(share: float, rows: float) -> tuple[float, float]:
 def clearly_ahead(wins: float, losses: float) -> bool:
     """McNemar's test at 5%, with continuity correction, on the rows where just one of two was right."""
     return wins - losses - 1 > Z * math.sqrt(wins + losses)
+
+
+def clearly_ranks(roc_area: float, inside: float, outside: float) -> bool:
+    """Mann and Whitney's test at 5%: whether so many rows of a class rank above so many others."""
+    return inside * outside > 0 and roc_area - 0.5 > Z * math.sqrt(
+        (inside + outside + 1) / (12 * inside * outside)
+    )
 
 
 def commonest_class(predictions: Predictions) -> int:

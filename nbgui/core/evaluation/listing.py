@@ -6,6 +6,7 @@ import numpy as np
 
 from nbgui.core.arrays import Floats, Ints
 from nbgui.core.data.dataset import MISSING_CODE, Attribute, Kind
+from nbgui.core.data.labels import spoken_labels
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.plan import Method
 from nbgui.core.evaluation.runs import Setup
@@ -44,7 +45,7 @@ class Listing:
 
 
 def listing(setup: Setup, result: Result) -> Listing:
-    predictions, labels = result.predictions, result.training.class_labels
+    predictions, labels = result.predictions, spoken_labels(result.training.class_attribute)
     rows, actual, predicted = predictions.rows, predictions.actual, predictions.predicted
     outcomes = np.where(actual < 0, MISSING_CODE, np.where(actual == predicted, RIGHT, WRONG))
     return Listing(
@@ -53,7 +54,7 @@ def listing(setup: Setup, result: Result) -> Listing:
         Attribute("Answer", Kind.NOMINAL, outcomes.astype(np.int32), ("right", "wrong")),
         Attribute("Actual", Kind.NOMINAL, actual, labels),
         Attribute("Predicted", Kind.NOMINAL, predicted, labels),
-        np.take_along_axis(predictions.probabilities, predicted[None], axis=0)[0],
+        predictions.chance_of_answer,
         _details(result),
     )
 

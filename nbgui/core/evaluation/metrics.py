@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from nbgui.core.arrays import Floats, ratio
+from nbgui.core.evaluation.calibration import Calibration
 from nbgui.core.evaluation.predictions import Predictions
 from nbgui.core.evaluation.sweep import Sweep
 from nbgui.core.work import Progress, silent, spread
@@ -34,6 +35,7 @@ class Metrics:
     per_class: ClassMetrics
     fold_accuracies: Floats
     log_loss: float  # the mean, in natural logarithms
+    calibration: Calibration
     cost: float  # of all mistakes together
 
     @property
@@ -80,6 +82,8 @@ def measure(predictions: Predictions, progress: Progress = silent) -> Metrics:
     prior_absolute, prior_squared = _errors(tested, prior.ravel(), (prior * prior).sum(axis=1).repeat(count))
 
     def areas(class_index: int) -> tuple[float, float]:
+        if not confusion[class_index].any():  # There is nothing to rank, so the sort is spared.
+            return np.nan, np.nan
         sweep = Sweep.of(predictions, class_index)
         return sweep.roc_area, sweep.prc_area
 
@@ -91,6 +95,7 @@ def measure(predictions: Predictions, progress: Progress = silent) -> Metrics:
         relative_absolute_error=float(ratio(absolute, prior_absolute)),
         root_relative_squared_error=float(np.sqrt(ratio(squared, prior_squared))),
         log_loss=float(ratio(weights @ predictions.log_losses, confusion.sum())),
+        calibration=Calibration.overall(predictions),
         **_of_answers(predictions, confusion, roc_area, prc_area),
     )
 

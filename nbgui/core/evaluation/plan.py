@@ -26,6 +26,8 @@ class Plan:
     # Split:
     percent: float = 66.0
     shuffle: bool = True
+    # Test file: its rows are only to be answered, so any classes that they have are not read.
+    predicting: bool = False
 
     @property
     def in_effect(self) -> tuple[object, ...]:
@@ -50,3 +52,6 @@ class Plan:
     def rounds(self) -> int:
         """How many times each tested row is tested. Leaving one out is the same every time."""
         return self.repeats if self.method is Method.CROSS_VALIDATION and not self.leave_one_out else 1
+
+
+PREDICTING = Plan(Method.TEST_FILE, predicting=True)

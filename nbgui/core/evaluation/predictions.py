@@ -40,6 +40,11 @@ class Predictions:
         return chances
 
     @property
+    def chance_of_answer(self) -> Floats:
+        chances: Floats = np.take_along_axis(self.probabilities, self.predicted[None], axis=0)[0]
+        return chances
+
+    @property
     def costs(self) -> Floats:
         """What each entry's answer costs under the rule, before weights."""
         costs: Floats = self.rule.cost_matrix(self.class_count)[self.actual, self.predicted]

@@ -34,20 +34,24 @@ def rule_sentence(rule: Rule, labels: Sequence[str]) -> str:
     if rule.is_likeliest:
         return ""
     if (threshold := rule.threshold) is None:
-        return f"The rule is to give the answer with the least expected cost: {_costs(rule, labels)}."
+        return f"The rule is to give the answer with the least expected cost: {costs_in_words(rule, labels)}."
     name, chance = quoted(labels[threshold.of_class]), threshold_text(threshold.chance)
     how = (
         f"never to answer {name}"
         if threshold.chance == NEVER
         else f"to answer {name} from a chance of {chance}"
     )
-    return f"The rule is {how}{'; ' + _costs(rule, labels) if rule.costs else ''}."
+    return f"The rule is {how}{'; ' + costs_in_words(rule, labels) if rule.costs else ''}."
 
 
-def _costs(rule: Rule, labels: Sequence[str]) -> str:
+def mistake_words(actual: str, answer: str, most: int = 40) -> str:
+    return f"answering {quoted(answer, most)} when it is {quoted(actual, most)}"
+
+
+def costs_in_words(rule: Rule, labels: Sequence[str]) -> str:
     dearest = sorted(rule.costs, key=lambda entry: -entry[2])
     named = [
-        f"taking {quoted(labels[actual])} for {quoted(labels[answer])} costs {amount(cost)}"
+        f"{mistake_words(labels[actual], labels[answer])} costs {amount(cost)}"
         for actual, answer, cost in dearest[:_MOST_COSTS_NAMED]
     ]
     if more := len(dearest) - len(named):

@@ -6,6 +6,7 @@ from string import ascii_lowercase
 
 from nbgui.core.arrays import ratio
 from nbgui.core.bayes.model import Model
+from nbgui.core.evaluation.alone import best_alone
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.metrics import Metrics
 from nbgui.core.evaluation.plan import Method
@@ -35,12 +36,20 @@ HEADINGS = {
 def run_text(run: Run, model: Model, progress: Progress = silent) -> str:
     """`run` holds a Result, and `model` is its setup trained on all rows."""
     result = run.result
-    said, labels = verdict(result), [_one_line(label) for label in result.training.class_labels]
+    said = verdict(result, best_alone(result, stage(progress, 0, 0)))
+    labels = [_one_line(label) for label in result.training.class_labels]
     warnings = [f"Warning: {_one_line(sentence)}" for sentence in run.sentences(grave=True)]
     parts = {
         "Run information": _run_information(run),
         "Classifier model (full training set)": _model(model, labels, stage(progress, 0, 0.7)),
-        HEADINGS[result.plan.method]: [said.headline, said.detail, *warnings, *said.cautions, *said.notes],
+        HEADINGS[result.plan.method]: [
+            said.headline,
+            said.detail,
+            *warnings,
+            *said.cautions,
+            *said.remarks,
+            *said.notes,
+        ],
         SUMMARY: _summary(result),
         "Detailed Accuracy By Class": _by_class(result.metrics, labels),
         "Confusion Matrix": _matrix(result.metrics, labels, stage(progress, 0.7, 1)),
@@ -75,7 +84,7 @@ def _one_line(text: str) -> str:
     return text + "\N{LEFT-TO-RIGHT MARK}" * reverses
 
 
-def _aligned(rows: list[list[str]], gap: int = 1) -> list[str]:
+def aligned(rows: list[list[str]], gap: int = 1) -> list[str]:
     """The first cell of each row to the left and the rest to the right. A row of one cell is a heading."""
     full = [row for row in rows if len(row) > 1]
     widths = [min(max(map(places_taken, column)), WIDEST_COLUMN) for column in zip(*full, strict=True)]
@@ -114,7 +123,7 @@ def _model(model: Model, labels: list[str], progress: Progress) -> list[str]:
             rows.append([f"… and {len(sections) - done:,} more attributes"])
             break
         rows += [[_one_line(section.name)], *_section_rows(section), [""]]
-    lines = _aligned(rows, gap=2)
+    lines = aligned(rows, gap=2)
     lines.insert(len(head), "=" * places_taken(lines[0]))
     return ["Naive Bayes Classifier", "", *lines[: -1 if rows[-1] == [""] else None]]
 

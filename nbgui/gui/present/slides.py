@@ -84,7 +84,7 @@ def _words_slide(content: SlideContent, rank: int, words: WordPicture) -> Slide:
 
 
 def verdict_slide(run: Run) -> Slide:
-    result, view = run.result, VerdictView("display", "lead")
+    result, view = run.result, VerdictView(None, "display", "lead")
     said, slide = verdict(result), column(view, gap=round(scaled(GAP)))
     view.show_run(run)
     # The interval stays on one line.

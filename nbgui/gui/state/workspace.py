@@ -343,7 +343,7 @@ class Workspace(QObject):
         def work(progress: Progress) -> Run:
             return runner(set_up(stage(progress, 0, 0.02)), stage(progress, 0.02, 1))
 
-        self.jobs.submit("run", work, self._insert_run, label=label)
+        self.jobs.submit("run", work, self.add_run, label=label)
 
     def select_run(self, run: Run) -> None:
         # While a project is being taken in, a list that gets the focus can still name a run of the last one.
@@ -359,7 +359,7 @@ class Workspace(QObject):
         older = len(self.runs) - 1 - self.runs.index(run)  # Newer runs may come before this is undone.
 
         def restore() -> None:
-            self._insert_run(run, len(self.runs) - older)
+            self.add_run(run, len(self.runs) - older)
 
         self.history.push(Change(f"Delete {run.name}", partial(self._remove_run, run), restore))
 
@@ -369,9 +369,10 @@ class Workspace(QObject):
         if setup.source is self.source:
             self.change_recipe(setup.prepared.recipe, f"Restore the steps of {run.name}")
             self.set_options(setup.options)
-            if setup.test_file is not None:
-                self.set_test_file(setup.test_file)
-            self.set_plan(setup.plan)
+            if not setup.plan.predicting:
+                if setup.test_file is not None:
+                    self.set_test_file(setup.test_file)
+                self.set_plan(setup.plan)
             self._take_rule(_classes_of(run), setup.rule)
         else:
             self.set_options(replace(setup.options, overrides=(), weights=()))
@@ -382,12 +383,13 @@ class Workspace(QObject):
     def current_test(self) -> Run | None:
         """The current result, if it is a single test of the current data."""
         run = self.current_run
-        return run if run and isinstance(run.outcome, Result) and self.is_from_current_data(run) else None
+        is_test = run and isinstance(run.outcome, Result) and not run.setup.plan.predicting
+        return run if run and is_test and self.is_from_current_data(run) else None
 
     def is_from_current_data(self, run: Run) -> bool:
         return run.setup.source is self.source and run.setup.prepared.recipe == self.recipe
 
-    def _insert_run(self, run: Run, position: int = 0) -> None:
+    def add_run(self, run: Run, position: int = 0) -> None:
         self._set_runs((*self.runs[:position], run, *self.runs[position:]), run)
 
     def _remove_run(self, run: Run) -> None:

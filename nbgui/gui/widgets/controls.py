@@ -219,10 +219,10 @@ class Slider(QWidget):
         self.set_value(value)
         self.slider.valueChanged.connect(self._moved)
 
-    def set_value(self, value: float) -> None:
+    def set_value(self, value: float, reading: str | None = None) -> None:
         """Show this value. It stays exact in `value`, also between steps or past the ends."""
         self.value = value
-        self._reading.setText(self._format(value))
+        self._reading.setText(reading or self._format(value))
         if self.slider.isSliderDown():
             return
         start, end = self._ends

@@ -1,12 +1,16 @@
 """A run's verdict, in large type."""
 
+from dataclasses import replace
+from functools import partial
+from typing import Protocol
+
 from PySide6.QtWidgets import QWidget
 
-from nbgui.core.evaluation.evaluate import Result
+from nbgui.core.evaluation.alone import Alone, best_alone, known_alone
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.glossary import meaning
-from nbgui.core.reports.comparison import comparison_verdict
 from nbgui.core.reports.verdict import verdict
+from nbgui.gui.state.jobs import Jobs
 from nbgui.gui.widgets.layout import column, holder, row
 from nbgui.gui.widgets.messages import Symbol
 from nbgui.gui.widgets.text import ElidedLabel, label, tooltip
@@ -16,11 +20,25 @@ _MOST_NOTES = 3
 _MOST_NOTE_LETTERS = 420
 
 
-class VerdictView(QWidget):
-    """Call show_run(). It is quick for data of any size."""
+class Words(Protocol):
+    @property
+    def headline(self) -> str: ...
+    @property
+    def detail(self) -> str: ...
+    @property
+    def cautions(self) -> tuple[str, ...]: ...
+    @property
+    def notes(self) -> tuple[str, ...]: ...
 
-    def __init__(self, headline_role: str = "title", detail_role: str = "body") -> None:
+
+class VerdictView(QWidget):
+    """Call show_run(). It is quick for data of any size, and what takes work follows a moment later."""
+
+    def __init__(
+        self, jobs: Jobs | None = None, headline_role: str = "title", detail_role: str = "body"
+    ) -> None:
         super().__init__(accessibleName="Verdict")
+        self._jobs = jobs
         self.headline = label(role=headline_role, wrap=True)
         self.detail = label(role=detail_role, wrap=True, tip=meaning("baseline"))
         self.cautions = label(role=detail_role, wrap=True)
@@ -34,19 +52,30 @@ class VerdictView(QWidget):
         )
 
     def show_run(self, run: Run) -> None:
-        outcome = run.outcome
-        scored = isinstance(outcome, Result)
-        training = run.setup.prepared.training
-        said = verdict(outcome) if isinstance(outcome, Result) else comparison_verdict(outcome, training)
+        """Of a single test."""
+        self._show_verdict(run, known_alone(run.result))
+        if self._jobs is not None:
+            self._jobs.submit(self, partial(best_alone, run.result), partial(self._show_verdict, run))
+
+    def _show_verdict(self, run: Run, alone: Alone | None) -> None:
+        said = verdict(run.result, alone)
+        term = "recall-and-alarms" if said.score.search else "accuracy-interval"
+        self.show_words(run, replace(said, notes=(" ".join(said.remarks), *said.notes)), term)
+
+    def show_words(self, run: Run, said: Words, term: str = "p-value") -> None:
+        """`term` is the glossary's key for what the headline rests on."""
+        if self._jobs is not None:
+            self._jobs.cancel(self)
         self.headline.setText(said.headline)
-        self.headline.setToolTip(tooltip(meaning("accuracy-interval" if scored else "p-value")))
+        self.headline.setToolTip(tooltip(meaning(term)))
         self.detail.setText(said.detail)
+        self.detail.setVisible(bool(said.detail))
         grave = run.sentences(grave=True)
         self.cautions.setStyleSheet("QLabel { font-weight: 600; }" if grave else "")
         cautions = [*grave, *[" ".join(said.cautions)] * bool(said.cautions)]
         self.cautions.setText("\n".join(cautions))
         self._caution_line.setVisible(bool(cautions))
-        self._show_notes([*said.notes, *run.sentences(grave=False)])
+        self._show_notes([*filter(None, said.notes), *run.sentences(grave=False)])
 
     def _show_notes(self, notes: list[str]) -> None:
         count = min(len(notes), _MOST_NOTES)

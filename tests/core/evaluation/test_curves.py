@@ -1,10 +1,13 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.calibration import calibration_curve
 from sklearn.metrics import confusion_matrix, precision_recall_curve, roc_auc_score, roc_curve
 
+from nbgui.core.bayes.decision import NEVER, Rule, Threshold
 from nbgui.core.bayes.options import ModelOptions
-from nbgui.core.evaluation.curves import MOST_POINTS, Costs, Curves, Decision, cheapest_threshold
+from nbgui.core.evaluation.curves import MOST_POINTS, Curves, Decision, cheapest_threshold
 from nbgui.core.evaluation.evaluate import evaluate
 from nbgui.core.evaluation.plan import Plan
 from nbgui.core.evaluation.sweep import Sweep
@@ -45,17 +48,18 @@ def test_a_threshold_gives_the_plain_matrix(threshold):
     np.testing.assert_allclose(Decision.at(sweep, threshold).confusion, expected, atol=1e-9)
 
 
-@pytest.mark.parametrize("costs", [Costs(), Costs(5, 1), Costs(1, 1000), Costs(1, 0), Costs(0, 1)])
-@pytest.mark.parametrize("name", ["diabetes", "ionosphere"])
-def test_no_threshold_is_cheaper_than_the_cheapest(name, costs):
-    sweep, _, (actual, chances), _ = traced(sample(name))
+@pytest.mark.parametrize(("miss", "alarm"), [(1, 1), (5, 1), (1, 1000), (1, 0), (0, 1)])
+@pytest.mark.parametrize("name", ["diabetes", "ionosphere", "glass"])
+def test_no_threshold_is_cheaper_than_the_cheapest(name, miss, alarm):
+    rule = Rule().costing(1, 0, miss).costing(0, 1, alarm)
+    found = evaluate(training_of(sample(name)), ModelOptions(), Plan(), rule=rule).predictions
 
-    def cost(threshold):
-        called = chances >= threshold
-        return costs.miss * (actual & ~called).sum() + costs.false_alarm * (~actual & called).sum()
+    def cost(chance):
+        return replace(found, rule=replace(rule, threshold=Threshold(1, chance))).costs.sum()
 
-    best = cheapest_threshold(sweep, costs)
-    assert Decision.at(sweep, best).cost(costs) == cost(best) == min(map(cost, [np.inf, *chances]))
+    best = cheapest_threshold(found, 1)
+    assert best.tuned
+    assert cost(best.chance) == min(map(cost, [NEVER, *found.probabilities[1]]))
 
 
 def test_a_class_without_rows_has_no_recall():

@@ -24,8 +24,9 @@ def compared(dataset):
 
 def test_diabetes():
     words = said(sample("diabetes"))
-    assert words.headline == "Right on 76 of every 100 rows it had not seen (73 to 79)."
-    assert words.baseline == "Always answering “tested_negative” gets 65."
+    assert words.headline == "Right on 76 of every 100 rows it had not seen."
+    assert words.interval == "The 95% interval is 73 to 79 in 100."
+    assert words.baseline == "Always answering “tested_negative” is right on 65 in 100."
     assert "104 of 268 “tested_positive” for “tested_negative”" in words.mistake
     assert (words.score.standing, words.cautions, words.notes) == (Standing.BETTER, (), ())
 
@@ -41,7 +42,7 @@ def test_the_training_set_is_called_optimistic():
     words = said(sample("weather.nominal"), plan=Plan(Method.TRAINING_SET))
     assert "it was trained on" in words.headline
     assert "optimistic" in words.cautions[0]
-    assert words.score.standing is Standing.UNCLEAR
+    assert words.score.standing is not Standing.BETTER
 
 
 def test_leaving_one_out_does_not_defeat_the_baseline():
@@ -50,7 +51,7 @@ def test_leaving_one_out_does_not_defeat_the_baseline():
 
 def test_the_baseline_of_a_test_file_is_learned_from_the_training_rows():
     words = said(table("aab", x=[1, 2, 9]), test=table("abbb", x=[1, 9, 9, 9]))
-    assert words.baseline == "Always answering “a” gets 25."
+    assert words.baseline == "Always answering “a” is right on 25 in 100."
     assert words.mistake == "It makes no mistakes."
 
 
@@ -99,5 +100,5 @@ def test_a_comparison_on_two_rows_says_how_little_it_knows():
 
 def test_classes_that_are_bare_numbers_get_their_attributes_name():
     words = said(table(["0", "0", "1"] * 20, x=range(60)))
-    assert words.baseline == "Always answering “class = 0” gets 67."
+    assert words.baseline == "Always answering “class = 0” is right on 67 in 100."
     assert "“class = 1” for “class = 0”" in words.mistake

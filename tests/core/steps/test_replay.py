@@ -3,12 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from nbgui.core.actions.new_rows import predicted_columns
+from nbgui.core.actions.new_rows import answer_file, save_answers
 from nbgui.core.actions.testing import run_test
 from nbgui.core.bayes.options import CutMethod, CutRule
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
 from nbgui.core.evaluation.plan import Method, Plan
+from nbgui.core.io.read import read_file
 from nbgui.core.io.source import NO_HEADER, ReadOptions
 from nbgui.core.steps.columns import LeaveOut, MergeLabels, Rename, TreatAsMissing
 from nbgui.core.steps.conversions import ChangeType
@@ -115,11 +116,11 @@ def test_a_file_without_a_header_cannot_slip_sideways():
         replay(setup_of(table("ab", size=[1, 2], x=[1, 2], y=[1, 2])).prepared, short)
 
 
-def test_predictions_never_take_a_name_that_the_file_has():
+def test_predictions_never_take_a_name_that_the_file_has(tmp_path):
     setup = setup_of(TRAINING)
-    once, _ = predicted_columns(setup, source_of(TRAINING))
-    twice, _ = predicted_columns(
-        setup, source_of(replace(TRAINING, attributes=(*TRAINING.attributes, *once)))
-    )
-    names = [attribute.name for attribute in twice]
+    new = source_of(TRAINING)
+    for name in ("once.csv", "twice.csv"):
+        save_answers(answer_file(setup, new), tmp_path / name)
+        new = read_file(tmp_path / name)
+    names = [attribute.name for attribute in new.dataset.attributes[-3:]]
     assert names == ["predicted class (2)", "probability of a (2)", "probability of b (2)"]

@@ -29,9 +29,9 @@ def test_the_caption_of_rows_follows_their_sorting(workspace, tab):
     run(workspace, tab, "Rows")
     page = tab.findChild(RowsPage)
     page.table.sort_by(3, descending=True)
-    assert page.caption.text() == "768 rows, sorted by “Confidence”, descending"
+    assert page.table.caption.text() == "768 rows, sorted by “Confidence”, descending"
     page.table.sort_by(-1)
-    assert page.caption.text() == "768 rows, in the order of the file"
+    assert page.table.caption.text() == "768 rows, in the order of the file"
 
 
 def test_curves_of_other_data_are_drawn_only_on_request_and_named(workspace, tab):

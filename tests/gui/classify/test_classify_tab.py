@@ -11,10 +11,11 @@ from nbgui.core.bayes.options import ModelOptions, Prior
 from nbgui.core.bundled import sample_path
 from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.evaluation.plan import Method, Plan
+from nbgui.core.reports.decision import TUNED
 from nbgui.core.steps.learned import Discretize
 from nbgui.gui.tabs.classify.overview import Overview
 from nbgui.gui.widgets import dialogs
-from tests.driving import open_dataset, open_sample, settle
+from tests.driving import find_button, open_dataset, open_sample, settle
 from tests.tables import random_table, table
 
 LEFT = Qt.MouseButton.LeftButton
@@ -146,10 +147,13 @@ def test_the_threshold_moves_the_matrix_and_finds_the_cheapest(workspace, tab):
     QTest.keyClick(panel.slider.slider, Qt.Key.Key_Home)
     assert panel.decision.confusion.tolist() == [[268, 0], [500, 0]]
     assert (page.plot.marks[-1].x, page.plot.marks[-1].y) == (1, 1)
+    settle(workspace)
     type_into(panel.miss, "5")
+    settle(workspace)
     click(workspace, panel.cheapest)
     assert 0 < panel.threshold < 0.4
-    assert panel.caveat.isVisible()
+    assert TUNED in tab.result.verdict.cautions.text()
+    assert workspace.rule.threshold.chance == panel.threshold
 
     drawn = len(page.plot.marks)
     page.menu.aboutToShow.emit()
@@ -215,11 +219,12 @@ def test_a_test_file_without_a_class_shows_predictions(workspace, tab, monkeypat
 def test_predicting_a_file_uses_the_result_on_show(workspace, tab, monkeypatch, tmp_path):
     workspace.set_plan(Plan(Method.TRAINING_SET))
     click(workspace, tab.run)
+    expected = workspace.current_run.outcome.predictions.probabilities[1]
     click(workspace, tab.model.numeric.buttons[1])
     choose_files(monkeypatch, sample_path("diabetes"), tmp_path / "out.csv")
     click(workspace, tab.result.predict)
+    click(workspace, find_button(tab, "Save with answers…"))
     rows = csv.DictReader((tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines())
-    expected = workspace.current_run.outcome.predictions.probabilities[1]
     np.testing.assert_allclose([float(row["probability of tested_positive"]) for row in rows], expected)
     assert "out.csv" in tab.result.messages.text
 
@@ -251,28 +256,6 @@ def test_every_view_draws_awkward_data(workspace, tab, data):
         click(workspace, kind)
         assert "nan" not in curves.plot.svg().lower()
     assert (problems, len(workspace.runs), tab.width(), tab.height()) == ([], 2, 1260, 570)
-
-
-def test_the_threshold_and_costs_belong_to_one_class_of_one_dataset(workspace, tab):
-    click(workspace, tab.run)
-    page = turn_to(workspace, tab, "Curves")
-    panel = page.panel
-
-    def choose():
-        type_into(panel.miss, "5")
-        QTest.keyClick(panel.slider.slider, Qt.Key.Key_Home)
-
-    choose()
-    click(workspace, tab.model.numeric.buttons[1])
-    click(workspace, tab.run)
-    assert (panel.threshold, panel.miss.value()) == (0, 5)
-    QTest.keyClick(page.classes, Qt.Key.Key_Up)
-    settle(workspace)
-    assert (panel.threshold, panel.miss.value()) == (0.5, 1)
-    choose()
-    open_sample(workspace, "credit-g")
-    click(workspace, tab.run)
-    assert (panel.threshold, panel.miss.value()) == (0.5, 1)
 
 
 def test_badly_fitting_bells_lead_to_densities(workspace, tab, monkeypatch):

@@ -38,6 +38,7 @@ _MOST_ABREAST = 4
 _SIZEABLE = 0.01  # of the largest class
 _STANDINGS: dict[Standing, tuple[str, Tone]] = {
     Standing.BETTER: ("Clearly better than guessing", "good"),
+    Standing.RANKS: ("It ranks the rows, but its answers need a better rule", "warning"),
     Standing.UNCLEAR: ("Not clearly better than guessing", "warning"),
     Standing.NO_BETTER: ("No better than guessing", "problem"),
     Standing.UNSCORED: ("Not checked", "warning"),

@@ -1,15 +1,17 @@
 """ROC, precision–recall and calibration for one class, with other results laid over them."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from weakref import WeakKeyDictionary
 
 from PySide6.QtWidgets import QMenu
 
+from nbgui.core.data.labels import spoken_labels
 from nbgui.core.evaluation.curves import Curves
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.runs import Run
+from nbgui.core.evaluation.score import class_that_matters
 from nbgui.core.evaluation.sweep import Sweep
 from nbgui.core.glossary import meaning
 from nbgui.core.io.source import Source
@@ -29,8 +31,9 @@ _TIPS = [meaning(key) for key in ("roc-curve", "precision-recall-curve", "calibr
 
 @dataclass(frozen=True, eq=False)
 class TracedCurves:
-    subject: object  # the data, the attribute that is predicted, and the class
-    label: str
+    run: Run
+    class_index: int
+    made_from: Sequence[tuple[str, object]]  # each series' title, and something that only its chances have
     sweep: Sweep  # of the current run
     series: list[Series]  # the current run's first
 
@@ -40,7 +43,7 @@ class CurvesPage(ResultPage[TracedCurves]):
         kind = Segmented("Curve", [kind.value for kind in CurveKind], _TIPS)
         classes = combo("Class", letters=14, tip="The class to tell from all the rest")
         overlay = button("Other results    ", tip="Draw other results beside this one")
-        plot, panel = CurvePlot(), ThresholdPanel(workspace.jobs)
+        plot, panel = CurvePlot(), ThresholdPanel(workspace)
         left = column(row(kind, STRETCH, overlay), (plot, 1))
         side = scrolling(column(panel))
         side.setFixedWidth(round(theme.scaled(264)))
@@ -68,25 +71,22 @@ class CurvesPage(ResultPage[TracedCurves]):
             self._ticks.clear()
         if result.training.class_labels != self._labels:
             self._list_classes(run, result)
-        name, candidates = self._labels[self.classes.currentIndex()], self._candidates()
+        candidates = self._candidates()
         disable_because(self.overlay, None if candidates else "No other result has this class.")
         others = [(_title(other, run), outcome) for other, outcome, shown in candidates if shown]
-        return partial(
-            _trace, (run.setup.source, result.training.target, name), name, [(run.name, result), *others]
-        )
+        return partial(_trace, run, self.classes.currentIndex(), [(run.name, result), *others], self._traced)
 
     def draw(self, traced: TracedCurves) -> None:
         self._traced = traced
-        self.panel.show_sweep(traced.sweep, traced.label, traced.subject)
+        self.panel.show_run(traced.run, traced.class_index, traced.sweep)
+        self._redraw()
 
     def _list_classes(self, run: Run, result: Result) -> None:
-        """It starts on the rarest class that was tested, which is usually the one that matters."""
         self._labels, sizes = result.training.class_labels, result.metrics.confusion.sum(axis=1)
         self.classes.clear()
-        self.classes.addItems([one_line(name) for name in self._labels])
+        self.classes.addItems([one_line(name) for name in spoken_labels(result.training.class_attribute)])
         single = self.workspace.focus.singled_class if self.workspace.is_from_current_data(run) else None
-        rarest = min(range(len(sizes)), key=lambda index: (sizes[index] == 0, sizes[index]))
-        self.classes.setCurrentIndex(rarest if single is None else single)
+        self.classes.setCurrentIndex(class_that_matters(sizes, result.rule) if single is None else single)
 
     def _follow_legend(self) -> None:
         single, prepared = self.workspace.focus.singled_class, self.workspace.prepared
@@ -133,7 +133,7 @@ class CurvesPage(ResultPage[TracedCurves]):
         if self._traced is not None:
             kind = list(CurveKind)[self.kind.index]
             self.plot.show_curves(kind, self._traced.series, self.panel.decision, self.panel.threshold)
-            self.plot.setAccessibleName(f"{kind.value} curve of {self._traced.label}")
+            self.plot.setAccessibleName(f"{kind.value} curve of {self.panel.matrix.name}")
 
 
 def _data_of(run: Run) -> object:
@@ -158,8 +158,17 @@ def _data_name(source: Source) -> str:
     return source.path.name if source.path else source.dataset.name
 
 
-def _trace(subject: object, name: str, results: list[tuple[str, Result]], progress: Progress) -> TracedCurves:
-    series = []
+def _trace(
+    run: Run,
+    class_index: int,
+    results: list[tuple[str, Result]],
+    last: TracedCurves | None,
+    progress: Progress,
+) -> TracedCurves:
+    made_from = [(title, result.metrics.calibration) for title, result in results]
+    if last and (last.class_index, last.made_from) == (class_index, made_from):  # Only the rule has changed.
+        return replace(last, run=run)
+    series, name = [], run.result.training.class_labels[class_index]
     for done, (title, result) in reversed(list(enumerate(results))):  # The current run's sweep is kept.
         progress(1 - (done + 1) / len(results))
         index, figures = result.training.class_labels.index(name), result.metrics.per_class
@@ -167,4 +176,4 @@ def _trace(subject: object, name: str, results: list[tuple[str, Result]], progre
         colour = OTHER_COLOURS[done - 1] if done else index
         curves = Curves.of(result.predictions, index, sweep)
         series.append(Series(title, colour, curves, figures.roc_area[index], figures.prc_area[index]))
-    return TracedCurves(subject, name, sweep, series[::-1])
+    return TracedCurves(run, class_index, made_from, sweep, series[::-1])

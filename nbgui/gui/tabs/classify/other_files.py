@@ -1,14 +1,16 @@
 """Asking for a test file, and for a file to predict."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from nbgui.core.actions.new_rows import save_predictions
+from nbgui.core.actions.new_rows import answer_file
 from nbgui.core.errors import UserError
-from nbgui.core.evaluation.runs import Setup
+from nbgui.core.evaluation.runs import Run, Setup
 from nbgui.core.io.read import AUTOMATIC, EXTENSIONS
 from nbgui.core.io.source import AmbiguousTable, ReadOptions, Source
 from nbgui.core.steps.replay import read_further
@@ -18,60 +20,57 @@ from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets import dialogs
 
 
+@dataclass(frozen=True)
+class _Job:
+    key: str
+    label: str
+    use: Callable[[Setup, Source, Progress], Any]  # in the worker, once the file is read
+    done: Callable[[Any], object]
+
+
 def choose_test_file(parent: QWidget, workspace: Workspace) -> None:
-    if not (path := dialogs.ask_open_path(parent, "Choose a test file", "Data files", EXTENSIONS)):
-        return
-
-    def start(options: ReadOptions) -> None:
-        get_setup = workspace.setup()
-
-        def read(progress: Progress) -> Source:
-            setup = get_setup(stage(progress, 0, 0))
-            return read_further(path, setup.source, setup.prepared, options, progress)
-
-        label, failed = f"Opening {path.name}", partial(_ask_or_tell, parent, workspace, path, start)
-        workspace.jobs.submit("test file", read, workspace.set_test_file, label=label, failed=failed)
-
-    start(AUTOMATIC)
+    if path := dialogs.ask_open_path(parent, "Choose a test file", "Data files", EXTENSIONS):
+        job = _Job(
+            "test file", f"Opening {path.name}", lambda setup, read, progress: read, workspace.set_test_file
+        )
+        _start(parent, workspace, path, workspace.setup(), job, AUTOMATIC)
 
 
-def predict_file(
-    parent: QWidget,
-    workspace: Workspace,
-    get_setup: Callable[[Progress], Setup],
-    say: Callable[[str], object],
-) -> None:
-    """Ask for the rows and for where to save them. `say` is told what was done."""
-    path = dialogs.ask_open_path(parent, "Choose the file to predict", "Data files", EXTENSIONS)
-    if not path:
-        return
-    out = dialogs.ask_save_path(
-        parent, "Save the predictions", f"{path.stem} predicted", dialogs.DATA_FORMATS
-    )
-    if not out:
-        return
-
-    def start(options: ReadOptions) -> None:
-        def work(progress: Progress) -> str:
-            setup = get_setup(stage(progress, 0, 0))
-            new = read_further(path, setup.source, setup.prepared, options, stage(progress, 0, 0.3))
-            answers, notices = save_predictions(setup, new, out, stage(progress, 0.3, 1))
-            return "\n".join([f"{answers} Saved as {out.name}.", *(f"• {notice}" for notice in notices)])
-
-        failed = partial(_ask_or_tell, parent, workspace, path, start)
-        workspace.jobs.submit(("predict", out), work, say, label=f"Predicting {path.name}", failed=failed)
-
-    start(AUTOMATIC)
+def predict_file(parent: QWidget, workspace: Workspace, get_setup: Callable[[Progress], Setup]) -> None:
+    """Its rows and their answers join the list of results."""
+    if path := dialogs.ask_open_path(parent, "Choose the file to predict", "Data files", EXTENSIONS):
+        job = _Job("run", f"Predicting {path.name}", answer_file, workspace.add_run)
+        _start(parent, workspace, path, get_setup, job, AUTOMATIC)
 
 
-def _ask_or_tell(
+def predict_again(workspace: Workspace, new: Source) -> None:
+    """With the present settings."""
+    get_setup = workspace.setup()
+
+    def work(progress: Progress) -> Run:
+        return answer_file(get_setup(stage(progress, 0, 0.02)), new, stage(progress, 0.02, 1))
+
+    workspace.jobs.submit("run", work, workspace.add_run, label="Predicting the file again")
+
+
+def _start(
     parent: QWidget,
     workspace: Workspace,
     path: Path,
-    retry: Callable[[ReadOptions], object],
-    error: UserError,
+    get_setup: Callable[[Progress], Setup],
+    job: _Job,
+    options: ReadOptions,
 ) -> None:
-    if isinstance(error, AmbiguousTable):
-        ReadDialog(parent, workspace.jobs, path, AUTOMATIC, retry, str(error)).open()
-    else:
-        workspace.problem.emit(error)
+    def work(progress: Progress) -> object:
+        setup = get_setup(stage(progress, 0, 0))
+        read = read_further(path, setup.source, setup.prepared, options, stage(progress, 0, 0.5))
+        return job.use(setup, read, stage(progress, 0.5, 1))
+
+    def ask_or_tell(error: UserError) -> None:
+        if isinstance(error, AmbiguousTable):
+            retry = partial(_start, parent, workspace, path, get_setup, job)
+            ReadDialog(parent, workspace.jobs, path, AUTOMATIC, retry, str(error)).open()
+        else:
+            workspace.problem.emit(error)
+
+    workspace.jobs.submit(job.key, work, job.done, label=job.label, failed=ask_or_tell)

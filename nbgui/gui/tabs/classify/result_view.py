@@ -10,12 +10,15 @@ from nbgui.core.evaluation.compare import Comparison
 from nbgui.core.evaluation.plan import Method
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.formatting import quoted
+from nbgui.core.reports.comparison import comparison_verdict
+from nbgui.gui.dialogs.rule import RuleDialog
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.classify.comparison import ComparisonView
 from nbgui.gui.tabs.classify.curves import CurvesPage
 from nbgui.gui.tabs.classify.fit_hint import FitHint
 from nbgui.gui.tabs.classify.model_page import ModelPage
-from nbgui.gui.tabs.classify.other_files import predict_file
+from nbgui.gui.tabs.classify.new_rows import NewRowsPage
+from nbgui.gui.tabs.classify.other_files import predict_again, predict_file
 from nbgui.gui.tabs.classify.overview import Overview
 from nbgui.gui.tabs.classify.page import ResultPage
 from nbgui.gui.tabs.classify.rows import RowsPage
@@ -48,15 +51,19 @@ class ResultView(Card):
         self.fit_hint = FitHint(workspace)
         tip = "Add this model’s answers to a file of new rows"
         self.predict = button("Predict a file…", self._predict, kind="flat", icon="file", tip=tip)
-        self.messages, self.verdict = MessageBar(), VerdictView()
+        tip = "Say what mistakes cost, or from which chance to give an answer"
+        self.costs = button("Costs…", self._choose_rule, kind="flat", icon="settings", tip=tip)
+        self.messages, self.verdict = MessageBar(), VerdictView(workspace.jobs)
+        self.new_rows = NewRowsPage(workspace, self.messages.say)
         self.pages = Pages("Views of the result", _PAGES, self._build)
         self.pages.changed.connect(self._show_tools)
         self._tools: dict[QWidget, QWidget] = {}
         self._switch_line = row(self.pages.switch, STRETCH)
         self._paged = holder(column(self._switch_line, (self.pages, 1)))
         self.comparison = ComparisonView(workspace)
-        top = row(self.origin, 8, self._change_line, STRETCH, self.fit_hint.link, self.predict)
-        self._result = holder(column(top, self.verdict, 12, (self._paged, 1), (self.comparison, 1), gap=0))
+        self._parts = self._paged, self.comparison, self.new_rows
+        top = row(self.origin, 8, self._change_line, STRETCH, self.fit_hint.link, self.costs, self.predict)
+        self._result = holder(column(top, self.verdict, 12, *((part, 1) for part in self._parts), gap=0))
         self.empty = EmptyState(
             "How well can the class be predicted?",
             "Run learns from some of the rows and tests on the others. "
@@ -117,13 +124,16 @@ class ResultView(Card):
     def _show(self, run: Run) -> None:
         self._outcome = outcome = run.outcome
         compared = isinstance(outcome, Comparison)
-        self.verdict.show_run(run)
         if isinstance(outcome, Comparison):
+            self.verdict.show_words(run, comparison_verdict(outcome, run.setup.prepared.training))
             self.comparison.show_comparison(run, outcome)
-        elif outcome.metrics.total == 0:
-            self.pages.open(RowsPage)
-        (self._paged if compared else self.comparison).hide()
-        (self.comparison if compared else self._paged).show()
+        else:
+            self.verdict.show_run(run)
+            if outcome.metrics.total == 0 and not outcome.plan.predicting:
+                self.pages.open(RowsPage)
+        shown = self.comparison if compared else self.new_rows if run.setup.plan.predicting else self._paged
+        for part in sorted(self._parts, key=lambda part: part is shown):
+            part.setVisible(part is shown)
         disable_because(self.predict, "Run one of the estimators first." if compared else None)
 
     def _say_what_changed(self) -> None:
@@ -134,13 +144,20 @@ class ResultView(Card):
         self.fit_hint.follow(None if change else run)
 
     def _run_again(self) -> None:
+        workspace, run = self._workspace, self._workspace.current_run
+        if run and run.setup.plan.predicting and (new := run.setup.test_file):
+            predict_again(workspace, new)
+            return
         (self._workspace.compare if isinstance(self._outcome, Comparison) else self._workspace.run)()
+
+    def _choose_rule(self) -> None:
+        RuleDialog(self, self._workspace, self._workspace.current_run).open()
 
     def _predict(self) -> None:
         """With the model of the result on show, or else with the present settings."""
         run = self._workspace.current_run
         setup = self._workspace.setup() if run is None else lambda _: run.setup
-        predict_file(self, self._workspace, setup, self.messages.say)
+        predict_file(self, self._workspace, setup)
 
 
 def _what_changed(workspace: Workspace, run: Run) -> str:
@@ -152,6 +169,8 @@ def _what_changed(workspace: Workspace, run: Run) -> str:
     if isinstance(run.outcome, Comparison):
         same = replace(options, numeric=setup.options.numeric, overrides=()) == setup.options
         same &= workspace.plan.seed == setup.plan.seed
+    elif setup.plan.predicting:
+        same = options == setup.options
     else:
         same = options == setup.options and workspace.plan.in_effect == setup.plan.in_effect
         same &= setup.plan.method is not Method.TEST_FILE or setup.test_file is workspace.test_file

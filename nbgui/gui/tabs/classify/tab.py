@@ -4,10 +4,12 @@ from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
 from nbgui.core.glossary import meaning
+from nbgui.gui.look import theme
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.classify.model_panel import ModelPanel
 from nbgui.gui.tabs.classify.plan_panel import PlanPanel
 from nbgui.gui.tabs.classify.result_view import ResultView
+from nbgui.gui.tabs.classify.rule_line import RuleLine
 from nbgui.gui.tabs.classify.run_list import RunList
 from nbgui.gui.widgets.controls import button
 from nbgui.gui.widgets.layout import Card, Splitter, column, holder, row
@@ -17,15 +19,16 @@ class ClassifyTab(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.model, self.plan = ModelPanel(workspace), PlanPanel(workspace)
+        self.rule = RuleLine(workspace)
         self.run = button("Run", workspace.run, kind="primary", icon="run", tip="Test the model (Ctrl+R)")
         self.compare = button("Compare all", workspace.compare, icon="compare", tip=meaning("compare-all"))
-        settings = _FittedScrollArea(holder(column(self.model, self.plan, gap=10)))
+        settings = _FittedScrollArea(holder(column(self.model, self.plan, self.rule, gap=10)))
         card = Card("", settings, 2, row((self.run, 1), (self.compare, 1)))
         self.runs, self.result = RunList(workspace), ResultView(workspace)
         # The list takes what room the settings leave, and asks for none.
         self.runs.entries.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         side = holder(column(card, (self.runs, 1)))
-        side.setMinimumWidth(292)
+        side.setMinimumWidth(round(theme.scaled(292)))
         splitter = Splitter("classify", side, self.result, shares=(1, 5))
         self.setLayout(column(splitter))
 

@@ -1,88 +1,126 @@
-"""A threshold, the matrix that it gives, and what that costs."""
+"""The decision rule as one class sees it: its threshold, the matrix that it gives, and what that costs."""
 
-import math
+from dataclasses import replace
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from nbgui.core.evaluation.curves import Costs, Decision, cheapest_threshold
+from nbgui.core.bayes.decision import HIGHEST_COST, Rule, Threshold
+from nbgui.core.data.labels import spoken_labels
+from nbgui.core.evaluation.curves import Decision, cheapest_threshold
+from nbgui.core.evaluation.runs import Run
 from nbgui.core.evaluation.sweep import Sweep
 from nbgui.core.formatting import amount, quoted
 from nbgui.core.glossary import meaning
+from nbgui.core.reports.decision import threshold_text
 from nbgui.gui.look import theme
-from nbgui.gui.state.jobs import Jobs
+from nbgui.gui.state.workspace import Workspace
+from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.controls import Slider, button
-from nbgui.gui.widgets.layout import STRETCH, column, row
+from nbgui.gui.widgets.layout import STRETCH, column, holder, row
 from nbgui.gui.widgets.number_field import NumberField
 from nbgui.gui.widgets.picture import Picture
 from nbgui.gui.widgets.shapes import draw_box
-from nbgui.gui.widgets.text import CENTRE, ElidedLabel, draw_text, label, line_height
+from nbgui.gui.widgets.text import CENTRE, ElidedLabel, draw_text, line_height
 
 
 class ThresholdPanel(QWidget):
+    """Whatever is set here becomes the rule of the result on show."""
+
     moved = Signal()
 
-    def __init__(self, jobs: Jobs) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._jobs = jobs
-        self._sweep: Sweep | None = None
-        self._subject: object = None
+        self._workspace = workspace
+        self._shown: tuple[Run, int, Sweep] | None = None
         self.decision = Decision(0, 0, 0, 0)
-        self.slider = Slider("Threshold", 0, 1, 0.5, format=_reading, stacked=True, tip=meaning("threshold"))
-        self.slider.changed.connect(self._withdraw_choice)
+        self.slider = Slider(
+            "Threshold", 0, 1, 0.5, format=threshold_text, stacked=True, tip=meaning("threshold")
+        )
+        self.slider.changed.connect(self._slide)
+        self.slider.slider.sliderReleased.connect(self._keep_threshold)
         self.matrix = DecisionMatrix()
         self.miss, self.false_alarm = (
-            NumberField(title, 0, 1e9, self._withdraw_choice, decimals=6, tip=meaning(key))
+            NumberField(title, 0, HIGHEST_COST, self._keep_costs, decimals=6, tip=meaning(key))
             for title, key in (("Cost of a miss", "miss"), ("Of a false alarm", "false-alarm"))
         )
         self.total = ElidedLabel(role="strong")
         self.cheapest = button(
             "Cheapest", self._find_cheapest, tip="Go to the threshold with the lowest cost"
         )
-        self.caveat = label("Chosen on these same rows, so new rows may cost more.", "small", wrap=True)
-        self.caveat.hide()
-        costs = row(self.miss.titled(), self.false_alarm.titled())
+        self.drop = button(
+            "Drop the threshold", self._drop, kind="link", tip="Answer by the costs alone again"
+        )
+        self._costs = holder(row(self.miss.titled(), self.false_alarm.titled()))
         total = row((self.total, 1), self.cheapest)
-        self.setLayout(column(self.slider, (self.matrix, 4), costs, total, self.caveat, STRETCH))
+        self.setLayout(
+            column(self.slider, (self.matrix, 4), self._costs, total, row(self.drop, STRETCH), STRETCH)
+        )
 
     @property
     def threshold(self) -> float:
         return self.slider.value
 
-    def show_sweep(self, sweep: Sweep, name: str, subject: object) -> None:
-        """The threshold and the costs stay for as long as `subject`, which they were chosen for, does."""
-        if subject != self._subject:
-            self.slider.set_value(0.5)
-            for field in (self.miss, self.false_alarm):
-                field.show_value(1)
-        self._sweep, self.matrix.name, self._subject = sweep, name, subject
-        self._withdraw_choice()
+    def show_run(self, run: Run, class_index: int, sweep: Sweep) -> None:
+        self._shown = run, class_index, sweep
+        result, labels = run.result, spoken_labels(run.result.training.class_attribute)
+        self.matrix.name = labels[class_index]
+        self.total.setText(f"Total cost {amount(result.metrics.cost)}")
+        self.drop.setVisible(result.rule.threshold is not None)
+        self._costs.setVisible(len(labels) == 2)
+        if self.slider.slider.isSliderDown() or self._workspace.jobs.running("rule"):
+            return  # The user is ahead of this result.
+        if len(labels) == 2:
+            matrix = result.rule.cost_matrix(2)
+            self.miss.show_value(matrix[class_index, 1 - class_index])
+            self.false_alarm.show_value(matrix[1 - class_index, class_index])
+        needed = result.rule.chance_needed(class_index, len(labels))
+        self.slider.set_value(0.5 if needed is None else needed, "none" if needed is None else None)
+        self._show(Decision.of(result.metrics.confusion, class_index))
 
-    def _costs(self) -> Costs:
-        return Costs(self.miss.value(), self.false_alarm.value())
+    def _show(self, decision: Decision) -> None:
+        self.decision = decision
+        self.matrix.show_decision(decision)
+        self.moved.emit()
 
-    def _withdraw_choice(self, *changed: float) -> None:
-        self._jobs.cancel(self)
-        self.caveat.hide()
-        self._decide()
+    def _slide(self, chance: float) -> None:
+        if self._shown is not None:
+            self._show(Decision.at(self._shown[2], chance))
+            if not self.slider.slider.isSliderDown():
+                self._keep_threshold()
+
+    def _keep_threshold(self) -> None:
+        if self._shown is not None:
+            self._keep(Threshold(self._shown[1], self.threshold, tuned=True))
+
+    def _keep_costs(self, changed: float) -> None:
+        if self._shown is not None:
+            ours, other = self._shown[1], 1 - self._shown[1]
+            rule = self._rule.costing(ours, other, self.miss.value())
+            self._set(rule.costing(other, ours, self.false_alarm.value()))
 
     def _find_cheapest(self) -> None:
-        if (sweep := self._sweep) is not None:
-            costs = self._costs()
-            self._jobs.submit(self, lambda _: cheapest_threshold(sweep, costs), self._go_to_cheapest)
+        if self._shown is not None:
+            made, class_index = self._shown[0].result.predictions, self._shown[1]
+            self._workspace.jobs.submit(self, lambda _: cheapest_threshold(made, class_index), self._keep)
 
-    def _go_to_cheapest(self, threshold: float) -> None:
-        self.slider.set_value(threshold)
-        self.caveat.show()
-        self._decide()
+    def _drop(self) -> None:
+        self._keep(None)
 
-    def _decide(self) -> None:
-        if self._sweep is not None:
-            self.decision = Decision.at(self._sweep, self.threshold)
-            self.matrix.show_decision(self.decision)
-            self.total.setText(f"Total cost {amount(self.decision.cost(self._costs()))}")
-            self.moved.emit()
+    def _keep(self, threshold: Threshold | None) -> None:
+        self._set(replace(self._rule, threshold=threshold))
+
+    @property
+    def _rule(self) -> Rule:
+        assert self._shown is not None
+        return self._shown[0].setup.rule
+
+    def _set(self, rule: Rule) -> None:
+        run = self._workspace.current_run
+        self._workspace.jobs.cancel(self)
+        if run and self._shown and run.setup.prepared is self._shown[0].setup.prepared:
+            self._workspace.set_rule(rule, run)
 
 
 class DecisionMatrix(Picture):
@@ -100,6 +138,10 @@ class DecisionMatrix(Picture):
         self._decision = decision
         self.setAccessibleDescription(", ".join(f"{amount(count)} {word}" for count, word in self._cells()))
         self.update()
+
+    def numbers(self) -> list[Column]:
+        counts, words = zip(*self._cells(), strict=True)
+        return [Column("Outcome", words), Column("Rows", counts)]
 
     def minimumSizeHint(self) -> QSize:
         return QSize(160, 2 * line_height("lead") + 4 * line_height("small") + 16)
@@ -124,10 +166,3 @@ def _draw_cell(painter: QPainter, box: QRectF, count: float, word: str, right: b
     top = box.center().y() - (large + small) / 2
     draw_text(painter, QRectF(box.left(), top, box.width(), large), amount(count), "text", "lead", CENTRE)
     draw_text(painter, QRectF(box.left(), top + large, box.width(), small), word, "muted", "small", CENTRE)
-
-
-def _reading(threshold: float) -> str:
-    """Probabilities crowd near 0 and 1, so a threshold there needs its digits."""
-    if math.isinf(threshold):
-        return "never"
-    return f"{100 * threshold:.{14 if threshold > 0.99 else 4}g}%"

@@ -1,0 +1,76 @@
+"""A table of a run's rows, any of which can be explained."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+
+from nbgui.core.arrays import Floats, Ints
+from nbgui.core.evaluation.runs import Run
+from nbgui.core.formatting import quoted
+from nbgui.core.reports.explanation import chance
+from nbgui.gui.state.focus import RowToExplain
+from nbgui.gui.state.workspace import Workspace
+from nbgui.gui.widgets.columns import Column
+from nbgui.gui.widgets.controls import button, disable_because
+from nbgui.gui.widgets.table import Table
+from nbgui.gui.widgets.text import ElidedLabel
+
+IN_FILE_ORDER = "in the order of the file"
+
+
+class AnswerTable(Table):
+    """Put its `caption` and its button `explain` above it."""
+
+    def __init__(self, workspace: Workspace, name: str) -> None:
+        super().__init__(workspace.jobs, name)
+        self._workspace = workspace
+        self._outcome: object = None
+        self._told = "", ""
+        self.caption = ElidedLabel(role="muted")
+        self.explain = button(
+            "Explain", self._explain_current, kind="link", tip="See why the row got its answer"
+        )
+        self.horizontalHeader().sortIndicatorChanged.connect(self._write_caption)
+        self.row_activated.connect(self._explain)
+        self.selection_changed.connect(self._offer_explaining)
+
+    @property
+    def order(self) -> tuple[str | None, bool]:
+        """The title of the column that it is sorted by, and whether that descends."""
+        header, columns = self.horizontalHeader(), self.cells.columns
+        place = header.sortIndicatorSection()
+        title = columns[place].title if 0 <= place < len(columns) else None
+        return title, header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+
+    def show_rows(
+        self, run: Run, columns: Sequence[Column], entries: Ints | None, numbers: Ints, told: tuple[str, str]
+    ) -> None:
+        """`told` says what the rows are, and in which order they come."""
+        self._outcome, self._told = run.outcome, told
+        self.sort_by(-1)
+        self.show_columns(columns, entries, numbers)
+        self._write_caption()
+        self._offer_explaining()
+
+    def _write_caption(self) -> None:
+        (rows, order), (title, descending) = self._told, self.order
+        if title is not None:
+            order = f"sorted by {quoted(title)}, {'descending' if descending else 'ascending'}"
+        self.caption.setText(f"{rows}, {order}" if self.cells.rowCount() > 1 else rows)
+
+    def _offer_explaining(self) -> None:
+        chosen = self.current_row() is not None
+        disable_because(self.explain, None if chosen else "Choose a row first, or double-click one.")
+
+    def _explain_current(self) -> None:
+        if (entry := self.current_row()) is not None:
+            self._explain(entry)
+
+    def _explain(self, entry: int) -> None:
+        run = self._workspace.current_run
+        if run and run.outcome is self._outcome:
+            self._workspace.focus.explain(RowToExplain(entry, run))
+
+
+def chance_column(name: str, values: Floats) -> Column:
+    return Column(f"P({name})", values, chance, f"The probability of {quoted(name)}")
