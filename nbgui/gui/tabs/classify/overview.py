@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QGridLayout, QLabel
+from PySide6.QtWidgets import QBoxLayout, QLabel
 
 from nbgui.core.errors import UserError
 from nbgui.core.evaluation.evaluate import Result
@@ -25,7 +25,7 @@ from nbgui.gui.widgets.matrix_layout import height_needed
 from nbgui.gui.widgets.table import Table
 from nbgui.gui.widgets.text import label
 
-# With more classes the matrix takes the whole width.
+# With more classes only the figures stay beside the matrix, and the spread goes under it.
 _MOST_BESIDE = 8
 _MOST_TABLE_LINES = 30
 _SHOWN_TIPS = (
@@ -50,13 +50,12 @@ class Overview(ResultPage[Result]):
         matrix, spread = ConfusionMatrix(choosable=True), AccuracyPlot()
         table = Table(workspace.jobs, "Accuracy by class")
         shown = Segmented("Matrix shows", [choice.value for choice in CellFigure], _SHOWN_TIPS)
-        grid = QGridLayout()
-        self.figures = {
-            key: _add_figure(grid, place, title, key) for place, (title, key) in enumerate(_FIGURES)
-        }
-        self._side = column(STRETCH, grid, spread, STRETCH, gap=2 * GAP)
-        self._top = row((matrix, 3), (holder(self._side), 2), gap=3 * GAP)
-        super().__init__(workspace, scrolling(column((self._top, 1), table)))
+        self._figures = row()
+        self.figures = {key: _add_figure(self._figures, title, key) for title, key in _FIGURES}
+        self._side = column(STRETCH, self._figures, spread, STRETCH, gap=2 * GAP)
+        self._top = row((matrix, 3), holder(self._side), gap=3 * GAP)
+        self._page = column((self._top, 1), table)
+        super().__init__(workspace, scrolling(self._page))
         self.matrix, self.spread, self.table, self.shown = matrix, spread, table, shown
         self.tools = shown
         shown.changed.connect(lambda index: matrix.set_shown(list(CellFigure)[index]))
@@ -74,13 +73,13 @@ class Overview(ResultPage[Result]):
 
     def draw(self, result: Result) -> None:
         metrics, labels = result.metrics, result.training.class_labels
-        beside = len(labels) <= _MOST_BESIDE
+        large = len(labels) > _MOST_BESIDE
         across, down = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
-        self._top.setDirection(across if beside else down)
-        self._top.setStretch(1, 2 * beside)
-        self._side.setDirection(down if beside else across)
-        for place in range(self._side.count()):
-            self._side.setStretch(place, int(beside == (place in (0, 3))))
+        self._figures.setDirection(down if large else across)
+        self._top.setStretch(1, 0 if large else 2)
+        self._page.removeWidget(self.spread)
+        self._side.removeWidget(self.spread)
+        (self._page if large else self._side).insertWidget(1 if large else 2, self.spread)
         self.matrix.show_result(result)
         self.matrix.setAccessibleName(f"Confusion matrix of {result.training.table.name}")
         self.spread.show_result(result)
@@ -99,9 +98,7 @@ class Overview(ResultPage[Result]):
         """A long table under it would leave a large matrix its least height, however tall the window."""
         count = len(self.matrix.labels)
         least = height_needed(count)
-        self.matrix.setMinimumHeight(
-            max(least, min(self.height() - 12 * GAP, least + 12 * count)) if count > 4 else 0
-        )
+        self.matrix.setMinimumHeight(max(least, min(self.height(), least + 16 * count)) if count > 4 else 0)
 
     def _fill_table(self, result: Result) -> None:
         labels, table = result.training.class_labels, self.table
@@ -119,8 +116,8 @@ class Overview(ResultPage[Result]):
         table.setFixedHeight(table.horizontalHeader().sizeHint().height() + lines * table.rowHeight(0) + 12)
 
 
-def _add_figure(grid: QGridLayout, place: int, title: str, key: str) -> QLabel:
+def _add_figure(figures: QBoxLayout, title: str, key: str) -> QLabel:
     value = label(role="lead", tip=meaning(key))
     value.setAccessibleName(title)
-    grid.addLayout(column(STRETCH, label(title, "small", tip=meaning(key)), value, STRETCH, gap=0), 0, place)
+    figures.addLayout(column(STRETCH, label(title, "small", tip=meaning(key)), value, STRETCH, gap=0), 1)
     return value
