@@ -7,6 +7,7 @@ from functools import partial
 from nbgui.core.actions.new_rows import reasons_of, save_answers
 from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.data.labels import spoken_labels
+from nbgui.core.errors import UserError
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.evaluation.score import class_that_matters, sought
@@ -50,8 +51,9 @@ class NewRowsPage(ResultPage[AnsweredRows]):
         return USUAL_REASONS * self.reasons.isChecked()
 
     def work_for(self, run: Run, result: Result) -> Callable[[Progress], AnsweredRows]:
-        count = self._reason_count
-        return lambda progress: _answered(run, count, progress)
+        if not result.plan.predicting:
+            raise UserError("Predict a file first.")
+        return partial(_answered, run, self._reason_count)
 
     def draw(self, answered: AnsweredRows) -> None:
         last, self._run = self._run, answered.run

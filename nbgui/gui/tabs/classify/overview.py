@@ -1,15 +1,17 @@
 """A result at a glance: the confusion matrix, the chief figures and the table by class."""
 
 from collections.abc import Callable
+from typing import cast
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QLabel
+from PySide6.QtWidgets import QBoxLayout, QLabel, QWidget
 
+from nbgui.core.data.labels import spoken_labels
 from nbgui.core.errors import UserError
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.runs import Run
-from nbgui.core.formatting import fixed, percent
+from nbgui.core.formatting import amount, fixed, percent
 from nbgui.core.glossary import meaning
 from nbgui.core.reports.figures import CLASS_COLUMNS, class_figures
 from nbgui.core.work import Progress
@@ -39,6 +41,7 @@ _FIGURES = (
     ("Kappa", "kappa"),
     ("ROC area", "roc-area"),
     ("Mean error", "mean-error"),
+    ("Total cost", "least-cost"),
 )
 
 
@@ -87,6 +90,10 @@ class Overview(ResultPage[Result]):
         self.figures["kappa"].setText(fixed(metrics.kappa))
         self.figures["roc-area"].setText(fixed(metrics.weighted_averages["roc_area"]))
         self.figures["mean-error"].setText(fixed(metrics.mean_absolute_error))
+        self.figures["least-cost"].setText(amount(metrics.cost))
+        # Costs that the user has set say more than the mean error.
+        for key, shown in (("mean-error", not result.rule.costs), ("least-cost", result.rule.costs)):
+            cast(QWidget, self.figures[key].parent()).setVisible(bool(shown))
         self._fill_table(result)
         self._fit_matrix()
 
@@ -101,7 +108,7 @@ class Overview(ResultPage[Result]):
         self.matrix.setMinimumHeight(max(least, min(self.height(), least + 16 * count)) if count > 4 else 0)
 
     def _fill_table(self, result: Result) -> None:
-        labels, table = result.training.class_labels, self.table
+        labels, table = spoken_labels(result.training.class_attribute), self.table
         names = Column(
             "Class",
             [*labels, "Weighted average"],
@@ -119,5 +126,7 @@ class Overview(ResultPage[Result]):
 def _add_figure(figures: QBoxLayout, title: str, key: str) -> QLabel:
     value = label(role="lead", tip=meaning(key))
     value.setAccessibleName(title)
-    figures.addLayout(column(STRETCH, label(title, "small", tip=meaning(key)), value, STRETCH, gap=0), 1)
+    figures.addWidget(
+        holder(column(STRETCH, label(title, "small", tip=meaning(key)), value, STRETCH, gap=0)), 1
+    )
     return value
