@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 from msgspec import structs
@@ -18,12 +19,21 @@ from nbgui.core.formatting import counted, quoted
 from nbgui.core.io.source import Source
 from nbgui.core.steps.answers import SplitAnswers
 from nbgui.core.steps.base import Step, TableStep
-from nbgui.core.steps.columns import LeaveOut, RenameLabels, UseAnyway, putting_back
+from nbgui.core.steps.columns import (
+    LeaveOut,
+    Rename,
+    RenameLabels,
+    SetWeight,
+    TreatAsMissing,
+    UseAnyway,
+    putting_back,
+)
 from nbgui.core.steps.learned import Discretize
 from nbgui.core.steps.lineage import Lineage
-from nbgui.core.steps.new_columns import AddColumns, NewColumn
+from nbgui.core.steps.new_columns import AddColumns, NewColumn, Operation
 from nbgui.core.steps.prepare import Prepared, fit_coding
 from nbgui.core.steps.recipe import Recipe
+from nbgui.core.steps.rows import EditCell
 from nbgui.core.typed_numbers import typed_numbers
 
 _TIME = re.compile(r"-?\d+:[\d:]*(?:[.,]\d+(?![\d:]))?(?:\s?[ap]m)?", re.IGNORECASE)
@@ -37,6 +47,8 @@ def with_step(recipe: Recipe, step: Step) -> Recipe:
         return _leaving_out(
             recipe.adding(step), LeaveOut.because(step.attributes, "gave way to yes/no columns")
         )
+    if isinstance(step, TreatAsMissing | EditCell):
+        return _mending(recipe, step)
     if isinstance(step, Discretize) and step not in recipe.learned_steps[-1:]:
         return without_cuts(recipe, step.attributes).adding(_keeping_names(recipe, step))
     return recipe if isinstance(step, Discretize) else recipe.adding(step)
@@ -46,6 +58,32 @@ def without_step(source: Source, recipe: Recipe, position: int) -> Recipe:
     """The steps that need its columns go with it. If the class was one of them, the file's own returns."""
     step, shorter = recipe.steps[position], Lineage(source.dataset, recipe).without(position, source.target)
     return putting_back(shorter, step.attributes) if isinstance(step, SplitAnswers) else shorter
+
+
+def _mending(recipe: Recipe, step: TreatAsMissing | EditCell) -> Recipe:
+    """A mend goes before the new columns that are worked out from its attributes, so that it reaches them."""
+    places: dict[int, list[int]] = {}
+    for index in step.attributes if isinstance(step, TreatAsMissing) else (step.attribute,):
+        places.setdefault(_first_use(recipe.table_steps, index), []).append(index)
+    steps = list(recipe.table_steps)
+    for place in sorted(places, reverse=True):
+        part = TreatAsMissing(tuple(places[place]), step.values) if isinstance(step, TreatAsMissing) else step
+        steps.insert(place, part)
+    return replace(recipe, table_steps=tuple(steps))
+
+
+def _first_use(steps: Sequence[TableStep], index: int) -> int:
+    """The place of the first column that is worked out from the attribute as it is now, or else the end."""
+    first = len(steps)
+    for place, step in reversed(list(enumerate(steps))):
+        if index not in (*getattr(step, "attributes", ()), getattr(step, "attribute", None)):
+            continue
+        if isinstance(step, AddColumns):
+            # A copy is often made to keep the values as they were.
+            first = first if isinstance(step, NewColumn) and step.operation is Operation.COPY else place
+        elif not isinstance(step, LeaveOut | UseAnyway | Rename | SetWeight):
+            break
+    return first
 
 
 def _keeping_names(recipe: Recipe, step: Discretize) -> Discretize:

@@ -13,7 +13,7 @@ from nbgui.core.errors import UserError
 from nbgui.core.reports.privacy import Privacy
 from nbgui.core.steps.answers import select_all_mark, splitting
 from nbgui.core.steps.checks import check_data
-from nbgui.core.steps.columns import LeaveOut, MergeLabels, Rename, SetWeight
+from nbgui.core.steps.columns import LeaveOut, MergeLabels, Rename, SetWeight, TreatAsMissing
 from nbgui.core.steps.conversions import ChangeType
 from nbgui.core.steps.editing import effect, parse_cuts, renaming_classes, using, with_step, without_step
 from nbgui.core.steps.learned import Discretize
@@ -21,6 +21,7 @@ from nbgui.core.steps.new_columns import SPANS, NewColumn, Operation, likeliest_
 from nbgui.core.steps.prepare import prepare
 from nbgui.core.steps.recipe import Recipe
 from nbgui.core.steps.replay import replay
+from nbgui.core.steps.rows import EditCell
 from tests.setups import setup_of, source_of
 from tests.tables import table
 
@@ -132,6 +133,15 @@ def test_taking_a_column_out_takes_what_needs_it_and_renumbers_the_rest():
     assert not any(outcome.skipped_because for outcome in prepare(TRIPS, recipe).outcomes)
     shorter = without_step(source_of(TRIPS), recipe, recipe.steps.index(RATE))
     assert shorter == Recipe(3, (ZONE_AGAIN, SetWeight((4,), 2), LeaveOut((1, 4))))
+
+
+def test_a_later_mend_reaches_the_columns_that_were_worked_out():
+    copy = NewColumn((0,), "as it was", Operation.COPY)
+    mends = EditCell(2, 1, "6"), TreatAsMissing((0, 5), ("1.5", "0.15"))
+    found = prepare(TRIPS, recipe_of(3, copy, RATE, LeaveOut((0, 1)), *mends)).table.attributes
+    assert (cells(found[4])[0], cells(found[5])) == ("1.5", [None, None, "0.5", None])
+    retyped = RATE, ChangeType((1,), Kind.NOMINAL), EditCell(0, 1, "free")
+    assert recipe_of(3, *retyped).steps == retyped
 
 
 def test_a_skipped_step_keeps_the_places_of_later_columns():
