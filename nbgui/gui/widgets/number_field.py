@@ -100,6 +100,9 @@ class NumberField(QAbstractSpinBox):
         digits = 15 if self._ranged or abs(value) >= 1e5 else 6
         return f"{value:.{digits}g}".replace(".", decimal_mark()) + self._suffix
 
+    def parsed(self, text: str, whole: bool) -> float:
+        return float(with_point(text, decimal_mark(), whole))
+
     def titled(self) -> QWidget:
         """The field under its name, as wide as there is room."""
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -138,7 +141,7 @@ class NumberField(QAbstractSpinBox):
         if not self._ranged and text in ("", UNDEFINED):
             return None
         whole = self._ranged and not self._decimals
-        value = float(with_point(text, decimal_mark(), whole))
+        value = self.parsed(text, whole)
         if not math.isfinite(value):
             raise UserError(f"{quoted(text)} is not an ordinary number.")
         if not self._low <= value <= self._high or (whole and value % 1):
