@@ -4,9 +4,13 @@ They need Linux, a JDK for Weka, and for the window a display and xdotool.
 """
 
 import argparse
+import compileall
 import subprocess
 import sys
+import sysconfig
+from pathlib import Path
 
+import nbgui
 from tests.benchmarks import commands, inputs, peers
 
 WINDOWS = [("diabetes", "auto"), ("million", "auto"), ("wide", "auto"), ("wide", "classic")]
@@ -38,6 +42,9 @@ def main():
     parts = parser.parse_args().parts or list(PARTS)[:7]
     if unknown := set(parts) - PARTS.keys():
         parser.error(f"there is no part {', '.join(unknown)}")
+    # As pip does on installing. Otherwise every start would be timed with the compiling of all that it imports.
+    for folder in (Path(nbgui.__file__).parent, sysconfig.get_path("purelib")):
+        compileall.compile_dir(folder, quiet=2)
     for part in parts:
         PARTS[part]()
 
