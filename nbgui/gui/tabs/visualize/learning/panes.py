@@ -25,10 +25,10 @@ from nbgui.gui.plots.density_scene import DensityScene, Pin, Switches
 from nbgui.gui.plots.learning import LearningPlot
 from nbgui.gui.plots.word_bars import WordBars
 from nbgui.gui.state.workspace import Workspace
-from nbgui.gui.tabs.visualize.learning.player import Player
 from nbgui.gui.widgets.job_view import JobView
 from nbgui.gui.widgets.layout import column, holder, row, stack
 from nbgui.gui.widgets.messages import EmptyState
+from nbgui.gui.widgets.player import Player
 from nbgui.gui.widgets.text import ElidedLabel, label
 
 _CUT_OFF = "↑ marks a peak that runs off the top: values that lie close together make a tall, narrow curve."

@@ -7,12 +7,12 @@ from nbgui.core.formatting import counted, quoted
 from nbgui.core.glossary import meaning
 from nbgui.core.insight.learning import LearningSplit
 from nbgui.gui.dialogs.class_fix import explain_obstacle
+from nbgui.gui.plots.learning_panes import AnimationPane, CurvePane
 from nbgui.gui.state.workspace import Workspace
-from nbgui.gui.tabs.visualize.learning.panes import AnimationPane, CurvePane
-from nbgui.gui.tabs.visualize.learning.player import Player
 from nbgui.gui.widgets.controls import combo
 from nbgui.gui.widgets.layout import Card, Splitter, column, holder, row
 from nbgui.gui.widgets.messages import EmptyState
+from nbgui.gui.widgets.player import Player
 from nbgui.gui.widgets.text import ElidedLabel, label, one_line, tooltip
 
 
