@@ -42,7 +42,7 @@ def main():
     parts = parser.parse_args().parts or list(PARTS)[:7]
     if unknown := set(parts) - PARTS.keys():
         parser.error(f"there is no part {', '.join(unknown)}")
-    # As pip does on installing. Otherwise every start would be timed with the compiling of all that it imports.
+    # As pip does on installing. Otherwise every start would be timed with the compiling of its imports.
     for folder in (Path(nbgui.__file__).parent, sysconfig.get_path("purelib")):
         compileall.compile_dir(folder, quiet=2)
     for part in parts:
