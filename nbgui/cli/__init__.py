@@ -17,7 +17,7 @@ from nbgui.core.io.atomic import tidy_up_on
 from nbgui.core.io.guard import Guard, check_not_read
 
 # Each is a module here, with add_arguments and run. They load on demand, so the window starts sooner.
-COMMANDS = ("evaluate", "predict", "report", "convert")
+COMMANDS = ("evaluate", "compare", "predict", "report", "convert")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -86,6 +86,7 @@ def _window_parser() -> argparse.ArgumentParser:
         description="Explore a table with Naive Bayes. Without a command, it opens the window.",
         epilog="commands (each has its own --help):\n"
         "  evaluate  test a model and print its figures\n"
+        "  compare   test several models on the same folds of one or many files\n"
         "  predict   write a file's rows with their predicted classes\n"
         "  report    write a report as HTML or PDF\n"
         "  convert   save a table as ARFF, CSV or XLSX",

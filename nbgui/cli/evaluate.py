@@ -1,16 +1,15 @@
 """nbgui evaluate: test a model and print its figures."""
 
 import argparse
-import sys
 from importlib import import_module
 from time import perf_counter
 
 import msgspec
 
 from nbgui.cli.model import add_model_arguments, add_test_arguments, load_setup
+from nbgui.cli.printing import print_output
 from nbgui.cli.reading import notify
 from nbgui.core.actions.testing import run_test
-from nbgui.core.errors import UserError
 from nbgui.core.reports.figures import figures, prediction_lists
 from nbgui.core.reports.text import run_text
 
@@ -40,12 +39,7 @@ def run(args: argparse.Namespace) -> None:
         answer = figures(tested.result)
         answer["seconds"] = {"load": loaded - started, "evaluate": perf_counter() - loaded}
         # msgspec writes NaN as null.
-        output = (
-            msgspec.json.encode(answer | (prediction_lists(tested.result) if args.predictions else {}))
-            + b"\n"
-        )
+        lists = prediction_lists(tested.result) if args.predictions else {}
+        print_output(msgspec.json.encode(answer | lists) + b"\n")
     else:
-        output = run_text(tested, tested.setup.model()).encode()
-    if sys.stdout is None:
-        raise UserError("Cannot write the output: it is closed.")
-    sys.stdout.buffer.write(output)
+        print_output(run_text(tested, tested.setup.model()))

@@ -21,6 +21,13 @@ def _own_settings(qapp, tmp_path, monkeypatch):
     theme.apply(theme.Mode.LIGHT, zoom=1)
 
 
+@pytest.fixture(autouse=True)
+def _yardsticks_on_request(request, monkeypatch):
+    """They take hundreds of fits, so only tests marked `yardsticks` wait for them."""
+    if not request.node.get_closest_marker("yardsticks"):
+        monkeypatch.setattr("nbgui.core.evaluation.yardsticks.YARDSTICKS", ())
+
+
 @pytest.fixture
 def classic(_own_settings):
     """The user has chosen the classic model before."""

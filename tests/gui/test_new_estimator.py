@@ -11,7 +11,6 @@ from nbgui.core.project import Project
 from nbgui.core.project.load import load_project
 from nbgui.core.project.save import save_project
 from nbgui.core.reports.arithmetic import Arithmetic
-from nbgui.core.reports.comparison import setup_names
 from nbgui.core.work import silent
 from nbgui.gui.explain.view import ExplainView
 from nbgui.gui.tabs.classify.model_page import ModelPage
@@ -63,7 +62,7 @@ def test_it_is_reported_compared_and_saved(with_tents, workspace, tmp_path, caps
     settle(workspace)
     save_project(Project(workspace.setup()(silent), workspace.runs), path := tmp_path / "tents.nbgui")
     comparison = load_project(path).runs[0].outcome
-    assert comparison.setups[setup_names(comparison).index("Tent")].numeric == "tent"
+    assert ("tent", "Tent") in [(entry.key, entry.name) for entry in comparison.entries]
     assert main(["evaluate", str(path), "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["accuracy"] == with_tents.outcome.metrics.accuracy
     del FAMILIES[TENT.key]

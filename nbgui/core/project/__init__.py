@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from nbgui.core.evaluation.measures import Measure
 from nbgui.core.evaluation.runs import Run, Setup
 from nbgui.core.foreword import NO_FOREWORD, Foreword
 from nbgui.core.io.read import read_file
@@ -19,6 +20,7 @@ class Project:
     runs: tuple[Run, ...] = ()
     current_run: Run | None = None
     foreword: Foreword = NO_FOREWORD
+    measure: Measure = Measure.ACCURACY
 
 
 def is_project(path: Path) -> bool:

@@ -14,15 +14,16 @@ from numpy.typing import NDArray
 from nbgui.core.bayes.registry import chosen_settings
 from nbgui.core.data.dataset import DATE_RANGE, MISSING_CODE, Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
-from nbgui.core.evaluation.compare import Comparison
+from nbgui.core.evaluation.compare import Comparison, Entry, Role
 from nbgui.core.evaluation.evaluate import Result, collect
+from nbgui.core.evaluation.measures import Figures, Judging, Measure
 from nbgui.core.evaluation.metrics import measure
 from nbgui.core.evaluation.runs import Run, Setup
 from nbgui.core.io.source import Source
 from nbgui.core.limits import HEAVIEST, MAX_BYTES, check_table_size
 from nbgui.core.project import Project, manifest
 from nbgui.core.project.archive import FLOATS, INTS, MemberReader
-from nbgui.core.project.migrate import from_format_1
+from nbgui.core.project.migrate import from_accuracies, from_format_1
 from nbgui.core.steps.prepare import Prepared, prepare
 from nbgui.core.steps.recipe import Recipe
 from nbgui.core.work import Progress, silent, stage
@@ -44,7 +45,7 @@ def load_project(path: Path, progress: Progress = silent) -> Project:
             setup = unpacker.setup(stored.setup)
             runs = tuple(unpacker.run(run) for run in stored.runs)
             current = None if stored.current_run is None else runs[stored.current_run]
-            return Project(setup, runs, current, stored.foreword)
+            return Project(setup, runs, current, stored.foreword, stored.measure)
     except UserError as error:
         raise UserError(f"Cannot open {path.name}. {error}") from error
     except OSError as error:
@@ -94,10 +95,37 @@ class _Unpacker:
         setup.prepared.training.check()
         if isinstance(outcome, manifest.StoredResult):
             return Run(stored.name, setup, self._result(setup, outcome), stored.notices)
-        shape = (len(outcome.setups) + 1, outcome.repeats, -1)
+        if isinstance(outcome, manifest.StoredComparison):
+            return Run(stored.name, setup, self._comparison(setup, outcome), stored.notices)
+        shape = (len(outcome.names), outcome.repeats, -1)
         right, tested = (self._floats(name).reshape(shape) for name in (outcome.right, outcome.tested))
         _require(right.size > 0 and right.shape == tested.shape)
-        return Run(stored.name, setup, Comparison(outcome.setups, right, tested), stored.notices)
+        return Run(stored.name, setup, from_accuracies(setup, outcome.names, right, tested), stored.notices)
+
+    def _comparison(self, setup: Setup, stored: manifest.StoredComparison) -> Comparison:
+        sizes = self._floats(stored.class_weights).reshape(len(setup.prepared.training.class_labels))
+        entries = tuple(map(self._entry, stored.entries))
+        found = Comparison(entries, Judging(sizes, setup.rule), stored.cross_validated)
+        _require(found.models[:1] == [entries[0]] and len(found.having(Role.BASELINE)) == 1 and any(sizes))
+        _require(len({entry.figures.tested.shape[1] for entry in entries}) == 1)
+        return found
+
+    def _entry(self, stored: manifest.StoredEntry) -> Entry:
+        overall, repeats, folds = (
+            self._members.array(name, FLOATS) for name in (stored.overall, stored.repeats, stored.folds)
+        )
+        _require(not any(((each < 0) | np.isinf(each)).any() for each in (overall, repeats, folds)))
+        repeats = repeats.reshape(len(Measure), -1)
+        tested = self._floats(stored.tested).reshape(repeats.shape[1], -1)
+        _require(tested.size > 0)
+        figures = Figures(
+            overall.reshape(len(Measure)),
+            repeats,
+            folds.reshape(len(Measure), *tested.shape),
+            tested,
+            stored.rows,
+        )
+        return Entry(stored.role, stored.key, stored.name, figures, stored.note)
 
     def _result(self, setup: Setup, stored: manifest.StoredResult) -> Result:
         training = setup.prepared.training

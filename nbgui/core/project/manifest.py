@@ -8,6 +8,8 @@ from nbgui.core.bayes.decision import LIKELIEST, Rule
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.clock import Clock
 from nbgui.core.data.dataset import Kind
+from nbgui.core.evaluation.compare import Role
+from nbgui.core.evaluation.measures import Measure
 from nbgui.core.evaluation.plan import Plan
 from nbgui.core.foreword import NO_FOREWORD, Foreword
 from nbgui.core.io.source import ReadOptions
@@ -79,8 +81,28 @@ class StoredResult(Struct, tag="result"):
     training_weights: Member
 
 
+class StoredEntry(Struct):
+    role: Role
+    key: str
+    name: str
+    note: str
+    rows: Annotated[float, Meta(ge=0)]
+    overall: Member
+    repeats: Member
+    folds: Member
+    tested: Member
+
+
 class StoredComparison(Struct, tag="comparison"):
-    setups: Annotated[tuple[ModelOptions, ...], Meta(min_length=1)]
+    entries: Annotated[list[StoredEntry], Meta(min_length=2)]
+    class_weights: Member
+    cross_validated: bool
+
+
+class StoredAccuracies(Struct, tag="accuracies"):
+    """A comparison of format 1, which knew no other measure. It is saved again as a StoredComparison."""
+
+    names: Annotated[list[str], Meta(min_length=2)]
     repeats: Annotated[int, Meta(ge=1)]
     right: Member
     tested: Member
@@ -90,7 +112,7 @@ class StoredRun(Struct):
     name: str
     notices: tuple[Notice, ...]
     setup: StoredSetup
-    outcome: StoredResult | StoredComparison
+    outcome: StoredResult | StoredComparison | StoredAccuracies
 
 
 class Manifest(Header):
@@ -100,3 +122,4 @@ class Manifest(Header):
     runs: list[StoredRun]
     current_run: Index | None
     foreword: Foreword = NO_FOREWORD
+    measure: Measure = Measure.ACCURACY

@@ -3,6 +3,13 @@
 import re
 from typing import Any
 
+import numpy as np
+
+from nbgui.core.arrays import Floats, ratio
+from nbgui.core.evaluation.compare import Comparison, Entry, Role
+from nbgui.core.evaluation.intervals import effective_rows
+from nbgui.core.evaluation.measures import Figures, Judging, Measure
+from nbgui.core.evaluation.runs import Setup
 from nbgui.core.formatting import quoted
 
 Json = dict[str, Any]
@@ -21,9 +28,28 @@ def from_format_1(contents: Json) -> None:
         holder["notices"] = [_notice(sentence, names) for sentence in holder["notices"]]
     for run in contents["runs"]:
         if run["outcome"]["type"] == "comparison":
-            options, several = run["setup"]["options"], len(run["outcome"].pop("names")) > 2
-            keys = ("normal", "kernel", "discretize") if several else (options["numeric"],)
-            run["outcome"]["setups"] = [options | {"numeric": key} for key in keys]
+            run["outcome"]["type"] = "accuracies"
+
+
+def from_accuracies(setup: Setup, names: list[str], right: Floats, tested: Floats) -> Comparison:
+    """The arrays are weights [setup, repeat, fold], and the last setup is the baseline."""
+    training = setup.prepared.training
+    weights = training.table.weights
+    rows = effective_rows(np.where(training.classes < 0, 0.0, 1.0 if weights is None else weights))
+    keys = ["normal", "kernel", "discretize"] if len(names) > 2 else [setup.options.numeric]
+
+    def entry(at: int, role: Role, key: str) -> Entry:
+        levels = []
+        for axes in ((0, 1), (1,), ()):
+            accuracies = ratio(right[at].sum(axes), tested[at].sum(axes))
+            levels.append(np.full((len(Measure), *accuracies.shape), np.nan))
+            levels[-1][Measure.ACCURACY.place] = accuracies
+        return Entry(role, key, names[at], Figures(levels[0], levels[1], levels[2], tested[at], rows))
+
+    models = (entry(at, Role.ESTIMATOR, key) for at, key in enumerate(keys))
+    return Comparison(
+        (*models, entry(-1, Role.BASELINE, "baseline")), Judging(training.class_weights, setup.rule)
+    )
 
 
 def _habits(source: Json, columns: list[Json]) -> Json:

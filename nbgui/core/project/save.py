@@ -8,7 +8,7 @@ from zipfile import ZipFile, ZipInfo
 import msgspec
 
 from nbgui.core.data.dataset import Attribute, Dataset
-from nbgui.core.evaluation.compare import Comparison
+from nbgui.core.evaluation.compare import Comparison, Entry
 from nbgui.core.evaluation.runs import Run, Setup
 from nbgui.core.io.atomic import Stamp, replacing
 from nbgui.core.io.source import Source
@@ -40,7 +40,15 @@ class _Packer:
         tables = [self._table(table) for table in self._tables]
         current = None if project.current_run is None else project.runs.index(project.current_run)
         return manifest.Manifest(
-            "nbgui project", manifest.VERSION, tables, sources, setup, runs, current, project.foreword
+            "nbgui project",
+            manifest.VERSION,
+            tables,
+            sources,
+            setup,
+            runs,
+            current,
+            project.foreword,
+            project.measure,
         )
 
     def _source_number(self, source: Source) -> int:
@@ -68,10 +76,8 @@ class _Packer:
         add, outcome = self.members.add, run.outcome
         stored: manifest.StoredResult | manifest.StoredComparison
         if isinstance(outcome, Comparison):
-            repeats = outcome.right.shape[1]
-            stored = manifest.StoredComparison(
-                outcome.setups, repeats, add(outcome.right), add(outcome.tested)
-            )
+            entries = [self._entry(entry) for entry in outcome.entries]
+            stored = manifest.StoredComparison(entries, add(outcome.judging.sizes), outcome.cross_validated)
         else:
             made = outcome.predictions
             tested = None if outcome.tested is outcome.training.table else self._table_number(outcome.tested)
@@ -79,6 +85,11 @@ class _Packer:
                 tested, add(made.rows), add(made.folds), add(made.probabilities), add(made.training_weights)
             )
         return manifest.StoredRun(run.name, run.notices, self._setup(run.setup), stored)
+
+    def _entry(self, entry: Entry) -> manifest.StoredEntry:
+        found = entry.figures
+        members = map(self.members.add, (found.overall, found.repeats, found.folds, found.tested))
+        return manifest.StoredEntry(entry.role, entry.key, entry.name, entry.note, found.rows, *members)
 
     def _source(self, source: Source) -> manifest.StoredSource:
         # The name alone: a project is passed on, and its author's folders are nobody's business.

@@ -7,6 +7,7 @@ import numpy as np
 
 from nbgui.core.arrays import Floats
 from nbgui.core.evaluation.evaluate import Result
+from nbgui.core.evaluation.measures import Figures, Measure, result_figures
 from nbgui.core.evaluation.metrics import ClassMetrics, Metrics
 from nbgui.core.evaluation.plan import Method
 from nbgui.core.evaluation.score import score
@@ -29,6 +30,8 @@ OVERALL = (
     "root_mean_squared_error",
     "relative_absolute_error",
     "root_relative_squared_error",
+    "log_loss",
+    "cost",
 )
 
 
@@ -47,6 +50,7 @@ def figures(result: Result) -> dict[str, Any]:
         field.name: getattr(metrics.per_class, field.name).tolist() for field in fields(ClassMetrics)
     }
     return {
+        "class": result.training.class_attribute.name,
         **{name: getattr(metrics, name) for name in OVERALL},
         "correct": metrics.correct,
         "total": metrics.total,
@@ -58,7 +62,21 @@ def figures(result: Result) -> dict[str, Any]:
             for index, label in enumerate(labels)
         ],
         "weighted_averages": metrics.weighted_averages,
+        "folds": fold_entries(result_figures(result)),
     }
+
+
+def fold_columns(found: Figures) -> dict[str, Floats]:
+    """One place for each fold. Repeats and folds count from 1."""
+    repeats, folds = np.indices(found.tested.shape).reshape(2, -1) + 1
+    measures = {measure.value: found.folds[measure.place].ravel() for measure in Measure}
+    return {"repeat": repeats, "fold": folds, "total": found.tested.ravel(), **measures}
+
+
+def fold_entries(found: Figures) -> list[dict[str, float]]:
+    columns = fold_columns(found)
+    lines = zip(*(values.tolist() for values in columns.values()), strict=True)
+    return [dict(zip(columns, line, strict=True)) for line in lines]
 
 
 def prediction_lists(result: Result) -> dict[str, Any]:

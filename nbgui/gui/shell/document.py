@@ -118,13 +118,13 @@ class Document(QObject):
 
     def writer(self, path: Path, runs: tuple[Run, ...]) -> Callable[..., None]:
         """A job that saves the work as it is now, with these of its results."""
-        set_up = self._workspace.setup()
+        set_up, measure = self._workspace.setup(), self._workspace.measure
         current = self._workspace.current_run if self._workspace.current_run in runs else None
 
         def write(progress: Progress, known: Stamp | None = None) -> None:
             from nbgui.core.project.save import save_project
 
-            project = Project(set_up(stage(progress, 0, 0.05)), runs, current)
+            project = Project(set_up(stage(progress, 0, 0.05)), runs, current, measure=measure)
             save_project(project, path, stage(progress, 0.05, 1), known)
 
         return write

@@ -1,23 +1,27 @@
 """The one state: data, steps, options, results and undo. Views ask for changes and redraw on its signals."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from nbgui.core.actions.testing import run_comparison, run_test
+from nbgui.core.actions.comparing import compare_runs, run_comparison, with_next_yardstick
+from nbgui.core.actions.testing import run_test
 from nbgui.core.bayes.decision import LIKELIEST, Rule
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Kind
 from nbgui.core.errors import UserError
+from nbgui.core.evaluation.compare import Comparison
 from nbgui.core.evaluation.evaluate import Result
+from nbgui.core.evaluation.measures import Measure
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.runs import Run, Setup
+from nbgui.core.evaluation.yardsticks import missing_yardsticks
 from nbgui.core.foreword import NO_FOREWORD, Foreword
 from nbgui.core.formatting import counted
 from nbgui.core.io.source import Source
@@ -54,6 +58,8 @@ class Workspace(QObject):
     rule_changed = Signal()
     runs_changed = Signal()  # The list, or which of it is current.
     foreword_changed = Signal()
+    measure_changed = Signal()
+    yardsticks_changed = Signal()  # Whether a comparison awaits its yardsticks.
     problem = Signal(object)  # A UserError, for the window's message bar.
     notice = Signal(str)  # Something done, for the status bar.
 
@@ -84,6 +90,8 @@ class Workspace(QObject):
         self.runs: tuple[Run, ...] = ()  # Newest first.
         self.current_run: Run | None = None
         self.foreword = NO_FOREWORD
+        self.measure = Measure.ACCURACY
+        self._awaiting: Setup | None = None
         self._recent: deque[Prepared] = deque(maxlen=KEPT_STATES)
 
     def close(self) -> None:
@@ -119,7 +127,9 @@ class Workspace(QObject):
 
         def take(found: Setup | Project) -> None:
             if isinstance(found, Setup):
-                found = Project(replace(found, options=opening_options(found.source)), self.runs)
+                found = Project(
+                    replace(found, options=opening_options(found.source)), self.runs, measure=self.measure
+                )
             self._take(found)
             done()
 
@@ -130,6 +140,8 @@ class Workspace(QObject):
     def _take(self, project: Project) -> None:
         for key in ("prepare", "run", "test file", "rule"):
             self.jobs.cancel(key)
+        self._stop_yardsticks()
+        self.measure = project.measure
         setup, prepared = project.setup, project.setup.prepared
         self.source, self.recipe, self.prepared = setup.source, prepared.recipe, prepared
         self.options, self.plan, self.test_file = setup.options, setup.plan, setup.test_file
@@ -330,20 +342,75 @@ class Workspace(QObject):
         return set_up
 
     def run(self) -> None:
-        self._start(run_test, "Testing the model")
+        self._start(run_test, "Testing the model", self.add_run)
 
     def compare(self) -> None:
-        self._start(run_comparison, "Comparing the estimators")
+        """Our own models come first, and the yardsticks join them one by one."""
+        self._stop_yardsticks()
+        self._start(run_comparison, "Comparing the estimators", self._add_comparison)
 
-    def _start(self, runner: Callable[[Setup, Progress], Run], label: str) -> None:
+    def compare_runs(self, runs: Sequence[Run]) -> None:
+        self.jobs.submit("run", partial(compare_runs, runs), self.add_run, label="Comparing the results")
+
+    def _start(
+        self, runner: Callable[[Setup, Progress, Setup | None], Run], label: str, done: Callable[[Run], None]
+    ) -> None:
         if self.source is None:
             return
         set_up = self.setup()
+        tests = (run.setup for run in self.runs if isinstance(run.outcome, Result))
+        before = next((s for s in tests if s.source is self.source and not s.plan.predicting), None)
 
         def work(progress: Progress) -> Run:
-            return runner(set_up(stage(progress, 0, 0.02)), stage(progress, 0.02, 1))
+            return runner(set_up(stage(progress, 0, 0.02)), stage(progress, 0.02, 1), before)
 
-        self.jobs.submit("run", work, self.add_run, label=label)
+        self.jobs.submit("run", work, done, label=label)
+
+    def _add_comparison(self, run: Run) -> None:
+        self.add_run(run)
+        self.add_yardsticks(run)
+
+    def add_yardsticks(self, run: Run) -> None:
+        """Those that a comparison lacks."""
+        now = self._listed(run)
+        if not (now and isinstance(now.outcome, Comparison) and (missing := missing_yardsticks(now.outcome))):
+            self._stop_yardsticks()
+            return
+
+        def done(comparison: Comparison) -> None:
+            if old := self._listed(run):
+                new = replace(old, outcome=comparison)
+                runs = tuple(new if each is old else each for each in self.runs)
+                self._set_runs(runs, new if self.current_run is old else self.current_run)
+            self.add_yardsticks(run)
+
+        def failed(error: UserError) -> None:
+            self._stop_yardsticks()
+            self.problem.emit(error)
+
+        work, label = partial(with_next_yardstick, now), f"Testing a yardstick: {missing[0].name.lower()}"
+        self.jobs.submit("yardsticks", work, done, label=label, failed=failed, stopped=self._stop_yardsticks)
+        self._awaiting = run.setup
+        self.yardsticks_changed.emit()
+
+    def awaits_yardsticks(self, run: Run) -> bool:
+        return run.setup is self._awaiting
+
+    def _stop_yardsticks(self) -> None:
+        self.jobs.cancel("yardsticks")
+        self._awaiting = None
+        self.yardsticks_changed.emit()
+
+    def set_measure(self, measure: Measure) -> None:
+        if measure is not self.measure:
+            self.measure = measure
+            self.measure_changed.emit()
+
+    def prices_for(self, run: Run) -> Rule:
+        """The rule whose costs the list charges to all results with these classes, so that they compare."""
+        classes = _classes_of(run)
+        rules = [self._rules.get(classes), *(r.setup.rule for r in self.runs if _classes_of(r) == classes)]
+        return next((rule for rule in rules if rule and rule.costs), LIKELIEST)
 
     def select_run(self, run: Run) -> None:
         # While a project is being taken in, a list that gets the focus can still name a run of the last one.
@@ -355,13 +422,23 @@ class Workspace(QObject):
         redo, undo = partial(self._swap_run, run, renamed), partial(self._swap_run, renamed, run)
         self.history.push(Change("Rename a result", redo, undo))
 
-    def delete_run(self, run: Run) -> None:
-        older = len(self.runs) - 1 - self.runs.index(run)  # Newer runs may come before this is undone.
+    def delete_runs(self, runs: Sequence[Run]) -> None:
+        # Each with the number of older runs, since newer ones may come before this is undone.
+        gone: list[tuple[Run, int]] = []
+
+        def delete() -> None:
+            for run in filter(None, map(self._listed, runs)):
+                gone.append((run, len(self.runs) - 1 - self.runs.index(run)))
+                self._remove_run(run)
 
         def restore() -> None:
-            self.add_run(run, len(self.runs) - older)
+            while gone:
+                run, older = gone.pop()
+                self.add_run(run, len(self.runs) - older)
 
-        self.history.push(Change(f"Delete {run.name}", partial(self._remove_run, run), restore))
+        if runs:
+            what = counted(len(runs), "result") if runs[1:] else runs[0].name
+            self.history.push(Change(f"Delete {what}", delete, restore))
 
     def restore_settings(self, run: Run) -> None:
         """Its options and test; its steps and class too, if it was made from the open data."""
@@ -392,14 +469,22 @@ class Workspace(QObject):
     def add_run(self, run: Run, position: int = 0) -> None:
         self._set_runs((*self.runs[:position], run, *self.runs[position:]), run)
 
+    def _listed(self, run: Run) -> Run | None:
+        """It, or what it has become as yardsticks joined it."""
+        return run if run in self.runs else next((r for r in self.runs if r.setup is run.setup), None)
+
     def _remove_run(self, run: Run) -> None:
+        if self.awaits_yardsticks(run):
+            self._stop_yardsticks()
         position = self.runs.index(run)
         rest = self.runs[:position] + self.runs[position + 1 :]
         neighbour = rest[min(position, len(rest) - 1)] if rest else None
         self._set_runs(rest, neighbour if run is self.current_run else self.current_run)
 
     def _swap_run(self, old: Run, new: Run) -> None:
-        self._set_runs(tuple(new if run is old else run for run in self.runs), new)
+        if now := self._listed(old):
+            new = new if now.outcome is old.outcome else replace(new, outcome=now.outcome)
+            self._set_runs(tuple(new if run is now else run for run in self.runs), new)
 
     def _set_runs(self, runs: tuple[Run, ...], current: Run | None) -> None:
         self.runs, self.current_run = runs, current

@@ -3,7 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from nbgui.core.actions.testing import run_comparison, run_test
+from nbgui.core.actions.comparing import run_comparison
+from nbgui.core.actions.testing import run_test
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.trainer import train
 from nbgui.core.bayes.usefulness import entropy, usefulness

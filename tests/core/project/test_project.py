@@ -11,14 +11,17 @@ from typing import get_args
 import numpy as np
 import pytest
 
+from nbgui.core.actions.comparing import with_next_yardstick
 from nbgui.core.bayes.trainer import Trainer
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.errors import UserError
+from nbgui.core.evaluation.measures import Measure
 from nbgui.core.notice import Notice
 from nbgui.core.project import load
 from nbgui.core.project.load import load_project
 from nbgui.core.project.migrate import from_format_1
 from nbgui.core.project.save import save_project
+from nbgui.core.reports.comparison import comparison_verdict
 from nbgui.core.steps.catalogue import AnyLearnedStep, AnyTableStep
 from tests.core.project.work import FIRST_RECIPE, RECIPE, make_project
 
@@ -206,3 +209,20 @@ def test_the_notices_of_format_1_learn_what_they_quote_and_advise():
         Notice("Read “age” with no header.", "If it has names, set the header.", "--header-row"),
         Notice("Skipped “Total 12”.", quotes_cell=True),
     ]
+
+
+def test_a_comparison_of_version_1_keeps_its_accuracies_and_saves_again(tmp_path):
+    opened = load_project(VERSION_1)
+    with zipfile.ZipFile(VERSION_1) as archive:
+        stored = json.loads(archive.read("project.json"))["runs"][2]["outcome"]
+        right, tested = (
+            np.frombuffer(archive.read(stored[key])).reshape(4, -1) for key in ("right", "tested")
+        )
+    said = comparison_verdict(opened.runs[2], Measure.LOG_LOSS)
+    assert [line.entry.name for line in said.lines] == stored["names"]
+    assert [line.figure for line in said.lines] == pytest.approx(right.sum(axis=1) / tested.sum(axis=1))
+    assert "so it shows accuracy" in said.cautions[0]
+    fuller = replace(opened.runs[2], outcome=with_next_yardstick(opened.runs[2]))
+    project = replace(opened, runs=(fuller,), current_run=None, measure=Measure.COST)
+    save_project(project, tmp_path / "again.nbgui")
+    assert_same(project, load_project(tmp_path / "again.nbgui"))

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from nbgui.core.actions.testing import run_comparison, run_test
+from nbgui.core.actions.comparing import run_comparison
+from nbgui.core.actions.testing import run_test
 from nbgui.core.bayes.options import CutMethod, CutRule, ModelOptions, Prior
 from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.evaluation.plan import Method, Plan

@@ -2,11 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from nbgui.core.actions.testing import run_comparison, run_test
+from nbgui.core.actions.testing import run_test
 from nbgui.core.bayes.options import CutMethod, CutRule
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.score import Standing
-from nbgui.core.reports.comparison import comparison_verdict
 from nbgui.core.reports.verdict import verdict
 from nbgui.core.steps.learned import Discretize
 from tests.setups import setup_of
@@ -15,11 +14,6 @@ from tests.tables import sample, table
 
 def said(dataset, *steps, **settings):
     return verdict(run_test(setup_of(dataset, *steps, **settings)).outcome)
-
-
-def compared(dataset):
-    run = run_comparison(setup_of(dataset))
-    return comparison_verdict(run.outcome, run.setup.prepared.training)
 
 
 def test_diabetes():
@@ -82,20 +76,6 @@ def test_a_test_file_without_classes_gets_predictions():
     assert words.headline == "No row can be scored, so 150 rows were only predicted."
     assert words.score.standing is Standing.UNSCORED
     assert "“Iris-setosa” for 50" in words.detail
-
-
-def test_a_comparison_tells_noise_from_a_real_difference():
-    diabetes, glass = compared(sample("diabetes")), compared(sample("glass"))
-    assert diabetes.headline.startswith("No model is clearly best.")
-    assert "beats that by more than noise" in diabetes.detail
-    assert glass.headline.startswith("Auto is best")
-    assert [entry.finding for entry in glass.entries[:3]] == ["best model", "clearly worse", "clearly worse"]
-
-
-def test_a_comparison_on_two_rows_says_how_little_it_knows():
-    words = compared(table("ab", x=[1, 2]))
-    assert "no better" in words.cautions[0]
-    assert "too few" in words.cautions[1]
 
 
 def test_classes_that_are_bare_numbers_get_their_attributes_name():

@@ -194,15 +194,6 @@ def test_the_model_and_the_text(workspace, tab, monkeypatch, tmp_path):
     assert saved == QApplication.clipboard().text() == page.view.toPlainText()
 
 
-def test_compare_all_leads_to_a_run_of_the_best(workspace, tab):
-    open_sample(workspace, "glass")
-    click(workspace, tab.compare)
-    assert tab.result.verdict.headline.text().startswith("Auto is best")
-    assert cells(tab.result.comparison.table, 3)["Against the best"] == "clearly worse"
-    click(workspace, tab.result.comparison.use_best)
-    assert workspace.current_run.outcome.options.is_auto
-
-
 def test_a_test_file_without_a_class_shows_predictions(workspace, tab, monkeypatch, tmp_path):
     (tmp_path / "new.csv").write_text("patient,age,plas\nAnn,22,80\nBo,60,199\n")
     choose_files(monkeypatch, tmp_path / "new.csv")

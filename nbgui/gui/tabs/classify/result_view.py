@@ -11,11 +11,13 @@ from nbgui.core.evaluation.plan import Method
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.formatting import quoted
 from nbgui.core.reports.comparison import comparison_verdict
+from nbgui.core.reports.naming import run_title
 from nbgui.gui.dialogs.rule import RuleDialog
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.classify.comparison import ComparisonView
 from nbgui.gui.tabs.classify.curves import CurvesPage
 from nbgui.gui.tabs.classify.fit_hint import FitHint
+from nbgui.gui.tabs.classify.folds import FoldsPage
 from nbgui.gui.tabs.classify.model_page import ModelPage
 from nbgui.gui.tabs.classify.new_rows import NewRowsPage
 from nbgui.gui.tabs.classify.other_files import predict_again, predict_file
@@ -36,6 +38,7 @@ _PAGES: dict[type, tuple[str, str]] = {
     RowsPage: ("Rows", "Each tested row and its answer"),
     ModelPage: ("Model", "What the model learned, as a table"),
     TextPage: ("Text", "The result in Weka’s layout, to copy or save"),
+    FoldsPage: ("Folds", "The figures of each fold, to copy or export"),
 }
 
 
@@ -67,7 +70,7 @@ class ResultView(Card):
         self.empty = EmptyState(
             "How well can the class be predicted?",
             "Run learns from some of the rows and tests on the others. "
-            "Compare all tries Auto and each classic estimator, and says which is best.",
+            "Compare all tries Auto, the classic estimators and other kinds of model side by side.",
             [("Run", workspace.run), ("Compare all", workspace.compare), ("Predict a file…", self._predict)],
             "run",
         )
@@ -76,6 +79,7 @@ class ResultView(Card):
         for part in (self._result, self.empty):
             self.body.addWidget(part, 1)
         workspace.runs_changed.connect(self._follow)
+        workspace.measure_changed.connect(self._follow_measure)
         workspace.opened.connect(self.messages.clear)
         for signal in (
             workspace.data_changed,
@@ -113,7 +117,7 @@ class ResultView(Card):
         else:
             training = run.setup.prepared.training
             self.origin.setText(
-                f"{run.name}  —  {quoted(training.class_attribute.name)} in {training.table.name}"
+                f"{run_title(run)}  —  {quoted(training.class_attribute.name)} in {training.table.name}"
             )
             if run.outcome is not self._outcome:
                 self._show(run)
@@ -121,12 +125,17 @@ class ResultView(Card):
         (self._result if run is None else self.empty).hide()
         (self.empty if run is None else self._result).show()
 
+    def _follow_measure(self) -> None:
+        if (run := self._workspace.current_run) and isinstance(run.outcome, Comparison):
+            self._show(run)
+
     def _show(self, run: Run) -> None:
         self._outcome = outcome = run.outcome
         compared = isinstance(outcome, Comparison)
         if isinstance(outcome, Comparison):
-            self.verdict.show_words(run, comparison_verdict(outcome, run.setup.prepared.training))
-            self.comparison.show_comparison(run, outcome)
+            said = comparison_verdict(run, self._workspace.measure)
+            self.verdict.show_words(run, said)
+            self.comparison.show_comparison(run, outcome, said)
         else:
             self.verdict.show_run(run)
             if outcome.metrics.total == 0 and not outcome.plan.predicting:
@@ -134,7 +143,7 @@ class ResultView(Card):
         shown = self.comparison if compared else self.new_rows if run.setup.plan.predicting else self._paged
         for part in sorted(self._parts, key=lambda part: part is shown):
             part.setVisible(part is shown)
-        disable_because(self.predict, "Run one of the estimators first." if compared else None)
+        disable_because(self.predict, "Select or run a single result first." if compared else None)
 
     def _say_what_changed(self) -> None:
         run = self._workspace.current_run
@@ -164,6 +173,8 @@ def _what_changed(workspace: Workspace, run: Run) -> str:
     setup, options = run.setup, workspace.options
     if setup.source is not workspace.source:
         return "From earlier data"
+    if isinstance(run.outcome, Comparison) and not run.outcome.of_estimators:
+        return ""  # It is of other results, whatever the settings are now.
     if not workspace.is_from_current_data(run):
         return "The data has changed since"
     if isinstance(run.outcome, Comparison):

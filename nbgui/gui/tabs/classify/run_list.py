@@ -1,9 +1,10 @@
-"""The list of results."""
+"""The list of results. Those of earlier datasets are folded away under their dataset's name."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPoint, QRectF, QSignalBlocker, QSize, Qt, QTimer
+from PySide6.QtCore import QItemSelectionModel, QPoint, QRectF, QSignalBlocker, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QKeySequence, QPainter
 from PySide6.QtWidgets import (
     QListWidget,
@@ -14,98 +15,197 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
+from nbgui.core.actions.comparing import listed_figure, why_not_comparable
 from nbgui.core.evaluation.evaluate import Result
+from nbgui.core.evaluation.measures import Measure
 from nbgui.core.evaluation.runs import Run
-from nbgui.core.formatting import percent
+from nbgui.core.formatting import counted
+from nbgui.core.glossary import meaning
+from nbgui.core.io.source import Source
+from nbgui.core.reports.comparison import MEASURE_WORDS, figure_text
+from nbgui.core.reports.naming import PARTING, run_title
 from nbgui.gui.look import theme
 from nbgui.gui.look.icons import icon
 from nbgui.gui.state.workspace import Workspace
-from nbgui.gui.widgets.controls import disable_because, icon_button, named
-from nbgui.gui.widgets.layout import Card
+from nbgui.gui.widgets.controls import button, combo, disable_because, icon_button, named
+from nbgui.gui.widgets.layout import Card, row
 from nbgui.gui.widgets.table_model import Index
 from nbgui.gui.widgets.text import RIGHT, draw_text, label, line_height, text_width, tooltip
 
-_FIRST_LINE, _SECOND_LINE, _ACCURACY, _EARLIER = (Qt.ItemDataRole.UserRole + place for place in range(4))
+_FIRST_LINE, _SECOND_LINE, _FIGURE, _EARLIER, _ARROW = (Qt.ItemDataRole.UserRole + at for at in range(5))
+_MOST_STEPS_IN_TIP = 12
 
 
 class RunList(Card):
     def __init__(self, workspace: Workspace) -> None:
         entries = named(QListWidget(), "Results")
+        self.measure = combo(
+            "Measure", [title for title, _, _ in MEASURE_WORDS.values()], letters=6, tip=meaning("measure")
+        )
         self.restore = icon_button(
             "settings", "Restore its settings", lambda: self._act(workspace.restore_settings)
         )
         self.rename = icon_button("edit", "Rename (F2)", self._start_renaming)
-        self.delete = icon_button("delete", "Delete", lambda: self._act(workspace.delete_run))
-        hint = label("Each run is kept here, to compare.", "small", wrap=True)
-        super().__init__("Results", hint, (entries, 1), header=(self.restore, self.rename, self.delete))
-        self._workspace, self.entries, self._hint = workspace, entries, hint
-        self._listed: tuple[Run, ...] = ()
+        self.delete = icon_button("delete", "Delete", lambda: workspace.delete_runs(self._chosen()))
+        self.compare = button("", self._compare, icon="compare", tip=meaning("compare-results"))
+        self._hint = label(role="small", wrap=True)
+        tools = row(self.measure, 2, self.restore, self.rename, self.delete, gap=0)
+        super().__init__("Results", (entries, 1), self._hint, self.compare, header=(tools,))
+        self._workspace, self.entries = workspace, entries
+        # What each line stands for: a result, or the heading of an earlier dataset.
+        self._lines: list[Run | Source] = []
+        self._unfolded: set[Source] = set()
+        self._shown: Run | None = None
         self.body.setSpacing(4)
-        entries.setMinimumHeight(64)
+        entries.setMinimumHeight(56)
         entries.setItemDelegate(_Entry(entries))
+        entries.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         entries.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         entries.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         entries.customContextMenuRequested.connect(self._open_menu)
-        entries.currentRowChanged.connect(self._select)
+        entries.itemSelectionChanged.connect(self._select)
+        entries.itemClicked.connect(self._fold)
         entries.itemChanged.connect(self._renamed)
-        deleting = QAction(entries, shortcut=QKeySequence(QKeySequence.StandardKey.Delete))
-        deleting.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        deleting.triggered.connect(self.delete.click)
-        entries.addAction(deleting)
-        workspace.runs_changed.connect(self._follow)
-        workspace.data_changed.connect(self._follow)
+        keys = {("Del",): self.delete.click, ("Return", "Enter"): self._enter}
+        for names, act in keys.items():
+            action = QAction(entries, shortcutContext=Qt.ShortcutContext.WidgetShortcut)
+            action.setShortcuts([QKeySequence(name) for name in names])
+            action.triggered.connect(act)
+            entries.addAction(action)
+        self.measure.activated.connect(lambda index: workspace.set_measure(list(Measure)[index]))
+        workspace.opened.connect(self._unfolded.clear)
+        for signal in (
+            workspace.runs_changed,
+            workspace.data_changed,
+            workspace.rule_changed,
+            workspace.measure_changed,
+        ):
+            signal.connect(self._follow)
         self._follow()
 
     def _follow(self) -> None:
-        runs, current = self._workspace.runs, self._workspace.current_run
-        with QSignalBlocker(self.entries):
-            if runs != self._listed:
-                self._listed = runs
-                self.entries.clear()
-                self.entries.addItems([run.name for run in runs])
-            for place, run in enumerate(runs):
-                self._describe(self.entries.item(place), run)
-            self.entries.setCurrentRow(runs.index(current) if current else -1)
-        self._hint.setVisible(not runs)
-        for tool in (self.restore, self.rename, self.delete):
-            disable_because(tool, None if current else "No result is selected.")
+        workspace, entries, current = self._workspace, self.entries, self._workspace.current_run
+        lines, chosen = self._arranged(), {run.setup for run in self._chosen()}
+        moved = (current and current.setup) is not (self._shown and self._shown.setup)
+        self._shown = current
+        if current and moved:
+            self._unfolded.add(current.setup.source)
+        if not (current and current.setup in chosen):
+            chosen = {current.setup} if current else set()
+        with QSignalBlocker(entries):
+            if len(lines) != len(self._lines):
+                entries.clear()
+                entries.addItems([""] * len(lines))
+            self._lines = lines
+            for place, line in enumerate(lines):
+                item = entries.item(place)
+                self._describe(item, line) if isinstance(line, Run) else self._head(item, line)
+                item.setSelected(isinstance(line, Run) and line.setup in chosen)
+            if current and (moved or entries.currentRow() < 0):
+                entries.setCurrentRow(lines.index(current), QItemSelectionModel.SelectionFlag.NoUpdate)
+        self.measure.setCurrentIndex(workspace.measure.place)
+        self.measure.setVisible(bool(lines))
+        self._offer()
+
+    def _arranged(self) -> list[Run | Source]:
+        groups: dict[Source | None, list[Run | Source]] = {self._workspace.source: []}
+        for run in self._workspace.runs:
+            groups.setdefault(run.setup.source, [run.setup.source]).append(run)
+        return [line for group in groups.values() for line in group]
 
     def _describe(self, item: QListWidgetItem, run: Run) -> None:
-        outcome, earlier = run.outcome, not self._workspace.is_from_current_data(run)
-        accuracy = (
-            outcome.metrics.accuracy if isinstance(outcome, Result) else outcome.accuracies[outcome.best]
-        )
-        parts = run.name.split(" · ")
-        first = 2 if isinstance(outcome, Result) else 1
-        origin = (
-            "earlier steps" if run.setup.source is self._workspace.source else run.setup.source.dataset.name
-        )
-        item.setData(_FIRST_LINE, " · ".join(parts[:first]))
-        item.setData(_SECOND_LINE, " · ".join([origin] * earlier + parts[first:]))
-        item.setData(_ACCURACY, percent(accuracy))
+        workspace, source, title = self._workspace, run.setup.source, run_title(run)
+        earlier = source is workspace.source and not workspace.is_from_current_data(run)
+        value = listed_figure(run, workspace.measure, workspace.prices_for(run))
+        figure = "" if math.isnan(value) else figure_text(workspace.measure, value)
+        parts, first = title.split(PARTING), 2 if isinstance(run.outcome, Result) else 1
+        item.setText(run.name)
+        item.setData(_FIRST_LINE, PARTING.join(parts[:first]))
+        item.setData(_SECOND_LINE, PARTING.join(parts[first:] or ["earlier steps"] * earlier))
+        item.setData(_FIGURE, figure)
         item.setData(_EARLIER, earlier)
-        whole = f"{run.name}: {percent(accuracy)}" + "\nFrom earlier data" * earlier
+        item.setData(_ARROW, None)
+        whole = title + f"\n{MEASURE_WORDS[workspace.measure][0]}: {figure}" * bool(figure)
+        whole += "\nThe steps have changed since" * earlier
         item.setData(Qt.ItemDataRole.AccessibleTextRole, whole)
-        item.setToolTip(tooltip(whole))
-        item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+        steps = [f"{at}. {text}" for at, (_, text) in enumerate(run.setup.prepared.applied, 1)]
+        item.setToolTip(tooltip("\n".join([whole, *steps[-_MOST_STEPS_IN_TIP:]])))
+        item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable)
+        item.setHidden(source is not workspace.source and source not in self._unfolded)
 
-    def _select(self, place: int) -> None:
-        if place >= 0:
-            self._workspace.select_run(self._listed[place])
+    def _head(self, item: QListWidgetItem, source: Source) -> None:
+        count = counted(sum(run.setup.source is source for run in self._workspace.runs), "result")
+        unfolded = source in self._unfolded
+        item.setText(source.dataset.name)
+        item.setData(_FIRST_LINE, source.dataset.name)
+        item.setData(_SECOND_LINE, "")
+        item.setData(_FIGURE, count)
+        item.setData(_ARROW, "chevron_down" if unfolded else "chevron_right")
+        whole = f"{source.dataset.name}: {count} from earlier data"
+        item.setData(Qt.ItemDataRole.AccessibleTextRole, f"{whole}, {'shown' if unfolded else 'folded'}")
+        item.setToolTip(tooltip(whole))
+        item.setFlags(Qt.ItemFlag.ItemIsEnabled)
+        item.setHidden(False)
+
+    def _chosen(self) -> list[Run]:
+        """Newest first."""
+        lines = (self._lines[at] for at in sorted(map(self.entries.row, self.entries.selectedItems())))
+        return [line for line in lines if isinstance(line, Run)]
+
+    def _offer(self) -> None:
+        workspace, chosen = self._workspace, self._chosen()
+        for tool in (self.restore, self.rename, self.delete):
+            disable_because(tool, None if chosen else "No result is selected.")
+        several, reason = len(chosen) > 1, why_not_comparable(chosen)
+        self.compare.setText(f"Compare these {len(chosen)}")
+        self.compare.setAccessibleName(self.compare.text())
+        self.compare.setVisible(several and not reason)
+        tests = [
+            r for r in workspace.runs if r.setup.source is workspace.source and isinstance(r.outcome, Result)
+        ]
+        hint = "Ctrl+click results to compare them." if tests[1:] else ""
+        hint = reason or "" if several else hint if workspace.runs else "Each run is kept here, to compare."
+        self._hint.setText(hint)
+        self._hint.setVisible(bool(hint))
+
+    def _select(self) -> None:
+        if chosen := self._chosen():
+            line = self._lines[self.entries.currentRow()]
+            if isinstance(line, Run) and line in chosen:
+                self._workspace.select_run(line)
+            elif self._workspace.current_run not in chosen:
+                self._workspace.select_run(chosen[0])
+        self._offer()
+
+    def _fold(self, item: QListWidgetItem) -> None:
+        if isinstance(source := self._lines[self.entries.row(item)], Source):
+            self._unfolded ^= {source}
+            self._follow()
+
+    def _enter(self) -> None:
+        if self.compare.isVisible():
+            self._compare()
+        elif self.entries.currentRow() >= 0:
+            self._fold(self.entries.currentItem())
+
+    def _compare(self) -> None:
+        self._workspace.compare_runs(self._chosen())
 
     def _act(self, action: Callable[[Run], object]) -> None:
         if run := self._workspace.current_run:
             action(run)
 
     def _start_renaming(self) -> None:
-        self.entries.editItem(self.entries.currentItem())
+        self._act(lambda run: self.entries.editItem(self.entries.item(self._lines.index(run))))
 
     def _renamed(self, item: QListWidgetItem) -> None:
-        run, name = self._listed[self.entries.row(item)], " ".join(item.text().split())
+        run, name = self._lines[self.entries.row(item)], " ".join(item.text().split())
+        if not isinstance(run, Run):
+            return
         with QSignalBlocker(self.entries):
             item.setText(run.name)
         if name and name != run.name:
-            # The list is built anew on a change, which has to wait until its editor has closed.
+            # The list changes with the name, which has to wait until its editor has closed.
             QTimer.singleShot(0, self, partial(self._rename, run, name))
 
     def _rename(self, run: Run, name: str) -> None:
@@ -113,10 +213,10 @@ class RunList(Card):
             self._workspace.rename_run(run, name)
 
     def _open_menu(self, point: QPoint) -> None:
-        if self._workspace.current_run:
+        if self._chosen():
             menu = QMenu(self)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            for tool in (self.restore, self.rename, self.delete):
+            for tool in (*[self.compare] * self.compare.isVisible(), self.restore, self.rename, self.delete):
                 menu.addAction(tool.icon(), tool.accessibleName(), tool.click)
             menu.popup(self.entries.viewport().mapToGlobal(point))
 
@@ -126,20 +226,24 @@ class _Entry(QStyledItemDelegate):
         return QSize(100, line_height() + 12 + line_height("small") * bool(index.data(_SECOND_LINE)))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        box, earlier = QRectF(option.rect).adjusted(0.5, 0.5, -0.5, -0.5), index.data(_EARLIER)
+        box = QRectF(option.rect).adjusted(0.5, 0.5, -0.5, -0.5)
+        selected = option.state & QStyle.StateFlag.State_Selected
+        focused = option.state & QStyle.StateFlag.State_HasFocus
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if option.state & QStyle.StateFlag.State_Selected:
-            focused = option.state & QStyle.StateFlag.State_HasFocus
+        if selected or focused:
             painter.setPen(theme.colour("accent" if focused else "accent_soft"))
-            painter.setBrush(theme.colour("accent_soft"))
+            painter.setBrush(theme.colour("accent_soft") if selected else Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(box, 6, 6)
         line = QRectF(box.left() + 8, box.top() + 5, box.width() - 16, line_height())
-        ink, accuracy = "muted" if earlier else "text", index.data(_ACCURACY)
-        draw_text(painter, line, accuracy, ink, "strong", RIGHT)
-        draw_text(
-            painter, line.adjusted(0, 0, -text_width(accuracy, "strong") - 6, 0), index.data(_FIRST_LINE), ink
-        )
+        arrow, figure = index.data(_ARROW), index.data(_FIGURE)
+        earlier = not arrow and index.data(_EARLIER)
+        ink, role = "muted" if earlier or arrow else "text", "small" if arrow else "strong"
+        draw_text(painter, line, figure, ink, role, RIGHT)
+        if arrow:
+            icon(arrow).paint(painter, QRectF(line.left() - 3, line.center().y() - 7, 14, 14).toRect())
+        name = line.adjusted(16 * bool(arrow), 0, -text_width(figure, role) - 6, 0)
+        draw_text(painter, name, index.data(_FIRST_LINE), ink)
         second = QRectF(line.left(), line.bottom(), line.width(), line_height("small"))
         if earlier:
             icon("clock").paint(painter, QRectF(second.left(), second.center().y() - 6, 12, 12).toRect())

@@ -13,6 +13,7 @@ from nbgui.gui.plots.axes import Axis
 from nbgui.gui.plots.keys import Key
 from nbgui.gui.plots.marks import Mark, Points, Rule, Segments, Text
 from nbgui.gui.plots.plot import Plot
+from nbgui.gui.widgets.columns import Column
 
 _MOST_FOLDS_DRAWN = 500
 
@@ -20,6 +21,7 @@ _MOST_FOLDS_DRAWN = 500
 class AccuracyPlot(Plot):
     def __init__(self) -> None:
         self._lines: list[Key] = []
+        self._numbers: list[Column] = []
         super().__init__("Accuracy and its spread", zoom="", read_out=lambda x, y: self._lines)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
 
@@ -28,6 +30,15 @@ class AccuracyPlot(Plot):
 
     def minimumSizeHint(self) -> QSize:
         return QSize(200, round(theme.scaled(136)))
+
+    def numbers(self) -> list[Column]:
+        return self._numbers
+
+    def note(self) -> str:
+        return "The bar is the 95% interval."
+
+    def paper_height(self, width: int) -> int:
+        return 170
 
     def show_result(self, result: Result) -> None:
         found, folds = score(result), result.metrics.fold_accuracies
@@ -58,6 +69,14 @@ class AccuracyPlot(Plot):
                 Key("Folds", "muted", f"{percent(folds.min())} to {percent(folds.max())}"),
                 Key("Their standard deviation", None, percent(folds.std(ddof=min(1, len(folds) - 1)))),
             ]
+        each = result.metrics.fold_accuracies[: len(result.metrics.fold_accuracies) * in_folds]
+        blank = [np.nan] * (len(each) + 1)
+        self._numbers = [
+            Column("What", ["Overall", "Baseline", *(f"Fold {at + 1}" for at in range(len(each)))]),
+            Column("Accuracy", [found.accuracy, found.baseline, *each]),
+            Column("95% from", [found.low, *blank]),
+            Column("95% to", [found.high, *blank]),
+        ]
         across = accuracy_axis(drawn)
         self.draw(marks, across, Axis(span=(-0.5, level + 0.9), labels=["Each fold", "Overall"][1 - level :]))
 
