@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 from shiboken6 import isValid
 
 from nbgui.core.actions.testing import run_test
+from nbgui.core.bayes.decision import Rule
 from nbgui.core.io.source import ReadOptions, Source
 from nbgui.gui.look import theme
 from nbgui.gui.plots.density import DensityPlot
@@ -73,6 +74,60 @@ def test_the_arrow_key_steps_through_the_story(start):
     assert shown(slides, ConfusionMatrix)[0].counts.tolist() == [[422, 78], [104, 164]]
     go(slides, "Left")
     assert [dots.filled for dots in shown(slides, HundredDots)] == [76, 65]
+
+
+@pytest.mark.usefixtures("classic")
+def test_a_flat_band_is_no_best_clue_and_the_speaker_switches_the_model(window, start):
+    slides = start("two-humps")
+    click(find_button(slides, "Verdict"))
+    assert "Bell curves fit this data badly" in " ".join(texts_on_screen(slides))
+    click(find_button(slides, "Clues"))
+    assert slides.footer.model.text() == "Classic: Normal"
+    assert slides.slide.accessibleName() == "This model misses what “start-hour” tells"
+    assert "the values form separate humps" in " ".join(texts_on_screen(slides))
+    click(find_button(slides, "Try Kernel"))
+    settle(window.workspace)
+    assert slides.slide.accessibleName() == "The best clue is “start-hour”"
+    assert (slides.footer.model.text(), slides.run.result.options.numeric) == ("Classic: Kernel", "kernel")
+    go(slides, "M")
+    assert shown(slides, DensityPlot)[0].scene.estimate.estimator == "Discretize"
+    assert (window.workspace.options.numeric, window.workspace.runs) == ("normal", ())
+
+
+@pytest.mark.usefixtures("classic")
+def test_more_slides_are_included_on_request_and_follow_the_case_and_the_rule(window, start):
+    open_sample(window.workspace, "weather.numeric")
+    window.workspace.set_rule(Rule(((1, 0, 5.0),)))
+    slides = start()
+
+    def pick(menu, title):
+        next(action for action in menu.actions() if action.text().startswith(title)).trigger()
+        settle(window.workspace)
+
+    pick(slides.footer.extras, "Learning")
+    go(slides, "Return")
+    assert slides.slide.player.playing
+    pick(slides.footer.extras, "Pairs")
+    slides.slide.view.scatter.row_opened.emit(0)
+    settle(window.workspace)
+    assert slides.slide.view.case == {0: 0, 1: 85, 2: 85, 3: 1}
+    for line in slides.slide.view.case_panel.rows:
+        line.changed.emit(line.index, [0.0, 66.0, 90.0, 0.0][line.index])
+    pick(slides.footer.extras, "The arithmetic")
+    pick(slides.footer.models, "Textbook")
+    texts = texts_on_screen(slides)
+    assert "The answer by the rule is “no”, at 79.2%." in map(str.strip, texts)
+    assert "normal(66) = 0.03396 (mean 73, deviation 6.164 (n − 1))" in texts
+    click(find_button(slides, "Verdict"))
+    assert "least expected cost" in " ".join(texts_on_screen(slides))
+    assert [dots.accessibleName() for dots in shown(slides, HundredDots)] == [
+        "Of the “no” rows",
+        "Of its alarms",
+    ]
+    go(slides, "Esc")
+    assert len(start().footer.chapters) == 8
+    go(window.findChild(show.Presentation), "Esc")
+    assert len(start("weather.nominal").footer.chapters) == 5
 
 
 def test_every_way_of_turning_a_slide(start):

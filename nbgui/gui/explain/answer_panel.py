@@ -8,7 +8,7 @@ from nbgui.core.bayes.options import ModelOptions, Prior
 from nbgui.core.formatting import number
 from nbgui.core.glossary import meaning
 from nbgui.core.insight.explain import Explanation
-from nbgui.core.reports.decision import rule_sentence
+from nbgui.core.reports.decision import rule_name, rule_sentence
 from nbgui.core.reports.explanation import class_names, explanation_sentence
 from nbgui.core.reports.naming import PRIOR_WORDS
 from nbgui.gui.explain.arithmetic_table import ArithmeticTable
@@ -109,7 +109,8 @@ class AnswerPanel(Card):
         self.chances.source = self.waterfall.source = source
         self.chances.show_chances(explanation, actual)
         self.sentence.setText(explanation_sentence(explanation))
-        self.rule.setText(rule_sentence(explanation.rule, labels))
+        self.rule.setText(f"The rule: {rule_name(explanation.rule, labels)}.")
+        self.rule.setToolTip(tooltip(rule_sentence(explanation.rule, labels)))
         self.rule.setHidden(explanation.rule.is_likeliest)
         self._contrast()
         self._show_details()

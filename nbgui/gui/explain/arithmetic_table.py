@@ -130,7 +130,7 @@ class ArithmeticTable(Table):
             self.scrollToTop()
         sheet = self._cells.sheet = _Sheet(Arithmetic(explanation), classes)
         lines, place = sheet.product_line + 2, self.verticalScrollBar().value()
-        width = round(theme.scaled(270 if len(labels) == 2 or explanation.model.options.is_auto else 200))
+        width = 270 if len(labels) == 2 or explanation.model.options.is_auto else 200
         columns = [Column("Step", _Texts(lines, sheet.title), width=0)]
         columns += [
             Column(labels[at], _Texts(lines, partial(sheet.working, at)), right=False, width=width)

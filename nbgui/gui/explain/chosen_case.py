@@ -10,7 +10,7 @@ from nbgui.core.data.dataset import Dataset
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.plan import Method
 from nbgui.core.evaluation.runs import Run
-from nbgui.core.formatting import quoted
+from nbgui.core.formatting import quoted, short
 from nbgui.core.insight.case import Case, carried_over, case_of_row
 from nbgui.gui.state.focus import RowToExplain
 
@@ -62,12 +62,21 @@ class ChosenCase:
     def title(self) -> str:
         if self.row is None:
             return "A typical case" if self.values is None else "A made-up case"
-        place = " of the test file" if self._from_test_file else ""
+        place = f" of {self._file}" if self._from_test_file else ""
         return f"Row {self.number:,}{place}" + ("" if self.values is None else ", changed")
 
     @property
     def _from_test_file(self) -> bool:
         return self.result is not None and self.result.plan.method is Method.TEST_FILE
+
+    @property
+    def _file(self) -> str:
+        """The one that was tested on, or predicted."""
+        assert self.run is not None
+        source = self.run.setup.test_file
+        if not self.run.setup.plan.predicting:
+            return "the test file"
+        return short(source.path.name, 24) if source and source.path else "the new table"
 
     def case(self, typical: Case) -> Case:
         if self.values is not None:
@@ -94,7 +103,7 @@ class ChosenCase:
             Method.CROSS_VALIDATION: f"the model of fold {fold + 1}{of_repeat}, which had not seen this row",
             Method.SPLIT: "the model of its training rows, which had not seen this row",
             Method.TRAINING_SET: "its own model, which had learned from this row too",
-            Method.TEST_FILE: "its own model, which had not seen the test file",
+            Method.TEST_FILE: f"its own model, which had not seen {self._file}",
         }[plan.method]
         earlier = "" if current else ", made from earlier data"
         return f"From the result {quoted(self.run.name)}{earlier}. Explained by {model}."

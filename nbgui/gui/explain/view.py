@@ -98,6 +98,11 @@ class ExplainView(JobView[ExplainedCase]):
         explain_obstacle(self.empty, error, self.workspace)
 
     @property
+    def case(self) -> Case:
+        """What has been entered, whether or not it is explained yet."""
+        return self._chosen.values or {}
+
+    @property
     def _training(self) -> TrainingData:
         return self._presented.model.training if self._presented else self.workspace.training
 

@@ -11,8 +11,11 @@ from nbgui.core.data.labels import spoken_labels
 from nbgui.core.evaluation.runs import Run, Setup
 from nbgui.core.formatting import counted, listed, quoted
 from nbgui.core.insight.case import Case, SliderRange, typical_value
+from nbgui.core.insight.clue import Telling, how_telling
 from nbgui.core.insight.densities.estimate import Blank, Estimate
-from nbgui.core.insight.explain import FEW
+from nbgui.core.insight.densities.fit_check import Misfit, check_fit
+from nbgui.core.insight.densities.suspect import badly_fitted
+from nbgui.core.insight.explain import FEW, Explanation, explain
 from nbgui.core.reports.crowds import SafeExtent, slider
 from nbgui.core.reports.pictures import picture
 from nbgui.core.reports.privacy import Privacy
@@ -26,6 +29,13 @@ _PRIVACY = Privacy(individuals=False)
 
 
 @dataclass(frozen=True, eq=False)
+class Clue:
+    shown: Estimate | WordPicture
+    telling: Telling
+    misfit: Misfit | None = None
+
+
+@dataclass(frozen=True, eq=False)
 class SlideContent:
     setup: Setup
     model: Model  # The setup's, with the labels that an audience may read.
@@ -33,9 +43,10 @@ class SlideContent:
     facts: list[int]  # The best of them that name nobody: so few that the what-if has a bar for each.
     sliders: dict[int, SliderRange]  # for the facts that are numbers
     opening: Case  # Typical values, on the sliders' stops: a median in full is one row's value.
-    clues: list[Estimate | WordPicture]
-    telling: bool  # Whether the clues say anything about the class.
+    clues: list[Clue]
     words: dict[int, Bools]  # For the facts that are free text: the words that an audience may see.
+    paired: list[int]  # For Pairs: any pair that the model has joined, and then the facts that have an axis.
+    bad_bells: bool  # Whether bell curves misfit most of the most useful numbers.
 
     @property
     def training(self) -> TrainingData:
@@ -52,7 +63,27 @@ class SlideContent:
         table, model = self.training.table, self.model.restricted_to(self.facts)
         others = {i: replace(table.attributes[i], left_out=True) for i in self.ranked if i not in self.facts}
         training = replace(self.training, table=table.with_attributes(others))
-        return replace(model, training=training).among(_PRIVACY.shown_classes(self.training))
+        return replace(model, training=training).among(self.shown_classes)
+
+    @cached_property
+    def shown_classes(self) -> Bools:
+        return _PRIVACY.shown_classes(self.training)
+
+    def explained(self, case: Case, progress: Progress) -> Explanation:
+        return replace(explain(self.what_if, case, progress, heeded=self.words), rule=self.setup.rule)
+
+    @property
+    def limits(self) -> str:
+        """How the what-if falls short of the presented model."""
+        notes = {
+            f"Going by {len(self.facts)} of the {len(self.ranked):,} attributes alone.": (
+                len(self.facts) < len(self.ranked)
+            ),
+            "Rare words, names and numbers are skipped here, so the full model’s answer can differ.": (
+                not all(allowed.all() for allowed in self.words.values())
+            ),
+        }
+        return " ".join(note for note, applies in notes.items() if applies)
 
     @property
     def question(self) -> str:
@@ -77,8 +108,8 @@ class SlideContent:
         names = [quoted(table.attributes[index].name, 24) for index in self.ranked]
         means = f"from {listed(names, 3)}" if names else "with no attribute to go by"
         return (
-            f"The model learns from {counted(table.row_count, 'row')} of {quoted(table.name)} "
-            f"to predict {quoted(training.class_attribute.name)} {means}."
+            f"The {self.setup.options.model.label} model learns from {counted(table.row_count, 'row')} "
+            f"of {quoted(table.name)} to predict {quoted(training.class_attribute.name)} {means}."
         )
 
 
@@ -99,7 +130,7 @@ def prepare_slides(setup: Setup, progress: Progress) -> SlideContent:
     model = replace(setup.model(stage(progress, 0.4, 0.7)), training=training)
     tally = setup.prepared.trainer.tally
     facts: dict[int, SafeExtent] = {}
-    clues: dict[int, Estimate | WordPicture] = {}
+    clues: list[Clue] = []
     texts: dict[int, WordPicture] = {}
     for done, index in enumerate(shown):
         if len(facts) == FEW:
@@ -109,7 +140,7 @@ def prepare_slides(setup: Setup, progress: Progress) -> SlideContent:
         if attributes[index].as_words:
             if words := word_picture(model, index, tally(index, setup.options), _PRIVACY):
                 texts[index], facts[index] = words, SafeExtent(_PRIVACY.shown_classes(training))
-                clues |= {index: words} if wanted else {}
+                clues += [Clue(words, how_telling(model, index, gains[index]))] * wanted
             continue
         if (extent := _PRIVACY.extent(model, index)) is None:
             continue
@@ -118,7 +149,9 @@ def prepare_slides(setup: Setup, progress: Progress) -> SlideContent:
         if wanted and not isinstance(
             drawn := picture(model, index, tally(index, setup.options), extent), Blank
         ):
-            clues[index] = drawn
+            misfit = check_fit(model, index, tally(index, setup.options))
+            misfit = _PRIVACY.misfit(training, index, misfit) if misfit else None
+            clues.append(Clue(drawn, how_telling(model, index, gains[index]), misfit))
     sliders = {index: slider(attributes[index], e.slider) for index, e in facts.items() if e.slider}
     opening: dict[int, float | str] = {
         index: sliders[index].value(sliders[index].place(value)) if index in sliders else value
@@ -127,7 +160,9 @@ def prepare_slides(setup: Setup, progress: Progress) -> SlideContent:
     }
     opening |= {index: words.example for index, words in texts.items() if words.example}
     allowed = {index: words.allowed for index, words in texts.items()}
-    telling = any(gains[index] > 0 for index in clues)
+    joined = next((pair for pair in model.pairs if set(shown).issuperset(pair)), ())
+    paired = [index for index in dict.fromkeys([*joined, *facts]) if index not in texts][:FEW]
+    bad_bells = badly_fitted(training, setup.options, stage(progress, 1, 1)) is not None
     return SlideContent(
-        setup, model, ranked, list(facts), sliders, opening, list(clues.values()), telling, allowed
+        setup, model, ranked, list(facts), sliders, opening, clues, allowed, paired, bad_bells
     )

@@ -12,22 +12,22 @@ from nbgui.gui.widgets.text import CENTRE, draw_text, line_height
 
 
 class HundredDots(Picture):
-    def __init__(self, name: str, share: float, colour: str) -> None:
-        super().__init__(name, least_size=(160, 140))
+    def __init__(self, name: str, share: float, colour: str, word: str = "right") -> None:
+        super().__init__(name, least_size=(160, 100))
         # Nearly all must not look like all, nor nearly none like none.
         self.filled = min(max(round(100 * share), int(share > 0)), 100 - int(share < 1 - 1e-12))
         decimals = next((places for places in range(1, 6) if round(100 * share, places) < 100), 0)
-        self._figure, self._colour = f"{percent(share, decimals)} right", colour
-        self._share = share
+        self._figure, self._colour = f"{percent(share, decimals)} {word}", colour
+        self._share, self._word = share, word
         self.setAccessibleDescription(self._figure)
 
     def numbers(self) -> list[Column]:
-        return [Column("Answers of", [self.accessibleName()]), Column("Share right", [self._share])]
+        return [Column("Of", [self.accessibleName()]), Column(f"Share {self._word}", [self._share])]
 
     def paint(self, painter: QPainter, rect: QRectF) -> None:
         name, figure = line_height("lead"), line_height("title")
         room = rect.height() - name - figure - scaled(8)
-        across = max((10, 20), key=lambda count: min(rect.width() / count, room * count / 100))
+        across = max((10, 20, 25), key=lambda count: min(rect.width() / count, room * count / 100))
         pitch = min(rect.width() / across, room * across / 100)
         top = (room - pitch * 100 / across) / 2
         draw_text(painter, QRectF(0, top, rect.width(), name), self.accessibleName(), "text", "lead", CENTRE)

@@ -21,6 +21,7 @@ def large_style() -> str:
         QWidget {{ font-size: {theme.font().pointSizeF():.1f}pt; }}
         {theme.style_sheet()}
         QPushButton, QPushButton[kind="flat"] {{ padding: {unit}px {4 * unit}px; }}
+        Footer QPushButton[kind] {{ padding: {unit}px {3 * unit}px; }}
         QComboBox, QLineEdit {{ min-height: {11 * unit}px; }}
         QComboBox::drop-down {{ width: {9 * unit}px; }}
         QComboBox::down-arrow {{ width: {5 * unit}px; height: {5 * unit}px; }}

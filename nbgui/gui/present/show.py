@@ -1,25 +1,33 @@
 """The full-screen window that steps through the slides."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
+from enum import Enum
 from functools import partial
+from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from nbgui.core.actions.testing import run_test
+from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.data.dataset import Dataset
 from nbgui.core.errors import UserError
-from nbgui.core.evaluation.runs import Run
+from nbgui.core.evaluation.runs import Run, Setup
+from nbgui.core.insight.case import Case, case_of_row
 from nbgui.core.work import Progress, stage
+from nbgui.gui.explain.case_panel import CasePanel
 from nbgui.gui.look import theme
 from nbgui.gui.look.theme import GAP
-from nbgui.gui.present import slides
+from nbgui.gui.present import extras, slides
 from nbgui.gui.present.content import SlideContent, prepare_slides
 from nbgui.gui.present.footer import Footer
 from nbgui.gui.present.large import enlarge, large_style, pad_cards
+from nbgui.gui.present.models import model_words, on_offer
 from nbgui.gui.state.jobs import Output
 from nbgui.gui.state.workspace import Workspace
+from nbgui.gui.widgets.job_view import JobView
 from nbgui.gui.widgets.layout import STRETCH, column, holder, row
 from nbgui.gui.widgets.messages import ActivityBar, EmptyState
 
@@ -30,10 +38,28 @@ _STEPS = {_Key.Key_Left: -1, _Key.Key_PageUp: -1, _Key.Key_Right: 1, _Key.Key_Pa
 _SPARE_STEPS = {_Key.Key_Up: -1, _Key.Key_Backspace: -1, _Key.Key_Down: 1, _Key.Key_Space: 1}
 
 
-@dataclass(frozen=True)
-class _Entry:
-    chapter: str  # The title of the one that it opens, if it does.
-    build: Callable[[], QWidget | None]  # None while the slide's test is not done.
+class Chapter(Enum):
+    DATA, CLUES, PAIRS, LEARNING, VERDICT, MISTAKES, WHAT_IF, ARITHMETIC = range(8)
+
+
+_TITLES = dict(
+    zip(
+        Chapter,
+        ("The data", "Clues", "Pairs", "Learning", "Verdict", "Mistakes", "What if", "Arithmetic"),
+        strict=True,
+    )
+)
+_EXTRAS = {
+    Chapter.PAIRS: "Pairs (shows single rows)",
+    Chapter.LEARNING: "Learning (shows single rows)",
+    Chapter.ARITHMETIC: "The arithmetic",
+}
+# A wish to show single rows holds for the data that it was made for, and no other.
+_included: WeakKeyDictionary[Dataset, set[Chapter]] = WeakKeyDictionary()
+
+# A chapter, and which of its slides.
+_Page = tuple[Chapter, int]
+_WHAT_IF = Chapter.WHAT_IF, 0
 
 
 def present(workspace: Workspace, parent: QWidget) -> "Presentation":
@@ -59,10 +85,14 @@ class Presentation(QWidget):
         self.setScreen(screen)
         self.setGeometry(screen.geometry())
         self._workspace, self._jobs = workspace, workspace.jobs
-        self.run = workspace.current_test
         self.place = 0
-        self._entries: list[_Entry] = []
-        self._built: dict[int, QWidget] = {}
+        self._setup: Setup | None = None  # With the model in sight. None until the steps have been applied.
+        self._models: list[ModelOptions] = []
+        self._contents: dict[ModelOptions, SlideContent] = {}
+        self._runs: dict[ModelOptions, Run] = {}
+        self._case: Case | None = None  # The what-if's, which outlasts its slide.
+        self._pages: list[_Page] = []
+        self._built: dict[_Page, slides.Slide] = {}
         self.notice, self._stack = EmptyState(), QStackedWidget()
         self.footer = Footer(self._step, self.turn_to, self.close)
         self._arrange()
@@ -75,23 +105,48 @@ class Presentation(QWidget):
     def slide(self) -> QWidget | None:
         return self._stack.currentWidget()
 
+    @property
+    def run(self) -> Run | None:
+        return self._runs.get(self._setup.options) if self._setup else None
+
     def turn_to(self, place: int) -> None:
-        if not self._entries:
+        if not self._pages:
             return
-        self.place = place = min(max(place, 0), len(self._entries) - 1)
-        if place not in self._built and (made := self._entries[place].build()) is not None:
-            self._built[place] = made
+        self.place = min(max(place, 0), len(self._pages) - 1)
+        page = self._pages[self.place]
+        if page not in self._built and (made := self._build(*page)) is not None:
+            self._built[page] = made
             pad_cards(made)
             self._stack.addWidget(made)
         self.setFocus()
-        self._stack.setCurrentWidget(self._built.get(place, self._waiting))
-        self.footer.show_place(place)
+        self._stack.setCurrentWidget(self._built.get(page, self._waiting))
+        self.footer.show_place(self.place)
+
+    def switch_to(self, options: ModelOptions) -> None:
+        """The same slide and the same case, by another model."""
+        assert self._setup is not None
+        if options != self._setup.options:
+            self._drop(*self._built)
+            self._setup = setup = replace(self._setup, options=options)
+            self._offer_models()
+            self._jobs.cancel(self)
+            if options in self._contents:
+                self._tell(self._contents[options])
+            else:
+                self._prepare(partial(prepare_slides, setup))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if (key := _Key(event.key())) in _SPARE_STEPS:
             self._step(_SPARE_STEPS[key])
         elif key in (_Key.Key_Return, _Key.Key_Enter):
             self.setFocus()  # A number has been typed, and the arrows are for the slides again.
+            if isinstance(slide := self.slide, slides.Slide):
+                slide.enter()
+        elif key == _Key.Key_M and self._setup:
+            by = -1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
+            self.switch_to(self._models[(self._models.index(self._setup.options) + by) % len(self._models)])
+        elif key == _Key.Key_I and self._setup:
+            self.footer.more.click()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Close:
@@ -100,9 +155,8 @@ class Presentation(QWidget):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._jobs.cancel(self)
-        for what_if in self.findChildren(slides.WhatIfSlide):
-            what_if.stop()
         self.hide()
+        self._drop(*self._built)
         theme.set_scale(1)
 
     def _arrange(self) -> None:
@@ -120,7 +174,7 @@ class Presentation(QWidget):
         keys: dict[Qt.Key, Callable[[], object]] = {
             **{key: partial(self._step, by) for key, by in _STEPS.items()},
             _Key.Key_Home: lambda: self.turn_to(0),
-            _Key.Key_End: lambda: self.turn_to(len(self._entries)),
+            _Key.Key_End: lambda: self.turn_to(len(self._pages)),
             _Key.Key_Escape: self.close,
             _Key.Key_F11: self.close,
         }
@@ -132,37 +186,117 @@ class Presentation(QWidget):
         self.turn_to(self.place + by)
 
     def _start(self) -> None:
-        made_with, current = self.run.setup if self.run else None, self._workspace.setup()
+        run, current = self._workspace.current_test, self._workspace.setup()
+        if run:
+            self._runs[run.setup.options] = run
 
         def work(progress: Progress) -> SlideContent:
-            return prepare_slides(made_with or current(stage(progress, 0, 0.2)), stage(progress, 0.2, 1))
+            return prepare_slides(
+                run.setup if run else current(stage(progress, 0, 0.2)), stage(progress, 0.2, 1)
+            )
 
+        self._prepare(work)
+
+    def _prepare(self, work: Callable[[Progress], SlideContent]) -> None:
         self.notice.say("Getting the slides ready…", icon="present")
+        self._stack.setCurrentWidget(self._waiting)
         self._submit(work, self._tell, "Looking at the data", "There is nothing to present yet")
 
     def _tell(self, content: SlideContent) -> None:
-        clues = [partial(slides.clue_slide, content, rank) for rank in range(len(content.clues))]
-        self._entries = [
-            _Entry("The data", partial(slides.data_slide, content)),
-            *(_Entry("" if rank else "Clues", clue) for rank, clue in enumerate(clues)),
-            _Entry("Verdict", partial(self._once_tested, content, slides.verdict_slide)),
-            _Entry("Mistakes", partial(self._once_tested, content, slides.mistakes_slide)),
-        ]
-        if content.facts:
-            self._entries.append(_Entry("What if", partial(slides.WhatIfSlide, content, self._workspace)))
-        self.footer.set_slides([entry.chapter for entry in self._entries])
-        self.turn_to(0)
+        self._setup = setup = content.setup
+        self._contents[setup.options] = content
+        self._offer_models()
+        self._list_pages(content)
         if self.run is None:
             self.notice.say("Testing the model…", "This slide appears when the test is done.", icon="run")
-            self._submit(
-                partial(run_test, content.setup), self._take_run, "Testing", "The test cannot be run"
-            )
+            self._submit(partial(run_test, setup), self._take_run, "Testing", "The test cannot be run")
 
-    def _once_tested(self, content: SlideContent, build: Callable[[Run], QWidget]) -> QWidget | None:
-        return None if self.run is None else build(content.for_audience(self.run))
+    def _offer_models(self) -> None:
+        assert self._setup is not None
+        options, numbers = self._setup.options, self._setup.prepared.training.has_numbers
+        self._models = self._models or on_offer(options, numbers)
+        self._models += [options] * (options not in self._models)
+        names = [model_words(each, numbers) for each in self._models]
+        self.footer.show_models(
+            names, self._models.index(options), lambda at: self.switch_to(self._models[at])
+        )
+
+    def _list_pages(self, content: SlideContent, wanted: _Page | None = None) -> None:
+        """It stays on the slide in sight, or the nearest, unless another is `wanted`."""
+        wanted = wanted or (self._pages[self.place] if self._pages else None)
+        counts = dict.fromkeys(Chapter, 1) | {
+            Chapter.CLUES: len(content.clues),
+            Chapter.PAIRS: len(content.paired) > 1,
+        }
+        counts |= dict.fromkeys((Chapter.LEARNING, Chapter.WHAT_IF, Chapter.ARITHMETIC), bool(content.facts))
+        included = _included.setdefault(content.setup.prepared.original, set())
+
+        def toggle(chapter: Chapter) -> None:
+            included.symmetric_difference_update({chapter})
+            self._list_pages(content, (chapter, 0) if chapter in included else None)
+
+        self.footer.show_extras(
+            {
+                title: (chapter in included, partial(toggle, chapter) if counts[chapter] else None)
+                for chapter, title in _EXTRAS.items()
+            }
+        )
+        chapters = [chapter for chapter in Chapter if chapter in included or chapter not in _EXTRAS]
+        self._pages = [(chapter, at) for chapter in chapters for at in range(counts[chapter])]
+        self.footer.set_slides(["" if at else _TITLES[chapter] for chapter, at in self._pages])
+        self.turn_to(self._pages.index(wanted) if wanted in self._pages else self.place)
+
+    def _build(self, chapter: Chapter, at: int) -> slides.Slide | None:
+        """None while its model or its test is not ready."""
+        if self._setup is None or (content := self._contents.get(self._setup.options)) is None:
+            return None
+        match chapter:
+            case Chapter.DATA:
+                return slides.data_slide(content)
+            case Chapter.CLUES:
+                return slides.clue_slide(content, at, self.switch_to)
+            case Chapter.PAIRS:
+                pairs = extras.PairsSlide(content, self._jobs)
+                pairs.view.scatter.row_opened.connect(partial(self._try_row, content))
+                return pairs
+            case Chapter.LEARNING:
+                return extras.LearningSlide(content, self._jobs)
+            case Chapter.WHAT_IF:
+                return slides.WhatIfSlide(content, self._jobs, self._case_for(content))
+            case Chapter.ARITHMETIC:
+                return extras.ArithmeticSlide(content, self._jobs, partial(self._case_for, content))
+        if (run := self.run and content.for_audience(self.run)) is None:
+            return None
+        return (
+            slides.verdict_slide(content, run) if chapter is Chapter.VERDICT else slides.mistakes_slide(run)
+        )
+
+    def _case_for(self, content: SlideContent) -> Case:
+        self._keep_case()
+        case = content.opening if self._case is None else self._case
+        return {index: value for index, value in case.items() if index in content.facts}
+
+    def _keep_case(self) -> None:
+        if isinstance(what_if := self._built.get(_WHAT_IF), slides.WhatIfSlide):
+            self._case = what_if.view.case
+
+    def _try_row(self, content: SlideContent, row: int) -> None:
+        if _WHAT_IF in self._pages:
+            self._drop(_WHAT_IF)
+            self._case = case_of_row(content.training.table, row, content.paired)
+            self.turn_to(self._pages.index(_WHAT_IF))
+
+    def _drop(self, *pages: _Page) -> None:
+        self._keep_case()
+        for slide in filter(None, [self._built.pop(page, None) for page in pages]):
+            for key in (*slide.findChildren(JobView), *slide.findChildren(CasePanel)):
+                self._jobs.cancel(key)
+            slide.hide()
+            self._stack.removeWidget(slide)
+            slide.deleteLater()
 
     def _take_run(self, run: Run) -> None:
-        self.run = run
+        self._runs[run.setup.options] = run
         if self.slide is self._waiting:
             self.turn_to(self.place)
 

@@ -19,7 +19,7 @@ from nbgui.core.round_numbers import round_at_least
 from nbgui.gui.look import theme
 from nbgui.gui.look.theme import scaled
 from nbgui.gui.widgets.columns import Column
-from nbgui.gui.widgets.picture import Picture
+from nbgui.gui.widgets.picture import CORNER, Picture
 from nbgui.gui.widgets.text import CENTRE, RIGHT, draw_text, line_height, text_width
 
 _MOST_LINES = 16
@@ -228,11 +228,8 @@ class Waterfall(Picture):
         width = self.width() - left - text_width("> 99.9%", "strong") - scaled(24)
         height = min(self.height() - self._head - self._foot, len(lines) * scaled(96))
         track = QRectF(round(left), round(self._head), round(max(width, 10)), round(max(height, 10)))
-        # Each side keeps room for its class's name. The left one may run on above the lines' names.
-        room = min(
-            max(0.16, (text_width(self._names[self.favoured], "strong") + scaled(24)) / track.width()), 0.33
-        )
-        low, high = min(low, -0.16 * high), max(high, -room / (1 - room) * low)
+        # Each side keeps some room, so that it shows as a side.
+        low, high = min(low, -0.16 * high), max(high, -0.16 * low)
         margin = 0.05 * (high - low)
         return _Layout(lines, ends, track, low - margin, high + margin, measured)
 
@@ -247,12 +244,13 @@ class Waterfall(Picture):
             )
             painter.fillRect(QRectF(start, track.top() - 2, end - start, 2), theme.colour(of_class))
         height, arrow = self._head - scaled(4), text_width("→  ")
-        rival = QRectF(0, 0, middle - pad, height)
-        rival.setLeft(max(0, rival.right() - text_width(self._names[self.rival], "strong") - arrow))
-        favoured = QRectF(middle + pad, 0, text_width(self._names[self.favoured], "strong") + arrow, height)
         last = QRectF(0, 0, self.width() - scaled(8), height)
         last.setLeft(last.right() - text_width("Chance", "small"))
-        favoured.setRight(min(favoured.right(), last.left() - pad))
+        left, right = (text_width(self._names[at], "strong") + arrow for at in (self.rival, self.favoured))
+        # The names meet over the even line, unless the right one needs more room than that leaves.
+        middle = min(middle, round(max(last.left() - 2 * pad - right, last.left() / 2)))
+        rival = QRectF(QPointF(max(CORNER, middle - pad - left), 0), QPointF(middle - pad, height))
+        favoured = QRectF(middle + pad, 0, min(right, last.left() - middle - 2 * pad), height)
         draw_text(painter, rival, "←", self.rival, "strong")
         draw_text(
             painter,
@@ -286,7 +284,7 @@ class Waterfall(Picture):
                 box = QRectF(x - scaled(50), track.bottom() + scaled(4), scaled(100), line)
                 draw_text(painter, box, _odds(self._side * at * (1 + 1e-9)), "muted", "small", CENTRE)
         if (turn := self._turning_point) is not None:
-            painter.setPen(QPen(theme.colour("text"), scaled(1.2), Qt.PenStyle.DashLine))
+            painter.setPen(QPen(theme.colour("text", 0.45), scaled(1.2), Qt.PenStyle.DashLine))
             painter.drawLine(QLineF(layout.x(turn), track.top(), layout.x(turn), track.bottom()))
 
     def _draw_key(self, painter: QPainter, layout: _Layout) -> None:

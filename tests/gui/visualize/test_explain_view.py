@@ -12,6 +12,7 @@ from nbgui.core.bayes.options import TEXTBOOK, ModelOptions
 from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.bayes.trainer import train
 from nbgui.core.bundled import sample_path
+from nbgui.core.clock import Clock
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.insight import case_form
 from nbgui.core.insight.case import case_of_row, slider_range
@@ -272,7 +273,20 @@ def test_a_veto_and_a_rule_are_told_and_the_sides_stay(qtbot, show, workspace):
     settle(workspace)
     assert view.explained.chosen.run is workspace.current_run
     assert answer.chances.entries()[0][1] == "yes"
-    assert answer.rule.isVisible() and "“yes” from a chance of 0%" in answer.rule.text()
+    assert answer.rule.isVisible() and "“yes” from 0%" in answer.rule.text()
+
+
+def test_a_field_takes_clock_times_and_units(qtbot, show, workspace):
+    data = table(list("aabb"), start=[8.5, 9, 13, 14], load=[1, 2, 3, 4])
+    start, load, _ = data.attributes
+    view = show(
+        data.with_attributes({0: replace(start, clock=Clock.TIME_OF_DAY), 1: replace(load, unit="kg")})
+    )
+    field = control(view, "start").field
+    assert field.text() == "09:00"
+    enter(qtbot, view, field, "1:15 pm")
+    enter(qtbot, view, control(view, "load (kg)").field, "2,5 kg")
+    assert workspace.focus.case == {0: 13.25, 1: 2.5}
 
 
 def test_the_steps_of_the_arithmetic_stay_in_view_as_the_classes_scroll(qtbot, show):

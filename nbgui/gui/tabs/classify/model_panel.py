@@ -50,7 +50,7 @@ class ModelPanel(QWidget):
         )
         self._override_line = holder(row((self.overrides, 1), self.clear_overrides, gap=0))
         self.advanced = self._advanced()
-        title = row(label("Model", "heading"), STRETCH, self.kind)
+        title = row(label("Model", "heading"), STRETCH, self.kind, gap=2)
         self.setLayout(
             column(title, self.numeric, self.explanation, self._override_line, self.advanced, gap=6)
         )
