@@ -9,10 +9,10 @@ from nbgui.core.arrays import Ints
 from nbgui.core.clock import clock_hours, clock_text
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.errors import UserError
-from nbgui.core.formatting import number, quoted
+from nbgui.core.formatting import number, quoted, short
 from nbgui.core.typed_numbers import with_point
 
-_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
+_BARE = re.compile(r"[-+<>≤≥= .]*\d[-+–%.,:\d ]*")
 _LONGEST_NAME = 20
 
 
@@ -26,12 +26,15 @@ def mostly_single(rows: Ints) -> bool:
 
 
 def spoken_labels(attribute: Attribute) -> tuple[str, ...]:
-    """Bare numbers would pass for counts, so they get the attribute's name: Churned = 1."""
-    if not all(map(_NUMBER.fullmatch, attribute.labels)):
-        return attribute.labels
-    name = attribute.name
-    name = name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
-    return tuple(f"{name} = {label}" for label in attribute.labels)
+    """The classes as they are shown next to figures, in the order of the labels. They are no keys.
+
+    A label of bare numbers would pass for a count, so it gets the attribute's name: Churned = 1, age > 40.
+    """
+    name = short(attribute.name, _LONGEST_NAME)
+    return tuple(
+        f"{name}{' ' if label[0] in '<>≤≥' else ' = '}{label}" if _BARE.fullmatch(label) else label
+        for label in attribute.labels
+    )
 
 
 def value_text(attribute: Attribute, value: float | str, digits: int = 6, unit: bool = True) -> str:
