@@ -13,6 +13,8 @@ from nbgui.core.formatting import number, quoted, short
 from nbgui.core.typed_numbers import with_point
 
 _BARE = re.compile(r"[-+<>≤≥= .]*\d[-+–%.,:\d ]*")
+# What a blank means in a column that holds one label or nothing.
+NOT_TICKED = "not ticked"
 _LONGEST_NAME = 20
 
 

@@ -54,6 +54,9 @@ class ReadOptions:
     labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     # The class, by name or by number from 1. If the table has no such column, it has its default class.
     target: str | None = None
+    # The first and the last row of data, from 1. Reading leaves them as they were given.
+    first_row: int | None = None
+    last_row: int | None = None
     # Filled in by reading, and handed on to test and new files.
     habits: Habits = field(default_factory=Habits, compare=False)
 

@@ -19,7 +19,7 @@ from nbgui.core.io.table.labels import Vocabulary
 from nbgui.core.io.table.layout import Layout, find_layout
 from nbgui.core.io.table.plan import MARK_NAMES, Plan
 from nbgui.core.io.table.precedent import Precedent
-from nbgui.core.io.target import find_column, is_coded
+from nbgui.core.io.target import find_column, guess_class, is_coded
 from nbgui.core.limits import check_table_size
 from nbgui.core.notice import Notice
 from nbgui.core.work import Progress, stage
@@ -163,7 +163,7 @@ class _Table:
         return target
 
     def _give_roles(self, target: int | None, given: Collection[str], width: int) -> None:
-        self.target = roles.default_target(self.attributes) if target is None else target
+        self.target = guess_class(self.attributes) if target is None else target
         chosen = self.attributes[self.target]
         if chosen.as_words and chosen.name not in given and not mostly_single(label_rows(chosen)):
             self.attributes[self.target] = replace(chosen, kind=Kind.NOMINAL)  # Classes with long names.

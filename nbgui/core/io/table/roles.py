@@ -1,15 +1,13 @@
-"""Which columns are identifiers, and which is the class."""
+"""Which columns are identifiers."""
 
 import math
 import re
-from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
 
 from nbgui.core.arrays import Floats
 from nbgui.core.data.dataset import MISSING_CODE, Attribute, Kind
-from nbgui.core.data.labels import label_rows, mostly_single
 from nbgui.core.io.cells import as_list
 from nbgui.core.io.target import are_whole, class_name_rank
 
@@ -17,8 +15,7 @@ IDENTIFIER_NAME = re.compile(
     r"(?i:(.*[\s_.-])?(id|uuid|guid)|(row|index|identifier|row ?number|no\.|nr\.?|#))|.*[a-z]I[dD]"
 )
 # What pandas and R call an index that they saved and read again.
-_SAVED_INDEX = re.compile(r"Unnamed: 0(\.\d+)*|\.\.\.1")
-_MANY_LABELS = 10
+_SAVED_INDEX = re.compile(r"Unnamed: 0(\.\d+)*|\.\.\.1|__index_level_\d+__")
 # The rows that show a running number: in a first column that starts from 0 or 1, and in any other.
 _FEWEST_NUMBERED_FIRST, _FEWEST_NUMBERED = 5, 10
 
@@ -28,13 +25,17 @@ def is_identifier(written_name: str, values: Floats, leading: bool) -> bool:
 
     A `leading` column has no named one before it. Filtering, sorting and joining leave an index in any order.
     """
-    if (leading and not written_name) or _SAVED_INDEX.fullmatch(written_name):
-        return are_whole(values)
-    if len(values) < 3:
+    is_index = (leading and not written_name) or _SAVED_INDEX.fullmatch(written_name)
+    if written_name and not is_index and not IDENTIFIER_NAME.fullmatch(written_name):
         return False
-    if IDENTIFIER_NAME.fullmatch(written_name):
-        return are_whole(values) and len(np.unique(values)) >= 0.9 * len(values)
-    return not written_name and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+    rows, values = len(values), values[~np.isnan(values)]
+    if 2 * len(values) <= rows or not are_whole(values):
+        return False
+    if is_index or len(values) < 3:
+        return bool(is_index)
+    if written_name:
+        return len(np.unique(values)) >= 0.9 * len(values)
+    return values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
 
 def is_running_number(column: Attribute, place: int, width: int) -> bool:
@@ -54,18 +55,6 @@ def is_running_number(column: Attribute, place: int, width: int) -> bool:
     return bool((steps > 0).all() and (steps == 1).mean() >= 0.9)
 
 
-def default_target(attributes: Sequence[Attribute]) -> int:
-    """A column named like a class, else the last one that a model can use, remarks apart."""
-    usable = [
-        index for index, attribute in enumerate(attributes) if attribute.usable and not attribute.as_words
-    ]
-    rank, index = max(((class_name_rank(attributes[index].name), index) for index in usable), default=(0, -1))
-    if rank:
-        return index
-    fit = (index for index in reversed(usable) if not _is_remarks(attributes[index]))
-    return next(fit, usable[-1] if usable else len(attributes) - 1)
-
-
 def as_labels(attribute: Attribute, kind: Kind) -> Attribute:
     """Whole numbers as labels, in order of size."""
     present = ~attribute.missing
@@ -73,10 +62,3 @@ def as_labels(attribute: Attribute, kind: Kind) -> Attribute:
     codes = np.where(present, distinct.searchsorted(attribute.values), MISSING_CODE).astype(np.int32)
     labels = pl.Series(distinct).cast(pl.Int64).cast(pl.String)
     return Attribute(attribute.name, kind, codes, tuple(as_list(labels)))
-
-
-def _is_remarks(attribute: Attribute) -> bool:
-    """Mostly empty, or with many labels that mostly occur once."""
-    if 2 * int(attribute.missing.sum()) > len(attribute.values):
-        return True
-    return len(attribute.labels) >= _MANY_LABELS and mostly_single(label_rows(attribute))
