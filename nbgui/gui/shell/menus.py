@@ -92,7 +92,8 @@ class Menus:
             )
         menu.addSeparator()
         self._for_data.append(self._add(menu, "Pre&sent", self._window.present, "F11", "present"))
-        self._zoom(menu.addMenu("&Zoom"))
+        menu.addSeparator()
+        self._zoom(menu)
         themes = menu.addMenu("&Theme")
         group = QActionGroup(themes)
         for mode, name in THEME_NAMES.items():
@@ -103,20 +104,20 @@ class Menus:
     def _zoom(self, menu: QMenu) -> None:
         # Plus needs Shift on many keyboards, where the same key gives = without it.
         for text, steps, keys in (
-            ("&Larger", 1, ["Ctrl++", "Ctrl+="]),
-            ("&Smaller", -1, ["Ctrl+-"]),
-            ("&Ordinary size", 0, ["Ctrl+0"]),
+            ("Zoom &in", 1, ["Ctrl++", "Ctrl+="]),
+            ("Zoom &out", -1, ["Ctrl+-"]),
+            ("&Actual size", 0, ["Ctrl+0"]),
         ):
             action = self._add(menu, text, partial(self._step_zoom, steps))
             action.setShortcuts([*map(QKeySequence, keys)])
             action.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)  # In the guide too.
             action.setAutoRepeat(False)
-        menu.addSeparator()
-        group = QActionGroup(menu)
+        sizes = menu.addMenu("&Zoom to")
+        group = QActionGroup(sizes)
         for step in zoom.STEPS:
-            action = group.addAction(self._add(menu, percent(step, 0), partial(self._set_zoom, step)))
+            action = group.addAction(self._add(sizes, percent(step, 0), partial(self._set_zoom, step)))
             action.setCheckable(True)
-        menu.aboutToShow.connect(lambda: group.actions()[zoom.STEPS.index(theme.zoom())].setChecked(True))
+        sizes.aboutToShow.connect(lambda: group.actions()[zoom.STEPS.index(theme.zoom())].setChecked(True))
 
     def _step_zoom(self, steps: int) -> None:
         place = min(max(zoom.STEPS.index(theme.zoom()) + steps, 0), len(zoom.STEPS) - 1)

@@ -89,7 +89,7 @@ class MainWindow(QMainWindow):
     def show_guide(self) -> None:
         from nbgui.gui.guide.window import show_guide
 
-        show_guide(self.workspace.jobs, self)
+        keep_on_screen(show_guide(self.workspace.jobs, self))
 
     def show_about(self) -> None:
         about = (

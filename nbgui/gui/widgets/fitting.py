@@ -1,6 +1,6 @@
 """Keeping every window on its screen, and all that it holds within reach."""
 
-from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
 
@@ -48,20 +48,33 @@ def room_on_screen(window: QWidget) -> QSize:
     return window.screen().availableSize() - _FRAME
 
 
-def keep_on_screen(dialog: QWidget) -> None:
-    """Shrink it as far as need be. If its content cannot shrink so far, that scrolls."""
-    room = room_on_screen(dialog)
-    if dialog.size().boundedTo(room) == dialog.size():
-        return
-    size, least = dialog.size().boundedTo(room), dialog.minimumSizeHint()
-    if least.boundedTo(room) != least and (layout := dialog.layout()):
-        focused = dialog.focusWidget()
-        content = Overflow(holder(layout))
-        dialog.setLayout(column(content))
-        content.show()
-        if focused:
-            focused.setFocus()
-    dialog.setMinimumSize(dialog.minimumSize().boundedTo(room))
-    dialog.resize(size)
-    spare = room - size
-    dialog.move(dialog.screen().availableGeometry().topLeft() + QPoint(spare.width(), spare.height()) / 2)
+def keep_on_screen(window: QWidget) -> None:
+    """From now on it shrinks as far as need be. If its content cannot shrink so far, that scrolls."""
+    (window.findChild(_Keeper, options=Qt.FindChildOption.FindDirectChildrenOnly) or _Keeper(window)).fit()
+
+
+class _Keeper(QObject):
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
+        window.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            QTimer.singleShot(0, self, self.fit)
+        return False
+
+    def fit(self) -> None:
+        window, room = self._window, room_on_screen(self._window)
+        size, least = window.size().boundedTo(room), window.minimumSizeHint()
+        if least.boundedTo(room) != least and (layout := window.layout()):
+            focused, content = window.focusWidget(), Overflow(holder(layout))
+            window.setLayout(column(content))
+            content.show()
+            if focused:
+                focused.setFocus()
+        if size != window.size() and not window.isMaximized():
+            window.setMinimumSize(window.minimumSize().boundedTo(room))
+            window.resize(size)
+            spare = (room - size) / 2
+            window.move(window.screen().availableGeometry().topLeft() + QPoint(spare.width(), spare.height()))

@@ -29,7 +29,6 @@ class TextPage(ResultPage[str]):
         super().__init__(workspace, view, "Writing the text")
         self.view, self.text, self._shown = view, "", 0
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-        font.setPointSizeF(theme.font().pointSizeF())
         self._any_script = QFont(font)
         # Or the figures next to a Japanese label would be set in its font, with its widths.
         font.setStyleStrategy(QFont.StyleStrategy.NoFontMerging)
@@ -44,6 +43,7 @@ class TextPage(ResultPage[str]):
         self.tools = holder(row(self.copy, self.save, gap=0))
         self._feeder = QTimer(self)
         self._feeder.timeout.connect(self._feed)
+        theme.events.changed.connect(self.invalidate)  # The spacing of other scripts follows the zoom.
 
     def work_for(self, run: Run, result: Result) -> Callable[[Progress], str]:
         disable_because(self.tools, "The text is not ready.")
@@ -72,6 +72,7 @@ class TextPage(ResultPage[str]):
 
     def _on_the_grid(self, run: str) -> QTextCharFormat:
         """In whatever font has these letters, spaced to fill the places that the layout gives them."""
+        self._any_script.setPointSizeF(theme.font().pointSizeF())
         style, metrics = QTextCharFormat(), QFontMetricsF(self._any_script)
         spare = places_taken(run) * metrics.horizontalAdvance("0") - metrics.horizontalAdvance(run)
         style.setFontStyleStrategy(self._any_script.styleStrategy())
