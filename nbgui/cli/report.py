@@ -2,9 +2,10 @@
 
 import argparse
 import sys
+from dataclasses import replace
 from pathlib import Path
 
-from nbgui.cli.model import add_model_arguments, add_test_arguments, load_setup
+from nbgui.cli.model import add_model_arguments, add_test_arguments, load_work
 from nbgui.cli.reading import notify
 from nbgui.core.actions.testing import run_test
 from nbgui.core.reports.page.blocks import Report
@@ -22,6 +23,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "-o", "--output", type=_output, required=True, metavar="OUT", help="an .html or .pdf file"
     )
     parser.add_argument(
+        "--title", metavar="TEXT", help="the report's heading (a project's, or what is predicted)"
+    )
+    parser.add_argument(
+        "--conclusion", metavar="TEXT", help="your own words, which open the report (a project's)"
+    )
+    parser.add_argument(
         "--include-rows",
         action="store_true",
         help="list the most confident mistakes, and show identifiers and single values (off)",
@@ -29,9 +36,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    tested = run_test(load_setup(args))
+    work = load_work(args)
+    given = {name: text for name in ("title", "conclusion") if (text := getattr(args, name)) is not None}
+    tested, foreword = run_test(work.setup), replace(work.foreword, **given)
     notify(tested.notices)
-    report = make_report(tested, fresh=True, individuals=args.include_rows)
+    report = make_report(tested, fresh=True, individuals=args.include_rows, foreword=foreword)
     (_save_pdf if args.output.suffix.lower() == ".pdf" else save_html)(report, args.output)
 
 

@@ -3,12 +3,14 @@
 (() => {
   const MOST_CLASSES = 4;
   const TIE = 1e-7; // The tables are rounded.
+  const VETO = -1e120; // Below it lies the logarithm of a count of 0.
+  const GREY = "#9ba1ae";
   const FULL_BAR = Math.log(20);
   const FULL_SHADE = Math.log(3); // unless a word pushes harder
   const DEEPEST = 150; // of 255, so that the words stay legible
 
   const byId = (id) => document.getElementById(id);
-  const { classes, outset, controls, pairs, messages } = JSON.parse(byId("tables").textContent);
+  const { classes, outset, controls, pairs, messages, rule } = JSON.parse(byId("tables").textContent);
   const clues = [...document.querySelectorAll(".control")].map((row, at) => ({
     ...controls[at],
     row,
@@ -21,6 +23,8 @@
     input: row.querySelector("textarea"),
     read: wordReader(messages[at]),
   }));
+  const pinned = document.querySelector(".answer");
+  const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
   const name = (index) => `“\u2068${classes[index][0]}\u2069”`;
 
   function chosen({ input, tick }) {
@@ -32,9 +36,31 @@
     input.value = stop ?? (tick ? Math.floor(stops.length / 2) : "");
   }
 
-  function percent(chance) {
-    if (chance > 0.9995) return "> 99.9%";
-    return chance < 0.0005 ? "< 0.1%" : `${(100 * chance).toFixed(1)}%`;
+  // Tenths of a percent that add up to 100%: those that rounding down cuts most are rounded up.
+  function percents(chances, ruledOut) {
+    const tenths = chances.map((chance) => Math.floor(1000 * chance));
+    const cut = (at) => 1000 * chances[at] - tenths[at];
+    const lacking = 1000 - sum(tenths);
+    for (const at of [...chances.keys()].sort((a, b) => cut(b) - cut(a)).slice(0, lacking)) tenths[at] += 1;
+    return tenths.map((count, at) => {
+      if (count === 0) return ruledOut[at] ? "0%" : "< 0.1%";
+      if (count < 1000) return `${(count / 10).toFixed(1)}%`;
+      return ruledOut.every((out, other) => out || other === at) ? "100%" : "> 99.9%";
+    });
+  }
+
+  // The rule: the least expected cost, unless a threshold decides for its own class.
+  function decide(chances) {
+    const savings = [...chances];
+    for (const [actual, answer, cost] of rule.costs) savings[answer] -= (cost - 1) * chances[actual];
+    if (rule.threshold) {
+      const [index, least] = rule.threshold;
+      const others = sum(chances.filter((_, at) => at !== index));
+      const reached = chances[index] >= least || chances[index] * (1 - least) >= least * others * (1 - TIE);
+      savings[index] = reached ? Infinity : -Infinity;
+    }
+    const best = Math.max(...savings);
+    return savings.findIndex((saving) => saving >= best - TIE);
   }
 
   function add(parent, tag, text = "") {
@@ -43,22 +69,43 @@
     return made;
   }
 
-  function showChances(shown, chances) {
+  function showChances(shown, chances, scores) {
+    const groups = shown.map((index) => [index]);
+    const rest = [...chances.keys()].filter((index) => !shown.includes(index));
+    if (rest.length) groups.push(rest);
+    const shares = groups.map((group) => sum(group.map((index) => chances[index])));
+    const texts = percents(shares, groups.map((group) => group.every((index) => scores[index] < VETO)));
     byId("chances").replaceChildren();
-    for (const index of shown) {
+    groups.forEach((group, at) => {
       const line = add(byId("chances"), "div");
-      Object.assign(line.dataset, { index, chance: chances[index] });
-      add(line, "span", classes[index][0]);
-      const bar = add(add(line, "div"), "i");
-      Object.assign(bar.style, { width: `${100 * chances[index]}%`, background: classes[index][1] });
-      add(line, "span", percent(chances[index]));
-    }
+      const [title, colour] = group.length > 1 ? ["All other classes", GREY] : classes[group[0]];
+      Object.assign(line.dataset, { index: group.length > 1 ? -1 : group[0], chance: shares[at] });
+      add(line, "span", title);
+      Object.assign(add(add(line, "div"), "i").style, { width: `${100 * shares[at]}%`, background: colour });
+      add(line, "span", texts[at]);
+    });
   }
 
-  function inWords(push, [left, right]) {
+  function inWords(push, [left, right], explained = false) {
+    if (Math.abs(push) > -VETO) return `rules out ${name(push > 0 ? left : right)}`;
     const times = Math.exp(Math.abs(push));
+    if (times < 1.05) return "favours neither";
     const figure = times > 1e6 ? "1,000,000 or more" : times.toLocaleString("en", { maximumSignificantDigits: 2 });
-    return times < 1.05 ? "favours neither" : `× ${figure} for ${name(push > 0 ? right : left)}`;
+    const chance = times >= 199 ? "over 99" : Math.round((100 * times) / (1 + times));
+    const meaning = explained ? `: it would turn 50% into ${chance}%` : "";
+    return `× ${figure} for ${name(push > 0 ? right : left)}${meaning}`;
+  }
+
+  // The answer keeps its greatest height, so that a slider does not move under the hand.
+  function pinAnswer() {
+    pinned.style.minHeight = `${pinned.offsetHeight}px`;
+    pinned.classList.toggle("loose", pinned.offsetHeight > innerHeight / 2);
+  }
+
+  function uncoverFocus() {
+    const row = document.activeElement.closest(".clue");
+    const covered = row ? pinned.getBoundingClientRect().bottom - row.getBoundingClientRect().top : 0;
+    if (covered > 1 && document.activeElement.matches(":focus-visible")) scrollBy(0, -covered);
   }
 
   function showPush(row, logs, [left, right]) {
@@ -69,7 +116,7 @@
       left: `${push > 0 ? 50 : 50 - length}%`,
       background: classes[push > 0 ? right : left][1],
     });
-    row.querySelector(".push p").textContent = inWords(push, [left, right]);
+    row.querySelector(".push p").textContent = inWords(push, [left, right], true);
   }
 
   function showWords({ row, input, whole }, { tokens, lacksAny }, [left, right]) {
@@ -121,19 +168,24 @@
     const joint = pairs.map((pair) => together(pair, stops));
     const texts = boxes.map(({ read, input }) => read(input.value));
     const terms = [...evidence, ...joint, ...texts.map(({ logs }) => logs)];
-    const scores = outset.map((start, index) => terms.reduce((sum, logs) => sum + logs[index], start));
+    const scores = outset.map((start, index) => start + sum(terms.map((logs) => logs[index])));
     const best = Math.max(...scores);
     const odds = scores.map((score) => Math.exp(score - best));
-    const total = odds.reduce((sum, each) => sum + each);
+    const total = sum(odds);
     const chances = odds.map((each) => each / total);
-    const winner = scores.findIndex((score) => score >= best - TIE);
+    const winner = decide(chances);
     const others = [...scores.keys()].filter((index) => index !== winner).sort((a, b) => scores[b] - scores[a]);
     // In the classes' own order, so that bars do not change places when the answer does.
     const leading = (count) => [winner, ...others].slice(0, count).sort((a, b) => a - b);
     const sides = leading(2);
 
     byId("answer").textContent = `The model says ${name(winner)}`;
-    showChances(leading(MOST_CLASSES), chances);
+    showChances(leading(MOST_CLASSES), chances, best < VETO ? scores.map((score) => score - best) : scores);
+    const overruled = scores[others[0]] > scores[winner] + TIE;
+    byId("why").textContent = [
+      best < VETO ? "Every class is ruled out by a count of 0, so those with the fewest zeros share the chance." : "",
+      overruled ? `${name(others[0])} is likelier, but the ${rule.threshold ? "threshold decides" : "costs decide"}.` : "",
+    ].join(" ").trim();
     byId("left-side").textContent = `← ${name(sides[0])}`;
     byId("right-side").textContent = `${name(sides[1])} →`;
     showPush(byId("outset"), outset, sides);
@@ -150,6 +202,7 @@
       clue.row.querySelector("output").textContent = text;
       clue.input.setAttribute("aria-valuetext", text);
     });
+    pinAnswer();
   }
 
   function chooseAll(stopOf) {
@@ -168,7 +221,12 @@
   for (const { input } of boxes) input.addEventListener("input", update);
   byId("typical").addEventListener("click", () => chooseAll((clue) => clue.start));
   byId("forget").addEventListener("click", () => chooseAll(() => null));
-  chooseAll((clue) => clue.start);
+  for (const event of ["focusin", "input"]) byId("panel").addEventListener(event, uncoverFocus);
+  addEventListener("resize", () => {
+    pinned.style.minHeight = "";
+    pinAnswer();
+  });
   byId("no-script").hidden = true;
   byId("panel").hidden = false;
+  chooseAll((clue) => clue.start);
 })();

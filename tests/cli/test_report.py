@@ -9,7 +9,10 @@ import pytest
 
 from nbgui.cli import main
 from nbgui.core.bundled import sample_path
-from tests.reporting import Page
+from nbgui.core.foreword import Foreword
+from nbgui.core.project import Project
+from nbgui.core.project.save import save_project
+from tests.reporting import Page, passengers, setup_of
 
 IRIS = str(sample_path("iris"))
 
@@ -43,6 +46,14 @@ def test_rows_come_with_a_flag(tmp_path):
     assert "The most confident mistakes" in (tmp_path / "out.html").read_text("utf-8")
 
 
+def test_a_title_and_conclusion_are_typed_or_come_from_the_project(tmp_path):
+    project, out = tmp_path / "work.nbgui", tmp_path / "out.html"
+    save_project(Project(setup_of(passengers()), foreword=Foreword("Kept title", "Kept words.")), project)
+    assert main(["report", str(project), "--conclusion", "New words.", "-o", str(out)]) == 0
+    text = Page(out.read_text("utf-8")).text
+    assert "Kept title" in text and "New words." in text and "Kept words." not in text
+
+
 def test_bad_outputs_are_refused(tmp_path, capsys):
     with pytest.raises(SystemExit) as usage:
         main(["report", IRIS, "-o", str(tmp_path / "out.docx")])
@@ -59,7 +70,8 @@ def test_bad_outputs_are_refused(tmp_path, capsys):
         "iris.arff --numeric discretize --smoothing 0 --split 33.3 --seed 5",
         "iris.arff --no-round-to-precision --split 80 --in-order",
         "iris.arff --weka-rounding --leave-one-out",
-        "iris.arff --training-set",
+        "iris.arff --training-set --cost Iris-virginica Iris-versicolor 20.5",
+        "iris.arff --model textbook --threshold Iris-virginica 0.7%",
         "iris.arff --test iris.csv --separator comma",
         "iris.xlsx --test iris.csv",
         "iris.arff --test './-new rows.arff'",

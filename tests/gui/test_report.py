@@ -1,4 +1,5 @@
 import threading
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -7,9 +8,12 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.foreword import Foreword
+from nbgui.core.project.load import load_project
 from nbgui.core.reports.page import templates
 from nbgui.core.steps.columns import LeaveOut
 from nbgui.gui.report.dialog import ReportDialog
+from nbgui.gui.shell.document import Document
 from nbgui.gui.widgets import dialogs
 from nbgui.gui.widgets.messages import MessageBar
 from tests.driving import open_dataset, open_sample, settle
@@ -61,6 +65,30 @@ def test_it_reports_the_current_result_while_that_is_of_the_current_data(reporte
     workspace.add_step(LeaveOut((0,)))
     text = reporter.read()
     assert "run for this report" in text and "Leave out sepallength" in text
+
+
+def test_a_title_and_conclusion_are_unsaved_work_until_the_project_holds_them(
+    reporter, workspace, qtbot, tmp_path
+):
+    document, parent, project = Document(workspace), QWidget(), tmp_path / "work.nbgui"
+    qtbot.addWidget(parent)
+    dialog = ReportDialog(workspace, reporter.messages, parent)
+    assert not document.unsaved and "iris" in dialog.title.placeholderText()
+    qtbot.keyClicks(dialog.title, "Three flowers")
+    qtbot.keyClicks(dialog.conclusion, "Measure the petals.")
+    qtbot.keyClick(dialog, Qt.Key.Key_Escape)
+    assert document.unsaved
+    document.save(project, lambda: None, pytest.fail, False)
+    settle(workspace)
+    assert not document.unsaved
+    workspace.set_foreword(Foreword("Another"))
+    assert document.unsaved
+    open_sample(workspace, "iris")
+    assert "Three flowers" not in reporter.read()
+    workspace.open(partial(load_project, project), "Opening")
+    settle(workspace)
+    text = reporter.read()
+    assert "Three flowers" in text and "Measure the petals." in text
 
 
 def test_a_comparison_is_not_a_single_test(reporter, workspace):

@@ -5,11 +5,14 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QFontDatabase
 
+from nbgui.core.actions.testing import run_test
+from nbgui.core.foreword import Foreword
 from nbgui.core.reports.page.blocks import Paragraph
+from nbgui.core.reports.page.report import make_report
 from nbgui.core.steps.columns import Rename
 from nbgui.gui.report.pdf.pages import paginate, save_pdf
 from nbgui.gui.report.pdf.pieces import Piece
-from tests.reporting import report_of, setup_of
+from tests.reporting import passengers, report_of, setup_of
 from tests.tables import sample, table
 
 needs_poppler = pytest.mark.skipif(shutil.which("pdftotext") is None, reason="needs poppler's pdftotext")
@@ -60,3 +63,14 @@ def test_names_can_be_copied_from_sentences_and_pictures(tmp_path):
     first = pages_of(report, tmp_path)[0]
     assert all(any(line.startswith(f"{name} 10 (") for line in first) for name in names)
     assert any("Always answering “</script>”" in line for line in first)
+
+
+@needs_poppler
+def test_a_long_conclusion_runs_over_the_pages_whole(tmp_path):
+    words = [f"word{number}" for number in range(1200)]
+    report = make_report(
+        run_test(setup_of(passengers())), fresh=True, foreword=Foreword("Mine", " ".join(words))
+    )
+    pages = pages_of(report, tmp_path)
+    assert pages[0][1:3] == ["Mine", "The author’s conclusion"] and "word0" in pages[0][3]
+    assert [word for page in pages for word in " ".join(page).split() if word in words] == words

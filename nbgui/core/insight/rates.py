@@ -8,18 +8,18 @@ import numpy as np
 
 from nbgui.core.arrays import Bools, Floats, Ints, ratio
 from nbgui.core.bayes.training_data import TrainingData
-from nbgui.core.clock import Clock, clock_text
+from nbgui.core.clock import HOUR, Clock, clock_text
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.data.labels import spoken_labels
 from nbgui.core.formatting import amount, counted, number, percent, quoted
 from nbgui.core.insight.dependence import learned_rows
-from nbgui.core.round_numbers import round_down, round_up
+from nbgui.core.round_numbers import round_at_least, round_down, round_hours, round_up
 
 MOST_GROUPS = 7
 OTHERS, UNKNOWN = "other values", "not known"
 # A range holds at least so many rows, and the root of their number, or its rate would be mostly luck.
 _FEWEST_IN_RANGE = 5
-_NOTABLE = 0.02  # A rate that is closer than this to the overall one is not worth a sentence.
+_NOTABLE = 0.05  # A rate that differs from the overall one by a smaller part of it is not worth a sentence.
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,9 +63,7 @@ class Rates:
         return self.groups[group] if self.are_ranges or group >= self.named else quoted(self.groups[group])
 
     def rate(self, index: int, group: int) -> str:
-        """As in 76% (205 of 271)."""
-        count, size = self.counts[index, group], self.sizes[group]
-        return f"{rate_text(count / size)} ({amount(count)} of {amount(size)})"
+        return counted_rate(self.counts[index, group], self.sizes[group])
 
 
 def observed_rates(
@@ -106,15 +104,20 @@ def observed_rates(
 
 def rate_text(share: float) -> str:
     """Only none is 0%, and only all is 100%."""
-    if 0 < share < 0.005 or 0.995 <= share < 1:
-        return "<1%" if share < 0.5 else ">99%"
-    return percent(share, 0)
+    if 0 < share < 0.01:
+        return f"{number(100 * share, 1)}%" if share >= 1e-5 else "< 0.001%"
+    return "> 99%" if 0.995 <= share < 1 else percent(share, 0)
+
+
+def counted_rate(count: float, size: float) -> str:
+    """As in 76% (205 of 271)."""
+    return f"{rate_text(count / size)} ({amount(count)} of {amount(size)})"
 
 
 def exact_text(value: float, clock: Clock | None = None) -> str:
     """With the digits that it takes to give the value as it is."""
     if clock:
-        return clock_text(value, clock)
+        return clock_text(value, clock, exact=True)
     digits = next((d for d in range(4, 15) if float(f"{value:.{d}g}") == value), 15)
     return f"{value + 0.0:,.0f}" if value.is_integer() and abs(value) < 1e15 else number(value, digits + 1)
 
@@ -133,12 +136,13 @@ def rate_summary(rates: Rates, index: int | None = None) -> str:
     index = int(surprise.max(axis=1).argmax()) if index is None else index
     high, low = places[surprise[index].argmax()], places[surprise[index].argmin()]
     name, overall = quoted(rates.classes[index]), rate_text(rates.overall[index])
-    if np.abs(excess[index, places]).max() < _NOTABLE:
+    if np.abs(excess[index, places]).max() <= _NOTABLE * min(rates.overall[index], 1 - rates.overall[index]):
         return f"Whatever the value, about {overall} of the rows are {name}."
-    first = f"Where {quoted(rates.name)} is {rates.value(high)}, {rates.rate(index, high)} are {name}"
+    where = f"where {quoted(rates.name)} is {rates.value(high)}"
+    first = f"{name} makes up {rates.rate(index, high)} of the rows {where}"
     if low == high:
         return f"{first}, against {overall} of all rows."
-    return f"{first}. Where it is {rates.value(low)}, {rates.rate(index, low)} are."
+    return f"{first}, and {rates.rate(index, low)} where it is {rates.value(low)}."
 
 
 def dissent(rates: Rates, changes: Floats, leaders: Ints) -> str:
@@ -183,7 +187,9 @@ def _ranges(attribute: Attribute, rows: Ints, most: int, fewest: int) -> tuple[l
     values, reached = every[rows > 0], np.append(0, rows[rows > 0].cumsum())
     if reached[-1] < max(fewest, 1):
         return [], np.zeros(len(every), int), np.zeros((0, 2))
-    limits = _limits(values, reached, most, max(fewest, _FEWEST_IN_RANGE, math.isqrt(reached[-1])))
+    limits = _limits(
+        values, reached, most, max(fewest, _FEWEST_IN_RANGE, math.isqrt(reached[-1])), attribute.clock
+    )
     starts = [0, *(_start(values, limit) for limit in limits), len(values)]
     spans = np.array([(values[start], values[end - 1]) for start, end in pairwise(starts)])
     whole = not (attribute.clock or (values % 1).any()) and np.abs(values).max() < 1e15
@@ -194,7 +200,7 @@ def _ranges(attribute: Attribute, rows: Ints, most: int, fewest: int) -> tuple[l
     return names, np.searchsorted(spans[1:, 0], every, "right"), spans
 
 
-def _limits(values: Floats, reached: Ints, most: int, fewest: int) -> list[_Limit]:
+def _limits(values: Floats, reached: Ints, most: int, fewest: int, clock: Clock | None) -> list[_Limit]:
     """Again and again, the range that is fullest and widest is cut near its middle.
 
     `reached` counts the rows before each value, and last all of them.
@@ -206,35 +212,38 @@ def _limits(values: Floats, reached: Ints, most: int, fewest: int) -> list[_Limi
     while uncut and len(limits) < most - 1:
         uncut.sort(key=lambda s: (reached[s[1]] - reached[s[0]]) / reached[-1] * np.ptp(halves[slice(*s)]))
         start, end = uncut.pop()
-        if limit := _middle(values, reached, int(reached[start]), int(reached[end]), fewest):
+        if limit := _middle(values, reached, int(reached[start]), int(reached[end]), fewest, clock):
             limits.append(limit)
             uncut += [(start, _start(values, limit)), (_start(values, limit), end)]
     return sorted(limits)
 
 
-def _middle(values: Floats, reached: Ints, first: int, end: int, fewest: int) -> _Limit | None:
+def _middle(
+    values: Floats, reached: Ints, first: int, end: int, fewest: int, clock: Clock | None
+) -> _Limit | None:
     """The roundest number among the middle half of these rows, or the side of a pile that fills that half."""
     spared = max(fewest, (end - first) // 4)
-    if end - first < 2 * spared:
+    if end - first <= 2 * spared:  # Between just two rows, a limit would tell their values.
         return None
     low, high = _value_at(values, reached, np.array([first + spared - 1, end - spared])).tolist()
     if low < high:
-        return _Limit(_roundest(low, high))
+        return _Limit(_roundest(low, high, clock))
     below, above = reached[values.searchsorted(low)] - first, end - reached[values.searchsorted(low) + 1]
     return _Limit(low, over=bool(above > below)) if max(below, above) >= fewest else None
 
 
-def _roundest(low: float, high: float) -> float:
+def _roundest(low: float, high: float, clock: Clock | None) -> float:
     """Over `low`, and no more than `high`."""
     if low < 0 <= high:
         return 0.0
-    largest = math.floor(math.log10(max(abs(low), abs(high))))
-    for power in range(largest, max(largest - 15, -308), -1):
-        for step in (5 * 10.0**power, 10.0**power) if power < 308 else ():
-            middle = low / 2 + high / 2
-            near = (round_down(middle, step), round_up(middle, step))
-            if inside := [value for value in near if low < value <= high]:
-                return min(inside, key=lambda value: abs(value - middle))
+    middle, size = low / 2 + high / 2, min(max(abs(low), abs(high)), 1e307)
+    for halvings in range(50):
+        step = (round_hours if clock else round_at_least)(max(size / 2**halvings, 1e-307))
+        near = [round_down(middle, step), round_up(middle, step)]
+        if clock:  # As the column holds them, in whole milliseconds.
+            near = [round(value * HOUR) / HOUR for value in near]
+        if inside := [value for value in near if low < value <= high]:
+            return min(inside, key=lambda value: abs(value - middle))
     return high
 
 

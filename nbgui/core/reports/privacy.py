@@ -16,8 +16,9 @@ from nbgui.core.formatting import counted, quoted
 from nbgui.core.insight.case import slider_range
 from nbgui.core.insight.densities.fit_check import Flaw, Misfit
 from nbgui.core.insight.dependence import learned_rows
+from nbgui.core.insight.rates import Rates, observed_rates
 from nbgui.core.notice import Notice
-from nbgui.core.reports.crowds import CROWD, LearnedRows, SafeExtent, crowded_extent
+from nbgui.core.reports.crowds import CROWD, LearnedRows, SafeExtent, crowded_extent, is_lone
 from nbgui.core.steps.base import Step, TableStep, names
 from nbgui.core.steps.checks import Finding
 from nbgui.core.steps.columns import LeaveOut, MergeLabels, MergeSpellings, RenameLabels, TreatAsMissing
@@ -94,6 +95,17 @@ class Privacy:
             return SafeExtent(everyone)
         span = slider_range(attribute)
         return SafeExtent(everyone, (span.value(0), span.value(span.places)))
+
+    def rates(self, training: TrainingData, index: int) -> Rates | None:
+        """None where there would not be two groups and two classes to compare."""
+        if self.individuals:
+            rates = observed_rates(training, index)
+        else:
+            lone = is_lone(LearnedRows.of(training, index).sums(np.zeros(0))[..., 0])
+            rates = observed_rates(
+                training, index, fewest=CROWD, classes=self.shown_classes(training) & ~lone
+            )
+        return rates if rates.named and len(rates.groups) > 1 and np.count_nonzero(rates.totals) > 1 else None
 
     def may_try(self, training: TrainingData, extent: SafeExtent) -> bool:
         """The answer to a case holds every class's evidence, so none of that may be withheld."""

@@ -1,14 +1,15 @@
 """Free text for an audience: the telling words that privacy allows."""
 
 from dataclasses import dataclass, replace
-from unicodedata import category
 
 import numpy as np
+import polars as pl
 
 from nbgui.core.arrays import Bools
 from nbgui.core.bayes.description import Words
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.tally import Tally
+from nbgui.core.data.words import MARK
 from nbgui.core.formatting import listed, quoted
 from nbgui.core.insight.densities.estimate import TELLING_WORDS, Wording, estimate
 from nbgui.core.insight.words import telling_words, usual_divisor
@@ -65,13 +66,12 @@ def word_picture(model: Model, index: int, tally: Tally, privacy: Privacy) -> Wo
         privacy.shown_words(model.training, index, words),
         privacy.shown_classes(model.training),
     )
-    # A pair with a mark in it, such as "& gt", says nothing to an audience.
-    spoken = allowed.copy()
-    spoken[allowed] = [not _has_marks(words.texts[at]) for at in np.flatnonzero(allowed)]
     divisor = usual_divisor(words, model.training.table.attributes[index])
     telling = [
         own.shared_by(words, CROWD if classes[at] else np.inf)
-        for at, own in enumerate(telling_words(words, TELLING_WORDS, spoken, divisor=divisor))
+        for at, own in enumerate(
+            telling_words(words, TELLING_WORDS, readable(words, allowed), divisor=divisor)
+        )
     ]
     made = WordPicture(
         replace(shown, telling=telling, weights=shown.weights * classes, columns=()),
@@ -81,5 +81,7 @@ def word_picture(model: Model, index: int, tally: Tally, privacy: Privacy) -> Wo
     return None if made.is_empty else made
 
 
-def _has_marks(word: str) -> bool:
-    return any(category(letter)[0] in "PS" for letter in word.replace("'", "")) or word.strip("'") != word
+def readable(words: Words, allowed: Bools) -> Bools:
+    """Those of the allowed words that speak to an audience. “£” may, but a pair such as “& gt” does not."""
+    halved = pl.Series(words.texts, dtype=pl.String).str.contains(f"^{MARK}+ | {MARK}+$")
+    return np.where(halved.to_numpy(), False, allowed)

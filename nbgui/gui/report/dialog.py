@@ -5,15 +5,16 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QPlainTextEdit, QWidget
 
 from nbgui.core.actions.testing import run_test
+from nbgui.core.foreword import LONGEST_TITLE, Foreword, usual_title
 from nbgui.core.work import Progress, stage
 from nbgui.gui.look import theme
 from nbgui.gui.look.theme import GAP
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets import dialogs
-from nbgui.gui.widgets.controls import button
+from nbgui.gui.widgets.controls import button, named
 from nbgui.gui.widgets.layout import STRETCH, column, row
 from nbgui.gui.widgets.messages import MessageBar
 from nbgui.gui.widgets.text import label, one_line
@@ -30,6 +31,16 @@ class ReportDialog(QDialog):
         self.setWindowTitle("Make a report")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.subject = label(role="muted", wrap=True)
+        assert workspace.source is not None
+        usual = usual_title(workspace.training.class_attribute.name, workspace.source.path)
+        self.title = named(QLineEdit(placeholderText=usual, maxLength=LONGEST_TITLE), "Title")
+        self.conclusion = named(QPlainTextEdit(tabChangesFocus=True), "Your conclusion")
+        self.conclusion.setPlaceholderText("What should the reader take away? It opens the report. Optional.")
+        self.conclusion.setFixedHeight(round(theme.scaled(96)))
+        self.title.setText(workspace.foreword.title)
+        self.conclusion.setPlainText(workspace.foreword.conclusion)
+        self.title.textChanged.connect(self._keep_foreword)
+        self.conclusion.textChanged.connect(self._keep_foreword)
         self.rows = QCheckBox("Include individual rows and identifiers")
         self.html = button(
             "Save as web page…",
@@ -46,14 +57,15 @@ class ReportDialog(QDialog):
         self.setLayout(
             column(
                 column(label("Make a report", "lead"), self.subject, gap=4),
+                column(label("Title"), self.title, 4, label("Your conclusion"), self.conclusion, gap=4),
                 column(self.rows, label(warning, "muted", wrap=True), gap=4),
-                row(button("Cancel", self.reject), STRETCH, self.pdf, self.html),
+                row(button("Close", self.reject), STRETCH, self.pdf, self.html),
                 gap=2 * GAP + 4,
                 margin=3 * GAP,
             )
         )
         self.setFixedWidth(round(theme.scaled(480)))
-        self.html.setFocus()
+        self.title.setFocus()
         workspace.runs_changed.connect(self._name_subject)
         self._name_subject()
 
@@ -61,6 +73,10 @@ class ReportDialog(QDialog):
         run = self._workspace.current_test
         of = f"the result “{one_line(run.name)[:80]}”" if run else "a new test with the current settings"
         self.subject.setText(f"The verdict, the mistakes and what matters most, in plain words, for {of}.")
+
+    def _keep_foreword(self) -> None:
+        """As it is typed, so that closing the dialog loses nothing."""
+        self._workspace.set_foreword(Foreword(self.title.text(), self.conclusion.toPlainText()))
 
     def _save(self, extension: str) -> None:
         source = self._workspace.source
@@ -73,7 +89,7 @@ class ReportDialog(QDialog):
 
 
 def _start(workspace: Workspace, path: Path, individuals: bool, messages: MessageBar) -> None:
-    run, set_up = workspace.current_test, workspace.setup()
+    run, set_up, foreword = workspace.current_test, workspace.setup(), workspace.foreword
 
     def work(progress: Progress) -> None:
         from nbgui.core.reports.page.report import make_report
@@ -82,7 +98,9 @@ def _start(workspace: Workspace, path: Path, individuals: bool, messages: Messag
 
         tested = run or run_test(set_up(stage(progress, 0, 0.02)), stage(progress, 0.02, 0.4))
         telling = stage(progress, 0 if run else 0.4, 0.9)
-        report = make_report(tested, fresh=run is None, individuals=individuals, progress=telling)
+        report = make_report(
+            tested, fresh=run is None, individuals=individuals, foreword=foreword, progress=telling
+        )
         (save_pdf if path.suffix.lower() == ".pdf" else save_html)(report, path, stage(progress, 0.9, 1))
 
     def show() -> None:

@@ -12,6 +12,7 @@ from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.errors import UserError
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.runs import Run
+from nbgui.core.foreword import NO_FOREWORD, Foreword
 from nbgui.core.io.atomic import Stamp, stamp
 from nbgui.core.io.guard import Guard
 from nbgui.core.io.source import Source
@@ -30,6 +31,7 @@ class _State:
     rule: Rule
     test_file: Source | None
     runs: tuple[Run, ...]
+    foreword: Foreword
 
 
 class Document(QObject):
@@ -68,7 +70,9 @@ class Document(QObject):
         # A pasted table, or one recovered from a project, has no file to be read from again.
         source = workspace.source
         return source is not None and (
-            bool(workspace.recipe.steps) or not (source.path and source.path.is_absolute())
+            bool(workspace.recipe.steps)
+            or workspace.foreword != NO_FOREWORD
+            or not (source.path and source.path.is_absolute())
         )
 
     def at_stake(self, results_too: bool) -> _State | None:
@@ -118,13 +122,13 @@ class Document(QObject):
 
     def writer(self, path: Path, runs: tuple[Run, ...]) -> Callable[..., None]:
         """A job that saves the work as it is now, with these of its results."""
-        set_up, measure = self._workspace.setup(), self._workspace.measure
+        set_up, foreword, measure = self._workspace.setup(), self._workspace.foreword, self._workspace.measure
         current = self._workspace.current_run if self._workspace.current_run in runs else None
 
         def write(progress: Progress, known: Stamp | None = None) -> None:
             from nbgui.core.project.save import save_project
 
-            project = Project(set_up(stage(progress, 0, 0.05)), runs, current, measure=measure)
+            project = Project(set_up(stage(progress, 0, 0.05)), runs, current, foreword, measure)
             save_project(project, path, stage(progress, 0.05, 1), known)
 
         return write
@@ -132,7 +136,9 @@ class Document(QObject):
     def _state(self) -> _State:
         now = self._workspace
         test_file = now.test_file if now.plan.method is Method.TEST_FILE else None
-        return _State(now.source, now.recipe, now.options, now.plan, now.rule, test_file, now.runs)
+        return _State(
+            now.source, now.recipe, now.options, now.plan, now.rule, test_file, now.runs, now.foreword
+        )
 
     def _guard_files(self) -> None:
         now = self._workspace

@@ -1,8 +1,10 @@
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from nbgui.core.clock import HOUR, Clock
 from nbgui.core.insight.rates import dissent, observed_rates, rate_summary, rate_text
 from tests.tables import random_table, sample, table, training_of
 
@@ -36,7 +38,8 @@ def test_a_rate_is_the_share_of_a_label_that_has_the_class():
     assert rates.counts.tolist() == [[2, 4, 3], [3, 0, 2]]
     assert rates.overall == pytest.approx([9 / 14, 5 / 14])
     assert rate_summary(rates) == (
-        "Where “outlook” is “sunny”, 60% (3 of 5) are “no”. Where it is “overcast”, 0% (0 of 4) are."
+        "“no” makes up 60% (3 of 5) of the rows where “outlook” is “sunny”, "
+        "and 0% (0 of 4) where it is “overcast”."
     )
 
 
@@ -68,6 +71,14 @@ def test_a_pile_and_whole_numbers_read_plainly():
     assert rates_of(["a", "b"] * 45, [0] * 80 + [0.317, 2.5] * 5).groups == ("0", "over 0")
 
 
+def test_times_are_cut_at_round_minutes():
+    data = table(["a", "b"] * 30, x=[(8 * 60 + minute) * 60_000 / HOUR for minute in range(60)])
+    data = data.with_attributes({0: replace(data.attributes[0], clock=Clock.TIME_OF_DAY)})
+    rates = observed_rates(training_of(data), 0, most=4)
+    assert rates.groups == ("under 08:10", "08:10 to under 08:30", "08:30 to under 08:40", "08:40 or more")
+    assert rates.sizes.tolist() == [10, 20, 10, 20]
+
+
 def test_small_groups_and_classes_can_be_kept_out():
     labels = ["p"] * 6 + ["q"] * 4 + ["r", "r", "s", None]
     classes = ["a", "b"] * 4 + ["c"] + ["a"] * 5
@@ -97,4 +108,4 @@ def test_rows_that_go_against_the_model_are_named():
 
 
 def test_only_none_is_0_percent():
-    assert [rate_text(share) for share in (0, 0.001, 0.5, 0.999, 1)] == ["0%", "<1%", "50%", ">99%", "100%"]
+    assert [rate_text(share) for share in (0, 0.001, 0.5, 0.999, 1)] == ["0%", "0.1%", "50%", "> 99%", "100%"]

@@ -6,19 +6,25 @@ import numpy as np
 import pytest
 
 from nbgui.core.actions.testing import run_test
-from nbgui.core.bayes.options import ModelOptions, Prior
+from nbgui.core.bayes.decision import Rule, Threshold
+from nbgui.core.bayes.options import AUTO, ModelOptions, Prior
 from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.data.dataset import Kind
 from nbgui.core.errors import Cancelled
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.runs import Setup
+from nbgui.core.foreword import Foreword
 from nbgui.core.notice import Notice
 from nbgui.core.reports.page.report import make_report
 from nbgui.core.reports.page.templates import as_html, save_html
-from nbgui.core.steps.columns import TreatAsMissing
+from nbgui.core.reports.verdict import verdict
+from nbgui.core.steps.checks import check_data
+from nbgui.core.steps.columns import LeaveOut, TreatAsMissing, putting_back
 from nbgui.core.steps.conversions import ChangeType
+from nbgui.core.steps.editing import with_step
 from nbgui.core.steps.learned import Discretize
-from tests.reporting import page_of, report_of, setup_of
+from nbgui.core.steps.prepare import prepare
+from tests.reporting import Page, page_of, passengers, report_of, setup_of
 from tests.tables import random_table, sample, table
 
 AB = ["a", "b"] * 40
@@ -27,7 +33,7 @@ BELL = np.arange(80) % 2 + np.random.default_rng(0).normal(size=80)
 
 def many_classes(count, rows):
     classes = np.arange(rows) % count
-    noise = np.random.default_rng(0).normal(size=(5, rows))
+    noise = np.random.default_rng(0).normal(size=(2, rows))
     return table(
         [f"c{c}" for c in classes], **{f"x{at}": classes + 3 * line for at, line in enumerate(noise)}
     )
@@ -161,14 +167,14 @@ def test_it_is_written_for_a_manager():
     for said in (
         "84 rows, of which 80 have one of 2 classes",
         "“class = 0” for “class = 1”",
-        "“Pro” moves the chance of “class = 0”",
+        "“class = 0” makes up 72% (26 of 36) of the rows where “plan” is “Pro”",
         "differ only in case or padding",
         "Set aside: “plan”.",
         "Remarks on the file that quote its cells are left out.",
     ):
         assert said in page.text
-    assert not re.search("You can set|only in nbgui|saved project|Total 12|green", page.text)
-    doubt, gain, share = re.search(r"the (\S+) bits of doubt.* is (\S+) bits, or (\S+)%", page.text).groups()
+    assert not re.search("You can set|only in nbgui|saved project|Total 12|green|doubt", page.text)
+    doubt, gain, share = re.search(r"take (\S+) bits.* gives (\S+), or (\S+)%", page.text).groups()
     assert 100 * float(gain) / float(doubt) == pytest.approx(float(share), abs=0.2)
     assert page.text.count(f"{share}%") > 1
 
@@ -214,3 +220,75 @@ def test_an_attribute_that_gives_the_class_away_is_named_once():
     report = report_of(setup_of(table(AB, answer=AB, x=BELL)))
     assert "gives the class away" in report.sections[1].blocks[0].detail
     assert as_html(report).count("gives the class away") == 1 and "found nothing else" in as_html(report)
+
+
+def test_observed_rates_come_before_the_model_and_correct_it():
+    text = page_of(setup_of(passengers(), options=ModelOptions("normal"))).text
+    said = [
+        "lived: 30% (116 of 382)",
+        "“lived” makes up 76% (76 of 100) of the rows where “who” is “woman”, and 14% (40 of 282) where",
+        "What the model learned",
+        "“died” at every value. The rows say otherwise where it is 1: 54% of those 100 rows are “lived”.",
+    ]
+    assert sorted(said, key=text.index) == said
+    assert "66%" not in text  # the women's share of those who lived
+
+
+def test_with_many_classes_each_bar_names_its_largest_beside_their_overall_rate():
+    text = page_of(setup_of(table([f"c{row % 10}" for row in range(100)], x=["p", "q"] * 50))).text
+    assert "20% (10) · overall 10%" in text
+
+
+def test_the_authors_words_open_the_report_and_stay_text():
+    foreword = Foreword(" <b>Who lived</b> ", "Women first.\n\n<script>Then men.\ud800")
+    page = Page(as_html(make_report(run_test(setup_of(passengers())), fresh=True, foreword=foreword)))
+    assert page.html.encode().count(b">&lt;b&gt;Who lived&lt;/b&gt;</") == 2
+    assert next(attributes["id"] for tag, attributes in page.tags if tag == "section") == "conclusion"
+    assert "Women first.\n" in page.text and "<script>Then men.\n" in page.text
+
+
+def test_the_method_names_what_was_left_out_and_why():
+    setup = setup_of(table(AB, answer=AB, same=[1] * 80, also=[2] * 80, x=BELL, y=BELL**2, back=[3] * 80))
+    recipe = setup.prepared.recipe
+    for step in (*(finding.fix for finding in check_data(setup.prepared)), LeaveOut((4,))):
+        recipe = with_step(recipe, step)
+    recipe = with_step(putting_back(recipe, (5,)), LeaveOut((5,)))
+    text = page_of(replace(setup, prepared=prepare(setup.source.dataset, recipe))).text
+    assert (
+        "“answer”, as it gave the class away.“same” and “also”, as each had only one value."
+        "“y” and “back”, by the author’s choice."
+    ) in text
+
+
+def test_gaps_that_nobody_chose_are_no_evidence_in_the_panel():
+    noise = np.random.default_rng(0).normal(size=(8, 240))
+    columns = {f"x{at}": np.arange(240) % 2 + 1.5 * line for at, line in enumerate(noise)}
+    gappy = ["k" if row % 2 or row % 10 == 0 else None for row in range(240)]
+    page = page_of(setup_of(table(AB * 3, **columns, gappy=gappy), options=AUTO, plan=Plan(folds=2)))
+    assert np.ptp(page.tables["outset"]) < 0.5 and "a gap there would itself be evidence" in page.text
+
+
+def test_the_report_follows_a_cost_and_names_it():
+    setup = setup_of(sample("credit-g"), rule=Rule(((1, 0, 5.0),)))
+    result, page = run_test(setup).result, page_of(setup)
+    (_, refused), (missed, _) = result.metrics.confusion.astype(int).tolist()
+    for said in (
+        "Cheaper than always giving one answer",
+        verdict(result).headline,
+        f"The model{5 * missed + refused}Always “bad”700",
+        "follow the rule: a missed “bad” costs 5",
+        f"badgood{missed}{5 * missed}",
+        "RuleThe rule is to give the answer with the least expected cost",
+        "--cost bad good 5",
+    ):
+        assert said in page.text
+    assert "Share of right answers" not in page.text
+
+
+def test_a_model_that_ranks_a_rare_class_is_not_called_guessing():
+    rare = np.arange(1000) % 40 == 0
+    data = table(np.where(rare, "ill", "well").tolist(), x=np.random.default_rng(0).normal(1.3 * rare))
+    text = page_of(setup_of(data)).text
+    assert "It ranks the rows" in text and "Finding the “ill” rows" in text and "No better" not in text
+    text = page_of(setup_of(data, rule=Rule(threshold=Threshold(0, 0.03, tuned=True)))).text
+    assert "Clearly better" in text and "chosen on tested rows" in text and "--threshold ill 0.03" in text

@@ -1,30 +1,27 @@
-"""The "try a case" panel in a real browser, against the model's own predictions."""
+"""The report in a real browser: its panel against the model's own predictions, and its layout."""
 
-import html
 import json
-import os
-import re
 import shutil
 import subprocess
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pytest
 
-from nbgui.core.bayes.options import AUTO, ModelOptions, Prior
-from nbgui.core.bayes.scoring import decide
+from nbgui.core.bayes.decision import Rule, Threshold
+from nbgui.core.bayes.options import AUTO, TEXTBOOK, ModelOptions, Prior
 from nbgui.core.bayes.text.term import WordsTerm
 from nbgui.core.bayes.trainer import train
 from nbgui.core.data.words import Reading
-from nbgui.core.reports.page.templates import allowance
 from nbgui.core.steps.columns import SetWeight
 from nbgui.core.steps.conversions import ReadAsWords
 from nbgui.core.steps.learned import Discretize, ReplaceMissing
-from tests.reporting import page_of, setup_of
+from tests.browser import CHROMIUM, Browser
+from tests.reporting import page_of, passengers, setup_of
 from tests.tables import random_table, sample, table
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="needs chromium")
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium")
 
 # Works the controls as a reader does, and writes down only what the page then shows.
 READER = """
@@ -35,6 +32,7 @@ const text = (row, selector) => row.querySelector(selector).textContent;
 const look = () => ({
   values: rows.map((row) => [text(row, ".name"), text(row, "output, option:checked")]),
   answer: text(document, "#answer"),
+  why: text(document, "#why"),
   chances: [...document.querySelectorAll("#chances > div")].map((line) => [
     Number(line.dataset.index), Number(line.dataset.chance), line.lastChild.textContent]),
   pushes: rows.map((row) => text(row, ".push p")),
@@ -56,30 +54,44 @@ document.getElementById("typical").click();
 seen.push(look());
 const shown = document.getElementById("panel").offsetHeight > 0;
 const styled = getComputedStyle(document.querySelector(".clue")).display === "grid";
-document.body.textContent = JSON.stringify({ seen, shown, styled });
+return { seen, shown, styled };
 """
-# Changes every control, leaves for a page that goes straight back, and tells the frame's parent what it sees.
-RETURNING_READER = """
+CONTROLS = """
 const controls = [...document.querySelectorAll(".value, .known input")];
 const look = () => [
   controls.map((input) => (input.type === "checkbox" ? input.checked : input.value)),
   document.getElementById("chances").textContent,
 ];
-addEventListener("pageshow", () => setTimeout(() => {
-  const returned = history.state, before = look();
-  if (returned) {
-    document.querySelector("select").dispatchEvent(new Event("input"));
-    return parent.postMessage({ ...returned, back: before, recomputed: look() }, "*");
-  }
-  for (const input of controls) {
-    if (input.type === "checkbox") continue;
-    input.value = input.value === "1" ? 0 : 1;
-    input.dispatchEvent(new Event("input", { bubbles: true }));
-    input.dispatchEvent(new Event("change", { bubbles: true }));
-  }
-  history.replaceState({ opening: before, left: look() }, "");
-  location.href = "away.html";
-}, 100));
+"""
+CHANGE_ALL = """
+const opening = look();
+for (const input of controls.filter((input) => input.type !== "checkbox")) {
+  input.value = input.value === "1" ? 0 : 1;
+  for (const kind of ["input", "change"]) input.dispatchEvent(new Event(kind, { bubbles: true }));
+}
+return [opening, look()];
+"""
+# Text that is shortened, hidden by its box, beyond the page or its chart, or on top of other text.
+CUT_TEXT = """
+const faults = [], seen = (selector) =>
+  [...document.querySelectorAll(selector)].filter((each) => each.getClientRects().length);
+for (const each of seen("main :not(svg *, select, option, input, textarea, .track, .picture, svg)")) {
+  const spills = each.scrollWidth > each.clientWidth + 1 && each.clientWidth;
+  if (spills || each.getBoundingClientRect().right > innerWidth) faults.push(each.outerHTML.slice(0, 200));
+}
+for (const each of seen("svg text, td, #answer, #chances span"))
+  if (each.textContent.includes("…")) faults.push(each.textContent);
+for (const chart of seen("svg")) {
+  const frame = chart.getBoundingClientRect(), texts = [...chart.querySelectorAll("text")];
+  const boxes = texts.map((text) => text.getBoundingClientRect());
+  boxes.forEach((a, at) => {
+    const overlaps = (b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 4
+      && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 4;
+    if (a.left < frame.left - 3 || a.right > frame.right + 3 || boxes.slice(0, at).some(overlaps))
+      faults.push(texts[at].textContent);
+  });
+}
+return faults;
 """
 # Types each of MESSAGES.
 TYPIST = """
@@ -98,7 +110,7 @@ const opening = box.value, seen = MESSAGES.map((message) => {
     colours: Object.fromEntries(words.map((word) => [word.textContent, word.style.background])),
   };
 });
-document.body.textContent = JSON.stringify({ seen, opening });
+return { seen, opening };
 """
 FOREIGN = [
     "Die STRASSE ist groß, die Straße GROSS",
@@ -121,7 +133,11 @@ TYPED = [
 ]
 NAMES = ["<=50K", "</script>", "R&D"]
 SETUPS = {
-    "labels and numbers": lambda: setup_of(sample("credit-g")),
+    "labels, numbers and a cost": lambda: setup_of(sample("credit-g"), rule=Rule(((1, 0, 5.0),))),
+    "a threshold and costs": lambda: setup_of(
+        sample("iris"), rule=Rule(((0, 2, 30.0), (2, 0, 0.2)), Threshold(1, 0.02))
+    ),
+    "counts of 0": lambda: setup_of(sample("contact-lenses"), options=TEXTBOOK),
     "kernels for many classes": lambda: setup_of(
         sample("glass"), options=ModelOptions("kernel", Prior.OBSERVED)
     ),
@@ -130,7 +146,9 @@ SETUPS = {
     ),
     "joined pairs": lambda: setup_of(sample("glass"), options=AUTO),
     "pairs with filled values": lambda: setup_of(
-        sample("segment-challenge"), [ReplaceMissing(tuple(range(19))), Discretize((1,))], AUTO
+        sample("segment-challenge").take(np.arange(400)),
+        [ReplaceMissing(tuple(range(19))), Discretize((1,))],
+        AUTO,
     ),
     "markup": lambda: setup_of(
         table(
@@ -140,23 +158,11 @@ SETUPS = {
 }
 
 
-def browse(page, folder, script=READER, opened="report.html"):
-    allowed = page.html.replace("script-src ", f"script-src {allowance(script)} ")
-    (folder / "report.html").write_bytes(
-        allowed.replace("</body>", f"<script>{script}</script></body>").encode()
-    )
-    path = folder / opened
-    flags = [
-        "--headless",
-        "--disable-gpu",
-        "--virtual-time-budget=5000",
-        "--disable-background-networking",
-        f"--user-data-dir={folder / 'user'}",
-    ]
-    flags += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
-    done = subprocess.run([CHROMIUM, *flags, "--dump-dom", path.as_uri()], capture_output=True, timeout=90)
-    assert done.returncode == 0, done.stderr
-    return json.loads(html.unescape(re.search("<body>(.*)</body>", done.stdout.decode(), re.DOTALL)[1]))
+@pytest.fixture(scope="session")
+def browser(tmp_path_factory):
+    started = Browser(tmp_path_factory.mktemp("browser"))
+    yield started
+    started.close()
 
 
 def as_table(training, looks):
@@ -174,34 +180,122 @@ def as_table(training, looks):
 
 
 @pytest.mark.parametrize("name", SETUPS)
-def test_the_panel_gives_the_models_predictions(name, tmp_path):
+def test_the_panel_gives_the_models_predictions(name, browser):
     setup = SETUPS[name]()
-    training, found = setup.prepared.training, browse(page_of(setup), tmp_path)
+    page = page_of(setup)
+    browser.open(page.html)
+    training, found = setup.prepared.training, browser.run(READER)
     looks = found["seen"]
     assert found["shown"] and found["styled"]
     assert looks[-1] == looks[0]
     assert len({str(look["pushes"]) for look in looks}) > 10
+    assert bool(page.tables["pairs"]) == ("pairs" in name)
+    assert any("is likelier, but" in look["why"] for look in looks) != setup.rule.is_likeliest
+    assert any("rules out" in str(look["pushes"]) for look in looks) == (setup.options == TEXTBOOK)
 
     expected = train(training, setup.options).predict(as_table(training.table, looks))
-    for look, chances, answer in zip(looks, expected.T, decide(expected), strict=True):
+    for look, chances, answer in zip(looks, expected.T, setup.rule.decide(expected), strict=True):
         assert f"\u2068{training.class_labels[answer]}\u2069" in look["answer"]
-        assert len(look["chances"]) == min(4, len(chances))
+        assert len(look["chances"]) == min(5, len(chances))
+        rest = np.delete(chances, [index for index, _, _ in look["chances"] if index >= 0]).sum()
         for index, chance, text in look["chances"]:
-            assert chance == pytest.approx(chances[index], abs=1e-7)
-            assert float(text.strip("<> %")) == pytest.approx(100 * chances[index], abs=0.101)
+            assert chance == pytest.approx(chances[index] if index >= 0 else rest, abs=1e-7)
+            assert float(text.strip("<> %")) == pytest.approx(100 * chance, abs=0.101)
+            assert text != "0%" or chance == 0
+        texts = [text.replace("< 0.1", "0").replace("> 99.9", "100") for *_, text in look["chances"]]
+        assert sum(float(text[:-1]) for text in texts) == pytest.approx(100)
 
 
-def test_after_the_back_button_the_answer_is_that_of_the_values_shown(tmp_path):
-    (tmp_path / "away.html").write_text(
-        "<script>onload = () => setTimeout(() => history.back(), 100)</script>"
+def test_after_the_back_button_the_answer_is_that_of_the_values_shown(browser):
+    browser.open(crowded_page(2).html)
+    opening, left = browser.run(CONTROLS + CHANGE_ALL)
+    browser.go("Page.navigate", url="about:blank")
+    browser.go("Runtime.evaluate", expression="history.back()")
+    back = browser.run(CONTROLS + "return look();")
+    recomputed = browser.run(CONTROLS + "controls[0].dispatchEvent(new Event('input')); return look();")
+    assert left[1] != opening[1]
+    assert back == recomputed and back in (opening, left)
+
+
+@cache
+def crowded_page(count):
+    """Long names of classes and labels, with the table of individual mistakes."""
+    random = np.random.default_rng(count)
+    classes = np.arange(780) % count
+    columns = {f"measure_number_{at}": random.normal(classes, count / 4) * 1e4 for at in range(3)}
+    columns["passenger"] = [f"Somebody With A Long Name {row}" for row in range(780)]
+    columns["reason"] = [
+        f"a rather long label that differs at its end {n}" for n in random.poisson(classes % 3)
+    ]
+    names = [f"Cancelled by the customer after_the_trial_period {at}" for at in classes]
+    return page_of(setup_of(table(names, **columns)), individuals=True)
+
+
+@pytest.mark.parametrize("count", [2, 6, 26])
+def test_nothing_is_cut_on_a_phone_or_a_desk(count, browser):
+    for width in (1100, 360):
+        browser.open(crowded_page(count).html, width)
+        assert browser.run(CUT_TEXT) == []
+        assert browser.run("return document.documentElement.scrollWidth") == width
+    listed = (
+        "return [...document.querySelectorAll('figure tbody tr')].filter((row) => row.offsetHeight).length"
     )
-    (tmp_path / "frame.html").write_text(
-        "<script>onmessage = ({ data }) => (document.body.textContent = JSON.stringify(data))</script>"
-        '<body><iframe src="report.html"></iframe></body>'
-    )
-    seen = browse(page_of(setup_of(sample("credit-g"))), tmp_path, RETURNING_READER, "frame.html")
-    assert seen["left"][1] != seen["opening"][1]
-    assert seen["back"] == seen["recomputed"] and seen["back"] in (seen["opening"], seen["left"])
+    assert browser.run(listed) == (count if count == 26 else 0)
+
+
+@pytest.mark.skipif(shutil.which("pdftotext") is None, reason="needs poppler's pdftotext")
+def test_in_print_tables_stay_whole_and_charts_fit_a_page(browser):
+    browser.open(crowded_page(26).html, 680, media="print")
+    heights = "return [...document.querySelectorAll('figure')].map((each) => each.offsetHeight)"
+    assert max(browser.run(heights)) < 900  # what Letter has within its margins
+    # Each table is pushed to the foot of a page, and its first and last cell are marked.
+    browser.open(page_of(setup_of(sample("iris")), individuals=True).html, media="print")
+    tables = browser.run("""
+        const tables = [...document.querySelectorAll("table")];
+        tables.forEach((table, at) => {
+          table.rows[1].cells[0].textContent = `top${at}`;
+          table.rows[table.rows.length - 1].cells[0].textContent = `end${at}`;
+          const filler = table.parentNode.insertAdjacentElement("beforebegin", document.createElement("p"));
+          Object.assign(filler.style, { breakBefore: "page", height: `${905 - table.offsetHeight}px` });
+        });
+        return tables.length;""")
+    text = subprocess.run(
+        ["pdftotext", "-", "-"], input=browser.pdf(), capture_output=True, check=True
+    ).stdout
+    assert tables > 1 and b"top1" in text and b"Try a case" not in text
+    for page in text.decode().split("\f"):
+        assert all((f"top{at}" in page) == (f"end{at}" in page) for at in range(tables))
+
+
+@pytest.mark.parametrize("size", [(360, 640), (1100, 500), (640, 300)])
+def test_the_focus_never_hides_under_the_pinned_answer(size, browser):
+    browser.open(crowded_page(6).html, *size)
+    stops = browser.run("""
+        const stops = document.querySelectorAll("#panel :is(input, select, button)");
+        stops[stops.length - 1].focus();
+        stops[stops.length - 1].scrollIntoView({ block: "center" });
+        return stops.length;""")
+    for _ in range(stops - 1):
+        browser.tab(back=True)
+        assert browser.run("""
+            const focus = document.activeElement, box = focus.getBoundingClientRect();
+            return document.elementFromPoint(box.left + box.width / 2, box.top + 2) === focus;""")
+    assert browser.run("return document.activeElement.id") == "typical"
+
+
+def test_forced_colours_leave_charts_and_bars_readable(browser):
+    browser.open(page_of(setup_of(passengers())).html, forced_colours=True)
+    found = browser.run("""
+        const own = (each) => getComputedStyle(each).backgroundColor;
+        const opaque = (each) => own(each).startsWith("rgb(");
+        const behind = (each) => (opaque(each) ? own(each) : behind(each.parentElement));
+        const all = (selector, read) => [...new Set([...document.querySelectorAll(selector)].map(read))];
+        return {
+          page: behind(document.querySelector("h1")), answer: opaque(document.querySelector(".answer")),
+          charts: all("svg", behind),
+          bars: all("#panel i", (bar) => behind(bar) !== behind(bar.parentElement)),
+        };""")
+    assert found == {"page": "rgb(0, 0, 0)", "answer": True, "charts": ["rgb(255, 255, 255)"], "bars": [True]}
 
 
 def with_texts(attribute, texts):
@@ -219,13 +313,13 @@ def messages_and_more():
     return data, [ReadAsWords((0,))], [*TYPED, *texts[:30]]
 
 
-def typed_into(page, messages, folder):
-    script = TYPIST.replace("MESSAGES", json.dumps(messages).replace("<", "\\u003c"))
-    return browse(page, folder, script)
+def typed_into(page, messages, browser):
+    browser.open(page.html)
+    return browser.run(TYPIST.replace("MESSAGES", json.dumps(messages)))
 
 
-def assert_predicted(setup, messages, folder):
-    looks = typed_into(page_of(setup, individuals=True), messages, folder)["seen"]
+def assert_predicted(setup, messages, browser):
+    looks = typed_into(page_of(setup, individuals=True), messages, browser)["seen"]
     cases = as_table(setup.prepared.training.table, looks)
     cases = cases.with_attributes({0: with_texts(cases.attributes[0], messages)})
     expected = setup.model().predict(cases).T
@@ -237,31 +331,31 @@ def assert_predicted(setup, messages, folder):
 
 
 @pytest.mark.parametrize("options", [ModelOptions(), AUTO], ids=["classic", "auto"])
-def test_a_typed_message_gets_the_models_chances(options, tmp_path):
+def test_a_typed_message_gets_the_models_chances(options, browser):
     data, steps, messages = messages_and_more()
-    assert_predicted(setup_of(data, steps, options), messages, tmp_path)
+    assert_predicted(setup_of(data, steps, options), messages, browser)
 
 
 @pytest.mark.parametrize(
     "reading", [Reading(True, True, 0.5), Reading(True, False, 0.3), Reading(False, True)]
 )
-def test_every_way_of_reading_is_followed(reading, tmp_path, monkeypatch):
+def test_every_way_of_reading_is_followed(reading, browser, monkeypatch):
     def classic(column, rows):
         words = np.arange(len(column.corpus().bag(reading.pairs).keys))
         return WordsTerm.blank(column, reading, words, rows.class_count).learn([column], rows)
 
     monkeypatch.setattr(WordsTerm, "classic", classic)
     data, steps, messages = messages_and_more()
-    assert_predicted(setup_of(data, [*steps, SetWeight((0,), 0.7)]), messages, tmp_path)
+    assert_predicted(setup_of(data, [*steps, SetWeight((0,), 0.7)]), messages, browser)
 
 
-def test_the_whole_sample_fits_the_page_under_auto(tmp_path):
-    assert_predicted(setup_of(sample("sms-spam"), options=AUTO), TYPED, tmp_path)
+def test_the_whole_sample_fits_the_page_under_auto(browser):
+    assert_predicted(setup_of(sample("sms-spam"), options=AUTO), TYPED, browser)
 
 
-def test_by_default_the_page_says_which_typed_words_it_lacks(tmp_path):
+def test_by_default_the_page_says_which_typed_words_it_lacks(browser):
     setup, messages = setup_of(sample("sms-spam")), ["claim your prize later", "your Nokia prize"]
-    found = typed_into(page_of(setup), messages, tmp_path)
+    found = typed_into(page_of(setup), messages, browser)
     common, named = found["seen"]
     cases = as_table(setup.prepared.training.table, found["seen"])
     cases = cases.with_attributes({0: with_texts(cases.attributes[0], messages)})

@@ -6,6 +6,7 @@ import pytest
 from nbgui.core.data.dataset import Kind
 from nbgui.core.evaluation.plan import Plan
 from nbgui.core.notice import Notice
+from nbgui.core.reports.privacy import Privacy
 from nbgui.core.steps.columns import MergeLabels, Rename, TreatAsMissing
 from nbgui.core.steps.conversions import ChangeType
 from nbgui.core.steps.rows import EditCell, FilterRows, Relation
@@ -97,5 +98,16 @@ def test_the_confident_mistakes_come_with_their_rows_and_identifiers():
     setup = setup_of(
         table(CLASSES, who=PEOPLE, x=[1, *(np.arange(1, ROWS) % 2)]), [ChangeType((0,), Kind.TEXT)]
     )
-    assert '<td class="number">1</td><td>Secret0</td><td>no</td><td>yes</td>' in page_of(setup, True).html
+    assert "\n1Secret0noyes" in page_of(setup, True).text
     assert "most confident mistakes" not in page_of(setup).text
+
+
+def test_no_rate_rests_on_a_row_or_two():
+    amounts = [None, None, *AMOUNTS[2:]]
+    towns = [None, "Secretville", "Secretville", *TOWNS[3:]]
+    training = setup_of(table([*CLASSES[:-2], "rare", "rare"], town=towns, amount=amounts)).prepared.training
+    for index in training.predictors:
+        rates, full = (Privacy(individuals).rates(training, index) for individuals in (False, True))
+        assert rates.sizes.min() >= 3 > full.sizes.min()
+        assert rates.classes[1] == "rare" and rates.totals[1] == rates.counts[1].sum() == 0 < full.totals[1]
+        assert not {"Secretville", "other values", "not known"} & set(rates.groups)

@@ -124,8 +124,8 @@ def test_autos_report_lists_its_heaviest_terms():
     setup = setup_of(sample("glass"), options=AUTO)
     weight = max(term.weight for term in setup.model().all_terms().values())
     text = page_of(setup).text
-    assert f"{round(weight, 2):g}" in text.split("How Auto weighs")[1]
-    assert "How Auto weighs" not in page_of(setup_of(sample("glass"))).text
+    assert f"{round(weight, 2):g}" in text.split("How the model weighs")[1]
+    assert "How the model weighs" not in page_of(setup_of(sample("glass"))).text
 
 
 def test_with_rows_the_confident_mistakes_show_their_text():

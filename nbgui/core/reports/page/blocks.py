@@ -37,12 +37,20 @@ class Svg:
 
 
 @dataclass(frozen=True)
+class TextTable:
+    title: str
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    numeric: tuple[int, ...]  # the columns to align on the right
+
+
+@dataclass(frozen=True)
 class Figure:
     title: str
     caption: str
     picture: Svg
-    # The same chart laid out for a phone, where `picture` is wide.
-    narrow: Svg | None = None
+    # The same chart laid out for a phone, or a list in its place, where `picture` is wide.
+    narrow: Svg | TextTable | None = None
 
 
 @dataclass(frozen=True)
@@ -50,14 +58,6 @@ class Figures:
     """Narrow figures stand two abreast."""
 
     figures: tuple[Figure, ...]
-
-
-@dataclass(frozen=True)
-class TextTable:
-    title: str
-    columns: tuple[str, ...]
-    rows: tuple[tuple[str, ...], ...]
-    numeric: tuple[int, ...]  # the columns to align on the right
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Drawing in the plain part of SVG that browsers and Qt show alike."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
@@ -11,6 +12,8 @@ INK, MUTED, FAINT, RULE, TRACK = "#1c1f27", "#616877", "#9ba1ae", "#e2e4ea", "#f
 ACCENT, GOOD, WARNING, PROBLEM = "#4f5bd5", "#157f57", "#9a6200", "#c5303e"
 SIZE = 12
 LINE = 18
+LEADING = 14  # between the lines of one name
+LONGEST_NAME = 120
 
 
 def text_width(text: str, size: float = SIZE) -> float:
@@ -18,23 +21,31 @@ def text_width(text: str, size: float = SIZE) -> float:
     return size * sum(map(_ems, text))
 
 
-def fitted(text: str, width: float, size: float = SIZE) -> str:
-    text = short(text, 120)
-    if text_width(text, size) <= width:
-        return text
-    while len(text) > 1 and text_width(text + "…", size) > width:
-        text = text[:-1]
-    return text.rstrip() + "…"
+def wrapped(text: str, width: float, size: float = SIZE) -> list[str]:
+    """Its lines, broken between words where that is possible."""
+    lines = [""]
+    for word in re.findall(r"[^ _/-]*[ _/-]*", short(text, LONGEST_NAME)):
+        for part in [word] if text_width(word.rstrip(), size) <= width else word:
+            if lines[-1] and text_width((lines[-1] + part).rstrip(), size) > width + 1e-6:
+                lines.append("")
+            lines[-1] += part
+    return [line.strip() for line in lines]
 
 
 def widest(texts: Iterable[str], most: float) -> float:
-    return min(most, max((text_width(short(text, 120)) for text in texts), default=0.0))
+    return min(most, max((text_width(short(text, LONGEST_NAME)) for text in texts), default=0.0))
 
 
 def tint(colour: str, strength: float) -> str:
     """From white at 0 to the colour at 1."""
     channels = bytes.fromhex(colour[1:])
     return "#" + bytes(round(255 + (channel - 255) * strength) for channel in channels).hex()
+
+
+def ink_on(colour: str) -> str:
+    """Black or white, whichever stands out more."""
+    red, green, blue = ((channel / 255) ** 2.2 for channel in bytes.fromhex(colour[1:]))
+    return "#000000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.18 else "#ffffff"
 
 
 def _ems(mark: str) -> float:
@@ -63,6 +74,19 @@ class Canvas:
         """`y` is the middle of the line."""
         self._add("text", words, x=x, y=y + 0.35 * SIZE, fill=fill, text_anchor=anchor, **style)
 
+    def lines(
+        self,
+        x: float,
+        y: float,
+        lines: Sequence[str],
+        fill: str = INK,
+        anchor: str = "start",
+        **style: object,
+    ) -> None:
+        """`y` is the middle of them all."""
+        for place, line in enumerate(lines):
+            self.text(x, y + (place - (len(lines) - 1) / 2) * LEADING, line, fill, anchor, **style)
+
     def upright_text(
         self, x: float, y: float, words: str, fill: str = INK, anchor: str = "start", **style: object
     ) -> None:
@@ -72,14 +96,15 @@ class Canvas:
         """Each entry is a name, a colour, and a line's dashes or None for a box. Returns where it ends."""
         x, y = 0.0, top + LINE / 2
         for name, colour, dashes in entries:
-            name, mark = fitted(name, self.width - 40), 10 if dashes is None else 22
+            lines, mark = wrapped(name, self.width - 30), 10 if dashes is None else 22
             if x and x + mark + 6 + text_width(name) > self.width:
                 x, y = 0, y + LINE
             if dashes is None:
                 self.box(x, y - 5, mark, 10, colour, rx=2)
             else:
                 self.line([(x, y), (x + mark, y)], colour, stroke_width=2, stroke_dasharray=dashes)
-            self.text(x + mark + 6, y, name)
+            self.lines(x + mark + 6, y + (len(lines) - 1) * LEADING / 2, lines)
+            y += (len(lines) - 1) * LEADING
             x += mark + 6 + text_width(name) + 12
         return y + LINE / 2
 

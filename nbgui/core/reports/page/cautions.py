@@ -53,7 +53,7 @@ def about_model(said: Verdict, misfits: dict[str, Misfit], related: Dependence, 
     if others := [quoted(name) for name in list(misfits)[_MOST_MISFITS:]]:
         items.append(f"A bell curve also fits {listed(others)} badly.")
     if related.counted_twice() and not weighed:
-        items.append(f"{dependence_sentence(related, weighed)} That makes it surer than it should be.")
+        items.append(f"{dependence_sentence(related, weighed)} That can make it surer than it should be.")
     fine = (
         "The checks on the most useful attributes found no sign of a bad fit, or of evidence counted twice."
     )

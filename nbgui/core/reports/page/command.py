@@ -4,7 +4,8 @@ import re
 import shlex
 from dataclasses import replace
 
-from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.bayes.decision import NEVER, Rule
+from nbgui.core.bayes.options import TEXTBOOK, ModelOptions
 from nbgui.core.evaluation.plan import Method
 from nbgui.core.evaluation.runs import Setup
 from nbgui.core.io.source import NO_HEADER, SEPARATORS, ReadOptions, Source
@@ -19,6 +20,8 @@ def has_command(setup: Setup) -> bool:
     source, test = setup.source, setup.tested_file
     has_steps = not all(isinstance(step, ReadAsWords) for step, _ in setup.prepared.applied)
     if source.path is None or has_steps or setup.options.in_force().fixed:
+        return False
+    if not _can_be_typed(setup.rule, setup.prepared.training.class_labels):
         return False
     if test:
         if test.path is None or not _read_alike(source, test):
@@ -37,6 +40,7 @@ def command(setup: Setup) -> str:
         *_model(setup.options),
         *_words(setup),
         *_test(setup),
+        *_rule(setup),
         *_reading(_read_options(setup)),
     ]
     return " ".join(words)
@@ -71,13 +75,19 @@ def _model(options: ModelOptions) -> list[str]:
     if options.is_auto:
         return [_option("model", options.model)]
     usual, words = ModelOptions(), [_option("numeric", options.numeric)]
+    if options.is_textbook:
+        usual, words = (
+            TEXTBOOK,
+            [_option("model", options.model), *words * (options.numeric != usual.numeric)],
+        )
     for name in ("prior", "smoothing", "bandwidth"):
         if getattr(options, name) != getattr(usual, name):
             words.append(_option(name, getattr(options, name)))
     return (
         words
         + ["--weka-rounding"] * options.weka_rounding
-        + ["--no-round-to-precision"] * (not options.round_to_precision)
+        + ["--no-round-to-precision"] * (options.round_to_precision < usual.round_to_precision)
+        + ["--round-to-precision"] * (options.round_to_precision > usual.round_to_precision)
     )
 
 
@@ -85,6 +95,20 @@ def _words(setup: Setup) -> list[str]:
     steps = [step for step, _ in setup.prepared.applied if isinstance(step, ReadAsWords)]
     columns = (setup.prepared.table.attributes[i] for i in sorted({i for s in steps for i in s.attributes}))
     return [_option("words" if column.as_words else "no-words", column.name) for column in columns]
+
+
+def _can_be_typed(rule: Rule, labels: tuple[str, ...]) -> bool:
+    """A class that starts with a dash would be taken for an option, unless it is a number."""
+    never = rule.threshold is not None and rule.threshold.chance == NEVER
+    return not never and all(re.fullmatch(r"-\d*\.?\d+|(?!-).*", labels[at]) for at in rule.classes)
+
+
+def _rule(setup: Setup) -> list[str]:
+    rule, labels = setup.rule, setup.prepared.training.class_labels
+    words = [f"--cost {_quoted(labels[a])} {_quoted(labels[b])} {_text(cost)}" for a, b, cost in rule.costs]
+    if threshold := rule.threshold:
+        words.append(f"--threshold {_quoted(labels[threshold.of_class])} {_text(threshold.chance)}")
+    return words
 
 
 def _test(setup: Setup) -> list[str]:
@@ -124,8 +148,12 @@ def _file(source: Source) -> str:
 
 
 def _option(name: str, value: object) -> str:
-    text = repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
+    text = _text(value)
     return f"--{name}{'=' if text.startswith('-') else ' '}{_quoted(text)}"
+
+
+def _text(value: object) -> str:
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
 def _quoted(text: str) -> str:

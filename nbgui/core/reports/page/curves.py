@@ -5,12 +5,13 @@ from collections.abc import Callable
 import numpy as np
 
 from nbgui.core.arrays import Floats, run_starts
-from nbgui.core.formatting import number
+from nbgui.core.clock import Clock
 from nbgui.core.insight.densities.estimate import Density
+from nbgui.core.insight.rates import exact_text
 from nbgui.core.palette import class_colour
 from nbgui.core.reports.page.blocks import NARROW, Svg
 from nbgui.core.reports.page.canvas import FAINT, LINE, MUTED, RULE, Canvas, text_width
-from nbgui.core.round_numbers import round_values
+from nbgui.core.round_numbers import round_hours, round_values
 
 # Colour is not the only cue.
 DASHES = ("none", "7 3", "2 2", "9 3 2 3", "12 4", "4 4", "6 2 2 2 2 2")
@@ -19,7 +20,7 @@ _LENGTH = NARROW - _LEFT - 1
 _MOST_WITH_BARS = 3
 
 
-def density_chart(density: Density, classes: dict[int, str]) -> Svg:
+def density_chart(density: Density, classes: dict[int, str], clock: Clock | None, whole: bool) -> Svg:
     canvas, shown = Canvas(NARROW), list(classes)
     styles = [(classes[index], class_colour(index), DASHES[at]) for at, index in enumerate(shown)]
     floor = canvas.legend(0, styles) + 6 + _HEIGHT
@@ -37,7 +38,7 @@ def density_chart(density: Density, classes: dict[int, str]) -> Svg:
         shares: Floats = np.minimum(heights, highest) / highest
         return floor - _HEIGHT * shares
 
-    _axis(canvas, low, high, floor, across)
+    _axis(canvas, low, high, floor, across, clock, whole)
     for index in shown if with_bars else ():
         edges, heights = density.observed.edges.repeat(2), density.observed.heights[index].repeat(2)
         canvas.area(_thinned(across(edges), up(np.pad(heights, 1)), floor), class_colour(index), 0.2)
@@ -72,7 +73,9 @@ def _height(density: Density, shown: list[int], with_bars: bool) -> float:
 def _thinned(x: Floats, y: Floats, floor: float) -> list[tuple[float, float]]:
     """The outline of the area under a line within the axis, with at most two points to a pixel."""
     ends = np.array([_LEFT, _LEFT + _LENGTH])
-    inside, (first, last) = (x > ends[0]) & (x < ends[1]), np.interp(ends, x, y, floor, floor)
+    # Just within the ends, where a step that stands on one has only its inner height.
+    within = ends + np.array([1e-6, -1e-6])
+    inside, (first, last) = (x > within[0]) & (x < within[1]), np.interp(within, x, y, floor, floor)
     x, y = np.r_[ends[0], x[inside], ends[1]], np.r_[first, y[inside], last]
     if len(x) > _LENGTH:
         starts = np.flatnonzero(run_starts(x.round()))
@@ -82,10 +85,21 @@ def _thinned(x: Floats, y: Floats, floor: float) -> list[tuple[float, float]]:
     return [(x[0], floor), *zip(x[bends].tolist(), y[bends].tolist(), strict=True), (x[-1], floor)]
 
 
-def _axis(canvas: Canvas, low: float, high: float, floor: float, across: Callable[[Floats], Floats]) -> None:
+def _axis(
+    canvas: Canvas,
+    low: float,
+    high: float,
+    floor: float,
+    across: Callable[[Floats], Floats],
+    clock: Clock | None,
+    whole: bool,
+) -> None:
     for most in (7, 4, 3, 2):
-        ticks = round_values(low, high, most)
-        places, texts = across(np.array(ticks)), distinct_texts(ticks)
+        ticks = round_values(low, high, most, finest=float(whole))
+        if clock:
+            step = round_hours((high - low) / most)
+            ticks = (np.arange(np.ceil(low / step), high / step + 1e-9) * step).tolist()
+        places, texts = across(np.array(ticks)), [exact_text(tick, clock) for tick in ticks]
         if (np.diff(places) > max(map(text_width, texts), default=0) + 8).all():
             break
     for x, text in zip(places.tolist(), texts, strict=True):
@@ -93,9 +107,3 @@ def _axis(canvas: Canvas, low: float, high: float, floor: float, across: Callabl
             canvas.line([(x, floor - _HEIGHT), (x, floor)], RULE, stroke_width=0.7)
             canvas.text(x, floor + _STRIP + 5 + LINE / 2, text, MUTED, "middle")
     canvas.upright_text(6, floor - _HEIGHT / 2, "how common", MUTED, "middle")
-
-
-def distinct_texts(values: list[float]) -> list[str]:
-    """With the digits that it takes to give each value as it is."""
-    digits = next((d for d in range(4, 15) if all(float(f"{v:.{d}g}") == v for v in values)), 15)
-    return [f"{v:,.0f}" if v.is_integer() and abs(v) < 1e15 else number(v, digits + 1) for v in values]

@@ -9,17 +9,18 @@ from nbgui.core.arrays import Floats
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.bayes.usefulness import entropy
+from nbgui.core.data.dataset import Attribute
 from nbgui.core.formatting import counted, fixed, listed, percent, quoted, short
-from nbgui.core.insight.densities.estimate import Density, Estimate, Shares
-from nbgui.core.insight.densities.words import most_telling
+from nbgui.core.insight.densities.estimate import Density
+from nbgui.core.insight.rates import Rates, dissent, exact_text
 from nbgui.core.insight.remarks import weight_text
 from nbgui.core.reports.crowds import LearnedRows
-from nbgui.core.reports.explanation import chance
-from nbgui.core.reports.page.blocks import NARROW, Block, Figure, Figures, Paragraph, Section, TextTable
+from nbgui.core.reports.page.blocks import Block, Figure, Figures, Paragraph, Section, TextTable
 from nbgui.core.reports.page.canvas import ACCENT
-from nbgui.core.reports.page.charts import Bar, Cell, across, bar_chart, grid, grouped_bars
-from nbgui.core.reports.page.curves import DASHES, density_chart, distinct_texts
+from nbgui.core.reports.page.charts import Bar, across, bar_chart
+from nbgui.core.reports.page.curves import DASHES, density_chart
 from nbgui.core.reports.page.outcome import largest
+from nbgui.core.reports.page.rate_figure import rate_figure, reading_guide
 from nbgui.core.reports.privacy import Privacy
 from nbgui.core.reports.weighing import term_list
 from nbgui.core.round_numbers import round_down, round_step
@@ -27,19 +28,23 @@ from nbgui.core.round_numbers import round_down, round_step
 MOST_RANKED = 10
 MOST_DRAWN = 6
 _MOST_WEIGHED = 8
-_MOST_LABELS = 7
-_MOST_GROUPED = 3
-_MOST_IN_GRID = 10
+_MOST_STRETCHES = 3
 _FINEST_TOLD = 250  # steps across the axis
 _BESIDE_A_PEAK = 0.1  # At least this share of a class lies on either side.
 _TITLE = "What matters most"
+_CURVES = (
+    "A curve shows which values are usual within one class, however small that class is; it is not a rate. "
+    "The less the curves overlap, the more the attribute tells. A spike is a value that many rows share, any "
+    "shaded steps are the data itself, and the strip below has the colour of the model’s likeliest class."
+)
 
 
 def matters(
     training: TrainingData,
     gains: Floats,
     ordered: list[int],
-    estimates: dict[int, Estimate],
+    rates: dict[int, Rates],
+    densities: dict[int, Density],
     sparse: list[int],
     privacy: Privacy,
 ) -> Section:
@@ -50,13 +55,18 @@ def matters(
     blocks = _ranking(training, gains, ordered)
     best = [attributes[index] for index in ordered[:MOST_RANKED]]
     hidden = [quoted(each.name) for each in best if privacy.hides(each) and not each.as_words]
-    drawn = [(shown, _figure(training, index, shown, privacy)) for index, shown in estimates.items()]
-    if figures := tuple(figure for _, figure in drawn if figure):
-        kinds = {type(shown) for shown, figure in drawn if figure}
+    count = int(np.count_nonzero(training.class_weights))
+    if rates:
         blocks += [
-            Paragraph("What the model learned", "subheading"),
-            Paragraph(_reading_guide(kinds)),
-            Figures(figures),
+            Paragraph("What the rows show", "subheading"),
+            Paragraph(reading_guide(list(rates.values()))),
+            Figures(tuple(rate_figure(each, count) for each in rates.values())),
+        ]
+    if curves := [_curves(training, index, shown, rates.get(index)) for index, shown in densities.items()]:
+        blocks += [
+            Paragraph("What the model learned about numbers", "subheading"),
+            Paragraph(_CURVES),
+            Figures(tuple(curves)),
         ]
     if hidden:
         note = f"The values of {listed(hidden)} are not shown, as they could identify someone."
@@ -67,7 +77,7 @@ def matters(
 
 
 def _ranking(training: TrainingData, gains: Floats, ordered: list[int]) -> list[Block]:
-    best, doubt = ordered[:MOST_RANKED], entropy(training.class_weights)
+    best, whole = ordered[:MOST_RANKED], entropy(training.class_weights)
     names = [training.table.attributes[index].name for index in best]
     if gains[best[0]] <= 0:
         return [Paragraph("No attribute, taken alone, clearly says anything about the class.")]
@@ -75,11 +85,12 @@ def _ranking(training: TrainingData, gains: Floats, ordered: list[int]) -> list[
     sentence = f"Taken alone, {quoted(names[0])} says the most about the class"
     sentence += f", followed by {listed(next_best)}." if next_best else "."
     bars = [
-        Bar(name, gains[index] / gains[best[0]], percent(min(gains[index] / (doubt or 1), 1)), ACCENT)
+        Bar(name, gains[index] / gains[best[0]], percent(min(gains[index] / (whole or 1), 1)), ACCENT)
         for name, index in zip(names, best, strict=True)
     ]
     caption = (
-        "The share of the doubt about the class that each removes by itself. It shows a link, not a cause."
+        "At 100%, knowing it would settle the class. At 0%, it shows no link that stands out from luck. "
+        "A link need not be a cause."
     )
     title = "How much each attribute tells"
     if len(best) < len(ordered):
@@ -98,20 +109,22 @@ def weights(model: Model) -> list[Block]:
     found = term_list(replace(model, terms=heaviest))
     rows = tuple(
         (short(name, 80), weight_text(weight), f"{estimator}; {short(reason, 120)}" if reason else estimator)
-        for name, weight, estimator, reason in zip(
-            found.names, found.weights.tolist(), found.estimators, found.reasons, strict=True
+        for weight, name, estimator, reason in sorted(
+            zip(found.weights.tolist(), found.names, found.estimators, found.reasons, strict=True),
+            reverse=True,
         )
     )
     guide = (
-        "Plain Naive Bayes gives every attribute a weight of 1. Auto turns evidence down where it repeats "
-        "or misleads, and may join two attributes (×). A weight scales what a term says: "
-        "a heavy term that says little still matters little."
+        "At a weight of 1, an attribute’s evidence counts in full, and at 0.5 it counts half. The model "
+        "turns it down where it repeats another or misleads. A high weight is not the same as telling much."
     )
-    title = f"The {len(rows)} heaviest of {len(terms):,} terms" if len(rows) < len(terms) else "The terms"
+    if any(len(columns) > 1 for columns in heaviest):
+        guide += " Two names joined by × are read together."
+    title = f"The {len(rows)} highest of {len(terms):,} weights" if len(rows) < len(terms) else "The weights"
     return [
-        Paragraph("How Auto weighs the evidence", "subheading"),
+        Paragraph("How the model weighs the evidence", "subheading"),
         Paragraph(guide),
-        TextTable(title, ("Term", "Weight", "What it is, and why"), rows, (1,)),
+        TextTable(title, ("Attribute", "Weight", "How it is read, and why"), rows, (1,)),
     ]
 
 
@@ -119,64 +132,67 @@ def gain_in_bits(training: TrainingData, gains: Floats, ordered: list[int]) -> l
     """For the method: how the ranking's percentages come from the figures that the window lists."""
     if not ordered or (gain := gains[ordered[0]]) <= 0:
         return []
-    doubt, name = entropy(training.class_weights), quoted(training.table.attributes[ordered[0]].name)
+    whole, name = entropy(training.class_weights), quoted(training.table.attributes[ordered[0]].name)
     return [
-        f"Each attribute’s usefulness (information gain), as a share of the {fixed(doubt)} bits of doubt "
-        f"about the class. For {name} it is {fixed(gain)} bits, or {percent(min(gain / doubt, 1))}."
+        f"By information gain, which nbgui calls usefulness. It would take {fixed(whole)} bits to settle the "
+        f"class, and {name} gives {fixed(gain)}, or {percent(min(gain / whole, 1))}."
     ]
 
 
-def _reading_guide(kinds: set[type[Estimate]]) -> str:
-    guides = {
-        Density: "A curve shows which values are usual in a class; the less the curves overlap, the more the "
-        "attribute tells. A spike is a value that many rows share, any shaded steps are the data itself, "
-        "and the strip below has the colour of the likeliest class.",
-        Shares: "Percentages say how often the model expects each value within a class.",
-    }
-    return " ".join(guide for kind, guide in guides.items() if kind in kinds)
-
-
-def _figure(training: TrainingData, index: int, shown: Estimate, privacy: Privacy) -> Figure | None:
-    most = len(DASHES) if isinstance(shown, Density) else _MOST_IN_GRID
-    classes = {at: shown.classes[at] for at in largest(shown.weights, most)}
-    if not classes:
-        return None
+def _curves(training: TrainingData, index: int, shown: Density, rates: Rates | None) -> Figure:
+    attribute = training.table.attributes[index]
+    classes = {at: shown.classes[at] for at in largest(shown.weights, len(DASHES))}
     count = int(np.count_nonzero(training.class_weights))
     partly = f" Drawn for {len(classes)} of the {count:,} classes." if len(classes) < count else ""
-    if isinstance(shown, Density):
-        caption = _gist(shown, list(classes), LearnedRows.of(training, index)) + partly + _beyond(shown)
-        return Figure(short(shown.name), caption.strip(), density_chart(shown, classes))
-    if isinstance(shown, Shares):
-        allowed = privacy.shown_labels(training, index)
-        return _shares_figure(shown, classes, np.where(allowed, shown.counts.sum(axis=0), 0), partly)
-    return None
-
-
-def _gist(density: Density, drawn: list[int], learned: LearnedRows) -> str:
-    """Where the likeliest class changes or, if that is a long story, where the classes peak."""
-    low, high = density.layout.span
-    step = round_step(low, high, _FINEST_TOLD)
-
-    def about(value: float) -> str:
-        return distinct_texts([round_down(value + step / 2, step)])[0]
-
-    if len(density.leaders) > 3 or not set(density.leaders.tolist()) <= set(drawn):
-        found = [(*peak, at) for at in drawn if (peak := _peak(density, at, learned, step))]
-        if not found or about(min(found)[0]) == about(max(found)[0]):
-            return ""
-        first, last = (
-            f"{quoted(density.classes[at])} "
-            + (f"is mostly {distinct_texts([x])[0]}" if is_pile else f"peaks near {about(x)}")
-            for x, is_pile, at in (min(found), max(found))
-        )
-        return f"Lower on the axis {first}, and higher up {last}."
-    *leaders, final = (quoted(density.classes[at]) for at in density.leaders)
-    if not leaders:
-        return f"By itself, it leaves {final} the likeliest at every value."
-    stretches = (
-        f"to {name} up to about {about(cut)}" for name, cut in zip(leaders, density.changes, strict=True)
+    learned = LearnedRows.of(training, index)
+    whole, drawn = not (learned.values % 1).any(), list(classes)
+    against = dissent(rates, shown.changes, shown.leaders) if rates else ""
+    if len(shown.leaders) <= _MOST_STRETCHES and set(shown.leaders.tolist()) <= set(drawn):
+        gist = _favoured(shown, attribute, whole)
+    else:
+        gist = _peaks(shown, drawn, attribute, learned) + " The strip is the model’s view." * bool(against)
+    caption = f"{gist} {against}".strip() + partly + _beyond(shown)
+    return Figure(
+        short(attribute.title), caption.strip(), density_chart(shown, classes, attribute.clock, whole)
     )
-    return f"By itself, it points {', '.join(stretches)}, and to {final} above."
+
+
+def _step(density: Density) -> float:
+    return round_step(*density.layout.span, _FINEST_TOLD)
+
+
+def _about(value: float, density: Density, attribute: Attribute) -> str:
+    return exact_text(round_down(value + _step(density) / 2, _step(density)), attribute.clock)
+
+
+def _favoured(density: Density, attribute: Attribute, whole: bool) -> str:
+    *leaders, final = (quoted(density.classes[at]) for at in density.leaders)
+    ends = (
+        exact_text(float(np.floor(cut)), attribute.clock)
+        if whole and _step(density) <= 1
+        else f"about {_about(cut, density, attribute)}"
+        for cut in density.changes
+    )
+    stretches = ", ".join(f"{name} up to {end}" for name, end in zip(leaders, ends, strict=True))
+    favoured = f"{stretches}, and {final} above" if leaders else f"{final} at every value"
+    return f"By this alone, the model favours {favoured}."
+
+
+def _peaks(density: Density, drawn: list[int], attribute: Attribute, learned: LearnedRows) -> str:
+    """For where the likeliest class changes too often to tell."""
+    found = sorted((*peak, at) for at in drawn if (peak := _peak(density, at, learned, _step(density))))
+    if len({_about(x, density, attribute) for x, _, _ in found}) < 2:
+        return ""
+    first, last = (
+        f"{quoted(density.classes[at])} "
+        + (
+            f"is mostly {exact_text(x, attribute.clock)}"
+            if is_pile
+            else f"peaks near {_about(x, density, attribute)}"
+        )
+        for x, is_pile, at in (found[0], found[-1])
+    )
+    return f"Lower on the axis {first}, and higher up {last}."
 
 
 def _peak(density: Density, index: int, learned: LearnedRows, slack: float) -> tuple[float, bool] | None:
@@ -196,32 +212,3 @@ def _peak(density: Density, index: int, learned: LearnedRows, slack: float) -> t
 def _beyond(density: Density) -> str:
     beyond = density.layout.beyond
     return f" Beyond the axis {'lies' if beyond == 1 else 'lie'} {counted(beyond, 'row')}." if beyond else ""
-
-
-def _shares_figure(shares: Shares, classes: dict[int, str], sizes: Floats, partly: str) -> Figure | None:
-    places = largest(sizes, _MOST_LABELS)
-    if not places:
-        return None
-    names, values = [shares.labels[at] for at in places], shares.smoothed[np.ix_(list(classes), places)]
-    if len(classes) <= _MOST_GROUPED:
-        picture = grouped_bars(names, classes, values)
-    else:
-        cells = [[Cell(percent(share, 0), ACCENT, share) for share in line] for line in values.tolist()]
-        picture = grid(list(classes.values()), names, cells, "", NARROW)
-    caption = _strongest_sign(shares, list(classes), places) + partly
-    if rest := int(np.count_nonzero(shares.counts.sum(axis=0))) - len(places):
-        caption += f" {counted(rest, 'other value is', 'other values are')} not shown."
-    return Figure(short(shares.name), caption, picture)
-
-
-def _strongest_sign(shares: Shares, classes: list[int], places: list[int]) -> str:
-    drawn = np.zeros(shares.chances.shape, bool)
-    drawn[np.ix_(classes, places)] = True
-    if (found := most_telling(shares, drawn)) is None:
-        return "By itself, it hardly moves the chances."
-    raised, label = found
-    before, after = chance(shares.priors[raised]), chance(shares.chances[raised, label])
-    return (
-        f"By itself, {quoted(shares.labels[label])} moves the chance of "
-        f"{quoted(shares.classes[raised])} from {before} to {after}."
-    )

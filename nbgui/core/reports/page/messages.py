@@ -6,7 +6,9 @@ from typing import Any
 import numpy as np
 
 from nbgui.core.arrays import Floats, Ints
+from nbgui.core.bayes.decision import Rule
 from nbgui.core.bayes.model import Model
+from nbgui.core.bayes.scoring import posterior
 from nbgui.core.data.words import MARK, TOKEN, UNSPACED
 from nbgui.core.formatting import counted, quoted, short
 from nbgui.core.insight.dependence import learned_rows
@@ -32,7 +34,7 @@ class MessageBox:
 
 
 def message_box(
-    model: Model, vocabulary: Vocabulary, classes: Ints, budget: int, progress: Progress
+    model: Model, rule: Rule, vocabulary: Vocabulary, classes: Ints, budget: int, progress: Progress
 ) -> MessageBox | None:
     """None if there is no word to hold."""
     words, reading = vocabulary.words, vocabulary.words.reading
@@ -57,7 +59,9 @@ def message_box(
         "whole": len(held) == len(words.texts),
         "start": _opening(vocabulary),
     }
-    return MessageBox(table, "" if table["whole"] else _note(model, vocabulary, held, classes, progress))
+    return MessageBox(
+        table, "" if table["whole"] else _note(model, rule, vocabulary, held, classes, progress)
+    )
 
 
 def _grouped(texts: list[str], rises: Floats, budget: int) -> dict[tuple[tuple[int, float], ...], list[str]]:
@@ -81,14 +85,16 @@ def _opening(vocabulary: Vocabulary) -> str:
     return " ".join(word for side, most in zip(sides, (2, 3), strict=False) for word in side[:most])
 
 
-def _note(model: Model, vocabulary: Vocabulary, held: Ints, classes: Ints, progress: Progress) -> str:
+def _note(
+    model: Model, rule: Rule, vocabulary: Vocabulary, held: Ints, classes: Ints, progress: Progress
+) -> str:
     words, allowed = vocabulary.words, vocabulary.allowed
     reasons = {
         "only those that many rows share, and none like names, numbers or addresses": not allowed.all(),
         "only the most telling, to keep the file small": len(held) < allowed.sum(),
     }
     kind = "words and pairs of words" if words.reading.pairs else "words"
-    same, compared = _agreement(model, vocabulary, held, classes, progress)
+    same, compared = _agreement(model, rule, vocabulary, held, classes, progress)
     return (
         f"For {quoted(model.training.table.attributes[vocabulary.index].name)}, this page holds "
         f"{len(held):,} of the model’s {len(words.texts):,} {kind}: "
@@ -99,7 +105,7 @@ def _note(model: Model, vocabulary: Vocabulary, held: Ints, classes: Ints, progr
 
 
 def _agreement(
-    model: Model, vocabulary: Vocabulary, held: Ints, classes: Ints, progress: Progress
+    model: Model, rule: Rule, vocabulary: Vocabulary, held: Ints, classes: Ints, progress: Progress
 ) -> tuple[int, int]:
     """How often the held words alone give the answer of all words, and of how many texts."""
     column = model.training.table.attributes[vocabulary.index]
@@ -108,12 +114,13 @@ def _agreement(
     )
     is_held = np.zeros(len(vocabulary.allowed) + 1, bool)
     is_held[held] = True
-    outset = model.log_priors[classes]
+    outset = np.full(len(model.log_priors), -np.inf)
+    outset[classes] = model.log_priors[classes]
     same: list[bool] = []
     for code in codes[:_MOST_COMPARED].tolist():
         progress(len(same) / _MOST_COMPARED)
         tokens = vocabulary.words.tokens(column.labels[code])
-        evidence = tokens.evidence[classes]
-        full, part = evidence.sum(axis=1), evidence @ is_held[tokens.places]
-        same.append(bool((outset + full).argmax() == (outset + part).argmax()))
+        both = np.c_[tokens.evidence.sum(axis=1), tokens.evidence[:, is_held[tokens.places]].sum(axis=1)]
+        full, part = rule.decide(posterior(outset[:, None] + both))
+        same.append(bool(full == part))
     return sum(same), len(same)

@@ -1,5 +1,6 @@
 """The last part of the report: what was done, and how to do it again."""
 
+from collections import defaultdict
 from itertools import groupby
 
 from nbgui import __version__
@@ -10,6 +11,7 @@ from nbgui.core.evaluation.runs import Setup
 from nbgui.core.formatting import counted, fixed, listed, number, percent, quoted, short
 from nbgui.core.insight.remarks import weight_text
 from nbgui.core.io.source import Source
+from nbgui.core.reports.decision import TUNED
 from nbgui.core.reports.naming import PRIOR_WORDS, plan_in_full
 from nbgui.core.reports.page.blocks import Block, Facts, Paragraph, Section
 from nbgui.core.reports.page.cautions import notes
@@ -17,8 +19,12 @@ from nbgui.core.reports.page.command import command, has_command
 from nbgui.core.reports.page.vocabulary import Vocabulary
 from nbgui.core.reports.privacy import Privacy
 from nbgui.core.reports.verdict import Verdict
+from nbgui.core.steps.columns import LeaveOut
+from nbgui.core.steps.lineage import Lineage
+from nbgui.core.steps.prepare import Prepared
 
-_MOST_STEPS = 30
+_MOST_STEPS = _MOST_NAMED = 30
+_KIN = "went into the class, or was made from what did"
 
 
 def file_name(source: Source) -> str:
@@ -51,9 +57,11 @@ def method(
     entries = {
         "File": [f"{file_name(setup.source)}, with {size}.", *reading],
         "Class": [short(result.training.class_attribute.name, 120)],
+        "Left out": _left_out(setup.prepared),
         "Steps": _steps(privacy.steps(setup.prepared)),
         "Model": _options(result),
         "Text": text,
+        "Rule": [said.rule or "The answer is the likeliest class.", *[TUNED] * (TUNED in said.cautions)],
         "Test": [*test, origin],
         "Figures": [figures] if metrics.total else [],
         "Ranking": ranking,
@@ -95,6 +103,27 @@ def text_terms(model: Model, texts: list[Vocabulary]) -> list[str]:
     return lines + [common] * bool(lines)
 
 
+def _left_out(prepared: Prepared) -> list[str]:
+    """Those with the same reason share a line."""
+    steps = [step for step, _ in prepared.applied if isinstance(step, LeaveOut)]
+    reasons = {index: "" for step in steps for index in step.attributes}
+    reasons |= dict.fromkeys(Lineage(prepared.original, prepared.recipe).withheld(), _KIN)
+    reasons |= dict(each for step in steps for each in step.reasons)
+    names = defaultdict(list)
+    for index, reason in sorted(reasons.items()):
+        if (attribute := prepared.table.attributes[index]).left_out and index != prepared.training.target:
+            names[reason].append(quoted(attribute.name))
+    lines = []
+    for reason, own in sorted(names.items(), key=lambda item: not item[0]):
+        why = (
+            f"as {'each' if len(own) > 1 else 'it'} {short(reason, 200)}"
+            if reason
+            else "by the author’s choice"
+        )
+        lines.append(f"{listed(own, _MOST_NAMED)}, {why}.")
+    return lines
+
+
 def _steps(descriptions: list[str]) -> list[str]:
     # Edits of many cells read alike, and are said once.
     runs = [(words, len(list(same))) for words, same in groupby(descriptions)]
@@ -119,6 +148,9 @@ def _options(result: Result) -> list[str]:
         ]
     lines = [f"Naive Bayes, with the {PRIOR_WORDS[options.prior]} and smoothing {number(options.smoothing)}."]
     lines += ["It works exactly as Weka does."] * options.weka_rounding
+    if options.is_textbook:
+        veto = "" if options.smoothing else ", and a label that a class never had rules that class out"
+        lines.append(f"It is the Textbook model: deviations divide by n − 1{veto}.")
     if not result.training.has_numbers:
         return lines
     family, settings = family_named(options.numeric), chosen_settings(options)

@@ -1,5 +1,7 @@
-"""The first half of the report: the question, the verdict and the mistakes."""
+"""The question, and the mistakes."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -8,24 +10,24 @@ from nbgui.core.arrays import Floats, ratio
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.listing import listing
-from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.runs import Setup
 from nbgui.core.evaluation.score import Standing
 from nbgui.core.formatting import amount, counted, listed, percent, quoted, short
+from nbgui.core.insight.rates import rate_text
 from nbgui.core.palette import class_colour
+from nbgui.core.reports.decision import rule_name
 from nbgui.core.reports.explanation import chance
 from nbgui.core.reports.page.blocks import (
     NARROW,
+    WIDE,
     Block,
-    Callout,
     Figure,
     Figures,
     Paragraph,
     Section,
     TextTable,
-    Tone,
 )
-from nbgui.core.reports.page.canvas import ACCENT, FAINT, PROBLEM
+from nbgui.core.reports.page.canvas import ACCENT, LONGEST_NAME, PROBLEM
 from nbgui.core.reports.page.charts import Bar, Cell, across, bar_chart, grid
 from nbgui.core.reports.verdict import Verdict
 
@@ -35,14 +37,8 @@ MOST_FOUND, MOST_HARDEST = 12, 6
 MOST_CONFUSIONS = 6
 MOST_ROWS = 20
 _MOST_ABREAST = 4
-_SIZEABLE = 0.01  # of the largest class
-_STANDINGS: dict[Standing, tuple[str, Tone]] = {
-    Standing.BETTER: ("Clearly better than guessing", "good"),
-    Standing.RANKS: ("It ranks the rows, but its answers need a better rule", "warning"),
-    Standing.UNCLEAR: ("Not clearly better than guessing", "warning"),
-    Standing.NO_BETTER: ("No better than guessing", "problem"),
-    Standing.UNSCORED: ("Not checked", "warning"),
-}
+_MOST_LISTED = 3
+_MISTAKE = "True class", "Taken for", "Rows"
 
 
 def largest(weights: Floats, most: int) -> list[int]:
@@ -79,31 +75,6 @@ def question(training: TrainingData) -> Section:
     )
 
 
-def judgement(result: Result, said: Verdict, warnings: list[str]) -> Section:
-    score = said.score
-    title, tone = _STANDINGS[score.standing]
-    if result.plan.method is Method.TRAINING_SET and score.standing is Standing.BETTER:
-        title, tone = "Better than guessing, but not fairly tested", "warning"
-    elif score.standing is Standing.BETTER and warnings:
-        title, tone = "Better than guessing, but read the warning", "warning"
-    elif score.standing is Standing.BETTER and (missed := _mostly_missed(result)):
-        title, tone = f"Better than guessing, but it misses most {missed}", "warning"
-    blocks: list[Block] = [
-        Callout(title, said.headline, " ".join([*warnings, said.baseline, *said.cautions]).strip(), tone)
-    ]
-    if score.standing is not Standing.UNSCORED:
-        commonest = quoted(result.training.class_labels[score.baseline_class])
-        bars = [
-            Bar("The model", score.accuracy, percent(score.accuracy), "#8c96ff", (score.low, score.high)),
-            Bar(f"Always {commonest}", score.baseline, percent(score.baseline), FAINT),
-        ]
-        caption = (
-            f"{_how_tested(result.plan)} The black line is the range that luck leaves open (95% confidence)."
-        )
-        blocks.append(across("Share of right answers", caption, partial(bar_chart, bars)))
-    return Section("verdict", "The verdict", tuple(blocks))
-
-
 def mistakes(setup: Setup, result: Result, said: Verdict, individuals: bool) -> Section:
     confusion, labels = result.metrics.confusion, result.training.class_labels
     if said.score.standing is Standing.UNSCORED:
@@ -113,36 +84,19 @@ def mistakes(setup: Setup, result: Result, said: Verdict, individuals: bool) -> 
     tally = (
         f"It is wrong on {amount(wrong.sum())} of {counted(confusion.sum(), 'row')}. " if wrong.any() else ""
     )
-    blocks: list[Block] = [Paragraph(tally + said.mistake), *_pictures(result)]
-    if len(labels) > 2 and np.count_nonzero(wrong) > 1:
-        blocks.append(_confusions(wrong, confusion.sum(axis=1), labels))
+    ruled = f" These answers follow the rule: {rule_name(result.rule, labels)}." * bool(said.rule)
+    blocks: list[Block] = [Paragraph(tally + said.mistake + ruled), *_pictures(result)]
+    if result.rule.costs and wrong.any():
+        blocks.append(_dearest(wrong, result.rule.cost_matrix(len(labels)), labels))
+    elif len(labels) > 2 and np.count_nonzero(wrong) > 1:
+        blocks.append(_commonest(wrong, confusion.sum(axis=1), labels))
     if individuals and wrong.any():
         blocks.append(_confident_mistakes(setup, result))
     return Section("mistakes", "The mistakes", tuple(blocks))
 
 
-def _mostly_missed(result: Result) -> str:
-    """The sizeable classes that a fair accuracy would hide."""
-    confusion, labels = result.metrics.confusion, result.training.class_labels
-    sizes = confusion.sum(axis=1)
-    missed = (2 * confusion.diagonal() < sizes) & (sizes >= _SIZEABLE * sizes.max())
-    return listed([quoted(labels[at]) for at in np.flatnonzero(missed)], 3)
-
-
 def _of_all(part: float, whole: float) -> str:
     return f"{amount(part)} ({percent(part / whole, 0 if part >= whole / 100 else 1)})"
-
-
-def _how_tested(plan: Plan) -> str:
-    match plan.method:
-        case Method.CROSS_VALIDATION:
-            return "Each row was predicted by a model that had learned only from other rows."
-        case Method.SPLIT:
-            return f"The model learned from {plan.percent:g}% of the rows and was tested on the rest."
-        case Method.TRAINING_SET:
-            return "The model was tested on the rows that it had learned from."
-        case Method.TEST_FILE:
-            return "The model learned from one file and was tested on another."
 
 
 def _pictures(result: Result) -> list[Block]:
@@ -181,25 +135,53 @@ def _pictures(result: Result) -> list[Block]:
         ]
         for actual, line in enumerate(counts.tolist())
     ]
-    matrix = partial(grid, names, names, cells, "The model’s answer")
-    title = "What is taken for what"
+    wide, narrow = (grid(names, cells, "The model’s answer", width) for width in (WIDE, NARROW))
+    title, listed_answers = "What is taken for what", _answers(counts, names)
     caption = "Each line is a true class. The blue diagonal holds the right answers."
-    if len(occurring) > _MOST_ABREAST:
-        return [across(title, caption, matrix), *finds]
+    if wide is None:
+        return [replace(listed_answers, title=title), *finds]
+    if narrow is None or len(occurring) > _MOST_ABREAST:
+        return [Figures((Figure(title, caption, wide, narrow or listed_answers),)), *finds]
     rest = "A full bar would mean that no row of that class is missed."
-    return [Figures((Figure(title, caption, matrix(NARROW)), Figure(found, rest, bar_chart(bars, NARROW))))]
+    return [Figures((Figure(title, caption, narrow), Figure(found, rest, bar_chart(bars, NARROW))))]
 
 
-def _confusions(wrong: Floats, sizes: Floats, labels: tuple[str, ...]) -> TextTable:
+def _answers(counts: Floats, names: list[str]) -> TextTable:
+    """The matrix as a list, for where it does not fit."""
+
+    def line(actual: int) -> tuple[str, ...]:
+        own = counts[actual]
+        wrong = [at for at in np.argsort(-own, kind="stable").tolist() if own[at] and at != actual]
+        told = [f"{short(names[at], LONGEST_NAME)} ({amount(own[at])})" for at in wrong[:_MOST_LISTED]]
+        if rest := wrong[_MOST_LISTED:]:
+            told.append(f"others ({amount(own[rest].sum())})")
+        right = f"{amount(own[actual])} of {amount(own.sum())}"
+        return short(names[actual], LONGEST_NAME), right, ", ".join(told) or "–"
+
+    missed = counts.sum(axis=1) - counts.diagonal()
+    rows = tuple(line(at) for at in np.argsort(-missed, kind="stable").tolist() if counts[at].any())
+    return TextTable("", ("True class", "Right", "Taken for"), rows, (1,))
+
+
+def _commonest(wrong: Floats, sizes: Floats, labels: tuple[str, ...]) -> TextTable:
+    rows = tuple((*cells, rate_text(wrong[a, b] / sizes[a])) for a, b, cells in _worst(wrong, wrong, labels))
+    return TextTable("The commonest mistakes", (*_MISTAKE, "Of that class"), rows, (2, 3))
+
+
+def _dearest(wrong: Floats, prices: Floats, labels: tuple[str, ...]) -> TextTable:
+    costs = wrong * prices
+    rows = tuple((*cells, amount(costs[a, b])) for a, b, cells in _worst(wrong, costs, labels))
+    return TextTable("The dearest mistakes", (*_MISTAKE, "Cost in all"), rows, (2, 3))
+
+
+def _worst(
+    wrong: Floats, harm: Floats, labels: tuple[str, ...]
+) -> Iterator[tuple[int, int, tuple[str, ...]]]:
+    """The true class, the answer, and the cells under _MISTAKE."""
     places = np.flatnonzero(wrong)
-    places = places[np.argsort(-wrong.ravel()[places], kind="stable")[:MOST_CONFUSIONS]]
-    rows = tuple(
-        (short(labels[a]), short(labels[b]), amount(wrong[a, b]), percent(wrong[a, b] / sizes[a], 0))
-        for a, b in (divmod(place, len(labels)) for place in places.tolist())
-    )
-    return TextTable(
-        "The commonest mistakes", ("True class", "Taken for", "Rows", "Of that class"), rows, (2, 3)
-    )
+    for place in places[np.argsort(-harm.ravel()[places], kind="stable")[:MOST_CONFUSIONS]].tolist():
+        a, b = divmod(place, len(labels))
+        yield a, b, (short(labels[a], LONGEST_NAME), short(labels[b], LONGEST_NAME), amount(wrong[a, b]))
 
 
 def _confident_mistakes(setup: Setup, result: Result) -> TextTable:

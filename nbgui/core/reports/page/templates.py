@@ -38,7 +38,7 @@ def as_html(report: Report) -> str:
     script = "".join(scripts)
     # The browser may apply this one style sheet and run this one script, and may fetch nothing.
     policy = (
-        f"default-src 'none'; style-src {allowance(style)}; script-src {allowance(script)}; "
+        f"default-src 'none'; style-src {_allowance(style)}; script-src {_allowance(script)}; "
         "base-uri 'none'; form-action 'none'"
     )
     return template("page.html").render(report=report, style=style, script=script, policy=policy)
@@ -50,6 +50,6 @@ def save_html(report: Report, path: Path, progress: Progress = silent) -> None:
         progress(1.0)
 
 
-def allowance(code: str) -> str:
+def _allowance(code: str) -> str:
     """How a Content-Security-Policy names this exact text."""
     return f"'sha256-{base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()}'"

@@ -7,19 +7,24 @@ from typing import Any
 import numpy as np
 
 from nbgui.core.arrays import Floats, Ints
+from nbgui.core.bayes.decision import Rule
 from nbgui.core.bayes.description import Grid
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.term import Columns
 from nbgui.core.bayes.training_data import TrainingData
+from nbgui.core.bayes.veto import is_zero
 from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.data.labels import label_rows
+from nbgui.core.evaluation.runs import Setup
 from nbgui.core.formatting import counted, short
 from nbgui.core.insight.case import typical_value
-from nbgui.core.insight.explain import explain
+from nbgui.core.insight.explain import NO_EVIDENCE, explain
+from nbgui.core.insight.rates import exact_text
 from nbgui.core.palette import class_colour
 from nbgui.core.reports.crowds import SafeExtent, slider
+from nbgui.core.reports.decision import rule_sentence
 from nbgui.core.reports.page.blocks import Paragraph, Section, TrialTables
-from nbgui.core.reports.page.curves import distinct_texts
+from nbgui.core.reports.page.canvas import LONGEST_NAME
 from nbgui.core.reports.page.messages import BUDGET, message_box
 from nbgui.core.reports.page.outcome import largest
 from nbgui.core.reports.page.vocabulary import Vocabulary
@@ -39,7 +44,7 @@ _DECIMALS = 8
 
 def trial(
     model: Model,
-    prepared: Prepared,
+    setup: Setup,
     extents: dict[int, SafeExtent],
     texts: list[Vocabulary],
     privacy: Privacy,
@@ -60,14 +65,21 @@ def trial(
         shown.pop()
     parts = len(texts) + 1
     made = (
-        message_box(model, text, classes, BUDGET // len(texts), stage(progress, at / parts, (at + 1) / parts))
+        message_box(
+            model,
+            setup.rule,
+            text,
+            classes,
+            BUDGET // len(texts),
+            stage(progress, at / parts, (at + 1) / parts),
+        )
         for at, text in enumerate(texts)
     )
     boxes = list(filter(None, made))
     if not shown and not boxes:
         return None
     # What the model gets at each stop, and last when the value is unknown.
-    seen = {index: np.append(_after_steps(prepared, index, stops[index]), math.nan) for index in shown}
+    seen = {index: np.append(_after_steps(setup.prepared, index, stops[index]), math.nan) for index in shown}
     controls = {}
     for done, index in enumerate(shown):
         progress((len(texts) + done / len(shown)) / parts)
@@ -75,10 +87,13 @@ def trial(
     # With one value unknown, the opening case is no row of the data.
     if shown:
         controls[shown[-1]]["start"] = None
-    others = model.restricted_to(set(training.predictors) - set(shown))
+    outset, passed_over = _outset(model, shown)
     tables = {
-        "classes": [[short(training.class_labels[at]), class_colour(at)] for at in classes.tolist()],
-        "outset": _plain(explain(others, {}).scores[classes]),
+        "classes": [
+            [short(training.class_labels[at], LONGEST_NAME), class_colour(at)] for at in classes.tolist()
+        ],
+        "outset": _plain(outset[classes]),
+        "rule": _rule(setup.rule, classes.tolist()),
         "controls": list(controls.values()),
         "pairs": [_pair(model, *item, classes, seen) for item in _grids(model, shown).items()],
         "messages": [box.table for box in boxes],
@@ -93,31 +108,54 @@ def trial(
             "why. Each word takes the colour of the class that it speaks for. The case is made up, and "
             "what you type stays in your browser."
         )
+    invitation = f"{invitation} {rule_sentence(setup.rule, training.class_labels)}".strip()
     lacking = [Paragraph(box.note, "note") for box in boxes if box.note]
     note = _note(
         len(training.predictors) - len(controls) - len(boxes),
         len(classes),
         class_count - len(classes),
-        model.options.is_auto,
-        not lacking,
+        not lacking and not passed_over,
+        passed_over,
     )
     return Section(
         "trial", "Try a case", (Paragraph(invitation), TrialTables(tables), *lacking, Paragraph(note, "note"))
     )
 
 
-def _note(unshown: int, classes: int, tiny_classes: int, is_auto: bool, exact: bool) -> str:
+def _outset(model: Model, shown: list[int]) -> tuple[Floats, bool]:
+    """The scores before any value is chosen, and whether they pass over evidence.
+
+    A step may fill in what is not on offer. Auto may also read a gap as a sign, but nobody chose these gaps.
+    """
+    training = model.training
+    blank = explain(model.restricted_to(set(training.predictors) - set(shown)), {})
+    filled = {index for index, own in training.treatments.items() if own.fill_mean or own.fill_mode}
+    counts = np.array([not filled.isdisjoint(columns) for columns in blank.terms], dtype=bool)
+    passed_over = np.ptp(blank.evidence[~counts], axis=1) > NO_EVIDENCE
+    return model.log_priors + blank.evidence[counts].sum(axis=0), bool(passed_over.any())
+
+
+def _rule(rule: Rule, classes: list[int]) -> dict[str, Any]:
+    """With the classes numbered as the page numbers them."""
+    place, threshold = {index: at for at, index in enumerate(classes)}, rule.threshold
+    costs = [[place[a], place[b], cost] for a, b, cost in rule.costs if a in place and b in place]
+    if threshold is None or threshold.of_class not in place:
+        return {"costs": costs, "threshold": None}
+    return {"costs": costs, "threshold": [place[threshold.of_class], threshold.chance]}
+
+
+def _note(unshown: int, classes: int, tiny_classes: int, exact: bool, passed_over: bool) -> str:
     others = counted(unshown, "attribute is not shown, and counts", "attributes are not shown, and count")
     tiny = counted(
         tiny_classes, "class has only a row or two, and is", "classes have only a row or two, and are"
     )
     sentences = {
-        "Each value’s bar weighs the two likeliest classes against each other.": classes > 2,
+        "Each value’s bar weighs the answer against the likeliest other class.": classes > 2,
         f"{others} as unknown.": unshown > 0,
+        "In a real row, a gap there would itself be evidence; here it is not.": passed_over,
         f"{tiny} left out of the chances.": tiny_classes > 0,
         "The answers are those of the model trained on all rows.": exact,
         "Otherwise the answers are those of the model trained on all rows.": not exact,
-        "It tends to sound too sure.": not is_auto,
     }
     return " ".join(sentence for sentence, applies in sentences.items() if applies)
 
@@ -133,9 +171,11 @@ def _control(
         logs = logs + model.terms[pair].evidence(*(seen.get(each, unknowns) for each in pair))
     *evidence, unknown = _plain(logs[classes].T)
     return {
-        "name": short(attribute.name),
+        "name": short(attribute.title),
         "slider": not labelled,
-        "stops": [short(attribute.labels[int(v)]) for v in values] if labelled else distinct_texts(values),
+        "stops": [
+            short(attribute.labels[int(v)]) if labelled else exact_text(v, attribute.clock) for v in values
+        ],
         "start": min(range(len(values)), key=lambda at: abs(values[at] - typical)),
         "evidence": evidence,
         "unknown": unknown,
@@ -200,5 +240,6 @@ def _after_steps(prepared: Prepared, index: int, numbers: list[float]) -> Floats
 
 def _plain(logs: Floats) -> Any:
     """Classes run along the last axis. Only their differences count, and JSON has no infinity."""
-    apart = np.maximum(logs - logs.max(axis=-1, keepdims=True), -1e200)
+    top = logs.max(axis=-1, keepdims=True)
+    apart = np.maximum(logs - np.where(is_zero(top), 0, top), -1e200)
     return (apart.round(_DECIMALS) + 0.0).tolist()

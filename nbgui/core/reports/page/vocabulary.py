@@ -6,13 +6,12 @@ from functools import partial
 from itertools import chain
 
 import numpy as np
-import polars as pl
 
 from nbgui.core.arrays import Bools
 from nbgui.core.bayes.description import Words
 from nbgui.core.bayes.model import Model
-from nbgui.core.data.words import MARK
 from nbgui.core.formatting import amount, counted, number, quoted, short
+from nbgui.core.insight.rates import rate_text
 from nbgui.core.insight.words import telling_words, usual_divisor
 from nbgui.core.palette import class_colour
 from nbgui.core.reports.crowds import CROWD
@@ -20,6 +19,7 @@ from nbgui.core.reports.page.blocks import NARROW, Block, Figure, Figures, Parag
 from nbgui.core.reports.page.charts import Bar, bar_chart
 from nbgui.core.reports.page.outcome import largest
 from nbgui.core.reports.privacy import Privacy
+from nbgui.core.reports.word_picture import readable
 from nbgui.core.work import Progress, stage
 
 MOST_TEXTS = 3
@@ -49,18 +49,13 @@ def vocabularies(model: Model, ordered: list[int], privacy: Privacy, progress: P
             continue
         allowed, telling = privacy.shown_words(training, index, words), {}
         divisor = usual_divisor(words, training.table.attributes[index])
-        every = telling_words(words, _MOST_WORDS, allowed & _readable(words), part, divisor)
+        every = telling_words(words, _MOST_WORDS, readable(words, allowed), part, divisor)
         for at in classes:
             own = every[at].shared_by(words, 0 if privacy.individuals else CROWD)
             if own.texts:
                 telling[at] = dict(zip(own.texts, own.pushes.tolist(), strict=True))
         found.append(Vocabulary(index, words, allowed, telling))
     return found
-
-
-def _readable(words: Words) -> Bools:
-    """A pair such as “t &” counts in the model, but tells a reader nothing."""
-    return ~pl.Series(words.texts, dtype=pl.String).str.contains(f"^{MARK}+ | {MARK}+$").to_numpy()
 
 
 def telling_blocks(model: Model, vocabulary: Vocabulary) -> list[Block]:
@@ -74,7 +69,7 @@ def telling_blocks(model: Model, vocabulary: Vocabulary) -> list[Block]:
         )
         blocks.append(TextTable("The words that point to each class", ("Class", "Words"), rows, ()))
     elif telling:
-        guide = "Each word multiplies the odds of its class, against the others, by the figure beside it."
+        guide = _explained(training.class_labels, telling)
         if vocabulary.words.reading.length_power:
             guide += " That is in a text of the usual length: the longer the text, the less each word counts."
         blocks += [Paragraph(guide), _figures(training.class_labels, telling)]
@@ -89,6 +84,17 @@ def telling_blocks(model: Model, vocabulary: Vocabulary) -> list[Block]:
             "or addresses. The model uses those too."
         )
     return blocks + [Paragraph(" ".join(notes), "note")] * bool(notes)
+
+
+def _explained(labels: tuple[str, ...], telling: dict[int, dict[str, float]]) -> str:
+    """What the figure beside a word means, by the example of the first."""
+    at, own = next(iter(telling.items()))
+    word, push = next(iter(own.items()))
+    return (
+        f"The figure beside a word says how far it tips the scales. “{_times(push)}” beside {quoted(word)} "
+        f"means that the odds of {quoted(labels[at])} grow by that factor, which would turn a chance of 50% "
+        f"into {rate_text(min(1 / (1 + math.exp(-push)), 0.999))}."
+    )
 
 
 def _figures(labels: tuple[str, ...], telling: dict[int, dict[str, float]]) -> Figures:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from PySide6.QtCore import QByteArray, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPainter, QTextLayout, QTextOption
@@ -12,6 +13,7 @@ from nbgui.core.reports.page.canvas import INK
 from nbgui.gui.widgets.shapes import draw_box
 
 Draw = Callable[[QPainter], object]
+_TALLEST = 760  # A picture leaves room on its page for a heading and a caption.
 
 
 @dataclass(frozen=True)
@@ -50,33 +52,41 @@ def family() -> str:
 
 
 def paragraph(text: str, style: Style, width: float, right: bool = False) -> Piece:
+    return stacked(lines_of(text, style, width, right))
+
+
+def lines_of(text: str, style: Style, width: float, right: bool = False) -> list[Piece]:
     layout = QTextLayout(text, font(style))
     option = QTextOption(Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft)
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     option.setTextDirection(Qt.LayoutDirection.LeftToRight)
     option.setUseDesignMetrics(True)
     layout.setTextOption(option)
-    step, height = style.size * style.leading, 0.0
+    step = style.size * style.leading
+    made: list[Piece] = []
+
+    def draw(place: int, painter: QPainter) -> None:
+        painter.setPen(QColor(style.colour))
+        layout.lineAt(place).draw(painter, QPointF())
+
     layout.beginLayout()
     while (line := layout.createLine()).isValid():
         line.setLineWidth(width)
-        line.setPosition(QPointF(0, height + step / 2 + 0.36 * style.size - line.ascent()))
-        height += step
+        line.setPosition(QPointF(0, step / 2 + 0.36 * style.size - line.ascent()))
+        made.append(Piece(step if text else 0, partial(draw, len(made))))
     layout.endLayout()
-
-    def draw(painter: QPainter) -> None:
-        painter.setPen(QColor(style.colour))
-        layout.draw(painter, QPointF())
-
-    return Piece(height if text else 0, draw)
+    return made
 
 
 def drawing(picture: Svg) -> Piece:
+    scale = min(1, _TALLEST / picture.height)
+
     def draw(painter: QPainter) -> None:
         svg = picture.svg.replace("<svg ", f'<svg font-family="{family()}" ', 1)
-        QSvgRenderer(QByteArray(svg.encode())).render(painter, QRectF(0, 0, picture.width, picture.height))
+        place = QRectF(0, 0, scale * picture.width, scale * picture.height)
+        QSvgRenderer(QByteArray(svg.encode())).render(painter, place)
 
-    return Piece(picture.height, draw)
+    return Piece(scale * picture.height, draw)
 
 
 def box(width: float, height: float, colour: str, radius: float = 0) -> Piece:

@@ -21,7 +21,18 @@ from nbgui.core.reports.page.blocks import (
     TextTable,
 )
 from nbgui.core.reports.page.canvas import ACCENT, GOOD, MUTED, PROBLEM, RULE, TRACK, WARNING
-from nbgui.gui.report.pdf.pieces import Piece, Style, box, drawing, font, paragraph, placed, spaced, stacked
+from nbgui.gui.report.pdf.pieces import (
+    Piece,
+    Style,
+    box,
+    drawing,
+    font,
+    lines_of,
+    paragraph,
+    placed,
+    spaced,
+    stacked,
+)
 
 BODY, SMALL = Style(), Style(14)
 NOTE = Style(13, MUTED, leading=1.4)
@@ -43,19 +54,21 @@ def section_pieces(section: Section) -> Iterator[Piece]:
     yield spaced(stacked([box(WIDE, 1, RULE), spaced(heading, 14)]), 24, leads=True)
     for place, block in enumerate(section.blocks):
         pieces = list(_pieces(block))
-        # A sentence that introduces a picture or a command stays with it.
+        # A sentence that introduces a picture, a table or a command stays with it.
         following = section.blocks[place + 1] if place + 1 < len(section.blocks) else None
         if isinstance(block, Paragraph) and block.role == "body" and _is_introduced(following):
-            pieces[-1] = replace(pieces[-1], leads=True)
+            pieces = [replace(piece, leads=True) for piece in pieces]
         yield from (replace(pieces[0], gap=6) if place == 0 else pieces[0], *pieces[1:])
 
 
 def _is_introduced(block: Block | None) -> bool:
-    return isinstance(block, Figures) or (isinstance(block, Paragraph) and block.role == "code")
+    return isinstance(block, Figures | TextTable) or (isinstance(block, Paragraph) and block.role == "code")
 
 
 def _pieces(block: Block) -> Iterator[Piece]:
     match block:
+        case Paragraph(role="body"):
+            yield from _body(block.text)
         case Paragraph():
             yield _text(block)
         case Callout():
@@ -72,6 +85,14 @@ def _pieces(block: Block) -> Iterator[Piece]:
             yield from _table(block)
         case Facts():
             yield from _facts(block)
+
+
+def _body(text: str) -> Iterator[Piece]:
+    """A long paragraph may run over the page, but leaves three lines or more on either side."""
+    lines = lines_of(text, BODY, WIDE)
+    for place, line in enumerate(lines):
+        ends_page = place == len(lines) - 1 or 2 <= place < len(lines) - 3
+        yield spaced(line, 0 if place else 8, leads=not ends_page)
 
 
 def _facts(facts: Facts) -> Iterator[Piece]:
@@ -93,7 +114,7 @@ def _text(block: Paragraph) -> Piece:
             lines = textwrap.wrap(block.text, letters, break_on_hyphens=False)
             return _panel(stacked([paragraph(line, CODE, WIDE - 40) for line in lines]), TRACK, 10)
         case _:
-            return spaced(paragraph(block.text, NOTE if block.role == "note" else BODY, WIDE), 8)
+            return spaced(paragraph(block.text, NOTE, WIDE), 8)
 
 
 def _panel(inside: Piece, colour: str, padding: float) -> Piece:
@@ -119,7 +140,7 @@ def _figure(figure: Figure) -> Piece:
 
 
 def _table(table: TextTable) -> Iterator[Piece]:
-    """Whole, so that no row is parted from its column's name. The longest is well under a page."""
+    """Whole if a page can hold it, so that no row is parted from its column's name."""
     metrics = QFontMetricsF(font(SMALL))
     columns = zip(table.columns, *table.rows, strict=True)
     wanted = [min(240, max(map(metrics.horizontalAdvance, column)) + 4) for column in columns]
