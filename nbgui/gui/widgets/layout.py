@@ -179,6 +179,8 @@ class Splitter(QSplitter):
         (side, main), wide = self._least_sizes(), round(theme.scaled(_ARROW_WIDTH))
         zoomed = theme.zoom() > 1 and theme.scaled(1) == theme.zoom()  # The slides have a size of their own.
         cramped = side.width() + main.width() + (wide if zoomed else GAP) > self.width()
+        if self._wish is False and not cramped:
+            self._wish = None  # Only a panel that was opened without room insists on it.
         fold = main.width() > 0 and (cramped if self._wish is None else self._wish)
         offered = zoomed or fold or self._wish is not None
         self.setHandleWidth(wide if offered else GAP)
