@@ -102,8 +102,10 @@ def load_work(args: argparse.Namespace) -> Project:
 
 
 def read_other(args: argparse.Namespace, path: Path, training: Source, prepared: Prepared) -> Source:
-    """A test or new file. The sheet that was given is DATA's. Notices come later."""
-    return read_further(path, training, prepared, replace(read_options(args), sheet=None))
+    """A test or new file. The sheet and the rows that were given are DATA's. Notices come later."""
+    return read_further(
+        path, training, prepared, replace(read_options(args), sheet=None, first_row=None, last_row=None)
+    )
 
 
 def _laid_over(base: Settings, args: argparse.Namespace) -> Settings:
