@@ -105,6 +105,16 @@ class Explanation:
         order = np.argsort(-self.scores, kind="stable")
         return np.append(self.predicted, order[order != self.predicted])
 
+    def pushes(self, favoured: int, rival: int) -> Floats:
+        """[term]"""
+        return np.asarray(self.evidence[:, favoured] - self.evidence[:, rival])
+
+    @cached_property
+    def _in_play(self) -> Bools:
+        """[term]: whether its value is known, or it tells classes apart all the same."""
+        known = np.array([len(key) == 1 and key[0] in self.case for key in self.terms], dtype=bool)
+        return np.asarray(known | (np.ptp(self.evidence, axis=1) != 0))
+
     def turning_point(self, favoured: int) -> float | None:
         """With two classes, the log odds of this one at which a rule changes its answer."""
         if self.rule.is_likeliest or len(self.scores) != 2:
@@ -127,14 +137,11 @@ class Explanation:
             favoured = next(int(index) for index in self.ranked if index != rival)
         if rival is None or rival == favoured:
             rival = next(int(index) for index in self.ranked if index != favoured)
-        pushes = self.evidence[:, favoured] - self.evidence[:, rival]
+        pushes = self.pushes(favoured, rival)
         zeros = {index: is_zero(self.evidence[:, index]) for index in (favoured, rival)}
         vetoes = {index: self.vetoes(index) for index in zeros if zeros[index].any()}
         order = np.argsort(-np.abs(pushes), kind="stable")
-        known = np.array([len(key) == 1 and key[0] in self.case for key in self.terms], dtype=bool)
-        order = order[
-            ((known | (np.ptp(self.evidence, axis=1) != 0)) & ~zeros[favoured] & ~zeros[rival])[order]
-        ]
+        order = order[(self._in_play & ~zeros[favoured] & ~zeros[rival])[order]]
         # A text that leads keeps half the lines for its words.
         leads = len(order) > 0 and self.terms[order[0]][0] in self.messages
         shown, spare = len(order), sys.maxsize

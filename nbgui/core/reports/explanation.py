@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -132,7 +131,7 @@ def _why_ruled_out(explanation: Explanation, of_class: int) -> str:
 
 
 def _why_likeliest(explanation: Explanation, says: str) -> str:
-    contrast = replace(explanation, messages={}).contrast(explanation.likeliest, most=None)
+    contrast = explanation.contrast(explanation.likeliest, most=2)
     ours, theirs = (quoted(class_names(explanation)[at]) for at in (contrast.favoured, contrast.rival))
     answer = f"{says} {ours}"
     if contrast.favoured in contrast.vetoes:
@@ -149,12 +148,13 @@ def _why_likeliest(explanation: Explanation, says: str) -> str:
         return f"{ours} and {theirs} are equally likely{first}."
     if (np.ptp(explanation.evidence, axis=1) <= NO_EVIDENCE).all():
         return f"{answer}, the commonest class, because {_why_no_evidence(explanation)}."
-    reasons = [*_reasons(explanation, contrast, theirs)]
+    pushes = explanation.pushes(contrast.favoured, contrast.rival)
+    reasons = [*_reasons(explanation, contrast, pushes, theirs)]
     commoner = f"that class is commoner than {theirs}" if contrast.prior > 0 else f"{theirs} is commoner"
     named = sorted([*reasons, (contrast.prior, commoner)], key=lambda reason: -reason[0])
     strongest = named[0][0]
     because = [reason for reason in named[:2] if reason[0] >= _WORTH_NAMING * strongest]
-    main = sum(push for push, _ in because) >= _MAIN_SHARE * sum(push for push, _ in named if push > 0)
+    main = sum(push for push, _ in because) >= _MAIN_SHARE * (pushes.clip(0).sum() + max(contrast.prior, 0))
     told = [words for _, words in because]
     if explanation.messages:
         link, told = (", mainly because" if main else ", partly because"), [", and because ".join(told)]
@@ -174,10 +174,15 @@ def _why_no_evidence(explanation: Explanation) -> str:
     return "it knows none of these words" if unread else "the values tell it nothing"
 
 
-def _reasons(explanation: Explanation, contrast: Contrast, theirs: str) -> Iterator[tuple[float, str]]:
+def _reasons(
+    explanation: Explanation, contrast: Contrast, pushes: Floats, theirs: str
+) -> Iterator[tuple[float, str]]:
     """Pushes, with words that follow "because" or, for those below 0, "even though"."""
-    for columns, push in contrast.pushes:
-        assert isinstance(columns, tuple)
+    # Only the strongest on either side can be named, and wording thousands would stall the window.
+    order = np.argsort(-pushes, kind="stable").tolist()
+    texts = [explanation.terms.index((index,)) for index in explanation.messages]
+    for at in dict.fromkeys([*order[:2], *order[-1:], *texts]):
+        columns, push = explanation.terms[at], float(pushes[at])
         if (message := explanation.messages.get(columns[0])) is None:
             if abs(push) > NO_EVIDENCE:
                 said = facts(explanation, columns, " is ", _LONGEST_NAME)
