@@ -6,15 +6,22 @@ from enum import Enum
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPen
-from PySide6.QtWidgets import QApplication, QMenu
 
 from nbgui.core.arrays import ratio
+from nbgui.core.data.labels import spoken_labels
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.formatting import amount, counted, percent, quoted
 from nbgui.gui.look import theme
-from nbgui.gui.look.icons import icon
-from nbgui.gui.widgets.columns import Column, as_dataset, tab_separated
-from nbgui.gui.widgets.matrix_layout import CHIP, MOST_LABELLED, MatrixLayout, height_needed, name_role
+from nbgui.gui.widgets.columns import Column
+from nbgui.gui.widgets.matrix_layout import (
+    CHIP,
+    MOST_LABELLED,
+    Heads,
+    MatrixLayout,
+    height_needed,
+    name_role,
+    number_width,
+)
 from nbgui.gui.widgets.picture import Picture
 from nbgui.gui.widgets.shapes import draw_box, draw_dot
 from nbgui.gui.widgets.text import CENTRE, RIGHT, draw_text, line_height, text_width
@@ -28,6 +35,12 @@ class CellFigure(Enum):
     COUNTS = "Counts"
     ROW_SHARES = "% of actual"
     COLUMN_SHARES = "% of predicted"
+
+
+_NOTES = {
+    CellFigure.ROW_SHARES: "A cell is a percentage of its actual class, so each line adds up to 100%.",
+    CellFigure.COLUMN_SHARES: "A cell is a percentage of its predicted class, so each column adds up to 100%.",
+}
 
 
 class ConfusionMatrix(Picture):
@@ -47,7 +60,9 @@ class ConfusionMatrix(Picture):
             self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
     def show_result(self, result: Result) -> None:
-        self.labels, self.counts, self._marked = result.training.class_labels, result.metrics.confusion, None
+        self.labels = result.training.class_labels
+        self._spoken = spoken_labels(result.training.class_attribute)
+        self.counts, self._marked = result.metrics.confusion, None
         self.set_shown(self.shown)
         self.updateGeometry()
 
@@ -94,15 +109,18 @@ class ConfusionMatrix(Picture):
         cell = self.layout_now().cell_at(point) if self.labels else None
         return "" if cell is None else self._describe(*cell)
 
-    def fill_menu(self, menu: QMenu) -> None:
-        super().fill_menu(menu)
-        if len(self.labels) <= MOST_LABELLED:
-            menu.addAction(icon("table"), "Copy as a table", self.copy_table)
-
-    def copy_table(self) -> None:
+    def numbers(self) -> list[Column]:
         values = self.counts if self.shown is CellFigure.COUNTS else self._shares
-        columns = [Column("Actual", self.labels), *map(Column, self.labels, values.T)]
-        QApplication.clipboard().setText(tab_separated(as_dataset("", columns, None), titles=True))
+        return [Column("Actual", self.labels), *map(Column, self.labels, values.T)] if self.labels else []
+
+    def note(self) -> str:
+        return _NOTES.get(self.shown, "")
+
+    def paper_height(self, width: int) -> int:
+        count = len(self.labels)
+        if count > MOST_LABELLED:
+            return width
+        return max(round(0.5 * width), count * (line_height() + 8) + round(theme.scaled(150)))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._choosable and self.labels:
@@ -142,8 +160,10 @@ class ConfusionMatrix(Picture):
             self.cell_chosen.emit(*cell)
 
     def _describe(self, actual: int, predicted: int) -> str:
-        count, was = self.counts[actual, predicted], quoted(self.labels[actual])
-        answer = "rightly called so" if actual == predicted else f"taken for {quoted(self.labels[predicted])}"
+        count, was = self.counts[actual, predicted], quoted(self._spoken[actual])
+        answer = (
+            "rightly called so" if actual == predicted else f"taken for {quoted(self._spoken[predicted])}"
+        )
         words = f"{amount(count)} of {counted(self._actual[actual], 'row')} of {was} {answer}"
         return words + "\nClick to list them." * bool(self._choosable and count)
 
@@ -193,23 +213,29 @@ class ConfusionMatrix(Picture):
 
     def _draw_names(self, painter: QPainter, layout: MatrixLayout) -> None:
         role, line, chip = name_role(layout.count), line_height() + 4, theme.scaled(CHIP)
+        number = number_width(layout.count) if layout.heading is Heads.NUMBERS else 0
         for index, name in enumerate(self.labels):
             own = layout.cell(index, index)
-            beside = QRectF(
-                layout.cells.left() - layout.names, own.top(), layout.names - chip - 4, own.height()
+            left, above = (
+                layout.cells.left(),
+                QRectF(own.left(), layout.cells.top() - line, own.width(), line),
             )
-            draw_text(painter, beside, name, role=role, align=RIGHT)
+            beside = QRectF(left - layout.names, own.top(), layout.names - number - chip - 4, own.height())
+            draw_text(painter, beside, name, "text", role, RIGHT, self.labels)
             draw_dot(painter, QPointF(beside.right() + chip / 2 + 2, own.center().y()), index, chip / 4)
-            if layout.slanted:
+            if layout.heading is Heads.NUMBERS:
+                box = QRectF(left - number - 4, own.top(), number, own.height())
+                draw_text(painter, box, str(index + 1), "muted", "small", RIGHT)
+                _draw_number(painter, above, str(index + 1))
+            elif layout.heading is Heads.SLANTED:
                 painter.save()
                 painter.translate(own.center().x() - 2, layout.cells.top() - 6)
                 painter.rotate(-45)
                 reach = min(layout.heads - line + 4, self.width() - own.center().x() - 4) * 2**0.5
-                draw_text(painter, QRectF(0, -line / 2, reach, line), name, role=role)
+                draw_text(painter, QRectF(0, -line / 2, reach, line), name, role=role, among=self.labels)
                 painter.restore()
             else:
-                above = QRectF(own.left() + 1, layout.cells.top() - line, own.width() - 2, line)
-                draw_text(painter, above, name, role=role, align=CENTRE)
+                draw_text(painter, above.adjusted(1, 0, -1, 0), name, "text", role, CENTRE, self.labels)
 
     def _draw_totals(self, painter: QPainter, layout: MatrixLayout) -> None:
         cells, line = layout.cells, line_height() + 4
@@ -218,7 +244,7 @@ class ConfusionMatrix(Picture):
         corner = QRectF(right.left(), below.top(), right.width(), line)
         for box, text in ((below, "Total"), (corner, amount(self._actual.sum()))):
             draw_text(painter, box, text, "muted", "small", RIGHT)
-        if not layout.slanted:
+        if layout.heading is not Heads.SLANTED:
             draw_text(painter, right, "Total", "muted", "small", RIGHT)
         for index in range(layout.count):
             own = layout.cell(index, index)
