@@ -92,4 +92,4 @@ def _crowded_piles(shown: Density, tally: Tally, axis: Span, kept: Bools) -> Pil
 def _crowded_bars(observed: Observed, learned: LearnedRows) -> Observed:
     edges = np.append(np.nextafter(observed.edges[0], -np.inf), observed.edges[1:])
     heights = observed.heights * is_crowd(learned.sums(edges))[:, 1:-1]
-    return Observed(observed.edges, heights, observed.rugs and tuple(rug[:0] for rug in observed.rugs))
+    return replace(observed, heights=heights, rugs=observed.rugs and tuple(rug[:0] for rug in observed.rugs))

@@ -1,186 +1,138 @@
-"""The large picture of one attribute: each class's curve or bars, over the chance of each class."""
-
-import math
-from itertools import cycle
+"""The large picture of one attribute: as ridges, as an overlay, or as the rates in the rows."""
 
 import numpy as np
 
-from nbgui.core.arrays import Ints
-from nbgui.core.formatting import amount, number, percent
+from nbgui.core.formatting import amount, number, percent, quoted
 from nbgui.core.insight.densities.estimate import Density, Shares
-from nbgui.core.insight.densities.words import change_texts, share_text, value_text
-from nbgui.gui.plots import density_marks as drawing
-from nbgui.gui.plots.axes import Axis
-from nbgui.gui.plots.density_scene import DensityScene, Pin
+from nbgui.core.insight.densities.words import share_text, spikes, value_text
+from nbgui.gui.plots.density_marks import in_span
+from nbgui.gui.plots.density_overlay import overlaid_bars, overlaid_curves
+from nbgui.gui.plots.density_rates import RateBars
+from nbgui.gui.plots.density_ridges import ridge_at, ridged_bars, ridged_curves
+from nbgui.gui.plots.density_scene import DensityScene, left_out
 from nbgui.gui.plots.keys import Key
-from nbgui.gui.plots.marks import Bars, Curve, Mark, Points, Rule, Text
 from nbgui.gui.plots.plot import Plot
-
-_CHANCE = Axis("Chance", (0, 1), format=lambda share: percent(share, 0))
-_LOG_DEPTH = 1e-5
-_UNSEEN = 1e-3  # of the height of the axis
-_MOST_RULES, _MOST_DOTS = 16, 32
-_MOST_COUNTED_BARS = 36
-# The lines of estimators that are laid over each other, as (width, dashed): first the one in use.
-_OVERLAY_LINES = (2.4, False), (1.8, True), (1.2, False), (1.1, True)
+from nbgui.gui.widgets.columns import Column
 
 
 class DensityPlot(Plot):
+    of_open_data = True
+
     def __init__(self, name: str = "Densities") -> None:
         super().__init__(name, read_out=self.read_out)
         self.scene: DensityScene | None = None
         self.cut_off = False  # whether a curve runs out of the top
-        self._labels: Ints = np.arange(0)
+        self.clicked.connect(self._choose_class)
 
     def show_scene(self, scene: DensityScene) -> None:
-        self.scene, self.cut_off = scene, False
+        self.scene, self.cut_off, shown = scene, False, scene.estimate
         self.single_out(scene.single)
-        if isinstance(scene.estimate, Density):
-            self._draw_density(scene, scene.estimate)
-        elif isinstance(scene.estimate, Shares):
-            self._draw_shares(scene, scene.estimate)
+        if rates := scene.shown_rates:
+            made = RateBars(rates, scene.single).drawing()
+        elif isinstance(shown, Density):
+            made = (ridged_curves if scene.ridged else overlaid_curves)(scene, shown)
+        elif isinstance(shown, Shares):
+            made = (ridged_bars if scene.ridged else overlaid_bars)(scene, shown)
+        else:
+            return
+        self.cut_off = made.cut_off
+        self.draw(made.marks, made.x, made.y, legend=made.legend, lower=made.lower)
 
     def read_out(self, x: float, y: float) -> list[Key]:
-        """The model's own answers at x, the likeliest class first."""
-        if self.scene is None:
+        """The model's own answers at x: first for the class in question, and then the likeliest."""
+        if (scene := self.scene) is None:
             return []
-        shown, scales, single = self.scene.estimate, self.scene.scales, self.scene.single
+        if rates := scene.shown_rates:
+            return RateBars(rates, scene.single).read_out(x, y)
+        shown, scales = scene.estimate, scene.scales
         if isinstance(shown, Shares):
-            at = self._labels[min(max(round(x), 0), len(self._labels) - 1)]
+            at = scene.labels[min(max(round(x), 0), len(scene.labels) - 1)]
             head, chances = Key(shown.labels[at], value="rows · share · chance"), shown.chances[:, at]
             shares = shown.smoothed[:, at] * scales
-            texts = {
-                i: f"{amount(shown.counts[i, at])} · {share_text(shares[i])}" for i in self.scene.stacked
-            }
+            texts = {i: f"{amount(shown.counts[i, at])} · {share_text(shares[i])}" for i in scene.stacked}
         elif isinstance(shown, Density) and shown.piles and (pile := _pile_near(shown, x)) is not None:
             head = Key(f"exactly {value_text(shown, shown.piles.values[pile])}", value="share · chance")
             chances, shares = shown.piles.chances[:, pile], shown.piles.shares[:, pile] * scales
-            texts = {i: share_text(shares[i]) for i in self.scene.stacked}
+            texts = {i: share_text(shares[i]) for i in scene.stacked}
         elif isinstance(shown, Density):
             at = shown.answers.at(x)
             where = shown.bins.labels[at] if shown.bins else value_text(shown, shown.answers.values[at])
             head, chances = Key(where, value="density · chance"), shown.answers.chances[:, at]
             heights = shown.answers.densities[:, at] * scales
-            texts = {i: number(heights[i], 3) if shown.known[i] else "no values" for i in self.scene.stacked}
+            texts = {i: number(heights[i], 3) if shown.known[i] else "no values" for i in scene.stacked}
         else:
             return []
-        order = sorted(texts, key=lambda index: (index != single, -chances[index]))
-        return [head, *(Key(shown.classes[i], i, f"{texts[i]} · {percent(chances[i])}") for i in order)]
+        first = ridge_at(scene, y) if scene.ridged else scene.single
+        order = sorted(texts, key=lambda index: (index != first, -chances[index]))
+        return [head, *(Key(shown.spoken[i], i, f"{texts[i]} · {percent(chances[i])}") for i in order)]
 
-    def _draw_density(self, scene: DensityScene, density: Density) -> None:
-        classes, log, top = scene.classes, scene.switches.log, _top(scene)
-        marks = drawing.observed_marks(density, scene.with_data, scene.scales, scene.stressed)
-        marks += _kernels(scene, density, top)
-        least = top * (_LOG_DEPTH if log else _UNSEEN)
-        overlaid = list(zip((density, *scene.others), cycle(_OVERLAY_LINES))) if scene.others else []
-        if overlaid:
-            marks += [curve for line in overlaid for curve in _overlay(scene, *line, least)]
+    def numbers(self) -> list[Column]:
+        if (scene := self.scene) is None:
+            return []
+        if rates := scene.shown_rates:
+            return RateBars(rates, None).columns()
+        shown, weighed = scene.estimate, " × prior" * scene.switches.prior
+        if isinstance(shown, Shares):
+            first = Column(shown.name, [shown.labels[at] for at in scene.labels])
+            kind, heights, chances = "Share", shown.smoothed[:, scene.labels], shown.chances[:, scene.labels]
+        elif isinstance(shown, Density) and shown.piles and not shown.curves.any():
+            first = Column(shown.attribute.title, shown.piles.values)
+            kind, heights, chances = "Share", shown.piles.shares, shown.piles.chances
+        elif isinstance(shown, Density):
+            x, seen = shown.x[in_span(shown)], in_span(shown)
+            first = Column(shown.attribute.title, x)
+            kind, heights, chances = (
+                "Density",
+                shown.curves[:, seen] / shown.layout.room(x),
+                shown.chances[:, seen],
+            )
         else:
-            x, curves = drawing.curve_points(density, log)
-            fill = drawing.fill_for(len(scene.weighed)) * (0.4 if scene.with_data else 1)
-            width = 2.2 if len(classes) <= drawing.MOST_HISTOGRAMS else 1.5
-            if density.stepped and len(classes) > drawing.MOST_HISTOGRAMS:
-                width = 1  # Qt strokes many wide staircases too slowly.
-            marks += [
-                Curve(
-                    *drawing.rising(x, curves[i] * scene.scales[i], least), colour=i, fill=fill, width=width
-                )
-                for i in sorted(classes, key=lambda index: index == scene.misfit)
-                if density.known[i]
-            ]
-            marks += _dots(scene, density, least)
-        marks += drawing.pile_marks(density, scene.weighed, scene.scales, 3.0)
-        changes = density.changes.tolist() if len(density.changes) <= _MOST_RULES else []
-        pins = _pinned(scene.pin, density, top)
-        spikes = [] if log else _spikes(scene, density, top)
-        self.cut_off = bool(spikes)
-        marks += [*pins, *spikes, *(Rule(at, colour="faint") for at in changes)]
-        lower = drawing.chance_bands(density, scene.stacked)
-        lower += [Rule(at, colour="muted") for at in changes]
-        lower += [Rule(pin.at, colour=pin.colour, dashed=False) for pin in pins if isinstance(pin, Rule)]
-        lower.append(_leaders(scene, density))
-        knee, y = density.layout.knee, _height_axis(scene, top)
-        x_axis = Axis(density.name + " (logarithmic)" * bool(knee), density.layout.span, knee=knee)
-        marks += _change_labels(density, top) if changes else []
-        legend = _legend(scene) + [
-            Key(each.estimator, "muted", shape="dashed" if dashed else "line", width=width)
-            for each, (width, dashed) in overlaid
+            return []
+        return [
+            first,
+            *(
+                Column(f"{kind}{weighed} in {shown.spoken[i]}", heights[i] * scene.scales[i])
+                for i in scene.classes
+            ),
+            *(Column(f"Chance of {shown.spoken[i]}", chances[i]) for i in scene.classes),
         ]
-        self.draw(marks, x_axis, y, legend=legend, lower=(lower, _CHANCE))
 
-    def _draw_shares(self, scene: DensityScene, shares: Shares) -> None:
-        classes, labels, scales = scene.classes, scene.labels, scene.scales
-        self._labels = labels
-        marks: list[Mark] = []
-        at = math.nan
-        if scene.pin is not None and (found := np.flatnonzero(labels == scene.pin.value)).size:
-            at = float(found[0])
-            marks.append(Bars(at - 0.47, at + 0.47, 2.0, colour=scene.pin.colour, opacity=0.1))
-        marks += drawing.share_bars(shares, classes, labels, scales)
-        legend = _legend(scene)
-        if scene.switches.data:
-            marks += drawing.raw_marks(shares, classes, labels, scales)
-            legend += [
-                Key("Share before smoothing", "text", shape="line"),
-                Key("Never seen", "text", shape="ring"),
-            ]
-        seen = np.ix_(np.array(scene.weighed, dtype=int), labels)
-        heights = np.fmax(shares.smoothed[seen], shares.raw[seen]) * scales[scene.weighed, None]
-        headroom = 1.12 if math.isnan(at) else 1.3  # The pin's text stands above the bars.
-        top = headroom * (float(heights.max(initial=0)) or 1.0)
-        if isinstance(scene.final, Shares):
-            top = min(1.2, 1.6 * float(scene.final.smoothed[seen].max(initial=0)) or 1.0)
-        if scene.pin is not None and not math.isnan(at):
-            marks.append(Text(at, top, scene.pin.text, anchor=(0.5, 0)))
-        if scene.final and len(classes) * len(labels) <= _MOST_COUNTED_BARS:
-            marks += _counts(shares, classes, labels, top)
-        x = Axis(shares.name, labels=[shares.labels[label] for label in labels])
-        lower = drawing.chance_stacks(shares, scene.stacked, labels)
-        self.draw(marks, x, _height_axis(scene, top), legend=legend, lower=(lower, _CHANCE))
+    def remarks(self) -> list[str]:
+        """What a reader must be told, beside what the axis leaves out."""
+        if (scene := self.scene) is None:
+            return []
+        shown, said = scene.estimate, []
+        if isinstance(shown, Density) and not scene.shown_rates:
+            said += [spikes(shown, scene.weighed), "↑ marks a peak that runs off the top." * self.cut_off]
+            if len(scene.with_data) == 1 < len(scene.classes):
+                said.append(
+                    f"The bars are the rows of {quoted(shown.spoken[scene.with_data[0]], 200)} alone."
+                )
+        if isinstance(shown, Density | Shares) and len(scene.classes) < shown.known.sum():
+            said.append(f"Only the {len(scene.classes)} largest classes are drawn.")
+        return list(filter(None, said))
 
+    def note(self) -> str:
+        if (scene := self.scene) is None:
+            return ""
+        shown, source = scene.estimate, ""
+        if scene.shown_rates:
+            source = "The rates are counted in the rows, without the model."
+        elif isinstance(shown, Density):
+            source = f"The lines are the model’s ({shown.estimator})."
+            if len(scene.with_data) > 1:
+                source += f" The {'ticks' if shown.observed.rugs else 'bars'} are each class’s own rows."
+        return " ".join(filter(None, [source, left_out(scene)[0], *self.remarks()]))
 
-def _legend(scene: DensityScene) -> list[Key]:
-    shown = scene.final or scene.estimate
-    return [
-        Key(shown.classes[index] + ("" if shown.known[index] else " (no values)"), index)
-        for index in sorted(scene.stacked)
-    ]
-
-
-def _height_axis(scene: DensityScene, top: float) -> Axis:
-    title, text = "Density × prior" if scene.switches.prior else "Density", None
-    if isinstance(scene.estimate, Shares):
-        title, text = "Share × prior" if scene.switches.prior else "Share in the class", _share_text
-    if scene.switches.log:
-        return Axis(title, (top * _LOG_DEPTH, top), log=True, format=text)
-    return Axis(title, (0, top), format=text)
-
-
-def _share_text(share: float) -> str:
-    return number(100 * share, 3) + "%" if share <= 1 else ""
-
-
-def _top(scene: DensityScene) -> float:
-    density, classes, scales = scene.final or scene.estimate, scene.weighed, scene.scales
-    assert isinstance(density, Density)
-    peaks = np.max([each.peaks()[1] for each in (density, *scene.others)], axis=0)[classes] * scales[classes]
-    bars = density.observed.heights[scene.stressed] * scales[scene.stressed, None]
-    tallest = 0.0 if density.observed.rugs else float(bars.max(initial=0))
-    top = density.ceiling(peaks, tallest, float(scales.max()))
-    if scene.switches.log:
-        return 3 * max(float(peaks.max(initial=0)), tallest, top)
-    return top * (1.25 if scene.final else 1.04)
-
-
-def _spikes(scene: DensityScene, density: Density, top: float) -> list[Mark]:
-    places, heights = density.peaks()
-    heights = heights * scene.scales
-    level = 0.88 * top if scene.final else top  # Under the label of the newest row.
-    return [
-        Text(places[index], level, f" ↑ {number(heights[index], 3)}", colour=index, anchor=(-0.15, 0))
-        for index in scene.weighed
-        if heights[index] > top
-    ]
+    def _choose_class(self, x: float, y: float) -> None:
+        scene, index = self.scene, None
+        if scene and (rates := scene.shown_rates):
+            index = RateBars(rates, scene.single).class_at(x, y)
+        elif scene and scene.ridged:
+            index = ridge_at(scene, y)
+        if index is not None:
+            self.single_out(None if index == self.single else index)
+            self.singled_out.emit(self.single)
 
 
 def _pile_near(density: Density, x: float) -> int | None:
@@ -189,80 +141,3 @@ def _pile_near(density: Density, x: float) -> int | None:
     distances = np.abs(places(density.piles.values) - places(np.array(x)))
     reach = np.ptp(places(np.array(density.layout.span))) / 70 if density.curves.any() else np.inf
     return int(distances.argmin()) if distances.min() <= reach else None
-
-
-def _change_labels(density: Density, top: float) -> list[Mark]:
-    """To the right of their lines, unless the next line would run through them."""
-    low, high = density.layout.places(np.array(density.layout.span))
-    rooms = np.diff(density.layout.places(density.changes), append=high) / (high - low)
-    return [
-        Text(at, top, f" {text}", colour="muted", anchor=(0, 0))
-        for at, text, room in zip(density.changes, change_texts(density), rooms, strict=True)
-        if room > 0.009 * (len(text) + 1)
-    ]
-
-
-def _dots(scene: DensityScene, density: Density, least: float) -> list[Mark]:
-    """Where the precision is coarse, the model's answers show on the line that joins them."""
-    values = density.answers.values
-    seen = slice(*np.searchsorted(values, density.layout.span))
-    if density.stepped or density.piles or len(values[seen]) > _MOST_DOTS:
-        return []
-    heights = density.answers.densities[:, seen] * scene.scales[:, None]
-    heights[(heights < least) | ~density.known[:, None]] = np.nan
-    return [Points(values[seen], heights[index], colour=index, size=5) for index in scene.weighed]
-
-
-def _kernels(scene: DensityScene, density: Density, top: float) -> list[Mark]:
-    if density.kernels is None or not scene.switches.kernels or scene.kernels_hidden_because:
-        return []
-    marks: list[Mark] = []
-    for index in scene.weighed:
-        for kernel in density.kernels[index] * scene.scales[index]:
-            x, y = drawing.rising(density.x, kernel, top * _UNSEEN)
-            stride = 1 if density.stepped else 1 + len(x) // 60
-            marks.append(Curve(x[::stride], y[::stride], colour=index, width=1, opacity=0.7))
-    return marks
-
-
-def _overlay(scene: DensityScene, density: Density, line: tuple[float, bool], least: float) -> list[Mark]:
-    (x, curves), (width, dashed) = drawing.curve_points(density, scene.switches.log), line
-    return [
-        Curve(*drawing.rising(x, curves[i] * scene.scales[i], least), colour=i, width=width, dashed=dashed)
-        for i in scene.weighed
-    ]
-
-
-def _pinned(pin: Pin | None, density: Density, top: float) -> list[Mark]:
-    if pin is None or math.isnan(pin.value):
-        return []
-    low, high = density.layout.span
-    text = f"{pin.text}: {value_text(density, pin.value)}"
-    text = f"← {text}" if pin.value < low else f"{text} →" if pin.value > high else text
-    at = min(max(pin.value, low), high)
-    return [Rule(at, colour=pin.colour, dashed=False), Text(at, top, f" {text}", anchor=(0, 0))]
-
-
-def _leaders(scene: DensityScene, density: Density) -> Mark:
-    """Each stretch's likeliest class, named in the middle of its band."""
-    low, high = density.layout.span
-    edges = np.concatenate([[low], density.changes, [high]])
-    middles = np.searchsorted(density.x[:-1], edges[:-1] / 2 + edges[1:] / 2)
-    stack, leaders = scene.stacked, density.leaders.tolist()
-    heights = [
-        density.chances[stack[: stack.index(leader)], at].sum() + density.chances[leader, at] / 2
-        if leader in stack
-        else 0.5
-        for leader, at in zip(leaders, middles, strict=True)
-    ]
-    return drawing.Names(edges, np.array(heights), [density.classes[leader] for leader in leaders])
-
-
-def _counts(shares: Shares, classes: list[int], labels: Ints, top: float) -> list[Mark]:
-    left, right = drawing.bar_sides(len(labels), len(classes))
-    heights = np.minimum(np.fmax(shares.smoothed, shares.raw), top)
-    return [
-        Text((left[row, at] + right[row, at]) / 2, heights[index, label], amount(shares.counts[index, label]))
-        for row, index in enumerate(classes)
-        for at, label in enumerate(labels)
-    ]

@@ -1,15 +1,18 @@
 """The marks that draw an attribute's estimate, for the large plot and the thumbnails alike."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from nbgui.core.arrays import Floats, Ints
 from nbgui.core.insight.densities.estimate import Density, Estimate, Shares
 from nbgui.gui.look import theme
-from nbgui.gui.plots.axes import PlotArea
+from nbgui.gui.plots.axes import Axis, PlotArea, Scale
+from nbgui.gui.plots.keys import FADED, is_faded
 from nbgui.gui.plots.marks import Bars, Curve, Mark, Points, Rug, Segments
 from nbgui.gui.widgets.text import CENTRE, draw_text, line_height, text_width
 
@@ -19,6 +22,7 @@ MOST_CLASSES = 30
 MOST_HISTOGRAMS = 8
 GROUP_WIDTH = 0.78
 _MOST_SIDE_BY_SIDE = 4
+_SHARES = Axis(span=(0, 1))
 
 
 def drawn_classes(shown: Estimate, single: int | None = None) -> list[int]:
@@ -53,16 +57,13 @@ def rising(x: Floats, y: Floats, least: float) -> tuple[Floats, Floats]:
     return x[kept], y[kept]
 
 
-def observed_marks(density: Density, classes: list[int], scales: Floats, stressed: list[int]) -> list[Mark]:
+def observed_marks(density: Density, classes: list[int], scales: Floats, opacity: float) -> list[Mark]:
     observed = density.observed
     if observed.rugs is not None:
         return [Rug(observed.rugs[index], lane % 4, colour=index) for lane, index in enumerate(classes)]
     left, right = observed.edges[:-1], observed.edges[1:]
     heights = observed.heights * scales[:, None]
-    return [
-        Bars(left, right, heights[index], colour=index, opacity=0.32 if index in stressed else 0.12)
-        for index in classes
-    ]
+    return [Bars(left, right, heights[index], colour=index, opacity=opacity) for index in classes]
 
 
 def pile_marks(density: Density, classes: list[int], scales: Floats, width: float) -> list[Mark]:
@@ -162,18 +163,49 @@ class Spikes(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Names(Mark):
-    """A name in the middle of each stretch that has room for most of it."""
+    """Words in each stretch: the first of its wordings that fits, or else most of the last."""
 
-    edges: Floats
-    heights: Floats
-    names: list[str]
+    left: Floats
+    right: Floats
+    heights: ArrayLike
+    wordings: Sequence[Sequence[str]]
+    align: Qt.AlignmentFlag = CENTRE
+    among: Sequence[str] = ()  # Only names may be shortened, and they stay distinct from these.
 
     def paint(self, painter: QPainter, frame: PlotArea) -> None:
         area, line = frame.rect, line_height("small")
-        edges = frame.x(self.edges).clip(area.left(), area.right())
-        tops = (frame.y(self.heights) - line / 2).clip(area.top(), area.bottom() - line)
-        for left, right, top, name in zip(edges, edges[1:], tops, self.names, strict=False):
-            if right - left - 8 >= min(text_width(name, "small"), theme.scaled(120)):
-                draw_text(
-                    painter, QRectF(left + 4, top, right - left - 8, line), name, "text", "small", CENTRE
-                )
+        if area.height() < 0.65 * line:
+            return
+        lefts, rights = (frame.x(side).clip(area.left(), area.right()) for side in (self.left, self.right))
+        spare = max(area.height() - line, 0) / 2
+        middles = np.clip(frame.y(self.heights), area.center().y() - spare, area.center().y() + spare)
+        for left, right, middle, wordings in zip(
+            *np.broadcast_arrays(lefts, rights, middles), self.wordings, strict=True
+        ):
+            room = right - left - theme.scaled(8)
+            if room > 0 and wordings:
+                last = wordings[-1] if self.among and room >= theme.scaled(90) else ""
+                text = next((text for text in wordings if text_width(text, "small") <= room), last)
+                box = QRectF(left + theme.scaled(4), middle - line / 2, room, line)
+                draw_text(painter, box, text, "text", "small", self.align, self.among)
+
+
+@dataclass(frozen=True, eq=False)
+class Lane(Mark):
+    """Marks on a height axis of their own, in the strip of the plot that lies around `place`."""
+
+    place: int
+    marks: Sequence[Mark]
+    up: Axis = _SHARES
+    single: int | None = None
+
+    def paint(self, painter: QPainter, frame: PlotArea) -> None:
+        foot, top = frame.y([self.place - 0.5, self.place + 0.5]).round().tolist()
+        gap = max(1, round((foot - top) / 12))
+        strip = QRectF(frame.rect.left(), top + gap, frame.rect.width(), foot - top - gap)
+        own = PlotArea(strip, frame.across, Scale.fitted(self.up, (), 0), frame.taken)
+        painter.setClipRect(strip.adjusted(0, -gap - 2, 0, 1), Qt.ClipOperation.IntersectClip)
+        opacity = painter.opacity()
+        for mark in self.marks:
+            painter.setOpacity(opacity * mark.opacity * (FADED if is_faded(mark.colour, self.single) else 1))
+            mark.paint(painter, own)

@@ -2,20 +2,32 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import cached_property
 
 import numpy as np
 
 from nbgui.core.arrays import Floats, Ints
 from nbgui.core.formatting import counted
 from nbgui.core.insight.densities.estimate import Density, Estimate, Shares
+from nbgui.core.insight.rates import Rates
+from nbgui.gui.plots.axes import Axis
 from nbgui.gui.plots.density_marks import MOST_CLASSES, MOST_HISTOGRAMS, drawn_classes
-from nbgui.gui.plots.marks import Colour
+from nbgui.gui.plots.keys import Key
+from nbgui.gui.plots.marks import Colour, Mark
 
 _CLEAR_HISTOGRAMS = 3
 _MOST_KERNELS = 64
 # How many bars fit across the plot, and how many may be squeezed in to be zoomed into.
 _READABLE_BARS, _MOST_BARS = 160, 4_000
 _READABLE_LABELS = 14
+_MOST_OVERLAID = 4  # classes
+
+
+class Form(Enum):
+    RIDGES = auto()  # a lane for each class, once they are too many to lay over each other
+    OVERLAY = auto()
+    RATES = auto()  # what the rows say, without the model
 
 
 @dataclass(frozen=True)
@@ -26,6 +38,7 @@ class Switches:
     compare: bool = False
     kernels: bool = True
     whole: bool = False  # a long tail, or the rare labels too
+    form: Form = Form.RIDGES
 
 
 @dataclass(frozen=True)
@@ -47,19 +60,43 @@ class DensityScene:
     # In an animation, the last frame. It holds the axes still, and bars then show their counts.
     final: Estimate | None = None
     misfit: int | None = None  # the class that a warning speaks of
+    rates: Rates | None = None
+
+    @property
+    def crowded(self) -> bool:
+        return len(self.classes) > _MOST_OVERLAID
+
+    @property
+    def ridged(self) -> bool:
+        return self.crowded and self.switches.form is Form.RIDGES
+
+    @property
+    def shown_rates(self) -> Rates | None:
+        return self.rates if self.switches.form is Form.RATES else None
+
+    @cached_property
+    def ridges(self) -> list[int]:
+        """The classes from the top down."""
+        shown = self.final or self.estimate
+        if isinstance(shown, Density):
+            return shown.by_position(self.classes)
+        assert isinstance(shown, Shares)
+        return shown.by_position(self.classes, self.labels)
 
     @property
     def scales(self) -> Floats:
         return self.estimate.priors if self.switches.prior else np.ones(len(self.estimate.classes))
 
-    @property
+    @cached_property
     def classes(self) -> list[int]:
         return drawn_classes(self.final or self.estimate, self.single)
 
     @property
     def weighed(self) -> list[int]:
         """The classes that the height of the axis is made for."""
-        return [self.single] if self.single in self.classes and self.single is not None else self.classes
+        if self.single is not None and self.single in self.classes and not self.ridged:
+            return [self.single]
+        return self.classes
 
     @property
     def with_data(self) -> list[int]:
@@ -67,24 +104,27 @@ class DensityScene:
         shown, classes = self.estimate, self.weighed
         if not self.switches.data or not isinstance(shown, Density):
             return []
-        if len(classes) <= _CLEAR_HISTOGRAMS or shown.observed.rugs:
+        if self.ridged or len(classes) <= _CLEAR_HISTOGRAMS or shown.observed.rugs:
             return classes
         if self.misfit is not None:
             return [self.misfit]
         return classes if len(classes) <= MOST_HISTOGRAMS and not shown.stepped else []
 
     @property
-    def stressed(self) -> list[int]:
-        """Whose histograms are drawn at full strength."""
-        return self.with_data if len(self.with_data) <= _CLEAR_HISTOGRAMS else []
+    def bar_opacity(self) -> float:
+        return 0.4 if self.ridged else 0.32 if len(self.with_data) <= _CLEAR_HISTOGRAMS else 0.12
+
+    @property
+    def with_kernels(self) -> list[int]:
+        return [index for index in self.classes if index == self.single] or self.classes
 
     @property
     def kernels_hidden_because(self) -> str | None:
         if self.switches.log or self.switches.compare:
             return "Turn Compare and Log off to see the single kernels."
         kernels = self.estimate.kernels if isinstance(self.estimate, Density) else None
-        if kernels and sum(len(kernels[index]) for index in self.weighed) > _MOST_KERNELS:
-            return "There are too many kernels to tell apart. Click a class in the legend to see its own."
+        if kernels and sum(len(kernels[index]) for index in self.with_kernels) > _MOST_KERNELS:
+            return "There are too many kernels to tell apart. Click a class to see its own."
         return None
 
     @property
@@ -94,18 +134,34 @@ class DensityScene:
         classes = range(count) if count <= MOST_CLASSES else self.classes
         return sorted(classes, key=lambda index: index != self.single)
 
-    @property
+    @cached_property
     def labels(self) -> Ints:
         shares = self.final or self.estimate
         assert isinstance(shares, Shares)
         bars = _MOST_BARS if self.switches.whole else _READABLE_BARS
         most = max(8, bars // max(1, len(self.classes)))
-        return shares.commonest(most if self.switches.whole else min(most, _READABLE_LABELS))
+        return shares.commonest(
+            most if self.switches.whole else _READABLE_LABELS if self.ridged else min(most, _READABLE_LABELS)
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    """A scene as the marks and axes of a plot."""
+
+    marks: Sequence[Mark]
+    x: Axis
+    y: Axis
+    legend: Sequence[Key] = ()
+    lower: tuple[Sequence[Mark], Axis] | None = None
+    cut_off: bool = False  # whether a curve runs out of the top
 
 
 def left_out(scene: DensityScene) -> tuple[str, str]:
     """What lies outside the axis, and the text of the button that changes that."""
     shown, whole = scene.estimate, scene.switches.whole
+    if scene.shown_rates:
+        return "", ""
     if isinstance(shown, Density) and shown.layout.knee:
         return "The axis is logarithmic to take in a long tail. Areas still show shares.", "Use an even axis"
     if isinstance(shown, Density) and shown.layout.has_long_tail:

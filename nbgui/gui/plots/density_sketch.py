@@ -42,7 +42,11 @@ class Sketch:
                 for i in classes
             ]
             marks += drawing.pile_marks(shown, classes, np.ones(len(shown.classes)), 1.4)
-            return cls(marks, Scale.fitted(Axis(span=shown.layout.span, knee=shown.layout.knee), (), 0), top)
+            return cls(
+                marks,
+                Scale.fitted(Axis.of(shown.attribute, shown.layout.span, knee=shown.layout.knee), (), 0),
+                top,
+            )
         if isinstance(shown, Shares) and classes:
             labels = shown.commonest(max(4, _MOST_BARS // len(classes)))
             bars = drawing.share_bars(shown, classes, labels, np.ones(len(shown.classes)))
@@ -67,7 +71,7 @@ class Sketch:
             width = min(room, text_width(text, "small"))
             left = min(max(share * rect.width() - width / 2, 0), rect.width() - width)
             box = QRectF(rect.left() + left, rect.top(), width, rect.height())
-            draw_text(painter, box, text, "muted", "small", CENTRE)
+            draw_text(painter, box, text, "muted", "small", CENTRE, self.labels or ())
 
     def paint(self, painter: QPainter, rect: QRectF, single: int | None) -> None:
         if not self.marks:

@@ -9,15 +9,20 @@ from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QPainter
 
 from nbgui.core.arrays import Floats
+from nbgui.core.clock import HOUR
 from nbgui.core.data.dataset import Attribute, Kind
+from nbgui.core.data.histogram import in_whole_numbers
+from nbgui.core.data.labels import value_text
 from nbgui.core.data.summary import Distribution
-from nbgui.core.formatting import amount, counted, number, percent
+from nbgui.core.formatting import amount, counted, percent
+from nbgui.core.round_numbers import round_hours
 from nbgui.core.steps.editing import cut_texts
 from nbgui.gui.look import theme
 from nbgui.gui.plots.axes import Axis, PlotArea
 from nbgui.gui.plots.keys import FADED, Key, class_keys, is_faded
 from nbgui.gui.plots.marks import Bars, Colour, Mark, Rule
 from nbgui.gui.plots.plot import Plot
+from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.text import text_width
 
 NO_CLASS = "no class"
@@ -59,6 +64,7 @@ class _Cut(Rule):
 
 
 class HistogramPlot(Plot):
+    of_open_data = True
     cuts_edited = Signal(object)  # The new cuts, ascending.
 
     def __init__(self) -> None:
@@ -98,13 +104,24 @@ class HistogramPlot(Plot):
         bar = int(np.searchsorted(edges, x)) - 1
         if not 0 <= bar < len(edges) - 1:
             return []
-        title = found.labels[bar] if found.labels else " to ".join(map(self._text, edges[bar : bar + 2]))
-        keys = [Key(title, value=counted(counts[:, bar].sum(), "row"))]
+        keys = [Key(self._bar_name(bar), value=counted(counts[:, bar].sum(), "row"))]
         names, shares = (*class_labels, NO_CLASS), found.shares[:, bar]
         for group in np.argsort(-shares, kind="stable")[: np.count_nonzero(shares) if class_labels else 0]:
             value = f"{amount(counts[group, bar])} ({percent(shares[group], 0)})"
             keys.append(Key(names[group], group_colour(int(group), len(names)), value))
         return keys
+
+    def numbers(self) -> list[Column]:
+        if self._shown is None:
+            return []
+        attribute, found, class_labels = self._shown
+        edges, counts = found.histogram.edges, found.histogram.counts
+        bars = [Column(attribute.title, list(map(self._bar_name, range(len(edges) - 1))))]
+        if found.labels is None and attribute.kind is Kind.NUMERIC:
+            bars += [Column("Above", edges[:-1]), Column("Up to", edges[1:])]
+        heights = found.shares if self._arrangement is Arrangement.SHARES else counts
+        names = (*class_labels, NO_CLASS if class_labels else "Rows")
+        return bars + list(map(Column, names, heights if counts[-1].any() else heights[:-1]))
 
     def _redraw(self) -> None:
         if self._shown is None:
@@ -116,11 +133,13 @@ class HistogramPlot(Plot):
         cuts, colour = self._cuts or (), "text" if self._applied else "muted"
         marks += [
             _Cut(cut, following, colour=colour, dashed=not self._applied, draggable=True, label=text)
-            for cut, following, text in zip(cuts, (*cuts[1:], math.inf), cut_texts(cuts), strict=False)
+            for cut, following, text in zip(
+                cuts, (*cuts[1:], math.inf), cut_texts(cuts, attribute.clock), strict=False
+            )
         ]
         counts = found.histogram.counts
-        x = Axis(
-            attribute.name, labels=found.labels, format=self._text if attribute.kind is Kind.DATE else None
+        x = Axis.of(
+            attribute, labels=found.labels, format=self._text if attribute.kind is Kind.DATE else None
         )
         if arrangement is Arrangement.SHARES:
             y = Axis("Share of the bar's rows", (0, _HEADROOM), format=_share_tick)
@@ -129,14 +148,31 @@ class HistogramPlot(Plot):
             y = Axis("Rows", (0, _HEADROOM * top), whole=top >= 2)
         classless = [Key(NO_CLASS, "faint")] if class_labels and counts[-1].any() else []
         legend = class_keys(class_labels) + classless
-        self.draw(marks, x, y, legend=legend if len(legend) <= _MOST_KEYS else ())
+        self.draw(
+            marks,
+            x,
+            y,
+            legend=legend if len(class_labels) <= MOST_COLOURS else (),
+            legend_on_screen=len(legend) <= _MOST_KEYS,
+        )
+
+    def _bar_name(self, bar: int) -> str:
+        """Whole numbers are named by those that the bar holds, since its edges lie between them."""
+        assert self._shown is not None
+        attribute, found, _ = self._shown
+        if found.labels:
+            return found.labels[bar]
+        low, high = found.histogram.edges[bar : bar + 2]
+        if in_whole_numbers(attribute):
+            low, high = np.floor(low) + 1, np.floor(high)
+        return f"{' to '.join(dict.fromkeys(map(self._text, (low, high))))} {attribute.unit}".rstrip()
 
     def _text(self, value: float) -> str:
         assert self._shown is not None
         attribute, edges = self._shown[0], self._shown[1].histogram.edges
         if attribute.kind is not Kind.DATE:
             size = max(abs(edges[0]), abs(edges[-1])) / (edges[1] - edges[0])
-            return number(value, 3 + round(math.log10(max(size, 1))))
+            return value_text(attribute, value, 3 + round(math.log10(max(size, 1))), unit=False)
         moment = attribute.value_text(round(min(max(value, _DATES[0]), _DATES[1]), -3)) or ""
         return moment[:10] if edges[-1] - edges[0] > _TEN_DAYS else moment.replace("T", " ")
 
@@ -157,7 +193,11 @@ class HistogramPlot(Plot):
 
     def _rounded(self, value: float) -> float:
         """No more digits than the pointer can choose."""
-        return round(float(value), -math.floor(math.log10(max(4 * self.pixel_size()[0], 1e-307))))
+        finest = max(4 * self.pixel_size()[0], 1e-307)
+        if self._shown and self._shown[0].clock:
+            step = round_hours(finest / 2)
+            return round(round(value / step) * step * HOUR) / HOUR
+        return round(float(value), -math.floor(math.log10(finest)))
 
 
 def _share_tick(share: float) -> str:

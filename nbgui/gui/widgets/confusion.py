@@ -38,8 +38,8 @@ class CellFigure(Enum):
 
 
 _NOTES = {
-    CellFigure.ROW_SHARES: "A cell is a percentage of its actual class, so each line adds up to 100%.",
-    CellFigure.COLUMN_SHARES: "A cell is a percentage of its predicted class, so each column adds up to 100%.",
+    CellFigure.ROW_SHARES: "Cells are percentages of the actual class: each line adds up to 100%.",
+    CellFigure.COLUMN_SHARES: "Cells are percentages of the predicted class: each column adds up to 100%.",
 }
 
 

@@ -10,13 +10,15 @@ import numpy as np
 
 from nbgui.core.arrays import Bools, Floats, Ints, ratio
 from nbgui.core.bayes.cuts import bin_labels
-from nbgui.core.bayes.description import Counts, Curves, Grid, Parameter, Words
+from nbgui.core.bayes.description import Counts, Curves, Grid, Measure, Parameter, Words
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.scoring import decide, posterior
 from nbgui.core.bayes.tally import Tally
+from nbgui.core.data.dataset import Attribute
+from nbgui.core.data.labels import spoken_labels
 from nbgui.core.formatting import counted, quoted
 from nbgui.core.insight.densities import line
-from nbgui.core.insight.densities.layout import LARGEST, AxisLayout, Observed, per_unit
+from nbgui.core.insight.densities.layout import LARGEST, AxisLayout, Observed, per_unit, shares_at
 from nbgui.core.insight.word_lookup import IN_A_USUAL_TEXT
 from nbgui.core.insight.words import Telling, telling_words, usual_divisor
 
@@ -37,6 +39,8 @@ class Estimate:
     classes: tuple[str, ...]
     priors: Floats
     weights: Floats  # [class]: of the rows that have a value
+    attribute: Attribute = field(kw_only=True)
+    spoken: tuple[str, ...] = field(kw_only=True)  # the classes, as they read beside a figure
     has_offsets: bool = field(default=False, kw_only=True)  # The priors then differ from the class sizes.
 
     @property
@@ -103,9 +107,17 @@ class Shares(Estimate):
             return np.arange(len(self.labels))
         return np.argsort(-self.counts.sum(axis=0), kind="stable")[:most]
 
+    def by_position(self, classes: list[int], labels: Ints) -> list[int]:
+        """By the label that is commonest in each, and then by where the rest of its rows lie."""
+        counts = self.counts[classes][:, labels]
+        middles = ratio(counts @ np.arange(len(labels)), counts.sum(axis=1))
+        return [classes[at] for at in np.lexsort((middles, counts.argmax(axis=1)))]
+
     def parameters(self, most: int = 200) -> tuple[Parameter, ...]:
         shares = (
-            Parameter(self.labels[at], "smoothed-share", self.smoothed[:, at], self.counts[:, at])
+            Parameter(
+                self.labels[at], "smoothed-share", self.smoothed[:, at], self.counts[:, at], Measure.SHARE
+            )
             for at in self.commonest(most)
         )
         return (*_common_parameters(self), *shares)
@@ -132,9 +144,11 @@ class Piles:
     shares: Floats
     heights: Floats  # as high as that share would make the bar of the histogram that it lies in
     chances: Floats
+    counted: Floats  # the shares in the rows, which the model's are smoothed from
 
     def where(self, kept: Bools) -> "Piles":
-        return Piles(self.values[kept], self.shares[:, kept], self.heights[:, kept], self.chances[:, kept])
+        figures = self.shares, self.heights, self.chances, self.counted
+        return Piles(self.values[kept], *(each[:, kept] for each in figures))
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,6 +172,10 @@ class Density(Estimate):
 
     def parameters(self, most: int = 200) -> tuple[Parameter, ...]:
         return self.bins.parameters(most) if self.bins else (*_common_parameters(self), *self.columns)
+
+    def by_position(self, classes: list[int]) -> list[int]:
+        """From the one whose rows lie lowest to the one whose rows lie highest."""
+        return sorted(classes, key=lambda index: self.observed.middles[index])
 
     def peaks(self) -> tuple[Floats, Floats]:
         """Each class's highest point within the span, as x and height."""
@@ -191,6 +209,8 @@ def estimate(model: Model, index: int, tally: Tally, layout: AxisLayout | None) 
     common: dict[str, Any] = {
         "name": attribute.name,
         "classes": model.training.class_labels,
+        "attribute": attribute,
+        "spoken": spoken_labels(model.training.class_attribute),
         "priors": model.priors,
         "weights": term.seen,
         "has_offsets": model.has_offsets,
@@ -218,7 +238,9 @@ def estimate(model: Model, index: int, tally: Tally, layout: AxisLayout | None) 
     if isinstance(shape, Counts):
         drawn = _binned(model, index, shape, layout, common)
     else:
-        drawn = _continuous(model, index, shape, layout)
+        drawn = _continuous(model, index, shape, layout) | {
+            "piles": _piles(model, index, shape, layout, tally)
+        }
     drawn["curves"][term.seen <= 0] = 0
     piles = drawn.get("piles") if drawn["curves"].any() else None
     observed = Observed.of(term.as_learned(tally), layout, piles.values if piles else None)
@@ -233,7 +255,10 @@ def estimate(model: Model, index: int, tally: Tally, layout: AxisLayout | None) 
 
 def _common_parameters(shown: Estimate) -> tuple[Parameter, ...]:
     title, key = ("Adjusted prior", "prior-adjusted") if shown.has_offsets else ("Prior", "prior")
-    return Parameter(title, key, shown.priors), Parameter("Rows", "rows-with-value", shown.weights)
+    return (
+        Parameter(title, key, shown.priors, measure=Measure.SHARE),
+        Parameter("Rows", "rows-with-value", shown.weights, measure=Measure.COUNT),
+    )
 
 
 def _scores(model: Model, index: int, values: Floats) -> Floats:
@@ -258,7 +283,7 @@ def _binned(
     cuts = counts.cuts
     assert cuts is not None
     values = np.append(cuts, np.inf)
-    bins = _shares(counts, bin_labels(cuts), _scores(model, index, values), common)
+    bins = _shares(counts, bin_labels(cuts, common["attribute"].clock), _scores(model, index, values), common)
     # The outer bins have no end. Their shares are spread over the stretch that holds data.
     (low, high), inner = layout.ends, cuts.clip(-LARGEST, LARGEST)
     spare = (high - low) / 20
@@ -314,7 +339,6 @@ def _continuous(model: Model, index: int, shape: Curves, layout: AxisLayout) -> 
         "stepped": stepped,
         "x": values(x),
         "curves": joined(logs) * layout.room(values(x)) * (logs.max() > _NOTHING),
-        "piles": _piles(model, index, shape, layout),
         "chances": chances.repeat(2, axis=1) if stepped else posterior(line.between(scores, parts)),
         "changes": changes,
         "leaders": leaders,
@@ -323,14 +347,14 @@ def _continuous(model: Model, index: int, shape: Curves, layout: AxisLayout) -> 
     }
 
 
-def _piles(model: Model, index: int, shape: Curves, layout: AxisLayout) -> Piles | None:
+def _piles(model: Model, index: int, shape: Curves, layout: AxisLayout, tally: Tally) -> Piles | None:
     if shape.piles is None or not len(shape.piles[0]):
         return None
     values, shares = shape.piles
     shares = shares * (model.term(index).seen > 0)[:, None]
     widths = np.diff(layout.places(layout.edges))
     heights = shares / widths.take(layout.edges[1:-1].searchsorted(values))
-    return Piles(values, shares, heights, posterior(_scores(model, index, values)))
+    return Piles(values, shares, heights, posterior(_scores(model, index, values)), shares_at(tally, values))
 
 
 def _crossings(steps: Floats, scores: Floats, leading: Ints, rounded: bool) -> Floats:

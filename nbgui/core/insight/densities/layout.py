@@ -95,6 +95,7 @@ class Observed:
     edges: Floats
     heights: Floats  # [class, bar], on the scale of a density
     rugs: tuple[Floats, ...] | None  # each class's distinct values, when the rows are too few for bars
+    middles: Floats  # [class]: the mean of its deciles, by which the classes are put in order
 
     @classmethod
     def of(cls, tally: Tally, layout: AxisLayout, piles: Floats | None = None) -> Self:
@@ -111,7 +112,27 @@ class Observed:
         rugs = None
         if tally.rows.sum() <= FEW_ROWS:
             rugs = tuple(class_values(tally, index)[0] for index in range(len(counts)))
-        return cls(layout.edges, per_unit(shares, layout.places(layout.edges)), rugs)
+        heights = per_unit(shares, layout.places(layout.edges))
+        return cls(layout.edges, heights, rugs, _middles(tally))
+
+
+def shares_at(tally: Tally, values: Floats) -> Floats:
+    """[class, value]: how much of each class is exactly at these ascending values."""
+    cells = tally.cells
+    at = np.flatnonzero(np.isin(cells.values, values))
+    owners = np.searchsorted(cells.class_starts, at, "right") - 1
+    weights = np.zeros((cells.class_count, len(values)))
+    np.add.at(weights, (owners, np.searchsorted(values, cells.values[at])), tally.weights[0, at])
+    return ratio(weights, tally.by_class(tally.weights)[0][:, None], otherwise=0.0)
+
+
+def _middles(tally: Tally) -> Floats:
+    reached = np.append(0, tally.weights[0].cumsum())
+    ends = reached[tally.cells.class_starts]
+    deciles = ends[:-1, None] + np.diff(ends)[:, None] * np.linspace(0.1, 0.9, 9)
+    values = np.append(tally.cells.values, 0).take(np.searchsorted(reached[1:], deciles))
+    middles: Floats = (values / 9).sum(axis=1)
+    return middles
 
 
 def per_unit(shares: Floats, edges: Floats) -> Floats:

@@ -1,36 +1,49 @@
 """What an attribute's picture shows, in plain sentences."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
-from nbgui.core.arrays import Bools, Floats
-from nbgui.core.formatting import listed, number, percent, quoted
+from nbgui.core.arrays import Bools, Floats, ratio
+from nbgui.core.data import labels
+from nbgui.core.data.histogram import in_whole_numbers
+from nbgui.core.formatting import amount, listed, number, percent, quoted
 from nbgui.core.insight.densities.estimate import Blank, Density, Estimate, Shares
+from nbgui.core.insight.rates import Rates, dissent, rate_text
 
 _MOST_TOLD_STRETCHES = 3
 _ALIKE = 0.02  # of the highest peak
 
 
-def summary(shown: Estimate) -> str:
-    """Which class the attribute alone points to."""
+def summary(shown: Estimate, rates: Rates | None = None) -> str:
+    """Which class the model takes the attribute alone to point to, and where the `rates` say otherwise."""
     if isinstance(shown, Blank):
         return shown.reason
     if isinstance(shown, Shares):
         return _most_telling_label(shown)
     assert isinstance(shown, Density)
-    names = [quoted(shown.classes[leader]) for leader in shown.leaders[: _MOST_TOLD_STRETCHES + 1]]
+    if len(shown.leaders) > _MOST_TOLD_STRETCHES:
+        changes = f"the model’s likeliest class changes {len(shown.changes):,} times"
+        return f"{_extremes(shown)}By this attribute alone, {changes}."
+    names = [quoted(shown.spoken[leader]) for leader in shown.leaders]
+    stretches = [f"{name} up to {text}" for name, text in zip(names, change_texts(shown, True), strict=False)]
     if shown.bins and len(shown.bins.labels) == 1:
-        return "No cut parts the classes well enough to keep, so this attribute tells the model nothing."
-    if len(names) == 1:
-        return f"By this attribute alone, {names[0]} is the likeliest class all along the axis."
-    if len(names) > _MOST_TOLD_STRETCHES:
-        return (
-            f"By this attribute alone, the likeliest class changes {len(shown.changes):,} times, "
-            f"among {len(set(shown.leaders.tolist())):,} classes."
-        )
-    stretches = [f"{name} up to {text}" for name, text in zip(names, change_texts(shown), strict=False)]
-    return f"By this attribute alone, the likeliest class is {', '.join(stretches)}, then {names[-1]}."
+        told = "No cut parts the classes well enough to keep, so this attribute tells the model nothing."
+    elif stretches:
+        told = f"By this attribute alone, the model favours {', '.join(stretches)}, then {names[-1]}."
+    else:
+        told = f"By this attribute alone, the model favours {names[0]} all along the axis."
+    return f"{told} {dissent(rates, shown.changes, shown.leaders) if rates else ''}".rstrip()
+
+
+def _extremes(shown: Density) -> str:
+    order = shown.by_position(np.flatnonzero(shown.known).tolist()) or [0]
+    lowest, highest = order[0], order[-1]
+    if not shown.observed.middles[lowest] < shown.observed.middles[highest]:
+        return ""
+    low, high = quoted(shown.spoken[lowest]), quoted(shown.spoken[highest])
+    return f"Values run lowest in {low} and highest in {high}. "
 
 
 def share_text(share: float) -> str:
@@ -38,19 +51,23 @@ def share_text(share: float) -> str:
     return f"{number(100 * share, 2)}%" if 0 < share < 0.01 else percent(share)
 
 
-def change_texts(shown: Density) -> list[str]:
+def change_texts(shown: Density, unit: bool = False) -> list[str]:
+    """The last value before each change of the likeliest class."""
     if shown.bins:  # A change is then a cut, and reads as the bins' labels do.
-        return [shown.bins.labels[shown.answers.at(cut)].split()[-1] for cut in shown.changes]
-    return [value_text(shown, change) for change in shown.changes]
+        ending = f" {shown.attribute.unit}".rstrip() * unit
+        return [shown.bins.labels[shown.answers.at(cut)].split()[-1] + ending for cut in shown.changes]
+    changes = np.floor(shown.changes) if in_whole_numbers(shown.attribute) else shown.changes
+    return [value_text(shown, change, unit) for change in changes]
 
 
-def value_text(shown: Density, value: float) -> str:
+def value_text(shown: Density, value: float, unit: bool = True) -> str:
     """With the digits that tell a hundredth of the axis apart."""
     low, high = shown.layout.span
-    if shown.layout.knee:
-        return number(value, 3)
-    extra = math.log10(max(abs(float(value)) / (high - low), 1.0))
-    return number(value, 3 + int(min(extra + 0.5, 12)))
+    room = abs(float(value)) if shown.layout.knee else high - low
+    if shown.attribute.clock and room > 1:
+        value = np.round(value * 60) / 60
+    extra = math.log10(max(abs(float(value)) / (room or 1), 1.0))
+    return labels.value_text(shown.attribute, value, 3 + int(min(extra + 0.5, 12)), unit)
 
 
 def without_values(shown: Estimate, class_weights: Floats, as_weka: bool) -> str:
@@ -77,7 +94,7 @@ def spikes(shown: Density, classes: list[int]) -> str:
         return ""
     if len(piles.values) > 1 or len(classes) > _MOST_TOLD_STRETCHES:
         return "A spike is a pile of equal values."
-    shares = [f"{percent(piles.shares[at, 0], 0)} of {quoted(shown.classes[at])}" for at in classes]
+    shares = [f"{rate_text(piles.counted[at, 0])} of {quoted(shown.spoken[at])}" for at in classes]
     return f"The spike is a pile: {listed(shares)} are exactly {value_text(shown, piles.values[0])}."
 
 
@@ -106,14 +123,27 @@ def most_telling(shares: Shares, among: Bools | bool = True) -> tuple[int, int] 
 
 
 def _most_telling_label(shares: Shares) -> str:
-    if (found := most_telling(shares)) is None:
-        return "No label moves the chances of the classes by much."
-    index, label = found
-    return (
-        f"The most telling label is {quoted(shares.labels[label])}: it raises the chance of "
-        f"{quoted(shares.classes[index])} from {percent(shares.priors[index], 0)} "
-        f"to {percent(shares.chances[index, label], 0)}."
-    )
+    """The model's chance is smoothed, so the rows' own rate is given wherever it reads differently."""
+    sizes = shares.counts.sum(axis=0)
+    rates = ratio(shares.counts, sizes, otherwise=0.0)
+
+    def observed(index: int, label: int) -> str:
+        count = shares.counts[index, label]
+        return f"(observed: {rate_text(rates[index, label])}, {amount(count)} of {amount(sizes[label])})"
+
+    if found := most_telling(shares):
+        index, label = found
+        chance = rate_text(shares.chances[found])
+        rows = "" if chance == rate_text(rates[found]) else f" {observed(*found)}"
+        return (
+            f"The most telling label is {quoted(shares.labels[label])}: it raises the chance of "
+            f"{quoted(shares.spoken[index])} from {rate_text(shares.priors[index])} to {chance}{rows}."
+        )
+    told, overall = "No label moves the model’s chances by much", ratio(shares.weights, shares.weights.sum())
+    if (found := most_telling(replace(shares, chances=rates, priors=overall))) is None:
+        return f"{told}."
+    name, label_name = quoted(shares.spoken[found[0]]), quoted(shares.labels[found[1]])
+    return f"{told}, though {name} is commoner with {label_name} {observed(*found)}."
 
 
 def early_note(shown: Estimate, final: Estimate) -> str:

@@ -11,9 +11,9 @@ from nbgui.core.bayes.registry import FAMILIES, family_of
 from nbgui.core.errors import UserError
 from nbgui.core.glossary import meaning
 from nbgui.core.insight.densities.estimate import Density, Wording
-from nbgui.gui.plots.density_scene import DensityScene, Switches
+from nbgui.gui.plots.density_scene import DensityScene, Form, Switches
 from nbgui.gui.state.workspace import Workspace
-from nbgui.gui.widgets.controls import Segmented, Slider, disable_because, tick_box
+from nbgui.gui.widgets.controls import Segmented, Slider, disable_because, named, tick_box
 from nbgui.gui.widgets.layout import STRETCH, holder, row
 from nbgui.gui.widgets.number_field import NumberField
 from nbgui.gui.widgets.text import ElidedLabel, label, text_width
@@ -29,10 +29,15 @@ _SWITCHES = {
     "prior": ("× Prior", "scale-by-prior"),
     "log": ("Log", "log-scale"),
 }
+_FORMS = {
+    Form.RIDGES: ("Ridges", "ridges"),
+    Form.OVERLAY: ("Overlay", "overlay"),
+    Form.RATES: ("Rates", "observed-rates"),
+}
 
 
 class DensityControls(QWidget):
-    switched = Signal(str, bool)  # A field of Switches, and its new value.
+    switched = Signal(str, object)  # A field of Switches, and its new value.
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -58,6 +63,9 @@ class DensityControls(QWidget):
             )
             for field, (text, term) in _SWITCHES.items()
         }
+        titles, terms = zip(*_FORMS.values(), strict=True)
+        self.form = Segmented("The picture", titles, list(map(meaning, terms)))
+        self.form.changed.connect(lambda place: self.switched.emit("form", list(_FORMS)[place]))
         self.weight = NumberField(
             "Weight", tip=f"{meaning('learned-weight')}\nType one to fix it; empty, it is learned."
         )
@@ -80,6 +88,7 @@ class DensityControls(QWidget):
         training, options, self._index = self._workspace.training, self._workspace.options, index
         family, numeric = family_of(training, options, index), training.is_numeric(index)
         labelled = training.table.attributes[index].kind.has_labels
+        self._follow_form(scene)
         self.estimator.setVisible(not labelled)
         self.estimator.buttons[0].setHidden(not options.is_auto)
         if not labelled:
@@ -98,8 +107,20 @@ class DensityControls(QWidget):
         shown = scene.estimate
         for field in ("data", "prior", "log"):
             self.boxes[field].setHidden(isinstance(shown, Wording))
+        if labelled and scene.ridged:
+            self.boxes["log"].hide()
         self.boxes["kernels"].setVisible(isinstance(shown, Density) and shown.kernels is not None)
         disable_because(self.boxes["kernels"], scene.kernels_hidden_because)
+
+    def _follow_form(self, scene: DensityScene) -> None:
+        """A few classes are always overlaid, so the model then has one picture."""
+        ridges, overlay, _ = self.form.buttons
+        title, term = _FORMS[Form.RIDGES] if scene.crowded else ("Model", "overlay")
+        named(ridges, title, meaning(term)).setText(title)
+        overlay.setVisible(scene.crowded)
+        form = scene.switches.form
+        self.form.set_index(list(_FORMS).index(form) if scene.crowded or form is Form.RATES else 0)
+        self.form.setVisible(scene.rates is not None)
 
     def use_here(self, family: Family | None) -> None:
         """None leaves the choice to Auto."""

@@ -2,23 +2,25 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtGui import QResizeEvent
 
 from nbgui.core.arrays import Floats
 from nbgui.core.bayes.description import Parameter
-from nbgui.core.formatting import amount, number, percent, quoted
+from nbgui.core.data.dataset import Attribute
+from nbgui.core.formatting import amount
 from nbgui.core.glossary import meaning
 from nbgui.core.insight.densities.estimate import Density, Estimate, Shares, Wording
 from nbgui.core.insight.densities.gallery import AttributePicture
 from nbgui.core.insight.densities.words import (
     overlapping,
     share_text,
-    spikes,
     summary,
     without_values,
     zero_frequency,
 )
+from nbgui.core.insight.rates import Rates, rate_summary
 from nbgui.gui.look import theme
 from nbgui.gui.plots.density_scene import DensityScene, left_out
 from nbgui.gui.plots.word_bars import MOST_CLASSES
@@ -27,13 +29,12 @@ from nbgui.gui.tabs.visualize.densities.controls import CUT_BY_A_STEP, DensityCo
 from nbgui.gui.tabs.visualize.densities.figure import DensityFigure
 from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.controls import button, icon_button, named
-from nbgui.gui.widgets.layout import Card, holder, row
+from nbgui.gui.widgets.layout import STRETCH, Card, column, holder, is_low, row
 from nbgui.gui.widgets.messages import MessageBar
 from nbgui.gui.widgets.table import Table
 from nbgui.gui.widgets.text import ElidedLabel, label, tooltip
 
-_TABLE_SHARE = 0.24
-_LEAST_ABOVE_TABLE = 412
+_TABLE_SHARE, _UNASKED_TABLE_SHARE = 0.42, 0.25  # of the height
 
 
 class DensityDetail(Card):
@@ -42,7 +43,7 @@ class DensityDetail(Card):
         self._workspace = workspace
         self.figure, self.controls = DensityFigure(workspace), DensityControls(workspace)
         self.advice = MessageBar(dismissible=False)
-        self.summary = ElidedLabel(role="muted")
+        self.summary = label(role="muted", wrap=True)
         self.remark = ElidedLabel(role="muted")
         self.long_remark = label(role="muted", wrap=True)  # Auto has more to say of a text.
         self.notes = ElidedLabel(role="small")
@@ -51,77 +52,80 @@ class DensityDetail(Card):
         self.table = Table(workspace.jobs, "Parameters")
         self.table_button = icon_button("table", "Show the table of parameters")
         self.table_button.setCheckable(True)
-        self.table_button.setChecked(True)
-        self.table_button.toggled.connect(self.table.setVisible)
-        self._tabled: Estimate | None = None
+        self.table_button.clicked.connect(self._choose_table)
+        self._table_wanted: bool | None = None  # until the user says
+        self._tabled: object = None
         self._advised: object = None
         self._footer = holder(row(self.whole, (self.notes, 1), gap=0))
         self.body.setSpacing(4)
-        self.body.addLayout(row(self.controls.title, 8, (self.controls, 1), self.table_button))
-        for part in (
-            self.summary,
-            self.remark,
-            self.long_remark,
-            self.advice,
-            self.figure,
-            self._footer,
-            self.table,
-        ):
+        words = column(self.summary, self.remark, self.long_remark, self.advice, gap=2)
+        head = row(self.controls.title, 8, (self.controls, 100), STRETCH, self.table_button)
+        head.addStrut(self.controls.estimator.sizeHint().height())  # The switch beneath then stays put.
+        self.body.addLayout(head)
+        self.body.addLayout(row((words, 1), column(self.controls.form, STRETCH)))
+        for part in (self.figure, self._footer, self.table):
             self.body.addWidget(part, int(part is self.figure))
         self.figure.drawn.connect(self._follow)
         self.controls.switched.connect(self._switch)
+        theme.events.changed.connect(self._fit_table)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_table()
 
+    def _choose_table(self, wanted: bool) -> None:
+        self._table_wanted = wanted
+        self._fit_table()
+
     def _fit_table(self) -> None:
-        """Whole rows, in no more than a small share of the height: the picture comes first."""
+        """The picture comes first. Unasked, the table shows only where all of it fits in a small share."""
         table, line = self.table, self.table.verticalHeader().defaultSectionSize()
         head = table.horizontalHeader().sizeHint().height() + 2 * table.frameWidth()
-        others = sum(
-            part.sizeHint().height()
-            for part in (self.remark, self.advice, self._footer)
-            if not part.isHidden()
-        )
-        room = min(_TABLE_SHARE * self.height(), self.height() - others - theme.scaled(_LEAST_ABOVE_TABLE))
-        rows = min(table.cells.rowCount(), max(2, round((room - head) / line)))
+        scene, rows = self.figure.plot.scene, table.cells.rowCount()
+        wanted = self._table_wanted
+        if wanted is None:
+            plain = scene is not None and not (scene.crowded or scene.shown_rates or is_low(self))
+            wanted = plain and head + rows * line <= _UNASKED_TABLE_SHARE * self.height()
+        self.table_button.setChecked(wanted)
+        table.setVisible(wanted and not self.table_button.isHidden())
+        rows = min(rows, max(2, int((_TABLE_SHARE * self.height() - head) / line)))
         scrolls = table.horizontalHeader().length() > table.viewport().width()
         table.setFixedHeight(head + rows * line + scrolls * table.horizontalScrollBar().sizeHint().height())
 
-    def _switch(self, field: str, on: bool) -> None:
-        self.figure.set_switches(replace(self.figure.switches, **{field: on}))
+    def _switch(self, field: str, value: Any) -> None:
+        self.figure.set_switches(replace(self.figure.switches, **{field: value}))
 
     def _follow(self) -> None:
         assert self.figure.showing is not None and self.figure.plot.scene is not None
         picture, scene = self.figure.showing.picture, self.figure.plot.scene
-        self.controls.title.setText(picture.estimate.name)
+        shown, rates = picture.estimate, scene.shown_rates
+        self.controls.title.among = self.figure.gallery.names
+        self.controls.title.setText(shown.name)
         self.controls.follow(picture.index, scene)
         for line in (self.remark, self.long_remark):
-            line.setText(picture.remark)
-            line.setVisible(
-                bool(picture.remark) and isinstance(picture.estimate, Wording) != (line is self.remark)
-            )
-        self._advise(picture)
+            line.setText("" if rates else picture.remark)
+            line.setVisible(bool(line.text()) and isinstance(shown, Wording) != (line is self.remark))
+        self._advise(picture, rates)
         self._annotate(picture, scene)
-        if picture.estimate is not self._tabled:
-            self._tabled = picture.estimate
-            self.table.show_columns(_columns(picture.estimate))
+        if (rates or shown) is not self._tabled:
+            self._tabled = rates or shown
+            self.table.show_columns(self.figure.plot.numbers() if rates else _columns(shown))
+        drawable = isinstance(shown, Density | Shares | Wording)
+        self.controls.setVisible(drawable and not rates)
+        self.table_button.setVisible(drawable)
         self._fit_table()
-        drawable = isinstance(picture.estimate, Density | Shares | Wording)
-        self.table.setVisible(drawable and self.table_button.isChecked())
-        for part in (self.controls, self.table_button):
-            part.setVisible(drawable)
 
-    def _advise(self, picture: AttributePicture) -> None:
-        misfit, focus = picture.misfit, self._workspace.focus
+    def _advise(self, picture: AttributePicture, rates: Rates | None) -> None:
+        shown, misfit, focus = picture.estimate, None if rates else picture.misfit, self._workspace.focus
         advised = misfit, focus.singled_class, self._workspace.options.model
-        self.summary.setText(summary(picture.estimate))
-        self.summary.setToolTip(tooltip(f"{self.summary.text()}\n\n{meaning('chance-along-axis')}"))
-        self.summary.setVisible(misfit is None and isinstance(picture.estimate, Density | Shares))
-        if isinstance(picture.estimate, Wording):
-            self.summary.setText(picture.estimate.summary)
-            self.summary.setToolTip(tooltip(f"{meaning('telling-words')}\n\n{meaning('word-push')}"))
-            self.summary.show()
+        if rates:
+            text, tip = rate_summary(rates, focus.singled_class), meaning("observed-rates")
+        elif isinstance(shown, Wording):
+            text, tip = shown.summary, f"{meaning('telling-words')}\n\n{meaning('word-push')}"
+        else:
+            text, tip = summary(shown, picture.rates), meaning("chance-along-axis")
+        self.summary.setText(text)
+        self.summary.setToolTip(tooltip(tip))
+        self.summary.setVisible(misfit is None and isinstance(shown, Density | Shares | Wording))
         if misfit is None:
             self.advice.clear()
         elif advised != self._advised:
@@ -140,30 +144,19 @@ class DensityDetail(Card):
         """Say whatever the plot leaves out."""
         shown, training = picture.estimate, self.figure.gallery.training
         outside, offer = left_out(scene)
-        notes = [outside]
-        if isinstance(shown, Density):
-            if not training.is_numeric(picture.index):
-                notes.append(CUT_BY_A_STEP)
-            notes.append(overlapping(shown))
-            notes.append(spikes(shown, scene.weighed))
+        notes = [outside, *self.figure.plot.remarks()]
+        if isinstance(shown, Density) and not scene.shown_rates:
+            notes += [CUT_BY_A_STEP * (not training.is_numeric(picture.index)), overlapping(shown)]
             if self.figure.plot.cut_off:
-                notes.append("↑ marks a peak that runs off the top; Log shows it whole.")
+                notes.append("Log shows every peak whole.")
             if scene.switches.data and len(scene.with_data) < len(scene.weighed):
-                whose = "".join(
-                    f"The bars are the rows of {quoted(shown.classes[i])}. " for i in scene.with_data
-                )
-                notes.append(f"{whose}Click a class in the legend to see its rows.")
-        if isinstance(shown, Density | Shares):
-            notes.append(
-                without_values(
-                    shown, training.class_weights, self._workspace.options.in_force().weka_rounding
-                )
-            )
-        if isinstance(shown, Shares):
-            notes.append(zero_frequency(shown))
-        drawn = MOST_CLASSES if isinstance(shown, Wording) else len(scene.classes)
-        if drawn < shown.known.sum():
-            notes.append(f"Only the {drawn} largest classes are drawn.")
+                notes.append("Click a class in the legend to see its rows.")
+        if isinstance(shown, Density | Shares) and not scene.shown_rates:
+            as_weka = self._workspace.options.in_force().weka_rounding
+            notes.append(without_values(shown, training.class_weights, as_weka))
+            notes.append(zero_frequency(shown) if isinstance(shown, Shares) else "")
+        if isinstance(shown, Wording) and shown.known.sum() > MOST_CLASSES:
+            notes.append(f"Only the {MOST_CLASSES} largest classes are drawn.")
         self.notes.setText("  ".join(filter(None, notes)))
         named(self.whole, offer).setText(offer)
         self.whole.setVisible(bool(offer))
@@ -183,14 +176,13 @@ class _ShareColumn(Column):
 
 def _columns(shown: Estimate) -> list[Column]:
     parameters = shown.parameters() if isinstance(shown, Density | Shares | Wording) else ()
-    return [Column("Class", shown.classes, chip=lambda row: row), *map(_column, parameters)]
+    names = Column("Class", shown.classes, chip=lambda row: row)
+    return [names, *(_column(parameter, shown.attribute) for parameter in parameters)]
 
 
-def _column(parameter: Parameter) -> Column:
+def _column(parameter: Parameter, attribute: Attribute) -> Column:
     tip = meaning(parameter.glossary)
     if parameter.counts is not None:
         tip = f"{parameter.name}\n{tip}"
         return _ShareColumn(parameter.name, parameter.values, tip=tip, counts=parameter.counts)
-    formats = {"prior": percent, "prior-adjusted": percent, "rows-with-value": amount, "words": amount}
-    text = formats.get(parameter.glossary, number)
-    return Column(parameter.name, parameter.values, text, tip)  # type: ignore[arg-type]
+    return Column(parameter.name, parameter.values, partial(parameter.text, attribute=attribute), tip)

@@ -88,11 +88,18 @@ class DensityFigure(JobView[ShownPicture]):
         value = focus.case.get(outcome.picture.index)
         value = None if isinstance(value, str) else value
         pin = None if value is None else Pin(value, "This case")
-        self.plot.setAccessibleName(f"Densities of {shown.name}")
         misfit = outcome.picture.misfit.class_index if outcome.picture.misfit else None
-        self.plot.show_scene(
-            DensityScene(shown, self.switches, focus.singled_class, pin, outcome.others, misfit=misfit)
+        scene = DensityScene(
+            shown,
+            self.switches,
+            focus.singled_class,
+            pin,
+            outcome.others,
+            misfit=misfit,
+            rates=outcome.picture.rates,
         )
+        self.plot.setAccessibleName(f"{'Rates by' if scene.shown_rates else 'Densities of'} {shown.name}")
+        self.plot.show_scene(scene)
         self.drawn.emit()
 
     def explain(self, error: UserError) -> None:

@@ -88,7 +88,7 @@ class Thumbnails(QListView):
         self._workspace.jobs.cancel(self)
         self._gallery = gallery
         self.attributes.beginResetModel()
-        self.attributes.names = [attribute.name for attribute in gallery.training.table.attributes]
+        self.attributes.names = self._painter.names = gallery.names
         self.attributes.indices, self.attributes.gains, self.attributes.tiles = (), None, {}
         self.attributes.endResetModel()
 

@@ -1,7 +1,7 @@
 """Painting one thumbnail."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer
@@ -38,6 +38,7 @@ class TilePainter(QStyledItemDelegate):
         super().__init__(view)
         self._view, self._describe = view, describe
         self.cell, self.captions, self.best_gain = QSize(200, 84), False, 0.0
+        self.names: Sequence[str] = ()
         self._single: int | None = None
         self._deadline = 0.0
 
@@ -83,7 +84,9 @@ class TilePainter(QStyledItemDelegate):
             side = theme.scaled(14)
             right -= side + 6
             icon("warning", "warning").paint(painter, QRectF(right, middle - side / 2, side, side).toRect())
-        draw_text(painter, box.adjusted(0, 0, right - box.right() - 6, 0), name, role="strong")
+        draw_text(
+            painter, box.adjusted(0, 0, right - box.right() - 6, 0), name, role="strong", among=self.names
+        )
 
     def _paint_sketch(self, painter: QPainter, area: QRectF, tile: Tile) -> None:
         whole, ratio = area.toRect(), self._view.devicePixelRatioF()

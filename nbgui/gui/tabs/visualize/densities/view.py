@@ -8,6 +8,7 @@ from nbgui.core.bayes.usefulness import most_useful_first, usefulness
 from nbgui.core.errors import UserError
 from nbgui.core.glossary import meaning
 from nbgui.gui.dialogs.class_fix import explain_obstacle
+from nbgui.gui.look import theme
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.visualize.densities.detail import DensityDetail
 from nbgui.gui.tabs.visualize.densities.thumbnails import Thumbnails
@@ -32,7 +33,7 @@ class DensitiesView(QWidget):
         side = Card("", row(8, (self.order, 1), self.grid_button, gap=0), self.search, (self.thumbnails, 1))
         side.body.setContentsMargins(8, 8, 8, 8)
         side.body.setSpacing(4)
-        side.setMinimumWidth(170)
+        side.setMinimumWidth(round(theme.scaled(170)))
         self.detail = DensityDetail(workspace)
         self.empty = EmptyState()
         self._panes = Splitter("densities", side, self.detail, shares=(18, 82))
