@@ -3,7 +3,6 @@
 import numpy as np
 
 from nbgui.core.formatting import amount, counted, number, percent, quoted
-from nbgui.core.insight.densities.words import share_text
 from nbgui.core.insight.rates import Rates, rate_text
 from nbgui.gui.plots.axes import Axis
 from nbgui.gui.plots.density_marks import MOST_CLASSES, Names
@@ -52,7 +51,7 @@ class RateBars:
         if first is not None:
             beside, overall = self._wordings(first), float(rates.overall[first])
             marks.append(Rule(overall, colour="text"))
-            text = f"{quoted(rates.classes[first])} in all rows: {_rate(overall)}"
+            text = f"{quoted(rates.classes[first])} in all rows: {rate_text(overall)}"
             legend.append(Key(text, "text", shape="dashed", width=1))
         starts = np.maximum(ends, ends[0]) if alone else np.ones(len(places))
         marks.append(Names(starts, np.full(len(places), end), places, beside, LEFT, colour="text"))
@@ -71,7 +70,7 @@ class RateBars:
         return [
             Key(self._names[at], value=counted(self._sizes[at], "row")),
             *(
-                Key(self._rates.classes[i], i, f"{_rate(self._shares[i, at])} ({amount(counts[i])})")
+                Key(self._rates.classes[i], i, f"{rate_text(self._shares[i, at])} ({amount(counts[i])})")
                 for i in order
             ),
         ]
@@ -91,7 +90,7 @@ class RateBars:
         """For each line, the longest first."""
         name = self._rates.classes[index]
         figures = zip(
-            map(_rate, self._shares[index]), map(amount, self._counts[index]), self._sizes, strict=True
+            map(rate_text, self._shares[index]), map(amount, self._counts[index]), self._sizes, strict=True
         )
         return [
             [f"{name}: {rate} ({count} of {amount(size)})", f"{rate} ({count} of {amount(size)})", rate]
@@ -99,8 +98,3 @@ class RateBars:
             else [f"{name}: {rate} ({count})", f"{rate} ({count})", rate]
             for rate, count, size in figures
         ]
-
-
-def _rate(share: float) -> str:
-    """The rates of a rare class would otherwise all read the same."""
-    return share_text(share) if 0 < share < 0.01 else rate_text(share)

@@ -24,8 +24,7 @@ def summary(shown: Estimate, rates: Rates | None = None) -> str:
         return _most_telling_label(shown)
     assert isinstance(shown, Density)
     if len(shown.leaders) > _MOST_TOLD_STRETCHES:
-        changes = f"the model’s likeliest class changes {len(shown.changes):,} times"
-        return f"{_extremes(shown)}By this attribute alone, {changes}."
+        return f"{_extremes(shown)}The model’s likeliest class changes {len(shown.changes):,} times."
     names = [quoted(shown.spoken[leader]) for leader in shown.leaders]
     stretches = [f"{name} up to {text}" for name, text in zip(names, change_texts(shown, True), strict=False)]
     if shown.bins and len(shown.bins.labels) == 1:
