@@ -52,6 +52,22 @@ def test_the_observed_prior_gives_the_textbook_answer(capsys):
     assert found["probabilities"][0][1] == pytest.approx(0.687969069820332)
 
 
+@pytest.mark.parametrize(
+    ("more", "weights"),
+    [
+        ([], (9 / 14 * 2 / 9 * 2 / 9 * 3 / 9 * 6 / 9, 5 / 14 * 3 / 5 * 2 / 5 * 4 / 5 * 2 / 5)),
+        (
+            ["--smoothing", 1],
+            (9 / 14 * 3 / 12 * 3 / 12 * 4 / 11 * 7 / 11, 5 / 14 * 4 / 8 * 3 / 8 * 5 / 7 * 3 / 7),
+        ),
+    ],
+)
+def test_the_textbook_model_is_a_preset_that_options_change(capsys, more, weights):
+    found = answer(capsys, WEATHER, "--training-set", "--model", "textbook", *more, "--predictions")
+    assert found["probabilities"][0][0] == pytest.approx(weights[0] / sum(weights))
+    assert (found["probabilities"][2][1] == 0) == (not more)  # It was never overcast on a “no” day.
+
+
 def test_the_class_is_chosen_by_name_or_number(capsys):
     for name in ("outlook", "1", "Outlook"):
         assert answer(capsys, WEATHER, "--class", name)["per_class"][0]["class"] == "sunny"

@@ -16,7 +16,7 @@ from nbgui.gui.explain.chances import Chances
 from nbgui.gui.look import theme
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.controls import button, combo, disable_because, named
-from nbgui.gui.widgets.layout import STRETCH, Card, holder, row, stack
+from nbgui.gui.widgets.layout import STRETCH, Card, holder, is_low, row, stack
 from nbgui.gui.widgets.model_choice import ModelChoice
 from nbgui.gui.widgets.text import ElidedLabel, label, line_height, one_line, tooltip
 from nbgui.gui.widgets.waterfall import Waterfall
@@ -58,7 +58,7 @@ class AnswerPanel(Card):
 
     def __init__(self, workspace: Workspace, presenting: bool) -> None:
         super().__init__()
-        self._focus = workspace.focus
+        self._focus, self._presenting = workspace.focus, presenting
         self._explanation: Explanation | None = None
         self._actual: int | None = None
         self._fixed = False
@@ -123,8 +123,11 @@ class AnswerPanel(Card):
 
     def _reserve_lines(self) -> None:
         """Room for a long sentence keeps the picture still as the sentence changes."""
+        role = "body" if is_low(self) and not self._presenting else "lead"
+        self.sentence.setProperty("role", role)
+        self.sentence.style().polish(self.sentence)
         self.sentence.setMinimumHeight(
-            line_height("lead") * (1 if self.width() > theme.scaled(1250) else 2) + 2
+            line_height(role) * (1 if self.width() > theme.scaled(1250) else 2) + 2
         )
 
     def _contrast(self) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMainWindow, QWidget
 
 from nbgui.gui.guide.around import AroundPage
 from nbgui.gui.guide.glossary import GlossaryPage
@@ -15,7 +15,7 @@ from nbgui.gui.look import theme
 from nbgui.gui.look.theme import GAP
 from nbgui.gui.state.jobs import Jobs
 from nbgui.gui.widgets.controls import button
-from nbgui.gui.widgets.layout import STRETCH, Card, column, row
+from nbgui.gui.widgets.layout import STRETCH, Card, column, row, stack
 from nbgui.gui.widgets.text import label, line_height, text_width
 
 FIRST_SIZE = QSize(1120, 670)
@@ -45,7 +45,7 @@ class Guide(QWidget):
         super().__init__(parent, Qt.WindowType.Window)
         self.setWindowTitle("Guide – nbgui")
         self.topics, self.place = _topics(jobs, parent), 0
-        self.contents, self.pages, self.title = QListWidget(), QStackedWidget(), label(role="title")
+        self.contents, self.pages, self.title = QListWidget(), stack(), label(role="title")
         self.back = button("Back", lambda: self.turn_to(self.place - 1), icon="chevron_left")
         self.next = button("Next", lambda: self.turn_to(self.place + 1), kind="primary", icon="chevron_right")
         self.next.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # The arrow follows the word.
@@ -59,7 +59,9 @@ class Guide(QWidget):
         self.contents.itemClicked.connect(self._offer_search)
         self._bind_keys()
         self.turn_to(0)
-        self.resize(FIRST_SIZE.boundedTo(parent.screen().availableSize() - QSize(40, 50)))
+        self._size_contents()
+        theme.events.changed.connect(self._size_contents)
+        self.resize((FIRST_SIZE * theme.scaled(1)).boundedTo(parent.screen().availableSize() - QSize(40, 50)))
 
     def turn_to(self, place: int) -> None:
         if not 0 <= place < len(self.topics):
@@ -78,17 +80,21 @@ class Guide(QWidget):
         contents, items = self.contents, []
         contents.setAccessibleName("Contents")
         contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        contents.setFixedWidth(max(text_width(topic.short) for topic in self.topics) + 40)
         for place, topic in enumerate(self.topics):
             if place == 0 or topic.section != self.topics[place - 1].section:
                 heading = QListWidgetItem(topic.section, contents)
                 heading.setFlags(Qt.ItemFlag.NoItemFlags)
-                heading.setFont(theme.font("small"))
                 heading.setTextAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom)
-                heading.setSizeHint(QSize(0, line_height() + (32 if place else 14)))
             items.append(QListWidgetItem(topic.short, contents))
-            items[-1].setSizeHint(QSize(0, line_height() + 2 * GAP))
         return items
+
+    def _size_contents(self) -> None:
+        self.contents.setFixedWidth(max(text_width(topic.short) for topic in self.topics) + 40)
+        for place in range(self.contents.count()):
+            item = self.contents.item(place)
+            is_topic = item in self._items
+            item.setFont(theme.font("body" if is_topic else "small"))
+            item.setSizeHint(QSize(0, line_height() + (2 * GAP if is_topic else 32 if place else 14)))
 
     def _bind_keys(self) -> None:
         standard = QKeySequence.StandardKey

@@ -15,22 +15,13 @@ def enlarge(screen: QSize) -> None:
 
 
 def large_style() -> str:
-    """The theme's sheet at the present scale, and the sizes that it fixes in pixels."""
+    """The theme's sheet at the present scale, with roomier buttons."""
     unit = round(theme.scaled(2))
     return f"""
         QWidget {{ font-size: {theme.font().pointSizeF():.1f}pt; }}
         {theme.style_sheet()}
         QPushButton, QPushButton[kind="flat"] {{ padding: {unit}px {4 * unit}px; }}
         Footer QPushButton[kind] {{ padding: {unit}px {3 * unit}px; }}
-        QComboBox, QLineEdit {{ min-height: {11 * unit}px; }}
-        QComboBox::drop-down {{ width: {9 * unit}px; }}
-        QComboBox::down-arrow {{ width: {5 * unit}px; height: {5 * unit}px; }}
-        ValueRow QToolButton {{ icon-size: {6 * unit}px; }}
-        QSlider:horizontal {{ min-height: {10 * unit}px; }}
-        QSlider::groove:horizontal {{ height: {2 * unit}px; border-radius: {unit}px; }}
-        QSlider::handle:horizontal {{
-            width: {8 * unit - 4}px; margin: -{3 * unit}px 0; border-radius: {4 * unit}px;
-        }}
     """
 
 

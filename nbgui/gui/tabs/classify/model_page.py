@@ -169,5 +169,7 @@ def _caption(result: Result, counts: bool, listing: bool = True) -> str:
         return words
     if result.options.is_auto:
         return f"{words} Counts read counted → smoothed, which draws each class towards all rows."
+    if not result.options.smoothing:
+        return f"{words} Nothing is added to the counts."
     added = number(result.options.smoothing)
     return f"{words} Counts read counted → smoothed: each label gets {added} more, so totals exceed the rows."
