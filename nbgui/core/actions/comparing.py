@@ -1,7 +1,6 @@
 """Compare all, its yardsticks, and comparing results that were chosen."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -32,7 +31,7 @@ from nbgui.core.formatting import counted, listed, quoted
 from nbgui.core.io.source import Source
 from nbgui.core.notice import Notice
 from nbgui.core.reports.decision import TUNED
-from nbgui.core.reports.naming import PARTING, model_words, plan_words, run_name, run_title
+from nbgui.core.reports.naming import PARTING, contrasting_names, model_words, plan_words, run_name
 from nbgui.core.steps.checks.made import kin_notices
 from nbgui.core.steps.rows import DropDuplicates
 from nbgui.core.work import Progress, silent, stage
@@ -118,7 +117,7 @@ def compare_runs(runs: Sequence[Run], progress: Progress = silent) -> Run:
     runs = sorted(runs, key=lambda run: not run.setup.rule.costs)
     contenders = [
         Contender(Role.RESULT, "", name, run.result.training, run.setup.options, run.setup.rule, run.result)
-        for run, name in zip(runs, _distinct_names(runs), strict=True)
+        for run, name in zip(runs, contrasting_names(runs), strict=True)
     ]
     setup = runs[0].setup
     notices: tuple[Notice, ...] = ()
@@ -160,17 +159,6 @@ def _same_cells(first: Source, second: Source) -> bool:
 
 def _tested_on(run: Run) -> object:
     return run.setup.test_file and _shape(run.setup.test_file)
-
-
-def _distinct_names(runs: Sequence[Run]) -> list[str]:
-    """Without their tests, which they no longer differ in."""
-    names, seen = [], Counter[str]()
-    for run in runs:
-        parts = [part for part in run_title(run).split(PARTING) if part not in plan_words(run.setup.plan)]
-        name = PARTING.join(parts) or run.name
-        seen[name] += 1
-        names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
-    return names
 
 
 def _concessions(asked: Plan, plan: Plan, rows: int, repeats: int | None) -> tuple[Notice, ...]:

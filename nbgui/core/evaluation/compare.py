@@ -124,6 +124,11 @@ class Contender:
     result: Result | None = None
 
 
+def is_of_results(outcome: Result | Comparison) -> bool:
+    """Whether it compares results that were chosen, and so has no steps or options of its own."""
+    return isinstance(outcome, Comparison) and not outcome.of_estimators
+
+
 def corrected_t_test(differences: Floats, test_to_training: float) -> float:
     """Nadeau and Bengio's two-sided p-value. Training sets overlap, so the plain variance is too small."""
     from scipy.special import stdtr

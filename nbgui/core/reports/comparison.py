@@ -237,7 +237,7 @@ def _notes(run: Run, comparison: Comparison, measure: Measure, labels: tuple[str
     elif measure is Measure.COST and rule.costs:
         notes.append(f"Here {costs_in_words(rule, labels)}.")
     if measure is Measure.COST and not rule.costs:
-        notes.append("No costs are set, so every mistake costs 1.")
+        notes.append("No costs were set, so every mistake costs 1.")
     if not comparison.cross_validated:
         notes.append("Their tested rows were dealt into parts, which stand in for folds.")
     if comparison.having(Role.YARDSTICK):

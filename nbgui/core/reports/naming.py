@@ -1,18 +1,20 @@
 """Settings in a few words, and the names of results."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import reduce
 
 from nbgui.core.bayes.options import TEXTBOOK, ModelOptions, Prior
 from nbgui.core.bayes.registry import chosen_settings, family_named
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.labels import spoken_labels
-from nbgui.core.evaluation.compare import Comparison
+from nbgui.core.evaluation.compare import is_of_results
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.runs import Run, Setup
-from nbgui.core.formatting import counted, number, short
+from nbgui.core.formatting import counted, listed, number, short
 from nbgui.core.reports.decision import rule_name
-from nbgui.core.steps.base import names
+from nbgui.core.steps.base import Step
 from nbgui.core.steps.columns import LeaveOut
 from nbgui.core.steps.prepare import Prepared
 
@@ -28,15 +30,33 @@ PRIOR_WORDS = {
 
 def run_title(run: Run) -> str:
     """Its name and its rule, which can change after it is named."""
-    if run.setup.rule.is_likeliest or (isinstance(run.outcome, Comparison) and not run.outcome.of_estimators):
-        return run.name
-    labels = spoken_labels(run.setup.prepared.training.class_attribute)
-    return PARTING.join([run.name, rule_name(run.setup.rule, labels)])
+    return run.name if is_of_results(run.outcome) else PARTING.join([run.name, *_rule_words(run.setup)])
 
 
 def run_name(model: Sequence[str], setup: Setup, before: Setup | None) -> str:
     """The model and the test, how the data differs from that of the result before, and then any options."""
     return PARTING.join([model[0], *plan_words(setup.plan), *_differences(setup, before), *model[1:]])
+
+
+def contrasting_names(runs: Sequence[Run]) -> list[str]:
+    """For single tests side by side: a name that the user gave, or else what each has that not all have."""
+    steps = [_Steps.of(run.setup.prepared) for run in runs]
+    shared, rules_differ = reduce(_Steps.shared_with, steps), len({run.setup.rule for run in runs}) > 1
+    names, seen = [], Counter[str]()
+    for run, own in zip(runs, steps, strict=True):
+        model, *options = model_words(run.setup.options, run.setup.prepared.training)
+        parts = [run.name]
+        if run.name.startswith(PARTING.join([model, *plan_words(run.setup.plan)])):
+            parts = [model, *own.changes_from(shared), *options]
+        name = PARTING.join(parts + _rule_words(run.setup) * rules_differ)
+        seen[name] += 1
+        names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return names
+
+
+def _rule_words(setup: Setup) -> list[str]:
+    labels = spoken_labels(setup.prepared.training.class_attribute)
+    return [] if setup.rule.is_likeliest else [rule_name(setup.rule, labels)]
 
 
 def _differences(setup: Setup, before: Setup | None) -> list[str]:
@@ -46,38 +66,50 @@ def _differences(setup: Setup, before: Setup | None) -> list[str]:
         words.append(f"predicting {short(now.training.class_attribute.name, 30)}")
     if (file := setup.tested_file) and file.path and file is not (before and before.tested_file):
         words.append(short(file.path.name, 30))
-    out, was_out = _left_out(now), _left_out(then)
-    for indices, table, form in ((out, now, "without {}"), (was_out, then, "with {} again")):
-        others = was_out if indices is out else out
-        if table and (own := tuple(index for name, index in indices.items() if name not in others)):
-            words.append(short(form.format(names(table.table, own))))
-    steps, old_steps = _other_steps(now), _other_steps(then)
-    added = [step for step in steps if step not in old_steps]
-    words += _counted_off(added, "more step")
-    # A step that gave way to another of its kind, as one set of cuts does to the next, needs no word.
-    kinds = {kind for kind, _ in added}
-    gone = [
-        (kind, f"no “{text}”") for kind, text in old_steps if (kind, text) not in steps and kind not in kinds
-    ]
-    words += _counted_off(gone, "other step gone", "other steps gone")
+    words += _Steps.of(now).changes_from(_Steps.of(then) if then else _Steps({}, {}))
     return words or ["same steps"] * bool(now.applied)
 
 
-def _left_out(prepared: Prepared | None) -> dict[str, int]:
-    steps = [step for step, _ in prepared.applied if isinstance(step, LeaveOut)] if prepared else []
-    return {prepared.table.attributes[i].name: i for step in steps for i in step.attributes if prepared}
+@dataclass(frozen=True)
+class _Steps:
+    # Names by index. One step holds them all, so it is they that are compared.
+    left_out: dict[int, str]
+    # Every other step, with its description.
+    others: dict[Step, str]
+
+    @classmethod
+    def of(cls, prepared: Prepared) -> "_Steps":
+        out = [
+            index for step, _ in prepared.applied if isinstance(step, LeaveOut) for index in step.attributes
+        ]
+        others = {step: text for step, text in prepared.applied if not isinstance(step, LeaveOut)}
+        return cls({index: prepared.table.attributes[index].name for index in out}, others)
+
+    def shared_with(self, other: "_Steps") -> "_Steps":
+        return _Steps(
+            {index: name for index, name in self.left_out.items() if index in other.left_out},
+            {step: text for step, text in self.others.items() if step in other.others},
+        )
+
+    def changes_from(self, old: "_Steps") -> list[str]:
+        words = []
+        for ours, theirs, form in ((self, old, "without {}"), (old, self, "with {} again")):
+            if names := [short(name, 30) for at, name in ours.left_out.items() if at not in theirs.left_out]:
+                words.append(
+                    form.format(listed(names) if len(names) <= 3 else counted(len(names), "attribute"))
+                )
+        added = [step for step in self.others if step not in old.others]
+        # A step that gave way to another of its kind, as one set of cuts does to the next, needs no word.
+        gone = [step for step in old.others if step not in self.others and type(step) not in map(type, added)]
+        words += _counted_off([self.others[step] for step in added], "")
+        return words + _counted_off([old.others[step] for step in gone], "undone: ")
 
 
-def _other_steps(prepared: Prepared | None) -> list[tuple[type, str]]:
-    applied = prepared.applied if prepared else []
-    return [(type(step), short(text, 80)) for step, text in applied if not isinstance(step, LeaveOut)]
-
-
-def _counted_off(steps: list[tuple[type, str]], noun: str, plural: str | None = None) -> list[str]:
+def _counted_off(steps: list[str], opening: str) -> list[str]:
     """The last come first, since they are what was just tried."""
-    texts = [text[0].lower() + text[1:] for _, text in reversed(steps)]
+    texts = [opening + short(text[0].lower() + text[1:], 80) for text in reversed(steps)]
     rest = len(texts) - _MOST_NAMED
-    return texts[:_MOST_NAMED] + [counted(rest, noun, plural)] * (rest > 0)
+    return texts[:_MOST_NAMED] + [opening + counted(rest, "more step")] * (rest > 0)
 
 
 def model_words(options: ModelOptions, training: TrainingData) -> list[str]:

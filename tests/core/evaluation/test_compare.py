@@ -210,6 +210,14 @@ def test_the_words_fit_the_p_value(monkeypatch, p_value, finding, words):
     assert p_text(0.04996) == "0.049"
 
 
+def test_compared_results_are_named_by_what_not_all_have():
+    setup = setup_of(sample("iris"), plan=Plan(folds=2, repeats=2))
+    first, second = varied(setup, LeaveOut((0,))), varied(setup, LeaveOut((0, 1)))
+    runs = [run_test(second), run_test(first, before=second), replace(run_test(first), name="Mine")]
+    names = [entry.name for entry in compare_runs(runs).outcome.models]
+    assert names == ["Normal · without sepalwidth", "Normal", "Mine"]
+
+
 def test_a_name_says_what_differs_from_the_result_before():
     first = setup_of(sample("iris"))
     cut, setups = Discretize((2,)), [first]
@@ -220,7 +228,7 @@ def test_a_name_says_what_differs_from_the_result_before():
         (
             [LeaveOut((1,))],
             {},
-            "Normal · 10-fold · with sepallength again · no “Discretize petallength (MDL)”",
+            "Normal · 10-fold · with sepallength again · undone: discretize petallength (MDL)",
         ),
         ([LeaveOut((1,))], {"options": ModelOptions().overriding(0, "kernel")}, "sepallength: kernel"),
         ([], {"rule": COSTLY}, "with sepalwidth again · least cost"),

@@ -44,7 +44,7 @@ _PAGES = {
     "Table": "The figures and p-values, to copy or export",
     "Folds": "The figure of each fold, to copy or export",
 }
-_COLOURS = {Role.BASELINE: "faint", Role.YARDSTICK: "warning"}
+_COLOURS = {Role.BASELINE: "faint", Role.YARDSTICK: "muted"}
 
 
 class ComparisonView(QWidget):
@@ -155,17 +155,17 @@ class ComparisonPlot(Plot):
         names = min(max(text_width(line.entry.name, "small") for line in lines), self.width() / 4)
         room = max(self.width() - names - 48, 100)
         share = min((max(text_width(text, "small") for text in texts) + 12) / room, 0.5)
+        below = min(0.33, 16 * len(lines) / max(self.height(), 1))
         marks: list[Mark] = []
         for level, (line, own, text) in enumerate(zip(lines[::-1], seeds[::-1], texts[::-1], strict=True)):
-            colour = "accent" if line.finding is Finding.BEST else _COLOURS.get(line.entry.role, "muted")
+            colour = _COLOURS.get(line.entry.role, "accent")
             marks += interval_marks(level, line.figure, line.low, line.high, colour)
             marks.append(Text(end, level, text, anchor=(0, 0.5)))
             if line.entry.role is not Role.BASELINE and len(own) > 1:
-                marks.append(replace(scattered(level - 0.33, own, colour, 0.1), size=3))
-        keys = [Key("With its 95% interval", "muted")]
+                marks.append(replace(scattered(level - below, own, colour, below / 3), size=3))
+        keys = [Key("Bars: 95% intervals")]
         if any(line.entry.role is Role.YARDSTICK for line in lines):
-            keys = [Key("Naive Bayes", "muted"), Key("Other kinds of model", _COLOURS[Role.YARDSTICK])]
-            keys.append(Key("Bars: 95% intervals"))
+            keys[:0] = Key("Naive Bayes", "accent"), Key("Other kinds of model", _COLOURS[Role.YARDSTICK])
         keys += [Key("Small dots: one for each seed")] * (len(seeds[0]) > 1)
         across = replace(
             across,
@@ -193,7 +193,7 @@ def _summary(said: ComparisonVerdict) -> list[Column]:
     lines, measure = said.lines, said.measure
     tip = "One end of the 95% interval"
     return [
-        Column("Setup", [line.entry.name for line in lines], stretch=True),
+        Column("Setup", [line.entry.name for line in lines]),
         measure_column(said.title, [line.figure for line in lines], measure),
         replace(measure_column("95% from", [line.low for line in lines], measure), tip=tip),
         replace(measure_column("95% to", [line.high for line in lines], measure), tip=tip),

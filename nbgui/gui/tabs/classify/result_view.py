@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from nbgui.core.evaluation.compare import Comparison
+from nbgui.core.evaluation.compare import Comparison, is_of_results
 from nbgui.core.evaluation.plan import Method
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.formatting import quoted
@@ -173,7 +173,7 @@ def _what_changed(workspace: Workspace, run: Run) -> str:
     setup, options = run.setup, workspace.options
     if setup.source is not workspace.source:
         return "From earlier data"
-    if isinstance(run.outcome, Comparison) and not run.outcome.of_estimators:
+    if is_of_results(run.outcome):
         return ""  # It is of other results, whatever the settings are now.
     if not workspace.is_from_current_data(run):
         return "The data has changed since"

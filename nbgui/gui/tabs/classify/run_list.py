@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from nbgui.core.actions.comparing import listed_figure, why_not_comparable
+from nbgui.core.evaluation.compare import is_of_results
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.measures import Measure
 from nbgui.core.evaluation.runs import Run
@@ -115,7 +116,8 @@ class RunList(Card):
 
     def _describe(self, item: QListWidgetItem, run: Run) -> None:
         workspace, source, title = self._workspace, run.setup.source, run_title(run)
-        earlier = source is workspace.source and not workspace.is_from_current_data(run)
+        own_steps = not is_of_results(run.outcome)
+        earlier = own_steps and source is workspace.source and not workspace.is_from_current_data(run)
         value = listed_figure(run, workspace.measure, workspace.prices_for(run))
         figure = "" if math.isnan(value) else figure_text(workspace.measure, value)
         parts, first = title.split(PARTING), 2 if isinstance(run.outcome, Result) else 1
@@ -128,7 +130,7 @@ class RunList(Card):
         whole = title + f"\n{MEASURE_WORDS[workspace.measure][0]}: {figure}" * bool(figure)
         whole += "\nThe steps have changed since" * earlier
         item.setData(Qt.ItemDataRole.AccessibleTextRole, whole)
-        steps = [f"{at}. {text}" for at, (_, text) in enumerate(run.setup.prepared.applied, 1)]
+        steps = [f"{at}. {text}" for at, (_, text) in enumerate(run.setup.prepared.applied, 1) if own_steps]
         item.setToolTip(tooltip("\n".join([whole, *steps[-_MOST_STEPS_IN_TIP:]])))
         item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable)
         item.setHidden(source is not workspace.source and source not in self._unfolded)
