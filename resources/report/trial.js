@@ -93,7 +93,7 @@
     const figure = times > 1e6 ? "1,000,000 or more" : times.toLocaleString("en", { maximumSignificantDigits: 2 });
     const chance = times >= 199 ? "over 99" : Math.round((100 * times) / (1 + times));
     const meaning = explained ? `: it would turn 50% into ${chance}%` : "";
-    return `× ${figure} for ${name(push > 0 ? right : left)}${meaning}`;
+    return `×\u00a0${figure} for ${name(push > 0 ? right : left)}${meaning}`;
   }
 
   // The answer keeps its greatest height, so that a slider does not move under the hand.

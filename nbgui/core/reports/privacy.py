@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import structs
 
 from nbgui.core.arrays import Bools
 from nbgui.core.bayes.description import Words
@@ -19,12 +20,15 @@ from nbgui.core.insight.dependence import learned_rows
 from nbgui.core.insight.rates import Rates, observed_rates
 from nbgui.core.notice import Notice
 from nbgui.core.reports.crowds import CROWD, LearnedRows, SafeExtent, crowded_extent, is_lone
+from nbgui.core.steps.answers import SplitAnswers
 from nbgui.core.steps.base import Step, TableStep, names
 from nbgui.core.steps.checks import Finding
 from nbgui.core.steps.columns import LeaveOut, MergeLabels, MergeSpellings, RenameLabels, TreatAsMissing
-from nbgui.core.steps.prepare import Prepared
+from nbgui.core.steps.lineage import Lineage
+from nbgui.core.steps.prepare import Prepared, prepare
 from nbgui.core.steps.rows import COMPARISONS, DropDuplicates, EditCell, FilterRows
 from nbgui.core.steps.values import parse
+from nbgui.core.work import Progress, silent
 
 # An attribute with more labels than this is more likely a list of people or things than of categories.
 MOST_CATEGORIES = 60
@@ -135,6 +139,26 @@ class Privacy:
             training, table=training.table.with_attributes({training.target: replace(classes, labels=labels)})
         )
 
+    def without_rare_answers(self, prepared: Prepared, progress: Progress = silent) -> Prepared:
+        """The columns of a select-all question are named after their answers, so some are numbered."""
+        makers, steps = Lineage(prepared.original, prepared.recipe).makers, prepared.recipe.table_steps
+
+        def disguised(step: TableStep) -> TableStep:
+            if self.individuals or not isinstance(step, SplitAnswers):
+                return step
+            source = prepared.table.attributes[step.attributes[0]]
+            columns = (prepared.table.attributes[index] for index, maker in makers.items() if maker is step)
+            titles = tuple(
+                title if _is_common_answer(source, answer, column) else f"{source.name}: answer {number}"
+                for number, (title, answer, column) in enumerate(
+                    zip(step.titles, step.answers, columns, strict=True), 1
+                )
+            )
+            return structs.replace(step, titles=titles)
+
+        recipe = replace(prepared.recipe, table_steps=tuple(map(disguised, steps)))
+        return prepared if recipe == prepared.recipe else prepare(prepared.original, recipe, progress)
+
     def without_rare_names(self, training: TrainingData, index: int) -> Attribute:
         """For views that draw every label: those that may not be shown are numbered."""
         attribute = training.table.attributes[index]
@@ -221,6 +245,11 @@ class Privacy:
             common = np.flatnonzero(label_rows(attribute) >= CROWD)
             return {attribute.labels[at] for at in common} >= set(texts)
         return all(_rows_holding(attribute, text) >= CROWD for text in texts)
+
+
+def _is_common_answer(source: Attribute, answer: str, ticks: Attribute) -> bool:
+    personal = _personally_named(source) or _PERSONAL_LABEL.search(answer[:200])
+    return not personal and int(np.count_nonzero(ticks.values > 0)) >= CROWD
 
 
 def _rows_holding(attribute: Attribute, text: str) -> int:

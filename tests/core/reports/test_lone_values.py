@@ -8,6 +8,7 @@ import pytest
 
 from nbgui.core.bayes.options import AUTO, ModelOptions
 from nbgui.core.data.dataset import Kind
+from nbgui.core.evaluation.plan import Plan
 from nbgui.core.insight.densities.estimate import Density
 from nbgui.core.reports.privacy import Privacy
 from nbgui.core.steps.columns import SetWeight, TreatAsMissing
@@ -75,7 +76,7 @@ def stops_of(page, name="x"):
 @pytest.mark.parametrize("name", PLANTED)
 def test_nothing_is_said_or_drawn_at_a_lone_value(name, numeric):
     data, steps = PLANTED[name]
-    setup = setup_of(data, steps, EVERY_MODEL[numeric])
+    setup = setup_of(data, steps, EVERY_MODEL[numeric], Plan(folds=2))
     page, talk = page_of(setup), prepare_slides(setup, silent)
     near = 0.5 if "mid-range" in name else 300
     found = [*numbers_in(page), *stops_of(page)]
@@ -151,7 +152,7 @@ def test_a_date_of_birth_is_no_limit_to_quote():
 
 @pytest.mark.parametrize("numeric", EVERY_MODEL)
 def test_ordinary_data_keeps_its_sliders(numeric):
-    page = page_of(setup_of(sample("diabetes"), options=EVERY_MODEL[numeric]))
+    page = page_of(setup_of(sample("diabetes"), options=EVERY_MODEL[numeric], plan=Plan(folds=2)))
     assert len(page.tables["controls"]) == 8
     assert stops_of(page, "plas").min() <= 80 and stops_of(page, "plas").max() >= 190
 
@@ -167,7 +168,7 @@ def test_autos_axes_keep_the_bulk_of_the_rows(name):
 
 @pytest.mark.parametrize("individuals", [False, True])
 def test_a_class_is_said_to_peak_only_among_its_own_rows(individuals):
-    setup, told = setup_of(sample("glass"), options=AUTO), []
+    setup, told = setup_of(sample("glass"), options=AUTO, plan=Plan(folds=2)), []
     training = setup.prepared.training
     [section] = [each for each in report_of(setup, individuals).sections if each.key == "matters"]
     figures = [figure for block in section.blocks for figure in getattr(block, "figures", ())]

@@ -7,7 +7,7 @@ import pytest
 
 from nbgui.core.actions.testing import run_test
 from nbgui.core.bayes.decision import Rule, Threshold
-from nbgui.core.bayes.options import AUTO, ModelOptions, Prior
+from nbgui.core.bayes.options import AUTO, CutMethod, CutRule, ModelOptions, Prior
 from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.data.dataset import Kind
 from nbgui.core.errors import Cancelled
@@ -33,10 +33,11 @@ BELL = np.arange(80) % 2 + np.random.default_rng(0).normal(size=80)
 
 def many_classes(count, rows):
     classes = np.arange(rows) % count
-    noise = np.random.default_rng(0).normal(size=(2, rows))
-    return table(
-        [f"c{c}" for c in classes], **{f"x{at}": classes + 3 * line for at, line in enumerate(noise)}
-    )
+    noise = np.random.default_rng(0).normal(size=(5, rows))
+    columns = {f"x{at}": classes + 3 * line for at, line in enumerate(noise)}
+    if count > 100:  # Numbers would only take longer.
+        columns = {name: [f"v{value // 25:.0f}" for value in values] for name, values in columns.items()}
+    return table([f"c{c}" for c in classes], **columns)
 
 
 def test_the_story_comes_in_order_with_wekas_figures():
@@ -98,7 +99,8 @@ AWKWARD = {
 @pytest.mark.parametrize("name", AWKWARD)
 @pytest.mark.parametrize("individuals", [False, True])
 def test_awkward_data_gives_a_small_page_of_real_numbers(name, numeric, individuals):
-    page = page_of(setup_of(AWKWARD[name], options=ModelOptions(numeric, Prior.OBSERVED)), individuals)
+    setup = setup_of(AWKWARD[name], options=ModelOptions(numeric, Prior.OBSERVED), plan=Plan(folds=2))
+    page = page_of(setup, individuals)
     assert not re.search(r"\b(nan|inf|None)\b(?!:)", page.html)
     assert "The method" in page.text and len(page.html) < 150_000
 
@@ -292,3 +294,10 @@ def test_a_model_that_ranks_a_rare_class_is_not_called_guessing():
     assert "It ranks the rows" in text and "Finding the “ill” rows" in text and "No better" not in text
     text = page_of(setup_of(data, rule=Rule(threshold=Threshold(0, 0.03, tuned=True)))).text
     assert "Clearly better" in text and "chosen on tested rows" in text and "--threshold ill 0.03" in text
+
+
+def test_the_method_says_what_named_ranges_of_the_class_stand_for():
+    step = Discretize((1,), CutRule(CutMethod.MANUAL, cuts=(0.5,)), ("low", "high"))
+    data = table(AB, x=BELL, score=BELL.round(1))
+    text = page_of(setup_of(replace(data, attributes=data.attributes[:2]), [step])).text
+    assert "“low” is ≤ 0.5 and “high” is > 0.5." in text

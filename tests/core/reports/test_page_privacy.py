@@ -7,6 +7,7 @@ from nbgui.core.data.dataset import Kind
 from nbgui.core.evaluation.plan import Plan
 from nbgui.core.notice import Notice
 from nbgui.core.reports.privacy import Privacy
+from nbgui.core.steps.answers import splitting
 from nbgui.core.steps.columns import MergeLabels, Rename, TreatAsMissing
 from nbgui.core.steps.conversions import ChangeType
 from nbgui.core.steps.rows import EditCell, FilterRows, Relation
@@ -22,6 +23,11 @@ TOWNS = ["Secretville", *(["North", "South", "South"] * ROWS)][:ROWS]
 
 def people(**columns):
     return table(CLASSES, **columns, amount=AMOUNTS)
+
+
+def split(cells):
+    data = people(drinks=cells)
+    return setup_of(data, [splitting(data, 0)])
 
 
 LEAKS = {
@@ -48,6 +54,8 @@ LEAKS = {
     "a notice": setup_of(
         people(), notices=(Notice("In “amount”, Secret in row 3 is taken as missing.", quotes_cell=True),)
     ),
+    "a rare answer among several": split(["Secret;Tea", *["Tea;Milk", "Milk", "Milk;Tea"] * ROWS][:ROWS]),
+    "addresses as answers": split(["Secret@a.org;b@a.org", "b@a.org"] * (ROWS // 2)),
     "a class for each row": setup_of(table(PEOPLE, amount=AMOUNTS)),
 }
 

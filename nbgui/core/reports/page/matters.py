@@ -92,6 +92,8 @@ def _ranking(training: TrainingData, gains: Floats, ordered: list[int]) -> list[
         "At 100%, knowing it would settle the class. At 0%, it shows no link that stands out from luck. "
         "A link need not be a cause."
     )
+    if any(training.table.attributes[index].missing.any() for index in best):
+        caption += " What a gap tells is not counted here."
     title = "How much each attribute tells"
     if len(best) < len(ordered):
         title = f"The {len(best)} most telling of {len(ordered):,} attributes"
@@ -116,7 +118,8 @@ def weights(model: Model) -> list[Block]:
     )
     guide = (
         "At a weight of 1, an attribute’s evidence counts in full, and at 0.5 it counts half. The model "
-        "turns it down where it repeats another or misleads. A high weight is not the same as telling much."
+        "turns it down where it repeats another or misleads, and up where it would count too little. "
+        "A high weight is not the same as telling much."
     )
     if any(len(columns) > 1 for columns in heaviest):
         guide += " Two names joined by × are read together."

@@ -56,7 +56,7 @@ def method(
     )
     entries = {
         "File": [f"{file_name(setup.source)}, with {size}.", *reading],
-        "Class": [short(result.training.class_attribute.name, 120)],
+        "Class": [short(result.training.class_attribute.name, 120), *_named_bins(setup.prepared)],
         "Left out": _left_out(setup.prepared),
         "Steps": _steps(privacy.steps(setup.prepared)),
         "Model": _options(result),
@@ -101,6 +101,16 @@ def text_terms(model: Model, texts: list[Vocabulary]) -> list[str]:
         "In the test, the words came from the training rows alone."
     )
     return lines + [common] * bool(lines)
+
+
+def _named_bins(prepared: Prepared) -> list[str]:
+    """What the classes stand for, where they are ranges of numbers under names of the author's."""
+    target, names = prepared.training.target, prepared.training.class_labels
+    if target not in prepared.codings or prepared.codings[target].cuts is None:
+        return []
+    ranges = prepared.codings[target].coded(prepared.table.attributes[target]).labels
+    told = [f"{quoted(name)} is {span}" for name, span in zip(names, ranges, strict=True) if name != span]
+    return [f"{listed(told, 12)}."] if told else []
 
 
 def _left_out(prepared: Prepared) -> list[str]:

@@ -39,9 +39,11 @@ def make_report(
     progress: Progress = silent,
 ) -> Report:
     """The report of a single test. It is `fresh` if it was run for the report."""
-    privacy, setup = Privacy(individuals), run.setup
+    privacy = Privacy(individuals)
+    run = _without_rare_answers(run, privacy, stage(progress, 0, 0.02))
+    setup = run.setup
     result = replace(run.result, training=privacy.with_named_classes(run.result.training))
-    training, said = result.training, verdict(result, best_alone(run.result, stage(progress, 0, 0.1)))
+    training, said = result.training, verdict(result, best_alone(run.result, stage(progress, 0.02, 0.1)))
 
     gains = usefulness(training, stage(progress, 0.1, 0.3))
     ordered = most_useful_first(training, gains)
@@ -92,6 +94,20 @@ def make_report(
         f"Naive Bayes report · {date.today().day} {date.today():%B %Y}",
         tuple(filter(None, sections)),
     )
+
+
+def _without_rare_answers(run: Run, privacy: Privacy, progress: Progress) -> Run:
+    old = run.setup.prepared
+    if (new := privacy.without_rare_answers(old, progress)) is old:
+        return run
+    pairs = zip(old.table.attributes, new.table.attributes, strict=True)
+    gone = [short(was.name, 30).rstrip("…") for was, now in pairs if was.name != now.name]
+    notices = tuple(
+        replace(notice, quotes_cell=True) if any(name in notice.fact for name in gone) else notice
+        for notice in run.notices
+    )
+    outcome = replace(run.result, training=new.training)
+    return replace(run, setup=replace(run.setup, prepared=new), outcome=outcome, notices=notices)
 
 
 def _conclusion(text: str) -> Section | None:
