@@ -66,6 +66,10 @@ def numbers_in(page):
     return [float(found.replace(",", "")) for found in re.findall(r"\d[\d,]*(?:\.\d+)?", text)]
 
 
+def drawn_on_slides(setup):
+    return [clue.shown for clue in prepare_slides(setup, silent).clues]
+
+
 def stops_of(page, name="x"):
     controls = page.tables["controls"] if "Try a case" in page.text else []
     stops = [control["stops"] for control in controls if control["name"] == name]
@@ -80,7 +84,7 @@ def test_nothing_is_said_or_drawn_at_a_lone_value(name, numeric):
     page, talk = page_of(setup), prepare_slides(setup, silent)
     near = 0.5 if "mid-range" in name else 300
     found = [*numbers_in(page), *stops_of(page)]
-    for clue in talk.clues:
+    for clue in (each.shown for each in talk.clues):
         assert isinstance(clue, Density)
         found += [*clue.layout.span, *clue.changes, *clue.x, *clue.answers.values] * (near > 1)
     for span in talk.sliders.values():
@@ -102,7 +106,7 @@ def test_a_kernel_has_no_bump_at_a_row_that_lies_among_another_class(bandwidth):
     setup = setup_of(planted(values, [0]), options=ModelOptions("kernel", bandwidth=bandwidth))
     assert stops_of(page_of(setup, individuals=True)).max() > SECRET
     assert stops_of(page_of(setup)).max(initial=0) < SECRET - 300
-    assert all(clue.x.max() < SECRET - 300 for clue in prepare_slides(setup, silent).clues)
+    assert all(clue.x.max() < SECRET - 300 for clue in drawn_on_slides(setup))
 
 
 @pytest.mark.parametrize("labels", [False, True])
@@ -116,7 +120,7 @@ def test_the_one_value_of_a_class_shows_nowhere_even_among_the_others(labels):
         return setup_of(table(THREE, x=cells, other=OTHER), options=ModelOptions(round_to_precision=False))
 
     def drawn(setup):
-        [clue] = [clue for clue in prepare_slides(setup, silent).clues if clue.name == "x"]
+        [clue] = [clue for clue in drawn_on_slides(setup) if clue.name == "x"]
         if labels:
             return np.c_[clue.counts, clue.smoothed, clue.chances]
         return np.vstack([clue.x, clue.curves * 500, clue.chances])
@@ -129,9 +133,9 @@ def test_the_one_value_of_a_class_shows_nowhere_even_among_the_others(labels):
 
 
 def test_a_slide_has_no_mark_or_bar_for_a_single_row():
-    [clue] = prepare_slides(setup_of(table(TWO[:40], x=USUAL[:40])), silent).clues
+    [clue] = drawn_on_slides(setup_of(table(TWO[:40], x=USUAL[:40])))
     assert not any(len(rug) for rug in clue.observed.rugs)
-    [clue] = prepare_slides(setup_of(table(TWO, x=USUAL)), silent).clues
+    [clue] = drawn_on_slides(setup_of(table(TWO, x=USUAL)))
     rows = (clue.observed.heights * np.diff(clue.observed.edges) * ROWS / 2).round()
     assert rows[rows > 0].min() == 3
 
