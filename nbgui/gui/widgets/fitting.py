@@ -1,10 +1,12 @@
 """Keeping every window on its screen, and all that it holds within reach."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QScrollArea, QWidget
 
-from nbgui.gui.widgets.layout import column, holder
+from nbgui.gui.widgets.layout import column, holder, least_size
 
 # For a title bar and a border, whose sizes some systems tell only late.
 _FRAME = QSize(8, 36)
@@ -13,9 +15,9 @@ _FRAME = QSize(8, 36)
 class Overflow(QScrollArea):
     """Its content fills it, and scrolls only where even the content's least size does not fit."""
 
-    def __init__(self, content: QWidget) -> None:
+    def __init__(self, content: QWidget, least: Callable[[QWidget], QSize] = least_size) -> None:
         super().__init__()
-        self._content = content
+        self._content, self._least = content, least
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         # With widgetResizable, a wrapped label would make it scroll to give the content its preferred height.
         self.setWidget(content)
@@ -32,7 +34,7 @@ class Overflow(QScrollArea):
         return super().viewportEvent(event)
 
     def _fit(self) -> None:
-        least, room = self._content.minimumSizeHint(), self.maximumViewportSize()
+        least, room = self._least(self._content), self.maximumViewportSize()
         bar = self.verticalScrollBar().sizeHint().width()
         across, down = least.width() > room.width(), least.height() > room.height()
         across |= down and least.width() > room.width() - bar
@@ -53,6 +55,12 @@ def keep_on_screen(window: QWidget) -> None:
     (window.findChild(_Keeper, options=Qt.FindChildOption.FindDirectChildrenOnly) or _Keeper(window)).fit()
 
 
+def _least_with_text(widget: QWidget) -> QSize:
+    """With room for every line of its wrapped labels, at the width that it has."""
+    least, layout = widget.minimumSizeHint().boundedTo(widget.maximumSize()), widget.layout()
+    return least.expandedTo(QSize(0, layout.minimumHeightForWidth(widget.width()) if layout else 0))
+
+
 class _Keeper(QObject):
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
@@ -66,9 +74,11 @@ class _Keeper(QObject):
 
     def fit(self) -> None:
         window, room = self._window, room_on_screen(self._window)
-        size, least = window.size().boundedTo(room), window.minimumSizeHint()
+        # Qt opens a dialog at two thirds of the screen at most, even if its text then overlaps.
+        least = _least_with_text(window) if isinstance(window, QDialog) else window.minimumSizeHint()
+        size = window.size().expandedTo(least).boundedTo(room)
         if least.boundedTo(room) != least and (layout := window.layout()):
-            focused, content = window.focusWidget(), Overflow(holder(layout))
+            focused, content = window.focusWidget(), Overflow(holder(layout), _least_with_text)
             window.setLayout(column(content))
             content.show()
             if focused:
@@ -76,5 +86,8 @@ class _Keeper(QObject):
         if size != window.size() and not window.isMaximized():
             window.setMinimumSize(window.minimumSize().boundedTo(room))
             window.resize(size)
-            spare = (room - size) / 2
-            window.move(window.screen().availableGeometry().topLeft() + QPoint(spare.width(), spare.height()))
+            corner, spare = window.screen().availableGeometry().topLeft(), room - size
+            at = window.pos() - corner
+            window.move(
+                corner + QPoint(min(max(at.x(), 0), spare.width()), min(max(at.y(), 0), spare.height()))
+            )
