@@ -47,20 +47,25 @@ def estimator_options(options: ModelOptions, key: str) -> ModelOptions:
 def run_comparison(
     setup: Setup,
     progress: Progress = silent,
-    before: Setup | None = None,
+    earlier: Sequence[Run] = (),
     *,
     repeats: int | None = None,
     keys: Sequence[str] | None = None,
 ) -> Run:
-    """Compare all, without its yardsticks. `keys` narrow it to some of the estimators."""
+    """Compare all, without its yardsticks. `keys` narrow it to some of the estimators.
+
+    What one of the `earlier` results has tested on the same folds is not tested again.
+    """
     training = setup.prepared.training
     training.check()
     contenders = []
+    known = [r.outcome for r in earlier if isinstance(r.outcome, Result) and r.outcome.training is training]
     # Where no attribute needs an estimator for numbers, one stands for all.
     for key in keys or ("auto", *(FAMILIES if training.has_numbers else [setup.options.numeric])):
         options = estimator_options(setup.options, key)
         name = model_words(options, training)[0]
-        contenders.append(Contender(Role.ESTIMATOR, key, name, training, options, setup.rule))
+        results = tuple(result for result in known if result.options == options.in_force())
+        contenders.append(Contender(Role.ESTIMATOR, key, name, training, options, setup.rule, results))
     plan = comparison_plan(contenders, setup.plan, repeats)
     notices = _concessions(setup.plan, plan, training.table.row_count, repeats)
     if fixed := setup.options.in_force().fixed:
@@ -71,7 +76,7 @@ def run_comparison(
     notices += doubts(training, [each.options.in_force() for each in contenders], stage(progress, 0.99, 1))
     notices = training.notices() + kin_notices(setup.prepared) + notices + _tuned([setup])
     words = ["Compare all", *model_words(contenders[-1].options, training)[1:]]
-    return Run(run_name(words, setup, before), setup, comparison, notices)
+    return Run(run_name(words, setup, earlier), setup, comparison, notices)
 
 
 def with_next_yardstick(run: Run, progress: Progress = silent) -> Comparison:
@@ -116,7 +121,9 @@ def compare_runs(runs: Sequence[Run], progress: Progress = silent) -> Run:
     # The first one's costs are charged to all.
     runs = sorted(runs, key=lambda run: not run.setup.rule.costs)
     contenders = [
-        Contender(Role.RESULT, "", name, run.result.training, run.setup.options, run.setup.rule, run.result)
+        Contender(
+            Role.RESULT, "", name, run.result.training, run.setup.options, run.setup.rule, (run.result,)
+        )
         for run, name in zip(runs, contrasting_names(runs), strict=True)
     ]
     setup = runs[0].setup

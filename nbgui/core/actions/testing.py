@@ -1,5 +1,6 @@
 """Running a test, and naming its result."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from nbgui.core.evaluation.doubts import doubts
@@ -11,8 +12,8 @@ from nbgui.core.steps.replay import replay
 from nbgui.core.work import Progress, silent, stage
 
 
-def run_test(setup: Setup, progress: Progress = silent, before: Setup | None = None) -> Run:
-    """`before` is that of the result before it, which its name tells it from."""
+def run_test(setup: Setup, progress: Progress = silent, earlier: Sequence[Run] = ()) -> Run:
+    """`earlier` are the results so far, newest first, which its name tells it from."""
     training = setup.prepared.training
     training.check()
     notices, test_table = training.notices() + kin_notices(setup.prepared), None
@@ -23,4 +24,4 @@ def run_test(setup: Setup, progress: Progress = silent, before: Setup | None = N
         test_table, progress = replayed.table, stage(progress, 0.1, 1)
     result = evaluate(training, setup.options, setup.plan, stage(progress, 0, 0.98), test_table, setup.rule)
     notices += doubts(training, [result.options], stage(progress, 0.98, 1))
-    return Run(run_name(model_words(setup.options, training), setup, before), setup, result, notices)
+    return Run(run_name(model_words(setup.options, training), setup, earlier), setup, result, notices)

@@ -20,7 +20,7 @@ from nbgui.core.evaluation.measures import Figures, Judging, Measure, baseline_f
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.predictions import Predictions
 from nbgui.core.evaluation.splits import held_out_rows
-from nbgui.core.work import Progress, silent, stage
+from nbgui.core.work import THREADED_FROM_SIZE, Progress, silent, spread
 
 REPEATS = 10
 # Data within both of these is small, and always gets its repeats.
@@ -120,8 +120,8 @@ class Contender:
     training: TrainingData
     options: ModelOptions
     rule: Rule
-    # An earlier test of it, whose predictions are used if they fit.
-    result: Result | None = None
+    # Earlier tests of it, whose chances are used if the folds are the same.
+    results: tuple[Result, ...] = ()
 
 
 def is_of_results(outcome: Result | Comparison) -> bool:
@@ -209,10 +209,10 @@ def compare(contenders: Sequence[Contender], plan: Plan, progress: Progress = si
 
     def predict(at: int, part: Progress) -> Predictions:
         each, own = contenders[at], [np.append(places[at], -1).take(tests) for tests in rounds]
-        if each.result and each.result.plan.in_effect == plan.in_effect:
-            order = np.concatenate([tests[tests >= 0] for tests in own])
-            if np.array_equal(each.result.predictions.rows, order):
-                return each.result.predictions
+        order = np.concatenate([tests[tests >= 0] for tests in own])
+        for result in each.results:
+            if result.plan.in_effect == plan.in_effect and np.array_equal(result.predictions.rows, order):
+                return replace(result.predictions, rule=each.rule)
         return replace(predict_rounds(each.training, each.options.in_force(), own, part), rule=each.rule)
 
     return _compared(contenders, predict, plan.rounds, progress)
@@ -236,7 +236,7 @@ def _tested_rows(result: Result) -> Ints:
 
 def compare_parts(contenders: Sequence[Contender], progress: Progress = silent) -> Comparison:
     """From their own results, of which on_one_test holds."""
-    made = [each.result.predictions for each in contenders if each.result]
+    made = [each.results[0].predictions for each in contenders]
     scored = np.flatnonzero(made[0].weights)
     if len(scored) < 2:
         raise UserError("These results cannot be compared, because too few tested rows have a class.")
@@ -257,13 +257,24 @@ def _compared(
     rounds: int,
     progress: Progress,
 ) -> Comparison:
-    entries = []
-    for at, each in enumerate(contenders):
-        part = stage(progress, at / len(contenders), (at + 1) / len(contenders))
-        made = predict(at, stage(part, 0, 0.9))
-        if at == 0:
+    shares, table = np.zeros(len(contenders)), contenders[0].training.table
+
+    def test(at: int) -> Predictions:
+        def report(share: float) -> None:
+            shares[at] = share
+            progress(float(shares.mean()))
+
+        made = predict(at, report)
+        report(1)
+        return made
+
+    # On a wide table Auto keeps to one core, as its many small calls hold the GIL. The others use the rest.
+    cells = table.row_count * len(table.attributes) if table.row_count < THREADED_FROM_SIZE else 0
+    entries: list[Entry] = []
+    for each, made in zip(contenders, spread(test, range(len(contenders)), cells // 10), strict=True):
+        if not entries:
             judging = Judging.of(made)
             baseline = Entry(Role.BASELINE, "baseline", "Baseline", baseline_figures(made, rounds, judging))
-        figures = figures_of(made, rounds, judging, stage(part, 0.9, 1))
+        figures = figures_of(made, rounds, judging, lambda _: progress(float(shares.mean())))
         entries.append(Entry(each.role, each.key, each.name, figures))
     return Comparison((*entries, baseline), judging)

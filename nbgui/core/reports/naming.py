@@ -10,6 +10,7 @@ from nbgui.core.bayes.registry import chosen_settings, family_named
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.labels import spoken_labels
 from nbgui.core.evaluation.compare import is_of_results
+from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.runs import Run, Setup
 from nbgui.core.formatting import counted, listed, number, short
@@ -33,8 +34,12 @@ def run_title(run: Run) -> str:
     return run.name if is_of_results(run.outcome) else PARTING.join([run.name, *_rule_words(run.setup)])
 
 
-def run_name(model: Sequence[str], setup: Setup, before: Setup | None) -> str:
-    """The model and the test, how the data differs from that of the result before, and then any options."""
+def run_name(model: Sequence[str], setup: Setup, earlier: Sequence[Run]) -> str:
+    """The model and the test, how the data differs from that of the test before, and then any options."""
+    tests = (
+        run.setup for run in earlier if isinstance(run.outcome, Result) and not run.setup.plan.predicting
+    )
+    before = next((test for test in tests if test.source is setup.source), None)
     return PARTING.join([model[0], *plan_words(setup.plan), *_differences(setup, before), *model[1:]])
 
 
@@ -60,7 +65,7 @@ def _rule_words(setup: Setup) -> list[str]:
 
 
 def _differences(setup: Setup, before: Setup | None) -> list[str]:
-    now, then = setup.prepared, before.prepared if before and before.source is setup.source else None
+    now, then = setup.prepared, before and before.prepared
     words = []
     if then and then.training.target != now.training.target:
         words.append(f"predicting {short(now.training.class_attribute.name, 30)}")

@@ -353,16 +353,14 @@ class Workspace(QObject):
         self.jobs.submit("run", partial(compare_runs, runs), self.add_run, label="Comparing the results")
 
     def _start(
-        self, runner: Callable[[Setup, Progress, Setup | None], Run], label: str, done: Callable[[Run], None]
+        self, runner: Callable[[Setup, Progress, Sequence[Run]], Run], label: str, done: Callable[[Run], None]
     ) -> None:
         if self.source is None:
             return
-        set_up = self.setup()
-        tests = (run.setup for run in self.runs if isinstance(run.outcome, Result))
-        before = next((s for s in tests if s.source is self.source and not s.plan.predicting), None)
+        set_up, earlier = self.setup(), self.runs
 
         def work(progress: Progress) -> Run:
-            return runner(set_up(stage(progress, 0, 0.02)), stage(progress, 0.02, 1), before)
+            return runner(set_up(stage(progress, 0, 0.02)), stage(progress, 0.02, 1), earlier)
 
         self.jobs.submit("run", work, done, label=label)
 

@@ -122,7 +122,7 @@ def test_without_numbers_one_model_stands_for_all():
 
 
 def test_results_of_other_tests_are_run_again_on_common_folds():
-    setup = setup_of(sample("glass"))
+    setup = setup_of(table("ab" * 15, x=np.arange(30) ** 2 % 17))
     runs = [run_test(replace(setup, options=KERNEL, plan=Plan(Method.TRAINING_SET))), run_test(setup)]
     both = compare_runs(runs)
     assert (both.setup.plan, [entry.name for entry in both.outcome.models]) == (
@@ -213,14 +213,18 @@ def test_the_words_fit_the_p_value(monkeypatch, p_value, finding, words):
 def test_compared_results_are_named_by_what_not_all_have():
     setup = setup_of(sample("iris"), plan=Plan(folds=2, repeats=2))
     first, second = varied(setup, LeaveOut((0,))), varied(setup, LeaveOut((0, 1)))
-    runs = [run_test(second), run_test(first, before=second), replace(run_test(first), name="Mine")]
+    runs = [
+        run_test(second),
+        run_test(first, earlier=[run_test(second)]),
+        replace(run_test(first), name="Mine"),
+    ]
     names = [entry.name for entry in compare_runs(runs).outcome.models]
     assert names == ["Normal · without sepalwidth", "Normal", "Mine"]
 
 
 def test_a_name_says_what_differs_from_the_result_before():
     first = setup_of(sample("iris"))
-    cut, setups = Discretize((2,)), [first]
+    cut, runs = Discretize((2,)), [run_test(first)]
     for steps, changes, name in [
         ([LeaveOut((0,))], {}, "Normal · 10-fold · without sepallength"),
         ([LeaveOut((0, 1)), cut], {}, "Normal · 10-fold · without sepalwidth · discretize petallength (MDL)"),
@@ -233,8 +237,17 @@ def test_a_name_says_what_differs_from_the_result_before():
         ([LeaveOut((1,))], {"options": ModelOptions().overriding(0, "kernel")}, "sepallength: kernel"),
         ([], {"rule": COSTLY}, "with sepalwidth again · least cost"),
     ]:
-        setups.append(varied(first, *steps, **changes))
-        assert name in run_title(run_test(setups[-1], before=setups[-2]))
+        runs.insert(0, run_test(varied(first, *steps, **changes), earlier=runs))
+        assert name in run_title(runs[0])
+
+
+def test_what_was_tested_on_the_same_folds_is_not_tested_again(monkeypatch):
+    setup = setup_of(sample("credit-g"))
+    earlier, costly = [run_test(setup)], replace(setup, rule=COSTLY)
+    expected = run_test(costly).result.metrics.cost
+    monkeypatch.delattr(comparing, "predict_rounds")
+    found = run_comparison(costly, earlier=earlier, repeats=1, keys=["normal"]).outcome
+    assert found.models[0].figure(Measure.COST) == expected
 
 
 @pytest.mark.parametrize(("right", "rows"), [(586, 768), (0, 5), (14, 14), (1, 1), (9, 14)])
