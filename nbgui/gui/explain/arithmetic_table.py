@@ -96,7 +96,9 @@ class _Steps(QHeaderView):
         self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
 
     def sizeHint(self) -> QSize:
-        return QSize(round(theme.scaled(230 if len(self._cells.columns) <= 3 else 170)), 0)
+        table = self.parentWidget()
+        roomy = len(self._cells.columns) <= 3 and table is not None and table.width() > theme.scaled(700)
+        return QSize(round(theme.scaled(230 if roomy else 170)), 0)
 
     def paintSection(self, painter: QPainter, rect: QRect, line: int) -> None:
         painter.fillRect(rect, theme.colour("surface"))
@@ -130,7 +132,8 @@ class ArithmeticTable(Table):
             self.scrollToTop()
         sheet = self._cells.sheet = _Sheet(Arithmetic(explanation), classes)
         lines, place = sheet.product_line + 2, self.verticalScrollBar().value()
-        width = 270 if len(labels) == 2 or explanation.model.options.is_auto else 200
+        # A few classes share the spare width, and Auto's powers need more of it.
+        width = 270 if len(labels) > 2 and explanation.model.options.is_auto else 195
         columns = [Column("Step", _Texts(lines, sheet.title), width=0)]
         columns += [
             Column(labels[at], _Texts(lines, partial(sheet.working, at)), right=False, width=width)
@@ -160,7 +163,8 @@ class _Typesetter(CellDelegate):
     def paint_cell(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         sheet, line = self._table.sheet, index.row()
         of_class = sheet.classes[index.column() - 1]
-        wins = line >= sheet.product_line and of_class == sheet.sums.explanation.likeliest
+        found = sheet.sums.explanation
+        wins = line >= sheet.product_line and of_class == found.likeliest and not found.ruled_out[of_class]
         painter.save()
         box = _begin_line(painter, option.rect, sheet, line)
         _draw_working(painter, box, sheet.working(of_class, line), "strong" if wins else "body")

@@ -97,12 +97,12 @@ class Chances(Picture):
         names = sum(name for _, name, _ in widths)
         for (of_class, label, share), (indent, name, figure) in zip(entries, widths, strict=True):
             first = of_class == entries[0][0]
-            role, radius = ("title", scaled(6)) if first else ("body", scaled(4))
+            role, radius, gap = ("title", scaled(6), scaled(14)) if first else ("body", scaled(4), scaled(10))
             dot = QPointF(line.left() + radius, line.center().y())
             draw_dot(painter, dot, "outline" if of_class is None else of_class, radius)
             box = QRectF(line.left() + indent, line.top(), name * (1 - max(excess, 0) / names), line.height())
             draw_text(painter, box, label, "text", role, among=[name for _, name, _ in entries])
-            box = QRectF(box.right() + scaled(8), line.top(), figure - scaled(8), line.height())
+            box = QRectF(box.right() + gap, line.top(), figure - gap, line.height())
             draw_text(painter, box, share, "text" if first else "muted", role)
             line.setLeft(box.right())
 
@@ -111,7 +111,7 @@ def _widths(place: int, label: str, share: str) -> tuple[float, float, float]:
     """Of the dot, the name and the figure, with their gaps."""
     role = "body" if place else "title"
     name = min(text_width(label, role), scaled(160 if place else 480))
-    return scaled(15 if place else 19), name, text_width(share, role) + scaled(26)
+    return scaled(15 if place else 19), name, text_width(share, role) + scaled(28 if place else 34)
 
 
 def _fill(painter: QPainter, outline: QPainterPath, box: QRectF, colour: str | int) -> None:

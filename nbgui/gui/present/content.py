@@ -16,6 +16,7 @@ from nbgui.core.insight.densities.estimate import Blank, Estimate
 from nbgui.core.insight.densities.fit_check import Misfit, check_fit
 from nbgui.core.insight.densities.suspect import badly_fitted
 from nbgui.core.insight.explain import FEW, Explanation, explain
+from nbgui.core.insight.rates import Rates
 from nbgui.core.reports.crowds import SafeExtent, slider
 from nbgui.core.reports.pictures import picture
 from nbgui.core.reports.privacy import Privacy
@@ -33,6 +34,7 @@ class Clue:
     shown: Estimate | WordPicture
     telling: Telling
     misfit: Misfit | None = None
+    rates: Rates | None = None  # What the rows say, for where the model says otherwise.
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,7 +153,9 @@ def prepare_slides(setup: Setup, progress: Progress) -> SlideContent:
         ):
             misfit = check_fit(model, index, tally(index, setup.options))
             misfit = _PRIVACY.misfit(training, index, misfit) if misfit else None
-            clues.append(Clue(drawn, how_telling(model, index, gains[index]), misfit))
+            clues.append(
+                Clue(drawn, how_telling(model, index, gains[index]), misfit, _PRIVACY.rates(training, index))
+            )
     sliders = {index: slider(attributes[index], e.slider) for index, e in facts.items() if e.slider}
     opening: dict[int, float | str] = {
         index: sliders[index].value(sliders[index].place(value)) if index in sliders else value

@@ -15,8 +15,8 @@ from nbgui.core.evaluation.score import Score, Standing
 from nbgui.core.formatting import quoted
 from nbgui.core.insight.case import Case
 from nbgui.core.insight.clue import Telling
-from nbgui.core.insight.densities.estimate import Density, Shares
-from nbgui.core.insight.densities.words import most_telling, summary
+from nbgui.core.insight.densities.estimate import Density
+from nbgui.core.insight.densities.words import summary
 from nbgui.core.notice import Notice
 from nbgui.core.reports.decision import rule_name
 from nbgui.core.reports.verdict import sought_rows, verdict
@@ -74,12 +74,10 @@ def clue_slide(content: SlideContent, rank: int, switch: Callable[[ModelOptions]
     if isinstance(shown := clue.shown, WordPicture):
         return _words_slide(clue, rank, shown)
     scene = DensityScene(shown, Switches(data=isinstance(shown, Density), kernels=False))
-    if isinstance(shown, Shares) and len(shown.classes) > _FEW_CLASSES and (told := most_telling(shown)):
-        scene = replace(scene, single=told[0])  # Among so many bars, those that the sentence speaks of.
     plot = DensityPlot(f"Densities of {shown.name}")
     plot.show_scene(scene)
     plot.singled_out.connect(lambda single: plot.show_scene(replace(scene, single=single)))
-    card, detail = _card(plot), summary(shown)
+    card, detail = _card(plot), summary(shown, clue.rates)
     if note := left_out(scene)[0]:
         card.body.addWidget(label(note, "small"))
     if clue.telling is Telling.MISSED:

@@ -300,8 +300,8 @@ class Waterfall(Picture):
         texts = [axis]
         if pushes:
             sign, figure = times(example := next((p for p in pushes if p > 0), pushes[0])).split(" ", 1)
-            effect, opposite = ("high", "÷ lowers") if example > 0 else ("low", "× raises")
-            texts.append(f"{sign} {figure} makes those odds {figure} times as {effect}, and {opposite} them.")
+            effect, opposite = ("as high", "÷ lowers") if example > 0 else ("smaller", "× raises")
+            texts.append(f"{sign} {figure} makes those odds {figure} times {effect}, and {opposite} them.")
         for at, text in enumerate(texts, start=1):
             width = min(text_width(text, "small"), self.width())
             left = max(0, min(layout.track.center().x() - width / 2, self.width() - width))
