@@ -116,9 +116,10 @@ class SlideContent:
 
 
 def prepare_slides(setup: Setup, progress: Progress) -> SlideContent:
+    setup.prepared.training.check()
+    setup = replace(setup, prepared=_PRIVACY.without_rare_answers(setup.prepared, stage(progress, 0, 0.1)))
     training = setup.prepared.training
-    training.check()
-    gains = usefulness(training, stage(progress, 0, 0.4))
+    gains = usefulness(training, stage(progress, 0.1, 0.4))
     ranked, attributes = most_useful_first(training, gains), training.table.attributes
     shown = [i for i in ranked[:_MOST_TRIED] if attributes[i].as_words or not _PRIVACY.hides(attributes[i])]
     table = training.table.with_attributes(

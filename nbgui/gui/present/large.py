@@ -21,6 +21,7 @@ def large_style() -> str:
         QWidget {{ font-size: {theme.font().pointSizeF():.1f}pt; }}
         {theme.style_sheet()}
         QPushButton, QPushButton[kind="flat"] {{ padding: {unit}px {4 * unit}px; }}
+        QMenu::item {{ padding: {3 * unit}px {8 * unit}px; }}
         Footer QPushButton[kind] {{ padding: {unit}px {3 * unit}px; }}
     """
 

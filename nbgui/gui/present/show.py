@@ -205,6 +205,8 @@ class Presentation(QWidget):
     def _tell(self, content: SlideContent) -> None:
         self._setup = setup = content.setup
         self._contents[setup.options] = content
+        if self.run and self.run.setup.prepared is not setup.prepared:
+            del self._runs[setup.options]  # Its warnings may name columns that the slides keep private.
         self._offer_models()
         self._list_pages(content)
         if self.run is None:

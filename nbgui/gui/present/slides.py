@@ -78,8 +78,8 @@ def clue_slide(content: SlideContent, rank: int, switch: Callable[[ModelOptions]
     plot.show_scene(scene)
     plot.singled_out.connect(lambda single: plot.show_scene(replace(scene, single=single)))
     card, detail = _card(plot), summary(shown, clue.rates)
-    if note := left_out(scene)[0]:
-        card.body.addWidget(label(note, "small"))
+    if note := " ".join(filter(None, [left_out(scene)[0], *plot.remarks()])):
+        card.body.addWidget(label(note, "small", wrap=True))
     if clue.telling is Telling.MISSED:
         detail = "The classes differ here, but the model’s chances hardly move from one value to another."
     if misfit := clue.misfit:
