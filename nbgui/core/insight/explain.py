@@ -131,7 +131,7 @@ class Explanation:
     ) -> Contrast:
         """By default the predicted class against the likeliest other.
 
-        `most` counts the rest and the vetoes as lines. Without it, every term and word has its own.
+        `most` counts the rest and the vetoes as lines. Without it, there is no rest.
         """
         if favoured is None:
             favoured = next(int(index) for index in self.ranked if index != rival)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from enum import Enum
+from enum import Enum, auto
 from functools import partial
 from weakref import WeakKeyDictionary
 
@@ -39,16 +39,26 @@ _SPARE_STEPS = {_Key.Key_Up: -1, _Key.Key_Backspace: -1, _Key.Key_Down: 1, _Key.
 
 
 class Chapter(Enum):
-    DATA, CLUES, PAIRS, LEARNING, VERDICT, MISTAKES, WHAT_IF, ARITHMETIC = range(8)
+    DATA = auto()
+    CLUES = auto()
+    PAIRS = auto()
+    LEARNING = auto()
+    VERDICT = auto()
+    MISTAKES = auto()
+    WHAT_IF = auto()
+    ARITHMETIC = auto()
 
 
-_TITLES = dict(
-    zip(
-        Chapter,
-        ("The data", "Clues", "Pairs", "Learning", "Verdict", "Mistakes", "What if", "Arithmetic"),
-        strict=True,
-    )
-)
+_TITLES = {
+    Chapter.DATA: "The data",
+    Chapter.CLUES: "Clues",
+    Chapter.PAIRS: "Pairs",
+    Chapter.LEARNING: "Learning",
+    Chapter.VERDICT: "Verdict",
+    Chapter.MISTAKES: "Mistakes",
+    Chapter.WHAT_IF: "What if",
+    Chapter.ARITHMETIC: "Arithmetic",
+}
 _EXTRAS = {
     Chapter.PAIRS: "Pairs (shows single rows)",
     Chapter.LEARNING: "Learning (shows single rows)",
