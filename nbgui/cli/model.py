@@ -17,9 +17,10 @@ from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.runs import Setup
 from nbgui.core.formatting import listed, quoted
 from nbgui.core.io.source import Source
-from nbgui.core.io.target import find_column
+from nbgui.core.io.target import find_column, guess_notice
 from nbgui.core.project import Project, read_any
 from nbgui.core.steps.conversions import ReadAsWords
+from nbgui.core.steps.learned import KeepMostUseful, keeping
 from nbgui.core.steps.prepare import Prepared, prepare
 from nbgui.core.steps.replay import read_further
 
@@ -39,6 +40,12 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--words", action="append", default=[], metavar="NAME", help="learn from this column's words")
     add("--no-words", action="append", default=[], metavar="NAME", help="set this column's text aside")
+    add(
+        "--keep",
+        type=_field(KeepMostUseful, "count", int),
+        metavar="K",
+        help="only the K most useful attributes of each fold",
+    )
     add = parser.add_argument_group("classic model").add_argument
     add("--numeric", choices=list(FAMILIES), help="the estimator for numbers (normal)")
     add("--prior", type=Prior, choices=list(Prior), help="the classes' chances at the outset (smoothed)")
@@ -83,7 +90,9 @@ def load_work(args: argparse.Namespace) -> Project:
     base = found.setup if isinstance(found, Project) else Setup.of(found)
     plan, prepared, test_file = _plan(args, base.plan), base.prepared, base.test_file
     notify(base.source.notices)
-    recipe = prepared.recipe
+    if args.target is None and not (isinstance(found, Project) or found.target_declared):
+        notify([guess_notice(prepared.training.class_attribute)])
+    recipe = prepared.recipe if args.keep is None else keeping(prepared.recipe, args.keep)
     if args.target is not None:
         recipe = replace(recipe, target=_column(prepared.table, args.target, "--class"))
     for names, option in ((args.words, "--words"), (args.no_words, "--no-words")):

@@ -183,7 +183,9 @@ def test_every_cell_comes_out_as_it_was_written(tmp_path):
 
 def test_nothing_is_said_of_a_column_that_is_only_copied(tmp_path, capfd):
     predicted(tmp_path, "income;years;country;n\n1;NA;NA;1\n2;1;DE;2\n3;1;de;x\n", ".csv")
-    assert len(capfd.readouterr().err.splitlines()) == 1
+    guess, answers = capfd.readouterr().err.splitlines()
+    assert "class was guessed" in guess
+    assert "The model answers" in answers
 
 
 def test_a_workbooks_numbers_and_dates_stay_so(tmp_path):
@@ -207,7 +209,7 @@ def test_a_closing_full_stop_is_forgiven_where_one_label_fits():
 
 def test_a_file_whose_classes_all_differ_says_so_first(tmp_path, capfd):
     test = saved(tmp_path / "test.csv", GERMAN.replace("low", "poor").replace("high", "rich"))
-    assert call("evaluate", saved(tmp_path / "old.csv", GERMAN), "--test", test) == 0
+    assert call("evaluate", saved(tmp_path / "old.csv", GERMAN), "--test", test, "--class", "class") == 0
     out, errors = capfd.readouterr()
     assert "holds “poor” and “rich”, but the training data has “high” and “low”" in errors.splitlines()[0]
     assert "test set ===\n\nNo row can be scored" in out

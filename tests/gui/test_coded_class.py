@@ -14,7 +14,7 @@ ROWS = "".join(f"{row % 2},{row}.5,{'ab'[row % 5 < 2]},{row % 7}\n" for row in r
 
 def open_rows(workspace, folder):
     path = folder / "rows.csv"
-    path.write_text(f"lived,x,kind,kids\n{ROWS}")
+    path.write_text(f"lived,x,kind,class\n{ROWS}")
     open_file(workspace, path)
     settle(workspace)
 
@@ -35,7 +35,7 @@ def test_the_command_keeps_the_first_class_as_categories(workspace, tmp_path, mo
     open_rows(workspace, tmp_path)
     workspace.set_target(2)
     settle(workspace)
-    assert "--type kids=nominal" in command(workspace.setup()(silent))
+    assert "--type class=nominal" in command(workspace.setup()(silent))
     monkeypatch.chdir(tmp_path)
     assert main(shlex.split("evaluate rows.csv --class lived --json")) == 0
     assert [row["class"] for row in json.loads(capsys.readouterr().out)["per_class"]] == ["0", "1"]

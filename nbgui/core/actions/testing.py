@@ -23,5 +23,5 @@ def run_test(setup: Setup, progress: Progress = silent, earlier: Sequence[Run] =
         notices += tuple(notice.about("Test file") for notice in replayed.notices)
         test_table, progress = replayed.table, stage(progress, 0.1, 1)
     result = evaluate(training, setup.options, setup.plan, stage(progress, 0, 0.98), test_table, setup.rule)
-    notices += doubts(training, [result.options], stage(progress, 0.98, 1))
+    notices += doubts(training, [result.options], stage(progress, 0.98, 1), own_rows=test_table is None)
     return Run(run_name(model_words(setup.options, training), setup, earlier), setup, result, notices)

@@ -42,7 +42,7 @@ class ClassicTerms:
     def term(self, index: int, options: ModelOptions) -> Term:
         family = family_of(self._training, options, index)
         if family is WORDS:
-            return self._words_term(index).smoothed(options.smoothing)
+            return self._words_term(index).smoothed(options.word_smoothing)
         heeded = family.heeded(options)
         key = index, replace(heeded, **TUNABLE)
         if (term := self._terms.get(key)) is None:

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from nbgui.core.arrays import Floats, Ints
+from nbgui.core.bayes.cuts import bin_labels
 from nbgui.core.bayes.lattice import Lattice
 from nbgui.core.clock import Clock, clock_text
 from nbgui.core.data.dataset import Attribute
@@ -24,6 +25,9 @@ class Measure(Enum):
     COUNT = auto()
     VALUE = auto()  # of the attribute, in its unit or on its clock
     SPREAD = auto()  # a distance between such values
+
+
+RARE = "(rare labels)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +51,27 @@ class Parameter:
 
 
 @dataclass(frozen=True, eq=False)
+class Grouping:
+    """Common labels in their own order, and then one group of all the rare ones.
+
+    The attribute's last label stands for those that only other files have, so the group is never empty.
+    """
+
+    places: Ints  # [label]
+
+    @cached_property
+    def codes(self) -> Ints:
+        """[place]: a label that it holds."""
+        return np.unique(self.places, return_index=True)[1]
+
+
+def coded_labels(attribute: Attribute, cuts: Floats | None, grouping: Grouping | None) -> tuple[str, ...]:
+    if cuts is not None:
+        return bin_labels(cuts, attribute.clock)
+    return (*(attribute.labels[code] for code in grouping.codes[:-1]), RARE) if grouping else attribute.labels
+
+
+@dataclass(frozen=True, eq=False)
 class Counts:
     """A likelihood for each label, or for each bin of a number. Arrays are [class, label]."""
 
@@ -54,6 +79,16 @@ class Counts:
     smoothed: Floats
     probabilities: Floats
     cuts: Floats | None = None
+    grouping: Grouping | None = None
+
+    def names(self, attribute: Attribute) -> tuple[str, ...]:
+        """Of its own labels or bins."""
+        return coded_labels(attribute, self.cuts, self.grouping)
+
+    @property
+    def codes(self) -> Ints:
+        """For each of its own labels, one of the attribute's that counts as that."""
+        return self.grouping.codes if self.grouping else np.arange(self.counted.shape[1])
 
 
 @dataclass(frozen=True, eq=False)

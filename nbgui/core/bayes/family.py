@@ -111,7 +111,7 @@ def _by_words(
     from nbgui.core.bayes.text.folds import held_out_words
 
     column = training.table.attributes[block[0]]
-    return column.weight * held_out_words(column, folds, options.smoothing, progress)
+    return column.weight * held_out_words(column, folds, options.word_smoothing, progress)
 
 
 def in_batches(weigh: Callable[[range], Floats], folds: Folds, batch: int, progress: Progress) -> Floats:

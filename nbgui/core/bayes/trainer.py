@@ -1,10 +1,11 @@
 """Training: the one model of the training data that all views share, and the models of its folds."""
 
+from collections.abc import Iterator
 from threading import Lock
 
 import numpy as np
 
-from nbgui.core.arrays import Floats, Ints
+from nbgui.core.arrays import Bools, Floats, Ints
 from nbgui.core.bayes.auto.training import auto_model, held_out_scores, seconds_for
 from nbgui.core.bayes.classic import ClassicTerms, held_out_evidence
 from nbgui.core.bayes.counting import Folds
@@ -13,10 +14,11 @@ from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.prior import log_priors
 from nbgui.core.bayes.registry import family_of
 from nbgui.core.bayes.scoring import add_up, posterior
+from nbgui.core.bayes.selection import by_folds, kept_in_folds, of_each_fold
 from nbgui.core.bayes.tally import Tally
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.caches import OnDemand, Recent
-from nbgui.core.work import Progress, silent
+from nbgui.core.work import Progress, silent, stage
 
 KEPT_MODELS = 4
 
@@ -71,12 +73,30 @@ def predict_held_out(
     """Probabilities [class, tested row] for each line of `tests`, and the training weights [fold, class]."""
     folds = Folds.holding_out(training, tests, options.weka_rounding)
     class_weights = folds.class_weights()
+    kept = None
+    if training.chooses:
+        kept, progress = kept_in_folds(training, tests, stage(progress, 0, 0.5)), stage(progress, 0.5, 1)
     if options.is_auto:
-        return posterior(np.hstack(list(held_out_scores(training, options, tests, progress)))), class_weights
-    evidence = held_out_evidence(training, options, folds, progress)
+        each = [training] * len(tests) if kept is None else of_each_fold(training, kept)
+        return posterior(np.hstack(list(held_out_scores(each, options, tests, progress)))), class_weights
+    if kept is None:
+        evidence = held_out_evidence(training, options, folds, progress)
+    else:
+        evidence = _evidence_of_kept(training, options, folds, kept, progress)
     scores = add_up(
         log_priors(class_weights, options)[:, :, None], evidence, (*class_weights.shape, folds.held_out)
     )
     sizes = (tests >= 0).sum(axis=1)
     scores = np.hstack([fold[:, :size] for fold, size in zip(scores, sizes, strict=True)])
     return posterior(scores), class_weights
+
+
+def _evidence_of_kept(
+    training: TrainingData, options: ModelOptions, folds: Folds, kept: Bools, progress: Progress
+) -> Iterator[Floats]:
+    """An attribute says nothing in the folds that have not kept it."""
+    groups = list(by_folds(training, kept))
+    for done, (part, keeping) in enumerate(groups):
+        own = stage(progress, done / len(groups), (done + 1) / len(groups))
+        for evidence in held_out_evidence(part, options, folds, own):
+            yield np.where(keeping[:, None, None], evidence, 0.0)

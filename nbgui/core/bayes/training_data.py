@@ -28,6 +28,10 @@ class TrainingData:
     table: Dataset
     target: int
     treatments: Mapping[int, Treatment] = field(default_factory=dict)
+    # How many of the most useful attributes a model keeps. Any choice of its rows ranks them afresh.
+    keep: int | None = None
+    # The attributes that one fold has kept.
+    kept: tuple[int, ...] | None = None
 
     @property
     def class_attribute(self) -> Attribute:
@@ -54,7 +58,17 @@ class TrainingData:
 
     @cached_property
     def predictors(self) -> tuple[int, ...]:
-        return self.candidates
+        """Those that the model of these rows uses. They may be chosen by the classes, so no fold may ask."""
+        if self.chooses:
+            from nbgui.core.bayes.selection import most_useful
+
+            return most_useful(self)
+        return self.candidates if self.kept is None else self.kept
+
+    @property
+    def chooses(self) -> bool:
+        """Whether a model keeps only the most useful of the candidates."""
+        return self.keep is not None and self.keep < len(self.candidates)
 
     @cached_property
     def pairable(self) -> tuple[int, ...]:
@@ -67,7 +81,7 @@ class TrainingData:
 
     @cached_property
     def has_numbers(self) -> bool:
-        return any(map(self.is_numeric, self.predictors))
+        return any(map(self.is_numeric, self.candidates))
 
     def treatment(self, index: int) -> Treatment:
         return self.treatments.get(index, _UNTREATED)
@@ -81,6 +95,10 @@ class TrainingData:
         attributes = (*(self.table.attributes[index] for index in indices), self.class_attribute)
         treatments = {at: self.treatments[i] for at, i in enumerate(indices) if i in self.treatments}
         return TrainingData(replace(self.table, attributes=attributes), len(indices), treatments)
+
+    def only(self, indices: Sequence[int]) -> Self:
+        """With these predictors, in the places that they have."""
+        return replace(self, keep=None, kept=tuple(indices))
 
     def take(self, rows: Ints) -> Self:
         return replace(self, table=self.table.take(rows))

@@ -5,17 +5,19 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from nbgui.core.arrays import Floats, ratio
-from nbgui.core.bayes.blocks import tally_blocks
+from nbgui.core.arrays import Floats, Ints, ratio
+from nbgui.core.bayes.blocks import BLOCK_SIZE, tally_blocks
 from nbgui.core.bayes.counting import Folds, RowCounter
 from nbgui.core.bayes.cuts import find_cuts
+from nbgui.core.bayes.family import in_batches
 from nbgui.core.bayes.options import CutRule, ModelOptions
 from nbgui.core.bayes.prior import log_priors
 from nbgui.core.bayes.scoring import decide
+from nbgui.core.bayes.tally import Tally
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.data.ranking import Ranking
-from nbgui.core.work import Progress, silent, spread
+from nbgui.core.work import Progress, silent, spread, stage
 
 # Free text is judged by cross-validation, on a sample.
 _FOLDS, _MOST_TEXTS, _MOST_SCORES = 10, 20_000, 4_000_000
@@ -31,13 +33,35 @@ def usefulness(training: TrainingData, progress: Progress = silent) -> Floats:
 
     def learn(indices: list[int]) -> None:
         block = [attributes[index] for index in indices]
-        known.update(zip(block, _information_gains(block, folds).tolist(), strict=True))
+        known.update(zip(block, _information_gains(block, folds)[0].tolist(), strict=True))
 
     list(spread(learn, tally_blocks(training, new, 1), training.table.row_count, progress))
     for column in attributes:
         if column.as_words and column not in known:
             known[column] = _gain_of_words(training, column, progress)
     return np.array([known.get(attribute, np.nan) for attribute in attributes])
+
+
+def held_out_usefulness(training: TrainingData, tests: Ints, progress: Progress) -> Floats:
+    """[fold, candidate]: the same, of the rows outside each line of `tests`."""
+    attributes, folds = training.table.attributes, Folds.holding_out(training, tests, False)
+    texts = [index for index in training.candidates if attributes[index].as_words]
+    blocks = tally_blocks(training, [i for i in training.candidates if i not in texts], len(tests))
+    gains, done = np.zeros((len(tests), len(attributes))), 0
+
+    def learn(block: list[int]) -> Floats:
+        own = [attributes[index] for index in block]
+        return _information_gains(own, folds, lambda _: progress(done / len(training.candidates)))
+
+    for block, found in zip(blocks, spread(learn, blocks, training.table.row_count), strict=True):
+        gains[:, block], done = found, done + len(block)
+    for fold, tested in enumerate(tests if texts else ()):
+        part = training.narrowed(texts).take(
+            np.delete(np.arange(training.table.row_count), tested[tested >= 0])
+        )
+        share = (done + len(texts) * fold / len(tests)) / len(training.candidates)
+        gains[fold, texts] = usefulness(part, stage(progress, share, share))[:-1]
+    return gains.take(training.candidates, axis=1)
 
 
 def most_useful_first(training: TrainingData, gains: Floats) -> list[int]:
@@ -70,7 +94,7 @@ def _gain_of_words(training: TrainingData, column: Attribute, progress: Progress
     logs = held_out_words(part.table.attributes[0], Folds.holding_out(part, tests, False), 1.0, progress)
     scores = np.hstack(list(logs))[:, : len(rows)] + log_priors(part.class_weights, ModelOptions())[:, None]
     answers = replace(part.class_attribute, values=decide(scores))
-    return float(_information_gains([answers], Folds.whole(part))[0])
+    return float(_information_gains([answers], Folds.whole(part))[0, 0])
 
 
 def _ranks(block: list[Attribute]) -> Ranking:
@@ -81,17 +105,27 @@ def _ranks(block: list[Attribute]) -> Ranking:
     return Ranking(np.arange(sizes.max(), dtype=float), codes)
 
 
-def _information_gains(block: list[Attribute], folds: Folds) -> Floats:
-    tally = RowCounter(_ranks(block) if block[1:] else block[0].ranking, folds).tally()
-    if block[0].kind is Kind.NUMERIC:
+def _information_gains(block: list[Attribute], folds: Folds, progress: Progress = silent) -> Floats:
+    """[fold, attribute]"""
+    counter = RowCounter(_ranks(block) if block[1:] else block[0].ranking, folds)
+    size = len(block) * max(len(counter.cells.keys), folds.class_count * len(block[0].labels))
+
+    def gains(fits: range) -> Floats:
+        return _gains_of_tally(block[0], counter.tally(fits)).reshape(len(fits), -1)
+
+    return in_batches(gains, folds, BLOCK_SIZE // size, progress)
+
+
+def _gains_of_tally(attribute: Attribute, tally: Tally) -> Floats:
+    if attribute.kind is Kind.NUMERIC:
         # Weka's ranking charges a cut for the choice among distinct values, not among rows.
         counts = tally.bin_counts(find_cuts(CutRule(), replace(tally, rows=np.minimum(tally.rows, 1))))
     else:
-        counts = tally.label_counts(len(block[0].labels))
+        counts = tally.label_counts(len(attribute.labels))
     # A missing value says nothing: it is shared out over the labels in their overall proportions.
     shares = ratio(counts.sum(axis=1), counts.sum(axis=(1, 2))[:, None], otherwise=0.0)
     counts = counts + tally.missing_weights[:, :, None] * shares[:, None]
     apart = _entropies(counts.sum(axis=1)) + _entropies(counts.sum(axis=2))
     # The last digits depend on the block, and must not decide between equal attributes.
-    gains = (apart - _entropies(counts.reshape(len(block), -1))).round(12)
+    gains = (apart - _entropies(counts.reshape(tally.fit_count, -1))).round(12)
     return np.where(gains > 1e-12, gains, 0.0)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.registry import by_family
 from nbgui.core.bayes.training_data import TrainingData
+from nbgui.core.evaluation.hand_picking import hand_picked
 from nbgui.core.formatting import listed, quoted
 from nbgui.core.notice import Notice
 from nbgui.core.steps.checks import giveaways, swallowing
@@ -12,9 +13,9 @@ from nbgui.core.work import Progress, silent, stage
 
 
 def doubts(
-    training: TrainingData, models: Sequence[ModelOptions], progress: Progress = silent
+    training: TrainingData, models: Sequence[ModelOptions], progress: Progress = silent, own_rows: bool = True
 ) -> tuple[Notice, ...]:
-    """`models` are those that the run tests."""
+    """`models` are those that the run tests, on the training data's `own_rows` or on another file."""
     attributes = training.table.attributes
     used = [index for index in training.predictors if attributes[index].weight > 0]
 
@@ -31,6 +32,8 @@ def doubts(
     if found := giveaways.giveaways(training, [i for i in used if i not in unseen], stage(progress, 0.5, 1)):
         advice = f"If not, leave {'them' if found[1:] else 'it'} out and test again."
         notices.append(Notice(said(found, giveaways.OF_ONE, giveaways.OF_SEVERAL), advice, grave=True))
+    if own_rows and (picked := hand_picked(training, stage(progress, 1, 1))):
+        notices.append(picked.notice())
     if swallowed:
         fact = said(swallowed, swallowing.OF_ONE, swallowing.OF_SEVERAL)
         advice = "The Auto model avoids that."

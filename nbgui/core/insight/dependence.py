@@ -14,7 +14,9 @@ import numpy as np
 
 from nbgui.core.arrays import Bools, Floats, Ints
 from nbgui.core.bayes.training_data import TrainingData
+from nbgui.core.bayes.usefulness import entropy, usefulness
 from nbgui.core.data.dataset import Attribute
+from nbgui.core.data.labels import label_rows
 from nbgui.core.formatting import listed, quoted
 from nbgui.core.work import Progress, silent
 
@@ -22,6 +24,8 @@ MOST_ATTRIBUTES = 20
 MOST_ROWS = 10_000
 # From this strength on, two attributes count as the same evidence twice.
 STRONG = 0.5
+# An attribute carries evidence if it removes this share of the doubt about the class, beyond what luck does.
+_LEAST_EVIDENCE = 0.005
 _MOST_BINS = 8
 _ROWS_A_CELL = 4
 
@@ -34,6 +38,7 @@ class Dependence:
     strengths: Floats  # [attribute, attribute], from 0 to 1, in the order of indices; NaN on the diagonal
     rows: int  # how many were looked at
     eligible_rows: int  # of how many
+    idle: frozenset[int]  # those that carry no evidence, and so can have none counted twice
 
     def pairs(self) -> list[tuple[int, int, float]]:
         """(attribute index, attribute index, strength) for every pair, the strongest first."""
@@ -44,7 +49,7 @@ class Dependence:
         return sorted(found, key=lambda pair: -pair[2])
 
     def counted_twice(self) -> list[tuple[int, int, float]]:
-        return [pair for pair in self.pairs() if pair[2] >= STRONG]
+        return [pair for pair in self.pairs() if pair[2] >= STRONG and self.idle.isdisjoint(pair[:2])]
 
 
 def worded(training: TrainingData) -> list[int]:
@@ -83,7 +88,22 @@ def dependence(training: TrainingData, ordered: Sequence[int], progress: Progres
         strengths[a, b] = strengths[b, a] = _strength(
             codes[a][both], codes[b][both], classes[both], weights[both]
         )
-    return Dependence(training, tuple(ordered), indices, strengths, len(rows), len(eligible))
+    return Dependence(
+        training, tuple(ordered), indices, strengths, len(rows), len(eligible), _idle(training, indices)
+    )
+
+
+def _idle(training: TrainingData, indices: Sequence[int]) -> frozenset[int]:
+    gains, least = usefulness(training.narrowed(indices)), _LEAST_EVIDENCE * entropy(training.class_weights)
+    rows, classes = max(int(learned_rows(training).sum()), 1), np.count_nonzero(training.class_weights)
+
+    def luck(attribute: Attribute) -> float:
+        """What labels that are dealt at random gain. Numbers have paid for their cuts already."""
+        labels = np.count_nonzero(label_rows(attribute)) if attribute.labels else 1
+        return float((labels - 1) * (classes - 1) / (2 * math.log(2) * rows))
+
+    attributes = training.table.attributes
+    return frozenset(i for i, gain in zip(indices, gains, strict=False) if gain - luck(attributes[i]) < least)
 
 
 def learned_rows(training: TrainingData) -> Bools:

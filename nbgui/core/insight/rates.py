@@ -83,7 +83,9 @@ def observed_rates(
     values, codes = attribute.ranking.values, attribute.ranking.codes[held]
     rows = np.bincount(codes, minlength=len(values) + 1)[:-1]
     grouping = _labels if attribute.kind.has_labels else _ranges
-    names, group_of, spans = grouping(attribute, rows, most, fewest)
+    names, group_of, spans = grouping(
+        attribute, rows, most, max(fewest, training.treatment(index).least_rows)
+    )
     names = [*names, OTHERS, UNKNOWN]
     groups = np.append(group_of, len(names) - 1)[codes]
     weights = None if training.table.weights is None else training.table.weights[held]

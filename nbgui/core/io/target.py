@@ -9,7 +9,7 @@ import numpy as np
 
 from nbgui.core.arrays import Floats
 from nbgui.core.data.dataset import Attribute, Kind
-from nbgui.core.data.labels import label_rows, mostly_single
+from nbgui.core.data.labels import NOT_TICKED, label_rows, mostly_single
 from nbgui.core.formatting import quoted
 from nbgui.core.limits import MAX_CLASSES
 from nbgui.core.notice import Notice
@@ -71,10 +71,10 @@ def likely_classes(attributes: Sequence[Attribute]) -> list[int]:
     for indices, earned in ((usable, _FROM_FIRST), (usable[::-1], _FROM_LAST)):
         for index, own in zip(first(indices, len(earned)), earned, strict=False):
             points[index] = max(points.get(index, 0.0), own)
-    # In a table of measurements, the only column of words is what they were taken of.
+    # In a table of measurements, the only column of words may say what they were taken of.
     worded = first((index for index in usable if attributes[index].kind is Kind.NOMINAL), 2)
     if len(worded) == 1:
-        points[worded[0]] = points.get(worded[0], 0.0) + 0.75
+        points[worded[0]] = max(points.get(worded[0], 0.0), 1.5)
     for index in points:
         points[index] += _name_points(attributes[index].name) + _value_points(attributes, index)
     return sorted(points, key=lambda index: (-points[index], -index))
@@ -92,10 +92,10 @@ def _could_be_class(attribute: Attribute) -> bool:
             return False
         if len(attribute.labels) >= _MANY_LABELS and mostly_single(label_rows(attribute)):
             return False
-    return _varies(some) or _varies(attribute)
+    return varies(some) or varies(attribute)
 
 
-def _varies(attribute: Attribute) -> bool:
+def varies(attribute: Attribute) -> bool:
     values = attribute.values[~attribute.missing]
     return bool((values != values[:1]).any())
 
@@ -117,9 +117,11 @@ def _name_points(name: str) -> float:
 
 
 def _value_points(attributes: Sequence[Attribute], index: int) -> float:
-    """Few categories are best, and measurements worst. One of a row of like questions is no answer."""
+    """Few categories are best, and measurements and tick boxes worst. One of a row of like ones loses."""
     if not (own := _categories(attributes[index])):
         return -1.25
+    if NOT_TICKED in own:
+        return -1.5
     points = 1.0 if len(own) <= 2 else 0.6 if len(own) <= _FEW_CLASSES else 0.0
     for beside in (attributes[max(index - 2, 0) : index], attributes[index + 1 : index + 3]):
         if len(beside) == 2 and all(

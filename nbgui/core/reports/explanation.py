@@ -238,7 +238,7 @@ def dependence_sentence(found: Dependence, weighed: bool) -> str:
         among = "" if whole else f" among the {len(found.indices)} most useful"
         few = f" With {counted(found.rows, 'row')}, little could show." if found.rows < _FEW_ROWS else ""
         return (
-            f"No two attributes{among} clearly go together within a class, "
+            f"No two {'useful ' * bool(found.idle)}attributes{among} clearly go together within a class, "
             f"so there is no sign of evidence counted twice.{few}"
         )
     first, *others = (f"{names[a]} and {names[b]}" for a, b, _ in twice)

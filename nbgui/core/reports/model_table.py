@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbgui.core.arrays import Floats, Ints
-from nbgui.core.bayes.cuts import bin_labels
 from nbgui.core.bayes.description import Counts, Curves, Parameter, Words
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.options import Prior
@@ -91,7 +90,7 @@ def _section(model: Model, columns: Columns, term: Term) -> TermLines:
     if model.options.is_auto or term.weight != 1:
         name += f" ({term.title.lower()}, weight {number(term.weight)})"
     if isinstance(shape, Counts):
-        labels = attributes[0].labels if shape.cuts is None else bin_labels(shape.cuts, attributes[0].clock)
+        labels = shape.names(attributes[0])
         figures = (shape.smoothed, shape.counted, shape.probabilities)
         return TermLines(name, (*labels, "[total]"), *(np.vstack([f.T, f.sum(axis=1)]) for f in figures))
     seen = Parameter("Weight sum", "rows-with-value", term.seen)

@@ -242,8 +242,11 @@ def _one_attribute(found: Score, alone: Alone | None) -> str:
 
 def _notes(result: Result) -> tuple[str, ...]:
     notes = []
-    learns = any(
-        step.fill_mean or step.fill_mode or (step.cut is not None and step.cut.method is not CutMethod.MANUAL)
+    learns = result.training.chooses or any(
+        step.fill_mean
+        or step.fill_mode
+        or step.least_rows
+        or (step.cut is not None and step.cut.method is not CutMethod.MANUAL)
         for step in result.training.treatments.values()
     )
     if learns and result.plan.method in (Method.CROSS_VALIDATION, Method.SPLIT):

@@ -2,7 +2,8 @@
 
 Table steps follow fixed rules and all run first, before any split. Learned steps take something from the
 data, so they only say how an attribute is to be treated; the model fits that inside each training fold.
-No table step can see what a learned step made, so no order of steps can leak.
+No table step can see what a learned step made, so no order of steps can leak. Only the user's own choices
+can, and evaluation/doubts.py looks for the commonest way.
 
 A step names attributes by index, which no step changes: new columns go last.
 Its fields and tag are saved in project files.

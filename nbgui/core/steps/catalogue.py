@@ -12,7 +12,7 @@ from nbgui.core.steps.columns import (
     UseAnyway,
 )
 from nbgui.core.steps.conversions import ChangeType, ReadAsWords, TakeDatePart
-from nbgui.core.steps.learned import Discretize, ReplaceMissing
+from nbgui.core.steps.learned import Discretize, GroupRare, KeepMostUseful, ReplaceMissing
 from nbgui.core.steps.new_columns import NewColumn
 from nbgui.core.steps.rows import DeleteRows, DropDuplicates, EditCell, FilterRows, SampleRows
 
@@ -36,4 +36,4 @@ AnyTableStep = (
     | EditCell
     | DropDuplicates
 )
-AnyLearnedStep = Discretize | ReplaceMissing
+AnyLearnedStep = Discretize | ReplaceMissing | GroupRare | KeepMostUseful

@@ -28,7 +28,7 @@ from nbgui.core.steps.columns import (
     UseAnyway,
     putting_back,
 )
-from nbgui.core.steps.learned import Discretize
+from nbgui.core.steps.learned import Discretize, GroupRare, KeepMostUseful, keeping
 from nbgui.core.steps.lineage import Lineage
 from nbgui.core.steps.new_columns import AddColumns, NewColumn, Operation
 from nbgui.core.steps.prepare import Prepared, fit_coding
@@ -49,6 +49,10 @@ def with_step(recipe: Recipe, step: Step) -> Recipe:
         )
     if isinstance(step, TreatAsMissing | EditCell):
         return _mending(recipe, step)
+    if isinstance(step, KeepMostUseful):
+        return keeping(recipe, step.count)
+    if isinstance(step, GroupRare):
+        return recipe.shortened(GroupRare, step.attributes).adding(step)
     if isinstance(step, Discretize) and step not in recipe.learned_steps[-1:]:
         return without_cuts(recipe, step.attributes).adding(_keeping_names(recipe, step))
     return recipe if isinstance(step, Discretize) else recipe.adding(step)
@@ -140,7 +144,7 @@ def without_cuts(recipe: Recipe, indices: Collection[int]) -> Recipe:
 
 def cuttable(prepared: Prepared) -> tuple[int, ...]:
     """What "all" means for Discretize."""
-    return tuple(i for i in prepared.training.predictors if prepared.table.attributes[i].kind is Kind.NUMERIC)
+    return tuple(i for i in prepared.training.candidates if prepared.table.attributes[i].kind is Kind.NUMERIC)
 
 
 def rule_in_force(prepared: Prepared, index: int) -> CutRule | None:

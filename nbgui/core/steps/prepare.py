@@ -1,24 +1,30 @@
 """Running a recipe on a dataset."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from nbgui.core.bayes.blocks import tally_blocks
 from nbgui.core.bayes.coding import Coding
-from nbgui.core.bayes.counting import Folds, RowCounter
+from nbgui.core.bayes.counting import Folds, RowCounter, ranking_of
 from nbgui.core.bayes.options import CutMethod, Treatment
 from nbgui.core.bayes.trainer import Trainer
 from nbgui.core.bayes.training_data import TrainingData
+from nbgui.core.bayes.usefulness import usefulness
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
+from nbgui.core.formatting import listed
 from nbgui.core.limits import MAX_CLASSES
 from nbgui.core.notice import Notice
 from nbgui.core.steps.base import LearnedStep, Step
-from nbgui.core.steps.learned import Discretize
+from nbgui.core.steps.learned import Discretize, KeepMostUseful
 from nbgui.core.steps.lineage import Lineage
 from nbgui.core.steps.recipe import Recipe
 from nbgui.core.work import Progress, silent, spread, stage
+
+# Where rare labels are grouped, the training data gets this as its last label, which no row has.
+ANY_OTHER = "(any other)"
 
 
 @dataclass(frozen=True)
@@ -44,7 +50,7 @@ class Prepared:
 
     @property
     def training(self) -> TrainingData:
-        """What models learn from and are tested on: `table` with its class cut into bins, if it is."""
+        """What models learn from and are tested on: `table`, with any bins of its class and ANY_OTHER."""
         return self.trainer.training
 
     @property
@@ -55,9 +61,13 @@ class Prepared:
 
     def for_saving(self) -> tuple[Dataset, tuple[Notice, ...]]:
         """The table with all steps applied, and what its user should know."""
-        table = replace(self.shown, attributes=tuple(a for a in self.shown.attributes if not a.left_out))
-        leak = "Its bins and replaced values come from all rows, so a test on that file flatters a model."
-        return table, (Notice(leak),) if self.training.treatments else ()
+        training = self.training
+        dropped = set(training.candidates) - set(training.predictors)
+        saved = (a for index, a in enumerate(self.shown.attributes) if not (a.left_out or index in dropped))
+        leak = "What its learned steps made comes from all rows, so a test on that file flatters a model."
+        return replace(self.shown, attributes=tuple(saved)), (Notice(leak),) * bool(
+            training.treatments or dropped
+        )
 
 
 def prepare(
@@ -71,49 +81,85 @@ def prepare(
     outcomes += [_add_treatments(step, table, recipe.target, treatments) for step in recipe.learned_steps]
 
     codings: dict[int, Coding] = {}
-    training = TrainingData(table, recipe.target, {i: t for i, t in treatments.items() if i != recipe.target})
-    if recipe.target in treatments:
-        codings[recipe.target] = fit_coding(training, recipe.target, treatments[recipe.target])
-        binned = _with_names(codings[recipe.target].coded(training.class_attribute), recipe)
-        training = replace(training, table=table.with_attributes({recipe.target: binned}))
+    changed = {i: _with_any_other(table.attributes[i]) for i, t in treatments.items() if t.least_rows}
+    if of_class := treatments.pop(recipe.target, None):
+        codings[recipe.target] = fit_coding(TrainingData(table, recipe.target), recipe.target, of_class)
+        binned = codings[recipe.target].coded(table.attributes[recipe.target])
+        changed[recipe.target] = _with_names(binned, recipe, outcomes)
+    training = TrainingData(table.with_attributes(changed) if changed else table, recipe.target, treatments)
     if not _has_classes(training):
         training = replace(
-            training, treatments={i: t for i, t in training.treatments.items() if not _needs_classes(t)}
+            training, treatments={i: t for i, t in treatments.items() if not _needs_classes(t)}
         )
+    elif counts := [step.count for step in recipe.learned_steps if isinstance(step, KeepMostUseful)]:
+        training = replace(training, keep=min(counts))
 
-    def learn(index: int) -> tuple[Coding, Attribute]:
-        if start is not None and _learned_the_same(start.training, training, index):
-            return start.codings[index], start.shown.attributes[index]
-        coding = fit_coding(training, index, training.treatments[index])
-        return coding, coding.coded(table.attributes[index])
-
-    indices, shown = list(training.treatments), {}
-    for index, learned in zip(
-        indices, spread(learn, indices, table.row_count, stage(progress, 0.3, 1)), strict=True
-    ):
+    shown = {}
+    for index, learned in _learned(training, start, stage(progress, 0.3, 0.7 if training.chooses else 1)):
         codings[index], shown[index] = learned
+    if training.chooses:
+        # Views ask for the predictors on the window's thread, so they are ranked here.
+        usefulness(training, stage(progress, 0.7, 1))
+        assert training.predictors
     coded = training.table.with_attributes(shown)
     return Prepared(original, recipe, tuple(outcomes), table, Trainer(training), codings, coded)
 
 
 def fit_coding(training: TrainingData, index: int, treatment: Treatment) -> Coding:
     """One attribute's fill values and cuts from all rows, as the model of all rows has them."""
-    table = training.table
+    attribute = training.table.attributes[index]
+    return Coding.fit(attribute, treatment, RowCounter(attribute.ranking, _all_rows(training)).tally())[0]
+
+
+def _all_rows(training: TrainingData) -> Folds:
     if _has_classes(training):
-        folds = Folds.whole(training)
-    else:
-        folds = Folds(None, np.zeros(table.row_count, dtype=np.int32), table.weights, 1, 1, 0)
-    attribute = table.attributes[index]
-    return Coding.fit(attribute, treatment, RowCounter(attribute.ranking, folds).tally())[0]
+        return Folds.whole(training)
+    return Folds(None, np.zeros(training.table.row_count, dtype=np.int32), training.table.weights, 1, 1, 0)
 
 
-def _with_names(binned: Attribute, recipe: Recipe) -> Attribute:
-    """The class under the names that the user gave its bins, while there are as many bins."""
-    steps = (
-        s for s in recipe.learned_steps if isinstance(s, Discretize) and s.attributes == (recipe.target,)
-    )
-    names = next((step.names for step in steps if len(step.names) == len(binned.labels)), None)
-    return replace(binned, labels=names) if names else binned
+def _learned(
+    training: TrainingData, start: Prepared | None, progress: Progress
+) -> Iterator[tuple[int, tuple[Coding, Attribute]]]:
+    """Each treated attribute's coding from all rows, and the attribute as that leaves it."""
+    new, rows = [], _all_rows(training)
+    for index in training.treatments:
+        if start is not None and _learned_the_same(start.training, training, index):
+            yield index, (start.codings[index], start.shown.attributes[index])
+        else:
+            new.append(index)
+
+    def learn(block: list[int]) -> list[tuple[Coding, Attribute]]:
+        attributes = [training.table.attributes[index] for index in block]
+        ranking = ranking_of(attributes)
+        coding, _ = Coding.fit(
+            attributes[0], training.treatments[block[0]], RowCounter(ranking, rows).tally()
+        )
+        return coding.apart(attributes, ranking)
+
+    blocks = tally_blocks(training, new, 1)
+    size = training.table.row_count * len(new) // max(len(blocks), 1)
+    for block, learned in zip(blocks, spread(learn, blocks, size, progress), strict=True):
+        yield from zip(block, learned, strict=True)
+
+
+def _with_any_other(attribute: Attribute) -> Attribute:
+    name = ANY_OTHER
+    while name in attribute.labels:
+        name = f"({name})"
+    return replace(attribute, labels=(*attribute.labels, name))
+
+
+def _with_names(binned: Attribute, recipe: Recipe, outcomes: list[StepOutcome]) -> Attribute:
+    """The class under the names that the user gave its bins, while there are as many bins.
+
+    The step's outcome then tells where the cuts are, as nothing else does.
+    """
+    for at, step in enumerate(recipe.steps):
+        names = step.names if isinstance(step, Discretize) and step.attributes == (recipe.target,) else ()
+        if len(names) == len(binned.labels):
+            outcomes[at] = StepOutcome(f"{outcomes[at].description}: {listed(list(binned.labels))}")
+            return replace(binned, labels=names)
+    return binned
 
 
 def _furthest_start(original: Dataset, recipe: Recipe, earlier: Iterable[Prepared]) -> Prepared | None:
@@ -149,7 +195,7 @@ def _run_table_steps(
 def _add_treatments(
     step: LearnedStep, table: Dataset, target: int, treatments: dict[int, Treatment]
 ) -> StepOutcome:
-    suited = False
+    suited = isinstance(step, KeepMostUseful)
     for index in step.attributes:
         attribute = table.attributes[index]
         treatment = step.treat(attribute, treatments.get(index, Treatment()))

@@ -74,7 +74,10 @@ def replay(
             theirs = replace(prepared.codings[index].coded(theirs), labels=ours.labels)
         if own and unread.get(index) and theirs.missing.all() and ours.kind is own.kind is Kind.NOMINAL:
             theirs, unread[index] = own, 0  # The file has been through the steps already.
-        columns[index], unseen = _with_labels_of(ours, theirs)
+        grouped = training.treatment(index).least_rows > 0
+        columns[index], unseen = _with_labels_of(
+            ours, theirs, len(ours.labels) - 1 if grouped else MISSING_CODE
+        )
         if index in gaps:
             losses.append(gaps[index])
         if count := unread.get(index):
@@ -85,7 +88,9 @@ def replay(
         elif unseen and index in inputs:
             labels = listed([quoted(label) for label in unseen])
             fact = f"In {quoted(ours.name)}, what the training data does not have ({labels})"
-            losses.append(Notice(f"{fact} {_lost(sum(unseen.values()))}.", quotes_cell=True))
+            count = sum(unseen.values())
+            fate = f"joins the rare labels in {counted(count, 'row')}" if grouped else _lost(count)
+            losses.append(Notice(f"{fact} {fate}.", quotes_cell=True))
     if (more := len(losses) - MOST_COLUMNS_NAMED) > 1:
         losses[MOST_COLUMNS_NAMED:] = [Notice(f"Values count as missing in {more:,} more columns.")]
     lacking = {index: sorted(needs - places.keys()) for index, needs in inputs.items() if index not in made}
@@ -213,14 +218,14 @@ def _apply(step: TableStep, table: Dataset, target: int, unread: dict[int, int])
     return table.with_attributes(changed)
 
 
-def _with_labels_of(ours: Attribute, theirs: Attribute) -> tuple[Attribute, dict[str, int]]:
-    """Their values under our labels, and how many rows hold each label that we do not have."""
+def _with_labels_of(ours: Attribute, theirs: Attribute, other: int) -> tuple[Attribute, dict[str, int]]:
+    """Their values under our labels, with `other` for any that we lack, and how many rows hold those."""
     if ours.as_words:
         return replace(ours, values=theirs.values, labels=theirs.labels), {}
     if not ours.kind.has_labels or theirs.labels == ours.labels:
         return replace(ours, values=theirs.values), {}
     places = match_labels(theirs.labels, ours.labels)
-    codes = np.array([*(MISSING_CODE if at is None else at for at in places), MISSING_CODE], np.int32)
+    codes = np.array([*(other if at is None else at for at in places), MISSING_CODE], np.int32)
     counts = np.bincount(theirs.values + 1, minlength=len(codes))[1:].tolist()
     unseen = {
         label: count

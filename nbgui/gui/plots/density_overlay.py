@@ -57,7 +57,7 @@ def overlaid_bars(scene: DensityScene, shares: Shares) -> Drawing:
     classes, labels, scales = scene.classes, scene.labels, scene.scales
     marks: list[Mark] = []
     at = math.nan
-    if scene.pin is not None and (found := np.flatnonzero(labels == scene.pin.value)).size:
+    if scene.pin is not None and (found := np.flatnonzero(labels == shares.place_of(scene.pin.value))).size:
         at = float(found[0])
         marks.append(Bars(at - 0.47, at + 0.47, 2.0, colour=scene.pin.colour, opacity=0.1))
     marks += drawing.share_bars(shares, classes, labels, scales)

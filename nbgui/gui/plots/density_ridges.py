@@ -65,14 +65,14 @@ def ridged_bars(scene: DensityScene, shares: Shares) -> Drawing:
     left: Floats = np.arange(len(labels), dtype=float) - _CELL / 2
     marks: list[Mark] = []
     if scene.pin is not None:
-        for at in np.flatnonzero(labels == scene.pin.value).tolist():
+        for at in np.flatnonzero(labels == shares.place_of(scene.pin.value)).tolist():
             marks.append(Bars(at - 0.5, at + 0.5, count + 0.5, -0.5, colour=scene.pin.colour, opacity=0.15))
     for place, index in enumerate(reversed(scene.ridges), 1):
         marks.append(Lane(place, _lying_bars(scene, shares, index, left), colour=index))
     marks.append(Lane(0, _likeliest_by_label(scene, shares, left), single=scene.single, colour="text"))
     names = [shares.labels[label] for label in labels]
     pinned = (
-        f"{scene.pin.text}: {shares.labels[int(scene.pin.value)]}"
+        f"{scene.pin.text}: {shares.labels[int(shares.place_of(scene.pin.value))]}"
         if len(marks) > count + 1 and scene.pin
         else ""
     )

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from pkgutil import resolve_name
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QTabBar, QWidget
 
 from nbgui.gui.look.theme import GAP
 from nbgui.gui.shell.strip import DataStrip
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs import TAB_CLASSES, TAB_TITLES, Tab
 from nbgui.gui.widgets.controls import named
-from nbgui.gui.widgets.layout import STRETCH, column, row
+from nbgui.gui.widgets.layout import STRETCH, column, row, stack
 from nbgui.gui.widgets.messages import MessageBar
 
 
@@ -25,7 +25,7 @@ class DataPage(QWidget):
         for number, tab in enumerate(Tab):
             self.tab_bar.addTab(TAB_TITLES[tab])
             self.tab_bar.setTabToolTip(number, f"Ctrl+{number + 1}")
-        self._stack = QStackedWidget()
+        self._stack = stack()
         layout = column(
             self.strip, row(self.tab_bar, STRETCH, *tools, gap=4), messages, (self._stack, 1), gap=6
         )

@@ -9,13 +9,16 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
 from nbgui.core.errors import UserError
+from nbgui.core.insight.question import is_worth_asking
 from nbgui.core.io.atomic import ChangedOnDisk, Stamp, stamp
 from nbgui.core.io.read import AUTOMATIC, EXTENSIONS, read_pasted
 from nbgui.core.io.source import AmbiguousTable, ReadOptions, Source
 from nbgui.core.io.write import write_file
 from nbgui.core.notice import Notice
 from nbgui.core.project import EXTENSION, Project, is_project, read_any
+from nbgui.core.steps.base import Step
 from nbgui.core.work import Progress, stage
+from nbgui.gui.dialogs.question import QuestionDialog
 from nbgui.gui.dialogs.reading import ReadDialog
 from nbgui.gui.shell import recent
 from nbgui.gui.shell.document import Document
@@ -171,7 +174,10 @@ class Files(QObject):
             self._window, title, self._workspace.source.dataset.name + ending, formats
         )
 
-    def _read(self, data: Path | str, options: ReadOptions, given_up: object) -> None:
+    def _read(
+        self, data: Path | str, options: ReadOptions, given_up: object, step: Step | None = None
+    ) -> None:
+        """`step` makes categories of the class, once it is open."""
         data = data.absolute() if isinstance(data, Path) else data
         label = f"Opening {data.name}" if isinstance(data, Path) else "Reading the pasted table"
         read = partial(_read_data, data, options)
@@ -186,10 +192,12 @@ class Files(QObject):
 
             self._offer_saving(_is_project(data), "opening other data", proceed, given_up)
 
-        opened = partial(self._opened, data, options, version)
+        opened = partial(self._opened, data, options, version, step)
         self._workspace.open(read, label, opened, partial(self._refused, data, options, given_up), confirm)
 
-    def _opened(self, data: Path | str, options: ReadOptions, version: Stamp | None) -> None:
+    def _opened(
+        self, data: Path | str, options: ReadOptions, version: Stamp | None, step: Step | None
+    ) -> None:
         self._messages.clear()
         if isinstance(data, Path):
             recent.remember(data)
@@ -199,8 +207,27 @@ class Files(QObject):
         else:
             self._set_origin((data, options))
             self.show_notices(NOTICES_SHOWN)
+            self._settle_class(data, options, step)
         if self._messages.isHidden():
             self.offer_recovery()
+
+    def _settle_class(self, data: Path | str, options: ReadOptions, step: Step | None) -> None:
+        workspace, source = self._workspace, self._workspace.source
+        assert source is not None
+
+        def answer(target: int, settled: ReadOptions, step: Step | None) -> None:
+            if target == source.target and settled.kinds == options.kinds:
+                self._set_origin((data, settled))
+                if step:
+                    workspace.add_step(step)
+            else:
+                # How a column is read depends on whether it is the class, and --class must give the same.
+                self._read(data, settled, self.document.at_stake(False), step)
+
+        if is_worth_asking(source):
+            QuestionDialog(self._window, workspace, source, options, answer).open()
+        elif step:
+            workspace.add_step(step)
 
     def _refused(self, data: Path | str, options: ReadOptions, given_up: object, error: UserError) -> None:
         def choose(reason: str = str(error)) -> None:

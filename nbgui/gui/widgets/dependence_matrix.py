@@ -10,6 +10,7 @@ from nbgui.core.insight.dependence import STRONG, Dependence
 from nbgui.core.reports.explanation import strength_word
 from nbgui.gui.look import theme
 from nbgui.gui.look.theme import scaled
+from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.picture import Picture
 from nbgui.gui.widgets.shapes import draw_box, draw_dot
 from nbgui.gui.widgets.text import CENTRE, RIGHT, draw_text, line_height, text_width
@@ -63,27 +64,47 @@ class DependenceMatrix(Picture):
     def paint(self, painter: QPainter, rect: QRectF) -> None:
         if self.dependence is None:
             return
-        grid, hovered = self._grid(), None if self.exporting else self.hovered
+        grid = self._grid()
+        hovered, chosen = (None, None) if self.exporting else (self.hovered, self.chosen)
         figures = grid.width >= text_width("0.00", "small") + 6 and grid.height >= line_height("small")
         for line, name in enumerate(self._names):
             for column in range(line):
-                _draw_cell(painter, grid.box(line, column), self.dependence.strengths[line, column], figures)
+                strength, idle = self.dependence.strengths[line, column], self._is_idle((line, column))
+                _draw_cell(painter, grid.box(line, column), strength, figures, idle)
             box = grid.box(line, line)
             box.setLeft(box.left() + scaled(5))
             box.setRight(rect.right())
             if line == 0:
                 box.setTop(box.bottom() - min(grid.height, _head_room()))
-            marked = line in (hovered or self.chosen or ())
+            marked = line in (hovered or chosen or ())
             roomy = grid.height >= line_height() + 2
             role = "strong" if marked and roomy else "body" if roomy else "small"
-            draw_text(painter, box, name, "text" if marked else "muted", role)
-        for cell, colour in ((hovered, "muted"), (self.chosen, "text")):
+            draw_text(painter, box, name, "text" if marked else "muted", role, among=self._names)
+        for cell, colour in ((hovered, "muted"), (chosen, "text")):
             if cell is not None:
-                focused = cell == self.chosen and self.hasFocus() and not self.exporting
+                focused = cell == chosen and self.hasFocus()
                 painter.setPen(QPen(theme.colour(colour), scaled(2.5 if focused else 1.5)))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawRoundedRect(grid.box(*cell), 4, 4)
         self._draw_key(painter, rect)
+
+    def numbers(self) -> list[Column]:
+        if self.dependence is None or not (pairs := self.dependence.pairs()):
+            return []
+        name = dict(zip(self.dependence.indices, self._names, strict=True))
+        first, second, strengths = zip(*pairs, strict=True)
+        return [
+            Column("Attribute", [name[index] for index in first]),
+            Column("Other attribute", [name[index] for index in second]),
+            Column("Dependence", strengths),
+        ]
+
+    def note(self) -> str:
+        idle = self.dependence and self.dependence.idle
+        return "Grey cells hold an attribute that says next to nothing about the class." if idle else ""
+
+    def paper_height(self, width: int) -> int:
+        return max(super().paper_height(width), (len(self._names) + 3) * line_height("small"))
 
     def tip_at(self, point: QPointF) -> str:
         return self._describe(self._cell_at(point))
@@ -115,7 +136,12 @@ class DependenceMatrix(Picture):
             return ""
         strength = self.dependence.strengths[cell]
         pair = f"{self._names[cell[1]]} and {self._names[cell[0]]}"
-        return f"{pair}\nDependence: {fixed(strength, 2)}, {strength_word(strength)}"
+        harmless = "\nOne of them has no evidence to count twice." * self._is_idle(cell)
+        return f"{pair}\nDependence: {fixed(strength, 2)}, {strength_word(strength)}{harmless}"
+
+    def _is_idle(self, cell: Cell) -> bool:
+        found = self.dependence
+        return found is not None and any(found.indices[place] in found.idle for place in cell)
 
     def _cell_at(self, point: QPointF) -> Cell | None:
         grid = self._grid()
@@ -136,10 +162,14 @@ class DependenceMatrix(Picture):
         )
 
     def _draw_key(self, painter: QPainter, rect: QRectF) -> None:
-        line, step = line_height("small"), scaled(12)
+        """In a narrow picture the dot goes unexplained, and then the scale shrinks."""
+        line = line_height("small")
         low, high, twice = "Independent", "Say the same", "Much the same"
         widths = [text_width(text, "small") + scaled(8) for text in (low, high, twice)]
-        left = max(0, (rect.width() - sum(widths) - _KEY_STEPS * step - scaled(32)) / 2)
+        room = rect.width() - widths[0] - widths[1]
+        step = max(1, min(round(scaled(12)), int(room / _KEY_STEPS)))
+        spare, for_dot = room - _KEY_STEPS * step, widths[2] + scaled(32)
+        left = max(0, (spare - for_dot * (spare >= for_dot)) / 2)
         box = QRectF(left, rect.bottom() - line, widths[0], line)
         draw_text(painter, box, low, "muted", "small")
         for at in range(_KEY_STEPS):
@@ -147,6 +177,8 @@ class DependenceMatrix(Picture):
             painter.fillRect(swatch, _shade(at / (_KEY_STEPS - 1)))
         box = QRectF(box.right() + _KEY_STEPS * step, box.top(), widths[1], line)
         draw_text(painter, box, high, "muted", "small", RIGHT)
+        if spare < for_dot:
+            return
         box = QRectF(box.right() + scaled(24), box.top(), widths[2] + scaled(2), line)
         draw_dot(painter, QPointF(box.left(), box.center().y()), "text", scaled(2))
         draw_text(painter, box, twice, "muted", "small", RIGHT)
@@ -156,14 +188,15 @@ def _head_room() -> float:
     return line_height() + scaled(10)
 
 
-def _shade(strength: float) -> QColor:
-    return theme.blend("accent", 0.06 + 0.94 * strength**1.3)
+def _shade(strength: float, idle: bool = False) -> QColor:
+    depth = 0.06 + 0.94 * strength**1.3
+    return theme.blend("muted", 0.04 + 0.3 * depth) if idle else theme.blend("accent", depth)
 
 
-def _draw_cell(painter: QPainter, box: QRectF, strength: float, figures: bool) -> None:
-    shade, gap = _shade(strength), 1.5 if box.height() > 30 else 0.75
+def _draw_cell(painter: QPainter, box: QRectF, strength: float, figures: bool, idle: bool) -> None:
+    shade, gap = _shade(strength, idle), 1.5 if box.height() > 30 else 0.75
     draw_box(painter, box.adjusted(gap, gap, -gap, -gap), shade, 3)
-    if strength >= STRONG:
+    if strength >= STRONG and not idle:
         corner = box.topRight() + QPointF(-scaled(7), scaled(7))
         draw_dot(painter, corner if figures else box.center(), theme.ink_on(shade), scaled(2))
     if figures:

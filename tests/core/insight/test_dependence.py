@@ -31,6 +31,15 @@ def test_copies_score_one_whatever_their_kind_and_a_bend_is_seen():
     assert found.strengths[[0, 2], [1, 3]] == pytest.approx(1, abs=0.02)
     assert found.strengths[0, 4] > 0.8
     assert found.strengths[0, 2] < 0.15
+
+
+def test_only_attributes_that_carry_evidence_can_have_it_counted_twice():
+    rng = np.random.default_rng(3)
+    classes, idle, dealt = rng.integers(2, size=600), rng.normal(size=600), labels(rng.integers(20, size=600))
+    x = rng.normal(classes)
+    found = measured(table(labels(classes), idle=idle, idle2=idle, dealt=dealt, dealt2=dealt, x=x, x2=3 * x))
+    assert found.strengths[[0, 2], [1, 3]] == pytest.approx(1, abs=0.05)
+    assert [pair[:2] for pair in found.counted_twice()] == [(4, 5)]
     assert dependence_sentence(found, False).startswith("“x” and “x2” go together")
 
 

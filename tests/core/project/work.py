@@ -29,7 +29,7 @@ from nbgui.core.steps.columns import (
     UseAnyway,
 )
 from nbgui.core.steps.conversions import ChangeType, DatePart, ReadAsWords, TakeDatePart
-from nbgui.core.steps.learned import Discretize, ReplaceMissing
+from nbgui.core.steps.learned import Discretize, GroupRare, KeepMostUseful, ReplaceMissing
 from nbgui.core.steps.new_columns import NewColumn, Operation
 from nbgui.core.steps.prepare import prepare
 from nbgui.core.steps.recipe import Recipe
@@ -65,6 +65,8 @@ RECIPE = Recipe.of(
         NewColumn((0, 1), "ratio", Operation.RATIO),
         SplitAnswers((3,), ";", ("green",), ("is green",)),
         UseAnyway(4, (0,)),
+        GroupRare((2,), 8),
+        KeepMostUseful(count=4),
     ),
 )
 

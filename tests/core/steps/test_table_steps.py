@@ -22,7 +22,7 @@ from nbgui.core.steps.columns import (
 )
 from nbgui.core.steps.conversions import ChangeType, DatePart, ReadAsWords, TakeDatePart, convert
 from nbgui.core.steps.editing import effect, parse_cuts, preview_cuts, with_step
-from nbgui.core.steps.learned import Discretize, ReplaceMissing
+from nbgui.core.steps.learned import Discretize, GroupRare, KeepMostUseful, ReplaceMissing
 from nbgui.core.steps.new_columns import NewColumn, Operation
 from nbgui.core.steps.prepare import prepare
 from nbgui.core.steps.recipe import Recipe
@@ -51,6 +51,8 @@ EVERY_STEP = [
     DropDuplicates(),
     Discretize((0,), CutRule(CutMethod.MANUAL, cuts=(1.5,))),
     ReplaceMissing((0,)),
+    GroupRare((1,), 2),
+    KeepMostUseful(count=1),
 ]
 
 

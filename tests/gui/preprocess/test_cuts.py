@@ -103,6 +103,7 @@ def test_a_numeric_class_has_no_colours_until_it_is_cut(tab, cuts, workspace):
     assert cuts.method.currentText() == "Equal frequency"
     offer_categories(workspace, tab)
     settle(workspace)
+    tab.findChild(CategoriesDialog).fields.bins.stepUp()
     press(tab, "Apply", tab.findChild(CategoriesDialog))
     assert workspace.prepared.training.class_labels == ("≤ 25.5", "25.5 – 36.5", "> 36.5")
     assert [mark.colour for mark in plot.marks if isinstance(mark, Bars)] == [0, 1, 2]

@@ -81,8 +81,12 @@ def fit(
     progress: Progress = silent,
     fixed_weights: Mapping[int, float] | None = None,
     outside: Sequence[Outside] = (),
+    beaten: int = 0,
 ) -> Fitted:
-    """Learn from those training rows that have a class and a weight. Nothing depends on any other row."""
+    """Learn from those training rows that have a class and a weight. Nothing depends on any other row.
+
+    Columns that have `beaten` others on these rows may have been lucky, and must clear a higher bar.
+    """
     fixed = fixed_weights or {}
     rows = Rows.training(columns, classes, class_count, row_weights, training_rows)
     free = [index for index in range(len(columns)) if index not in fixed]
@@ -90,7 +94,7 @@ def fit(
     sample = rows.sample(SAMPLE_ROWS)
     judges = sample.sample(effort.judges)
     listed = _shortlist(columns, free, effort.columns, judges, stage(progress, 0, 0.1))
-    passed_over = len(free) - len(listed)
+    passed_over = len(free) - len(listed) + beaten
     listed = sorted([*listed, *(index for index, weight in fixed.items() if weight)])
 
     shares = rows.totals / rows.totals.sum() if len(rows) else np.full(class_count, 1 / class_count)

@@ -87,9 +87,8 @@ class SingleTerm(_AutoTerm[Single]):
         single, cuts = self.learned, self.codings[0].cuts
         if isinstance(single.scale, LabelScale):
             shares = single.label_probabilities
-            return Counts(
-                single.label_counts, shares * self.seen[:, None], shares, None if cuts is None else cuts[0]
-            )
+            coded = None if cuts is None else cuts[0], self.codings[0].grouping
+            return Counts(single.label_counts, shares * self.seen[:, None], shares, *coded)
         density, nodes = single.density, single.scale.nodes
         # The ratios between the classes bend at the nodes, and the outline around its bells.
         centres = np.append(density.outline.centres, nodes[1:]) / 2

@@ -1,6 +1,6 @@
 """From the training data and the user's choices to an Auto model."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -58,6 +58,7 @@ def auto_model(training: TrainingData, options: ModelOptions, rows: Ints, progre
         stage(progress, 0.1, 1),
         {place: fixed[index] for place, index in enumerate(own) if index in fixed},
         [Outside(unseen, fixed.get(index)) for index, (_, unseen) in outside.items()],
+        len(training.candidates) - len(training.predictors),
     )
     places = {index: place for place, index in enumerate(own)}
 
@@ -79,6 +80,8 @@ def auto_model(training: TrainingData, options: ModelOptions, rows: Ints, progre
     def term(columns: Columns) -> Term:
         if columns in ready:
             return ready[columns]
+        if columns[0] not in places:  # It was not kept, and a view of other rows may still ask for it.
+            return auto_model(training.only(columns), options, rows, silent).terms[columns]
         single = fitted.single(place := places[columns[0]])
         repeats = None if columns[0] in fixed else partial(closest, place)
         return SingleTerm(single.weight, single, (coding_of(place),), repeats)
@@ -91,10 +94,13 @@ def auto_model(training: TrainingData, options: ModelOptions, rows: Ints, progre
 
 
 def held_out_scores(
-    training: TrainingData, options: ModelOptions, tests: Ints, progress: Progress
+    each: Sequence[TrainingData], options: ModelOptions, tests: Ints, progress: Progress
 ) -> Iterator[Floats]:
-    """For each line of `tests`, the scores [class, row] of a model that has learned all other rows."""
-    shares = np.zeros(len(tests))
+    """For each line of `tests`, the scores [class, row] of a model that has learned all other rows.
+
+    `each` fold has the same table, and its own predictors.
+    """
+    shares, training = np.zeros(len(tests)), each[0]
 
     def score(fold: int) -> Floats:
         def report(share: float) -> None:
@@ -102,7 +108,9 @@ def held_out_scores(
             progress(float(shares.mean()))
 
         tested = tests[fold].compress(tests[fold] >= 0)
-        model = auto_model(training, options, np.delete(np.arange(training.table.row_count), tested), report)
+        model = auto_model(
+            each[fold], options, np.delete(np.arange(training.table.row_count), tested), report
+        )
         return model.scores_of_rows(tested)
 
     size = training.table.row_count * len(training.predictors)

@@ -56,7 +56,8 @@ class Nominal(Estimator):
 
     def shape(self) -> Counts:
         counts, cuts = self.counts[0], None if self.coding.cuts is None else self.coding.cuts[0]
-        return Counts(counts, counts + self.options.smoothing, self._probabilities(self.counts)[0], cuts)
+        shares = self._probabilities(self.counts)[0]
+        return Counts(counts, counts + self.options.smoothing, shares, cuts, self.coding.grouping)
 
     def working(self, of_class: int, value: float) -> Working:
         if self._vetoes and not self.counts[0, :, int(value)].any():
@@ -72,8 +73,7 @@ class Nominal(Estimator):
         return self.options.is_textbook and not self.options.smoothing
 
     def _probabilities(self, counts: Floats) -> Floats:
-        cuts, smoothing = self.coding.cuts, self.options.smoothing
-        sizes = self.coding.label_count if cuts is None else np.isfinite(cuts).sum(1, keepdims=True) + 1
+        smoothing, sizes = self.options.smoothing, self.coding.sizes
         return ratio(counts + smoothing, (self.weights + smoothing * sizes)[:, :, None], otherwise=0.0)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from nbgui.core.arrays import Bools, Floats, Ints, ratio
 from nbgui.core.bayes.cuts import bin_labels
-from nbgui.core.bayes.description import Counts, Curves, Grid, Measure, Parameter, Words
+from nbgui.core.bayes.description import Counts, Curves, Grid, Grouping, Measure, Parameter, Words
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.scoring import decide, posterior
 from nbgui.core.bayes.tally import Tally
@@ -100,6 +100,11 @@ class Shares(Estimate):
     raw: Floats  # NaN for a class without values
     smoothed: Floats
     chances: Floats
+    grouping: Grouping | None = None
+
+    def place_of(self, code: float) -> float:
+        """Which of its labels one of the attribute's counts as."""
+        return code if self.grouping is None or np.isnan(code) else float(self.grouping.places[int(code)])
 
     def commonest(self, most: int) -> Ints:
         """All labels in their own order or, when there are more than `most`, the commonest first."""
@@ -216,8 +221,9 @@ def estimate(model: Model, index: int, tally: Tally, layout: AxisLayout | None) 
         "has_offsets": model.has_offsets,
     }
     if isinstance(shape, Counts) and attribute.labels:
-        codes = np.arange(len(attribute.labels), dtype=float)
-        return _shares(shape, attribute.labels, _scores(model, index, codes), common)
+        return _shares(
+            shape, shape.names(attribute), _scores(model, index, shape.codes.astype(float)), common
+        )
     if isinstance(shape, Words):
         divisor = usual_divisor(shape, attribute)
         return Wording(
@@ -273,6 +279,7 @@ def _shares(counts: Counts, labels: tuple[str, ...], scores: Floats, common: dic
         counts=counts.counted,
         raw=ratio(counts.counted, common["weights"][:, None]),
         smoothed=counts.probabilities,
+        grouping=counts.grouping,
         chances=posterior(scores),
     )
 

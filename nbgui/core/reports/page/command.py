@@ -10,6 +10,7 @@ from nbgui.core.evaluation.plan import Method
 from nbgui.core.evaluation.runs import Setup
 from nbgui.core.io.source import NO_HEADER, SEPARATORS, ReadOptions, Source
 from nbgui.core.steps.conversions import ReadAsWords
+from nbgui.core.steps.learned import KeepMostUseful
 
 _LONGEST = 1_000
 _SHARED_READING = ("encoding", "separator", "decimal", "header_row", "day_first")
@@ -18,7 +19,7 @@ _SHARED_READING = ("encoding", "separator", "decimal", "header_row", "day_first"
 def has_command(setup: Setup) -> bool:
     """Whether a command that can be typed gives exactly this run."""
     source, test = setup.source, setup.tested_file
-    has_steps = not all(isinstance(step, ReadAsWords) for step, _ in setup.prepared.applied)
+    has_steps = not all(isinstance(step, ReadAsWords | KeepMostUseful) for step, _ in setup.prepared.applied)
     if source.path is None or has_steps or setup.options.in_force().fixed:
         return False
     if not _can_be_typed(setup.rule, setup.prepared.training.class_labels):
@@ -39,6 +40,7 @@ def command(setup: Setup) -> str:
         _option("class", setup.prepared.training.class_attribute.name),
         *_model(setup.options),
         *_words(setup),
+        *([_option("keep", keep)] if (keep := setup.prepared.training.keep) else []),
         *_test(setup),
         *_rule(setup),
         *_reading(_read_options(setup)),

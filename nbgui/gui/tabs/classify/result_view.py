@@ -18,6 +18,7 @@ from nbgui.gui.tabs.classify.comparison import ComparisonView
 from nbgui.gui.tabs.classify.curves import CurvesPage
 from nbgui.gui.tabs.classify.fit_hint import FitHint
 from nbgui.gui.tabs.classify.folds import FoldsPage
+from nbgui.gui.tabs.classify.honest_choice import HonestChoice
 from nbgui.gui.tabs.classify.model_page import ModelPage
 from nbgui.gui.tabs.classify.new_rows import NewRowsPage
 from nbgui.gui.tabs.classify.other_files import predict_again, predict_file
@@ -66,7 +67,11 @@ class ResultView(Card):
         self.comparison = ComparisonView(workspace)
         self._parts = self._paged, self.comparison, self.new_rows
         top = row(self.origin, 8, self._change_line, STRETCH, self.fit_hint.link, self.costs, self.predict)
-        self._result = holder(column(top, self.verdict, 12, *((part, 1) for part in self._parts), gap=0))
+        self._result = holder(
+            column(
+                top, self.verdict, HonestChoice(workspace), 12, *((part, 1) for part in self._parts), gap=0
+            )
+        )
         self.empty = EmptyState(
             "How well can the class be predicted?",
             "Run learns from some of the rows and tests on the others. "

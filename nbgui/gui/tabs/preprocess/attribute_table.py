@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QMenu, QStyleOptionViewItem
 
 from nbgui.core.arrays import Ints
+from nbgui.core.clock import Clock
 from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.formatting import UNDEFINED, counted, fixed, percent
 from nbgui.core.glossary import meaning
@@ -20,8 +21,10 @@ from nbgui.core.steps.lineage import Lineage
 from nbgui.core.steps.prepare import Prepared
 from nbgui.gui.plots.histogram import paint_sketch
 from nbgui.gui.state.workspace import Workspace
+from nbgui.gui.tabs.preprocess.keep_dialog import OFFER, KeepDialog, why_not_keep
 from nbgui.gui.tabs.preprocess.survey import BackgroundSummaries
 from nbgui.gui.widgets.columns import Column
+from nbgui.gui.widgets.controls import disable_because, icon_button
 from nbgui.gui.widgets.shapes import draw_box
 from nbgui.gui.widgets.table import CellDelegate, Table
 from nbgui.gui.widgets.table_model import Index, TableModel
@@ -83,6 +86,16 @@ class AttributeTable(Table):
         self._figures = np.zeros((3, 0))  # missing, distinct and usefulness
         self.setItemDelegate(_Delegate(self))
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # Long names often differ only at the end.
+        self.in_model: set[int] = set()
+        titles = self.horizontalHeader()
+        self.keep_button = icon_button("funnel", OFFER, lambda: KeepDialog(workspace, self).open())
+        self.keep_button.setParent(titles)
+        for moved in (
+            titles.sectionResized,
+            titles.geometriesChanged,
+            self.horizontalScrollBar().valueChanged,
+        ):
+            moved.connect(self._place_keep_button)
         self._model.ticked.connect(self._tick)
         summaries.delivered.connect(self._fill_in)
         summaries.checked.connect(self._sort_again)
@@ -96,6 +109,8 @@ class AttributeTable(Table):
         """Call it after the summaries have turned to the same data. The selection and the scrolling stay."""
         selected, scrolled = self.selected_rows(), self.verticalScrollBar().value()
         self._model.prepared = prepared
+        self.in_model = {*prepared.training.predictors, prepared.training.target}
+        disable_because(self.keep_button, why_not_keep(prepared.training))
         self._figures = np.full((3, len(prepared.table.attributes)), np.nan)
         self._fill_in(list(self.summaries.sketches))
         self.show_columns(self._columns(), self._matching())
@@ -127,6 +142,15 @@ class AttributeTable(Table):
             return QItemSelectionModel.SelectionFlag.NoUpdate
         return super().selectionCommand(index, event)
 
+    def _place_keep_button(self) -> None:
+        """At the end of the title of Usefulness."""
+        titles = self.horizontalHeader()
+        side, end = (
+            titles.height() - 4,
+            titles.sectionViewportPosition(USEFULNESS) + titles.sectionSize(USEFULNESS),
+        )
+        self.keep_button.setGeometry(end - side - 4, 2, side, side)
+
     def _tick(self, row: int, in_use: bool) -> None:
         """It waits for the click to end, which would otherwise upset the selection."""
         selected, self._ticking = self.selected_rows().tolist(), True
@@ -151,19 +175,19 @@ class AttributeTable(Table):
         types = [_type_of(self.prepared, index) for index in range(count)]
         return [
             Column.of(
-                named, width=136, stretch=True, tip="Untick an attribute to leave it out of the model."
+                named, width=116, stretch=True, tip="Untick an attribute to leave it out of the model."
             ),
             Column("Type", types, width=84, tip="What the attribute holds."),
             Column("Missing", missing, _share_text, tip=meaning("missing"), width=68),
-            Column("Distinct", distinct, tip=meaning("distinct"), width=78),
+            Column("Distinct", distinct, tip=meaning("distinct"), width=72),
             Column(
                 "Shape",
                 [""] * count,
-                width=72,
+                width=64,
                 stretch=True,
                 tip="How its values are spread, coloured by class. For words, the texts’ lengths.",
             ),
-            Column("Usefulness", gains, fixed, meaning("usefulness"), right=False, width=96, stretch=True),
+            Column("Usefulness", gains, fixed, meaning("usefulness"), right=False, width=116, stretch=True),
         ]
 
     def _fill_in(self, indices: list[int]) -> None:
@@ -192,7 +216,7 @@ class _Delegate(CellDelegate):
         row = table.cells.source_row(index.row())
         box, is_class = QRectF(option.rect).adjusted(3, 4, -3, -4), row == table.prepared.training.target
         painter.save()
-        if not (is_class or table.prepared.table.attributes[row].usable):
+        if row not in table.in_model:
             painter.setOpacity(0.75 if column == NAME else 0.4)
         if column == TYPE:
             draw_text(painter, box, index.data(), "muted")
@@ -225,6 +249,8 @@ def _type_of(prepared: Prepared, index: int) -> str:
     kind, shown = prepared.table.attributes[index].kind, prepared.shown.attributes[index]
     if shown.as_words:
         return "words"
+    if shown.clock and shown.kind is kind:
+        return "durations" if shown.clock is Clock.DURATION else "times"
     return KIND_WORDS[kind] if shown.kind is kind else counted(len(shown.labels), "bin")
 
 
@@ -240,6 +266,10 @@ def _part_played(prepared: Prepared, index: int) -> str:
         return "The model sets this text aside. Choose “Read as words” under its histogram to use it."
     if not attribute.usable:
         return "The model sets dates aside. Make a new column from it, such as its hour or weekday."
+    if index not in prepared.training.predictors:
+        return (
+            "It is not among the most useful, so the model of all rows does without it. A fold may keep it."
+        )
     return "In use. Untick it to leave it out."
 
 

@@ -171,6 +171,8 @@ def _facts(summary: AttributeSummary, attribute: Attribute) -> list[str]:
     elif found.missing and coding and coding.modes is not None:
         mode = summary.prepared.shown.attributes[summary.index].labels[coding.modes[0]]
         facts[-1] += f", filled in with {quoted(mode)}"
+    if coding and coding.groups is not None:
+        facts.append(f"all but {int(coding.groups.max()):,} grouped as rare")
     if attribute.weight != 1:
         facts.append(f"weight {number(attribute.weight)}")
     if summary.index in Lineage(summary.prepared.original, summary.prepared.recipe).withheld():

@@ -17,6 +17,8 @@ from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.preprocess import step_dialogs as dialogs
 from nbgui.gui.tabs.preprocess.attribute_table import set_in_use
 from nbgui.gui.tabs.preprocess.column_dialog import NewColumnDialog
+from nbgui.gui.tabs.preprocess.keep_dialog import OFFER, KeepDialog, why_not_keep
+from nbgui.gui.tabs.preprocess.rare_dialog import RareLabelsDialog
 from nbgui.gui.widgets.text import elided, literal, tooltip
 
 Indices = tuple[int, ...]
@@ -46,6 +48,10 @@ class StepMenu:
         self._add_types(menu.addMenu("Change type"))
         mergeable = one if first.kind is Kind.NOMINAL else ()
         offer("Merge labels…", mergeable, "Select one attribute with categories.", ask(dialogs.MergeDialog))
+        labelled = self._suiting(lambda a: a.usable and a.kind is Kind.NOMINAL, class_too=False)
+        group = partial(RareLabelsDialog, self._workspace, self._parent)
+        reason = "This is for categories that the model learns from."
+        offer("Group rare labels…", labelled, reason, lambda indices: group(indices).open())
         alike = self._suiting(lambda a: a.kind is first.kind)
         offer("Treat a value as missing…", alike, "", ask(dialogs.MissingDialog))
         usable = self._suiting(lambda a: a.usable, class_too=False)
@@ -56,9 +62,14 @@ class StepMenu:
     def add_table_steps(self, menu: QMenu) -> None:
         menu.addSeparator()
         menu.addAction("For the whole table").setEnabled(False)
-        offer, predictors = partial(_offer, menu), self._prepared.training.predictors
+        offer, predictors = partial(_offer, menu), self._prepared.training.candidates
         reason = "There is no attribute to learn from."
         offer("Replace all missing values", predictors, reason, self._adding(ReplaceMissing))
+        keep, obstacle = (
+            partial(KeepDialog, self._workspace, self._parent),
+            why_not_keep(self._prepared.training),
+        )
+        offer(OFFER, () if obstacle else predictors, obstacle or "", lambda _: keep().open())
         with_rows, reason = self._selected if self._prepared.table.row_count else (), "There are no rows."
         offer("Keep or drop rows…", with_rows, reason, self._asking(dialogs.FilterDialog))
         sample = partial(dialogs.SampleDialog, self._workspace, self._parent)

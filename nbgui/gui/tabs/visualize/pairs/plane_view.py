@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from nbgui.core.formatting import counted, quoted
+from nbgui.core.formatting import counted
 from nbgui.core.glossary import meaning
 from nbgui.core.insight.regions import Plane, plane
 from nbgui.core.insight.remarks import term_remark
@@ -47,8 +47,8 @@ class PlaneView(JobView[Plane]):
 
     def draw(self, found: Plane) -> None:
         self.sentence.setText(_sentence(found))
-        self.note.setText(_note(found))
         self.scatter.show_plane(found)
+        self.note.setText(f"{self.scatter.note()} Click a point to explain it (keys: Space, Enter).")
         self._follow_singled_class()
 
     def _follow_singled_class(self) -> None:
@@ -61,21 +61,3 @@ def _sentence(found: Plane) -> str:
     wrong, rows = int(found.mistakes.sum()), counted(len(found.rows), "row")
     joined = "".join(f"{term_remark(found.model, pair)} " for pair in found.model.pairs)
     return f"{joined}Knowing only these two, the model is wrong about {wrong:,} of the {rows} shown."
-
-
-def _note(found: Plane) -> str:
-    notes = ["The background is the answer, fainter where it is less sure."]
-    if len(found.rows) < found.eligible_rows:
-        notes.append(f"A random sample of {len(found.rows):,} of {found.eligible_rows:,} rows.")
-    sides = found.across, found.up
-    for side in sides:
-        if side.codes is not None and len(side.codes) < len(side.attribute.labels):
-            total = len(side.attribute.labels)
-            notes.append(
-                f"The {len(side.codes)} commonest of {total:,} labels of {quoted(side.attribute.name)}."
-            )
-    if found.absent_rows:
-        notes.append(f"Not shown: {counted(found.absent_rows, 'row')} with a value missing or off the plot.")
-    if any(side.jitter for side in sides):
-        notes.append("Points with equal values are jittered apart.")
-    return " ".join([*notes, "Click a point to explain it (keys: Space, Enter)."])

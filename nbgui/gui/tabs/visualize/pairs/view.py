@@ -1,6 +1,7 @@
 """The Pairs view."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import chain
 
 from PySide6.QtWidgets import QWidget
@@ -10,20 +11,21 @@ from nbgui.core.bayes.term import Columns
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.bayes.usefulness import most_useful_first, usefulness
 from nbgui.core.errors import UserError
-from nbgui.core.formatting import counted
+from nbgui.core.formatting import counted, quoted
 from nbgui.core.glossary import meaning
 from nbgui.core.insight.dependence import Dependence, dependence, text_left_out, worded
 from nbgui.core.insight.remarks import term_name
 from nbgui.core.reports.explanation import dependence_sentence
+from nbgui.core.steps.columns import LeaveOut
 from nbgui.core.work import Progress, stage
 from nbgui.gui.dialogs.class_fix import explain_obstacle
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.visualize.pairs.plane_view import PlaneView
-from nbgui.gui.widgets.controls import combo
+from nbgui.gui.widgets.controls import button, combo, named
 from nbgui.gui.widgets.dependence_matrix import DependenceMatrix
 from nbgui.gui.widgets.job_view import JobView
-from nbgui.gui.widgets.layout import Card, Splitter, column, holder, row
-from nbgui.gui.widgets.text import label, one_line, tooltip
+from nbgui.gui.widgets.layout import STRETCH, Card, Splitter, column, holder, row
+from nbgui.gui.widgets.text import label, literal, one_line, tooltip
 
 
 class _NoPair(UserError):
@@ -46,9 +48,9 @@ class PairsView(JobView[tuple[Dependence, Model]]):
         self._joined_line = holder(
             row(label("Auto joined", "muted", tip=meaning("joined-pair")), (self.joined, 1))
         )
-        left = Card(
-            "Is any evidence counted twice?", self.sentence, (self.matrix, 1), self.note, self._joined_line
-        )
+        self.leave_out = [button("Leave out", partial(self._leave_out, side)) for side in (0, 1)]
+        parts = self.sentence, (self.matrix, 1), row(*self.leave_out, STRETCH), self.note, self._joined_line
+        left = Card("Is any evidence counted twice?", *parts)
         left.title.setToolTip(tooltip(meaning("dependence")))
         choosers = label("Across", "muted"), self.across, label("Up", "muted"), self.up
         right = Card("What a pair decides", (self.plane, 1), header=choosers)
@@ -79,8 +81,8 @@ class PairsView(JobView[tuple[Dependence, Model]]):
         self.joined.clear()
         self.joined.addItems([one_line(term_name(model, pair)) for pair in self._joined])
         self._joined_line.setVisible(bool(self._joined))
-        self.note.setText(_note(found))
         self.matrix.show_dependence(found)
+        self.note.setText(_note(found, self.matrix.note()))
         names = [found.training.table.attributes[index].name for index in found.ranked]
         for chooser in (self.across, self.up):
             chooser.clear()
@@ -107,6 +109,23 @@ class PairsView(JobView[tuple[Dependence, Model]]):
         pair = min(across, up), max(across, up)
         self.joined.setCurrentIndex(self._joined.index(pair) if pair in self._joined else -1)
         self.plane.show_pair(across, up)
+        assert self.matrix.dependence is not None
+        for made, index in zip(self.leave_out, (across, up), strict=True):
+            name = self.matrix.dependence.training.table.attributes[index].name
+            made.setText(literal(f"Leave out {quoted(name, 16)}"))
+            named(
+                made, f"Leave out {quoted(name)}", f"Take {quoted(name)} out of the model. Undo puts it back."
+            )
+
+    def _leave_out(self, side: int) -> None:
+        found, pair = self.matrix.dependence, self.plane.pair
+        if found is None or found.training is not self.workspace.training:
+            return  # The view has yet to catch up with the last step.
+        step = LeaveOut((pair[side],))
+        if any({*pair} == {*twice[:2]} for twice in found.counted_twice()):
+            other = found.training.table.attributes[pair[1 - side]]
+            step = LeaveOut.because(step.attributes, f"repeated the evidence of {quoted(other.name)}")
+        self.workspace.add_step(step)
 
     def _choose(self, across: int, up: int) -> None:
         self._chosen = across, up
@@ -133,9 +152,11 @@ def _ranked_dependence(training: TrainingData, progress: Progress) -> Dependence
     return dependence(training, order, stage(progress, 0.7, 1))
 
 
-def _note(found: Dependence) -> str:
+def _note(found: Dependence, of_matrix: str) -> str:
     shown, total = len(found.indices), len(found.training.pairable)
     notes = [f"The {shown} most useful of {total:,} attributes." if shown < total else "Most useful first."]
     if found.rows < found.eligible_rows:
         notes.append(f"Measured on a random {found.rows:,} of {counted(found.eligible_rows, 'row')}.")
-    return " ".join([*notes, "Choose a cell to see its pair.", text_left_out(found.training)]).strip()
+    return " ".join(
+        filter(None, [*notes, of_matrix, "Choose a cell to see its pair.", text_left_out(found.training)])
+    )
