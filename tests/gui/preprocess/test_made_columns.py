@@ -76,6 +76,7 @@ def test_from_taxi_trips_to_a_scored_file(window, tmp_path, monkeypatch):
     monkeypatch.setattr(dialogs, "ask_open_path", lambda *_: tmp_path / "new.csv")
     monkeypatch.setattr(dialogs, "ask_save_path", lambda *_: tmp_path / "scored.csv")
     press(tab, "Predict a file", window)
+    press(tab, "Save with answers", window)
     with (tmp_path / "scored.csv").open(encoding="utf-8-sig") as file:
         answers = [row["predicted tip rate"] == "high" for row in csv.DictReader(file)]
     assert sum(ours == true for ours, true in zip(answers, generous, strict=True)) > 42
