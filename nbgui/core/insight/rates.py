@@ -19,6 +19,7 @@ MOST_GROUPS = 7
 OTHERS, UNKNOWN = "other values", "not known"
 # A range holds at least so many rows, and the root of their number, or its rate would be mostly luck.
 _FEWEST_IN_RANGE = 5
+_LONGEST = 80  # of a name in a sentence
 _NOTABLE = 0.05  # A rate that differs from the overall one by a smaller part of it is not worth a sentence.
 
 
@@ -60,7 +61,11 @@ class Rates:
 
     def value(self, group: int) -> str:
         """To follow “is” in a sentence."""
-        return self.groups[group] if self.are_ranges or group >= self.named else quoted(self.groups[group])
+        return (
+            self.groups[group]
+            if self.are_ranges or group >= self.named
+            else quoted(self.groups[group], _LONGEST)
+        )
 
     def rate(self, index: int, group: int) -> str:
         return counted_rate(self.counts[index, group], self.sizes[group])
@@ -137,7 +142,7 @@ def rate_summary(rates: Rates, index: int | None = None) -> str:
     index = rates.minority if index is None else index
     index = int(surprise.max(axis=1).argmax()) if index is None else index
     high, low = places[surprise[index].argmax()], places[surprise[index].argmin()]
-    name, overall = quoted(rates.classes[index]), rate_text(rates.overall[index])
+    name, overall = quoted(rates.classes[index], _LONGEST), rate_text(rates.overall[index])
     if np.abs(excess[index, places]).max() <= _NOTABLE * min(rates.overall[index], 1 - rates.overall[index]):
         return f"Whatever the value, about {overall} of the rows are {name}."
     where = f"where {quoted(rates.name)} is {rates.value(high)}"
@@ -161,7 +166,7 @@ def dissent(rates: Rates, changes: Floats, leaders: Ints) -> str:
             found = (
                 f"The rows say otherwise where it is {rates.value(group)}: "
                 f"{rate_text(rates.shares[commonest, group])} of those {counted(counts.sum(), 'row')} "
-                f"are {quoted(rates.classes[commonest])}."
+                f"are {quoted(rates.classes[commonest], _LONGEST)}."
             )
     return found
 

@@ -301,3 +301,10 @@ def test_the_method_says_what_named_ranges_of_the_class_stand_for():
     data = table(AB, x=BELL, score=BELL.round(1))
     text = page_of(setup_of(replace(data, attributes=data.attributes[:2]), [step])).text
     assert "“low” is ≤ 0.5 and “high” is > 0.5." in text
+
+
+def test_an_identifier_is_not_said_to_matter_most():
+    text = page_of(
+        setup_of(table(AB, code=[f"k{row}" for row in range(80)], x=BELL + np.arange(80) % 2))
+    ).text
+    assert "“x” says the most" in text and "Not ranked: “code”" in text and "and “x” gives" in text

@@ -13,9 +13,11 @@ from nbgui.core.bayes.decision import Rule, Threshold
 from nbgui.core.bayes.options import AUTO, TEXTBOOK, ModelOptions, Prior
 from nbgui.core.bayes.text.term import WordsTerm
 from nbgui.core.bayes.trainer import train
+from nbgui.core.data.dataset import Kind
 from nbgui.core.data.words import Reading
+from nbgui.core.evaluation.plan import Plan
 from nbgui.core.steps.columns import SetWeight
-from nbgui.core.steps.conversions import ReadAsWords
+from nbgui.core.steps.conversions import ChangeType, ReadAsWords
 from nbgui.core.steps.learned import Discretize, ReplaceMissing
 from tests.browser import CHROMIUM, Browser
 from tests.reporting import page_of, passengers, setup_of
@@ -228,7 +230,9 @@ def crowded_page(count):
         f"a rather long label that differs at its end {n}" for n in random.poisson(classes % 3)
     ]
     names = [f"Cancelled by the customer after_the_trial_period {at}" for at in classes]
-    return page_of(setup_of(table(names, **columns)), individuals=True)
+    return page_of(
+        setup_of(table(names, **columns), [ChangeType((3,), Kind.TEXT)], plan=Plan(folds=2)), individuals=True
+    )
 
 
 @pytest.mark.parametrize("count", [2, 6, 26])
@@ -237,6 +241,7 @@ def test_nothing_is_cut_on_a_phone_or_a_desk(count, browser):
         browser.open(crowded_page(count).html, width)
         assert browser.run(CUT_TEXT) == []
         assert browser.run("return document.documentElement.scrollWidth") == width
+    assert browser.run("return document.querySelector('.crowded td').offsetWidth") > 300
     listed = (
         "return [...document.querySelectorAll('figure tbody tr')].filter((row) => row.offsetHeight).length"
     )
@@ -267,9 +272,11 @@ def test_in_print_tables_stay_whole_and_charts_fit_a_page(browser):
         assert all((f"top{at}" in page) == (f"end{at}" in page) for at in range(tables))
 
 
-@pytest.mark.parametrize("size", [(360, 640), (1100, 500), (640, 300)])
-def test_the_focus_never_hides_under_the_pinned_answer(size, browser):
-    browser.open(crowded_page(6).html, *size)
+@pytest.mark.parametrize(("size", "pinned"), [((360, 640), True), ((1100, 400), True), ((640, 240), False)])
+def test_the_focus_never_hides_under_the_pinned_answer(size, pinned, browser):
+    browser.open(page_of(setup_of(sample("glass"), plan=Plan(folds=2))).html, *size)
+    position = browser.run("return getComputedStyle(document.querySelector('.answer')).position")
+    assert (position == "sticky") == pinned
     stops = browser.run("""
         const stops = document.querySelectorAll("#panel :is(input, select, button)");
         stops[stops.length - 1].focus();

@@ -59,7 +59,7 @@ def _mostly_missed(result: Result, score: Score) -> str:
         return sought_rows(search.sought, labels) if search.recall < 0.5 else ""
     sizes = confusion.sum(axis=1)
     missed = (2 * confusion.diagonal() < sizes) & (sizes >= _SIZEABLE * sizes.max())
-    return listed([quoted(labels[at]) for at in np.flatnonzero(missed)], 3)
+    return listed([quoted(labels[at], LONGEST_NAME) for at in np.flatnonzero(missed)], 3)
 
 
 def _always(result: Result, index: int) -> str:

@@ -9,14 +9,15 @@ from nbgui.core.arrays import Floats
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.bayes.usefulness import entropy
-from nbgui.core.data.dataset import Attribute
+from nbgui.core.data.dataset import Attribute, Kind
+from nbgui.core.data.labels import label_rows, mostly_single
 from nbgui.core.formatting import counted, fixed, listed, percent, quoted, short
 from nbgui.core.insight.densities.estimate import Density
 from nbgui.core.insight.rates import Rates, dissent, exact_text
 from nbgui.core.insight.remarks import weight_text
 from nbgui.core.reports.crowds import LearnedRows
 from nbgui.core.reports.page.blocks import Block, Figure, Figures, Paragraph, Section, TextTable
-from nbgui.core.reports.page.canvas import ACCENT
+from nbgui.core.reports.page.canvas import ACCENT, LONGEST_NAME
 from nbgui.core.reports.page.charts import Bar, across, bar_chart
 from nbgui.core.reports.page.curves import DASHES, density_chart
 from nbgui.core.reports.page.outcome import largest
@@ -52,8 +53,11 @@ def matters(
     if not ordered:
         return Section("matters", _TITLE, (Paragraph("There is no attribute to learn from."),))
     attributes = training.table.attributes
-    blocks = _ranking(training, gains, ordered)
+    blocks = _ranking(training, gains, ranked) if (ranked := _rankable(training, ordered)) else []
     best = [attributes[index] for index in ordered[:MOST_RANKED]]
+    if unranked := [quoted(each.name) for each in best if _is_per_row(each)]:
+        note = f"Not ranked: {listed(unranked)}. A label that only one row has seems to tell all, and tells nothing."
+        blocks.append(Paragraph(note, "note"))
     hidden = [quoted(each.name) for each in best if privacy.hides(each) and not each.as_words]
     count = int(np.count_nonzero(training.class_weights))
     if rates:
@@ -74,6 +78,20 @@ def matters(
     if thin := [quoted(attributes[index].name) for index in sparse]:
         blocks.append(Paragraph(f"What would rest on a row or two is left out for {listed(thin)}.", "note"))
     return Section("matters", _TITLE, tuple(blocks))
+
+
+def _is_per_row(attribute: Attribute) -> bool:
+    return attribute.kind is Kind.NOMINAL and mostly_single(label_rows(attribute))
+
+
+def _rankable(training: TrainingData, ordered: list[int]) -> list[int]:
+    """Without the identifiers, which lead any ranking."""
+    attributes = training.table.attributes
+    return [
+        index
+        for at, index in enumerate(ordered)
+        if at >= 2 * MOST_RANKED or not _is_per_row(attributes[index])
+    ]
 
 
 def _ranking(training: TrainingData, gains: Floats, ordered: list[int]) -> list[Block]:
@@ -133,6 +151,7 @@ def weights(model: Model) -> list[Block]:
 
 def gain_in_bits(training: TrainingData, gains: Floats, ordered: list[int]) -> list[str]:
     """For the method: how the ranking's percentages come from the figures that the window lists."""
+    ordered = _rankable(training, ordered)
     if not ordered or (gain := gains[ordered[0]]) <= 0:
         return []
     whole, name = entropy(training.class_weights), quoted(training.table.attributes[ordered[0]].name)
@@ -169,7 +188,7 @@ def _about(value: float, density: Density, attribute: Attribute) -> str:
 
 
 def _favoured(density: Density, attribute: Attribute, whole: bool) -> str:
-    *leaders, final = (quoted(density.classes[at]) for at in density.leaders)
+    *leaders, final = (quoted(density.classes[at], LONGEST_NAME) for at in density.leaders)
     ends = (
         exact_text(float(np.floor(cut)), attribute.clock)
         if whole and _step(density) <= 1
@@ -187,7 +206,7 @@ def _peaks(density: Density, drawn: list[int], attribute: Attribute, learned: Le
     if len({_about(x, density, attribute) for x, _, _ in found}) < 2:
         return ""
     first, last = (
-        f"{quoted(density.classes[at])} "
+        f"{quoted(density.classes[at], LONGEST_NAME)} "
         + (
             f"is mostly {exact_text(x, attribute.clock)}"
             if is_pile
