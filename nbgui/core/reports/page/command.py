@@ -50,6 +50,8 @@ def command(setup: Setup) -> str:
 
 def _read_alike(source: Source, test: Source) -> bool:
     """The command line reads a test file with the options that it gives for the data."""
+    if test.options.first_row is not None or test.options.last_row is not None:
+        return False
     given = _without_utf8(source.options)
     pairs = [(getattr(given, name), getattr(test.options, name)) for name in _SHARED_READING]
     return all(ours == theirs or theirs is None for ours, theirs in pairs if ours is not None)
@@ -65,7 +67,7 @@ def _read_options(setup: Setup) -> ReadOptions:
     if test is None or own != ReadOptions(own.encoding):
         return own
     # ARFF heeds only the encoding, so the other options are free for the test file.
-    return replace(test.options, encoding=own.encoding, sheet=None, kinds={})
+    return replace(test.options, encoding=own.encoding, sheet=None, kinds={}, first_row=None, last_row=None)
 
 
 def _without_utf8(options: ReadOptions) -> ReadOptions:
@@ -133,6 +135,8 @@ def _reading(options: ReadOptions) -> list[str]:
         "separator": SEPARATORS.get(options.separator or "", options.separator),
         "decimal": {".": "point", ",": "comma"}.get(options.decimal or ""),
         "header-row": options.header_row or None,
+        "first-row": options.first_row,
+        "last-row": options.last_row,
         "sheet": options.sheet,
         "dates": {True: "day-first", False: "month-first", None: None}[options.day_first],
     }

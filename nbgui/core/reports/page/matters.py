@@ -56,7 +56,7 @@ def matters(
     blocks = _ranking(training, gains, ranked) if (ranked := _rankable(training, ordered)) else []
     best = [attributes[index] for index in ordered[:MOST_RANKED]]
     if unranked := [quoted(each.name) for each in best if _is_per_row(each)]:
-        note = f"Not ranked: {listed(unranked)}. A label that only one row has seems to tell all, and tells nothing."
+        note = f"Not ranked: {listed(unranked)}. A label that only one row has says nothing about new rows."
         blocks.append(Paragraph(note, "note"))
     hidden = [quoted(each.name) for each in best if privacy.hides(each) and not each.as_words]
     count = int(np.count_nonzero(training.class_weights))
