@@ -1,11 +1,10 @@
 """How well the most useful attribute does without the others."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from nbgui.core.bayes.usefulness import most_useful_first, usefulness
 from nbgui.core.errors import UserError
 from nbgui.core.evaluation.evaluate import Result, evaluate
 from nbgui.core.evaluation.plan import Method, Plan
@@ -43,7 +42,7 @@ def known_alone(result: Result) -> Alone | None:
 
 
 def best_alone(result: Result, progress: Progress = silent) -> Alone | None:
-    """None where there is nothing to tell."""
+    """Each fold picks the attribute from its own training rows. None where there is nothing to tell."""
     if result not in _known:
         _known[result] = _tested_alone(result, progress)
     return _known[result]
@@ -58,14 +57,9 @@ def _tested_alone(result: Result, progress: Progress) -> Alone | None:
         training = training.take(np.sort(np.random.default_rng(0).choice(rows, most, replace=False)))
     if plan.method is Method.CROSS_VALIDATION:
         plan = Plan(seed=plan.seed, folds=min(Plan.folds, rows))
-    # The attribute is picked on rows that the test then leaves out.
-    picking = training.take(np.arange(0, training.table.row_count, 3))
-    best = most_useful_first(picking, usefulness(picking))[0]
-    if plan.method is Method.TEST_FILE:
-        return None
-    training = training.narrowed([best]).take(np.flatnonzero(np.arange(training.table.row_count) % 3))
+    training = replace(training, keep=1)
     try:
-        tested = evaluate(training, result.options, plan, progress, rule=result.rule)
+        tested = evaluate(training, result.options, plan, progress, result.tested, result.rule)
     except UserError:  # The sample has a single class.
         return None
-    return Alone(training.table.attributes[0].name, score(tested))
+    return Alone(training.table.attributes[training.predictors[0]].name, score(tested))

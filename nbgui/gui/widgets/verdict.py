@@ -47,9 +47,16 @@ class VerdictView(QWidget):
         self._caution_line = holder(row(Symbol("warning", "warning"), (self.cautions, 1), gap=6))
         for words in (self.headline, self.detail, self.cautions, self.notes):
             words.setMinimumWidth(120)
-        self.setLayout(
-            column(self.headline, self.detail, self._caution_line, self.notes, self.more_notes, gap=4)
+        self._detail_line, self._note_lines = (
+            holder(column(self.detail)),
+            holder(column(self.notes, self.more_notes, gap=4)),
         )
+        self.setLayout(column(self.headline, self._detail_line, self._caution_line, self._note_lines, gap=4))
+
+    def set_brief(self, brief: bool) -> None:
+        """Only the headline and the warnings."""
+        for part in (self._detail_line, self._note_lines):
+            part.setHidden(brief)
 
     def show_run(self, run: Run) -> None:
         """Of a single test."""

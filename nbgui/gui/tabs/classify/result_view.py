@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from nbgui.core.evaluation.compare import Comparison, is_of_results
@@ -13,6 +14,7 @@ from nbgui.core.formatting import quoted
 from nbgui.core.reports.comparison import comparison_verdict
 from nbgui.core.reports.naming import run_title
 from nbgui.gui.dialogs.rule import RuleDialog
+from nbgui.gui.look import theme
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.classify.comparison import ComparisonView
 from nbgui.gui.tabs.classify.curves import CurvesPage
@@ -27,7 +29,7 @@ from nbgui.gui.tabs.classify.page import ResultPage
 from nbgui.gui.tabs.classify.rows import RowsPage
 from nbgui.gui.tabs.classify.text_page import TextPage
 from nbgui.gui.widgets.controls import button, disable_because
-from nbgui.gui.widgets.layout import STRETCH, Card, column, holder, row
+from nbgui.gui.widgets.layout import STRETCH, Card, column, holder, is_low, row
 from nbgui.gui.widgets.messages import EmptyState, MessageBar, Symbol
 from nbgui.gui.widgets.pages import Pages
 from nbgui.gui.widgets.text import ElidedLabel
@@ -86,6 +88,7 @@ class ResultView(Card):
         workspace.runs_changed.connect(self._follow)
         workspace.measure_changed.connect(self._follow_measure)
         workspace.opened.connect(self.messages.clear)
+        theme.events.changed.connect(self._give_room)
         for signal in (
             workspace.data_changed,
             workspace.options_changed,
@@ -108,6 +111,17 @@ class ResultView(Card):
     def _show_tools(self) -> None:
         for page, tools in self._tools.items():
             tools.setVisible(page is self.pages.currentWidget())
+        self._give_room()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._give_room()
+
+    def _give_room(self) -> None:
+        """In a low window, only the first page has the whole verdict over it."""
+        self.verdict.set_brief(
+            is_low(self) and not self._paged.isHidden() and self.pages.kind is not Overview
+        )
 
     def _list_cell(self, actual: int, predicted: int) -> None:
         rows = self.pages.page(RowsPage)
@@ -148,6 +162,7 @@ class ResultView(Card):
         shown = self.comparison if compared else self.new_rows if run.setup.plan.predicting else self._paged
         for part in sorted(self._parts, key=lambda part: part is shown):
             part.setVisible(part is shown)
+        self._give_room()
         disable_because(self.predict, "Select or run a single result first." if compared else None)
 
     def _say_what_changed(self) -> None:
