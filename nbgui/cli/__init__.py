@@ -15,6 +15,7 @@ from nbgui.core.allocator import tune_allocator
 from nbgui.core.errors import UserError
 from nbgui.core.io.atomic import tidy_up_on
 from nbgui.core.io.guard import Guard, check_not_read
+from nbgui.core.processor import refuse_old_processors
 
 # Each is a module here, with add_arguments and run. They load on demand, so the window starts sooner.
 COMMANDS = ("evaluate", "compare", "predict", "report", "convert")
@@ -22,6 +23,7 @@ COMMANDS = ("evaluate", "compare", "predict", "report", "convert")
 
 def main(arguments: Sequence[str] | None = None) -> int:
     tune_allocator()
+    refuse_old_processors()
     tidy_up_on("SIGTERM", "SIGHUP")
     try:
         with _whole_output():

@@ -19,6 +19,7 @@ from nbgui.core.formatting import listed, quoted
 from nbgui.core.io.source import Source
 from nbgui.core.io.target import find_column, guess_notice
 from nbgui.core.project import Project, read_any
+from nbgui.core.shell_words import shell_word
 from nbgui.core.steps.conversions import ReadAsWords
 from nbgui.core.steps.learned import KeepMostUseful, keeping
 from nbgui.core.steps.prepare import Prepared, prepare
@@ -165,7 +166,7 @@ def _check(prepared: Prepared) -> None:
         prepared.training.check()
     except NeedsCategories as error:
         name = prepared.training.class_attribute.name
-        hint = f"Use --class or, for a CSV or Excel file, --type '{name}=nominal'."
+        hint = f"Use --class or, for a CSV or Excel file, --type {shell_word(f'{name}=nominal')}."
         raise UserError(f"{error} {hint}") from error
 
 

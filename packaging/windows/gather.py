@@ -22,10 +22,11 @@ QT_MODULES = ("Core", "Gui", "Widgets", "Svg", "OpenGL", "OpenGLWidgets", "Test"
 QT_PLUGINS = ("platforms/qwindows", "platforms/qoffscreen", "imageformats/qsvg", "iconengines/qsvgicon")
 # Windows has its own copy of these.
 OF_WINDOWS = re.compile(r"api-ms-|ucrtbase")
-QT_NOTICE = """Qt and Qt for Python (PySide6, shiboken6) are used under the GNU Lesser General Public License,
-version 3, which follows together with the licence that it refers to. Their libraries are unchanged, and you may
-replace them in program\\Lib\\site-packages. Their source code is at https://download.qt.io/official_releases/,
-and the notices of the code that Qt itself includes at https://doc.qt.io/qt-6/licenses-used-in-qt.html."""
+QT_NOTICE = """Qt and Qt for Python (PySide6, shiboken6) are used under the GNU Lesser General Public
+License, version 3, which follows together with the licence that it refers to. Their libraries are unchanged,
+and you may replace them in program\\Lib\\site-packages.
+Their source code: https://download.qt.io/official_releases/
+The notices of the code that Qt includes: https://doc.qt.io/qt-6/licenses-used-in-qt.html"""
 
 
 def gather(python: Path, packages: Path, stage: Path) -> None:
@@ -86,7 +87,9 @@ def conda_notices(python: Path, shipped: list[Path]) -> Iterator[tuple[str, str]
 def wheel_notices(site: Path) -> Iterator[tuple[str, str]]:
     for package in sorted(distributions(path=[str(site)]), key=lambda each: each.name.lower()):
         about, title = package.metadata, f"{package.name} {package.version}"
-        texts = [site / file for file in package.files or () if re.search("(?i)licen[cs]e|copying", file.name)]
+        texts = [
+            site / file for file in package.files or () if re.search("(?i)licen[cs]e|copying", file.name)
+        ]
         if package.name.lower().startswith("pyside6"):
             common = Path("/usr/share/common-licenses")
             yield title, f"{QT_NOTICE}\n\n{joined([common / 'LGPL-3', common / 'GPL-3'])}"

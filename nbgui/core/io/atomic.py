@@ -4,6 +4,7 @@ import os
 import secrets
 import shutil
 import signal
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -16,6 +17,8 @@ Stamp = tuple[int, int, int]
 
 _OPEN_FILES = Path("/proc/self/fd")
 _scratches: set[Path] = set()
+# Windows' codes for access denied, a sharing violation and a lock violation; and the seconds between tries.
+_HELD, _PAUSES = (5, 32, 33), (0.05, 0.1, 0.2, 0.4, 0.8)
 
 
 class ChangedOnDisk(UserError):
@@ -58,14 +61,36 @@ def replacing(path: Path, renews: str | None = None, known: Stamp | None = None)
             with scratch.open("rb+") as written:
                 os.fsync(written.fileno())
         check()
-        named.replace(target)
+        _put_in_place(named, target)
     except OSError as error:
+        if _is_held(error):
+            raise UserError(
+                f"Cannot save {path.name}: another program, such as Excel or a sync program, holds it open. "
+                "Close it there and save again, or choose another name."
+            ) from error
         cause = "its folder does not exist" if not target.parent.is_dir() else error.strerror or error
         raise UserError(f"Cannot save {path}: {cause}. Try another name or folder.") from error
     finally:
         with suppress(OSError):
             named.unlink()
         _scratches.discard(named)
+
+
+def _put_in_place(scratch: Path, target: Path) -> None:
+    """Windows replaces no file that is held, and virus scanners and sync programs hold one briefly."""
+    for pause in _PAUSES:
+        try:
+            scratch.replace(target)
+            return
+        except OSError as error:
+            if not _is_held(error):
+                raise
+            time.sleep(pause)
+    scratch.replace(target)
+
+
+def _is_held(error: OSError) -> bool:
+    return getattr(error, "winerror", None) in _HELD
 
 
 def tidy_up_on(*names: str) -> None:

@@ -7,7 +7,7 @@ from functools import partial
 from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QCloseEvent, QKeyEvent, QShortcut
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from nbgui.core.actions.testing import run_test
@@ -30,6 +30,7 @@ from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.job_view import JobView
 from nbgui.gui.widgets.layout import STRETCH, column, holder, row
 from nbgui.gui.widgets.messages import ActivityBar, EmptyState
+from nbgui.gui.widgets.shortcuts import PRESENT
 
 _Key = Qt.Key
 # These turn the slide even while a slider or a drop-down has the keyboard.
@@ -181,16 +182,16 @@ class Presentation(QWidget):
         self.setLayout(layout)
 
     def _bind_keys(self) -> None:
-        keys: dict[Qt.Key, Callable[[], object]] = {
+        keys: dict[Qt.Key | str, Callable[[], object]] = {
             **{key: partial(self._step, by) for key, by in _STEPS.items()},
             _Key.Key_Home: lambda: self.turn_to(0),
             _Key.Key_End: lambda: self.turn_to(len(self._pages)),
             _Key.Key_Escape: self.close,
-            _Key.Key_F11: self.close,
+            PRESENT: self.close,
         }
         for key, act in keys.items():
-            # A held F11 would otherwise go in and out.
-            QShortcut(key, self, autoRepeat=key in _STEPS).activated.connect(act)
+            # The held key for Present would otherwise go in and out.
+            QShortcut(QKeySequence(key), self, autoRepeat=key in _STEPS).activated.connect(act)
 
     def _step(self, by: int) -> None:
         self.turn_to(self.place + by)

@@ -13,6 +13,7 @@ from nbgui.gui.tabs import TAB_CLASSES, TAB_TITLES, Tab
 from nbgui.gui.widgets.controls import named
 from nbgui.gui.widgets.layout import STRETCH, column, row, stack
 from nbgui.gui.widgets.messages import MessageBar
+from nbgui.gui.widgets.shortcuts import written
 
 
 class DataPage(QWidget):
@@ -24,7 +25,7 @@ class DataPage(QWidget):
         self.tab_bar = named(QTabBar(drawBase=False, expanding=False), "Tabs")
         for number, tab in enumerate(Tab):
             self.tab_bar.addTab(TAB_TITLES[tab])
-            self.tab_bar.setTabToolTip(number, f"Ctrl+{number + 1}")
+            self.tab_bar.setTabToolTip(number, written(f"Ctrl+{number + 1}"))
         self._stack = stack()
         layout = column(
             self.strip, row(self.tab_bar, STRETCH, *tools, gap=4), messages, (self._stack, 1), gap=6

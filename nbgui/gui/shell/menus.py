@@ -1,5 +1,6 @@
 """The menus and their keys."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 from typing import Protocol
@@ -8,14 +9,17 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
+from nbgui.core.errors import UserError
 from nbgui.core.formatting import percent
 from nbgui.core.samples import SAMPLES
 from nbgui.gui.look import theme, zoom
 from nbgui.gui.look.icons import icon
+from nbgui.gui.shell.desktop import add_to_desktop
 from nbgui.gui.shell.files import Files
 from nbgui.gui.shell.recent import recent_files
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs import TAB_TITLES, Tab
+from nbgui.gui.widgets.shortcuts import PRESENT
 from nbgui.gui.widgets.text import literal
 
 THEME_SETTING = "theme"
@@ -49,6 +53,9 @@ class Menus:
         self._model(bar.addMenu("&Model"))
         help_menu = bar.addMenu("&Help")
         self._add(help_menu, "&Guide and glossary", window.show_guide, "F1", "help")
+        if sys.platform != "win32":  # There the installer does it.
+            place = "Applications" if sys.platform == "darwin" else "the desktop’s menu"
+            self._add(help_menu, f"A&dd nbgui to {place}", self._add_to_desktop)
         self._add(help_menu, "&About nbgui", window.show_about)
         workspace.opened.connect(self._enable)
         files.origin_changed.connect(self._enable)
@@ -91,7 +98,7 @@ class Menus:
                 self._add(menu, f"&{title}", partial(self._window.open_tab, tab), f"Ctrl+{number}")
             )
         menu.addSeparator()
-        self._for_data.append(self._add(menu, "Pre&sent", self._window.present, "F11", "present"))
+        self._for_data.append(self._add(menu, "Pre&sent", self._window.present, PRESENT, "present"))
         menu.addSeparator()
         self._zoom(menu)
         themes = menu.addMenu("&Theme")
@@ -146,6 +153,12 @@ class Menus:
         if picture:
             action.setIcon(icon(picture))
         return action
+
+    def _add_to_desktop(self) -> None:
+        try:
+            self._workspace.notice.emit(add_to_desktop())
+        except UserError as error:
+            self._workspace.problem.emit(error)
 
     def _list_recent(self) -> None:
         self._recent.clear()

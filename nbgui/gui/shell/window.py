@@ -27,6 +27,7 @@ from nbgui.gui.widgets.controls import button
 from nbgui.gui.widgets.fitting import Overflow, keep_on_screen, room_on_screen
 from nbgui.gui.widgets.layout import is_low, stack
 from nbgui.gui.widgets.messages import MessageBar
+from nbgui.gui.widgets.shortcuts import PRESENT, with_keys
 from nbgui.gui.widgets.text import one_line
 
 if TYPE_CHECKING:
@@ -157,10 +158,34 @@ class MainWindow(QMainWindow):
         if self.data_page is None:
             tools = [
                 self.strip_button,
-                button("Open", self.files.browse, kind="flat", icon="open", tip="Open other data (Ctrl+O)"),
-                button("Save", self.files.save, kind="flat", icon="save", tip="Save the project (Ctrl+S)"),
-                button("Report", self.make_report, kind="flat", icon="report", tip="As HTML or PDF (Ctrl+P)"),
-                button("Present", self.present, kind="flat", icon="present", tip="Full screen (F11)"),
+                button(
+                    "Open",
+                    self.files.browse,
+                    kind="flat",
+                    icon="open",
+                    tip=with_keys("Open other data", "Ctrl+O"),
+                ),
+                button(
+                    "Save",
+                    self.files.save,
+                    kind="flat",
+                    icon="save",
+                    tip=with_keys("Save the project", "Ctrl+S"),
+                ),
+                button(
+                    "Report",
+                    self.make_report,
+                    kind="flat",
+                    icon="report",
+                    tip=with_keys("As HTML or PDF", "Ctrl+P"),
+                ),
+                button(
+                    "Present",
+                    self.present,
+                    kind="flat",
+                    icon="present",
+                    tip=with_keys("Full screen", PRESENT),
+                ),
             ]
             self.data_page = DataPage(self.workspace, tools, self.messages)
             self._pages.addWidget(self.data_page)

@@ -1,7 +1,6 @@
 """The command line that repeats a run, where there is one."""
 
 import re
-import shlex
 from dataclasses import replace
 
 from nbgui.core.bayes.decision import NEVER, Rule
@@ -9,6 +8,7 @@ from nbgui.core.bayes.options import TEXTBOOK, ModelOptions
 from nbgui.core.evaluation.plan import Method
 from nbgui.core.evaluation.runs import Setup
 from nbgui.core.io.source import NO_HEADER, SEPARATORS, ReadOptions, Source
+from nbgui.core.shell_words import shell_word
 from nbgui.core.steps.conversions import ReadAsWords
 from nbgui.core.steps.learned import KeepMostUseful
 
@@ -109,9 +109,11 @@ def _can_be_typed(rule: Rule, labels: tuple[str, ...]) -> bool:
 
 def _rule(setup: Setup) -> list[str]:
     rule, labels = setup.rule, setup.prepared.training.class_labels
-    words = [f"--cost {_quoted(labels[a])} {_quoted(labels[b])} {_text(cost)}" for a, b, cost in rule.costs]
+    words = [
+        f"--cost {shell_word(labels[a])} {shell_word(labels[b])} {_text(cost)}" for a, b, cost in rule.costs
+    ]
     if threshold := rule.threshold:
-        words.append(f"--threshold {_quoted(labels[threshold.of_class])} {_text(threshold.chance)}")
+        words.append(f"--threshold {shell_word(labels[threshold.of_class])} {_text(threshold.chance)}")
     return words
 
 
@@ -150,20 +152,13 @@ def _reading(options: ReadOptions) -> list[str]:
 def _file(source: Source) -> str:
     assert source.path is not None
     name = source.path.name
-    return _quoted(f"./{name}" if name.startswith("-") else name)
+    return shell_word(f"./{name}" if name.startswith("-") else name)
 
 
 def _option(name: str, value: object) -> str:
     text = _text(value)
-    return f"--{name}{'=' if text.startswith('-') else ' '}{_quoted(text)}"
+    return f"--{name}{'=' if text.startswith('-') else ' '}{shell_word(text)}"
 
 
 def _text(value: object) -> str:
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
-
-
-def _quoted(text: str) -> str:
-    """In double quotes where those will do, as every system's shell takes them."""
-    if re.fullmatch(r"[\w./=+-]+", text):
-        return text
-    return shlex.quote(text) if re.search(r'["$`\\!]', text) else f'"{text}"'

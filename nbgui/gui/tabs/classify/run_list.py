@@ -30,6 +30,7 @@ from nbgui.gui.look.icons import icon
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.controls import button, combo, disable_because, icon_button, named
 from nbgui.gui.widgets.layout import Card, row
+from nbgui.gui.widgets.shortcuts import control_key
 from nbgui.gui.widgets.table_model import Index
 from nbgui.gui.widgets.text import RIGHT, draw_text, label, line_height, text_width, tooltip
 
@@ -67,7 +68,7 @@ class RunList(Card):
         entries.itemSelectionChanged.connect(self._select)
         entries.itemClicked.connect(self._fold)
         entries.itemChanged.connect(self._renamed)
-        keys = {("Del",): self.delete.click, ("Return", "Enter"): self._enter}
+        keys = {("Del", "Backspace"): self.delete.click, ("Return", "Enter"): self._enter}
         for names, act in keys.items():
             action = QAction(entries, shortcutContext=Qt.ShortcutContext.WidgetShortcut)
             action.setShortcuts([QKeySequence(name) for name in names])
@@ -165,7 +166,7 @@ class RunList(Card):
         tests = [
             r for r in workspace.runs if r.setup.source is workspace.source and isinstance(r.outcome, Result)
         ]
-        hint = "Ctrl+click results to compare them." if tests[1:] else ""
+        hint = f"{control_key()}click results to compare them." if tests[1:] else ""
         hint = reason or "" if several else hint if workspace.runs else "Each run is kept here, to compare."
         self._hint.setText(hint)
         self._hint.setVisible(bool(hint))

@@ -13,6 +13,7 @@ from nbgui.gui.tabs.classify.rule_line import RuleLine
 from nbgui.gui.tabs.classify.run_list import RunList
 from nbgui.gui.widgets.controls import button
 from nbgui.gui.widgets.layout import Card, Splitter, column, holder, row
+from nbgui.gui.widgets.shortcuts import with_keys
 
 
 class ClassifyTab(QWidget):
@@ -20,7 +21,9 @@ class ClassifyTab(QWidget):
         super().__init__()
         self.model, self.plan = ModelPanel(workspace), PlanPanel(workspace)
         self.rule = RuleLine(workspace)
-        self.run = button("Run", workspace.run, kind="primary", icon="run", tip="Test the model (Ctrl+R)")
+        self.run = button(
+            "Run", workspace.run, kind="primary", icon="run", tip=with_keys("Test the model", "Ctrl+R")
+        )
         self.compare = button("Compare all", workspace.compare, icon="compare", tip=meaning("compare-all"))
         settings = _FittedScrollArea(holder(column(self.model, self.plan, self.rule, gap=10)))
         card = Card("", settings, 2, row((self.run, 1), (self.compare, 1)))
