@@ -29,6 +29,14 @@ def measure_slider(place):
         line(f"{place}, a slider's frame", *map(seconds, slide(window, slider)))
 
 
+def compare_all():
+    started, moments = time.perf_counter(), []
+    workspace.runs_changed.connect(lambda: moments.append(time.perf_counter() - started))
+    took, stall = watch(window, partial(window.start, workspace.compare))
+    line("Compare all, until our own rows", seconds(moments[0]), "")
+    line("Compare all, with its yardsticks", seconds(took), seconds(stall))
+
+
 def measure_stop():
     workspace.compare()
     QTest.qWait(20)
@@ -71,7 +79,7 @@ measure("Undo", workspace.history.undo)
 project = Path(window.scratch.name) / "work.nbgui"
 measure("Save the project", partial(window.files.document.save, project, lambda: None, print, overrule=False))
 measure("Open the project", partial(window.files.open, project))
-measure("Compare all", partial(window.start, workspace.compare))
+compare_all()
 measure_stop()
 measure("Change the theme", partial(theme.apply, theme.Mode.DARK))
 measure("Start presenting", partial(present, workspace, window))

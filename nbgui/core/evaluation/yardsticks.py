@@ -234,8 +234,6 @@ def _chosen(training: TrainingData, choices: list[int | None]) -> str:
     if index is None:
         return ""
     name = quoted(training.table.attributes[index].name)
-    return (
-        f"The best single attribute is {name}"
-        + f" in {times} of {len(choices)} folds" * (times < len(choices))
-        + "."
-    )
+    if times < len(choices):
+        return f"The best single attribute is most often {name}, in {times} of {len(choices)} folds."
+    return f"The best single attribute is {name}."

@@ -197,18 +197,17 @@ def _lead(measure: Measure, best: Line, second: Line) -> str:
 
 
 def _other_kinds(measure: Measure, yardsticks: list[Line]) -> str:
-    known = [line for line in yardsticks if not math.isnan(line.figure)]
-    if not known or len(yardsticks) < len(YARDSTICKS):
+    """Nothing until all are there."""
+    if len(yardsticks) < len(YARDSTICKS):
         return ""
-    ahead = [line for line in known if line.finding in _BETTER]
-    top = max(
-        ahead or known,
-        key=lambda line: (line.p_value < SIGNIFICANCE and bool(ahead), measure.sign * line.figure),
+    surest = next(
+        filter(None, ([line for line in yardsticks if line.finding is each] for each in _BETTER)), []
     )
-    name, figure = top.name.lower(), figure_text(measure, top.figure)
-    if not ahead:
-        return f"No other kind of model does clearly better: the best, {name}, gets {figure}."
-    return f"Another kind of model is {top.finding}: {name} gets {figure} ({p_words(top.p_value)})."
+    top = max(surest or yardsticks, key=lambda line: measure.sign * line.figure)
+    which = f"{top.name.lower()}: {figure_text(measure, top.figure)}"
+    if surest:
+        return f"Another kind of model is {top.finding} ({which}, {p_words(top.p_value)})."
+    return f"No other kind of model does clearly better ({which})."
 
 
 def _against_baseline(

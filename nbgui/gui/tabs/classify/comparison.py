@@ -25,7 +25,6 @@ from nbgui.core.reports.comparison import (
     p_words,
 )
 from nbgui.core.reports.figures import fold_columns
-from nbgui.gui.look import theme
 from nbgui.gui.plots.axes import Axis
 from nbgui.gui.plots.keys import Key
 from nbgui.gui.plots.marks import Mark, Text
@@ -37,13 +36,14 @@ from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.controls import Segmented, button
 from nbgui.gui.widgets.layout import STRETCH, column, row, stack
 from nbgui.gui.widgets.table import Table
-from nbgui.gui.widgets.text import ElidedLabel, text_width
+from nbgui.gui.widgets.text import ElidedLabel, line_height, text_width
 
 _PAGES = {
     "Chart": "Each figure with its interval",
     "Table": "The figures and p-values, to copy or export",
     "Folds": "The figure of each fold, to copy or export",
 }
+_MOST_LANES_FITTED = 12
 _COLOURS = {Role.BASELINE: "faint", Role.YARDSTICK: "muted"}
 
 
@@ -127,6 +127,7 @@ class ComparisonPlot(Plot):
     def show_lines(self, said: ComparisonVerdict) -> None:
         self._said = said
         self.setAccessibleName(f"Comparison by {said.title}")
+        self.updateGeometry()
         self._redraw()
 
     def numbers(self) -> list[Column]:
@@ -136,7 +137,8 @@ class ComparisonPlot(Plot):
         return "Each is set against our best model by the paired t-test."
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(200, round(theme.scaled(140)))
+        lanes = len(self._said.lines) if self._said else 0
+        return QSize(200, (min(lanes, _MOST_LANES_FITTED) + 5) * line_height("small"))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -172,7 +174,9 @@ class ComparisonPlot(Plot):
             span=(start, start + (end - start) / (1 - share)),
             format=lambda value: tick(value) if value <= end else "",
         )
-        self.draw(marks, across, Axis(labels=[line.entry.name for line in lines[::-1]]), legend=keys)
+        self.draw(
+            marks, across, Axis(labels=[line.entry.name for line in lines[::-1]], lanes=True), legend=keys
+        )
 
     def _read_out(self, x: float, y: float) -> list[Key]:
         if (said := self._said) is None:

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from functools import partial
 
 from nbgui.core.arrays import Floats
+from nbgui.core.data.labels import spoken_labels
 from nbgui.core.evaluation.evaluate import Result
-from nbgui.core.evaluation.measures import Measure, result_figures
+from nbgui.core.evaluation.measures import Judging, Measure, result_figures
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.formatting import amount
 from nbgui.core.glossary import meaning
-from nbgui.core.reports.comparison import MEASURE_WORDS, figure_text
+from nbgui.core.reports.comparison import MEASURE_WORDS, figure_text, measure_title
 from nbgui.core.reports.figures import fold_columns
 from nbgui.core.work import Progress
 from nbgui.gui.state.workspace import Workspace
@@ -19,20 +20,26 @@ from nbgui.gui.widgets.controls import button
 from nbgui.gui.widgets.table import Table
 
 
-class FoldsPage(ResultPage[dict[str, Floats]]):
+class FoldsPage(ResultPage[list[Column]]):
     def __init__(self, workspace: Workspace) -> None:
         table = Table(workspace.jobs, "Folds")
         super().__init__(workspace, table)
         self.table = table
         self.tools = button("Export…", table.export, kind="flat", icon="export", tip="Save these numbers")
 
-    def work_for(self, run: Run, result: Result) -> Callable[[Progress], dict[str, Floats]]:
+    def work_for(self, run: Run, result: Result) -> Callable[[Progress], list[Column]]:
         require_classes(result)
-        return lambda progress: fold_columns(result_figures(result, progress))
+        return partial(_columns, result)
 
-    def draw(self, found: dict[str, Floats]) -> None:
-        measures = (measure_column(MEASURE_WORDS[each][0], found[each], each) for each in Measure)
-        self.table.show_columns([*place_columns(found), *measures])
+    def draw(self, columns: list[Column]) -> None:
+        self.table.show_columns(columns)
+
+
+def _columns(result: Result, progress: Progress) -> list[Column]:
+    found, judging = fold_columns(result_figures(result, progress)), Judging.of(result.predictions)
+    labels = spoken_labels(result.training.class_attribute)
+    measures = (measure_column(measure_title(each, judging, labels), found[each], each) for each in Measure)
+    return [*place_columns(found), *measures]
 
 
 def place_columns(found: dict[str, Floats]) -> list[Column]:
