@@ -6,7 +6,10 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import groupby
 
+from nbgui.core.formatting import quoted
+
 _WORD = re.compile(r"\d+|[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
+_LONGEST = 600
 _START = 3  # characters that say what kind of name it is
 _TELLING = 8  # characters to either side of a difference, within its word
 
@@ -28,6 +31,11 @@ def short_name(name: str, among: Sequence[str], fits: Callable[[str], bool]) -> 
     order = list(dict.fromkeys([*forks, *range(min(_START, len(name))), *telling, *range(len(name))]))
     count = bisect_left(range(1, len(name)), True, key=lambda count: not fits(_kept(name, order[:count])))
     return _kept(name, order[:count])
+
+
+def quoted_among(names: Sequence[str], index: int) -> str:
+    """One of the names for a sentence, in which another of them may stand beside it."""
+    return quoted(short_name(names[index][:_LONGEST], names, lambda text: len(text) <= 40))
 
 
 @lru_cache(16)

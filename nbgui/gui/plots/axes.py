@@ -54,7 +54,7 @@ class Axis:
     @classmethod
     def of(cls, attribute: Attribute, span: Span | None = None, **settings: Any) -> Self:
         """With the attribute's unit, and ticks only at values that it could have."""
-        title = attribute.title + " (logarithmic)" * bool(settings.get("knee"))
+        title = attribute.title + ", logarithmic" * bool(settings.get("knee"))
         if attribute.kind.has_labels:
             return cls(title, span, **settings)
         whole, clock = in_whole_numbers(attribute), attribute.clock

@@ -35,7 +35,7 @@ class DensityPlot(Plot):
             made = (ridged_bars if scene.ridged else overlaid_bars)(scene, shown)
         else:
             return
-        self.cut_off = made.cut_off
+        self.cut_off, self.paper_shape = made.cut_off, 0.8 if scene.ridged else Plot.paper_shape
         self.draw(made.marks, made.x, made.y, legend=made.legend, lower=made.lower)
 
     def read_out(self, x: float, y: float) -> list[Key]:

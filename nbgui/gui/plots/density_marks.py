@@ -173,21 +173,23 @@ class Names(Mark):
     among: Sequence[str] = ()  # Only names may be shortened, and they stay distinct from these.
 
     def paint(self, painter: QPainter, frame: PlotArea) -> None:
-        area, line = frame.rect, line_height("small")
-        if area.height() < 0.65 * line:
+        area, line, pad = frame.rect, line_height("small"), theme.scaled(4)
+        size = min(1, area.height() / (0.65 * line))  # In a low lane the type is smaller.
+        if size < 0.6:
             return
         lefts, rights = (frame.x(side).clip(area.left(), area.right()) for side in (self.left, self.right))
         spare = max(area.height() - line, 0) / 2
         middles = np.clip(frame.y(self.heights), area.center().y() - spare, area.center().y() + spare)
-        for left, right, middle, wordings in zip(
-            *np.broadcast_arrays(lefts, rights, middles), self.wordings, strict=True
-        ):
-            room = right - left - theme.scaled(8)
+        places = np.column_stack(np.broadcast_arrays(lefts + pad, rights - lefts - 2 * pad, middles)) / size
+        painter.save()
+        painter.scale(size, size)
+        for (left, room, middle), wordings in zip(places.tolist(), self.wordings, strict=True):
             if room > 0 and wordings:
                 last = wordings[-1] if self.among and room >= theme.scaled(90) else ""
                 text = next((text for text in wordings if text_width(text, "small") <= room), last)
-                box = QRectF(left + theme.scaled(4), middle - line / 2, room, line)
+                box = QRectF(left, middle - line / 2, room, line)
                 draw_text(painter, box, text, "text", "small", self.align, self.among)
+        painter.restore()
 
 
 @dataclass(frozen=True, eq=False)
@@ -205,7 +207,7 @@ class Lane(Mark):
         strip = QRectF(frame.rect.left(), top + gap, frame.rect.width(), foot - top - gap)
         own = PlotArea(strip, frame.across, Scale.fitted(self.up, (), 0), frame.taken)
         painter.setClipRect(strip.adjusted(0, -gap - 2, 0, 1), Qt.ClipOperation.IntersectClip)
-        opacity = painter.opacity()
+        opacity = max(painter.opacity(), 0.35)  # It covers no other, so it stays legible when faded.
         for mark in self.marks:
             painter.setOpacity(opacity * mark.opacity * (FADED if is_faded(mark.colour, self.single) else 1))
             mark.paint(painter, own)

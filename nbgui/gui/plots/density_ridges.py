@@ -19,6 +19,7 @@ _MOST_ROOMY = 10
 _MOST_RULES = 6
 # A curve is cut off at so many times its class's tallest bar, which it would otherwise flatten.
 _TOWERING = 3.0
+_HEADROOM = 0.05
 _CELL = 0.92  # of the room of a label
 
 
@@ -49,35 +50,29 @@ def ridged_curves(scene: DensityScene, density: Density) -> Drawing:
         marks.append(Lane(place, own, Axis(span=(top * overlay.LOG_DEPTH * log, top), log=log), colour=index))
     lowest = _chances(scene, density) if roomy else _likeliest(density)
     marks.append(Lane(0, lowest, Axis(span=(0, 1.12)), scene.single, colour="text"))
-    marks += overlay.pinned(scene.pin, density, count + 0.5)
-    if len(density.changes) <= _MOST_RULES:
-        marks += [Rule(at, colour="faint") for at in density.changes.tolist()]
-        marks += overlay.change_labels(density, count + 0.5)
     title = "Density × prior" if scene.switches.prior else "Density, each to its own scale"
-    up = _lanes(scene, title, "Chance" if roomy else "Likeliest")
+    up = _lanes(scene, title, "Chance" if roomy else "Likeliest", headed=roomy)
+    marks += overlay.pinned(scene.pin, density, _ceiling(up))
+    if roomy and len(density.changes) <= _MOST_RULES:
+        marks += [Rule(at, colour="faint") for at in density.changes.tolist()]
+        marks += overlay.change_labels(density, _ceiling(up))
     legend = overlay.estimator_keys(scene, density)
     return Drawing(marks, overlay.value_axis(density), up, legend, cut_off=bool(towering))
 
 
 def ridged_bars(scene: DensityScene, shares: Shares) -> Drawing:
     """A lying bar for each class and label, as a lane is much wider than it is high."""
-    labels, count = scene.labels, len(scene.ridges)
+    labels, marks = scene.labels, list[Mark]()
     left: Floats = np.arange(len(labels), dtype=float) - _CELL / 2
-    marks: list[Mark] = []
-    if scene.pin is not None:
-        for at in np.flatnonzero(labels == shares.place_of(scene.pin.value)).tolist():
-            marks.append(Bars(at - 0.5, at + 0.5, count + 0.5, -0.5, colour=scene.pin.colour, opacity=0.15))
+    up = _lanes(scene, "Share × prior" if scene.switches.prior else "Share in the class", "Likeliest")
+    if pin := scene.pin:
+        for at in np.flatnonzero(labels == shares.place_of(pin.value)).tolist():
+            marks.append(Bars(at - 0.5, at + 0.5, _ceiling(up), -0.5, colour=pin.colour, opacity=0.15))
+            marks.append(Text(at, _ceiling(up), pin.text, anchor=(0.5, 0)))
     for place, index in enumerate(reversed(scene.ridges), 1):
         marks.append(Lane(place, _lying_bars(scene, shares, index, left), colour=index))
     marks.append(Lane(0, _likeliest_by_label(scene, shares, left), single=scene.single, colour="text"))
-    names = [shares.labels[label] for label in labels]
-    pinned = (
-        f"{scene.pin.text}: {shares.labels[int(shares.place_of(scene.pin.value))]}"
-        if len(marks) > count + 1 and scene.pin
-        else ""
-    )
-    across = Axis(f"{shares.name} ({pinned})" if pinned else shares.name, labels=names)
-    up = _lanes(scene, "Share × prior" if scene.switches.prior else "Share in the class", "Likeliest")
+    across = Axis(shares.name, labels=[shares.labels[label] for label in labels])
     return Drawing(marks, across, up, overlay.RAW_KEYS if scene.switches.data else ())
 
 
@@ -99,9 +94,16 @@ def _lying_bars(scene: DensityScene, shares: Shares, index: int, left: Floats) -
     return [*marks, Names(np.where(reach < left + _CELL / 2, reach, left), right, 0.5, wordings, LEFT)]
 
 
-def _lanes(scene: DensityScene, title: str, lowest: str) -> Axis:
+def _lanes(scene: DensityScene, title: str, lowest: str, headed: bool = False) -> Axis:
+    """Where words may stand over the highest lane, it keeps room for them."""
     names = [scene.estimate.spoken[index] for index in reversed(scene.ridges)]
-    return Axis(title, labels=[lowest, *names], lanes=True)
+    headroom = _HEADROOM * (len(names) + 1) if headed or scene.pin or scene.final else 0
+    return Axis(title, (-0.5, len(names) + 0.5 + headroom), labels=[lowest, *names], lanes=True)
+
+
+def _ceiling(lanes: Axis) -> float:
+    assert lanes.span is not None
+    return lanes.span[1]
 
 
 def _tops(scene: DensityScene, density: Density) -> Floats:

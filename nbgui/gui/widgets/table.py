@@ -7,9 +7,11 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, QSize, Qt
 from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QKeySequence, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
+    QHeaderView,
     QMenu,
     QStyle,
     QStyledItemDelegate,
+    QStyleOptionHeader,
     QStyleOptionViewItem,
     QTableView,
 )
@@ -25,7 +27,7 @@ from nbgui.gui.state.jobs import Jobs
 from nbgui.gui.widgets import dialogs
 from nbgui.gui.widgets.columns import Column, as_dataset, sorted_rows, tab_separated
 from nbgui.gui.widgets.table_model import Index, TableModel
-from nbgui.gui.widgets.text import line_height, one_line, text_width
+from nbgui.gui.widgets.text import elided, line_height, one_line, text_width
 
 # Sorting this many rows, or copying this many cells, takes a few milliseconds and needs no job.
 _QUICK = 5_000
@@ -33,6 +35,7 @@ MAX_COPIED_CELLS = 2_000_000
 # Columns are fitted to the first rows, and only so many columns are.
 _MEASURED_ROWS, _MEASURED_COLUMNS = 30, 40
 _MOST_KEPT_RANGES = 200
+_TITLE_PADDING, _MOST_BESIDE_TEXT = 18, 64
 
 
 class CellDelegate(QStyledItemDelegate):
@@ -54,6 +57,29 @@ class CellDelegate(QStyledItemDelegate):
     def paint_cell(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
 
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        cells, style = index.model(), option.widget.style() if option.widget else QApplication.style()
+        if option.fontMetrics.horizontalAdvance(option.text) < option.rect.width() - _MOST_BESIDE_TEXT:
+            return
+        room = style.subElementRect(QStyle.SubElement.SE_ItemViewItemText, option, option.widget).width() - 6
+        if isinstance(cells, TableModel):
+            option.text = elided(option.text, option.fontMetrics, room, cells.names_in(index.column()))
+
+
+class _Titles(QHeaderView):
+    """Shortens the titles so that they stay distinct."""
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.among: tuple[str, ...] = ()
+        self.setSectionsClickable(True)
+
+    def initStyleOptionForIndex(self, option: QStyleOptionHeader, section: int) -> None:
+        super().initStyleOptionForIndex(option, section)
+        room = self.sectionSize(section) - theme.scaled(_TITLE_PADDING)
+        option.text = elided(option.text, option.fontMetrics, room, self.among)
+
 
 class Table(QTableView):
     """Call show_columns(). Rows in every method and signal are source rows, whatever the sorting."""
@@ -70,6 +96,8 @@ class Table(QTableView):
         self._widths: list[int] = []
         self._rearranging = False
         self.setAccessibleName(name)
+        self._titles = _Titles()
+        self.setHorizontalHeader(self._titles)
         self.setModel(self.cells)
         self.setItemDelegate(CellDelegate(self))
         self.setShowGrid(False)
@@ -89,7 +117,8 @@ class Table(QTableView):
 
         The selection is cleared, without a signal. Sorting and widths stay if the titles are the same.
         """
-        same = [column.title for column in columns] == [column.title for column in self.cells.columns]
+        titles = tuple(column.title for column in columns)
+        same, self._titles.among = titles == self._titles.among, titles
         self._unsorted, self.cells.row_numbers = rows, row_numbers
         self.cells.reset(columns, rows)
         self.verticalHeader().setVisible(row_numbers is not None)

@@ -15,6 +15,7 @@ from nbgui.gui.widgets.text import LEFT, RIGHT, one_line, tooltip
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 
+_MOST_NAMES = 10_000
 _DISPLAY = Qt.ItemDataRole.DisplayRole.value
 _TIP = Qt.ItemDataRole.ToolTipRole.value
 _ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole.value
@@ -33,15 +34,25 @@ class TableModel(QAbstractTableModel):
         # Each source row's number from 0, for the margin.
         self.row_numbers: Ints | None = None
         self._row_count = 0
+        self._names: dict[int, Sequence[str]] = {}
 
     def reset(self, columns: Sequence[Column], rows: Ints | None) -> None:
         self.beginResetModel()
-        self.columns, self.rows = columns, rows
+        self.columns, self.rows, self._names = columns, rows, {}
         self._row_count = 0 if not columns else len(columns[0].values if rows is None else rows)
         self.endResetModel()
 
     def source_row(self, view_row: int) -> int:
         return view_row if self.rows is None else int(self.rows[view_row])
+
+    def names_in(self, place: int) -> Sequence[str]:
+        """The texts that a shortened cell of a column must stay distinct from, unless they are very many."""
+        if place not in self._names:
+            column = self.columns[place]
+            texts = column.attribute.labels if column.attribute else column.values
+            few = texts if len(texts) <= _MOST_NAMES else ()
+            self._names[place] = tuple(text for text in few if isinstance(text, str))
+        return self._names[place]
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else self._row_count

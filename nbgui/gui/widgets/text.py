@@ -95,7 +95,7 @@ class ElidedLabel(QLabel):
         return QSize(metrics.horizontalAdvance(one_line(self.text())) + 2, metrics.height())
 
     def minimumSizeHint(self) -> QSize:
-        return self.sizeHint().boundedTo(QSize(48, 1000))
+        return self.sizeHint().boundedTo(QSize(round(theme.scaled(48)), 1000))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -7,8 +7,11 @@ from PySide6.QtWidgets import QPushButton
 
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.trainer import train
+from nbgui.core.clock import Clock
 from nbgui.core.formatting import number, percent
+from nbgui.core.insight.densities.words import summary
 from nbgui.core.steps.learned import Discretize
+from nbgui.gui.plots.density_marks import Lane, Names
 from nbgui.gui.plots.marks import Bars, Curve, Rule, Segments, Text
 from nbgui.gui.tabs.visualize.densities.view import DensitiesView
 from nbgui.gui.tabs.visualize.tab import VisualizeTab
@@ -97,6 +100,94 @@ def test_the_advice_on_glass_mends_the_model(show, click, workspace):
     click(view, "Discretize for all")
     assert view.detail.advice.isHidden()
     assert workspace.options == ModelOptions("discretize")
+
+
+def ridges(view):
+    """By class, from the top down."""
+    lanes = [mark for mark in view.detail.figure.plot.marks if isinstance(mark, Lane) and mark.place]
+    return {lane.colour: lane for lane in sorted(lanes, key=lambda lane: -lane.place)}
+
+
+def test_many_classes_get_ridges_in_order_each_over_its_own_rows(qtbot, show, click, workspace):
+    rng = np.random.default_rng(0)
+    codes = np.arange(600) % 6
+    x = rng.normal(np.array([4, 1, 5, 0, 3, 2])[codes], 0.2 + codes / 10)
+    view = show(table([f"c{code}" for code in codes], x=x))
+    plot, model = view.detail.figure.plot, train(workspace.prepared.training, workspace.options)
+    assert list(ridges(view)) == [3, 1, 5, 4, 0, 2]
+    assert "lowest in “c3” and highest in “c2”" in view.detail.summary.text()
+    assert view.detail.table.isHidden()
+    values = plot.scene.estimate.answers.values
+    for index, lane in ridges(view).items():
+        (bars,), (line,) = ([mark for mark in lane.marks if isinstance(mark, kind)] for kind in (Bars, Curve))
+        edges = np.append(bars.left, bars.right[-1])
+        assert bars.top * np.diff(edges) * 100 == pytest.approx(
+            np.histogram(x[codes == index], edges)[0], abs=1
+        )
+        assert bars.top.max() <= lane.up.span[1]
+        near = values[(values >= line.x[0]) & (values <= line.x[-1])]
+        assert np.interp(near, line.x, line.y) == pytest.approx(
+            np.exp(model.term(0).log_likelihood(near))[index]
+        )
+    assert plot.read_out(0, 2)[1].text == "c0"
+    qtbot.mouseClick(plot.canvas, Qt.MouseButton.LeftButton, pos=plot.point_of(2, 5))
+    assert workspace.focus.singled_class == 1
+    click(view, "Overlay")
+    assert (len(lines(view)), ridges(view)) == (6, {})
+    assert "The bars are the rows of “c1” alone." in plot.note()
+    qtbot.mouseClick(view.detail.table_button, Qt.MouseButton.LeftButton)
+    assert view.detail.table.isVisible()
+
+
+def test_many_classes_of_labels_get_a_lane_each(show):
+    classes = [name for name in "abcde" for _ in range(4)]
+    view = show(table(classes, label=list("xxxxzzzyyyyyxxxzzzzz")))
+    labels, lanes = view.detail.figure.plot.scene.estimate.labels, ridges(view)
+    assert [labels.index(label) for label in "xyz"] == [0, 1, 2]
+    assert list(lanes) == [0, 3, 2, 1, 4]
+    assert lanes[3].marks[-1].wordings == [["57%"], [], ["29%"]]  # (3 + 1) / (4 + 3)
+
+
+def test_the_rates_are_counted_and_the_overall_rate_is_marked(qtbot, show, click, workspace):
+    view = show("weather.nominal")
+    click(view, "Rates")
+    plot = view.detail.figure.plot
+    beside = [mark for mark in plot.marks if isinstance(mark, Names)][-1]
+    assert [own[0] for own in beside.wordings] == [
+        "no: 36% (5 of 14)",
+        "no: 60% (3 of 5)",
+        "no: 0% (0 of 4)",
+        "no: 40% (2 of 5)",
+    ]
+    assert [mark.at for mark in plot.marks if isinstance(mark, Rule)] == [pytest.approx(5 / 14)]
+    assert "60% (3 of 5)" in view.detail.summary.text()
+    assert view.detail.controls.isHidden()
+    qtbot.mouseClick(plot.canvas, Qt.MouseButton.LeftButton, pos=plot.point_of(0.9, 2))
+    (bars,) = [mark for mark in plot.marks if isinstance(mark, Bars)]
+    assert bars.right == pytest.approx([9 / 14, 2 / 5, 1, 3 / 5])
+
+
+def test_a_sentence_says_where_the_rows_go_against_the_model(show):
+    lived = {0: 20, 1: 54, 2: 20, 3: 20}
+    rows = [(kin, "lived" if at < count else "died") for kin, count in lived.items() for at in range(100)]
+    view = show(table([name for _, name in rows], kin=[float(kin) for kin, _ in rows]))
+    picture = view.detail.figure.showing.picture
+    told = summary(picture.estimate, picture.rates)
+    assert "favours “died” all along the axis" in told
+    assert "where it is 1: 54%" in told
+
+
+def test_no_bar_is_clipped_and_clock_times_read_as_such(show, workspace):
+    rng = np.random.default_rng(0)
+    hours = np.where(np.arange(400) < 240, 8.5, rng.integers(6 * 60, 20 * 60, 400) / 60)
+    data = table(["a", "b"] * 200, start=hours)
+    view = show(data.with_attributes({0: replace(data.attributes[0], clock=Clock.TIME_OF_DAY)}))
+    plot = view.detail.figure.plot
+    tallest = max(mark.top.max() for mark in plot.marks if isinstance(mark, Bars))
+    assert plot.point_of(8.5, tallest).y() >= 0
+    assert ">09:00<" in plot.svg() or ">10:00<" in plot.svg()
+    (mean,) = [column for column in view.detail.table.cells.columns if column.title == "Mean"]
+    assert mean.text(0).startswith("10:")
 
 
 def test_compare_overlays_three_estimates_for_each_class(show, workspace):

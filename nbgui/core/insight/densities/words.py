@@ -8,9 +8,10 @@ import numpy as np
 from nbgui.core.arrays import Bools, Floats, ratio
 from nbgui.core.data import labels
 from nbgui.core.data.histogram import in_whole_numbers
-from nbgui.core.formatting import amount, listed, number, percent, quoted
+from nbgui.core.formatting import amount, listed, number, percent
 from nbgui.core.insight.densities.estimate import Blank, Density, Estimate, Shares
 from nbgui.core.insight.rates import Rates, dissent, rate_text
+from nbgui.core.short_names import quoted_among
 
 _MOST_TOLD_STRETCHES = 3
 _ALIKE = 0.02  # of the highest peak
@@ -25,7 +26,7 @@ def summary(shown: Estimate, rates: Rates | None = None) -> str:
     assert isinstance(shown, Density)
     if len(shown.leaders) > _MOST_TOLD_STRETCHES:
         return f"{_extremes(shown)}The model’s likeliest class changes {len(shown.changes):,} times."
-    names = [quoted(shown.spoken[leader]) for leader in shown.leaders]
+    names = [quoted_among(shown.spoken, leader) for leader in shown.leaders]
     stretches = [f"{name} up to {text}" for name, text in zip(names, change_texts(shown, True), strict=False)]
     if shown.bins and len(shown.bins.labels) == 1:
         told = "No cut parts the classes well enough to keep, so this attribute tells the model nothing."
@@ -41,7 +42,7 @@ def _extremes(shown: Density) -> str:
     lowest, highest = order[0], order[-1]
     if not shown.observed.middles[lowest] < shown.observed.middles[highest]:
         return ""
-    low, high = quoted(shown.spoken[lowest]), quoted(shown.spoken[highest])
+    low, high = quoted_among(shown.spoken, lowest), quoted_among(shown.spoken, highest)
     return f"Values run lowest in {low} and highest in {high}. "
 
 
@@ -74,7 +75,7 @@ def without_values(shown: Estimate, class_weights: Floats, as_weka: bool) -> str
     empty = np.flatnonzero(~shown.known & (class_weights > 0))
     if len(empty) == 0:
         return ""
-    names = listed([quoted(shown.classes[index]) for index in empty], 3)
+    names = listed([quoted_among(shown.spoken, index) for index in empty.tolist()], 3)
     ending = ""
     if isinstance(shown, Density) and shown.bins is None:
         ending = ", and Weka then assumes a spike at 0" if as_weka else ", which counts neither way"
@@ -93,7 +94,7 @@ def spikes(shown: Density, classes: list[int]) -> str:
         return ""
     if len(piles.values) > 1 or len(classes) > _MOST_TOLD_STRETCHES:
         return "A spike is a pile of equal values."
-    shares = [f"{rate_text(piles.counted[at, 0])} of {quoted(shown.spoken[at])}" for at in classes]
+    shares = [f"{rate_text(piles.counted[at, 0])} of {quoted_among(shown.spoken, at)}" for at in classes]
     return f"The spike is a pile: {listed(shares)} are exactly {value_text(shown, piles.values[0])}."
 
 
@@ -103,8 +104,8 @@ def zero_frequency(shares: Shares) -> str:
     unseen = (shares.counts == 0) & shares.known[:, None] & (totals > 0)
     if not unseen.any():
         return ""
-    index, label = np.unravel_index((unseen * totals).argmax(), unseen.shape)
-    fact = f"{quoted(shares.labels[label])} never occurs in {quoted(shares.classes[index])}"
+    index, label = map(int, np.unravel_index((unseen * totals).argmax(), unseen.shape))
+    fact = f"{quoted_among(shares.labels, label)} never occurs in {quoted_among(shares.spoken, index)}"
     if (share := float(shares.smoothed[index, label])) == 0:
         return f"{fact}. Without smoothing it rules that class out, whatever the other attributes say."
     return f"{fact}. Smoothing gives it {share_text(share)} there, so that it cannot rule the class out."
@@ -135,13 +136,13 @@ def _most_telling_label(shares: Shares) -> str:
         chance = rate_text(shares.chances[found])
         rows = "" if chance == rate_text(rates[found]) else f" {observed(*found)}"
         return (
-            f"The most telling label is {quoted(shares.labels[label])}: it raises the chance of "
-            f"{quoted(shares.spoken[index])} from {rate_text(shares.priors[index])} to {chance}{rows}."
+            f"The most telling label is {quoted_among(shares.labels, label)}: it raises the chance of "
+            f"{quoted_among(shares.spoken, index)} from {rate_text(shares.priors[index])} to {chance}{rows}."
         )
     told, overall = "No label moves the model’s chances by much", ratio(shares.weights, shares.weights.sum())
     if (found := most_telling(replace(shares, chances=rates, priors=overall))) is None:
         return f"{told}."
-    name, label_name = quoted(shares.spoken[found[0]]), quoted(shares.labels[found[1]])
+    name, label_name = quoted_among(shares.spoken, found[0]), quoted_among(shares.labels, found[1])
     return f"{told}, though {name} is commoner with {label_name} {observed(*found)}."
 
 

@@ -34,7 +34,7 @@ from nbgui.gui.widgets.messages import MessageBar
 from nbgui.gui.widgets.table import Table
 from nbgui.gui.widgets.text import ElidedLabel, label, tooltip
 
-_TABLE_SHARE, _UNASKED_TABLE_SHARE = 0.42, 0.25  # of the height
+_TABLE_SHARE, _UNASKED_TABLE_SHARE = 0.48, 0.25  # of the height
 
 
 class DensityDetail(Card):
