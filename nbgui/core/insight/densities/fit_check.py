@@ -13,8 +13,11 @@ from nbgui.core.bayes.lattice import Lattice
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.bayes.tally import Tally
-from nbgui.core.formatting import number, percent, quoted
+from nbgui.core.data.dataset import Attribute
+from nbgui.core.data.labels import spoken_labels, value_text
 from nbgui.core.insight.densities.layout import class_values, quantiles
+from nbgui.core.insight.rates import rate_text
+from nbgui.core.short_names import quoted_among
 
 FEWEST_ROWS = 12
 # A misfit is the largest gap between the data's and the bell's shares below any value. It must be large
@@ -57,11 +60,12 @@ def check_fit(model: Model, index: int, tally: Tally) -> Misfit | None:
                 found.append((gap * rows, class_index))
     if not found:
         return None
+    attribute, classes = model.training.table.attributes[index], spoken_labels(model.training.class_attribute)
     worst = [class_index for _, class_index in sorted(found, reverse=True)[:_DIAGNOSED]]
     flaws, words = zip(
-        *(_diagnosis(shape.lattice, *class_values(tally, each)) for each in worst), strict=True
+        *(_diagnosis(attribute, shape.lattice, *class_values(tally, each)) for each in worst), strict=True
     )
-    finding = f"A bell curve fits badly: in {quoted(model.training.class_labels[worst[0]])}, {words[0]}."
+    finding = f"A bell curve fits badly: in {quoted_among(classes, worst[0])}, {words[0]}."
     # Kernels widen with a class's range, so they smear spikes and tails. Bins do not.
     better = FAMILIES["kernel" if set(flaws) <= {Flaw.HUMPS, Flaw.OTHER} else "discretize"]
     return Misfit(flaws[0], worst[0], finding, better)
@@ -78,10 +82,11 @@ def _largest_gap(lattice: Lattice, bell: tuple[Floats, float], values: Floats, r
     return float(np.abs(below - ndtr((edges - bell[0]) / bell[1])).max())
 
 
-def _diagnosis(lattice: Lattice, values: Floats, weights: Floats) -> tuple[Flaw, str]:
+def _diagnosis(attribute: Attribute, lattice: Lattice, values: Floats, weights: Floats) -> tuple[Flaw, str]:
     commonest, total = int(weights.argmax()), weights.sum()
     if (share := weights[commonest] / total) >= SPIKE_SHARE and share > 2 * np.sort(weights)[-2] / total:
-        return Flaw.SPIKE, f"{percent(share, 0)} of the values are exactly {number(values[commonest])}"
+        value = value_text(attribute, values[commonest], 4)
+        return Flaw.SPIKE, f"{rate_text(share)} of the values are exactly {value}"
     steps, shares = lattice.steps(values, rounded=False)[0], weights / total
     if _has_two_humps(steps, shares):
         return Flaw.HUMPS, "the values form separate humps"
