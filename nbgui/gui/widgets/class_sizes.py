@@ -69,7 +69,7 @@ class ClassSizes(Picture):
         reach = max(width - names - counts - shares - scaled(12), 1)
         for place, line in enumerate(lines):
             box = QRectF(place // down * (width + gutter), top + place % down * height, names, height)
-            draw_text(painter, box, line.name, "text", role, RIGHT)
+            draw_text(painter, box, line.name, "text", role, RIGHT, self._labels)
             length = 0.0 if line.of_class is None else reach * (line.weight / longest)
             bar = QRectF(box.right() + scaled(12), box.top() + 0.16 * height, length, 0.68 * height)
             if line.of_class is not None and line.weight:

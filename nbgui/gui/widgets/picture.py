@@ -30,6 +30,7 @@ from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets import dialogs
 from nbgui.gui.widgets.columns import Column, as_dataset, tab_separated
 from nbgui.gui.widgets.controls import icon_button
+from nbgui.gui.widgets.fitting import keep_on_screen
 from nbgui.gui.widgets.sheet import Paper, Sheet
 from nbgui.gui.widgets.sheet_dialog import SheetDialog
 from nbgui.gui.widgets.text import tooltip
@@ -159,6 +160,7 @@ class Picture(QWidget):
         dialog.copy_wanted.connect(self.copy)
         dialog.save_wanted.connect(self.save)
         dialog.open()
+        keep_on_screen(dialog)  # Over the slides, the main window does not hear of it.
 
     def save(self, sheet: Sheet, path: Path) -> None:
         """In the format of the extension: .png, .svg or .pdf."""

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Protocol
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRect, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QFontMetricsF, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtGui import QFontInfo, QFontMetricsF, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from nbgui.gui.look import theme
@@ -64,7 +64,7 @@ class Sheet:
         with theme.on_paper():
             self._note = picture.note()
             self._lay_out(paper if isinstance(paper, QSize) else self._shortening_least(paper))
-            self.points = theme.font().pointSizeF() * dpi * self._millimetres_a_pixel / INCH
+            self.points = _em() * self._millimetres_a_pixel / INCH * 72
         self.millimetres = QSizeF(self._page) * self._millimetres_a_pixel
 
     @property
@@ -96,6 +96,8 @@ class Sheet:
         self._print(drawing, 1)
         size = f'<svg width="{self.millimetres.width():.2f}mm" height="{self.millimetres.height():.2f}mm"'
         text = re.sub(r'<svg width="[^"]*" height="[^"]*"', size, _bytes(out).decode(), count=1)
+        # Qt has measured the text at a size in whole pixels.
+        text = re.sub(r'font-size="([\d.]+)"', lambda size: f'font-size="{int(float(size[1]) + 0.5)}"', text)
         # A reader without this system's font would otherwise get a serif one.
         return re.sub(r'font-family="([^"]*)"', r"""font-family="'\1', sans-serif" """, text)
 
@@ -144,8 +146,7 @@ class Sheet:
             self._millimetres_a_pixel = INCH / self._dpi
             self._place(paper.width(), paper.height())
             return
-        em = theme.font().pointSizeF() * self._dpi / 72
-        asked = int(paper.width / INCH * 72 / paper.points * em) - 2 * _MARGIN
+        asked = int(paper.width / INCH * 72 / paper.points * _em()) - 2 * _MARGIN
         width = max(asked, self._picture.minimumSizeHint().width(), _NARROWEST)
         if paper.height is None:
             self._place(width, self._picture.paper_height(width))
@@ -191,6 +192,10 @@ class Sheet:
                 painter.drawText(QRectF(box.left(), top, box.width(), 1), _WRAPPED, text)
             painter.translate(box.topLeft())
             self._paint_picture(painter)
+
+
+def _em() -> int:
+    return QFontInfo(theme.font()).pixelSize()
 
 
 def _height(text: str, role: str, width: int) -> int:
