@@ -61,6 +61,7 @@ def _cropped(shown: Density, axis: Span, kept: Bools) -> Density:
     # In widths of the axis, as the slope of a density over tiny numbers would overflow.
     with np.errstate(over="ignore"):
         wanted, known = ((each / (axis[1] - axis[0])).clip(-1e300, 1e300) for each in (x, shown.x))
+    wanted[[0, -1]] += 1e-9, -1e-9  # A step that stands on an end has its inner height there.
 
     def crop(lines: Floats) -> Floats:
         cropped = np.array([np.interp(wanted, known, line) for line in lines])
