@@ -21,6 +21,8 @@ def add_read_arguments(parser: argparse.ArgumentParser) -> None:
     header.add_argument(
         "--no-header", dest="header_row", action="store_const", const=NO_HEADER, help="no row holds names"
     )
+    group.add_argument("--first-row", type=_row, metavar="N", help="the first row of data, from 1")
+    group.add_argument("--last-row", type=_row, metavar="N", help="the last row of data")
     group.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
     group.add_argument(
         "--type",
@@ -40,6 +42,8 @@ def read_options(args: argparse.Namespace) -> ReadOptions:
         separator=args.separator,
         decimal=args.decimal,
         header_row=args.header_row,
+        first_row=args.first_row,
+        last_row=args.last_row,
         sheet=args.sheet,
         kinds=dict(args.kinds),
         day_first=None if args.dates is None else args.dates == "day-first",

@@ -13,6 +13,7 @@ from nbgui.core.io.read import explained, open_data, read_opened, with_encoding_
 from nbgui.core.io.source import AmbiguousTable, Habits, ReadOptions, Source
 from nbgui.core.io.table.delimited import Delimited
 from nbgui.core.io.table.grid import Grid
+from nbgui.core.io.table.header import by_code
 from nbgui.core.io.table.layout import Layout, find_layout
 from nbgui.core.io.table.looks import COLUMNS_JUDGED, filled, is_figure
 from nbgui.core.io.table.precedent import Precedent
@@ -140,6 +141,7 @@ def _best(grids: Iterator[Grid], training: Training) -> _Opening:
             except UserError as problem:
                 problems.append(problem)
                 continue
+            layout = _named_like(layout, training)
             places = training.places(layout.names)
             opening = _Opening(grid, layout, {place: ours[index] for index, place in places.items()})
             is_unicode = (grid.options.encoding or "utf").startswith("utf")
@@ -153,6 +155,15 @@ def _best(grids: Iterator[Grid], training: Training) -> _Opening:
     return best if best.columns else openings[0]
 
 
+def _named_like(layout: Layout, training: Training) -> Layout:
+    """A survey's question is known by its code, whether or not its wording follows."""
+    ours = [attribute.name for attribute in training.source.dataset.attributes]
+    known = dict(zip(ours, ours, strict=True)) | by_code(ours)
+    codes = {name: code for code, name in by_code(layout.names).items()}
+    names = [known.get(name) or known.get(codes.get(name, name), name) for name in layout.names]
+    return replace(layout, names=names) if len(set(names)) == len(names) else layout
+
+
 def _precedent(columns: dict[str, Attribute], training: Training, given: ReadOptions) -> Precedent:
     read, ours = training.source.options, training.source.dataset.attributes
     used = {ours[index].name for index in training.used}
@@ -163,7 +174,8 @@ def _precedent(columns: dict[str, Attribute], training: Training, given: ReadOpt
         {name for name, column in columns.items() if column.name in used},
         {name: mark for name, mark in marks.items() if mark and not given.decimal},
         {name: order for name, order in orders.items() if order is not None},
-        read.separator if read.sheet is None else None,
+        {name: read.habits.units.get(column.name, "") for name, column in columns.items()},
+        read.separator,
     )
 
 

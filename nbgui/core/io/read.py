@@ -47,15 +47,17 @@ def read_pasted(text: str, options: ReadOptions = AUTOMATIC, progress: Progress 
 
 def preview(data: Path | str, options: ReadOptions = AUTOMATIC, progress: Progress = silent) -> Preview:
     """The top of a file, or of pasted text. It works where reading is refused as ambiguous."""
-    from nbgui.core.io.table.reader import preview_table
+    from nbgui.core.io.table.preview import preview_table
     from nbgui.core.io.text import Text
 
     with explained("Cannot show it."):
         opened = open_data(data, options, progress, _PREVIEW_BYTES)
         if not isinstance(opened, Text):
-            return preview_table(opened)
+            return preview_table(opened, progress)
         rows = tuple((line,) for line in opened.top().split("\n")[:100])
-        return Preview(rows, (), replace(options, encoding=opened.encoding), {})
+        return Preview(
+            rows, (), replace(options, encoding=opened.encoding), {}, None, tuple(range(1, len(rows) + 1))
+        )
 
 
 def open_data(

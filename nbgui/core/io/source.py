@@ -14,6 +14,7 @@ from nbgui.core.notice import Notice
 
 if TYPE_CHECKING:
     from nbgui.core.arrays import Ints
+    from nbgui.core.io.atomic import Stamp
     from nbgui.core.io.table.grid import Grid
     from nbgui.core.io.table.layout import Layout
 
@@ -34,6 +35,9 @@ class Habits:
     # By name, for the columns that settle it themselves.
     marks: Mapping[str, str] = field(default_factory=dict)
     orders: Mapping[str, bool] = field(default_factory=dict)
+    units: Mapping[str, str] = field(default_factory=dict)
+    # Whether further rows of names stand between the header and the data.
+    tall_header: bool = False
 
 
 @dataclass(frozen=True)
@@ -75,6 +79,8 @@ class Written:
     layout: Layout
     columns: list[int]
     row_numbers: Ints
+    # Of the file, when it was read.
+    stamp: Stamp | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +103,7 @@ class Source:
 
 @dataclass(frozen=True)
 class Preview:
-    """The top of a table, for choosing ReadOptions."""
+    """The top and the end of a table, for choosing ReadOptions."""
 
     # As they stand in the file, from its first row, titles and header included.
     rows: tuple[tuple[str, ...], ...]
@@ -108,6 +114,11 @@ class Preview:
     kinds: Mapping[str, Kind]
     # Why these options would not open the file, if the first rows show that.
     problem: str | None = None
+    # Each row's number in the file, from 1.
+    numbers: tuple[int, ...] = ()
+    # Where the data starts and ends. The end of a very large file is not looked for.
+    first_row: int | None = None
+    last_row: int | None = None
 
 
 def quoted_list(texts: Iterable[str], most: int = 5) -> str:

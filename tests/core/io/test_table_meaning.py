@@ -53,8 +53,8 @@ def test_na_is_a_label_unless_numbers_use_it(read):
     source = read(table(n=[1, 2, 3], region=["NA", "EU", "?"]))
     assert columns(source.dataset)["region"] == ["NA", "EU", None]
     assert "“NA” is kept as a label" in said(source)
-    source = read(table(n=[1, "NA", "null"], region=["NA", "EU", "none"]))
-    assert columns(source.dataset) == {"n": [1, None, None], "region": [None, "EU", "none"]}
+    source = read(table(n=[1, "NA", "null"], sky=["NA", "clear", "none"]))
+    assert columns(source.dataset) == {"n": [1, None, None], "sky": [None, "clear", "none"]}
 
 
 def test_a_stray_word_among_numbers_is_named(read):
@@ -207,9 +207,9 @@ def test_long_quoted_text_does_not_hide_the_separator(read):
 
 
 def test_a_common_word_among_measurements_leaves_them_numeric(read):
-    source = read(table(age=[20, "<5", 30, 40, "<5", 35, 33, "<5", 21, 22], c="ab" * 5))
+    source = read(table(age=[20, "low", 30, 40, "low", 35, 33, "low", 21, 22], c="ab" * 5))
     assert kinds(source.dataset)[0] == "numeric"
-    assert "“<5” in row 3, “<5” in row 6 and “<5” in row 9" in said(source)
+    assert "“low” in row 3, “low” in row 6 and “low” in row 9" in said(source)
 
 
 def test_a_remark_in_the_margin_is_not_the_class(read):

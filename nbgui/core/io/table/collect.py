@@ -1,25 +1,28 @@
 """One pass over a table's rows, which leaves numbers as floats and everything else as codes."""
 
 from collections import deque
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
 from nbgui.core.arrays import Floats, Ints
+from nbgui.core.data.labels import NOT_TICKED
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import counted, lines_have, listed, quoted
 from nbgui.core.io.cells import check_room, factorize
+from nbgui.core.io.table.edges import BOTTOM_ROWS, count_at_bottom
 from nbgui.core.io.table.grid import Grid, Rows
-from nbgui.core.io.table.layout import Layout
+from nbgui.core.io.table.layout import Layout, expected_columns, not_data, tidy
 from nbgui.core.io.table.looks import COLUMNS_JUDGED
-from nbgui.core.io.table.notes import NOTE_ROWS, count_notes
-from nbgui.core.io.table.numbers import BLANKS, is_missing_word, is_padded, is_too_long, parse_numbers
+from nbgui.core.io.table.measures import are_measures
+from nbgui.core.io.table.missing import BLANKS, is_missing_word
+from nbgui.core.io.table.numbers import is_padded, is_too_long, parse_numbers
 from nbgui.core.io.target import class_name_rank
 from nbgui.core.notice import Notice
 
-_EXAMPLES = 5
+EXAMPLES = 5
 
 
 @dataclass(frozen=True)
@@ -31,8 +34,10 @@ class Strays:
     # The first few: row number and text.
     examples: list[tuple[int, str]]
 
-    def outweigh(self, values: Floats) -> bool:
+    def outweigh(self, name: str, values: Floats) -> bool:
         """Whether they show that the column with these numbers is one of categories."""
+        if class_name_rank(name):
+            return True
         count = int((known := ~np.isnan(values)).sum())
         if self.count <= max(count / 9, min(2, (count + 2) // 4)):
             return False
@@ -61,25 +66,32 @@ class Collector:
         self._row_numbers = np.empty(capacity, np.int32)
         self._row_count = 0
         self.strays: dict[int, Strays] = {}
+        # The columns of numbers in which a unit or a bound turned up, and those that spell out a gap.
+        self.measures: set[int] = set()
+        self.with_worded_gaps: set[int] = set()
+        self._keeps_blank_rows = _are_tick_boxes(grid, layout)
         # The words for a missing value that the columns of numbers use.
         self.missing_words: set[str] = set()
         self.notices: list[Notice] = []
         self._spellings = [pl.Series([""])]
         self._strays: list[pl.DataFrame] = []
         # The last rows, each with its number.
-        self._tail: deque[tuple[int, Sequence[object]]] = deque(maxlen=NOTE_ROWS)
+        self._tail: deque[tuple[int, Iterable[object]]] = deque(maxlen=BOTTOM_ROWS)
         self._misfits: dict[int, tuple[int, list[str]]] = {}
         self._short_lines: list[int] = []
         self._repeated_headers = 0
 
     def collect(self, batches: Iterable[Rows]) -> None:
-        for rows in batches:
-            self._misfits.update(rows.misfits)
-            rows = self._without_filler(rows)
+        end = self.grid.options.last_row
+        for batch in batches:
+            self._misfits.update(batch.misfits)
+            rows = self._without_filler(batch.keep(batch.numbers <= end) if end else batch)
             if len(rows.numbers):
                 self._add(rows)
             self._judge_misfits(before=self._tail[0][0] if self._tail else 0)
-        height = self._row_count - self._count_notes()
+            if end and (batch.numbers >= end).any():
+                break
+        height = self._row_count - (0 if end else self._count_notes())
         self.row_numbers = self._row_numbers[:height]
         self.numbers = dict(zip(self._marks, self._all_numbers[:, :height], strict=True))
         # Indices into spellings().
@@ -87,8 +99,10 @@ class Collector:
         last = int(self.row_numbers[-1]) if height else 0
         self._judge_misfits(before=last + 1)
         if self._strays:
-            groups = pl.concat(self._strays).filter(pl.col("row") <= last).group_by("column")
-            figures = pl.len(), pl.n_unique("text").alias("distinct"), pl.col("row", "text").head(_EXAMPLES)
+            strays = pl.concat(self._strays).filter(pl.col("row") <= last)
+            self.measures = set(strays["column"].filter(are_measures(strays["text"])))
+            groups = strays.group_by("column")
+            figures = pl.len(), pl.n_unique("text").alias("distinct"), pl.col("row", "text").head(EXAMPLES)
             for column, count, distinct, numbers, texts in groups.agg(*figures).iter_rows():
                 self.strays[column] = Strays(count, distinct, list(zip(numbers, texts, strict=True)))
         if lines := self._short_lines:
@@ -100,21 +114,21 @@ class Collector:
         return pl.concat(self._spellings)
 
     def not_numbers(self) -> set[int]:
-        """The columns that hold too many words, or whole numbers that a float would spoil."""
-        found = set()
+        """The columns that hold too many words, measures, or whole numbers that a float would spoil."""
+        found = set(self.measures)
         for column in self._padded | self._too_long:
             values = self.numbers[column]
             if not (values > np.floor(values)).any() and (column in self._too_long or not (values < 0).any()):
                 found.add(column)
         for column, strays in self.strays.items():
             name, given = self.layout.names[column], self.grid.options.kinds
-            if name not in given and (class_name_rank(name) or strays.outweigh(self.numbers[column])):
+            if name not in given and strays.outweigh(name, self.numbers[column]):
                 found.add(column)
         return found
 
     def _without_filler(self, rows: Rows) -> Rows:
         """Without blank rows, and without the header where files that were joined repeat it."""
-        filler = rows.equal_to([""] * self._width)
+        filler = rows.equal_to([""] * self._width) & (not self._keeps_blank_rows)
         names = self.layout.written_names
         if any(names[column] and not names[column].isdecimal() for column in self._marks):
             repeated = rows.equal_to(names)
@@ -142,19 +156,21 @@ class Collector:
             distinct, codes = factorize(rows.cells.stacked(self._worded))
             self._all_codes[:, span] = codes.reshape(len(self._worded), -1) + sum(map(len, self._spellings))
             self._spellings.append(distinct)
-        tail = rows.cells.take(np.arange(len(rows.numbers))[-NOTE_ROWS:]).rows(COLUMNS_JUDGED)
-        self._tail.extend(zip(rows.numbers[-NOTE_ROWS:].tolist(), tail, strict=True))
+        tail = rows.cells.take(np.arange(len(rows.numbers))[-BOTTOM_ROWS:]).rows(COLUMNS_JUDGED)
+        self._tail.extend(zip(rows.numbers[-BOTTOM_ROWS:].tolist(), tail, strict=True))
 
     def _read_numbers(self, cells: pl.Series, mark: str | None, columns: list[int], rows: Ints) -> pl.Series:
-        numbers = cells if mark is None else parse_numbers(cells, mark, bool(self.grid.sheets))
+        numbers = cells if mark is None else parse_numbers(cells, mark, self.grid.typed)
         if numbers.is_nan().any():
             self.missing_words.update(("NaN", "nan"))
+            self.with_worded_gaps.update(_columns_with(numbers.is_nan(), columns))
         if numbers.null_count() > cells.null_count():
             places = (numbers.is_null() & cells.is_not_null()).arg_true().to_numpy()
             column, row = np.array(columns)[places // len(rows)], rows[places % len(rows)]
             left = pl.DataFrame(
                 {"column": column, "row": row, "text": cells.gather(places).str.strip_chars()}
             )
+            self.with_worded_gaps.update(left["column"].filter(left["text"] != "").unique())
             left = left.filter(~pl.col("text").is_in(BLANKS))
             missing = is_missing_word(left["text"])
             self.missing_words.update(left["text"].filter(missing).unique())
@@ -162,18 +178,17 @@ class Collector:
         return numbers
 
     def _count_notes(self) -> int:
-        tail = []
-        for number, row in self._tail:
-            written = self._misfits[number][1][:COLUMNS_JUDGED] if number in self._misfits else row
-            tail.append((number, ["" if cell is None else str(cell).strip() for cell in written]))
-        if notes := count_notes(tail, min(self._width, COLUMNS_JUDGED)):
-            number, cells = tail[-notes]
-            fact = (
-                f"Skipped {counted(notes, 'row')} of notes or totals below the table, "
-                f"from row {number:,}: {quoted(' '.join(cells).strip())}."
-            )
-            self.notices.append(Notice(fact, quotes_cell=True))
-        return notes
+        """The last rows are judged against each other and against the first."""
+        numbers = [number for number, _ in self._tail]
+        if not numbers:
+            return 0
+        first = (tidy(row[:COLUMNS_JUDGED]) for row in self.grid.head[self.layout.skip : numbers[0] - 1])
+        last = (self._misfits[number][1] if number in self._misfits else row for number, row in self._tail)
+        rows = [*filter(any, first), *map(tidy, last)]
+        expected = expected_columns(self.layout.names, self.grid.options)
+        if count := count_at_bottom(rows, numbers, expected):
+            self.notices.append(not_data(numbers[-count], numbers[-1], rows[-count], "--last-row"))
+        return count
 
     def _judge_misfits(self, before: int) -> None:
         """Those in the last rows wait, because they may turn out to be notes."""
@@ -192,6 +207,16 @@ class Collector:
                     "Copy it again, or complete that line."
                 )
             self._short_lines.append(line)
+
+
+def _are_tick_boxes(grid: Grid, layout: Layout) -> bool:
+    """Whether all columns are, so that a blank row is someone who ticked nothing."""
+    options = grid.options
+    if options.lenient:
+        return all(NOT_TICKED in options.labels.get(name, ()) for name in layout.names)
+    rows = [row for row in grid.head[layout.skip :] if len(row) == len(layout.names) > 1]
+    columns = ({row[place] for row in rows} for place in range(len(layout.names)))
+    return len(rows) > 4 and all(len(cells) == 2 and "" in cells for cells in columns)
 
 
 def _columns_with(flags: pl.Series, columns: list[int]) -> list[int]:

@@ -11,12 +11,15 @@ from nbgui.core.io.cells import slices
 
 _DAY = (
     r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?"
-    r"|\d\d?[- ]\p{L}{3,9}[- ]\d\d(?:\d\d)?|\p{L}{3,9} \d\d?,? \d{4}"
+    r"|\d\d?[-/ ]?\p{L}{3,9}[-/ ]?\d\d(?:\d\d)?|\p{L}{3,9} \d\d?,? \d{4}"
 )
-DATE_SHAPE = rf"^(?:{_DAY})(?:[T ]\d\d?:\d\d.*)?$"
+_START = rf"^(?:(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?({_DAY})"
+_BEFORE_TIME = r"(?:[T:]|,? (?:at )?)"
+DATE_SHAPE = rf"{_START}(?:{_BEFORE_TIME}\d\d?:\d\d.*)?$"
 _EITHER_ORDER = ["%d-%m-%y", "%d-%m-%Y"]
 _ONE_ORDER = ["%Y-%m-%d", "%d-%B-%y", "%d-%B-%Y", "%B-%d-%Y"]
-_TIMES = ["", " %H:%M:%S%.f", " %H:%M", " %I:%M %p", " %I:%M:%S %p", " %H:%M:%S%.f%#z", " %H:%M%#z"]
+_CLOCKS = [" %H:%M:%S%.f", " %H:%M", " %I:%M %p", " %I:%M:%S %p"]
+_TIMES = ["", *_CLOCKS, *(f"{clock}%#z" for clock in _CLOCKS)]
 _MILLISECONDS_FROM_YEAR_1000_TO_10000 = (-30_610_224_000_000, 253_402_300_800_000)
 
 
@@ -28,7 +31,7 @@ def parse_dates(texts: pl.Series, day_first: bool | None, report: Callable[[], N
 def _parse(texts: pl.Series, day_first: bool | None) -> Floats:
     uniform = _uniform(texts)
     either = _EITHER_ORDER if day_first else [form.replace("%d-%m", "%m-%d") for form in _EITHER_ORDER]
-    year_first = texts.str.contains(r"^\d{4}").to_numpy()
+    year_first = uniform.str.contains(r"^\d{4}").fill_null(False).to_numpy()
     moments = np.full(len(texts), np.nan)
     waiting = uniform.is_not_null().to_numpy().copy()
     for day_form, time_form in product([*_ONE_ORDER, *either], _TIMES):
@@ -44,9 +47,18 @@ def _parse(texts: pl.Series, day_first: bool | None) -> Floats:
 
 
 def _uniform(texts: pl.Series) -> pl.Series:
-    """With hyphens inside the day, and a space before the time."""
+    """With hyphens inside the day, a space before the time, and any offset straight after it."""
     if texts.str.contains(r"^\d{4}-\d\d-\d\d([T ][\d:.]+)?$|^$").all():
         return texts.str.replace("T", " ", literal=True)
-    day = texts.str.extract(rf"^({_DAY})").str.replace_all(r"[/. ]|, ", "-")
-    time = texts.str.replace(rf"^(?:{_DAY})", "").str.replace("^T", " ").str.replace(r" ?(Z|UTC)$", "+00")
+    day = texts.str.extract(_START).str.replace_all(r"[/. ]|, ", "-")
+    day = day.str.replace(r"^(\d+)-?(\p{L}+)-?", "${1}-${2}-")
+    time = (
+        texts.str.replace(_START, "")
+        .str.replace(f"^{_BEFORE_TIME}", " ")
+        .str.replace(r"(?i)\s?([ap])\.?\s?m\b\.?", " ${1}M")
+        .str.replace(r" ?(?:GMT|UTC)?([+-])(\d(?::\d\d)?)$", "${1}0${2}")
+        .str.replace(r" ?(?:GMT|UTC)?([+-][\d:]+)$", "$1")
+        # A zone's initials, such as IST, can mean several zones, so the time stays as it is written.
+        .str.replace(r" ?Z$| [A-Z]{3,5}$", "")
+    )
     return day + time

@@ -28,6 +28,7 @@ csv.field_size_limit(MAX_LINE)
 
 class Delimited:
     sheets: tuple[str, ...] = ()
+    typed = False
 
     def __init__(self, text: Text, options: ReadOptions, pasted: bool = False) -> None:
         self.text = text

@@ -3,7 +3,8 @@
 import re
 from itertools import pairwise
 
-from nbgui.core.io.table.looks import is_figure, is_gap, known_cells
+from nbgui.core.io.table.looks import is_figure, known_cells
+from nbgui.core.io.table.missing import is_gap
 
 _FEWEST_BELOW = 4
 

@@ -53,6 +53,8 @@ class Grid(Protocol):
     # The format in words, for the summary.
     described: str
     notices: list[Notice]
+    # Whether cells have types of their own, so that a number cell has a point whatever the decimal mark.
+    typed: bool
     # Whether the text ends in the middle of a line. Known once rows() is exhausted.
     cut_short: bool
 

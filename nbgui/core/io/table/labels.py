@@ -8,14 +8,16 @@ import polars as pl
 
 from nbgui.core.arrays import Bools, Floats, Ints
 from nbgui.core.data.dataset import MISSING_CODE, Attribute, Kind
-from nbgui.core.data.labels import mostly_single
+from nbgui.core.data.labels import NOT_TICKED, mostly_single
+from nbgui.core.errors import UserError
 from nbgui.core.formatting import counted, quoted
 from nbgui.core.io.cells import as_list, compact, factorize
 from nbgui.core.io.formulas import GUARDED
 from nbgui.core.io.prose import FEWEST_MESSAGES, Style, is_prose
 from nbgui.core.io.source import AmbiguousTable, ReadOptions, quoted_list
 from nbgui.core.io.table.dates import DATE_SHAPE, parse_dates
-from nbgui.core.io.table.numbers import BLANKS, SURELY_MISSING, is_missing_word, is_too_long
+from nbgui.core.io.table.missing import BLANKS, ERROR, belongs_among, is_missing_word, says_not_available
+from nbgui.core.io.table.numbers import is_too_long
 from nbgui.core.io.table.precedent import Precedent, departures
 from nbgui.core.io.table.roles import IDENTIFIER_NAME
 from nbgui.core.io.target import class_name_rank
@@ -40,8 +42,8 @@ class Vocabulary:
         texts, small = self._texts, self._texts.str.to_lowercase()
         self._blank = texts.is_in(BLANKS).to_numpy()
         self._missing_word = is_missing_word(texts).to_numpy()
-        self._surely_missing = small.is_in(SURELY_MISSING).to_numpy()
-        self._used_as_missing = texts.is_in(list(missing_words)).to_numpy() & self._surely_missing
+        self._empty, self._error = (texts == "").to_numpy(), texts.str.contains(ERROR).to_numpy()
+        self._used_as_missing = texts.is_in(list(missing_words)).to_numpy()
         self._date_like = texts.str.contains(DATE_SHAPE).to_numpy()
         self._is_prose = (texts.str.count_matches(" ", literal=True) >= 4).to_numpy()
         self._is_wordy = (texts.str.len_bytes() >= 20).to_numpy()
@@ -87,10 +89,10 @@ class Vocabulary:
     def _has_either_order(self, codes: Ints) -> bool:
         return bool(self._texts.gather(np.unique(self._places.take(codes))).str.contains(_YEAR_LAST).any())
 
-    def attribute(self, name: str, codes: Ints) -> Attribute:
+    def attribute(self, name: str, codes: Ints, declared: Kind | None = None) -> Attribute:
         used, places = compact(self._places.take(codes), len(self._texts))
         counts = np.bincount(places, minlength=len(used))
-        kind, known = self._options.kinds.get(name), self._options.labels.get(name)
+        kind, known = self._options.kinds.get(name, declared), self._options.labels.get(name)
         # What the training data lacks is only copied, so how it is read is nobody's concern.
         self._is_quiet = self._options.lenient and kind is None
         if kind in (None, Kind.DATE) and (dates := self._dates(name, used, counts, kind)) is not None:
@@ -98,6 +100,8 @@ class Vocabulary:
                 return Attribute(name, Kind.DATE, dates.take(places))
             kind = Kind.TEXT
         kept = np.flatnonzero(~(self._blank[used] | self._words_taken_as_missing(name, used, counts)))
+        if kind is not Kind.TEXT and self._is_tick_box(used, counts, kept, known):
+            return self._ticked(name, used, kept, places, known)
         if not np.isnan(self._value[used[kept]]).any():
             kept = kept[self._value[used[kept]].argsort(kind="stable")]
         if kind is None and self._is_free_text(name, used[kept], counts[kept], len(codes)):
@@ -117,18 +121,43 @@ class Vocabulary:
         few = len(places) < 50
         return tuple(map(self._texts.item, places.tolist()) if few else as_list(self._texts.gather(places)))
 
+    def _is_tick_box(self, used: Ints, counts: Ints, kept: Ints, known: tuple[str, ...] | None) -> bool:
+        if known is not None:
+            return NOT_TICKED in known
+        return len(kept) == 1 and counts[kept[0]] > 1 and len(used) == 2 and self._empty[used[0]]
+
+    def _ticked(
+        self, name: str, used: Ints, kept: Ints, places: Ints, known: tuple[str, ...] | None
+    ) -> Attribute:
+        cells: list[str | None] = [NOT_TICKED if empty else None for empty in self._empty[used]]
+        for place, label in zip(kept, self._labels(used[kept]), strict=True):
+            cells[place] = label
+        labels = dict.fromkeys([*self._labels(used[kept]), NOT_TICKED])
+        attribute = Attribute.nominal(name, cells, labels).take(places)
+        return attribute if known is None else _spelled_like(attribute, tuple(set(known) - {NOT_TICKED}))
+
     def _words_taken_as_missing(self, name: str, used: Ints, counts: Ints) -> Bools:
-        missing: Bools = self._used_as_missing[used]
-        if (known := self._options.labels.get(name)) is not None:
-            words_at = np.flatnonzero(self._missing_word[used]).tolist()
-            caseless = {label.casefold() for label in known} if words_at else set()
-            for index in words_at:
-                missing[index] = self._texts[int(used[index])].casefold() not in caseless
+        is_word = self._missing_word[used]
+        missing = np.zeros(len(used), bool)
+        if not is_word.any():
+            return missing
+        others = used[~is_word & ~self._blank[used]]
+        words, known = self._labels(used[is_word]), self._options.labels.get(name)
+        if known is not None:
+            caseless = {label.casefold() for label in known}
+            missing[is_word] = [word.casefold() not in caseless for word in words]
+        elif len(others) and not np.isnan(self._value[others]).any():
+            missing = is_word
+        elif name not in self._options.kinds:
+            labels = self._labels(others[:300])
+            missing[is_word] = [not belongs_among(word, labels) for word in words]
+            missing &= self._used_as_missing[used]
+        if known is None:
+            missing |= self._error[used]
         if missing.any():
-            words = quoted_list(self._labels(used[missing]))
-            why = "as it is among the numbers" if known is None else "as the training data has no such label"
-            rows = counted(int(counts[missing].sum()), "row")
-            self._quote(f"In {quoted(name)}, {words} is taken as missing in {rows}, {why}.")
+            why = "" if known is None else ", as the training data has no such label"
+            which, rows = quoted_list(self._labels(used[missing])), counted(int(counts[missing].sum()), "row")
+            self._quote(f"In {quoted(name)}, {which} is taken as missing in {rows}{why}.")
         return missing
 
     def _is_free_text(self, name: str, labels: Ints, counts: Ints, rows: int) -> bool:
@@ -164,6 +193,8 @@ class Vocabulary:
         dates = readings[int(np.argmax(readable))]
         if max(readable) < enough:
             return None
+        if kind and not self._options.lenient and filled.any() and not max(readable):
+            raise unreadable(name, "dates", texts.filter(filled)[0])
         differs = np.flatnonzero(np.abs(readings[0] - readings[-1]) > 0)
         if len(differs) and readable[0] == readable[-1]:
             doubt = f"In {quoted(name)}, {quoted(texts[int(differs[0])])} may have the day or the month first"
@@ -185,7 +216,7 @@ class Vocabulary:
             self.notices.append(Notice(fact, advice, option, quotes_cell=True))
 
     def _point_out(self, name: str, labels: Ints) -> None:
-        if words := quoted_list(self._labels(labels[self._surely_missing[labels]])):
+        if words := quoted_list(filter(says_not_available, self._labels(labels[self._missing_word[labels]]))):
             advice = "If it stands for no value, treat it as missing."
             self._quote(f"In {quoted(name)}, {words} is kept as a label.", advice)
         caseless = np.sort(self._caseless[labels])
@@ -193,6 +224,11 @@ class Vocabulary:
             alike = quoted_list(self._labels(labels[self._caseless[labels] == twins[0]]))
             advice = "They are kept apart until you merge them."
             self._quote(f"In {quoted(name)}, labels such as {alike} differ only in case.", advice)
+
+
+def unreadable(name: str, things: str, example: str) -> UserError:
+    fact = f"None of the cells in {quoted(name)}, such as {quoted(example)}, can be read as {things}."
+    return UserError(f"{fact} Choose another type for it.", "--type")
 
 
 def _spelled_like(attribute: Attribute, known: tuple[str, ...]) -> Attribute:

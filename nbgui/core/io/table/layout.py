@@ -2,15 +2,26 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from nbgui.core.data.dataset import Kind
+from nbgui.core.data.labels import NOT_TICKED
 from nbgui.core.errors import UserError
-from nbgui.core.formatting import counted
+from nbgui.core.formatting import counted, quoted
 from nbgui.core.io.formulas import GUARDED
 from nbgui.core.io.source import NO_HEADER, ReadOptions
+from nbgui.core.io.table.edges import Expected, count_at_top
 from nbgui.core.io.table.first_row import has_figures_for_names, is_data
-from nbgui.core.io.table.looks import COLUMNS_JUDGED, figure_columns, filled, is_figure, is_gap
+from nbgui.core.io.table.header import (
+    Declared,
+    by_code,
+    declared_units,
+    joined_names,
+    orange_declarations,
+    with_questions,
+)
+from nbgui.core.io.table.looks import COLUMNS_JUDGED, figure_columns, filled, is_figure
 from nbgui.core.notice import Notice
 
 _ROWS_JUDGED = 150
@@ -26,38 +37,119 @@ class Layout:
     written_names: list[str]
     names: list[str]
     notices: list[Notice]
+    declared: Declared
 
 
 def find_layout(head: list[list[str]], options: ReadOptions) -> Layout:
-    rows = [[cell.replace("\xa0", " ").strip() for cell in row] for row in head]
+    first, last = options.first_row, options.last_row
+    if min(first or 1, last or 1) < 1 or (last and last < (first or 1)):
+        raise UserError("The last row of data cannot come before the first, and rows count from 1.")
+    rows = [tidy(row) for row in head[:last]]
     if not any(map(any, rows)):
         raise UserError("It is empty.")
-    if (header_row := options.header_row) is None:
-        header_row, skip = _find_header([row[:COLUMNS_JUDGED] for row in rows[:_ROWS_JUDGED]])
-        if options.lenient:
-            header_row, skip = _as_in_training(rows, header_row, skip, options)
-    elif 0 <= header_row <= len(rows):
-        skip = header_row
-    else:
-        raise UserError(f"Row {header_row:,} cannot be the header: choose one from 1 to {len(rows):,}.")
-    written = [" ".join(name.splitlines()) for name in rows[header_row - 1]] if header_row else []
-    written = [re.sub(GUARDED, r"\1", name) for name in written]
+    header_row, skip = _header_row(rows, options)
+    written = [re.sub(GUARDED, r"\1", name) for name in _as_names(rows[header_row - 1])] if header_row else []
     titles = sum(map(any, rows[: skip - bool(header_row)]))
     notices = [Notice(f"Skipped {counted(titles, 'row')} of titles above the table.")] if titles else []
     if not header_row:
-        fact = f"Read with no header: row {skip + 1} is data."
+        fact = f"Read with no header: row {first or skip + 1} is data."
         notices.append(Notice(fact, "If it has names, set the header.", "--header-row"))
-    if header_row and _starts_with_units([row[:COLUMNS_JUDGED] for row in rows[skip : skip + _ROWS_JUDGED]]):
-        notices.append(Notice(f"Skipped row {skip + 1}, which seems to hold units or a rule, and no data."))
-        skip += 1
-    body = [row for row in rows[skip:] if any(row)]
+    written = _for_every_column(written, [row for row in rows[skip:] if any(row)])
+    names, declared, further = written, Declared(), 0
+    if header_row:
+        further, declared = _further_rows(written, rows[skip:], options)
+        further = min(further, first - 1 - skip) if first else further
+    if lower := next(filter(any, rows[skip : skip + further]), None):
+        if not declared.kinds and not declared.units and len(lower) <= len(written):
+            written = joined_names(written, _as_names(lower))
+            names = with_questions(written, lower)
+        if not first:
+            notices.append(not_data(skip + 1, skip + further, lower, "--first-row"))
+    skip = first - 1 if first else skip + further
+    return Layout(header_row, skip, written, _distinct_names(names), notices, declared)
+
+
+def tidy(row: Iterable[object]) -> list[str]:
+    return ["" if cell is None else str(cell).replace("\xa0", " ").strip() for cell in row]
+
+
+def not_data(first: int, last: int, cells: list[str], option: str) -> Notice:
+    """Of the rows that were left out, and the cells of the first."""
+    rows = f"row {first:,}, which does" if first == last else f"rows {first:,} to {last:,}, which do"
+    fact = f"Skipped {rows} not fit the columns: {quoted(' '.join(filter(None, cells)))}."
+    advice = f"If that is data, set the {'first' if option == '--first-row' else 'last'} row."
+    return Notice(fact, advice, option, quotes_cell=True)
+
+
+def expected_columns(names: list[str], options: ReadOptions) -> Expected:
+    """A test or new file has its training data to go by."""
+    if not options.lenient:
+        return Expected(names)
+    full = by_code(options.kinds)
+    trained = [full.get(name, name) for name in names[:COLUMNS_JUDGED]]
+    kinds = {place: options.kinds.get(name) for place, name in enumerate(trained)}
+    labels = {c: options.labels.get(trained[c], ()) for c, kind in kinds.items() if kind is Kind.NOMINAL}
+    return Expected(
+        names,
+        {place: own for place, own in labels.items() if NOT_TICKED not in own},
+        {place for place, kind in kinds.items() if kind is Kind.NUMERIC},
+    )
+
+
+def _header_row(rows: list[list[str]], options: ReadOptions) -> tuple[int, int]:
+    """The header's row number, and the number of rows down to it or above the data."""
+    given, first = options.header_row, options.first_row
+    if given is not None:
+        if not 0 <= given <= len(rows):
+            raise UserError(f"Row {given:,} cannot be the header: choose one from 1 to {len(rows):,}.")
+        if first and first <= given:
+            raise UserError(f"The data cannot start in row {first:,}, as the names are in row {given:,}.")
+        return given, given
+    judged = [row[:COLUMNS_JUDGED] for row in rows[:_ROWS_JUDGED]]
+    header_row, skip = _find_header(judged)
+    if header_row > 1 and _is_upper_header(judged[header_row - 2], judged[header_row - 1]):
+        header_row = skip = header_row - 1
+    if options.lenient:
+        header_row, skip = _as_in_training(rows, header_row, skip, options)
+    if first and first <= header_row:
+        return NO_HEADER, first - 1
+    return header_row, min(skip, first - 1) if first else skip
+
+
+def _is_upper_header(upper: list[str], lower: list[str]) -> bool:
+    """Whether the row above names the columns that a header leaves blank or calls alike."""
+    if filled(upper) < 2 or len(upper) != len(lower) or any(map(is_figure, upper)):
+        return False
+    names = list(filter(None, joined_names(upper, lower)))
+    return bool(upper[0]) and len(set(names)) == len(names) > len(set(filter(None, lower)))
+
+
+def _further_rows(written: list[str], below: list[list[str]], options: ReadOptions) -> tuple[int, Declared]:
+    """How many of the rows below the header are not data, and what they declare."""
+    if orange := orange_declarations(below[:_ROWS_JUDGED]):
+        return 2, orange
+    places = [place for place, row in enumerate(below) if any(row)]
+    if not places:
+        return 0, Declared()
+    first = below[places[0]]
+    expected = replace(expected_columns(written, options), is_enough=options.habits.tall_header)
+    count = count_at_top([below[place] for place in places], expected)
+    if options.lenient and options.kinds.keys() & (set(joined_names(written, first)) - set(written)):
+        count = max(count, 1)
+    return (places[count - 1] + 1, declared_units(first, written)) if count else (0, Declared())
+
+
+def _as_names(row: list[str]) -> list[str]:
+    return [" ".join(name.splitlines()) for name in row]
+
+
+def _for_every_column(written: list[str], body: list[list[str]]) -> list[str]:
     usual = max(Counter(map(len, body)).items(), key=lambda item: item[::-1], default=(0, 0))[0]
     if usual == len(written) + 1 and written and written[0] and _has_row_names(body, usual):
-        written = ["", *written]
-    elif written and usual > len(written) and len(body) < 3:
-        usual = len(written)
-    written += [""] * (max(usual, 1) - len(written))
-    return Layout(header_row, skip, written, _distinct_names(written), notices)
+        return ["", *written]
+    if written and usual > len(written) and len(body) < 3:
+        return written
+    return written + [""] * (max(usual, 1) - len(written))
 
 
 def _find_header(rows: list[list[str]]) -> tuple[int, int]:
@@ -71,6 +163,13 @@ def _find_header(rows: list[list[str]]) -> tuple[int, int]:
         header = max(wide[:5], key=lambda i: (not rows[i][0].startswith("# "), _fill(rows[i], usual)))
         if not _repeats_below(rows[header], rows[header + 1 :]):
             return header + 1, header + 1
+        # The answers below a survey's questions come again as the labels of tick boxes.
+        if (
+            header
+            and _is_upper_header(rows[header - 1], rows[header])
+            and _is_new(rows[header - 1], rows[header:])
+        ):
+            return header, header
     elif above := [i for i in wide if i < first_data]:
 
         def likeness(i: int) -> tuple[bool, int, int]:
@@ -91,11 +190,11 @@ def _as_in_training(
     rows: list[list[str]], header_row: int, skip: int, options: ReadOptions
 ) -> tuple[int, int]:
     """A test file may be too short to show if it has a header, but the training names and labels do."""
-    known = {name.casefold() for name in options.kinds if not is_figure(name)}
+    known = {name.casefold() for name in (*options.kinds, *by_code(options.kinds)) if not is_figure(name)}
     named = [len(known & {cell.casefold() for cell in row}) for row in rows[:_ROWS_JUDGED]]
     best = named.index(max(named))
     if named[best] > (named[header_row - 1] if header_row else 0) and (
-        2 * named[best] > min(filled(rows[best]), len(known))
+        2 * named[best] > min(filled(rows[best]), len(options.kinds))
     ):
         return best + 1, best + 1
     if not header_row:
@@ -129,22 +228,14 @@ def _fill(row: list[str], usual: int) -> int:
     return filled(row) + (len(row) == usual > 1 and not row[0] and all(row[1:]))
 
 
-def _starts_with_units(rows: list[list[str]]) -> bool:
-    """Whether the first row has words above the figures, and no label above the rest."""
-    if len(rows) < 3 or any(map(is_figure, rows[0])):
-        return False
-    first, figures = rows[0], figure_columns(rows[1:])
-    if any(first) and all(re.fullmatch(r"(:?[-=]+:?)?", cell) for cell in first):
-        return True
-    units = sum(not is_gap(cell) for column, cell in enumerate(first) if column in figures)
-    others = [cell for column, cell in enumerate(first) if column not in figures and not is_gap(cell)]
-    return len(first) > 1 and units > 0 and all(cell[0] in "([" for cell in others)
-
-
 def _repeats_below(row: list[str], below: list[list[str]]) -> bool:
     """Labels come again in their columns, and names do not."""
     again = sum(any(other[c : c + 1] == [cell] for other in below) for c, cell in enumerate(row) if cell)
     return 2 * again >= filled(row)
+
+
+def _is_new(row: list[str], below: list[list[str]]) -> bool:
+    return not any(other[c : c + 1] == [cell] for c, cell in enumerate(row) if cell for other in below)
 
 
 def _has_row_names(body: list[list[str]], width: int) -> bool:

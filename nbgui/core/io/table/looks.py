@@ -2,21 +2,17 @@
 
 import re
 
-from nbgui.core.io.table.numbers import BLANKS, MISSING_WORDS
+from nbgui.core.io.table.missing import is_gap
 
 COLUMNS_JUDGED = 300
 _FIGURE = re.compile(
-    r"(?i)[-+−–(]?[$€£¥]? ?[-.,]?\d[\d.,:/'’\s+-]*+([et][\d.:+-]++z?)?\s?[%$€£)]?|[+-]?inf(inity)?"
+    r"(?i)(?:[<>≤≥]=? ?)?[-+−–(]?[$€£¥]? ?[-.,]?\d[\d.,:/'’\s+-]*+([et][\d.:+-]++z?)?\s?[%$€£)]?|[+-]?inf(inity)?"
 )
 
 
 def is_figure(cell: str) -> bool:
     """A number or a date, in any dress."""
     return bool(_FIGURE.fullmatch(cell))
-
-
-def is_gap(cell: str) -> bool:
-    return cell in BLANKS or cell.lower() in MISSING_WORDS
 
 
 def filled(row: list[str]) -> int:

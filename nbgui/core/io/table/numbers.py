@@ -1,20 +1,15 @@
-"""Numbers as people write them, and the words that stand for a missing one."""
+"""Numbers as people write them."""
+
+import re
+from collections.abc import Collection
 
 import polars as pl
 
 from nbgui.core.io.cells import cast_floats
 
-BLANKS = ["", "?"]
-# Only these can be missing in a text column too. The others are as often labels.
-SURELY_MISSING = ["na", "n/a", "nan", "null", "#n/a", "<na>", "#na", "n.a.", "n.a", r"\n"]
-MISSING_WORDS = [
-    *SURELY_MISSING,
-    *["none", "nil", "missing", "unknown", "nd", "n.d.", "nat", "-", "--", "---", "–", "—", ".", "..", "..."],
-    *["#div/0!", "#value!", "#num!", "#null!", "#ref!", "#name?"],
-]
 # Follows a workbook's text that looks like a number cell, so that it is read by the decimal mark.
 TEXT_SIGN = "\N{HAIR SPACE}"
-_CURRENCY = r"(?:US|[RAC])?\p{Sc}|USD|EUR|GBP|CHF|JPY|円|元"
+_CHOICES = re.compile(r"[1-9]\d?(?:(?:[,;|] ?| )[1-9]\d?)*")
 
 
 def parse_numbers(cells: pl.Series, mark: str, typed: bool = False) -> pl.Series:
@@ -35,14 +30,31 @@ def parse_numbers(cells: pl.Series, mark: str, typed: bool = False) -> pl.Series
     return numbers.scatter(left, _parse_dressed(cells.gather(left), mark)) if len(left) else numbers
 
 
-def is_missing_word(cells: pl.Series) -> pl.Series:
-    return cells.str.to_lowercase().is_in(MISSING_WORDS)
-
-
 def is_padded(cells: pl.Series) -> pl.Series:
+    """With a zero in front, as 007 and 008.5 have."""
     likely = ((cells < "1") & (cells.str.len_bytes() > 1)).fill_null(False)  # Far quicker than the pattern.
     places = likely.arg_true()
-    return likely.scatter(places, cells.gather(places).str.contains(r"^\s*0[0-9]+\s*$"))
+    return likely.scatter(places, cells.gather(places).str.contains(r"^\s*0[0-9]+(\.[0-9]+)?\s*$"))
+
+
+def are_choices(cells: Collection[str]) -> bool:
+    """Whether these different cells list the answers that were ticked, as 1, 3 and "1,3" do.
+
+    Numbers with a decimal comma soon give themselves away, by 2,2 or 0,5, or because 1,7 has no 7 beside it.
+    """
+    if not all(map(_CHOICES.fullmatch, cells)):
+        return False
+    answers = [list(map(int, re.findall(r"\d+", cell))) for cell in cells]
+    several = [answer for answer in answers if len(answer) > 1]
+    if not several or any(len(set(answer)) < len(answer) for answer in several):
+        return False
+    if not all(re.fullmatch(r"\d+(,\d+)?", cell) for cell in cells):
+        return True
+    if all(answer[1] == 5 for answer in several):
+        return False
+    alone, every = {answer[0] for answer in answers if len(answer) == 1}, set().union(*answers)
+    in_order = all(first < second for first, second in several)
+    return alone == every or (in_order and max(every) <= len(every) + 1)
 
 
 def is_too_long(cells: pl.Series, numbers: pl.Series) -> pl.Series:
@@ -52,12 +64,11 @@ def is_too_long(cells: pl.Series, numbers: pl.Series) -> pl.Series:
 
 
 def _parse_dressed(cells: pl.Series, mark: str) -> pl.Series:
-    """With padding, thousands separators, a currency, a percent sign, or an accountant's minus."""
+    """With padding, thousands separators, a percent sign, or an accountant's minus."""
     bare = (
         cells.str.normalize("NFKC")
         .str.replace_many(["−", "–", "∞"], ["-", "-", "inf"])
         .str.strip_chars()
-        .str.replace(rf"\s?(?:{_CURRENCY})\s?", "")
         .str.replace(r"^\((.+)\)$", "-$1")
         .str.replace(r"^([0-9.,]+)-$", "-$1")
         .str.replace(r"\s?%$", "e-2")

@@ -12,7 +12,9 @@ from nbgui.core.formatting import listed, quoted
 from nbgui.core.io.source import AmbiguousTable, ReadOptions, quoted_list
 from nbgui.core.io.table.grid import Rows
 from nbgui.core.io.table.layout import Layout
-from nbgui.core.io.table.numbers import BLANKS, is_missing_word, is_padded, is_too_long, parse_numbers
+from nbgui.core.io.table.measures import are_measures, undress
+from nbgui.core.io.table.missing import BLANKS, is_missing_word
+from nbgui.core.io.table.numbers import are_choices, is_padded, is_too_long, parse_numbers
 from nbgui.core.io.table.precedent import Precedent, departures
 from nbgui.core.notice import Notice
 
@@ -32,23 +34,40 @@ class _Survey:
         def by_column(flags: pl.Series) -> Bools:
             return flags.fill_null(False).to_numpy().reshape(width, height)
 
-        point, comma = parse_numbers(cells, "."), parse_numbers(written if typed else cells, ",", typed)
+        filled = by_column(~(cells.is_in(BLANKS) | is_missing_word(cells)))
+        measures = np.zeros(len(cells), bool)
+        unread = (cells.cast(pl.Float64, strict=False).is_null() & cells.str.contains(r"\d")).arg_true()
+        measures[unread.to_numpy()] = are_measures(cells.gather(unread))
+        # The columns with a unit, a bound or a clock time somewhere.
+        self.measures = measures.reshape(width, height).any(axis=1)
+        found = undress(cells.gather(unread))
+        bare = (written if typed else cells).clone().scatter(unread.gather(found["place"]), found["bare"])
+        point, comma = parse_numbers(bare, "."), parse_numbers(bare, ",", typed)
         with_point, with_comma = by_column(point.is_not_null()), by_column(comma.is_not_null())
-        filled = by_column(~(cells.is_in(BLANKS) | is_missing_word(cells))).sum(axis=1)
-        self.plausible = 2 * np.maximum(with_point.sum(axis=1), with_comma.sum(axis=1)) >= filled
+        numbers = with_point | with_comma | measures.reshape(width, height)
+        self.plausible = 2 * numbers.sum(axis=1) >= filled.sum(axis=1)
         # The cells that only a comma makes numbers, less those that only a point does.
         self.lead = with_comma.sum(axis=1) - with_point.sum(axis=1)
         self._points = (with_point & ~with_comma).sum(axis=1)
         self.whole = by_column(cells.str.contains(r"[.,][0-9]")).sum(axis=1) == 0
+        # What a float would spoil: leading zeros, too many digits, or a list of choices.
+        self.codes = self.whole & by_column(is_too_long(cells, point)).any(axis=1)
         padded = by_column(is_padded(cells)).any(axis=1) & ~by_column(point < 0).any(axis=1)
-        # Whole numbers that a float would spoil: with leading zeros, or with too many digits.
-        self.codes = self.whole & (padded | by_column(is_too_long(cells, point)).any(axis=1))
+        listing = by_column(cells.str.contains(r"^\d\d?[,;| ] ?\d")).any(axis=1)
+        listing &= ~by_column(cells.str.contains(r"^0|,0|\d{3}")).any(axis=1)
+        for column in np.flatnonzero(padded | listing).tolist():
+            own = set(cells.slice(column * height, height).filter(filled[column]))
+            # With a point, only if the zeros make all equally long. One 07 among measurements is a slip.
+            widths = {len(cell.partition(".")[0]) for cell in own}
+            self.codes[column] |= (
+                (self.whole[column] or len(widths) == 1) if padded[column] else are_choices(own)
+            )
         self.percentages = (by_column(cells.str.ends_with("%")) & (with_point | with_comma)).sum(axis=1)
         self.doubts: _Doubts = {}
         doubtful = by_column(point != comma)
         for column in np.flatnonzero(doubtful.any(axis=1)).tolist():
             row = int(doubtful[column].argmax())
-            self.doubts[column] = (int(rows.numbers[row]), cells[column * height + row])
+            self.doubts[column] = (int(rows.numbers[row]), bare[column * height + row].strip())
 
     def proven_mark(self, numeric: list[int]) -> str | None:
         return "," if self.lead[numeric].sum() > 0 else "." if self._points[numeric].any() else None
@@ -61,19 +80,23 @@ class Plan:
         rest: Iterable[Rows],
         layout: Layout,
         options: ReadOptions,
+        typed: bool,
         precedent: Precedent | None = None,
     ) -> None:
         """`rest` is looked at only if the head leaves the decimal mark open."""
         if options.decimal not in (None, ".", ","):
             raise UserError("The decimal mark must be a point or a comma.")
         names = self._names = layout.names
-        self._separator, self._typed = options.separator, options.sheet is not None
+        self._separator, self._typed = options.separator, typed
+        self._last_row = options.last_row or np.inf
         self.notices: list[Notice] = []
         proofs = survey = _Survey(head, self._typed)
-        kinds, guessed = [options.kinds.get(name) for name in names], survey.plausible & ~survey.codes
+        kinds = [options.kinds.get(name, layout.declared.kinds.get(c)) for c, name in enumerate(names)]
+        guessed = survey.plausible & ~survey.codes
         numeric = [c for c, kind in enumerate(kinds) if kind is Kind.NUMERIC or (kind is None and guessed[c])]
         # Those that were not given as numeric, and have only whole numbers so far.
         self.whole = {column for column in numeric if kinds[column] is None and survey.whole[column]}
+        self.measures = {column for column in numeric if survey.measures[column]}
         self._doubts = survey.doubts
         # Between commas a comma is rare as the mark, unless the training data has it.
         may_change = options.separator != "," or (precedent and "," in precedent.marks.values())
@@ -103,7 +126,9 @@ class Plan:
 
     def _first_proofs(self, rest: Iterable[Rows], numeric: list[int]) -> _Survey | None:
         """The first rows that prove a mark, if any do. The doubts on the way are noted."""
-        for rows in rest:
+        for batch in rest:
+            if not len((rows := batch.keep(batch.numbers <= self._last_row)).numbers):
+                break
             if rows.cells.stacked(numeric).str.contains("[.,]").any():
                 survey = _Survey(rows, self._typed)
                 self._doubts = survey.doubts | self._doubts

@@ -23,6 +23,7 @@ class Precedent:
     # Each column's decimal mark and whether its days come first, where the training data settled them.
     marks: Mapping[str, str]
     orders: Mapping[str, bool]
+    units: Mapping[str, str]
     # None unless the training data was delimited text.
     separator: str | None
 

@@ -33,6 +33,7 @@ logging.getLogger("calamine").addHandler(logging.NullHandler())
 
 class Sheet:
     cut_short = False
+    typed = True
 
     def __init__(self, path: Path, options: ReadOptions, progress: Progress) -> None:
         try:

@@ -13,7 +13,7 @@ from nbgui.core.formatting import listed, quoted
 from nbgui.core.io.formulas import spreadsheet_safe
 from nbgui.core.io.output import Spelled, iso_dates, spelled, write_lines
 from nbgui.core.io.source import quoted_list
-from nbgui.core.io.table.numbers import BLANKS
+from nbgui.core.io.table.missing import BLANKS
 from nbgui.core.io.table.sheet_writer import write_sheet
 from nbgui.core.work import Progress
 
