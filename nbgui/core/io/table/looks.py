@@ -6,7 +6,8 @@ from nbgui.core.io.table.missing import is_gap
 
 COLUMNS_JUDGED = 300
 _FIGURE = re.compile(
-    r"(?i)(?:[<>≤≥]=? ?)?[-+−–(]?[$€£¥]? ?[-.,]?\d[\d.,:/'’\s+-]*+([et][\d.:+-]++z?)?\s?[%$€£)]?|[+-]?inf(inity)?"
+    r"(?i)(?:[<>≤≥]=? ?)?[-+−–(]?[$€£¥]? ?[-.,]?\d[\d.,:/'’\s+-]*+([et][\d.:+-]++z?)?\s?[%$€£)]?"
+    r"|[+-]?inf(inity)?"
 )
 
 

@@ -25,7 +25,7 @@ _MEASURE = (
     rf"(?P<plus>\+)?(?:(?P<gap>\s)?(?P<after>{_UNIT}))?(?P<close>\))?$"
 )
 _LAP = r"^([0-9]{1,3}:[0-5][0-9][.,][0-9]+)$"
-# The different numbers that a word has to follow to be a unit, with a space and without. 3G and 2a are labels.
+# How many different numbers make a word a unit, with a space and without. 3G and 2a are labels.
 _FEWEST_SPACED, _FEWEST_JOINED = 2, 5
 
 

@@ -39,7 +39,7 @@ class _Survey:
         unread = (cells.cast(pl.Float64, strict=False).is_null() & cells.str.contains(r"\d")).arg_true()
         measures[unread.to_numpy()] = are_measures(cells.gather(unread))
         # The columns with a unit, a bound or a clock time somewhere.
-        self.measures = measures.reshape(width, height).any(axis=1)
+        self.measures = set(np.flatnonzero(measures.reshape(width, height).any(axis=1)).tolist())
         found = undress(cells.gather(unread))
         bare = (written if typed else cells).clone().scatter(unread.gather(found["place"]), found["bare"])
         point, comma = parse_numbers(bare, "."), parse_numbers(bare, ",", typed)
@@ -52,7 +52,8 @@ class _Survey:
         self.whole = by_column(cells.str.contains(r"[.,][0-9]")).sum(axis=1) == 0
         # What a float would spoil: leading zeros, too many digits, or a list of choices.
         self.codes = self.whole & by_column(is_too_long(cells, point)).any(axis=1)
-        padded = by_column(is_padded(cells)).any(axis=1) & ~by_column(point < 0).any(axis=1)
+        padded: Bools = by_column(is_padded(cells)).sum(axis=1) > 0
+        padded &= ~by_column(point < 0).any(axis=1)
         listing = by_column(cells.str.contains(r"^\d\d?[,;| ] ?\d")).any(axis=1)
         listing &= ~by_column(cells.str.contains(r"^0|,0|\d{3}")).any(axis=1)
         for column in np.flatnonzero(padded | listing).tolist():
@@ -96,7 +97,7 @@ class Plan:
         numeric = [c for c, kind in enumerate(kinds) if kind is Kind.NUMERIC or (kind is None and guessed[c])]
         # Those that were not given as numeric, and have only whole numbers so far.
         self.whole = {column for column in numeric if kinds[column] is None and survey.whole[column]}
-        self.measures = {column for column in numeric if survey.measures[column]}
+        self.measures = survey.measures.intersection(numeric)
         self._doubts = survey.doubts
         # Between commas a comma is rare as the mark, unless the training data has it.
         may_change = options.separator != "," or (precedent and "," in precedent.marks.values())

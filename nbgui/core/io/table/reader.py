@@ -41,7 +41,7 @@ def read_table(
     """A test or new file comes with the layout that suits its training data, and its precedent."""
     layout = layout or find_layout(grid.head, grid.options)
     grid.options = options = with_full_names(grid.options, layout)
-    names, width, read_at = layout.names, len(layout.names), path and stamp(path)
+    names, width, read_at = layout.names, len(layout.names), stamp(path) if path else None
     check_table_size(0, width)
     if not options.lenient and (unknown := options.kinds.keys() - set(names)):
         columns = quoted_list(names[:100], 8)
