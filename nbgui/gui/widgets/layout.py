@@ -130,15 +130,12 @@ class Splitter(QSplitter):
         self._panes, self._side = panes, shares.index(min(shares))
         self._folds = len(panes) == 2 and not vertical
         self._wish: bool | None = None  # whether the user wants it folded
-        self._unfolded: list[int] | None = None  # the sizes to go back to, while it is folded
+        self.folded = False
         for pane in panes:
             self.addWidget(pane)
         # Sizes far above any pane's minimum are scaled down in proportion.
-        self.setSizes([20_000 * share // sum(shares) for share in shares])
-        if isinstance(saved := QSettings().value(self._setting), QByteArray):
-            self.restoreState(saved)
-        self.setHandleWidth(GAP)
-        self.setChildrenCollapsible(False)
+        self._shares = [20_000 * share // sum(shares) for share in shares]
+        self._share_out()
         self.splitterMoved.connect(self._remember)
         if self._folds:
             self.arrow = QToolButton()
@@ -150,10 +147,6 @@ class Splitter(QSplitter):
             self.handle(1).setLayout(column(STRETCH, self.arrow, STRETCH))
             self.arrow.hide()
             theme.events.changed.connect(self._follow_zoom)
-
-    @property
-    def folded(self) -> bool:
-        return self._unfolded is not None
 
     def minimumSizeHint(self) -> QSize:
         if not self._folds:
@@ -182,19 +175,29 @@ class Splitter(QSplitter):
         if self._wish is False and not cramped:
             self._wish = None  # Only a panel that was opened without room insists on it.
         fold = main.width() > 0 and (cramped if self._wish is None else self._wish)
+        if fold != self.folded:
+            self._fold(fold)
         offered = zoomed or fold or self._wish is not None
         self.setHandleWidth(wide if offered else GAP)
         self.arrow.setVisible(offered)
         self.arrow.setIcon(icon("chevron_right" if fold == (self._side == 0) else "chevron_left"))
         self.arrow.setAccessibleName(name := "Show the side panel" if fold else "Fold the side panel away")
         self.arrow.setToolTip(name)
-        if fold != self.folded:
-            self._fold(fold)
+
+    def _share_out(self) -> None:
+        self.setSizes(self._shares)
+        if isinstance(saved := QSettings().value(self._setting), QByteArray):
+            self.restoreState(saved)
+        self.setHandleWidth(GAP)
+        self.setChildrenCollapsible(False)
 
     def _fold(self, fold: bool) -> None:
-        sizes, self._unfolded = self._unfolded, (self.sizes() if fold else None)
+        self.folded = fold
         self.setCollapsible(self._side, fold)
-        self.setSizes(sizes or [0 if at == self._side else 20_000 for at in range(2)])
+        if fold:
+            self.setSizes([0 if at == self._side else 20_000 for at in range(2)])
+        else:
+            self._share_out()
         self._panes[self._side].setEnabled(not fold)  # So that Tab passes it by.
         self.updateGeometry()
 
@@ -207,8 +210,7 @@ class Splitter(QSplitter):
         self._fold_as_needed()
 
     def _remember(self) -> None:
-        if not self.folded:
+        if self.sizes()[self._side]:
             QSettings().setValue(self._setting, self.saveState())
-        elif self.sizes()[self._side]:  # It was dragged open.
-            self._unfolded = self.sizes()
-            self._toggle()
+            if self.folded:  # It was dragged open.
+                self._toggle()
