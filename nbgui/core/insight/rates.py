@@ -97,13 +97,20 @@ def observed_rates(
     cells = groups * class_count + training.classes[held]
     sums = np.bincount(cells, weights, len(names) * class_count)
     counts = np.array(sums, dtype=float).reshape(-1, class_count).T
-    kept = np.flatnonzero(np.bincount(groups, minlength=len(names)) >= max(fewest, 1))
+    totals, sizes = counts.sum(axis=1), np.bincount(groups, minlength=len(names))
+    large = sizes >= max(fewest, 1)
+    if len(spans) and 0 < (rest := int(sizes[~large].sum())) < fewest:
+        # Left out, so few rows could be read off by subtracting the groups from the totals.
+        host = int(sizes.argmax())
+        counts[:, host] += counts[:, ~large].sum(axis=1)
+        names[host] += f" (and {counted(rest, 'other row')})"
+    kept = np.flatnonzero(large)
     return Rates(
         attribute.title,
         spoken_labels(training.class_attribute),
         tuple(names[at] for at in kept),
         counts[:, kept],
-        counts.sum(axis=1),
+        totals,
         spans,
         not attribute.kind.has_labels,
     )
@@ -135,7 +142,7 @@ def rate_summary(rates: Rates, index: int | None = None) -> str:
     A small group counts for little, however far its rate lies from the overall one.
     """
     excess = rates.shares - rates.overall[:, None]
-    places = [at for at, name in enumerate(rates.groups) if at < rates.named or name == UNKNOWN]
+    places = [at for at, name in enumerate(rates.groups) if at < rates.named or name.startswith(UNKNOWN)]
     if not places:
         return ""
     surprise = (excess * np.sqrt(rates.sizes))[:, places]

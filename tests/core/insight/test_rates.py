@@ -84,8 +84,8 @@ def test_small_groups_and_classes_can_be_kept_out():
     classes = ["a", "b"] * 4 + ["c"] + ["a"] * 5
     assert rates_of(classes, labels).groups == ("p", "q", "r", "s", "not known")
     rates = rates_of(classes, labels, fewest=3, classes=np.array([True, True, False]))
-    assert rates.groups == ("p", "q", "other values")
-    assert rates.counts.tolist() == [[3, 2, 3], [3, 1, 0], [0, 0, 0]]
+    assert rates.groups == ("p (and 1 other row)", "q", "other values")
+    assert rates.counts.tolist() == [[4, 2, 3], [3, 1, 0], [0, 0, 0]] and rates.totals.tolist() == [9, 4, 0]
 
 
 def test_rows_without_a_class_or_a_weight_do_not_count():

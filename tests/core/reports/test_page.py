@@ -22,7 +22,7 @@ from nbgui.core.steps.checks import check_data
 from nbgui.core.steps.columns import LeaveOut, TreatAsMissing, putting_back
 from nbgui.core.steps.conversions import ChangeType
 from nbgui.core.steps.editing import with_step
-from nbgui.core.steps.learned import Discretize
+from nbgui.core.steps.learned import Discretize, KeepMostUseful
 from nbgui.core.steps.prepare import prepare
 from tests.reporting import Page, page_of, passengers, report_of, setup_of
 from tests.tables import random_table, sample, table
@@ -308,3 +308,18 @@ def test_an_identifier_is_not_said_to_matter_most():
         setup_of(table(AB, code=[f"k{row}" for row in range(80)], x=BELL + np.arange(80) % 2))
     ).text
     assert "“x” says the most" in text and "Not ranked: “code”" in text and "and “x” gives" in text
+
+
+def test_attributes_that_a_step_chose_are_named_and_not_oversold():
+    noise = np.random.default_rng(0).normal(size=(60, 80))
+    data = table(AB, x=BELL + np.arange(80) % 2, **{f"n{at}": line for at, line in enumerate(noise)})
+    page = page_of(setup_of(data, [KeepMostUseful(count=2)]))
+    for said in (
+        "61 attributes",
+        "keeps the 2 most useful",
+        "all rows keeps “x” and",
+        "luck alone",
+        "--keep 2",
+    ):
+        assert said in page.text
+    assert len(page.tables["controls"]) == 2

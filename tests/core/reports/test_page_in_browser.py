@@ -18,7 +18,7 @@ from nbgui.core.data.words import Reading
 from nbgui.core.evaluation.plan import Plan
 from nbgui.core.steps.columns import SetWeight
 from nbgui.core.steps.conversions import ChangeType, ReadAsWords
-from nbgui.core.steps.learned import Discretize, ReplaceMissing
+from nbgui.core.steps.learned import Discretize, GroupRare, KeepMostUseful, ReplaceMissing
 from tests.browser import CHROMIUM, Browser
 from tests.reporting import page_of, passengers, setup_of
 from tests.tables import random_table, sample, table
@@ -138,6 +138,9 @@ SETUPS = {
     "labels, numbers and a cost": lambda: setup_of(sample("credit-g"), rule=Rule(((1, 0, 5.0),))),
     "a threshold and costs": lambda: setup_of(
         sample("iris"), rule=Rule(((0, 2, 30.0), (2, 0, 0.2)), Threshold(1, 0.02))
+    ),
+    "chosen attributes and grouped labels": lambda: setup_of(
+        sample("credit-g"), [GroupRare((2, 3), 60), KeepMostUseful(count=6)], plan=Plan(folds=2)
     ),
     "counts of 0": lambda: setup_of(sample("contact-lenses"), options=TEXTBOOK),
     "kernels for many classes": lambda: setup_of(

@@ -118,4 +118,5 @@ def test_no_rate_rests_on_a_row_or_two():
         rates, full = (Privacy(individuals).rates(training, index) for individuals in (False, True))
         assert rates.sizes.min() >= 3 > full.sizes.min()
         assert rates.classes[1] == "rare" and rates.totals[1] == rates.counts[1].sum() == 0 < full.totals[1]
+        assert (rates.totals - rates.counts.sum(axis=1)).sum() not in (1, 2)
         assert not {"Secretville", "other values", "not known"} & set(rates.groups)

@@ -30,6 +30,7 @@ MOST_RANKED = 10
 MOST_DRAWN = 6
 _MOST_WEIGHED = 8
 _MOST_STRETCHES = 3
+_ROWS_TO_AN_ATTRIBUTE = 5  # With fewer, the best of many is often the luckiest.
 _FINEST_TOLD = 250  # steps across the axis
 _BESIDE_A_PEAK = 0.1  # At least this share of a class lies on either side.
 _TITLE = "What matters most"
@@ -102,6 +103,8 @@ def _ranking(training: TrainingData, gains: Floats, ordered: list[int]) -> list[
     next_best = [quoted(name) for name, index in zip(names[1:3], best[1:3], strict=True) if gains[index] > 0]
     sentence = f"Taken alone, {quoted(names[0])} says the most about the class"
     sentence += f", followed by {listed(next_best)}." if next_best else "."
+    if len(training.candidates) * _ROWS_TO_AN_ATTRIBUTE > training.table.row_count:
+        sentence += " With so few rows for so many attributes, some stand out by luck alone."
     bars = [
         Bar(name, gains[index] / gains[best[0]], percent(min(gains[index] / (whole or 1), 1)), ACCENT)
         for name, index in zip(names, best, strict=True)

@@ -6,6 +6,7 @@ from itertools import groupby
 from nbgui import __version__
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.registry import chosen_settings, family_named
+from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.runs import Setup
 from nbgui.core.formatting import counted, fixed, listed, number, percent, quoted, short
@@ -59,6 +60,7 @@ def method(
         "Class": [short(result.training.class_attribute.name, 120), *_named_bins(setup.prepared)],
         "Left out": _left_out(setup.prepared),
         "Steps": _steps(privacy.steps(setup.prepared)),
+        "Kept": _kept(result.training),
         "Model": _options(result),
         "Text": text,
         "Rule": [said.rule or "The answer is the likeliest class.", *[TUNED] * (TUNED in said.cautions)],
@@ -132,6 +134,13 @@ def _left_out(prepared: Prepared) -> list[str]:
         )
         lines.append(f"{listed(own, _MOST_NAMED)}, {why}.")
     return lines
+
+
+def _kept(training: TrainingData) -> list[str]:
+    if not training.chooses:
+        return []
+    names = listed([quoted(training.table.attributes[at].name) for at in training.predictors], _MOST_NAMED)
+    return [f"The model of all rows keeps {names}. In the test, the training rows alone made this choice."]
 
 
 def _steps(descriptions: list[str]) -> list[str]:

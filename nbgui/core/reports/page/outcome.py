@@ -51,10 +51,12 @@ def question(training: TrainingData) -> Section:
     count, shown = int(np.count_nonzero(sizes)), largest(sizes, MOST_SIZES)
     if len(shown) < count:
         shown.sort(key=lambda at: -sizes[at])
-    clues = [quoted(training.table.attributes[index].name) for index in training.predictors]
+    clues = [quoted(training.table.attributes[index].name) for index in training.candidates]
     known = (
         f"{counted(len(clues), 'attribute')} to go by: {listed(clues, 4)}" if clues else "nothing to go by"
     )
+    if training.chooses:
+        known += f", of which the model keeps the {len(training.predictors):,} most useful"
     rows, classed = training.table.row_count, int(np.count_nonzero(training.classes >= 0))
     size = f"{counted(rows, 'row')} in {count:,} classes"
     if classed < rows:
