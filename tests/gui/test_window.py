@@ -324,6 +324,7 @@ def test_an_ambiguous_file_to_predict_asks_too(window, monkeypatch, tmp_path):
     (tmp_path / "old.csv").write_text("size;code;kind\n" + "1;1;a\n2;2;b\n" * 6)
     (tmp_path / "new.csv").write_text("size;code\n250.500;1\n")
     do(window, window.files.open, tmp_path / "old.csv")
+    tap(window, "Predict this")
     do(window, press, window, "Ctrl+R")
     monkeypatch.setattr(dialogs, "ask_open_path", lambda *_: tmp_path / "new.csv")
     monkeypatch.setattr(dialogs, "ask_save_path", lambda *_: tmp_path / "out.csv")

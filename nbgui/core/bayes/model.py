@@ -67,7 +67,8 @@ class Model:
 
     def scores_of_rows(self, rows: Ints) -> Floats:
         """[class, row] for a few rows of its own table."""
-        attributes, used = self.training.table.attributes, {index for key in self.terms for index in key}
+        attributes = self.training.table.attributes
+        used = {index for key, term in self.terms.items() if term.weight for index in key}
         values = {index: attributes[index].take(rows).numbers for index in used}
         return self.scores(values or {self.training.target: np.zeros(len(rows))})
 

@@ -1,5 +1,6 @@
 """How much each attribute alone says about the class."""
 
+from collections import defaultdict
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
@@ -7,10 +8,11 @@ import numpy as np
 
 from nbgui.core.arrays import Floats, Ints, ratio
 from nbgui.core.bayes.blocks import BLOCK_SIZE, tally_blocks
+from nbgui.core.bayes.coding import Coding
 from nbgui.core.bayes.counting import Folds, RowCounter
 from nbgui.core.bayes.cuts import find_cuts
 from nbgui.core.bayes.family import in_batches
-from nbgui.core.bayes.options import CutRule, ModelOptions
+from nbgui.core.bayes.options import CutRule, ModelOptions, Treatment
 from nbgui.core.bayes.prior import log_priors
 from nbgui.core.bayes.scoring import decide
 from nbgui.core.bayes.tally import Tally
@@ -21,25 +23,35 @@ from nbgui.core.work import Progress, silent, spread, stage
 
 # Free text is judged by cross-validation, on a sample.
 _FOLDS, _MOST_TEXTS, _MOST_SCORES = 10, 20_000, 4_000_000
-# By class and then by attribute. A step leaves most columns alone, and so most of this work stands.
-_known: WeakKeyDictionary[Attribute, WeakKeyDictionary[Attribute, float]] = WeakKeyDictionary()
+# By class, by the fewest rows of a common label, and by attribute. A step leaves most columns alone, and so
+# most of this work stands.
+_known: WeakKeyDictionary[Attribute, defaultdict[int, WeakKeyDictionary[Attribute, float]]] = (
+    WeakKeyDictionary()
+)
 
 
 def usefulness(training: TrainingData, progress: Progress = silent) -> Floats:
-    """Each attribute's information gain in bits, as Weka ranks them. NaN for the class and unread text."""
-    attributes, folds = training.table.attributes, Folds.whole(training)
-    known = _known.setdefault(training.class_attribute, WeakKeyDictionary({training.class_attribute: np.nan}))
-    new = [i for i, a in enumerate(attributes) if a.kind in (Kind.NUMERIC, Kind.NOMINAL) and a not in known]
+    """Each attribute's information gain in bits, as Weka ranks them. NaN for the class and unread text.
 
-    def learn(indices: list[int]) -> None:
-        block = [attributes[index] for index in indices]
-        known.update(zip(block, _information_gains(block, folds)[0].tolist(), strict=True))
+    Rare labels that a step groups count as one, as many labels gain much by luck alone.
+    """
+    attributes, folds = training.table.attributes, Folds.whole(training)
+    of_class = _known.setdefault(training.class_attribute, defaultdict(WeakKeyDictionary))
+    of_class[0][training.class_attribute] = np.nan
+    known = [of_class[training.treatment(index).least_rows] for index in range(len(attributes))]
+    new = [
+        i for i, a in enumerate(attributes) if a.kind in (Kind.NUMERIC, Kind.NOMINAL) and a not in known[i]
+    ]
+
+    def learn(block: list[int]) -> None:
+        gains = _information_gains(training, block, folds)[0].tolist()
+        known[block[0]].update(zip((attributes[index] for index in block), gains, strict=True))
 
     list(spread(learn, tally_blocks(training, new, 1), training.table.row_count, progress))
-    for column in attributes:
-        if column.as_words and column not in known:
-            known[column] = _gain_of_words(training, column, progress)
-    return np.array([known.get(attribute, np.nan) for attribute in attributes])
+    for column, own in zip(attributes, known, strict=True):
+        if column.as_words and column not in own:
+            own[column] = _gain_of_words(training, column, progress)
+    return np.array([own.get(column, np.nan) for column, own in zip(attributes, known, strict=True)])
 
 
 def held_out_usefulness(training: TrainingData, tests: Ints, progress: Progress) -> Floats:
@@ -50,8 +62,7 @@ def held_out_usefulness(training: TrainingData, tests: Ints, progress: Progress)
     gains, done = np.zeros((len(tests), len(attributes))), 0
 
     def learn(block: list[int]) -> Floats:
-        own = [attributes[index] for index in block]
-        return _information_gains(own, folds, lambda _: progress(done / len(training.candidates)))
+        return _information_gains(training, block, folds, lambda _: progress(done / len(training.candidates)))
 
     for block, found in zip(blocks, spread(learn, blocks, training.table.row_count), strict=True):
         gains[:, block], done = found, done + len(block)
@@ -94,7 +105,8 @@ def _gain_of_words(training: TrainingData, column: Attribute, progress: Progress
     logs = held_out_words(part.table.attributes[0], Folds.holding_out(part, tests, False), 1.0, progress)
     scores = np.hstack(list(logs))[:, : len(rows)] + log_priors(part.class_weights, ModelOptions())[:, None]
     answers = replace(part.class_attribute, values=decide(scores))
-    return float(_information_gains([answers], Folds.whole(part))[0, 0])
+    part = replace(part, table=part.table.with_attributes({0: answers}))
+    return float(_information_gains(part, [0], Folds.whole(part))[0, 0])
 
 
 def _ranks(block: list[Attribute]) -> Ranking:
@@ -105,23 +117,27 @@ def _ranks(block: list[Attribute]) -> Ranking:
     return Ranking(np.arange(sizes.max(), dtype=float), codes)
 
 
-def _information_gains(block: list[Attribute], folds: Folds, progress: Progress = silent) -> Floats:
-    """[fold, attribute]"""
+def _information_gains(
+    training: TrainingData, indices: list[int], folds: Folds, progress: Progress = silent
+) -> Floats:
+    """[fold, attribute], for a block."""
+    block = [training.table.attributes[index] for index in indices]
+    grouping = Treatment(least_rows=training.treatment(indices[0]).least_rows)
     counter = RowCounter(_ranks(block) if block[1:] else block[0].ranking, folds)
     size = len(block) * max(len(counter.cells.keys), folds.class_count * len(block[0].labels))
 
     def gains(fits: range) -> Floats:
-        return _gains_of_tally(block[0], counter.tally(fits)).reshape(len(fits), -1)
+        return _gains_of_tally(block[0], grouping, counter.tally(fits)).reshape(len(fits), -1)
 
     return in_batches(gains, folds, BLOCK_SIZE // size, progress)
 
 
-def _gains_of_tally(attribute: Attribute, tally: Tally) -> Floats:
+def _gains_of_tally(attribute: Attribute, grouping: Treatment, tally: Tally) -> Floats:
     if attribute.kind is Kind.NUMERIC:
         # Weka's ranking charges a cut for the choice among distinct values, not among rows.
         counts = tally.bin_counts(find_cuts(CutRule(), replace(tally, rows=np.minimum(tally.rows, 1))))
     else:
-        counts = tally.label_counts(len(attribute.labels))
+        counts = Coding.fit(attribute, grouping, tally)[0].count(tally)
     # A missing value says nothing: it is shared out over the labels in their overall proportions.
     shares = ratio(counts.sum(axis=1), counts.sum(axis=(1, 2))[:, None], otherwise=0.0)
     counts = counts + tally.missing_weights[:, :, None] * shares[:, None]

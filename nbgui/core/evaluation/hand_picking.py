@@ -11,7 +11,7 @@ from nbgui.core.bayes.usefulness import usefulness
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.io.target import varies
 from nbgui.core.notice import Notice
-from nbgui.core.steps.columns import putting_back
+from nbgui.core.steps.columns import SetWeight, putting_back
 from nbgui.core.steps.learned import keeping
 from nbgui.core.steps.recipe import Recipe
 from nbgui.core.work import Progress, silent
@@ -28,6 +28,7 @@ class HandPicked:
     kept: int
     # Without those that beat all that were kept, such as giveaways, which went for another reason.
     passed_over: tuple[int, ...]
+    weightless: tuple[int, ...]  # those of them that have a weight of 0
 
     def notice(self) -> Notice:
         fact = (
@@ -38,20 +39,25 @@ class HandPicked:
 
     def mended(self, recipe: Recipe) -> Recipe:
         """As many attributes, chosen inside each fold."""
-        return keeping(putting_back(recipe, self.passed_over), self.kept)
+        return keeping(
+            putting_back(recipe.shortened(SetWeight, self.weightless), self.passed_over), self.kept
+        )
 
 
 def hand_picked(training: TrainingData, progress: Progress = silent) -> HandPicked | None:
+    """A weight of 0 is one more way of leaving out."""
     attributes = training.table.attributes
-    out = [i for i, a in enumerate(attributes) if a.left_out and i != training.target and _had_a_chance(a)]
-    if len(out) < 2 or not training.candidates:
+    used = {index for index in training.candidates if attributes[index].weight > 0}
+    out = [i for i, a in enumerate(attributes) if i not in used and i != training.target and _had_a_chance(a)]
+    if len(out) < 2 or not used:
         return None
     gains = usefulness(training, progress)
-    kept = gains.take(training.candidates)
+    kept = gains.take(list(used))
     out = [index for index in out if gains[index] <= kept.max()]
     if len(out) < 2 or not _follows(kept, gains.take(out)):
         return None
-    return HandPicked(min(len(kept), training.keep or len(kept)), tuple(out))
+    weightless = tuple(index for index in out if attributes[index].weight == 0)
+    return HandPicked(min(len(kept), training.keep or len(kept)), tuple(out), weightless)
 
 
 def _had_a_chance(attribute: Attribute) -> bool:

@@ -38,7 +38,7 @@ def is_worth_asking(source: Source) -> bool:
 
 
 def candidates(source: Source, progress: Progress = silent) -> list[Candidate]:
-    """The guess first, then other likely ones, then the rest in order. Constants and names are none."""
+    """The guess, then categories, then numbers and dates, each likeliest first. No constants or names."""
     attributes, found = source.dataset.attributes, []
     order = dict.fromkeys([source.target, *likely_classes(attributes), *range(len(attributes))])
     for done, index in enumerate(order):
@@ -56,7 +56,7 @@ def candidates(source: Source, progress: Progress = silent) -> list[Candidate]:
                 index, attribute, _summary(convert(attribute, Kind.NOMINAL) if coded else attribute), coded
             )
         )
-    return found
+    return [found[0], *sorted(found[1:], key=lambda each: not (each.coded or each.attribute.labels))]
 
 
 def classes_of(attribute: Attribute, step: Step | None, progress: Progress = silent) -> TrainingData:

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from nbgui.core.data.labels import spoken_labels
 from nbgui.core.evaluation.keep_curve import KeepCurve
 from nbgui.core.formatting import counted, percent, quoted
 from nbgui.gui.plots.axes import Axis
@@ -83,4 +84,4 @@ class KeepPlot(Plot):
 
 def _baseline_name(curve: KeepCurve) -> str:
     commonest = next(iter(curve.scores.values())).baseline_class
-    return f"Always {quoted(curve.training.class_labels[commonest])}"
+    return f"Always {quoted(spoken_labels(curve.training.class_attribute)[commonest])}"

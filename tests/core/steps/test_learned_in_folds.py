@@ -46,7 +46,9 @@ def test_usefulness_in_folds_is_that_of_each_folds_training_rows(seed):
     texts = Attribute.words(
         "text", [f"about w{c} and w{row % 7}" for row, c in enumerate(dataset.attributes[-1].values)]
     )
-    training = prepared(replace(dataset, attributes=(texts, *dataset.attributes))).training
+    training = prepared(
+        replace(dataset, attributes=(texts, *dataset.attributes)), GroupRare((5,), 1 + seed)
+    ).training
     tests, folds = folds_of(training, Plan(folds=3))
     expected = [usefulness(training.take(learned))[:-1] for learned, _ in folds]
     np.testing.assert_allclose(held_out_usefulness(training, tests, silent), expected, atol=1e-10)
@@ -124,6 +126,8 @@ def test_picking_from_noise_by_hand_is_said_to_flatter_and_the_step_does_not():
 
     mended = prepare(dataset, hand_picked(picked.training).mended(picked.recipe))
     assert mended.recipe.steps == (KeepMostUseful(count=15),)
+    muted = prepared(dataset, SetWeight(tuple(worst.tolist()), 0))
+    assert hand_picked(muted.training).mended(muted.recipe) == mended.recipe
     assert mended.training.predictors == picked.training.predictors
     assert not doubts(mended.training, [CLASSIC])
     assert 0.35 < evaluate(mended.training, CLASSIC, Plan()).metrics.accuracy < 0.65
@@ -151,6 +155,13 @@ def test_the_curve_shows_what_each_number_would_give():
     for count, found in curve.scores.items():
         training = prepared(dataset, KeepMostUseful(count=count)).training
         assert found.accuracy == evaluate(training, CLASSIC, plan).metrics.accuracy
+
+
+def test_a_grouped_attribute_is_ranked_by_what_the_group_leaves_of_it():
+    dataset = with_zones(random_table(0, classless=0), 0)
+    grouped = prepared(dataset, GroupRare((4,), 8))
+    gains = [usefulness(each.training)[4] for each in (prepared(dataset), grouped, prepared(grouped.shown))]
+    assert gains[0] > gains[1] == pytest.approx(gains[2])
 
 
 def test_what_weighs_nothing_takes_no_place():

@@ -1,7 +1,6 @@
 """Summaries, usefulness and the data check, worked out a few attributes at a time."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cached_property, partial
 
 from PySide6.QtCore import QObject, Signal
@@ -112,7 +111,9 @@ def _unchanged(old: TrainingData, new: TrainingData) -> set[int]:
     return {
         index
         for index, (a, b) in pairs
-        if a.values is b.values and (a.kind, a.as_words) == (b.kind, b.as_words)
+        if a.values is b.values
+        and (a.kind, a.as_words, old.treatment(index).least_rows)
+        == (b.kind, b.as_words, new.treatment(index).least_rows)
     }
 
 
@@ -124,6 +125,4 @@ def _sketches(training: TrainingData, batch: Sequence[int], progress: Progress) 
 
 
 def _gains(training: TrainingData, batch: Sequence[int], progress: Progress) -> dict[int, float]:
-    attributes = (training.class_attribute, *(training.table.attributes[index] for index in batch))
-    gains = usefulness(TrainingData(replace(training.table, attributes=attributes), 0), progress)
-    return dict(zip(batch, gains[1:].tolist(), strict=True))
+    return dict(zip(batch, usefulness(training.narrowed(batch), progress)[:-1].tolist(), strict=True))
