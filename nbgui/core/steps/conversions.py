@@ -11,11 +11,11 @@ from nbgui.core.errors import UserError
 from nbgui.core.formatting import counted, quoted
 from nbgui.core.steps.base import names
 from nbgui.core.steps.columns import ColumnStep
-from nbgui.core.steps.values import parse
 
 DAY = 86_400_000
 # A step is described on the window's thread too, where reading more labels would stall it.
 _MOST_COUNTED = 10_000
+_ORDER_ADVICE = "If the day or the month could come first, say which under File, Change how it is read."
 KIND_WORDS = {Kind.NUMERIC: "numbers", Kind.NOMINAL: "categories", Kind.TEXT: "text", Kind.DATE: "dates"}
 # Not the system's names: a project must give the same labels in every language.
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
@@ -39,22 +39,20 @@ def convert(attribute: Attribute, kind: Kind) -> Attribute:
         values = attribute.values / DAY if kind is Kind.NUMERIC else np.full(len(attribute.values), np.nan)
         changed = replace(attribute, kind=kind, values=values, date_format=None)
     if changed.missing.all() and not attribute.missing.all():
-        raise UserError(f"None of the values of {quoted(attribute.name)} can be read as {KIND_WORDS[kind]}.")
+        fact = f"None of the values of {quoted(attribute.name)} can be read as {KIND_WORDS[kind]}."
+        raise UserError(f"{fact} {_ORDER_ADVICE}" if kind is Kind.DATE else fact)
     return changed
 
 
 def _read(attribute: Attribute, kind: Kind) -> Attribute:
-    if kind is Kind.DATE:
-        parsed = np.array([*(parse(label, kind) for label in attribute.labels), np.nan])
-        return replace(attribute, kind=kind, values=parsed.take(attribute.values), labels=())
-    from nbgui.core.io.table.retyping import labels_as_numbers
+    from nbgui.core.io.table.retyping import labels_as_dates, labels_as_numbers
 
-    return labels_as_numbers(attribute)
+    return (labels_as_dates if kind is Kind.DATE else labels_as_numbers)(attribute)
 
 
 def _unread_labels(attribute: Attribute, kind: Kind) -> int:
-    each_once = replace(attribute, values=np.arange(len(attribute.labels), dtype=np.int32))
-    return int(np.count_nonzero(_read(each_once, kind).missing))
+    unread = attribute.values[_read(attribute, kind).missing]
+    return int(np.count_nonzero(np.bincount(unread + 1)[1:]))
 
 
 def _labelled(attribute: Attribute) -> Attribute:

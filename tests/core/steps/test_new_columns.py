@@ -204,6 +204,7 @@ def test_the_data_check_splits_answers_and_new_files_follow():
     survey = table("abab", drinks=["Tea;Coffee", "Coffee", None, "Tea"])
     (finding,) = check_data(prepare(survey, Recipe(1)))
     assert finding.fix == splitting(survey, 0)
+    assert not any(each.kind for each in check_data(prepare(survey.take(np.array([2, 2])), Recipe(1))))
     prepared = prepare(survey, recipe_of(1, finding.fix))
     assert in_use(prepared) == ["drinks: Coffee", "drinks: Tea"]
     assert cells(prepared.table.attributes[3]) == ["yes", "no", None, "yes"]

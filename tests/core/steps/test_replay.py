@@ -124,3 +124,21 @@ def test_predictions_never_take_a_name_that_the_file_has(tmp_path):
         new = read_file(tmp_path / name)
     names = [attribute.name for attribute in new.dataset.attributes[-3:]]
     assert names == ["predicted class (2)", "probability of a (2)", "probability of b (2)"]
+
+
+def test_a_change_of_type_reads_a_new_file_as_it_read_the_training_data():
+    steps = ChangeType((0,), Kind.NUMERIC), ChangeType((1,), Kind.DATE), ChangeType((1,), Kind.NOMINAL)
+    training = table("aba", size=["1,5", "2,25", "3"], day=["25/03/2024", "01/04/2024", "01/04/2024"])
+    cells, _ = replayed(table("a", size=["1,250"], day=["01/04/2024"]), *steps, training=training)
+    assert (cells["size"], cells["day"]) == (["1.25"], ["2024-04-01"])
+
+
+def test_another_unit_is_pointed_out():
+    def weighed(unit):
+        plain = table("ab", size=[1, 2])
+        return plain.with_attributes({0: replace(plain.attributes[0], unit=unit)})
+
+    assert (
+        replayed(weighed("lb"), training=weighed("kg"))[1]
+        == "“size” is in lb here, but in kg in the training data."
+    )

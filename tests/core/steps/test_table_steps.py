@@ -220,3 +220,17 @@ def test_the_effect_of_a_step_is_counted_before_it_is_added():
     assert effect(DeleteRows.of(np.array([1])), prepared) == "That keeps 4 of 5 rows."
     with pytest.raises(UserError, match="no rows"):
         effect(FilterRows(True, 0, Relation.ABOVE, ("99",)), prepared)
+
+
+@pytest.mark.parametrize(
+    ("labels", "kind", "expected", "unit"),
+    [
+        (["61 kg", "70.5 kg", "heavy"], Kind.NUMERIC, ["61", "70.5", None], "kg"),
+        (["<0.5", "2", "5+"], Kind.NUMERIC, ["0.5", "2", "5"], ""),
+        (["8:30", "17:05"], Kind.NUMERIC, ["08:30", "17:05"], ""),
+        (["25/03/2024", "01/04/2024"], Kind.DATE, ["2024-03-25", "2024-04-01"], ""),
+    ],
+)
+def test_a_change_of_type_reads_labels_as_a_table_is_read(labels, kind, expected, unit):
+    changed = convert(Attribute.nominal("x", labels), kind)
+    assert (cells(changed), changed.unit) == (expected, unit)

@@ -1,6 +1,9 @@
 """Findings about new columns: those that are worth making, and those that share an origin with the class."""
 
+from contextlib import suppress
+
 from nbgui.core.data.dataset import Dataset
+from nbgui.core.errors import UserError
 from nbgui.core.formatting import counted, listed, quoted
 from nbgui.core.notice import Notice
 from nbgui.core.steps.answers import select_all_mark, splitting
@@ -14,7 +17,9 @@ def answer_findings(table: Dataset, indices: list[int]) -> list[Finding]:
     findings = []
     for index in indices:
         attribute = table.attributes[index]
-        if mark := select_all_mark(attribute):
+        if not (mark := select_all_mark(attribute)):
+            continue
+        with suppress(UserError):  # Steps may have dropped the rows that gave the answers.
             step = splitting(table, index)
             example = quoted(next(label for label in attribute.labels if mark in label))
             sentence = f"{shortened(attribute.name)} holds several answers in one cell, such as {example}."
