@@ -38,7 +38,7 @@ def is_worth_asking(source: Source) -> bool:
 
 
 def candidates(source: Source, progress: Progress = silent) -> list[Candidate]:
-    """The guess, then categories, then numbers and dates, each likeliest first. No constants or names."""
+    """The guess, then categories with the likely ones first, then numbers and dates. No constants or names."""
     attributes, found = source.dataset.attributes, []
     order = dict.fromkeys([source.target, *likely_classes(attributes), *range(len(attributes))])
     for done, index in enumerate(order):
@@ -56,7 +56,10 @@ def candidates(source: Source, progress: Progress = silent) -> list[Candidate]:
                 index, attribute, _summary(convert(attribute, Kind.NOMINAL) if coded else attribute), coded
             )
         )
-    return [found[0], *sorted(found[1:], key=lambda each: not (each.coded or each.attribute.labels))]
+    return [
+        found[0],
+        *sorted(found[1:], key=lambda each: -1 if each.coded or each.attribute.labels else each.index),
+    ]
 
 
 def classes_of(attribute: Attribute, step: Step | None, progress: Progress = silent) -> TrainingData:
