@@ -129,6 +129,8 @@ def _options(args: argparse.Namespace, base: ModelOptions) -> ModelOptions:
     if classic and args.model is ModelKind.AUTO:
         args.usage_error(f"--{classic[0].replace('_', '-')} goes only with --model classic or textbook")
     kind = args.model or (ModelKind.CLASSIC if classic and base.is_auto else base.model)
+    if kind is ModelKind.TEXTBOOK and args.weka_rounding:
+        args.usage_error("--weka-rounding goes only with --model classic")
     return _laid_over(base.of_kind(kind), args)
 
 

@@ -26,8 +26,10 @@ _LONGEST_NAME = 40
 _FEW_ROWS = 50
 
 
-def chance(probability: float) -> str:
-    """A model is never quite certain, so this never reads 0% or 100%."""
+def chance(probability: float, certain: bool = False) -> str:
+    """It reads 0% or 100% only where the model can be `certain`, as it is after a veto."""
+    if certain and probability in (0, 1):
+        return percent(probability, 0)
     if probability > 0.9995:
         return "> 99.9%"
     return "< 0.1%" if probability < 0.0005 else percent(probability)
@@ -35,13 +37,7 @@ def chance(probability: float) -> str:
 
 def exact_chance(chances: Floats, ruled_out: Bools, of_class: int) -> str:
     """Of one class. It reads 0% or 100% only where classes are ruled out."""
-    if ruled_out[of_class] and not chances[of_class]:
-        return "0%"
-    return (
-        "100%"
-        if ruled_out.sum() >= len(chances) - 1 and chances[of_class] == 1
-        else chance(chances[of_class])
-    )
+    return chance(chances[of_class], bool(ruled_out[of_class] or ruled_out.sum() >= len(chances) - 1))
 
 
 def chance_list(explanation: Explanation, most: int) -> list[tuple[int | None, str, str]]:

@@ -9,6 +9,7 @@ import pytest
 
 from nbgui.core.bayes.options import AUTO, TEXTBOOK, ModelKind, ModelOptions
 from nbgui.core.bayes.trainer import train
+from nbgui.core.data.dataset import Attribute, Dataset
 from nbgui.core.evaluation.evaluate import evaluate
 from nbgui.core.evaluation.plan import Plan
 from nbgui.core.insight.case import case_of_row
@@ -89,6 +90,13 @@ def test_a_test_and_its_explanations_agree_and_the_log_loss_is_finite(numeric):
     for entry, row in enumerate(made.rows):
         found = explain(models[made.folds[entry]], case_of_row(result.tested, row, training.predictors))
         assert found.probabilities == pytest.approx(made.probabilities[:, entry])
+
+
+def test_words_get_one_added_as_in_the_books():
+    texts = Attribute.words("text", ["tea tea rice", "rice fish"])
+    data = Dataset("menus", (texts, *table(list("ab")).attributes))
+    ours, theirs = (3 / 6) * (1 / 6), (1 / 5) * (2 / 5)
+    assert worked(data, {0: "tea fish"}).explanation.probabilities[0] == pytest.approx(ours / (ours + theirs))
 
 
 def test_the_preset_is_left_behind_with_the_kind():

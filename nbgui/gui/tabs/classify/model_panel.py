@@ -133,6 +133,7 @@ class ModelPanel(QWidget):
         no_normal = None if "round_to_precision" in used else "Only the normal estimator has this option."
         disable_because(self.bandwidth, None if "bandwidth" in used else "Only the kernel has a bandwidth.")
         disable_because(self.rounding, no_normal)
+        disable_because(self.weka_rounding, "Weka’s model is Classic." if options.is_textbook else None)
         changed = len(option_words(options.classic(ModelOptions.numeric))) - 1
         self.advanced.toggle.setText(f"Advanced ({changed} changed)" if changed else "Advanced")
         self._show_overrides()
