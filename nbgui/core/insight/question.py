@@ -38,7 +38,7 @@ def is_worth_asking(source: Source) -> bool:
 
 
 def candidates(source: Source, progress: Progress = silent) -> list[Candidate]:
-    """The guess, then categories with the likely ones first, then numbers and dates. No constants or names."""
+    """The guess, then categories (likely ones first), then numbers and dates. No constants or names."""
     attributes, found = source.dataset.attributes, []
     order = dict.fromkeys([source.target, *likely_classes(attributes), *range(len(attributes))])
     for done, index in enumerate(order):

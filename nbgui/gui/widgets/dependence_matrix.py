@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
 
 from nbgui.core.formatting import fixed
@@ -48,7 +48,13 @@ class DependenceMatrix(Picture):
     def show_dependence(self, dependence: Dependence) -> None:
         self.dependence, self.chosen, self.hovered = dependence, None, None
         self._names = [dependence.training.table.attributes[index].name for index in dependence.indices]
+        self.updateGeometry()
         self.update()
+
+    def minimumSizeHint(self) -> QSize:
+        """The names must not run into each other."""
+        lines = round(0.8 * line_height("small") * (len(self._names) + 2))
+        return super().minimumSizeHint().expandedTo(QSize(0, lines))
 
     def mark_pair(self, first: int, second: int) -> None:
         """Outline the cell of two attributes, if they have one. This sends no signal."""
