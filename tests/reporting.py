@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import partial
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -27,6 +28,10 @@ def setup_of(dataset, steps=(), options=None, plan=None, notices=(), path=PATH, 
         recipe = recipe.adding(step)
     plan = plan or Plan(folds=min(10, dataset.row_count))
     return Setup(source, prepare(dataset, recipe), options or ModelOptions(), plan, rule=rule)
+
+
+# For tests that do not read the verdict.
+quick_setup = partial(setup_of, plan=Plan(folds=2))
 
 
 def passengers():

@@ -73,7 +73,7 @@ def test_bad_outputs_are_refused(tmp_path, capsys):
         "iris.arff --training-set --cost Iris-virginica Iris-versicolor 20.5",
         "iris.arff --model textbook --threshold Iris-virginica 0.7%",
         "iris.arff --test iris.csv --separator comma",
-        "iris.xlsx --test iris.csv",
+        "iris.xlsx --test iris.csv --first-row 20 --last-row 130",
         "iris.arff --test './-new rows.arff'",
         "'R&D €.csv' --class \"it's \\\"größe\\\"\" --type 'floor no=nominal' --encoding cp1252 --folds 4",
         "'R&D €.csv' --no-header --encoding cp1252 --class 1 --folds 2",

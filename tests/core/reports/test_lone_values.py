@@ -8,7 +8,6 @@ import pytest
 
 from nbgui.core.bayes.options import AUTO, ModelOptions
 from nbgui.core.data.dataset import Kind
-from nbgui.core.evaluation.plan import Plan
 from nbgui.core.insight.densities.estimate import Density
 from nbgui.core.reports.privacy import Privacy
 from nbgui.core.steps.columns import SetWeight, TreatAsMissing
@@ -17,7 +16,7 @@ from nbgui.core.steps.learned import ReplaceMissing
 from nbgui.core.steps.rows import FilterRows, Relation
 from nbgui.core.work import silent
 from nbgui.gui.present.content import prepare_slides
-from tests.reporting import page_of, report_of, setup_of
+from tests.reporting import page_of, quick_setup, report_of
 from tests.tables import EVERY_MODEL, sample, table
 
 ROWS = 120
@@ -80,7 +79,7 @@ def stops_of(page, name="x"):
 @pytest.mark.parametrize("name", PLANTED)
 def test_nothing_is_said_or_drawn_at_a_lone_value(name, numeric):
     data, steps = PLANTED[name]
-    setup = setup_of(data, steps, EVERY_MODEL[numeric], Plan(folds=2))
+    setup = quick_setup(data, steps, EVERY_MODEL[numeric])
     page, talk = page_of(setup), prepare_slides(setup, silent)
     near = 0.5 if "mid-range" in name else 300
     found = [*numbers_in(page), *stops_of(page)]
@@ -96,14 +95,14 @@ def test_nothing_is_said_or_drawn_at_a_lone_value(name, numeric):
     "name", ["the two highest", "the only value of a class", "the only values", "at least"]
 )
 def test_the_same_search_finds_it_when_rows_are_asked_for(name):
-    page = page_of(setup_of(*PLANTED[name]), individuals=True)
+    page = page_of(quick_setup(*PLANTED[name]), individuals=True)
     assert np.abs(np.array([*numbers_in(page), *stops_of(page)]) - SECRET).min() < 300
 
 
 @pytest.mark.parametrize("bandwidth", [0.1, 1])
 def test_a_kernel_has_no_bump_at_a_row_that_lies_among_another_class(bandwidth):
     values = np.where(np.arange(ROWS) % 2, np.linspace(1_500, 8_000, ROWS), np.linspace(1_500, 2_500, ROWS))
-    setup = setup_of(planted(values, [0]), options=ModelOptions("kernel", bandwidth=bandwidth))
+    setup = quick_setup(planted(values, [0]), options=ModelOptions("kernel", bandwidth=bandwidth))
     assert stops_of(page_of(setup, individuals=True)).max() > SECRET
     assert stops_of(page_of(setup)).max(initial=0) < SECRET - 300
     assert all(clue.x.max() < SECRET - 300 for clue in drawn_on_slides(setup))
@@ -117,7 +116,7 @@ def test_the_one_value_of_a_class_shows_nowhere_even_among_the_others(labels):
         cells = (
             [None if np.isnan(v) else "high" if v > 2_200 else "low" for v in values] if labels else values
         )
-        return setup_of(table(THREE, x=cells, other=OTHER), options=ModelOptions(round_to_precision=False))
+        return quick_setup(table(THREE, x=cells, other=OTHER), options=ModelOptions(round_to_precision=False))
 
     def drawn(setup):
         [clue] = [clue for clue in drawn_on_slides(setup) if clue.name == "x"]
@@ -133,9 +132,9 @@ def test_the_one_value_of_a_class_shows_nowhere_even_among_the_others(labels):
 
 
 def test_a_slide_has_no_mark_or_bar_for_a_single_row():
-    [clue] = drawn_on_slides(setup_of(table(TWO[:40], x=USUAL[:40])))
+    [clue] = drawn_on_slides(quick_setup(table(TWO[:40], x=USUAL[:40])))
     assert not any(len(rug) for rug in clue.observed.rugs)
-    [clue] = drawn_on_slides(setup_of(table(TWO, x=USUAL)))
+    [clue] = drawn_on_slides(quick_setup(table(TWO, x=USUAL)))
     rows = (clue.observed.heights * np.diff(clue.observed.edges) * ROWS / 2).round()
     assert rows[rows > 0].min() == 3
 
@@ -143,27 +142,27 @@ def test_a_slide_has_no_mark_or_bar_for_a_single_row():
 def test_a_limit_is_judged_by_the_values_that_its_step_met():
     data = table(TWO, x=[f"{value:g}" for value in planted(USUAL, [0]).attributes[0].values], other=OTHER)
     limits = [FilterRows(False, 0, Relation.AT_LEAST, (limit,)) for limit in ("7351", "7351", "2600")]
-    text = page_of(setup_of(data, [ChangeType((0,), Kind.NUMERIC), *limits])).text
+    text = page_of(quick_setup(data, [ChangeType((0,), Kind.NUMERIC), *limits])).text
     assert "7351" not in text and "x is at least 2600" in text
 
 
 def test_a_date_of_birth_is_no_limit_to_quote():
     data = table(TWO, born=np.arange(ROWS) * 86_400_000.0, other=OTHER)
     data = data.with_attributes({0: replace(data.attributes[0], kind=Kind.DATE)})
-    setup = setup_of(data, [FilterRows(False, 0, Relation.AT_MOST, ("1970-01-09",))])
+    setup = quick_setup(data, [FilterRows(False, 0, Relation.AT_MOST, ("1970-01-09",))])
     assert "1970" not in page_of(setup).html and "1970-01-09" in page_of(setup, individuals=True).text
 
 
 @pytest.mark.parametrize("numeric", EVERY_MODEL)
 def test_ordinary_data_keeps_its_sliders(numeric):
-    page = page_of(setup_of(sample("diabetes"), options=EVERY_MODEL[numeric], plan=Plan(folds=2)))
+    page = page_of(quick_setup(sample("diabetes"), options=EVERY_MODEL[numeric]))
     assert len(page.tables["controls"]) == 8
     assert stops_of(page, "plas").min() <= 80 and stops_of(page, "plas").max() >= 190
 
 
 @pytest.mark.parametrize("name", ["glass", "diabetes", "iris"])
 def test_autos_axes_keep_the_bulk_of_the_rows(name):
-    model = setup_of(sample(name), options=AUTO).model()
+    model = quick_setup(sample(name), options=AUTO).model()
     for index in model.training.predictors:
         low, high = Privacy(False).extent(model, index).axis
         values = model.training.table.attributes[index].values
@@ -172,7 +171,7 @@ def test_autos_axes_keep_the_bulk_of_the_rows(name):
 
 @pytest.mark.parametrize("individuals", [False, True])
 def test_a_class_is_said_to_peak_only_among_its_own_rows(individuals):
-    setup, told = setup_of(sample("glass"), options=AUTO, plan=Plan(folds=2)), []
+    setup, told = quick_setup(sample("glass"), options=AUTO), []
     training = setup.prepared.training
     [section] = [each for each in report_of(setup, individuals).sections if each.key == "matters"]
     figures = [figure for block in section.blocks for figure in getattr(block, "figures", ())]

@@ -15,12 +15,11 @@ from nbgui.core.bayes.text.term import WordsTerm
 from nbgui.core.bayes.trainer import train
 from nbgui.core.data.dataset import Kind
 from nbgui.core.data.words import Reading
-from nbgui.core.evaluation.plan import Plan
 from nbgui.core.steps.columns import SetWeight
 from nbgui.core.steps.conversions import ChangeType, ReadAsWords
 from nbgui.core.steps.learned import Discretize, GroupRare, KeepMostUseful, ReplaceMissing
 from tests.browser import CHROMIUM, Browser
-from tests.reporting import page_of, passengers, setup_of
+from tests.reporting import page_of, passengers, quick_setup
 from tests.tables import random_table, sample, table
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium")
@@ -135,27 +134,27 @@ TYPED = [
 ]
 NAMES = ["<=50K", "</script>", "R&D"]
 SETUPS = {
-    "labels, numbers and a cost": lambda: setup_of(sample("credit-g"), rule=Rule(((1, 0, 5.0),))),
-    "a threshold and costs": lambda: setup_of(
+    "labels, numbers and a cost": lambda: quick_setup(sample("credit-g"), rule=Rule(((1, 0, 5.0),))),
+    "a threshold and costs": lambda: quick_setup(
         sample("iris"), rule=Rule(((0, 2, 30.0), (2, 0, 0.2)), Threshold(1, 0.02))
     ),
-    "chosen attributes and grouped labels": lambda: setup_of(
-        sample("credit-g"), [GroupRare((2, 3), 60), KeepMostUseful(count=6)], plan=Plan(folds=2)
+    "chosen attributes and grouped labels": lambda: quick_setup(
+        sample("credit-g"), [GroupRare((2, 3), 60), KeepMostUseful(count=6)]
     ),
-    "counts of 0": lambda: setup_of(sample("contact-lenses"), options=TEXTBOOK),
-    "kernels for many classes": lambda: setup_of(
+    "counts of 0": lambda: quick_setup(sample("contact-lenses"), options=TEXTBOOK),
+    "kernels for many classes": lambda: quick_setup(
         sample("glass"), options=ModelOptions("kernel", Prior.OBSERVED)
     ),
-    "filled values that are not shown": lambda: setup_of(
+    "filled values that are not shown": lambda: quick_setup(
         sample("labor"), [ReplaceMissing(tuple(range(16))), Discretize((1,)), SetWeight((2,), 2.5)]
     ),
-    "joined pairs": lambda: setup_of(sample("glass"), options=AUTO),
-    "pairs with filled values": lambda: setup_of(
+    "joined pairs": lambda: quick_setup(sample("glass"), options=AUTO),
+    "pairs with filled values": lambda: quick_setup(
         sample("segment-challenge").take(np.arange(400)),
         [ReplaceMissing(tuple(range(19))), Discretize((1,))],
         AUTO,
     ),
-    "markup": lambda: setup_of(
+    "markup": lambda: quick_setup(
         table(
             NAMES * 20, **{"</script>": random_table(0, 60).attributes[0].values, "<b>": sorted(NAMES * 20)}
         )
@@ -223,6 +222,11 @@ def test_after_the_back_button_the_answer_is_that_of_the_values_shown(browser):
 
 
 @cache
+def glass_page():
+    return page_of(quick_setup(sample("glass")))
+
+
+@cache
 def crowded_page(count):
     """Long names of classes and labels, with the table of individual mistakes."""
     random = np.random.default_rng(count)
@@ -233,9 +237,7 @@ def crowded_page(count):
         f"a rather long label that differs at its end {n}" for n in random.poisson(classes % 3)
     ]
     names = [f"Cancelled by the customer after_the_trial_period {at}" for at in classes]
-    return page_of(
-        setup_of(table(names, **columns), [ChangeType((3,), Kind.TEXT)], plan=Plan(folds=2)), individuals=True
-    )
+    return page_of(quick_setup(table(names, **columns), [ChangeType((3,), Kind.TEXT)]), individuals=True)
 
 
 @pytest.mark.parametrize("count", [2, 6, 26])
@@ -257,7 +259,7 @@ def test_in_print_tables_stay_whole_and_charts_fit_a_page(browser):
     heights = "return [...document.querySelectorAll('figure')].map((each) => each.offsetHeight)"
     assert max(browser.run(heights)) < 900  # what Letter has within its margins
     # Each table is pushed to the foot of a page, and its first and last cell are marked.
-    browser.open(page_of(setup_of(sample("iris")), individuals=True).html, media="print")
+    browser.open(page_of(quick_setup(sample("iris")), individuals=True).html, media="print")
     tables = browser.run("""
         const tables = [...document.querySelectorAll("table")];
         tables.forEach((table, at) => {
@@ -277,7 +279,7 @@ def test_in_print_tables_stay_whole_and_charts_fit_a_page(browser):
 
 @pytest.mark.parametrize(("size", "pinned"), [((360, 640), True), ((1100, 400), True), ((640, 240), False)])
 def test_the_focus_never_hides_under_the_pinned_answer(size, pinned, browser):
-    browser.open(page_of(setup_of(sample("glass"), plan=Plan(folds=2))).html, *size)
+    browser.open(glass_page().html, *size)
     position = browser.run("return getComputedStyle(document.querySelector('.answer')).position")
     assert (position == "sticky") == pinned
     stops = browser.run("""
@@ -294,7 +296,7 @@ def test_the_focus_never_hides_under_the_pinned_answer(size, pinned, browser):
 
 
 def test_forced_colours_leave_charts_and_bars_readable(browser):
-    browser.open(page_of(setup_of(passengers())).html, forced_colours=True)
+    browser.open(page_of(quick_setup(passengers())).html, forced_colours=True)
     found = browser.run("""
         const own = (each) => getComputedStyle(each).backgroundColor;
         const opaque = (each) => own(each).startsWith("rgb(");
@@ -343,7 +345,7 @@ def assert_predicted(setup, messages, browser):
 @pytest.mark.parametrize("options", [ModelOptions(), AUTO], ids=["classic", "auto"])
 def test_a_typed_message_gets_the_models_chances(options, browser):
     data, steps, messages = messages_and_more()
-    assert_predicted(setup_of(data, steps, options), messages, browser)
+    assert_predicted(quick_setup(data, steps, options), messages, browser)
 
 
 @pytest.mark.parametrize(
@@ -356,15 +358,15 @@ def test_every_way_of_reading_is_followed(reading, browser, monkeypatch):
 
     monkeypatch.setattr(WordsTerm, "classic", classic)
     data, steps, messages = messages_and_more()
-    assert_predicted(setup_of(data, [*steps, SetWeight((0,), 0.7)]), messages, browser)
+    assert_predicted(quick_setup(data, [*steps, SetWeight((0,), 0.7)]), messages, browser)
 
 
 def test_the_whole_sample_fits_the_page_under_auto(browser):
-    assert_predicted(setup_of(sample("sms-spam"), options=AUTO), TYPED, browser)
+    assert_predicted(quick_setup(sample("sms-spam"), options=AUTO), TYPED, browser)
 
 
 def test_by_default_the_page_says_which_typed_words_it_lacks(browser):
-    setup, messages = setup_of(sample("sms-spam")), ["claim your prize later", "your Nokia prize"]
+    setup, messages = quick_setup(sample("sms-spam")), ["claim your prize later", "your Nokia prize"]
     found = typed_into(page_of(setup), messages, browser)
     common, named = found["seen"]
     cases = as_table(setup.prepared.training.table, found["seen"])
