@@ -115,6 +115,8 @@ class NewColumn(AddColumns, frozen=True, tag="new-column"):
     def __post_init__(self) -> None:
         if not self.name.strip():
             raise UserError("An attribute needs a name.")
+        if self.number is not None and not np.isfinite(self.number):
+            raise UserError("Type an ordinary number.")
         numbers = int(self.number is not None and self.operation in ARITHMETIC)
         if len(self.attributes) + numbers != self.operation.operand_count:
             raise UserError("Choose the columns that it is made from.")

@@ -39,9 +39,6 @@ class Recipe:
         )
         return self.of(self.target, [step for step in steps if step])
 
-    def without(self, position: int) -> Self:
-        return self.of(self.target, self.steps[:position] + self.steps[position + 1 :])
-
 
 def renumbered(step: Step, move: Callable[[int], int | None]) -> Step | None:
     """The step for the attributes where they are now. None if it cannot do without those that are gone."""
