@@ -45,12 +45,13 @@ class Scatter(Plot):
         if (plane := self.plane) is None:
             return []
         training = plane.model.training
-        sides = training.table.take(plane.rows).attributes
+        order = np.argsort(plane.rows)
+        table, labels = training.table.take(plane.rows[order]), training.class_labels
         return [
-            Column("Row", training.table.row_numbers[plane.rows] + 1),
-            *(Column.of(sides[side.index]) for side in (plane.across, plane.up)),
-            Column("Actual", [training.class_labels[at] for at in plane.actual]),
-            Column("Answer by these two", [training.class_labels[at] for at in plane.predicted]),
+            Column("Row", table.row_numbers + 1),
+            *(Column.of(table.attributes[side.index]) for side in (plane.across, plane.up)),
+            Column("Actual", [labels[at] for at in plane.actual[order]]),
+            Column("Answer by these two", [labels[at] for at in plane.predicted[order]]),
         ]
 
     def note(self) -> str:
@@ -129,10 +130,10 @@ class Scatter(Plot):
         shown = plane.regions if single is None else np.where(plane.regions == single, single, -1)
         marks: list[Mark] = [Regions(shown, plane.across.span, plane.up.span, 0.07 + 0.15 * plane.leads)]
         marks += [*_borders(plane, shown), *_points(plane, self.height())]
-        if (point := self._stepped_point()) is not None and not self.exporting:
+        if (point := self._stepped_point()) is not None:
             x, y = plane.x[point], plane.y[point]
-            marks.append(Points(x, y, colour="text", size=16, shape="ring"))
-            marks.append(Text(x, y, self._row_name(point), anchor=(0.5, 1.5)))
+            marks.append(Points(x, y, colour="text", size=16, shape="ring", screen_only=True))
+            marks.append(Text(x, y, self._row_name(point), anchor=(0.5, 1.5), screen_only=True))
         legend = [Key("Mistake", "muted", shape="cross"), *class_keys(plane.model.training.class_labels)]
         across, up = (
             Axis.of(side.attribute, side.span, labels=side.labels) for side in (plane.across, plane.up)

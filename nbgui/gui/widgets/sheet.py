@@ -154,7 +154,7 @@ class Sheet:
             shape = paper.height / paper.width
             self._place(width, self._picture.least_paper_height(width))
             while (spare := shape * self._page.width() - self._page.height()) < 0 and width < _WIDEST:
-                width = math.ceil(width - max(spare / shape, -width) / 3)
+                width = math.ceil(width * min(max(1 - spare / shape / width / 3, 1.05), 1.3))
                 self._place(width, self._picture.least_paper_height(width))
             self._place(width, max(1, self._box.height() + int(spare)))
             self._page.setHeight(shape * self._page.width())
