@@ -19,16 +19,9 @@ def short_name(name: str, among: Sequence[str], fits: Callable[[str], bool]) -> 
     if fits(name):
         return name
     forks = _forks(name, _in_order(tuple(among)))
-    words = [word.span() for word in _WORD.finditer(name)]
-    telling = [
-        place
-        for fork in forks
-        for start, end in words
-        if start <= fork < end
-        for place in sorted(range(start, end), key=lambda place: (place < fork, abs(place - fork)))
-        if abs(place - fork) <= _TELLING
-    ]
-    order = list(dict.fromkeys([*forks, *range(min(_START, len(name))), *telling, *range(len(name))]))
+    telling = [place for fork in forks for place in _word_at(name, fork)]
+    start = range(min(_START, len(name)))
+    order = list(dict.fromkeys([*forks[:1], *start, *forks, *telling, *range(len(name))]))
     count = bisect_left(range(1, len(name)), True, key=lambda count: not fits(_kept(name, order[:count])))
     return _kept(name, order[:count])
 
@@ -55,6 +48,12 @@ def _forks(name: str, names: list[str]) -> list[int]:
         if high - low <= 1:
             break
     return forks[::-1]
+
+
+def _word_at(name: str, fork: int) -> list[int]:
+    """The places of the word that holds the fork or follows it: from there on, and then backwards."""
+    start, end = next((word.span() for word in _WORD.finditer(name) if word.end() > fork), (fork, fork))
+    return [*range(fork, min(end, fork + _TELLING)), *range(start, fork)[::-1][:_TELLING]]
 
 
 def _kept(name: str, places: list[int]) -> str:

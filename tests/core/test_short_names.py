@@ -14,6 +14,7 @@ def shortened(names, most):
     [
         (["setosa", "a rather long name"], 9, ["setosa", "a rather…"]),
         (["build wind float", "build wind non-float"], 12, ["build …float", "build w…non…"]),
+        (["leafspot-size", "leafspots-halo", "leaves"], 11, ["leafs…-size", "leafspots-…", "leaves"]),
         (["sensor reading 112", "sensor reading 113"], 10, ["sensor…112", "sensor…113"]),
     ],
 )

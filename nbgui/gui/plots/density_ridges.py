@@ -128,7 +128,9 @@ def _piles(scene: DensityScene, density: Density, index: int, top: float, roomy:
     if density.curves.any() or len(piles.values) <= 2:
         marks = drawing.pile_marks(density, [index], scene.scales, 3.0 if roomy else 2.4)
         if roomy and len(piles.values) == 1 and (share := piles.counted[index, 0]):
-            marks.append(Text(piles.values[0], top, rate_text(share), colour="muted", anchor=(-0.15, 0)))
+            marks.append(
+                Text(piles.values[0], top / 2, rate_text(share), colour="muted", anchor=(-0.15, 0.5))
+            )
         return marks
     heights = piles.heights[index] * scene.scales[index]
     seen = heights > top / 20

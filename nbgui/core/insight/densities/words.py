@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from nbgui.core.arrays import Bools, Floats, ratio
+from nbgui.core.arrays import Floats, ratio
 from nbgui.core.data import labels
 from nbgui.core.data.histogram import in_whole_numbers
 from nbgui.core.formatting import amount, listed, number, percent
@@ -111,13 +111,13 @@ def zero_frequency(shares: Shares) -> str:
     return f"{fact}. Smoothing gives it {share_text(share)} there, so that it cannot rule the class out."
 
 
-def most_telling(shares: Shares, among: Bools | bool = True) -> tuple[int, int] | None:
+def _most_telling(shares: Shares) -> tuple[int, int] | None:
     """The class and the label that raises its chance the most over all rows, unless none does by much.
 
-    A rare label counts for little, however far it moves the chance. `among` is [class, label].
+    A rare label counts for little, however far it moves the chance.
     """
     rises = shares.chances - shares.priors[:, None]
-    effects = np.where(among & shares.known[:, None] & (rises >= 0.01), rises * shares.counts.sum(axis=0), 0)
+    effects = np.where(shares.known[:, None] & (rises >= 0.01), rises * shares.counts.sum(axis=0), 0)
     index, label = np.unravel_index(effects.argmax(), effects.shape)
     return (int(index), int(label)) if effects[index, label] > 0 else None
 
@@ -131,7 +131,7 @@ def _most_telling_label(shares: Shares) -> str:
         count = shares.counts[index, label]
         return f"(observed: {rate_text(rates[index, label])}, {amount(count)} of {amount(sizes[label])})"
 
-    if found := most_telling(shares):
+    if found := _most_telling(shares):
         index, label = found
         chance = rate_text(shares.chances[found])
         rows = "" if chance == rate_text(rates[found]) else f" {observed(*found)}"
@@ -140,7 +140,7 @@ def _most_telling_label(shares: Shares) -> str:
             f"{quoted_among(shares.spoken, index)} from {rate_text(shares.priors[index])} to {chance}{rows}."
         )
     told, overall = "No label moves the model’s chances by much", ratio(shares.weights, shares.weights.sum())
-    if (found := most_telling(replace(shares, chances=rates, priors=overall))) is None:
+    if (found := _most_telling(replace(shares, chances=rates, priors=overall))) is None:
         return f"{told}."
     name, label_name = quoted_among(shares.spoken, found[0]), quoted_among(shares.labels, found[1])
     return f"{told}, though {name} is commoner with {label_name} {observed(*found)}."
