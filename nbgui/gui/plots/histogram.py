@@ -123,6 +123,9 @@ class HistogramPlot(Plot):
         names = (*class_labels, NO_CLASS if class_labels else "Rows")
         return bars + list(map(Column, names, heights if counts[-1].any() else heights[:-1]))
 
+    def note(self) -> str:
+        return "The upright lines are the cuts." if self._cuts and self._applied else ""
+
     def _redraw(self) -> None:
         if self._shown is None:
             return
@@ -132,7 +135,15 @@ class HistogramPlot(Plot):
         marks = _bars(found, arrangement, single)
         cuts, colour = self._cuts or (), "text" if self._applied else "muted"
         marks += [
-            _Cut(cut, following, colour=colour, dashed=not self._applied, draggable=True, label=text)
+            _Cut(
+                cut,
+                following,
+                colour=colour,
+                dashed=not self._applied,
+                draggable=True,
+                label=text,
+                screen_only=not self._applied,
+            )
             for cut, following, text in zip(
                 cuts, (*cuts[1:], math.inf), cut_texts(cuts, attribute.clock), strict=False
             )

@@ -51,6 +51,7 @@ class ConfusionMatrix(Picture):
     def __init__(self, choosable: bool = False) -> None:
         super().__init__("Confusion matrix")
         self.labels: Sequence[str] = ()
+        self._spoken: Sequence[str] = ()
         self.counts = np.zeros((0, 0))
         self.shown = CellFigure.COUNTS
         self._choosable = choosable
@@ -84,7 +85,7 @@ class ConfusionMatrix(Picture):
         return percent(self._shares[actual, predicted], 1 if len(self.labels) < 8 else 0)
 
     def layout_now(self) -> MatrixLayout:
-        return MatrixLayout.of(self.labels, amount(self._actual.sum()), QRectF(self.rect()))
+        return MatrixLayout.of(self.labels, self._spoken, amount(self._actual.sum()), QRectF(self.rect()))
 
     def minimumSizeHint(self) -> QSize:
         return QSize(round(theme.scaled(260)), height_needed(len(self.labels)))
@@ -221,7 +222,7 @@ class ConfusionMatrix(Picture):
                 QRectF(own.left(), layout.cells.top() - line, own.width(), line),
             )
             beside = QRectF(left - layout.names, own.top(), layout.names - number - chip - 4, own.height())
-            draw_text(painter, beside, name, "text", role, RIGHT, self.labels)
+            draw_text(painter, beside, self._spoken[index], "text", role, RIGHT, self._spoken)
             draw_dot(painter, QPointF(beside.right() + chip / 2 + 2, own.center().y()), index, chip / 4)
             if layout.heading is Heads.NUMBERS:
                 box = QRectF(left - number - 4, own.top(), number, own.height())

@@ -35,16 +35,17 @@ class MatrixLayout:
     heading: Heads = Heads.NAMES
 
     @classmethod
-    def of(cls, labels: Sequence[str], total: str, room: QRectF) -> Self:
+    def of(cls, labels: Sequence[str], spoken: Sequence[str], total: str, room: QRectF) -> Self:
+        """The `labels` stand over the columns, and their `spoken` forms before the lines."""
         count, line = len(labels), line_height() + 4
         if count > MOST_LABELLED:
             side = max(min(room.width(), room.height()) - line, 1)
             return cls(count, QRectF(room.center().x() - (side - line) / 2, line, side, side), 0, 0, 0)
         role = name_role(count)
-        widest = max(text_width(label, role) for label in labels)
+        widest, beside = (max(text_width(name, role) for name in each) for each in (labels, spoken))
         word = text_width("Total", "small") + 12  # It stands below the names, and above the totals.
         most = room.width() * (0.4 if theme.is_on_paper() else 0.3 if count < 8 else 0.25)
-        names = min(max(widest + theme.scaled(CHIP) + 8, word), most)
+        names = min(max(beside + theme.scaled(CHIP) + 8, word), most)
         totals = max(text_width(total, "small") + 12, word)
         across = room.width() - line - totals
         heading, heads = Heads.NAMES, float(line)

@@ -60,7 +60,9 @@ class CellDelegate(QStyledItemDelegate):
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
         cells, style = index.model(), option.widget.style() if option.widget else QApplication.style()
-        if option.fontMetrics.horizontalAdvance(option.text) < option.rect.width() - _MOST_BESIDE_TEXT:
+        if option.fontMetrics.horizontalAdvance(option.text) < option.rect.width() - theme.scaled(
+            _MOST_BESIDE_TEXT
+        ):
             return
         room = style.subElementRect(QStyle.SubElement.SE_ItemViewItemText, option, option.widget).width() - 6
         if isinstance(cells, TableModel):
@@ -305,7 +307,9 @@ class Table(QTableView):
         places = [*range(min(count, _MEASURED_ROWS)), *range(count)[-1:]]
         texts = sorted(dict.fromkeys(column.text(self.cells.source_row(at)) or "" for at in places), key=len)
         measure = self.fontMetrics().horizontalAdvance
-        widest = max((measure(one_line(text)) for text in texts[-3:]), default=0) + (24 if column.chip else 0)
+        widest = max((measure(one_line(text)) for text in texts[-3:]), default=0) + (
+            round(theme.scaled(24)) if column.chip else 0
+        )
         return min(max(widest, text_width(column.title), 24) + 20, round(theme.scaled(280)))
 
     def _spread(self) -> None:

@@ -176,7 +176,7 @@ class _ShareColumn(Column):
 
 def _columns(shown: Estimate) -> list[Column]:
     parameters = shown.parameters() if isinstance(shown, Density | Shares | Wording) else ()
-    names = Column("Class", shown.classes, chip=lambda row: row)
+    names = Column("Class", shown.spoken, chip=lambda row: row)
     return [names, *(_column(parameter, shown.attribute) for parameter in parameters)]
 
 
