@@ -10,7 +10,7 @@ from nbgui.core.data.labels import spoken_labels
 from nbgui.core.evaluation.compare import Comparison, Entry, Role
 from nbgui.core.evaluation.measures import Judging, Measure
 from nbgui.core.evaluation.runs import Run
-from nbgui.core.evaluation.yardsticks import YARDSTICKS, concessions
+from nbgui.core.evaluation.yardsticks import concessions, missing_yardsticks
 from nbgui.core.formatting import amount, fixed, listed, percent, quoted
 from nbgui.core.reports.decision import costs_in_words, rule_sentence
 from nbgui.core.reports.verdict import too_few_rows
@@ -145,7 +145,7 @@ def comparison_verdict(run: Run, wanted: Measure = Measure.ACCURACY) -> Comparis
     detail = [
         _lead(measure, best, rivals[0]) if rivals else "",
         f"{guess[0].upper()}{guess[1:]} gets {figure_text(measure, baseline.figure)}.",
-        _other_kinds(measure, yardsticks),
+        _other_kinds(measure, yardsticks) if yardsticks and not missing_yardsticks(comparison) else "",
     ]
     cautions = [
         f"This comparison has no {MEASURE_WORDS[wanted][0]}, so it shows accuracy." * (measure is not wanted),
@@ -197,9 +197,6 @@ def _lead(measure: Measure, best: Line, second: Line) -> str:
 
 
 def _other_kinds(measure: Measure, yardsticks: list[Line]) -> str:
-    """Nothing until all are there."""
-    if len(yardsticks) < len(YARDSTICKS):
-        return ""
     surest = next(
         filter(None, ([line for line in yardsticks if line.finding is each] for each in _BETTER)), []
     )

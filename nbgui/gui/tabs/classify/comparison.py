@@ -153,10 +153,14 @@ class ComparisonPlot(Plot):
         across = _axis(said, values[~np.isnan(values)])
         assert across.span is not None and across.format is not None
         # The figures and findings stand in a column of their own, to the right of the marks.
-        (start, end), tick, texts = across.span, across.format, [_finding(measure, line) for line in lines]
+        (start, end), tick = across.span, across.format
         names = min(max(text_width(line.entry.name, "small") for line in lines), self.width() / 4)
         room = max(self.width() - names - 48, 100)
-        share = min((max(text_width(text, "small") for text in texts) + 12) / room, 0.5)
+        for parts in (3, 2, 1):
+            texts = ["   ".join(_finding(measure, line, parts)) for line in lines]
+            if (share := (max(text_width(text, "small") for text in texts) + 12) / room) <= 0.5:
+                break
+        share = min(share, 0.5)
         below = min(0.33, 16 * len(lines) / max(self.height(), 1))
         marks: list[Mark] = []
         for level, (line, own, text) in enumerate(zip(lines[::-1], seeds[::-1], texts[::-1], strict=True)):
@@ -208,9 +212,11 @@ def _summary(said: ComparisonVerdict) -> list[Column]:
     ]
 
 
-def _finding(measure: Measure, line: Line) -> str:
+def _finding(measure: Measure, line: Line, parts: int) -> list[str]:
+    """The figure, the finding and the p-value. With less room the finding goes, and then the p-value."""
     tested = not (math.isnan(line.p_value) or line.finding is Finding.SAME)
-    return f"{figure_text(measure, line.figure)}   {line.finding}" + f" ({p_words(line.p_value)})" * tested
+    rest = [*[line.finding.value] * (parts > 2), *[f"({p_words(line.p_value)})"] * (tested and parts > 1)]
+    return [figure_text(measure, line.figure), " ".join(rest)]
 
 
 def _axis(said: ComparisonVerdict, values: np.ndarray) -> Axis:
