@@ -5,16 +5,17 @@ import sys
 from collections.abc import Iterable
 
 from nbgui.core.data.dataset import Kind
-from nbgui.core.io.source import NO_HEADER, SEPARATORS, ReadOptions
+from nbgui.core.io.source import NO_HEADER, SEPARATORS, SPACES, ReadOptions
 from nbgui.core.notice import Notice
 
 KINDS = ", ".join(Kind)
+SEPARATOR_HELP = f"{', '.join(SEPARATORS.values())}, or one character"
 
 
 def add_read_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading a table", "Each is worked out from the file unless given.")
     group.add_argument("--encoding", metavar="NAME", help="such as utf-8, cp1252 or shift_jis")
-    group.add_argument("--separator", type=_separator, help="comma, semicolon, tab, bar, or one character")
+    group.add_argument("--separator", type=_separator, help=SEPARATOR_HELP)
     group.add_argument("--decimal", type=_decimal, metavar="point|comma", help="the decimal mark")
     header = group.add_mutually_exclusive_group()
     header.add_argument("--header-row", type=_row, metavar="N", help="the row that holds the names, from 1")
@@ -60,9 +61,10 @@ def with_option(message: str, option: str) -> str:
 
 
 def _separator(text: str) -> str:
-    mark = {name: mark for mark, name in SEPARATORS.items()}.get(text, text.replace("\\t", "\t"))
-    if len(mark) != 1:
-        raise argparse.ArgumentTypeError("give comma, semicolon, tab, bar, or one character")
+    named = {name: mark for mark, name in SEPARATORS.items()} | {"space": SPACES}
+    mark = named.get(text, text.replace("\\t", "\t"))
+    if len(mark) != 1 and mark not in SEPARATORS:
+        raise argparse.ArgumentTypeError(f"give {SEPARATOR_HELP}")
     return mark
 
 

@@ -5,6 +5,12 @@ import csv
 import pytest
 
 from nbgui.cli import main
+from nbgui.core.errors import UserError
+from nbgui.core.evaluation.runs import Setup
+from nbgui.core.io.as_written import write_beside
+from nbgui.core.io.read import read_file
+from nbgui.core.steps.replay import read_further
+from tests.core.io.test_formats import FILES
 
 TRAINING = "x,colour,y\n" + "".join(f"{i}.5,{'red' if i < 6 else 'blue'},{'ab'[i > 5]}\n" for i in range(12))
 
@@ -14,7 +20,7 @@ def predict(tmp_path, new, *options, training=TRAINING):
     (tmp_path / "new.csv").write_text(new, encoding="utf-8")
     paths = [str(tmp_path / name) for name in ("old.csv", "new.csv", "out.csv")]
     assert main(["predict", *paths[:2], "-o", paths[2], *options]) == 0
-    with (tmp_path / "out.csv").open(encoding="utf-8", newline="") as out:
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as out:
         return list(csv.DictReader(out))
 
 
@@ -50,3 +56,57 @@ def test_convert_does_not_replace_what_it_reads(tmp_path, capfd):
     assert main(["convert", str(tmp_path / "data.csv"), str(tmp_path / "data.csv")]) == 1
     assert "would replace data.csv" in capfd.readouterr().err
     assert (tmp_path / "data.csv").read_text().startswith("Title")
+
+
+def predicted_text(tmp_path, training, new, *options):
+    (tmp_path / "old.csv").write_text(training, encoding="utf-8")
+    (tmp_path / "new").write_bytes(new.encode() if isinstance(new, str) else new)
+    paths = [str(tmp_path / name) for name in ("old.csv", "new", "out.csv")]
+    assert main(["predict", *paths[:2], "-o", paths[2], "--model", "classic", *options]) == 0
+    return (tmp_path / "out.csv").read_text(encoding="utf-8").splitlines()
+
+
+def test_semicolons_and_decimal_commas_go_back_as_they_came(tmp_path):
+    lines = predicted_text(tmp_path, TRAINING, "x;colour\n1,5;red\n", "--last-row", "12")
+    assert lines[0] == "x;colour;predicted y;probability of a;probability of b"
+    assert lines[1].startswith("1,5;red;a;0,9")
+
+
+@pytest.mark.parametrize("name", ["trees.xls", "trees.ods", "trees.parquet", "text.zip"])
+def test_every_format_is_predicted_with_its_own_cells(tmp_path, name):
+    training = "picked,y\n" + "5:00,a\n7:00,a\n30:00,b\n40:00,b\n" * 2
+    lines = predicted_text(tmp_path, training, FILES[name])
+    assert lines[0].startswith("\ufeffheight,picked,fruit,predicted y")
+    assert lines[2].replace(":00:00", ":00").replace("2.0", "2").startswith("2,36:00,plum,b,")
+    assert lines[3].startswith("3.25,12:00")
+
+
+QUESTIONS = "Q1,Q2,Q3\nHow heavy?,Do you take tea?,Back?\n"
+SURVEY = QUESTIONS + "".join(f"{60 + n} kg,{'Tea' * (n > 5)},{'ab'[n > 5]}\n" for n in range(12))
+
+
+@pytest.mark.parametrize(
+    ("new", "answers"),
+    [
+        ("Q1,Q2\nHow heavy?,Do you take tea?\n61kg,\n", "a"),
+        ("Q1,Q2\n-5 kg,\n70,Tea\n", "ab"),
+        ("Q1,Q2\n150 lb,\n#NULL!,Tea\n", "ab"),
+        ('Q2\nTea\n""\nTea\n', "bab"),
+    ],
+)
+def test_a_new_survey_is_read_as_the_old_one_was(tmp_path, new, answers):
+    lines = predicted_text(tmp_path, SURVEY, new)
+    own = new.replace('""', "").splitlines()[-len(answers) :]
+    assert [line.rsplit(",", 2)[0] for line in lines[1:]] == [
+        f"{c},{a}" for c, a in zip(own, answers, strict=True)
+    ]
+
+
+def test_a_file_that_changed_is_not_copied(tmp_path):
+    path = tmp_path / "new.csv"
+    path.write_text(TRAINING)
+    setup = Setup.of(read_file(path))
+    new = read_further(path, setup.source, setup.prepared)
+    path.write_text(TRAINING.replace("red", "green"))
+    with pytest.raises(UserError, match=r"new\.csv has changed since it was read"):
+        write_beside(new, [], (), tmp_path / "out.csv")

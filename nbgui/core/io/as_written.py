@@ -1,5 +1,6 @@
 """Giving out a table's cells as their author wrote them, with further columns beside them."""
 
+from codecs import BOM_UTF8
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,11 +11,12 @@ import polars as pl
 from nbgui.core.arrays import Floats, Ints
 from nbgui.core.data.dataset import MISSING_CODE, Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
-from nbgui.core.io.atomic import replacing
+from nbgui.core.io.atomic import replacing, stamp
 from nbgui.core.io.cells import ahead, as_list, factorize
 from nbgui.core.io.output import Spelled, iso_dates, number_texts, write_lines
-from nbgui.core.io.source import Source, Written
+from nbgui.core.io.source import ReadOptions, Source, Written
 from nbgui.core.io.table.numbers import TEXT_SIGN
+from nbgui.core.io.table.writer import is_ascii
 from nbgui.core.io.write import write_file
 from nbgui.core.notice import Notice
 from nbgui.core.work import Progress, silent, stage
@@ -22,7 +24,7 @@ from nbgui.core.work import Progress, silent, stage
 _SPECIAL = r"""^[=+\-@]|[,;|"\t\r\n]"""
 _FORMULA = r"^[=+\-@\t\r]"
 # What a spreadsheet does not run although it starts with a sign: a number in any dress, and dashes.
-_HARMLESS = r"^([+-]\p{Sc}?[\d.,][\d.,' ]*([eE][+-]?\d+)?\s?[%\p{Sc}]?|-+|\+)$"
+_HARMLESS = r"^([+-]\p{Sc}?[\d.,][\d.,:' ]*([eE][+-]?\d+)?\s?[%\p{Sc}\p{L}°²³/]{0,8}|-+|\+)$"
 # No sign of plus, zero in front, exponent, or more whole digits than a spreadsheet keeps.
 _PLAIN_NUMBER = r"^-?(0|[1-9]\d{0,14})(\.\d+)?$"
 _SHEET_DATE = r"^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d+)?$"
@@ -39,15 +41,17 @@ def write_beside(
     table, written = source.dataset, source.written
     if written is None:  # ARFF declares its types, so its values are what it says.
         return write_file(replace(table, attributes=(*table.attributes, *added)), path, progress)
+    if source.path and stamp(source.path) != written.stamp:
+        raise UserError(f"{source.path.name} has changed since it was read. Predict it again.")
     if path.suffix.lower() == ".csv":
-        _write_csv(written, added, path, progress)
+        _write_csv(written, added, source.options, path, progress)
         return ()
     batches = list(_batches(written, stage(progress, 0, 0.2)))
     rows, own = np.concatenate([rows for _, rows in batches]), []
     for index, column in enumerate(table.attributes):
         progress(0.2)
         cells = pl.concat([run.slice(index * len(at), len(at)) for run, at in batches]).replace("", None)
-        own.append(_typed(_spread(column, rows), cells, index in modelled, bool(written.grid.sheets)))
+        own.append(_typed(_spread(column, rows), cells, index in modelled, written.grid.typed))
     whole = Dataset(table.name, (*own, *(_spread(column, rows) for column in added)))
     return write_file(whole, path, stage(progress, 0.3, 1))
 
@@ -62,7 +66,7 @@ def _batches(written: Written, progress: Progress) -> Iterator[tuple[pl.Series, 
         kept = was_read if was_read.all() else was_read | rows.equal_to(blank) & (rows.numbers < numbers[-1])
         if kept.any():
             own = rows.keep(kept).cells.stacked(written.columns)
-            own = own.str.strip_suffix(TEXT_SIGN) if written.grid.sheets else own
+            own = own.str.strip_suffix(TEXT_SIGN) if written.grid.typed else own
             yield own, np.where(was_read, places, -1)[kept]
     if seen != len(numbers):
         raise UserError("The file changed while it was being read. Try again.")
@@ -73,15 +77,20 @@ def _spread(column: Attribute, rows: Ints) -> Attribute:
     return replace(column, values=np.where(rows < 0, gap, column.values.take(rows)))
 
 
-def _write_csv(written: Written, added: Sequence[Attribute], path: Path, progress: Progress) -> None:
-    layout = written.layout
+def _write_csv(
+    written: Written, added: Sequence[Attribute], read: ReadOptions, path: Path, progress: Progress
+) -> None:
+    """A file that came with semicolons goes back with them, and with its decimal mark."""
+    layout, separator = written.layout, ";" if read.separator == ";" else ","
     own_names = layout.written_names if layout.header_row else layout.names
     names = [*(own_names[column] for column in written.columns), *(column.name for column in added)]
-    labels = [_for_csv(pl.Series([*column.labels, None], dtype=pl.String)) for column in added]
+    labels = [_for_csv(pl.Series([*column.labels, None], dtype=pl.String), separator) for column in added]
     with replacing(path) as scratch, scratch.open("wb") as file:
-        file.write(",".join(_for_csv(pl.Series(names))).encode() + b"\n")
+        if not (written.grid.is_ascii() and is_ascii(added)):
+            file.write(BOM_UTF8)
+        file.write(separator.join(_for_csv(pl.Series(names), separator)).encode() + b"\n")
         for own, rows in _batches(written, progress):
-            cells, height = _for_csv(own), len(rows)
+            cells, height = _for_csv(own, separator), len(rows)
             if written.grid.sheets:  # A day has no time in the sheet, and gets one on reading.
                 cells = cells.str.replace(r"^(\d{4}-\d\d-\d\d) 00:00:00$", "$1")
             order = np.arange(height)
@@ -90,11 +99,16 @@ def _write_csv(written: Written, added: Sequence[Attribute], path: Path, progres
             ]
             for column, texts in zip(added, labels, strict=True):
                 values = _spread(column, rows).values
-                line.append(Spelled(values, texts) if column.kind.has_labels else values)
-            write_lines(file, line, height, "", silent)
+                if column.kind.has_labels:
+                    line.append(Spelled(values, texts))
+                elif separator == ";" and read.decimal == ",":
+                    line.append(Spelled(order, number_texts(values).str.replace(".", ",", literal=True)))
+                else:
+                    line.append(values)
+            write_lines(file, line, height, "", silent, separator)
 
 
-def _for_csv(cells: pl.Series) -> pl.Series:
+def _for_csv(cells: pl.Series, separator: str) -> pl.Series:
     """In quotes where needed, and behind an apostrophe where a spreadsheet would run the text."""
     places = (cells.str.contains(_SPECIAL) & cells.cast(pl.Float64, strict=False).is_null()).arg_true()
     if not len(places):
@@ -102,7 +116,8 @@ def _for_csv(cells: pl.Series) -> pl.Series:
     texts = cells.gather(places)
     texts = ("'" + texts).zip_with(texts.str.contains(_FORMULA) & ~texts.str.contains(_HARMLESS), texts)
     in_quotes = '"' + texts.str.replace_all('"', '""', literal=True) + '"'
-    return cells.clone().scatter(places, in_quotes.zip_with(texts.str.contains(r'[,;|"\t\r\n]'), texts))
+    needs_quotes = texts.str.contains(rf'[{separator};|"\t\r\n]')
+    return cells.clone().scatter(places, in_quotes.zip_with(needs_quotes, texts))
 
 
 def _typed(column: Attribute, cells: pl.Series, modelled: bool, from_sheet: bool) -> Attribute:
@@ -112,6 +127,8 @@ def _typed(column: Attribute, cells: pl.Series, modelled: bool, from_sheet: bool
         same = cells.str.contains(_SHEET_DATE) if iso is None else cells == iso
         if same.all() and cells.null_count() == column.missing.sum():
             return column
+    elif column.clock and from_sheet and cells.null_count() == column.missing.sum():
+        return column
     elif column.kind is Kind.NUMERIC or from_sheet:
         numbers = cells.cast(pl.Float64, strict=False)
         values, plain = numbers.to_numpy(), cells.str.contains(_PLAIN_NUMBER)

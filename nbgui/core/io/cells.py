@@ -113,6 +113,21 @@ def cast_floats(cells: pl.Series) -> pl.Series:
     return numbers
 
 
+def clock_texts(milliseconds: pl.Series) -> pl.Series:
+    """Such as 08:30 and 36:00, all with seconds if any needs them."""
+    size = milliseconds.abs()
+
+    def part(unit: int, limit: int, digits: int = 2) -> pl.Series:
+        return (size // unit % limit).cast(pl.String).str.zfill(digits)
+
+    texts = part(3_600_000, 2**40) + ":" + part(60_000, 60)
+    if (size % 60_000 > 0).any():
+        texts += ":" + part(1_000, 60)
+    if (size % 1_000 > 0).any():
+        texts += "." + part(1, 1_000, 3)
+    return ("-" + texts).zip_with(milliseconds < 0, texts).alias(milliseconds.name)
+
+
 def factorize(cells: pl.Series) -> tuple[pl.Series, Ints]:
     """The distinct texts in order, with null as the empty text, and each cell's place among them."""
     cells = cells.fill_null("")

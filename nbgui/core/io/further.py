@@ -120,7 +120,7 @@ def _grids(
             progress(0)
             with suppress(UserError, UnicodeError, LookupError):
                 yield Delimited(replace(first.text, encoding=encoding), replace(options, separator=mark))
-    if isinstance(first, Delimited) or options.sheet:
+    if not first.sheets or options.sheet:
         yield first
         return
     opened = first.options.sheet
@@ -137,7 +137,7 @@ def _best(grids: Iterator[Grid], training: Training) -> _Opening:
     for grid in grids:
         for header_row in dict.fromkeys([grid.options.header_row, None]):
             try:
-                layout = find_layout(grid.head, replace(grid.options, header_row=header_row))
+                layout = find_layout(grid, replace(grid.options, header_row=header_row))
             except UserError as problem:
                 problems.append(problem)
                 continue
@@ -146,7 +146,7 @@ def _best(grids: Iterator[Grid], training: Training) -> _Opening:
             opening = _Opening(grid, layout, {place: ours[index] for index, place in places.items()})
             is_unicode = (grid.options.encoding or "utf").startswith("utf")
             is_sure = is_unicode and opening.width <= filled(layout.written_names)
-            if (grid.sheets or is_sure) and places and needed <= places.keys():
+            if (grid.typed or is_sure) and places and needed <= places.keys():
                 return opening
             openings.append(opening)
     if not openings:

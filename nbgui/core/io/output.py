@@ -32,7 +32,12 @@ def spelled(codes: Ints, values: Sequence[str], spell: Callable[[str], str], pro
 
 
 def write_lines(
-    file: IO[bytes], columns: Sequence[Floats | Spelled], rows: int, missing: str, progress: Progress
+    file: IO[bytes],
+    columns: Sequence[Floats | Spelled],
+    rows: int,
+    missing: str,
+    progress: Progress,
+    separator: str = ",",
 ) -> None:
     numeric = [column for column in columns if not isinstance(column, Spelled)]
     step = max(_FEWEST_ROWS, _CELLS_PER_BATCH // len(columns))
@@ -48,7 +53,10 @@ def write_lines(
             for column in columns
         ]
         frame = pl.DataFrame({str(index): column for index, column in enumerate(cells)})
-        file.write(frame.write_csv(include_header=False, quote_style="never", null_value=missing).encode())
+        lines = frame.write_csv(
+            include_header=False, separator=separator, quote_style="never", null_value=missing
+        )
+        file.write(lines.encode())
 
 
 def number_texts(values: Floats) -> pl.Series:

@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nbgui.core.errors import UserError
+from nbgui.core.io.content import EXTENSIONS as EXTENSIONS
+from nbgui.core.io.content import Format, content_of
 from nbgui.core.io.source import Preview, ReadOptions, Source
 from nbgui.core.notice import Notice
 from nbgui.core.work import Progress, silent, stage
@@ -18,7 +20,6 @@ if TYPE_CHECKING:
     from nbgui.core.io.table.grid import Grid
     from nbgui.core.io.text import Text
 
-EXTENSIONS = (".arff", ".arff.gz", ".csv", ".csv.gz", ".tsv", ".tab", ".txt", ".data", ".xlsx", ".xlsm")
 AUTOMATIC = ReadOptions()
 _ARFF_START = re.compile(r"(?:\s*+%.*+)*+\s*+@relation\b", re.IGNORECASE)
 _OTHER_FORMAT = re.compile(r'\s*(%PDF-|<\?xml|<!doctype|<html|\[?\s*\{\s*"|\{\\rtf)', re.IGNORECASE)
@@ -63,15 +64,20 @@ def preview(data: Path | str, options: ReadOptions = AUTOMATIC, progress: Progre
 def open_data(
     data: Path | str, options: ReadOptions, progress: Progress, most: int | None = None
 ) -> Text | Grid:
-    """The text of an ARFF file, or the grid of a table. What is inside counts for more than the name."""
+    """The text of an ARFF file, or the grid of a table."""
     from nbgui.core.io.text import pasted_text, survey
 
-    if isinstance(data, Path) and _is_workbook(data):
-        from nbgui.core.io.table.workbook import Sheet
+    content = content_of(data) if isinstance(data, Path) else None
+    if content and content.format is Format.PARQUET:
+        from nbgui.core.io.table.parquet import open_parquet
 
-        return Sheet(data, options, progress)
-    text = pasted_text(data) if isinstance(data, str) else survey(data, options.encoding, progress, most)
-    named_arff = isinstance(data, Path) and data.name.lower().endswith((".arff", ".arff.gz"))
+        return open_parquet(content, options, progress)
+    if content and content.format is not Format.TEXT:
+        from nbgui.core.io.workbook.sheet import open_sheet
+
+        return open_sheet(content, options, progress)
+    text = survey(content, options.encoding, progress, most) if content else pasted_text(str(data))
+    named_arff = content and content.name.lower().endswith((".arff", ".arff.gz"))
     top = text.top()
     if named_arff or _ARFF_START.match(top):
         return text
@@ -93,20 +99,12 @@ def read_opened(opened: Text | Grid, path: Path | None, options: ReadOptions, pr
         if options.kinds and not options.lenient:
             notices.append(Notice("An ARFF file declares its own types, so the ones given were not used."))
         target = default_target(dataset.attributes)
+        if options.first_row or options.last_row:
+            notices.append(Notice("An ARFF file says where its data is, so the rows given were not used."))
         return Source(dataset, target, path, summary, tuple(notices), used, target_declared=True)
     from nbgui.core.io.table.reader import read_table
 
     return read_table(opened, path, progress)
-
-
-def _is_workbook(path: Path) -> bool:
-    if path.exists() and not path.is_file():
-        raise UserError("It is a folder." if path.is_dir() else "It is not an ordinary file.")
-    with path.open("rb") as file:
-        start = file.read(4)
-    if start == b"\xd0\xcf\x11\xe0":
-        raise UserError("It is an old Excel workbook, or has a password. Save it as plain XLSX or CSV.")
-    return start == b"PK\x03\x04"
 
 
 @contextmanager

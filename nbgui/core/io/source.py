@@ -19,7 +19,9 @@ if TYPE_CHECKING:
     from nbgui.core.io.table.layout import Layout
 
 NO_HEADER = 0
-SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
+# These two separators stand for runs: of spaces and tabs, and of tabs alone.
+SPACES, TABS = " ", "\t\t"
+SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", SPACES: "spaces", TABS: "tabs"}
 
 
 class AmbiguousTable(UserError):

@@ -3,11 +3,10 @@
 import gzip
 import io
 import re
-import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
+from functools import partial
 from typing import IO
 
 import numpy as np
@@ -16,6 +15,7 @@ import polars as pl
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import quoted
 from nbgui.core.io.cells import Item
+from nbgui.core.io.content import ZIP_FAULTS, Content, check_bytes
 from nbgui.core.limits import MAX_BYTES
 from nbgui.core.notice import Notice
 from nbgui.core.work import Progress, silent
@@ -30,16 +30,19 @@ NOT_TEXT = "It is not a text file. Save the data as ARFF, CSV or XLSX."
 
 @dataclass(frozen=True)
 class Text:
-    open_bytes: Callable[[], IO[bytes] | gzip.GzipFile]
+    open_bytes: Callable[[], AbstractContextManager[IO[bytes] | gzip.GzipFile]]
     encoding: str
     size: int
     # No fewer than there are.
     most_lines: int
+    is_ascii: bool
+    # The characters of which a run counts as one, and as none at the ends of a line.
+    squeezed: str = ""
 
     @contextmanager
     def open(self, progress: Progress) -> Iterator["Lines"]:
         with self.open_bytes() as raw, io.TextIOWrapper(raw, self.encoding, errors="replace") as stream:
-            yield Lines(stream, lambda: progress(min(1.0, raw.tell() / self.size)))
+            yield Lines(stream, lambda: progress(min(1.0, raw.tell() / self.size)), self.squeezed)
 
     def top(self) -> str:
         with self.open(silent) as lines:
@@ -54,11 +57,11 @@ class Text:
 class Lines:
     """Hands out text in which every line ends with \\n, and reports progress as it goes."""
 
-    def __init__(self, stream: IO[str], report: Callable[[], None]) -> None:
-        self._stream = stream
+    def __init__(self, stream: IO[str], report: Callable[[], None], squeezed: str = "") -> None:
+        self._stream, self._squeezed = stream, squeezed
         self._at_start = True
         self.report = report
-        self.damaged = False
+        self.damaged = self._had_zeros = False
         self.cut_short = False
 
     def line(self) -> str:
@@ -77,9 +80,11 @@ class Lines:
         if self._at_start:
             text, self._at_start = text.removeprefix("\ufeff"), False
         if "\0" in text:
-            raise UserError(NOT_TEXT)
+            if not _are_strays(text.count("\0"), len(text)):
+                raise UserError(NOT_TEXT)
+            text, self._had_zeros = text.replace("\0", ""), True
         self.damaged = self.damaged or "\ufffd" in text
-        return text
+        return _squeeze(text, self._squeezed) if self._squeezed else text
 
     def blocks(self, columns: int) -> Iterator[str]:
         """Each block costs a little for every column, so wide tables come in larger ones."""
@@ -93,25 +98,34 @@ class Lines:
 
     def notices(self, encoding: str) -> list[Notice]:
         damage = f"Some characters are not valid {encoding} and show as \ufffd."
-        return [Notice(damage, "Try another encoding.", "--encoding")] if self.damaged else []
+        notices = [Notice(damage, "Try another encoding.", "--encoding")] if self.damaged else []
+        return notices + [Notice("Stray zero bytes (NUL) in the text were left out.")] * self._had_zeros
 
 
-def check_bytes(size: int) -> None:
-    if size > MAX_BYTES:
-        raise UserError(f"It holds more than the limit of {MAX_BYTES / 1e9:g} GB.")
+def _are_strays(zeros: int, size: int) -> bool:
+    """Programs that export or log leave a few zero bytes. Binary files and UTF-16 are full of them."""
+    return zeros <= 2 + size // 100
+
+
+def _squeeze(text: str, blanks: str) -> str:
+    texts = pl.Series([text]).str.replace_all(rf"(?m)^[{blanks}]+|[{blanks}]+$", "")
+    if '"' not in text:
+        return str(texts.str.replace_all(rf"[{blanks}]{{2,}}|\t", blanks[0]).item())
+    # Each cell is taken whole, so that the blanks inside quotes stay.
+    cell = rf'("(?:\\.|[^"\\\n])*"|[^{blanks}\n]+)[{blanks}]*'
+    return str(texts.str.replace_all(cell, "${1}" + blanks[0]).item()).replace(blanks[0] + "\n", "\n")
 
 
 def pasted_text(text: str) -> Text:
     data = text.encode(errors="replace")
-    return Text(lambda: io.BytesIO(data), "utf-8", max(1, len(data)), _most_lines(data) + 1)
+    return Text(lambda: io.BytesIO(data), "utf-8", max(1, len(data)), _most_lines(data) + 1, text.isascii())
 
 
-def survey(path: Path, encoding: str | None, progress: Progress, most_bytes: int | None = None) -> Text:
+def survey(content: Content, encoding: str | None, progress: Progress, most_bytes: int | None = None) -> Text:
     """Measure a file, gzipped or not, and find its encoding, without keeping it in memory."""
-    stored = path.stat().st_size
-    check_bytes(stored)
+    stored = content.size
     size, lines, sample = 0, 1, b""
-    with path.open("rb") as raw:
+    with content.open() as raw:
         zipped = raw.read(2) == b"\x1f\x8b"
         if zipped:
             _check_claimed_size(raw, stored)
@@ -121,13 +135,20 @@ def survey(path: Path, encoding: str | None, progress: Progress, most_bytes: int
             size, lines = size + len(piece), lines + _most_lines(piece)
             check_bytes(size)
             if len(sample) < ENCODING_SAMPLE and not _is_ascii(piece):
-                sample += b"".join(line for line in piece.splitlines(keepends=True) if not _is_ascii(line))
+                kept = piece.replace(b"\0", b"") if _are_strays(piece.count(0), len(piece)) else piece
+                sample += b"".join(line for line in kept.splitlines(keepends=True) if not _is_ascii(line))
             if most_bytes and size > most_bytes:
                 break
     if not size:
         raise UserError("It is empty.")
     encoding = _known(encoding) if encoding else _detect(sample) if sample else "utf-8"
-    return Text(lambda: gzip.GzipFile(path) if zipped else path.open("rb"), encoding, size, lines)
+    return Text(partial(_unpacked, content) if zipped else content.open, encoding, size, lines, not sample)
+
+
+@contextmanager
+def _unpacked(content: Content) -> Iterator[gzip.GzipFile]:
+    with content.open() as raw, gzip.GzipFile(fileobj=raw) as stream:
+        yield stream
 
 
 def _check_claimed_size(raw: IO[bytes], stored: int) -> None:
@@ -141,8 +162,9 @@ def _pieces(stream: IO[bytes] | gzip.GzipFile) -> Iterator[bytes]:
     try:
         while piece := stream.read(1 << 18):
             yield piece + stream.readline(1 << 18)
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise UserError("It is a damaged or cut-off gzip file. Copy or download it again.") from error
+    except (*ZIP_FAULTS, gzip.BadGzipFile) as error:
+        packed = "gzip" if isinstance(stream, gzip.GzipFile) else "zip"
+        raise UserError(f"It is a damaged or cut-off {packed} file. Copy or download it again.") from error
 
 
 def _most_lines(data: bytes) -> int:
@@ -158,11 +180,10 @@ def _is_ascii(data: bytes) -> bool:
 
 
 def _words(lines: bytes) -> bytes:
-    """The words that are not ASCII, each once: a table's numbers and repeats mislead a model of prose."""
+    """Each word once: a table's numbers and repeats mislead a model of prose, and its plain words help it."""
     if b"\0" in lines:  # UTF-16 cannot be cut at single bytes.
         return lines
-    words = dict.fromkeys(_WORD.findall(lines, 0, 2 * ENCODING_SAMPLE))
-    return b"".join(word + b"\n" for word in words if not word.isascii()) or lines
+    return b",".join(dict.fromkeys(_WORD.findall(lines, 0, 2 * ENCODING_SAMPLE))) + b"\n"
 
 
 def _detect(sample: bytes) -> str:

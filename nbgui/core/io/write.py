@@ -5,6 +5,7 @@ from pathlib import Path
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.errors import UserError
 from nbgui.core.io.atomic import replacing
+from nbgui.core.io.source import quoted_list
 from nbgui.core.notice import Notice
 from nbgui.core.work import Progress, silent
 
@@ -24,4 +25,9 @@ def write_file(dataset: Dataset, path: Path, progress: Progress = silent) -> tup
     check_extension(path)
     write = {".arff": write_arff, ".csv": write_csv, ".xlsx": write_xlsx}[path.suffix.lower()]
     with replacing(path) as scratch:
-        return tuple(map(Notice, write(dataset, scratch, progress)))
+        losses = write(dataset, scratch, progress)
+    if measured := quoted_list(a.name for a in dataset.attributes if a.title != a.name and a.unit):
+        losses.append(f"The numbers in {measured} are saved without their units.")
+    if write is write_arff and (times := quoted_list(a.name for a in dataset.attributes if a.clock)):
+        losses.append(f"The times in {times} are saved as numbers of hours.")
+    return tuple(map(Notice, losses))

@@ -1,4 +1,4 @@
-"""Choosing how a table is read, with its first rows in view."""
+"""Choosing how a table is read, with its first and last rows in view."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QWidget
 
 from nbgui.core.data.dataset import Kind
 from nbgui.core.errors import UserError
 from nbgui.core.io.read import preview
-from nbgui.core.io.source import SEPARATORS, Preview, ReadOptions
+from nbgui.core.io.source import SEPARATORS, SPACES, TABS, Preview, ReadOptions
+from nbgui.gui.look import theme
 from nbgui.gui.look.theme import GAP
 from nbgui.gui.state.jobs import Jobs
 from nbgui.gui.widgets.columns import Column
@@ -41,14 +42,18 @@ ENCODINGS = {
     "cp950": "Traditional Chinese (Big5)",
     "cp949": "Korean (EUC-KR)",
 }
+_RUNS = {SPACES: "Runs of spaces or tabs", TABS: "Runs of tabs"}
 # By field of ReadOptions: its title, and its values with their names.
 CHOICES: dict[str, tuple[str, Mapping[Any, str]]] = {
     "sheet": ("Sheet", {}),
     "encoding": ("Encoding", ENCODINGS),
-    "separator": ("Separator", {mark: name.capitalize() for mark, name in SEPARATORS.items()}),
+    "separator": ("Separator", {mark: name.capitalize() for mark, name in SEPARATORS.items()} | _RUNS),
     "decimal": ("Decimal mark", {".": "Point (0.5)", ",": "Comma (0,5)"}),
     "day_first": ("Dates", {True: "Day first (31/12)", False: "Month first (12/31)"}),
 }
+_ROW_FIELDS = {"first_row": "First row of data", "last_row": "Last row of data"}
+_NAMES, _DATA, _SKIPPED = "Names", "Data", "Skipped"
+_USE_COLOURS = {_NAMES: "accent", _SKIPPED: "warning"}
 KIND_NAMES = {Kind.NUMERIC: "Numbers", Kind.NOMINAL: "Categories", Kind.DATE: "Dates", Kind.TEXT: "Free text"}
 
 
@@ -70,7 +75,7 @@ class ReadDialog(QDialog):
         self._names: list[str] = []
         self._shown_kinds: list[Kind] = []
         self.messages = MessageBar(dismissible=False)
-        self.cells = Table(jobs, "First rows of the file")
+        self.cells = Table(jobs, "First and last rows of the file")
         self.kinds = Table(jobs, "Column types")
         self.kinds.selection_changed.connect(self._show_kind)
         self.kind = combo("Type of the selected columns", list(KIND_NAMES.values()))
@@ -87,7 +92,7 @@ class ReadDialog(QDialog):
                 margin=2 * GAP,
             )
         )
-        self.resize(1040, 640)
+        self.resize(QSize(1040, 640) * theme.scaled(1))
         self.accepted.connect(lambda: chosen(self.options))
         self.finished.connect(lambda: jobs.cancel(self))
         self._refresh()
@@ -108,14 +113,29 @@ class ReadDialog(QDialog):
             tip="0 if no row holds names",
         )
         self._fields.addRow(label("Names in row", "muted"), self.header)
+        self.first_row, self.last_row = self._row_field("first_row"), self._row_field("last_row")
+        ends = row((self.first_row, 1), label("to", "muted"), (self.last_row, 1))
+        self._fields.addRow(label("Data in rows", "muted"), ends)
         return self._fields
+
+    def _row_field(self, name: str) -> NumberField:
+        field = NumberField(_ROW_FIELDS[name], tip="Left empty, it is worked out from the file")
+
+        def enter(number: float | None) -> None:
+            if number is not None and (number < 1 or number % 1):
+                field.refuse("Type a row number, from 1.")
+            else:
+                self._change(**{name: None if number is None else int(number)})
+
+        field.entered.connect(enter)
+        return field
 
     def _choose(self, name: str, index: int) -> None:
         changes = {name: self.boxes[name].itemData(index)}
         if name in ("sheet", "encoding", "separator"):
             changes["kinds"] = {}  # They go by the columns' names, which these can change.
         if name == "sheet":
-            changes["header_row"] = None
+            changes |= dict.fromkeys(["header_row", *_ROW_FIELDS])
         self._change(**changes)
 
     def _set_kind(self, index: int) -> None:
@@ -141,7 +161,10 @@ class ReadDialog(QDialog):
         width = max(map(len, found.rows), default=0)
         names = list(found.kinds) if len(found.kinds) == width else [f"{place + 1}" for place in range(width)]
         cells = [[line[place] if place < len(line) else "" for line in found.rows] for place in range(width)]
-        self.cells.show_columns(list(map(Column, names, cells)), row_numbers=np.arange(len(found.rows)))
+        uses = [_use_of(number, found) for number in found.numbers]
+        use = Column("Read as", uses, chip=lambda place: _USE_COLOURS.get(uses[place]))
+        shown = [use, *map(Column, names, cells)] if found.first_row else list(map(Column, names, cells))
+        self.cells.show_columns(shown, row_numbers=np.array(found.numbers, int) - 1)
         selected, self._names = self.kinds.selected_rows(), list(found.kinds)
         self._shown_kinds = list(found.kinds.values())
         types = [KIND_NAMES[kind] for kind in self._shown_kinds]
@@ -165,9 +188,18 @@ class ReadDialog(QDialog):
             for_workbooks = {"sheet": True, "encoding": False, "separator": False}.get(name)
             self._fields.setRowVisible(box, for_workbooks in (None, bool(found.sheets)))
         self.header.show_value(found.options.header_row or 0)
+        for name, field in (("first_row", self.first_row), ("last_row", self.last_row)):
+            field.show_value(getattr(self.options, name))
+            field.lineEdit().setPlaceholderText(str(getattr(found, name) or "Automatic"))
 
     def _show_kind(self) -> None:
         selected = self.kinds.selected_rows()
         disable_because(self.kind, None if len(selected) else "Select a column above first.")
         if len(selected):
             self.kind.setCurrentIndex(list(KIND_NAMES).index(self._shown_kinds[selected[0]]))
+
+
+def _use_of(number: int, found: Preview) -> str:
+    if number == found.options.header_row:
+        return _NAMES
+    return _DATA if (found.first_row or 1) <= number <= (found.last_row or number) else _SKIPPED

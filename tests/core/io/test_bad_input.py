@@ -28,7 +28,7 @@ PIECES = [*",;\t\n\r\"'%{}?\\ -.e0", "\0", "é", "@data", "1e999", "NA", "01/02/
         ("a.arff", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(50), "not a text file"),
         ("a.csv", '[{"a": 1, "b": 2}]', "JSON"),
         ("a.xlsx", b"PK\x03\x04 cut", "damaged or cut off"),
-        ("a.xls", b"\xd0\xcf\x11\xe0\xa1\xb1", "old Excel workbook"),
+        ("a.xls", b"\xd0\xcf\x11\xe0\xa1\xb1", "XLS workbook that is damaged"),
         ("a.arff.gz", gzip.compress(HEADER.encode())[:-12], "cut-off gzip"),
         ("a.arff", HEADER[:39], "ends before its @data|Line 3"),
         ("a.arff", HEADER + "1,plum\n2,fig\n", r"Line 6, column 2 \(“fruit”\): “fig” is not among"),
@@ -112,7 +112,7 @@ def test_too_many_attributes(read, monkeypatch):
 
 
 def test_size_counts_after_decompression(read, monkeypatch, tmp_path):
-    monkeypatch.setattr("nbgui.core.io.text.MAX_BYTES", 1_000_000)
+    monkeypatch.setattr("nbgui.core.io.content.MAX_BYTES", 1_000_000)
     for bomb in (gzip.compress(b"1\n" * 600_000), gzip.compress(b"1\n" * 1_000) * 600):
         with pytest.raises(UserError, match="more than the limit"):
             read(bomb, "a.csv.gz")
@@ -123,7 +123,7 @@ def test_size_counts_after_decompression(read, monkeypatch, tmp_path):
 
 
 def test_a_shared_text_counts_in_every_cell(tmp_path, monkeypatch):
-    monkeypatch.setattr("nbgui.core.io.text.MAX_BYTES", 1_000_000)
+    monkeypatch.setattr("nbgui.core.io.content.MAX_BYTES", 1_000_000)
     with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
         book.add_worksheet().write_column(0, 0, ["short", *["long" * 5_000] * 60])
     with pytest.raises(UserError, match="more than the limit"):

@@ -69,7 +69,7 @@ class Collector:
         # The columns of numbers in which a unit or a bound turned up, and those that spell out a gap.
         self.measures: set[int] = set()
         self.with_worded_gaps: set[int] = set()
-        self._keeps_blank_rows = _are_tick_boxes(grid, layout)
+        self._keeps_blank_rows = grid.is_bare or _are_tick_boxes(grid, layout)
         # The words for a missing value that the columns of numbers use.
         self.missing_words: set[str] = set()
         self.notices: list[Notice] = []
@@ -91,7 +91,7 @@ class Collector:
             self._judge_misfits(before=self._tail[0][0] if self._tail else 0)
             if end and (batch.numbers >= end).any():
                 break
-        height = self._row_count - (0 if end else self._count_notes())
+        height = self._row_count - (0 if end or self.grid.is_bare else self._count_notes())
         self.row_numbers = self._row_numbers[:height]
         self.numbers = dict(zip(self._marks, self._all_numbers[:, :height], strict=True))
         # Indices into spellings().

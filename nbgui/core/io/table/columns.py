@@ -145,9 +145,7 @@ def _as_tick_box(attribute: Attribute) -> Attribute:
 def _bounds_notice(name: str, texts: pl.Series, reading: Reading, places: Ints) -> Notice:
     which = quoted_list(texts.filter(reading.bounded).unique(maintain_order=True).head(100), 3)
     rows = counted(int(reading.bounded[places].sum()), "row")
-    return Notice(
-        f"In {quoted(name)}, {which} is read as the value at that bound, in {rows}.", quotes_cell=True
-    )
+    return Notice(f"In {quoted(name)}, a bound is read as a value in {rows}: {which}.", quotes_cell=True)
 
 
 def _few(notices: list[Notice], most: int = 8) -> list[Notice]:

@@ -1,8 +1,7 @@
 """CSV and its relatives. polars cuts up the regular blocks, and the csv module the others."""
 
 import csv
-import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -13,7 +12,8 @@ import polars as pl
 
 from nbgui.core.errors import UserError
 from nbgui.core.io.cells import Cells, count, split_cells
-from nbgui.core.io.source import SEPARATORS, ReadOptions
+from nbgui.core.io.source import SEPARATORS, SPACES, TABS, ReadOptions
+from nbgui.core.io.table.dialect import dialect, well_quoted
 from nbgui.core.io.table.grid import Rows, as_cells, head_is_full
 from nbgui.core.io.table.looks import is_figure
 from nbgui.core.io.text import MAX_LINE, Lines, Text
@@ -28,13 +28,15 @@ csv.field_size_limit(MAX_LINE)
 
 class Delimited:
     sheets: tuple[str, ...] = ()
-    typed = False
+    typed = is_bare = False
 
     def __init__(self, text: Text, options: ReadOptions, pasted: bool = False) -> None:
-        self.text = text
-        self._separator, self._quote, self._escape = _dialect(text.top(), options.separator)
-        self.options = replace(options, encoding=text.encoding, separator=self._separator)
-        separated = f"{SEPARATORS.get(self._separator, repr(self._separator))}-separated text"
+        top = replace(text, squeezed="").top()
+        separator, self._quote, self._escape = dialect(top, options.separator, options.decimal)
+        self.text = text = replace(text, squeezed={SPACES: " \t", TABS: "\t"}.get(separator, ""))
+        self._separator = separator[0]
+        self.options = replace(options, encoding=text.encoding, separator=separator)
+        separated = f"{SEPARATORS.get(separator, repr(separator)).removesuffix('s')}-separated text"
         self.described = separated if pasted else f"{separated} in {text.encoding.upper()}"
         self.notices: list[Notice] = []
         self.cut_short = False
@@ -47,6 +49,11 @@ class Delimited:
                 cells += len(record)
                 if head_is_full(len(self.head), cells):
                     break
+        if separator == SPACES:
+            _join_titles(self.head)
+
+    def is_ascii(self) -> bool:
+        return self.text.is_ascii
 
     def capacity(self, width: int, progress: Progress) -> int:
         if self.text.most_lines * width <= min(MAX_CELLS, self.text.size + 100_000):
@@ -77,7 +84,7 @@ class Delimited:
         separator, quote = self._separator, self._quote if self._quote in block else None
         if self._escape or not separator.isascii() or (lines := count(block)) * width > len(block):
             return None
-        if quote and not _well_quoted(block, separator, quote):
+        if quote and not well_quoted(block, separator, quote):
             return None
         cells = split_cells(block, width, numeric, separator, quote)
         if cells and quote and lines > cells.height:
@@ -162,39 +169,17 @@ class Delimited:
             ) from None
 
 
+def _join_titles(rows: list[list[str]]) -> None:
+    """The words of a title are no cells. A comment with a word for each column is a header."""
+    width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
+    for row in rows:
+        if row[:1] == ["#"] and len(row) == width + 1:
+            del row[0]
+        elif row and (row[0].startswith("#") or len(row) > width):
+            row[:] = [" ".join(row)]
+        elif len(row) == width:
+            return
+
+
 def _texts(cells: Cells) -> pl.Series:
     return cells.stacked([column for column in range(cells.width) if column not in cells.floats])
-
-
-def _dialect(top: str, separator: str | None) -> tuple[str, str, str | None]:
-    """The separator, the quotation mark and the escape character."""
-    if separator is not None and (len(separator) != 1 or separator in "\"'\\\r\n\0"):
-        raise UserError(f"{separator!r} cannot separate cells. Give one character, such as a comma.")
-    sample = _sample(top)
-    rivals = "'" if separator else "';\t|"
-    if '\\"' not in top and not any(mark in sample for mark in rivals):
-        return separator or ",", '"', None
-    import clevercsv  # Loading it takes longer than reading most files.
-
-    found = clevercsv.Detector().detect(sample, delimiters=separator or SEPARATORS) if sample else None
-    separator = separator or (found and found.delimiter) or ","
-    # Apostrophes and backslashes are mostly just text, so they count only where they do a job.
-    if found and found.quotechar == "'" and _well_quoted(re.sub(r"\\.", "x", top), separator, "'", True):
-        return separator, "'", "\\" if "\\" in top else None
-    escaped = found and found.escapechar == "\\" and '\\"' in top and not _well_quoted(top, separator, '"')
-    return separator, '"', "\\" if escaped else None
-
-
-def _sample(top: str) -> str:
-    """A few kilobytes that keep the shape of the rows, because clevercsv is slow on more."""
-    shortened = re.sub(r'"(?:[^"]++|"")*+"', lambda cell: cell[0] if len(cell[0]) < 60 else '"text"', top)
-    lines = [line[:1_000] for line in shortened.split("\n") if line.strip()]
-    closed = "".join(line + '"' * (len(line) == 1_000 and line.count('"') % 2) + "\n" for line in lines)
-    return closed[:8_000].rpartition("\n")[0]
-
-
-def _well_quoted(block: str, separator: str, quote: str, one_line: bool = False) -> bool:
-    ends = rf"\x{{{ord(separator):x}}}\n"
-    inside = rf"[^{quote}\n]" if one_line else f"[^{quote}]"
-    cell = f"{quote}(?:{inside}|{quote}{quote})*{quote}|[^{quote}{ends}]*"
-    return bool(pl.Series([block]).str.contains(rf"\A(?:(?:{cell})[{ends}])*\z").item())

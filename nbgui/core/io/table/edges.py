@@ -11,14 +11,16 @@ from enum import Enum, auto
 from functools import cached_property
 from itertools import pairwise
 
-from nbgui.core.io.table.looks import COLUMNS_JUDGED, is_figure
+from nbgui.core.io.table.header import is_question_code
+from nbgui.core.io.table.looks import COLUMNS_JUDGED, is_figure, is_new
 from nbgui.core.io.table.missing import is_gap
 
 TOP_ROWS, BOTTOM_ROWS = 5, 30
 _TOTAL = re.compile(
-    r"(?i)((grand |sub-?)?totals?|sum|mean|average|((opening|closing|ending|final) )?balance"
-    r"|summe|gesamt|(anfangs|end)?saldo|kontostand|合計|合计|总计):?"
+    r"(?i)((grand |sub-?)?total[es]?|sum|mean|average|((opening|closing|ending|final) )?balance"
+    r"|summe|gesamt|totaal|\w*saldo|solde|kontostand|合計|合计|总计):?"
 )
+_RULE = re.compile(r"(:?[-=]+:?|```)?")
 # They mark a question, a comment, a note or a unit.
 _SIGNS = frozenset("?{*#:`([")
 _FEWEST_OTHERS, _FEWEST_LABELS = 2, 4
@@ -44,6 +46,12 @@ class Expected:
     figures: Collection[int] = ()
     # Whether that is enough to judge by, in a table of very few rows.
     is_enough: bool = False
+
+
+class _Row(Enum):
+    DATA = auto()
+    IN_DOUBT = auto()
+    MISFIT = auto()
 
 
 class _Column:
@@ -118,37 +126,44 @@ def _count(
     width, count = min(len(expected.names), COLUMNS_JUDGED), 0
     # An opening and a closing balance would vouch for each other.
     margin = TOP_ROWS if len(rows) > 4 * TOP_ROWS else 0
-    for place, whole in enumerate(rows[:most]):
-        row, others = (whole + [""] * width)[:width], rows[max(place + 1, margin) : len(rows) - margin]
-        if any(row) and all(re.fullmatch(r"(:?[-=]+:?|```)?", cell) for cell in row) and others and width > 1:
-            count = place + 1
-            continue
-        if len(others) < _FEWEST_OTHERS and not expected.is_enough:
+    for place, written in enumerate(rows[:most]):
+        row, others = (written + [""] * width)[:width], rows[max(place + 1, margin) : len(rows) - margin]
+        # A line of text that has no separators, or that a blank row sets apart.
+        is_apart = place in after_gaps or (len(written) == 1 < width and " " in row[0])
+        verdict = _verdict(row, others, expected, is_apart, at_top)
+        if verdict is _Row.DATA:
             break
-        if not (cells := _judged(row, others, expected)):
-            break
-        against = sum(cells[kind] for kind in (_Cell.HOLE, _Cell.NEW, _Cell.CLASH, _Cell.TOTAL))
-        if cells[_Cell.TOTAL] and against > cells[_Cell.KNOWN] and width > 1:
-            count = place + 1
-            continue
-        # In a wide header, a name may be a label by chance.
-        is_vouched = 10 * cells[_Cell.KNOWN] > min(cells[_Cell.CLASH], len(set(row)))
-        if is_vouched or against <= 2 * cells[_Cell.FITS]:
-            break
-        is_remark = len(whole) == 1 < width and " " in row[0]
-        stands_out = (
-            cells[_Cell.CLASH] or is_remark or (at_top and _is_like_names(row, cells, expected.names))
-        )
-        if (stands_out and against > 1) or (place in after_gaps and (stands_out or cells[_Cell.HOLE])):
-            count = place + 1
+        count = place + 1 if verdict is _Row.MISFIT else count
     return count
+
+
+def _verdict(
+    row: list[str], others: list[list[str]], expected: Expected, is_apart: bool, at_top: bool
+) -> _Row:
+    if len(row) > 1 and any(row) and all(map(_RULE.fullmatch, row)) and others and is_new(row, others):
+        return _Row.MISFIT
+    is_judged = len(others) >= _FEWEST_OTHERS or expected.is_enough
+    if not is_judged or not (cells := _judged(row, others, expected)):
+        return _Row.DATA
+    against = sum(cells[kind] for kind in (_Cell.HOLE, _Cell.NEW, _Cell.CLASH, _Cell.TOTAL))
+    if cells[_Cell.TOTAL] and against > cells[_Cell.KNOWN] and len(row) > 1:
+        return _Row.MISFIT
+    # In a wide header, one name may be a label by chance.
+    if not against or 10 * cells[_Cell.KNOWN] > min(cells[_Cell.CLASH], len(set(row))):
+        return _Row.DATA
+    if against <= 2 * cells[_Cell.FITS]:
+        return _Row.DATA if at_top else _Row.IN_DOUBT
+    stands_out = cells[_Cell.CLASH] or (at_top and _is_like_names(row, cells, expected.names))
+    if (stands_out and against > 1) or (is_apart and (stands_out or cells[_Cell.HOLE])):
+        return _Row.MISFIT
+    return _Row.IN_DOUBT
 
 
 def _judged(row: list[str], others: list[list[str]], expected: Expected) -> Counter[_Cell] | None:
     """None as soon as it is plain that the row is data, which spares looking at most columns."""
-    if 3 * sum(map(is_figure, row)) >= 2 * len(row) and not any(map(_TOTAL.fullmatch, row)):
-        return None
     cells, is_total = Counter[_Cell](), any(map(_TOTAL.fullmatch, row))
+    if sum(map(is_figure, row)) > max(len(row) / 2, 10) and not is_total:
+        return None
     for place, cell in enumerate(row):
         cells[_Column(place, others, expected).judge(cell)] += 1
         if 10 * cells[_Cell.KNOWN] > len(row) and not is_total:
@@ -157,10 +172,12 @@ def _judged(row: list[str], others: list[list[str]], expected: Expected) -> Coun
 
 
 def _is_like_names(row: list[str], cells: Counter[_Cell], names: Sequence[str]) -> bool:
-    """It has one word above several columns, or the names that the header lacks."""
+    """It has one word above several columns, phrases below codes such as Q1, or names for the unnamed."""
     words = list(filter(None, row))
+    phrases = sum(" " in cell and is_question_code(name) for cell, name in zip(row, names, strict=False))
     unnamed = [cell for cell, name in zip(row[1:], names[1:], strict=False) if not name]
-    return (cells[_Cell.NEW] > 1 and len(set(words)) < len(words)) or (any(unnamed) and all(unnamed))
+    repeats_or_asks = len(set(words)) < len(words) or phrases > 1
+    return (cells[_Cell.NEW] > 1 and repeats_or_asks) or (any(unnamed) and all(unnamed))
 
 
 def _plain(text: str) -> str:

@@ -1,4 +1,4 @@
-"""What delimited text and a workbook's sheet have in common: rows of cells."""
+"""What delimited text, a workbook's sheet and a Parquet file have in common: rows of cells."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
@@ -8,14 +8,16 @@ import numpy as np
 import polars as pl
 
 from nbgui.core.arrays import Bools, Ints
-from nbgui.core.io.cells import ByRow, Cells
+from nbgui.core.io.cells import ByColumn, ByRow, Cells
 from nbgui.core.io.source import ReadOptions
+from nbgui.core.io.table.numbers import TEXT_SIGN
 from nbgui.core.notice import Notice
 from nbgui.core.work import Progress
 
 HEAD_ROWS = 1_000
 _HEAD_CELLS = 60_000
 _FEWEST_HEAD_ROWS = 12
+_CELLS_PER_BATCH = 500_000
 
 
 @dataclass(frozen=True)
@@ -55,13 +57,46 @@ class Grid(Protocol):
     notices: list[Notice]
     # Whether cells have types of their own, so that a number cell has a point whatever the decimal mark.
     typed: bool
+    # Whether all rows below the header are data, whatever they hold.
+    is_bare: bool
     # Whether the text ends in the middle of a line. Known once rows() is exhausted.
     cut_short: bool
+
+    def is_ascii(self) -> bool: ...
 
     def capacity(self, width: int, progress: Progress) -> int:
         """No fewer than there are rows. Refuses a table that is past the limits."""
 
     def rows(self, skip: int, width: int, numeric: Collection[int], progress: Progress) -> Iterator[Rows]: ...
+
+
+class Loaded:
+    """A grid whose cells are all in memory, as text."""
+
+    cut_short = False
+    typed = True
+
+    def __init__(
+        self, cells: pl.DataFrame, options: ReadOptions, described: str, is_bare: bool = False
+    ) -> None:
+        self._cells, self.options, self.described, self.is_bare = cells, options, described, is_bare
+        self.sheets: tuple[str, ...] = ()
+        self.notices: list[Notice] = []
+        height = next(rows for rows in range(HEAD_ROWS + 1) if head_is_full(rows, rows * cells.width))
+        self.head = [[cell or "" for cell in row] for row in cells.head(height).rows()]
+
+    def is_ascii(self) -> bool:
+        return not any(column.str.contains(rf"[^\x00-\x7f{TEXT_SIGN}]").any() for column in self._cells)
+
+    def capacity(self, width: int, progress: Progress) -> int:
+        return self._cells.height
+
+    def rows(self, skip: int, width: int, numeric: Collection[int], progress: Progress) -> Iterator[Rows]:
+        step = max(1, _CELLS_PER_BATCH // width)
+        for start in range(skip, self._cells.height, step):
+            progress(start / self._cells.height)
+            batch = self._cells.slice(start, step)
+            yield Rows(ByColumn(batch), np.arange(batch.height) + start + 1)
 
 
 def head_is_full(rows: int, cells: int) -> bool:

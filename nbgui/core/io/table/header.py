@@ -74,12 +74,16 @@ def joined_names(upper: list[str], lower: list[str]) -> list[str]:
     ]
 
 
+def is_question_code(name: str) -> bool:
+    return bool(_QUESTION_CODE.fullmatch(name))
+
+
 def with_questions(names: list[str], lower: list[str]) -> list[str]:
     """A code such as Q1 says little without the question that stands below it."""
     questions = [" ".join(cell.split()) for cell in lower] + [""] * len(names)
     return [
         f"{name}: {short(question, _LONGEST_QUESTION)}"
-        if _QUESTION_CODE.fullmatch(name) and (" " in question or question.endswith("?"))
+        if is_question_code(name) and (" " in question or question.endswith("?"))
         else name
         for name, question in zip(names, questions, strict=False)
     ]
@@ -89,6 +93,4 @@ def by_code(names: Iterable[str]) -> dict[str, str]:
     """The names that start with a question's code, by that code."""
     codes = {name: name.partition(": ")[0] for name in names if ": " in name}
     counts = Counter(codes.values())
-    return {
-        code: name for name, code in codes.items() if counts[code] == 1 and _QUESTION_CODE.fullmatch(code)
-    }
+    return {code: name for name, code in codes.items() if counts[code] == 1 and is_question_code(code)}

@@ -13,6 +13,7 @@ from nbgui.core.io.formulas import GUARDED
 from nbgui.core.io.source import NO_HEADER, ReadOptions
 from nbgui.core.io.table.edges import Expected, count_at_top
 from nbgui.core.io.table.first_row import has_figures_for_names, is_data
+from nbgui.core.io.table.grid import Grid
 from nbgui.core.io.table.header import (
     Declared,
     by_code,
@@ -21,7 +22,7 @@ from nbgui.core.io.table.header import (
     orange_declarations,
     with_questions,
 )
-from nbgui.core.io.table.looks import COLUMNS_JUDGED, figure_columns, filled, is_figure
+from nbgui.core.io.table.looks import COLUMNS_JUDGED, figure_columns, filled, is_figure, is_new
 from nbgui.core.notice import Notice
 
 _ROWS_JUDGED = 150
@@ -40,11 +41,11 @@ class Layout:
     declared: Declared
 
 
-def find_layout(head: list[list[str]], options: ReadOptions) -> Layout:
+def find_layout(grid: Grid, options: ReadOptions) -> Layout:
     first, last = options.first_row, options.last_row
     if min(first or 1, last or 1) < 1 or (last and last < (first or 1)):
         raise UserError("The last row of data cannot come before the first, and rows count from 1.")
-    rows = [tidy(row) for row in head[:last]]
+    rows = [tidy(row) for row in grid.head[:last]]
     if not any(map(any, rows)):
         raise UserError("It is empty.")
     header_row, skip = _header_row(rows, options)
@@ -56,7 +57,7 @@ def find_layout(head: list[list[str]], options: ReadOptions) -> Layout:
         notices.append(Notice(fact, "If it has names, set the header.", "--header-row"))
     written = _for_every_column(written, [row for row in rows[skip:] if any(row)])
     names, declared, further = written, Declared(), 0
-    if header_row:
+    if header_row and not grid.is_bare:
         further, declared = _further_rows(written, rows[skip:], options)
         further = min(further, first - 1 - skip) if first else further
     if lower := next(filter(any, rows[skip : skip + further]), None):
@@ -107,8 +108,11 @@ def _header_row(rows: list[list[str]], options: ReadOptions) -> tuple[int, int]:
         return given, given
     judged = [row[:COLUMNS_JUDGED] for row in rows[:_ROWS_JUDGED]]
     header_row, skip = _find_header(judged)
-    if header_row > 1 and _is_upper_header(judged[header_row - 2], judged[header_row - 1]):
-        header_row = skip = header_row - 1
+    # What was taken for the header or for data may be the lower row of a header.
+    for upper in [header_row - 2] if header_row else [skip - 1, skip]:
+        if upper >= 0 and _is_upper_header(judged[upper], judged[upper + 1 :], bool(header_row)):
+            header_row = skip = upper + 1
+            break
     if options.lenient:
         header_row, skip = _as_in_training(rows, header_row, skip, options)
     if first and first <= header_row:
@@ -116,12 +120,18 @@ def _header_row(rows: list[list[str]], options: ReadOptions) -> tuple[int, int]:
     return header_row, min(skip, first - 1) if first else skip
 
 
-def _is_upper_header(upper: list[str], lower: list[str]) -> bool:
-    """Whether the row above names the columns that a header leaves blank or calls alike."""
-    if filled(upper) < 2 or len(upper) != len(lower) or any(map(is_figure, upper)):
+def _is_upper_header(upper: list[str], below: list[list[str]], has_header: bool) -> bool:
+    """Whether a row gives distinct names together with the next one, which cannot do so alone."""
+    if len(below) < 2 or filled(upper) < 2 or not upper[0] or len(upper) != len(lower := below[0]):
         return False
     names = list(filter(None, joined_names(upper, lower)))
-    return bool(upper[0]) and len(set(names)) == len(names) > len(set(filter(None, lower)))
+    is_needed = len(names) > len(set(filter(None, lower))) or (not has_header and not all(upper))
+    return (
+        is_needed
+        and len(set(names)) == len(names)
+        and not any(map(is_figure, upper + lower))
+        and is_new(upper, below)
+    )
 
 
 def _further_rows(written: list[str], below: list[list[str]], options: ReadOptions) -> tuple[int, Declared]:
@@ -134,7 +144,8 @@ def _further_rows(written: list[str], below: list[list[str]], options: ReadOptio
     first = below[places[0]]
     expected = replace(expected_columns(written, options), is_enough=options.habits.tall_header)
     count = count_at_top([below[place] for place in places], expected)
-    if options.lenient and options.kinds.keys() & (set(joined_names(written, first)) - set(written)):
+    longer = set(with_questions(joined_names(written, first), first)) - set(written)
+    if options.lenient and longer & options.kinds.keys():  # It completes the training data's names.
         count = max(count, 1)
     return (places[count - 1] + 1, declared_units(first, written)) if count else (0, Declared())
 
@@ -163,13 +174,6 @@ def _find_header(rows: list[list[str]]) -> tuple[int, int]:
         header = max(wide[:5], key=lambda i: (not rows[i][0].startswith("# "), _fill(rows[i], usual)))
         if not _repeats_below(rows[header], rows[header + 1 :]):
             return header + 1, header + 1
-        # The answers below a survey's questions come again as the labels of tick boxes.
-        if (
-            header
-            and _is_upper_header(rows[header - 1], rows[header])
-            and _is_new(rows[header - 1], rows[header:])
-        ):
-            return header, header
     elif above := [i for i in wide if i < first_data]:
 
         def likeness(i: int) -> tuple[bool, int, int]:
@@ -232,10 +236,6 @@ def _repeats_below(row: list[str], below: list[list[str]]) -> bool:
     """Labels come again in their columns, and names do not."""
     again = sum(any(other[c : c + 1] == [cell] for other in below) for c, cell in enumerate(row) if cell)
     return 2 * again >= filled(row)
-
-
-def _is_new(row: list[str], below: list[list[str]]) -> bool:
-    return not any(other[c : c + 1] == [cell] for c, cell in enumerate(row) if cell for other in below)
 
 
 def _has_row_names(body: list[list[str]], width: int) -> bool:

@@ -24,6 +24,11 @@ def known_cells(rows: list[list[str]], column: int) -> list[str]:
     return [row[column] for row in rows if column < len(row) and not is_gap(row[column])]
 
 
+def is_new(row: list[str], others: list[list[str]]) -> bool:
+    """Whether none of its cells comes again in its column."""
+    return not any(other[c : c + 1] == [cell] for c, cell in enumerate(row) if cell for other in others)
+
+
 def figure_columns(rows: list[list[str]]) -> list[int]:
     """The columns that hold mostly figures."""
     known = [known_cells(rows, column) for column in range(max(map(len, rows), default=0))]

@@ -87,7 +87,8 @@ class Reading:
         values = self.values.take(places)
         if self.unit not in (HOURS, MINUTES):
             return Attribute(name, Kind.NUMERIC, values, unit=self.unit)
-        lasts = self.unit == MINUTES or ((self.values < 0) | (self.values > 24)).any()
+        # Times of day stay within a day, and not all of them fall in its first hours.
+        lasts = ((self.values < 0) | (self.values > 24)).any() or not (self.values >= 5).any()
         return Attribute(name, Kind.NUMERIC, values, clock=Clock.DURATION if lasts else Clock.TIME_OF_DAY)
 
 

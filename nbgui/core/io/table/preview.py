@@ -21,7 +21,7 @@ def preview_table(grid: Grid, progress: Progress) -> Preview:
     shown = dict(enumerate(map(tuple, grid.head[:_TOP_ROWS]), 1))
     found = Preview((), grid.sheets, grid.options, {})
     try:
-        layout = find_layout(grid.head, grid.options)
+        layout = find_layout(grid, grid.options)
         grid.options = options = with_full_names(grid.options, layout)
         found = replace(
             found,

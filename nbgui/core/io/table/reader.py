@@ -39,7 +39,7 @@ def read_table(
     precedent: Precedent | None = None,
 ) -> Source:
     """A test or new file comes with the layout that suits its training data, and its precedent."""
-    layout = layout or find_layout(grid.head, grid.options)
+    layout = layout or find_layout(grid, grid.options)
     grid.options = options = with_full_names(grid.options, layout)
     names, width, read_at = layout.names, len(layout.names), stamp(path) if path else None
     check_table_size(0, width)
@@ -69,6 +69,7 @@ def read_table(
     header = f"names in row {layout.header_row}" if layout.header_row else "no header"
     if options.first_row or options.last_row:
         header += f", data in rows {layout.skip + 1:,} to {table.last_row:,}"
+    manner = f", with {header} and a decimal {MARK_NAMES[plan.decimal]}"
     return Source(
         Dataset(
             Path(path.name.removesuffix(".gz").removesuffix(".zip")).stem if path else PASTED,
@@ -76,7 +77,7 @@ def read_table(
         ),
         table.target,
         path,
-        f"Read as {grid.described}, with {header} and a decimal {MARK_NAMES[plan.decimal]}.",
+        f"Read as {grid.described}{'' if grid.is_bare else manner}.",
         (*grid.notices, *layout.notices, *plan.notices, *table.notices),
         replace(options, header_row=layout.header_row, decimal=plan.decimal, habits=habits),
         replace(table.written, stamp=read_at) if precedent else None,
@@ -198,7 +199,7 @@ class Table:
         if width == 1:
             advice = "If there are more, set the separator."
             self.notices.append(Notice("Only one column was found.", advice, "--separator"))
-        if chosen.name not in given and is_coded(chosen):
+        if chosen.name not in given and not chosen.clock and is_coded(chosen):
             self.attributes[self.target] = roles.as_labels(chosen, Kind.NOMINAL)
             fact = f"The numbers in {quoted(chosen.name)} are taken as the names of classes."
             self.notices.append(Notice(fact))

@@ -18,6 +18,7 @@ from nbgui.core.work import Progress
 
 _CELLS_PER_BATCH = 2_000
 _DAY = 86_400_000
+_HOURS_IN_A_YEAR = 24 * 365
 _DAYS_TO_1970 = 25_569
 # Excel's calendar is wrong before 1 March 1900, and ends with the year 9999.
 _FIRST_DATE, _END_OF_DATES = -2_203_891_200_000, 253_402_300_800_000
@@ -30,7 +31,7 @@ _MAIN = f'xmlns="{_SCHEMAS}/spreadsheetml/2006/main"'
 _RELATIONS = f"{_SCHEMAS}/officeDocument/2006/relationships"
 _TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml"
 _XML = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
-_BOLD, _DATE, _DATE_AND_TIME = 1, 2, 3  # Places in cellXfs.
+_BOLD, _DATE, _DATE_AND_TIME, _CLOCK = 1, 2, 3, 4  # Places in cellXfs.
 
 
 def _relations(**targets: str) -> str:
@@ -61,17 +62,18 @@ _FIXED_PARTS = {
     '<fill><patternFill patternType="gray125"/></fill></fills>'
     '<borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>'
     '<cellStyleXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs>'
-    '<cellXfs count="4"><xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0"/>'
+    '<cellXfs count="5"><xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0"/>'
     '<xf numFmtId="0" fontId="1" fillId="0" borderId="0" xfId="0" applyFont="1"/>'
     '<xf numFmtId="164" fontId="0" fillId="0" borderId="0" xfId="0" applyNumberFormat="1"/>'
-    '<xf numFmtId="165" fontId="0" fillId="0" borderId="0" xfId="0" applyNumberFormat="1"/></cellXfs>'
+    '<xf numFmtId="165" fontId="0" fillId="0" borderId="0" xfId="0" applyNumberFormat="1"/>'
+    '<xf numFmtId="46" fontId="0" fillId="0" borderId="0" xfId="0" applyNumberFormat="1"/></cellXfs>'
     '<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>',
 }
 
 
 def write_sheet(dataset: Dataset, path: Path, progress: Progress) -> None:
     attributes, rows = dataset.attributes, dataset.row_count
-    letters = [_letters(column) for column in range(len(attributes))]
+    letters = [column_letters(column) for column in range(len(attributes))]
     spellers = [_speller(attribute) for attribute in attributes]
     step = max(1, _CELLS_PER_BATCH // len(attributes))
 
@@ -103,7 +105,7 @@ def _top(dataset: Dataset) -> str:
         f'<col min="{at}" max="{at}" width="{21 if attribute.kind is Kind.DATE else 13}" customWidth="1"/>'
         for at, attribute in enumerate(dataset.attributes, start=1)
     )
-    corner = f"{_letters(len(dataset.attributes) - 1)}{dataset.row_count + 1}"
+    corner = f"{column_letters(len(dataset.attributes) - 1)}{dataset.row_count + 1}"
     return (
         f'{_XML}<worksheet {_MAIN}><dimension ref="A1:{corner}"/><sheetViews><sheetView workbookViewId="0">'
         '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>'
@@ -119,9 +121,11 @@ def _speller(attribute: Attribute) -> Callable[[float], str]:
     style = _DATE_AND_TIME if is_date and (attribute.values[~attribute.missing] % _DAY).any() else _DATE
 
     def spell(value: float) -> str:
-        if not is_date and math.isfinite(value):
+        if attribute.clock and 0 <= value < _HOURS_IN_A_YEAR:
+            return f' s="{_CLOCK}"><v>{value / 24!r}</v>'
+        if not is_date and not attribute.clock and math.isfinite(value):
             return f"><v>{repr(value).removesuffix('.0')}</v>"
-        if _FIRST_DATE <= value < _END_OF_DATES:
+        if is_date and _FIRST_DATE <= value < _END_OF_DATES:
             return f' s="{style}"><v>{value / _DAY + _DAYS_TO_1970!r}</v>'
         return "" if math.isnan(value) else _text(attribute.value_text(value) or "")
 
@@ -133,9 +137,9 @@ def _text(text: str) -> str:
     return f' t="inlineStr"><is><t xml:space="preserve">{held}</t></is>'
 
 
-def _letters(column: int) -> str:
+def column_letters(column: int) -> str:
     before, last = divmod(column, 26)
-    return (_letters(before - 1) if before else "") + chr(ord("A") + last)
+    return (column_letters(before - 1) if before else "") + chr(ord("A") + last)
 
 
 def _most_bytes(attribute: Attribute) -> int:

@@ -1,15 +1,20 @@
 """Writing CSV and XLSX."""
 
 import re
+from codecs import BOM_UTF8
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 
 from nbgui.core.arrays import Floats
+from nbgui.core.clock import HOUR
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.data.labels import label_rows
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import listed, quoted
+from nbgui.core.io.cells import clock_texts
 from nbgui.core.io.formulas import spreadsheet_safe
 from nbgui.core.io.output import Spelled, iso_dates, spelled, write_lines
 from nbgui.core.io.source import quoted_list
@@ -24,6 +29,8 @@ _SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS = 1_048_575, 16_384, 32_767
 def write_csv(dataset: Dataset, path: Path, progress: Progress) -> list[str]:
     columns = [_csv_column(attribute, progress) for attribute in dataset.attributes]
     with path.open("wb") as file:
+        if not is_ascii(dataset.attributes):
+            file.write(BOM_UTF8)
         file.write(",".join(_csv_cell(attribute.name) for attribute in dataset.attributes).encode() + b"\n")
         write_lines(file, columns, dataset.row_count, "", progress)
     return _losses(dataset, "CSV")
@@ -35,9 +42,21 @@ def write_xlsx(dataset: Dataset, path: Path, progress: Progress) -> list[str]:
     return _losses(dataset, "XLSX")
 
 
+def is_ascii(attributes: Iterable[Attribute]) -> bool:
+    """Excel misreads any other CSV file unless it starts with a byte-order mark."""
+    return all(
+        attribute.name.isascii() and all(map(str.isascii, attribute.labels)) for attribute in attributes
+    )
+
+
 def _csv_column(attribute: Attribute, progress: Progress) -> Floats | Spelled:
     if attribute.kind.has_labels:
         return spelled(attribute.values, attribute.labels, _csv_cell, progress)
+    if attribute.clock and not np.isinf(attribute.values).any():
+        milliseconds = pl.Series(np.round(attribute.values * HOUR), nan_to_null=True).cast(
+            pl.Int64, strict=False
+        )
+        return Spelled(np.arange(len(milliseconds)), clock_texts(milliseconds))
     return iso_dates(attribute.values, progress)[0] if attribute.kind is Kind.DATE else attribute.values
 
 

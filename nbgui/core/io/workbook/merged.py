@@ -1,44 +1,27 @@
 """Merged cells, which a workbook stores as one value and blanks."""
 
-import re
-import zipfile
-from pathlib import Path
-from xml.etree import ElementTree
-
 import numpy as np
 import polars as pl
 
 from nbgui.core.arrays import Bools
-from nbgui.core.io.table.workbook_size import column_number
+from nbgui.core.io.table.sheet_writer import column_letters
+from nbgui.core.io.workbook.facts import Range
 from nbgui.core.notice import Notice
 
 
-def ranges_of(path: Path, sheet: str, by_part: dict[str, list[bytes]]) -> list[str]:
-    """The merged ranges of the sheet with this name."""
-    if not by_part:
-        return []
-    with zipfile.ZipFile(path) as archive:
-        book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
-        links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-    entries = [entry for entry in book.iterfind(".//{*}sheet") if entry.get("name") == sheet]
-    ids = [value for entry in entries for key, value in entry.items() if key.endswith("}id")]
-    parts = ["xl/" + re.sub("^/?xl/", "", link.get("Target", "")) for link in links if link.get("Id") in ids]
-    return [cells.decode() for part in parts for cells in by_part.get(part, [])]
-
-
 def fill_merged(
-    cells: pl.DataFrame, ranges: list[str], first_column: int
+    cells: pl.DataFrame, ranges: list[Range], first_column: int
 ) -> tuple[pl.DataFrame, list[Notice]]:
     """Repeat each value down its range, with notices. Repeated across, a title would pass for a header."""
     spans: dict[int, list[tuple[int, int]]] = {}
     down, across = [], []
-    for text in ranges:
-        left, top, right, bottom = re.findall(r"\d+|[A-Z]+", text)
-        column = column_number(left) - 1 - first_column
+    for left, top, right, bottom in ranges:
+        text = f"{column_letters(left - 1)}{top}:{column_letters(right - 1)}{bottom}"
+        column = left - 1 - first_column
         if left != right:
             across.append(text)
-        if 0 <= column < cells.width and int(top) < min(int(bottom), cells.height):
-            spans.setdefault(column, []).append((int(top), min(int(bottom), cells.height)))
+        if 0 <= column < cells.width and top < min(bottom, cells.height):
+            spans.setdefault(column, []).append((top, min(bottom, cells.height)))
             down.append(text)
     if spans:
         # A row that has nothing of its own only makes the one above it taller.
