@@ -153,8 +153,8 @@ def _verdict(
         return _Row.DATA
     if against <= 2 * cells[_Cell.FITS]:
         return _Row.DATA if at_top else _Row.IN_DOUBT
-    stands_out = cells[_Cell.CLASH] or (at_top and _is_like_names(row, cells, expected.names))
-    if (stands_out and against > 1) or (is_apart and (stands_out or cells[_Cell.HOLE])):
+    stands_out = (cells[_Cell.CLASH] and against > 1) or (is_apart and against > cells[_Cell.NEW])
+    if stands_out or (at_top and _is_like_names(row, cells, expected.names)):
         return _Row.MISFIT
     return _Row.IN_DOUBT
 
