@@ -11,12 +11,13 @@ from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.formatting import amount, counted, percent
 from nbgui.gui.look.theme import scaled
 from nbgui.gui.widgets.columns import Column
-from nbgui.gui.widgets.picture import Picture
+from nbgui.gui.widgets.picture import CORNER, Picture
 from nbgui.gui.widgets.shapes import draw_box
 from nbgui.gui.widgets.text import RIGHT, draw_text, line_height, text_width
 
 # Up to this many classes keep their own order, and get large type.
 _FEW = 5
+_TWO_COLUMNS = 560  # The least width for them.
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class ClassBar:
 
 
 class ClassSizes(Picture):
-    """Many classes stand in two columns, the largest first."""
+    """Many classes stand the largest first, in two columns if there is room."""
 
     def __init__(self, training: TrainingData) -> None:
         super().__init__("Class sizes", least_size=(240, 120))
@@ -38,7 +39,7 @@ class ClassSizes(Picture):
 
     def lines(self) -> list[ClassBar]:
         order = np.arange(len(self._labels)) if self._few else np.argsort(-self._weights, kind="stable")
-        room = 2 * self._lines_down
+        room = self._lines_down * (2 if self.width() >= scaled(_TWO_COLUMNS) else 1)
         shown = len(order) if len(order) <= room else room - 1
         lines = [
             ClassBar(self._labels[index], self._weights[index], index) for index in order[:shown].tolist()
@@ -52,6 +53,10 @@ class ClassSizes(Picture):
     def numbers(self) -> list[Column]:
         return [Column("Class", self._labels), Column("Rows", self._weights)]
 
+    def paper_height(self, width: int) -> int:
+        lines = math.ceil(len(self._labels) / (2 if width >= _TWO_COLUMNS else 1))
+        return min(max(lines, _FEW), 30) * (line_height() + 6)
+
     def tip_at(self, point: QPointF) -> str:
         return "\n".join(f"{line.name}: {counted(line.weight, 'row')}" for line in self.lines())
 
@@ -59,7 +64,7 @@ class ClassSizes(Picture):
         lines, role = self.lines(), "lead" if self._few else "body"
         columns, gutter = math.ceil(len(lines) / self._lines_down), scaled(32)
         down = math.ceil(len(lines) / columns)
-        width = (rect.width() - gutter * (columns - 1)) / columns
+        width = (rect.width() - CORNER - gutter * (columns - 1)) / columns
         height = min(rect.height() / down, scaled(84))
         top = (rect.height() - down * height) / 2
         names = min(max(text_width(line.name, role) for line in lines), 0.5 * width)
