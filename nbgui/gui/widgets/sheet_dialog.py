@@ -44,7 +44,9 @@ class SheetDialog(QDialog):
             NumberField(name, low, high, self._typed, decimals=1, suffix=unit)
             for name, (low, high, unit) in _RANGES.items()
         ]
-        self.titled = tick_box("Title", self._soon, "Leave it out if the figure gets a caption.", True)
+        self.titled = tick_box(
+            "Title", lambda _: self._show(), "Leave it out if the figure gets a caption.", True
+        )
         self.preview, self.remark = _Preview(), ElidedLabel(role="muted")
         self._pause = QTimer(self, singleShot=True, interval=150)
         self._pause.timeout.connect(self._show)
@@ -76,7 +78,6 @@ class SheetDialog(QDialog):
         for field, (name, (low, high, _)) in zip(self.fields, _RANGES.items(), strict=True):
             field.show_value(_recalled(name, low, high, low))
         self.titled.setChecked(bool(settings.value("picture/titled", True, bool)))
-        self._pause.stop()
 
     def _remember(self) -> None:
         chosen = {"size": self.sizes.index, "format": self.formats.index, "titled": self.titled.isChecked()}
@@ -86,9 +87,6 @@ class SheetDialog(QDialog):
 
     def _typed(self, value: float) -> None:
         self.sizes.set_index(_TYPED)
-        self._soon()
-
-    def _soon(self, *changed: object) -> None:
         self._pause.start()
 
     def _show(self) -> None:
