@@ -37,8 +37,8 @@ class ByColumn:
     def take(self, rows: Ints) -> "ByColumn":
         return ByColumn(self._frame[rows])
 
-    def rows(self, width: int) -> list[Sequence[object]]:
-        return list(self._frame[:, :width].rows())
+    def rows(self, width: int) -> list[list[str]]:
+        return [["" if cell is None else str(cell) for cell in row] for row in self._frame[:, :width].rows()]
 
 
 class ByRow:
@@ -57,8 +57,8 @@ class ByRow:
     def take(self, rows: Ints) -> "ByRow":
         return ByRow(self._cells, self.width, self._firsts[rows], self._lasts[rows])
 
-    def rows(self, width: int) -> list[Sequence[object]]:
-        cells = self.stacked(range(min(width, self.width))).to_list()
+    def rows(self, width: int) -> list[list[str]]:
+        cells = self.stacked(range(min(width, self.width))).fill_null("").to_list()
         return [cells[row :: self.height] for row in range(self.height)]
 
 

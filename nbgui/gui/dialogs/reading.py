@@ -162,13 +162,15 @@ class ReadDialog(QDialog):
         names = list(found.kinds) if len(found.kinds) == width else [f"{place + 1}" for place in range(width)]
         cells = [[line[place] if place < len(line) else "" for line in found.rows] for place in range(width)]
         uses = [_use_of(number, found) for number in found.numbers]
-        use = Column("Read as", uses, chip=lambda place: _USE_COLOURS.get(uses[place]))
+        use = Column("Row is", uses, chip=lambda place: _USE_COLOURS.get(uses[place]))
         shown = [use, *map(Column, names, cells)] if found.first_row else list(map(Column, names, cells))
         self.cells.show_columns(shown, row_numbers=np.array(found.numbers, int) - 1)
         selected, self._names = self.kinds.selected_rows(), list(found.kinds)
         self._shown_kinds = list(found.kinds.values())
         types = [KIND_NAMES[kind] for kind in self._shown_kinds]
-        self.kinds.show_columns([Column("Name", self._names, stretch=True), Column("Type", types, width=110)])
+        self.kinds.show_columns(
+            [Column("Name", self._names, width=100, stretch=True), Column("Type", types, width=110)]
+        )
         self.kinds.select_rows(selected if len(selected) else [0])
         self._show_kind()
 

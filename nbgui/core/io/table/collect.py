@@ -76,7 +76,7 @@ class Collector:
         self._spellings = [pl.Series([""])]
         self._strays: list[pl.DataFrame] = []
         # The last rows, each with its number.
-        self._tail: deque[tuple[int, Iterable[object]]] = deque(maxlen=BOTTOM_ROWS)
+        self._tail: deque[tuple[int, list[str]]] = deque(maxlen=BOTTOM_ROWS)
         self._misfits: dict[int, tuple[int, list[str]]] = {}
         self._short_lines: list[int] = []
         self._repeated_headers = 0

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from nbgui.core.data.dataset import Kind
@@ -70,8 +69,8 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
     return Layout(header_row, skip, written, _distinct_names(names), notices, declared)
 
 
-def tidy(row: Iterable[object]) -> list[str]:
-    return ["" if cell is None else str(cell).replace("\xa0", " ").strip() for cell in row]
+def tidy(row: list[str]) -> list[str]:
+    return [cell.replace("\xa0", " ").strip() for cell in row]
 
 
 def not_data(first: int, last: int, cells: list[str], option: str) -> Notice:

@@ -29,13 +29,13 @@ _LAP = r"^([0-9]{1,3}:[0-5][0-9][.,][0-9]+)$"
 _FEWEST_SPACED, _FEWEST_JOINED = 2, 5
 
 
-def undress(cells: pl.Series) -> pl.DataFrame:
+def undress(cells: pl.Series, typed: bool = False) -> pl.DataFrame:
     """For each cell that is a measure: its place, its bare number, its unit, and what else it had."""
     places = cells.str.contains(rf"^\s*(?:{_MEASURE[1:-1]})\s*$").arg_true()
     parts = cells.gather(places).str.strip_chars().str.extract_groups(_MEASURE).struct.unnest()
     found = parts.with_columns(place=places).select(
         "place",
-        bare=pl.concat_str("sign", "digits", "close", pl.lit(TEXT_SIGN), ignore_nulls=True),
+        bare=pl.concat_str("sign", "digits", "close", pl.lit(TEXT_SIGN * typed), ignore_nulls=True),
         unit=pl.concat_str("before", "after", ignore_nulls=True),
         bounded=pl.col("bound").is_not_null() | pl.col("plus").is_not_null(),
         fewest=pl.when(pl.col("before").is_not_null() | pl.col("after").str.contains(r"[\p{Sc}°‰℃℉円元]"))
@@ -141,7 +141,7 @@ class Measures:
 
 def _taken_apart(texts: pl.Series, mark: str, typed: bool) -> pl.DataFrame:
     plain = pl.DataFrame({"text": texts, "hours": _clock_hours(texts)}).with_row_index("place")
-    parts = plain.join(undress(texts), "place", "left", maintain_order="left")
+    parts = plain.join(undress(texts, typed), "place", "left", maintain_order="left")
     return parts.select(
         "hours",
         pl.col("unit").fill_null(""),

@@ -40,7 +40,7 @@ class _Survey:
         measures[unread.to_numpy()] = are_measures(cells.gather(unread))
         # The columns with a unit, a bound or a clock time somewhere.
         self.measures = set(np.flatnonzero(measures.reshape(width, height).any(axis=1)).tolist())
-        found = undress(cells.gather(unread))
+        found = undress(cells.gather(unread), typed)
         bare = (written if typed else cells).clone().scatter(unread.gather(found["place"]), found["bare"])
         point, comma = parse_numbers(bare, "."), parse_numbers(bare, ",", typed)
         with_point, with_comma = by_column(point.is_not_null()), by_column(comma.is_not_null())

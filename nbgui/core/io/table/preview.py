@@ -13,6 +13,7 @@ from nbgui.core.io.table.reader import Table, head_rows, with_full_names
 from nbgui.core.work import Progress
 
 _TOP_ROWS = 100
+_MOST_SHOWN = 30_000
 # A table with more cells is not read to its end.
 _MOST_CELLS = 5_000_000
 
@@ -30,11 +31,7 @@ def preview_table(grid: Grid, progress: Progress) -> Preview:
             first_row=layout.skip + 1,
         )
         head, tail = head_rows(grid, layout), _tail(grid, layout, progress)
-        for rows in tail:
-            for number, row in zip(rows.numbers.tolist(), rows.cells.rows(rows.cells.width), strict=True):
-                shown.setdefault(
-                    number, tuple(str(cell or "") for cell in rows.misfits.get(number, (0, row))[1])
-                )
+        shown |= {number: row for number, row in _last_rows(tail, len(layout.names)) if number not in shown}
         # With any mark, the kinds are the same, and they are worth showing while the mark is in doubt.
         plan = Plan(head, (), layout, replace(options, decimal=options.decimal or "."), grid.typed)
         if not tail:  # Its last rows are not the table's.
@@ -48,6 +45,16 @@ def preview_table(grid: Grid, progress: Progress) -> Preview:
     except UserError as error:
         found = replace(found, problem=str(error))
     return replace(found, rows=tuple(shown.values()), numbers=tuple(shown))
+
+
+def _last_rows(tail: list[Rows], width: int) -> list[tuple[int, tuple[str, ...]]]:
+    """With their numbers. A wide table shows fewer."""
+    pairs = [
+        (number, tuple(rows.misfits[number][1] if number in rows.misfits else row))
+        for rows in tail
+        for number, row in zip(rows.numbers.tolist(), rows.cells.rows(width), strict=True)
+    ]
+    return pairs[-max(3, _MOST_SHOWN // width) :]
 
 
 def _tail(grid: Grid, layout: Layout, progress: Progress) -> list[Rows]:
