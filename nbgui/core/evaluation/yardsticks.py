@@ -189,6 +189,8 @@ def concessions(training: TrainingData, plan: Plan) -> list[str]:
         said.append(f"They are tested on about {MOST_TESTED_ROWS:,} rows of each fold.")
     if (repeats := _own_plan(training, plan).repeats) < plan.repeats:
         said.append(f"To save time, the yardsticks take only {counted(repeats, 'repeat')}.")
+    if training.chooses:
+        said.append("The yardsticks get all attributes, not only the most useful.")
     if training.treatments:
         said.append("The yardsticks fill in missing values their own way, and get the numbers uncut.")
     return said

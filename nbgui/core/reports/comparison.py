@@ -214,7 +214,7 @@ def _against_baseline(
         return ""
     caution = f"The lead over {guess} could be chance."
     if measure.sign * (best.figure - baseline.figure) <= 1e-12:
-        caution = f"By this measure, no model here does better than {guess}."
+        caution = f"By this measure, none of our models does better than {guess}."
     area = Measure.ROC_AREA
     if measure is not area and comparison.has(area):
         lines = compared_lines(comparison, area)

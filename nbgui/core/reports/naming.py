@@ -10,7 +10,6 @@ from nbgui.core.bayes.registry import chosen_settings, family_named
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.labels import spoken_labels
 from nbgui.core.evaluation.compare import is_of_results
-from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.runs import Run, Setup
 from nbgui.core.formatting import counted, listed, number, short
@@ -35,11 +34,9 @@ def run_title(run: Run) -> str:
 
 
 def run_name(model: Sequence[str], setup: Setup, earlier: Sequence[Run]) -> str:
-    """The model and the test, how the data differs from that of the test before, and then any options."""
-    tests = (
-        run.setup for run in earlier if isinstance(run.outcome, Result) and not run.setup.plan.predicting
-    )
-    before = next((test for test in tests if test.source is setup.source), None)
+    """The model and the test, how the data differs from that of the result before, and then any options."""
+    own = (run.setup for run in earlier if not (is_of_results(run.outcome) or run.setup.plan.predicting))
+    before = next((other for other in own if other.source is setup.source), None)
     return PARTING.join([model[0], *plan_words(setup.plan), *_differences(setup, before), *model[1:]])
 
 

@@ -21,7 +21,7 @@ from nbgui.core.evaluation.splits import held_out_rows
 from nbgui.core.reports.comparison import Finding, comparison_verdict, p_text
 from nbgui.core.reports.naming import run_title
 from nbgui.core.steps.columns import LeaveOut, MergeLabels
-from nbgui.core.steps.learned import Discretize
+from nbgui.core.steps.learned import Discretize, KeepMostUseful
 from nbgui.core.steps.prepare import prepare
 from nbgui.core.steps.recipe import Recipe
 from nbgui.core.steps.rows import DeleteRows, DropDuplicates
@@ -148,6 +148,17 @@ def test_results_with_other_rows_are_tested_on_the_rows_that_they_share():
     assert "Copies of tested rows" in with_copies.sentences(grave=True)[0]
 
 
+def test_attributes_are_chosen_afresh_in_the_common_folds():
+    random = np.random.default_rng(1)
+    noise = table(
+        "ab" * 30, **{f"x{at}": random.integers(0, 2, 60).astype(str).tolist() for at in range(200)}
+    )
+    setup = setup_of(noise, plan=Plan(folds=3, repeats=2))
+    fewer = varied(setup, DeleteRows.of(np.arange(6)), KeepMostUseful(count=15))
+    both = compare_runs([run_test(varied(setup, KeepMostUseful(count=15))), run_test(fewer)])
+    assert max(entry.figure(Measure.ACCURACY) for entry in both.outcome.models) < 0.65
+
+
 def test_results_on_one_test_file_are_compared_there():
     setup = setup_of(sample("segment-challenge"), test=sample("segment-test"))
     runs = [
@@ -270,5 +281,5 @@ def test_a_clear_lead_is_one_by_the_sign_test(wins, losses):
 
 def test_a_comparison_on_two_rows_says_how_little_it_knows():
     words = comparison_verdict(run_comparison(setup_of(table("ab", x=[1, 2]))))
-    assert "no model here does better than always answering" in words.cautions[0]
+    assert "none of our models does better than always answering" in words.cautions[0]
     assert "too few" in words.cautions[1]

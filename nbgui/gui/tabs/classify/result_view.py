@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from nbgui.core.evaluation.compare import Comparison, is_of_results
 from nbgui.core.evaluation.plan import Method
@@ -52,6 +52,8 @@ class ResultView(Card):
         self._outcome: object = None
         self.setAccessibleName("Result")
         self.origin, self.change = ElidedLabel(role="muted"), ElidedLabel(role="strong")
+        # A long name gives way to what stands beside it.
+        self.origin.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.run_again = button("Run again", self._run_again, kind="link")
         self._change_line = holder(row(Symbol("clock", "warning"), self.change, self.run_again, gap=6))
         self.fit_hint = FitHint(workspace)
@@ -68,7 +70,7 @@ class ResultView(Card):
         self._paged = holder(column(self._switch_line, (self.pages, 1)))
         self.comparison = ComparisonView(workspace)
         self._parts = self._paged, self.comparison, self.new_rows
-        top = row(self.origin, 8, self._change_line, STRETCH, self.fit_hint.link, self.costs, self.predict)
+        top = row((self.origin, 1), 8, self._change_line, self.fit_hint.link, self.costs, self.predict)
         self._result = holder(
             column(
                 top, self.verdict, HonestChoice(workspace), 12, *((part, 1) for part in self._parts), gap=0

@@ -30,7 +30,6 @@ from nbgui.gui.look.icons import icon
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.controls import button, combo, disable_because, icon_button, named
 from nbgui.gui.widgets.layout import Card, row
-from nbgui.gui.widgets.shortcuts import control_key
 from nbgui.gui.widgets.table_model import Index
 from nbgui.gui.widgets.text import RIGHT, draw_text, label, line_height, text_width, tooltip
 
@@ -101,7 +100,10 @@ class RunList(Card):
             self._lines = lines
             for place, line in enumerate(lines):
                 item = entries.item(place)
-                self._describe(item, line) if isinstance(line, Run) else self._head(item, line)
+                if isinstance(line, Run):
+                    self._describe(item, line)
+                else:
+                    self._head(item, line)
                 item.setSelected(isinstance(line, Run) and line.setup in chosen)
             if current and (moved or entries.currentRow() < 0):
                 entries.setCurrentRow(lines.index(current), QItemSelectionModel.SelectionFlag.NoUpdate)
@@ -156,20 +158,27 @@ class RunList(Card):
         return [line for line in lines if isinstance(line, Run)]
 
     def _offer(self) -> None:
-        workspace, chosen = self._workspace, self._chosen()
+        chosen = self._chosen()
         for tool in (self.restore, self.rename, self.delete):
             disable_because(tool, None if chosen else "No result is selected.")
         several, reason = len(chosen) > 1, why_not_comparable(chosen)
         self.compare.setText(f"Compare these {len(chosen)}")
         self.compare.setAccessibleName(self.compare.text())
         self.compare.setVisible(several and not reason)
-        tests = [
-            r for r in workspace.runs if r.setup.source is workspace.source and isinstance(r.outcome, Result)
-        ]
-        hint = f"{control_key()}click results to compare them." if tests[1:] else ""
-        hint = reason or "" if several else hint if workspace.runs else "Each run is kept here, to compare."
+        hint = (reason or "") if several else self._advice()
         self._hint.setText(hint)
         self._hint.setVisible(bool(hint))
+
+    def _advice(self) -> str:
+        """Only until it has been followed, since the list needs the room."""
+        runs = self._workspace.runs
+        if not runs:
+            return "Each run is kept here, to compare."
+        tests = [
+            r for r in runs if r.setup.source is self._workspace.source and isinstance(r.outcome, Result)
+        ]
+        is_news = len(tests) > 1 and not any(is_of_results(run.outcome) for run in runs)
+        return "Ctrl+click results to compare them." if is_news else ""
 
     def _select(self) -> None:
         if chosen := self._chosen():
