@@ -16,7 +16,7 @@ from nbgui.core.bayes.training_data import TrainingData, check_prediction_size
 from nbgui.core.errors import UserError
 from nbgui.core.evaluation.evaluate import Result, check_time, predict_rounds
 from nbgui.core.evaluation.intervals import wilson
-from nbgui.core.evaluation.measures import Figures, Judging, Measure, baseline_figures, figures_of
+from nbgui.core.evaluation.measures import Figures, Judging, Measure, baseline_figures, figures_of, some_of
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.predictions import Predictions
 from nbgui.core.evaluation.splits import held_out_rows
@@ -242,11 +242,11 @@ def compare_parts(contenders: Sequence[Contender], progress: Progress = silent) 
         raise UserError("These results cannot be compared, because too few tested rows have a class.")
     count = min(PARTS, len(scored))
     tests = held_out_rows(made[0].actual.take(scored), Plan(folds=count))
-    parts = np.zeros(len(made[0].rows), np.int32)
-    parts[scored.take(tests[tests >= 0])] = np.nonzero(tests >= 0)[0]
+    entries, parts = scored.take(tests[tests >= 0]), np.nonzero(tests >= 0)[0]
 
     def in_parts(at: int, _: Progress) -> Predictions:
-        return replace(made[at], folds=parts, training_weights=made[at].training_weights.repeat(count, 0))
+        sizes = made[at].training_weights.repeat(count, axis=0)
+        return replace(some_of(made[at], entries), folds=parts, training_weights=sizes)
 
     return replace(_compared(contenders, in_parts, 1, progress), cross_validated=False)
 

@@ -2,16 +2,21 @@
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import partial
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
 
-from nbgui.core.arrays import Floats, Ints, ratio, run_starts, sort_order
+from nbgui.core.arrays import Floats, Ints, ratio, run_starts
 from nbgui.core.bayes.decision import Rule
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.intervals import effective_rows
 from nbgui.core.evaluation.predictions import Predictions
+from nbgui.core.evaluation.sweep import Sweep
 from nbgui.core.work import Progress, silent, spread
+
+_LONG_GROUP = 500
 
 
 class Measure(StrEnum):
@@ -95,50 +100,53 @@ def overall_figure(result: Result, measure: Measure, prices: Rule) -> float:
     return metrics.accuracy if measure is Measure.ACCURACY else metrics.log_loss
 
 
-def result_figures(result: Result, progress: Progress = silent) -> Figures:
-    return figures_of(result.predictions, result.plan.rounds, Judging.of(result.predictions), progress)
+def fold_figures(result: Result, progress: Progress = silent) -> tuple[Floats, Floats]:
+    """Figures.folds and Figures.tested alone."""
+    made, rounds = result.predictions, result.plan.rounds
+    found, tested = _by_spans(made, rounds, Judging.of(made), [1], progress)
+    return found[1].reshape(len(Measure), rounds, -1), tested
 
 
 def figures_of(made: Predictions, rounds: int, judging: Judging, progress: Progress = silent) -> Figures:
+    count = len(made.training_weights)
+    found, tested = _by_spans(made, rounds, judging, sorted({1, count // rounds, count}), progress)
+    overall, folds = found[count][:, 0].copy(), found[1].reshape(len(Measure), rounds, -1)
+    overall[Measure.COST.place] /= rounds
+    return Figures(overall, found[count // rounds], folds, tested, effective_rows(made.weights, rounds))
+
+
+def _by_spans(
+    made: Predictions, rounds: int, judging: Judging, spans: list[int], progress: Progress
+) -> tuple[dict[int, Floats], Floats]:
+    """For each span, [measure, group] with so many folds to a group. And the weight [repeat, fold]."""
     count, classes = len(made.training_weights), made.class_count
     actual, weights = np.maximum(made.actual, 0), made.weights * rounds
 
     def by_class(of: Ints, amounts: Floats) -> Floats:
-        return (
-            np.bincount(made.folds * classes + of, amounts, count * classes).astype(float).reshape(count, -1)
-        )
+        sums = np.bincount(made.folds * classes + of, amounts, count * classes)
+        return sums.astype(float).reshape(count, -1)
 
     sums = (
         by_class(actual, weights * (actual == made.predicted)),
         by_class(actual, weights),
         by_class(made.predicted, weights),
         made.by_fold(weights * made.log_losses),
-        made.by_fold(weights * judging.costs[actual, made.predicted]),
+        made.by_fold(weights * judging.costs.take(actual * classes + made.predicted)),
     )
-    # The folds alone, a repeat's together, and all together.
-    spans = sorted({1, count // rounds, count})
-    areas = list(spread(lambda index: _roc_areas(made, index, spans), range(classes), len(actual), progress))
     found = {}
-    for at, span in enumerate(spans):
+    for span in spans:
         hits, sizes, called, loss, cost = (each.reshape(-1, span, *each.shape[1:]).sum(1) for each in sums)
+        areas = spread(partial(_roc_areas, made, span), range(classes), len(actual), progress)
         totals = sizes.sum(axis=1)
         values = {
             Measure.ACCURACY: ratio(hits.sum(axis=1), totals),
-            Measure.ROC_AREA: _by_size(np.column_stack([each[at] for each in areas]), sizes),
+            Measure.ROC_AREA: _by_size(np.column_stack(list(areas)), sizes),
             Measure.LOG_LOSS: ratio(loss, totals),
             Measure.F_MEASURE: _f_measures(hits, sizes, called, judging.rarer),
             Measure.COST: np.where(totals > 0, cost, np.nan),
         }
         found[span] = np.array([values[measure] for measure in Measure])
-    overall = found[count][:, 0].copy()
-    overall[Measure.COST.place] /= rounds
-    return Figures(
-        overall,
-        found[count // rounds],
-        found[1].reshape(len(Measure), rounds, -1),
-        sums[1].sum(axis=1).reshape(rounds, -1),
-        effective_rows(made.weights, rounds),
-    )
+    return found, sums[1].sum(axis=1).reshape(rounds, -1)
 
 
 def baseline_figures(made: Predictions, rounds: int, judging: Judging) -> Figures:
@@ -175,24 +183,31 @@ def _by_size(values: Floats, sizes: Floats) -> Floats:
     return ratio((np.nan_to_num(values) * sizes).sum(axis=1), sizes.sum(axis=1))
 
 
-def _roc_areas(made: Predictions, index: int, spans: list[int]) -> list[Floats]:
+def _roc_areas(made: Predictions, span: int, index: int) -> Floats:
     """Of one class against the rest, within groups of so many folds. Ties count half."""
-    order, chances = sort_order(np.ascontiguousarray(made.probabilities[index]))
-    folds, weights = made.folds.take(order), made.weights.take(order)
+    count = len(made.training_weights) // span
+    if len(made.rows) >= count * _LONG_GROUP:
+        # Sorted one by one, long groups stay in the processor's cache.
+        ends = made.folds.searchsorted(np.arange(count + 1) * span).tolist()
+        return np.array([Sweep.of(some_of(made, slice(*each)), index).roc_area for each in pairwise(ends)])
+    order = np.lexsort((made.probabilities[index], made.folds // span))
+    groups, weights = made.folds.take(order) // span, made.weights.take(order)
     members = weights * (made.actual == index).take(order)
-    areas = []
-    for span in spans:
-        count = len(made.training_weights) // span
-        groups = (folds // span).astype(np.min_scalar_type(count))
-        place = groups.argsort(kind="stable") if count > 1 else slice(None)
-        groups = groups[place]
-        ties = np.flatnonzero(run_starts(chances[place]) | run_starts(groups))
-        inside, outside = (np.add.reduceat(each[place], ties) for each in (members, weights - members))
-        groups = groups.take(ties)
-        others = np.bincount(groups, outside, count)
-        # As shares of their group's, so that a heavy group does not swallow the next in the running sum.
-        shares, any_others = ratio(outside, others.take(groups), otherwise=0.0), others > 0
-        below = shares.cumsum() - shares / 2 - (any_others.cumsum() - any_others).take(groups)
-        area = ratio(np.bincount(groups, inside * below, count), np.bincount(groups, inside, count))
-        areas.append(np.where(any_others, area.clip(0, 1), np.nan))
-    return areas
+    ties = np.flatnonzero(run_starts(made.probabilities[index].take(order)) | run_starts(groups))
+    inside, outside = (np.add.reduceat(each, ties) for each in (members, weights - members))
+    groups = groups.take(ties)
+    others = np.bincount(groups, outside, count)
+    # As shares of their group's, so that a heavy group does not swallow the next in the running sum.
+    shares, any_others = ratio(outside, others.take(groups), otherwise=0.0), others > 0
+    below = shares.cumsum() - shares / 2 - (any_others.cumsum() - any_others).take(groups)
+    area = ratio(np.bincount(groups, inside * below, count), np.bincount(groups, inside, count))
+    return np.where(any_others, area.clip(0, 1), np.nan)
+
+
+def some_of(made: Predictions, entries: slice | Ints) -> Predictions:
+    """Some of the entries."""
+    rows, folds, actual = (each[entries] for each in (made.rows, made.folds, made.actual))
+    chances = made.probabilities[:, entries]
+    return replace(
+        made, rows=rows, folds=folds, actual=actual, weights=made.weights[entries], probabilities=chances
+    )

@@ -135,7 +135,7 @@ class _Unpacker:
             _require(not matters or (ours.kind, ours.labels) == (theirs.kind, theirs.labels))
         sizes = self._floats(stored.training_weights).reshape(-1, len(training.class_labels))
         rows, folds = self._ints(stored.rows, 0, tested.row_count), self._ints(stored.folds, 0, len(sizes))
-        _require(0 < len(rows) == len(folds))
+        _require(0 < len(rows) == len(folds) and len(sizes) % setup.plan.rounds == 0)
         probabilities = self._floats(stored.probabilities, 1).reshape(len(training.class_labels), len(rows))
         predictions = collect(tested, training.target, setup.plan.rounds, rows, folds, probabilities, sizes)
         predictions = replace(predictions, rule=setup.rule)

@@ -40,7 +40,7 @@ def comparison_figures(run: Run, measure: Measure) -> dict[str, Any]:
                 "interval": [line.low, line.high],
                 "p_value": line.p_value,
                 "finding": line.finding.name.lower(),
-                "folds": fold_entries(line.entry.figures),
+                "folds": fold_entries(line.entry.figures.folds, line.entry.figures.tested),
             }
             for line in said.lines
         ],

@@ -7,7 +7,7 @@ import numpy as np
 
 from nbgui.core.arrays import Floats
 from nbgui.core.evaluation.evaluate import Result
-from nbgui.core.evaluation.measures import Figures, Measure, result_figures
+from nbgui.core.evaluation.measures import Measure, fold_figures
 from nbgui.core.evaluation.metrics import ClassMetrics, Metrics
 from nbgui.core.evaluation.plan import Method
 from nbgui.core.evaluation.score import score
@@ -62,19 +62,19 @@ def figures(result: Result) -> dict[str, Any]:
             for index, label in enumerate(labels)
         ],
         "weighted_averages": metrics.weighted_averages,
-        "folds": fold_entries(result_figures(result)),
+        "folds": fold_entries(*fold_figures(result)),
     }
 
 
-def fold_columns(found: Figures) -> dict[str, Floats]:
-    """One place for each fold. Repeats and folds count from 1."""
-    repeats, folds = np.indices(found.tested.shape).reshape(2, -1) + 1
-    measures = {measure.value: found.folds[measure.place].ravel() for measure in Measure}
-    return {"repeat": repeats, "fold": folds, "total": found.tested.ravel(), **measures}
+def fold_columns(folds: Floats, tested: Floats) -> dict[str, Floats]:
+    """From the arrays of Figures, with one place for each fold. Repeats and folds count from 1."""
+    repeat, fold = np.indices(tested.shape).reshape(2, -1) + 1
+    measures = {measure.value: folds[measure.place].ravel() for measure in Measure}
+    return {"repeat": repeat, "fold": fold, "total": tested.ravel(), **measures}
 
 
-def fold_entries(found: Figures) -> list[dict[str, float]]:
-    columns = fold_columns(found)
+def fold_entries(folds: Floats, tested: Floats) -> list[dict[str, float]]:
+    columns = fold_columns(folds, tested)
     lines = zip(*(values.tolist() for values in columns.values()), strict=True)
     return [dict(zip(columns, line, strict=True)) for line in lines]
 

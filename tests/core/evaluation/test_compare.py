@@ -15,7 +15,7 @@ from nbgui.core.errors import UserError
 from nbgui.core.evaluation import compare as comparing
 from nbgui.core.evaluation.compare import corrected_t_test
 from nbgui.core.evaluation.intervals import clearly_ahead, effective_rows, wilson
-from nbgui.core.evaluation.measures import Measure, overall_figure, result_figures
+from nbgui.core.evaluation.measures import Judging, Measure, figures_of, fold_figures, overall_figure
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.splits import held_out_rows
 from nbgui.core.reports.comparison import Finding, comparison_verdict, p_text
@@ -57,11 +57,14 @@ def by_scikit_learn(made, chosen, rarer):
     )
 
 
-@pytest.mark.parametrize(("data", "rarer"), [(sample("labor"), 0), (random_table(2, weighted=True), None)])
+@pytest.mark.parametrize(
+    ("data", "rarer"), [(sample("labor"), 0), (sample("credit-g"), 1), (random_table(2, weighted=True), None)]
+)
 def test_every_measure_is_scikit_learns_at_every_level(data, rarer):
     setup = setup_of(data, options=ModelOptions("discretize"), plan=Plan(folds=2, repeats=2))
     result = run_test(replace(setup, rule=COSTLY)).result
-    found, made = result_figures(result), result.predictions
+    made = result.predictions
+    found = figures_of(made, 2, Judging.of(made))
     scored, whole_rows = made.weights > 0, [1, 1, 1, 1, 2]
     np.testing.assert_allclose(found.overall, by_scikit_learn(made, scored, rarer))
     np.testing.assert_allclose(found.overall, [overall_figure(result, each, COSTLY) for each in Measure])
@@ -77,7 +80,7 @@ def test_each_entry_is_the_run_on_the_same_folds():
     found = run_comparison(setup).outcome
     runs = [run_test(replace(setup, options=options)) for options in (AUTO, *map(ModelOptions, FAMILIES))]
     for entry, run in zip(found.models, runs, strict=True):
-        np.testing.assert_allclose(entry.figures.folds, result_figures(run.result).folds)
+        np.testing.assert_allclose(entry.figures.folds, fold_figures(run.result)[0])
 
     gaps = runs[0].result.metrics.fold_accuracies - runs[2].result.metrics.fold_accuracies
     t = gaps.mean() / np.sqrt((1 / 8 + 1 / 3) * gaps.var(ddof=1))
@@ -131,7 +134,7 @@ def test_results_of_other_tests_are_run_again_on_common_folds():
     )
     assert "run again on the same folds" in both.notices[0].fact
     again = run_test(replace(setup, options=KERNEL, plan=Plan(repeats=10))).result
-    np.testing.assert_allclose(both.outcome.models[0].figures.folds, result_figures(again).folds)
+    np.testing.assert_allclose(both.outcome.models[0].figures.folds, fold_figures(again)[0])
 
 
 def test_results_with_other_rows_are_tested_on_the_rows_that_they_share():

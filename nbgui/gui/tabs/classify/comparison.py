@@ -82,7 +82,7 @@ class ComparisonView(QWidget):
         self.use_best.setVisible(comparison.of_estimators and len(comparison.models) > 1)
         self.plot.show_lines(said)
         self.table.show_columns(_summary(said))
-        found = [fold_columns(line.entry.figures) for line in said.lines]
+        found = [fold_columns(line.entry.figures.folds, line.entry.figures.tested) for line in said.lines]
         # A yardstick may have taken only the first repeat.
         figures = np.full((len(found), len(found[0]["fold"])), np.nan)
         for own, columns in zip(figures, found, strict=True):

@@ -6,7 +6,7 @@ from functools import partial
 from nbgui.core.arrays import Floats
 from nbgui.core.data.labels import spoken_labels
 from nbgui.core.evaluation.evaluate import Result
-from nbgui.core.evaluation.measures import Judging, Measure, result_figures
+from nbgui.core.evaluation.measures import Judging, Measure, fold_figures
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.formatting import amount
 from nbgui.core.glossary import meaning
@@ -36,7 +36,7 @@ class FoldsPage(ResultPage[list[Column]]):
 
 
 def _columns(result: Result, progress: Progress) -> list[Column]:
-    found, judging = fold_columns(result_figures(result, progress)), Judging.of(result.predictions)
+    found, judging = fold_columns(*fold_figures(result, progress)), Judging.of(result.predictions)
     labels = spoken_labels(result.training.class_attribute)
     measures = (measure_column(measure_title(each, judging, labels), found[each], each) for each in Measure)
     return [*place_columns(found), *measures]
