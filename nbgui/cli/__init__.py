@@ -49,7 +49,8 @@ def _run(arguments: list[str]) -> int:
     command = import_module(f"nbgui.cli.{arguments[0]}")
     parser = argparse.ArgumentParser(prog=f"nbgui {arguments[0]}")
     command.add_arguments(parser)
-    args = parser.parse_args(arguments[1:])
+    # Intermixed parsing lets options stand between several files, but does not heed "--".
+    args = (parser.parse_args if "--" in arguments else parser.parse_intermixed_args)(arguments[1:])
     # A command reads every file that it is given, except its `output`.
     files = {name: value for name, value in vars(args).items() if isinstance(value, Path)}
     output = files.pop("output", None)

@@ -30,7 +30,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_model_arguments(parser)
     parser.add_argument("more", type=Path, nargs="*", metavar="DATA", help="further files, each by itself")
     add = parser.add_argument_group("comparison").add_argument
-    add("--measure", type=_measure, choices=list(Measure), default=Measure.ACCURACY, help="(accuracy)")
+    add(
+        "--measure",
+        type=_measure,
+        choices=list(map(str, Measure)),
+        default=Measure.ACCURACY,
+        help="(accuracy)",
+    )
     add("--folds", type=int, metavar="K", help="cross-validate in K folds (10)")
     add("--repeats", type=int, metavar="N", help="of the cross-validation (10, or fewer for large data)")
     add("--seed", type=int, metavar="S", help="for the first shuffle (1)")
@@ -71,7 +77,8 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _compare(args: argparse.Namespace, path: Path) -> Run:
-    setup = load_setup(argparse.Namespace(**vars(args) | {"data": path}))
+    # The repeats are the comparison's own, whatever test a project has.
+    setup = load_setup(argparse.Namespace(**vars(args) | {"data": path, "repeats": None}))
     keys = ["auto"] if args.model is ModelKind.AUTO else [args.numeric] if args.numeric else None
     if args.model and not keys:
         keys = list(FAMILIES) if setup.prepared.training.has_numbers else [setup.options.numeric]

@@ -26,7 +26,7 @@ def test_json_has_every_model_and_fold_and_agrees_with_evaluate(capfd):
 
 
 def test_many_files_get_a_table_each_and_one_for_all_even_if_one_fails(capfd, tmp_path):
-    assert main(["compare", IRIS, str(tmp_path / "none.csv"), VOTE, *QUICK]) == 1
+    assert main(["compare", IRIS, *QUICK, str(tmp_path / "none.csv"), VOTE]) == 1
     out, problems = capfd.readouterr()
     assert (out.count("\nRandom forest "), "none.csv" in problems) == (2, True)
     *_, vote, ranks = (line.split() for line in out.splitlines())
