@@ -36,6 +36,8 @@ from nbgui.core.steps.checks.made import kin_notices
 from nbgui.core.steps.rows import DropDuplicates
 from nbgui.core.work import Progress, silent, stage
 
+_OTHER_DATA = "These results cannot be compared, because they come from different data."
+
 
 def estimator_options(options: ModelOptions, key: str) -> ModelOptions:
     """Those of an entry of Compare all. The key is "auto", or that of an estimator for numbers."""
@@ -148,9 +150,6 @@ def compare_runs(runs: Sequence[Run], progress: Progress = silent) -> Run:
     return Run(name, setup, comparison, notices)
 
 
-_OTHER_DATA = "These results cannot be compared, because they come from different data."
-
-
 def _shape(source: Source) -> object:
     return source.dataset.name, source.dataset.row_count, len(source.dataset.attributes)
 
@@ -180,9 +179,7 @@ def _concessions(asked: Plan, plan: Plan, rows: int, repeats: int | None) -> tup
 
 def _other_tests(plans: Sequence[Plan], asked: Plan) -> list[Notice]:
     differed = any(replace(plan, repeats=asked.repeats).in_effect != asked.in_effect for plan in plans)
-    return [
-        Notice("Their own tests could not be paired, so all were run again on the same folds.")
-    ] * differed
+    return [Notice("In place of their own tests, all were run again on the same folds.")] * differed
 
 
 def _other_rows(contenders: Sequence[Contender], runs: Sequence[Run], rows: int) -> list[Notice]:
