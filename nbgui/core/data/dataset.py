@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, timezone
 from enum import StrEnum
 from threading import Lock
 from typing import TYPE_CHECKING, Any, Self
@@ -93,6 +93,8 @@ class Attribute:
     unit: str = ""
     # Set where its numbers are hours that show as clock times.
     clock: Clock | None = None
+    # For dates that were written with a time zone: by how many milliseconds each is ahead of UTC.
+    zones: Floats | None = None
     # replace() hands this on, so that renaming or weighting a column does not sort it again.
     _ranked: _Ranked = field(default=_Ranked(np.zeros(0), None), repr=False)
     # Likewise, and any choice of its rows shares it.
@@ -107,6 +109,8 @@ class Attribute:
             object.__setattr__(self, "_tokenized", _Tokenized(self.labels))
         if self.as_words and self.kind is not Kind.TEXT:
             object.__setattr__(self, "as_words", False)
+        if self.zones is not None and (self.kind is not Kind.DATE or len(self.zones) != len(self.values)):
+            object.__setattr__(self, "zones", None)
         if (self.unit or self.clock) and self.kind is not Kind.NUMERIC:
             object.__setattr__(self, "unit", "")
             object.__setattr__(self, "clock", None)
@@ -161,7 +165,16 @@ class Attribute:
         return self._tokenized.get(progress)
 
     def take(self, rows: Ints) -> Self:
-        return replace(self, values=self.values.take(rows))
+        zones = None if self.zones is None else self.zones.take(rows)
+        return replace(self, values=self.values.take(rows), zones=zones)
+
+    def local_text(self, row: int) -> str | None:
+        """As cell_text, but a date reads in the time zone that it was written in."""
+        if self.zones is None or not self.zones[row] or np.isnan(self.values[row]):
+            return self.cell_text(row)
+        ahead = timedelta(milliseconds=self.zones[row])
+        moment = EPOCH + timedelta(milliseconds=self.values[row] + self.zones[row])
+        return moment.replace(tzinfo=timezone(ahead)).isoformat()
 
     def cell_text(self, row: int) -> str | None:
         """The cell in full, or None where it is missing."""

@@ -24,6 +24,7 @@ from nbgui.core.limits import HEAVIEST, MAX_BYTES, check_table_size
 from nbgui.core.project import Project, manifest
 from nbgui.core.project.archive import FLOATS, INTS, MemberReader
 from nbgui.core.project.migrate import from_accuracies, from_format_1
+from nbgui.core.steps.conversions import DAY
 from nbgui.core.steps.prepare import Prepared, prepare
 from nbgui.core.steps.recipe import Recipe
 from nbgui.core.work import Progress, silent, stage
@@ -179,6 +180,8 @@ class _Unpacker:
             values = self._members.array(stored.values, FLOATS)
         if stored.kind is Kind.DATE:
             _require(not ((values < DATE_RANGE[0]) | (values > DATE_RANGE[1])).any())
+        zones = None if stored.zones is None else self._members.array(stored.zones, FLOATS)
+        _require(zones is None or bool((np.abs(zones) < DAY).all()))
         return Attribute(
             stored.name,
             stored.kind,
@@ -190,6 +193,7 @@ class _Unpacker:
             stored.as_words,
             stored.unit,
             stored.clock,
+            zones,
         )
 
     def _ints(self, name: str, low: int, end: int) -> NDArray[Any]:

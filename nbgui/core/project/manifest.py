@@ -41,6 +41,7 @@ class StoredColumn(Struct):
     as_words: bool = False
     unit: str = ""
     clock: Clock | None = None
+    zones: Member | None = None
 
 
 class StoredTable(Struct):

@@ -125,4 +125,5 @@ class _Packer:
             column.as_words,
             column.unit,
             column.clock,
+            None if column.zones is None else self.members.add(column.zones),
         )

@@ -102,11 +102,12 @@ class DatePart(StrEnum):
 
 
 def date_part(attribute: Attribute, part: DatePart) -> Attribute:
-    """Hours and years are numbers, and weekdays and months are categories."""
+    """As the date was written. Hours and years are numbers, and weekdays and months are categories."""
     if attribute.kind is not Kind.DATE:
         raise UserError(f"{quoted(attribute.name)} no longer holds dates.")
     known = np.isfinite(attribute.values)
-    hours = (np.where(known, attribute.values, 0) // HOUR).astype(np.int64)
+    local = attribute.values if attribute.zones is None else attribute.values + attribute.zones
+    hours = (np.where(known, local, 0) // HOUR).astype(np.int64)
     if part is DatePart.HOUR:
         found = hours % 24
     elif part is DatePart.WEEKDAY:

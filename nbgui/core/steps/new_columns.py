@@ -161,7 +161,9 @@ class NewColumn(AddColumns, frozen=True, tag="new-column"):
                 return [_numbers((np.log if operation is Operation.LOG else np.log10)(first.values))]
             if first.clock:
                 return [_numbers(np.floor(first.values) % 24)]
-        return [date_part(Attribute("", first.kind, first.values), DatePart(operation.value))]
+        return [
+            date_part(Attribute("", first.kind, first.values, zones=first.zones), DatePart(operation.value))
+        ]
 
     def _operands(self, sources: list[Attribute]) -> list[Attribute]:
         """A number that is added or subtracted is in the measure of the column beside it."""

@@ -157,7 +157,7 @@ def _through_steps(
                 unread[index] = int(np.count_nonzero(theirs.missing & ~own.missing))
             if ours.kind.has_labels and index not in free:
                 theirs = _spelled_like(ours, theirs, index in retyped)
-            columns[index] = replace(ours, values=theirs.values, labels=theirs.labels)
+            columns[index] = replace(ours, values=theirs.values, labels=theirs.labels, zones=theirs.zones)
         return columns
 
     table = _filled(prepared.original, found, take_in(prepared.original, 0))
@@ -223,7 +223,7 @@ def _with_labels_of(ours: Attribute, theirs: Attribute, other: int) -> tuple[Att
     if ours.as_words:
         return replace(ours, values=theirs.values, labels=theirs.labels), {}
     if not ours.kind.has_labels or theirs.labels == ours.labels:
-        return replace(ours, values=theirs.values), {}
+        return replace(ours, values=theirs.values, zones=theirs.zones), {}
     places = match_labels(theirs.labels, ours.labels)
     codes = np.array([*(other if at is None else at for at in places), MISSING_CODE], np.int32)
     counts = np.bincount(theirs.values + 1, minlength=len(codes))[1:].tolist()

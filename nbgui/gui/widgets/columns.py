@@ -63,7 +63,7 @@ class Column:
     def text(self, row: int) -> str | None:
         """The cell as it reads, or None where it is missing."""
         if self.attribute and self.attribute.kind is not Kind.NUMERIC:
-            return self.attribute.cell_text(row)
+            return self.attribute.local_text(row)
         value = self.values[row]
         if value is None or (not isinstance(value, str) and math.isnan(value)):
             return None

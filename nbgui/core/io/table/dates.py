@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 import polars as pl
 
-from nbgui.core.arrays import Floats
+from nbgui.core.arrays import Floats, Ints
 from nbgui.core.io.cells import slices
 
 _DAY = (
@@ -16,6 +16,7 @@ _DAY = (
 _START = rf"^(?:(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?({_DAY})"
 _BEFORE_TIME = r"(?:[T:]|,? (?:at )?)"
 DATE_SHAPE = rf"{_START}(?:{_BEFORE_TIME}\d\d?:\d\d.*)?$"
+_OFFSET = r":[0-9]{2}.*([+-][0-9]{1,2}):?([0-9]{2})?$"
 _EITHER_ORDER = ["%d-%m-%y", "%d-%m-%Y"]
 _ONE_ORDER = ["%Y-%m-%d", "%d-%B-%y", "%d-%B-%Y", "%B-%d-%Y"]
 _CLOCKS = [" %H:%M:%S%.f", " %H:%M", " %I:%M %p", " %I:%M:%S %p"]
@@ -26,6 +27,15 @@ _MILLISECONDS_FROM_YEAR_1000_TO_10000 = (-30_610_224_000_000, 253_402_300_800_00
 def parse_dates(texts: pl.Series, day_first: bool | None, report: Callable[[], None]) -> Floats:
     """Milliseconds since 1970 UTC, and NaN for what is no date."""
     return np.concatenate([_parse(some, day_first) for some in slices(texts, report)])
+
+
+def zones_of(texts: pl.Series, places: Ints) -> Floats | None:
+    """By how many milliseconds the dates at these places are ahead of UTC. None if none says so."""
+    if not texts.str.contains(_OFFSET).any():
+        return None
+    hours, minutes = (texts.str.extract(_OFFSET, part).cast(pl.Float64).fill_null(0) for part in (1, 2))
+    ahead = hours.to_numpy() * 60 + np.copysign(minutes.to_numpy(), hours.to_numpy())
+    return np.where(np.abs(ahead) < 24 * 60, ahead * 60_000, 0.0).take(places)
 
 
 def _parse(texts: pl.Series, day_first: bool | None) -> Floats:

@@ -15,7 +15,7 @@ from nbgui.core.io.cells import as_list, compact, factorize
 from nbgui.core.io.formulas import GUARDED
 from nbgui.core.io.prose import FEWEST_MESSAGES, Style, is_prose
 from nbgui.core.io.source import AmbiguousTable, ReadOptions, quoted_list
-from nbgui.core.io.table.dates import DATE_SHAPE, parse_dates
+from nbgui.core.io.table.dates import DATE_SHAPE, parse_dates, zones_of
 from nbgui.core.io.table.missing import BLANKS, ERROR, belongs_among, is_missing_word, says_not_available
 from nbgui.core.io.table.numbers import is_too_long
 from nbgui.core.io.table.precedent import Precedent, departures
@@ -97,7 +97,8 @@ class Vocabulary:
         self._is_quiet = self._options.lenient and kind is None
         if kind in (None, Kind.DATE) and (dates := self._dates(name, used, counts, kind)) is not None:
             if dates.size:
-                return Attribute(name, Kind.DATE, dates.take(places))
+                zones = zones_of(self._texts.gather(used), places)
+                return Attribute(name, Kind.DATE, dates.take(places), zones=zones)
             kind = Kind.TEXT
         kept = np.flatnonzero(~(self._blank[used] | self._words_taken_as_missing(name, used, counts)))
         if kind is not Kind.TEXT and self._is_tick_box(used, counts, kept, known):

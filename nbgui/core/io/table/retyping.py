@@ -7,7 +7,7 @@ import polars as pl
 
 from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.data.labels import label_rows
-from nbgui.core.io.table.dates import parse_dates
+from nbgui.core.io.table.dates import parse_dates, zones_of
 from nbgui.core.io.table.measures import Measures
 
 
@@ -31,7 +31,8 @@ def labels_as_dates(attribute: Attribute) -> Attribute:
     )
     if np.isnan(worse).sum() == np.isnan(better).sum():
         better = np.where(worse == better, better, np.nan)
-    return replace(attribute, kind=Kind.DATE, values=better.take(attribute.values), labels=())
+    zones = zones_of(_with_blank(attribute), attribute.values)
+    return replace(attribute, kind=Kind.DATE, values=better.take(attribute.values), labels=(), zones=zones)
 
 
 def _with_blank(attribute: Attribute) -> pl.Series:
