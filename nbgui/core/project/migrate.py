@@ -26,6 +26,10 @@ def from_format_1(contents: Json) -> None:
         source["options"]["habits"] = _habits(source, contents["tables"][source["table"]]["columns"])
     for holder in (*contents["sources"], *contents["runs"]):
         holder["notices"] = [_notice(sentence, names) for sentence in holder["notices"]]
+    for setup in (contents["setup"], *(run["setup"] for run in contents["runs"])):
+        for step in setup["table_steps"]:
+            if step["step"] == "change-type" and step["kind"] in ("numeric", "date"):
+                step["plain"] = True
     for run in contents["runs"]:
         if run["outcome"]["type"] == "comparison":
             run["outcome"]["type"] = "accuracies"

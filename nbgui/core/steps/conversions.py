@@ -11,6 +11,7 @@ from nbgui.core.errors import UserError
 from nbgui.core.formatting import counted, quoted
 from nbgui.core.steps.base import names
 from nbgui.core.steps.columns import ColumnStep
+from nbgui.core.steps.values import parse
 
 DAY = 86_400_000
 # A step is described on the window's thread too, where reading more labels would stall it.
@@ -22,7 +23,7 @@ MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", 
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 
 
-def convert(attribute: Attribute, kind: Kind) -> Attribute:
+def convert(attribute: Attribute, kind: Kind, plain: bool = False) -> Attribute:
     """Numbers and dates become labels by their text, and dates become numbers as days since 1970.
 
     Labels are read as the cells of a table are. One that is no number or date becomes missing, and if that
@@ -34,7 +35,7 @@ def convert(attribute: Attribute, kind: Kind) -> Attribute:
         labelled = attribute if attribute.kind.has_labels else _labelled(attribute)
         return replace(labelled, kind=kind, date_format=None)
     if attribute.kind.has_labels:
-        changed = _read(attribute, kind)
+        changed = _read(attribute, kind, plain)
     else:
         values = attribute.values / DAY if kind is Kind.NUMERIC else np.full(len(attribute.values), np.nan)
         changed = replace(attribute, kind=kind, values=values, date_format=None)
@@ -44,14 +45,17 @@ def convert(attribute: Attribute, kind: Kind) -> Attribute:
     return changed
 
 
-def _read(attribute: Attribute, kind: Kind) -> Attribute:
+def _read(attribute: Attribute, kind: Kind, plain: bool) -> Attribute:
+    if plain:
+        values = [np.nan if kind is Kind.NUMERIC and ":" in t else parse(t, kind) for t in attribute.labels]
+        return replace(attribute, kind=kind, values=np.append(values, np.nan)[attribute.values], labels=())
     from nbgui.core.io.table.retyping import labels_as_dates, labels_as_numbers
 
     return (labels_as_dates if kind is Kind.DATE else labels_as_numbers)(attribute)
 
 
-def _unread_labels(attribute: Attribute, kind: Kind) -> int:
-    unread = attribute.values[_read(attribute, kind).missing]
+def _unread_labels(attribute: Attribute, kind: Kind, plain: bool) -> int:
+    unread = attribute.values[_read(attribute, kind, plain).missing]
     return int(np.count_nonzero(np.bincount(unread + 1)[1:]))
 
 
@@ -65,6 +69,8 @@ def _labelled(attribute: Attribute) -> Attribute:
 
 class ChangeType(ColumnStep, frozen=True, tag="change-type"):
     kind: Kind
+    # Reads only bare numbers and ISO dates, as the stored results of a project in format 1 assume.
+    plain: bool = False
 
     def describe(self, table: Dataset) -> str:
         words = f"Turn {names(table, self.attributes)} into {KIND_WORDS[self.kind]}"
@@ -73,12 +79,12 @@ class ChangeType(ColumnStep, frozen=True, tag="change-type"):
         attributes = [table.attributes[index] for index in self.attributes]
         if sum(len(attribute.labels) for attribute in attributes) > _MOST_COUNTED:
             return f"{words} (missing for any other label)"
-        if lost := sum(_unread_labels(attribute, self.kind) for attribute in attributes if attribute.labels):
+        if lost := sum(_unread_labels(each, self.kind, self.plain) for each in attributes if each.labels):
             return f"{words} (missing for {counted(lost, 'other label')})"
         return f"{words} (days since 1970)" if all(a.kind is Kind.DATE for a in attributes) else words
 
     def change(self, attribute: Attribute) -> Attribute:
-        return convert(attribute, self.kind)
+        return convert(attribute, self.kind, self.plain)
 
 
 class ReadAsWords(ColumnStep, frozen=True, tag="read-as-words"):

@@ -104,6 +104,13 @@ def test_a_file_of_version_1_opens_whole():
     np.testing.assert_allclose(again, made.probabilities[:, made.folds == 0], rtol=1e-5)
 
 
+def test_a_change_of_type_from_version_1_still_finds_no_number_in_a_bound():
+    # It turns labels such as 5+ into numbers, and then drops the rows that have none.
+    [run] = load_project(VERSION_1.with_name("version-1-retyped.nbgui")).runs
+    assert run.setup.prepared.table.row_count == 15
+    assert run.outcome.metrics.confusion.tolist() == [[12, 0], [1, 2]]
+
+
 def test_a_newer_version_says_so(saved):
     with pytest.raises(UserError, match="saved by a newer nbgui, in format 99"):
         load_project(rewritten(saved, lambda manifest: manifest.update(version=99, tables="anything")))
@@ -203,7 +210,12 @@ def test_the_notices_of_format_1_learn_what_they_quote_and_advise():
         "Skipped “Total 12”.",
     ]
     source = {"table": 0, "notices": sentences, "options": {"decimal": ".", "day_first": None}}
-    contents = {"tables": [{"columns": [{"name": "age"}]}], "sources": [source], "runs": []}
+    contents = {
+        "tables": [{"columns": [{"name": "age"}]}],
+        "sources": [source],
+        "runs": [],
+        "setup": {"table_steps": []},
+    }
     from_format_1(contents)
     assert [Notice(**notice) for notice in contents["sources"][0]["notices"]] == [
         Notice("Read “age” with no header.", "If it has names, set the header.", "--header-row"),
