@@ -7,8 +7,9 @@ from typing import Self
 import numpy as np
 
 from nbgui.core.arrays import Bools, Floats, Ints
+from nbgui.core.bayes.decision import LIKELIEST, Rule
 from nbgui.core.bayes.model import Model
-from nbgui.core.bayes.scoring import decide, posterior
+from nbgui.core.bayes.scoring import posterior
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.data.labels import label_rows
 from nbgui.core.insight.case import usual_span
@@ -76,6 +77,7 @@ class Side:
 @dataclass(frozen=True, eq=False)
 class Plane:
     model: Model  # restricted to the two attributes
+    rule: Rule
     across: Side
     up: Side
     # [class, line, column], from the bottom left.
@@ -109,13 +111,15 @@ class Plane:
         return int(distances.argmin()) if (distances <= 1).any() else None
 
 
-def plane(model: Model, first: int, second: int, progress: Progress = silent) -> Plane:
+def plane(
+    model: Model, first: int, second: int, progress: Progress = silent, rule: Rule = LIKELIEST
+) -> Plane:
     model = model.restricted_to([first, second])
     across, up = Side.of(model, first), Side.of(model, second)
     progress(0.2)
     cells = min(_CELLS, math.isqrt(_PROBABILITIES // len(model.class_weights)))
     chances = posterior(model.scores({first: across.grid(cells)[None, :], second: up.grid(cells)[:, None]}))
-    regions = decide(chances)
+    regions = rule.decide(chances)
     progress(0.6)
     candidates = np.flatnonzero(learned_rows(model.training))
     eligible = candidates[across.shows(candidates) & up.shows(candidates)]
@@ -123,6 +127,7 @@ def plane(model: Model, first: int, second: int, progress: Progress = silent) ->
     values = {side.index: side.attribute.values[rows].astype(float) for side in (across, up)}
     return Plane(
         model,
+        rule,
         across,
         up,
         chances,
@@ -132,7 +137,7 @@ def plane(model: Model, first: int, second: int, progress: Progress = silent) ->
         across.places(rows, random),
         up.places(rows, random),
         model.training.classes[rows],
-        decide(posterior(model.scores(values))),
+        rule.decide(posterior(model.scores(values))),
         len(eligible),
         len(candidates) - len(eligible),
     )
@@ -149,5 +154,6 @@ def _jitter_of_numbers(attribute: Attribute) -> float:
 def _leads(chances: Floats, regions: Ints) -> Floats:
     others = chances.copy()
     np.put_along_axis(others, regions[None], 0, axis=0)
-    leads: Floats = chances.max(axis=0) - others.max(axis=0)
+    own = np.take_along_axis(chances, regions[None], axis=0)[0]
+    leads: Floats = np.maximum(own - others.max(axis=0), 0)
     return leads

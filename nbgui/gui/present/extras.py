@@ -52,7 +52,7 @@ class _Pairs(JobView[tuple[Dependence, Plane]]):
         content, (across, up), known = self._content, self._pair, self.matrix.dependence
         return lambda progress: (
             known or dependence(content.training, content.paired, stage(progress, 0, 0.5)),
-            plane(content.model, across, up, stage(progress, 0.5, 1)),
+            plane(content.model, across, up, stage(progress, 0.5, 1), content.setup.rule),
         )
 
     def draw(self, outcome: tuple[Dependence, Plane]) -> None:

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from nbgui.core.bayes.decision import Rule, Threshold
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.scoring import decide
 from nbgui.core.bayes.trainer import train
@@ -60,3 +61,13 @@ def test_awkward_numbers_give_a_plane(values, numeric):
     )
     assert np.isfinite(found.leads).all()
     assert found.across.span[0] < found.across.span[1]
+
+
+def test_the_answers_follow_the_rule():
+    data = random_table(2)
+    model = train(training_of(data), ModelOptions())
+    found = plane(model, 0, 1, rule=Rule(threshold=Threshold(1, 0.2)))
+    chances = model.restricted_to((0, 1)).predict(data)[1, found.rows]
+    assert ((found.predicted == 1) == (chances >= 0.2)).all()
+    assert ((found.regions == 1) == (found.probabilities[1] >= 0.2)).all()
+    assert (found.regions != decide(found.probabilities)).any()

@@ -8,6 +8,7 @@ from nbgui.core.formatting import counted
 from nbgui.core.glossary import meaning
 from nbgui.core.insight.regions import Plane, plane
 from nbgui.core.insight.remarks import term_remark
+from nbgui.core.reports.decision import rule_name
 from nbgui.core.work import Progress, stage
 from nbgui.gui.plots.scatter import Scatter
 from nbgui.gui.state.focus import RowToExplain
@@ -31,6 +32,7 @@ class PlaneView(JobView[Plane]):
         self.scatter.singled_out.connect(workspace.focus.single_out)
         workspace.focus.class_changed.connect(self._follow_singled_class)
         workspace.data_changed.connect(self._drop_pair)
+        workspace.rule_changed.connect(self.invalidate)
 
     def show_pair(self, across: int, up: int) -> None:
         self.pair = across, up
@@ -42,8 +44,8 @@ class PlaneView(JobView[Plane]):
         self.invalidate()
 
     def work(self) -> Callable[[Progress], Plane]:
-        model, pair = self._workspace.model(), self.pair
-        return lambda progress: plane(model(stage(progress, 0, 0.5)), *pair, stage(progress, 0.5, 1))
+        model, pair, rule = self._workspace.model(), self.pair, self._workspace.rule
+        return lambda progress: plane(model(stage(progress, 0, 0.5)), *pair, stage(progress, 0.5, 1), rule)
 
     def draw(self, found: Plane) -> None:
         self.sentence.setText(_sentence(found))
@@ -60,4 +62,7 @@ def _sentence(found: Plane) -> str:
         return "No row has both of these values, so only the model's regions are drawn."
     wrong, rows = int(found.mistakes.sum()), counted(len(found.rows), "row")
     joined = "".join(f"{term_remark(found.model, pair)} " for pair in found.model.pairs)
-    return f"{joined}Knowing only these two, the model is wrong about {wrong:,} of the {rows} shown."
+    rule = f" The rule: {rule_name(found.rule, found.model.training.class_labels)}." * (
+        not found.rule.is_likeliest
+    )
+    return f"{joined}Knowing only these two, the model is wrong about {wrong:,} of the {rows} shown.{rule}"

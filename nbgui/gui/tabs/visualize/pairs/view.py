@@ -91,7 +91,7 @@ class PairsView(JobView[tuple[Dependence, Model]]):
             self._show_pair(*self._chosen)
         else:
             self._show_pair(
-                *next(chain(self._joined, (pair[:2] for pair in found.counted_twice())), found.indices[:2])
+                *next(chain((pair[:2] for pair in found.counted_twice()), self._joined), found.indices[:2])
             )
 
     def explain(self, error: UserError) -> None:
