@@ -59,6 +59,14 @@ def listing(setup: Setup, result: Result) -> Listing:
     )
 
 
+def certainties(result: Result, chances: Floats) -> Floats | None:
+    """Chances [entry] that are 1 only where all other classes are ruled out, if the model can do that."""
+    if result.options.is_auto or result.options.smoothing:
+        return None
+    contested = np.count_nonzero(result.predictions.probabilities, axis=0) > 1
+    return np.where(contested & (chances == 1), np.nextafter(1, 0), chances)
+
+
 def _identifiers(setup: Setup, result: Result) -> list[Attribute]:
     """The columns that the model reads as words or does not use, text first."""
     training = result.training

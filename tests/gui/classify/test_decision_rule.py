@@ -110,3 +110,14 @@ def test_among_many_classes_costs_are_added_one_by_one_and_a_threshold_is_typed(
     assert workspace.rule == Rule(((0, 2, 9),), Threshold(matters, 0.125))
     tap(workspace, tab, "Answer the likeliest class again")
     assert workspace.current_run.setup.rule == LIKELIEST
+
+
+def test_rows_are_certain_only_after_a_veto(workspace, show_view):
+    tab = show_view(ClassifyTab, "weather.nominal")
+    for model, certain in (("Classic", set()), ("Textbook", {"0%", "100%"})):
+        tap(workspace, tab, model)
+        click(tab.run)
+        settle(workspace)
+        tap(workspace, tab, "Rows")
+        cells = tab.result.pages.currentWidget().table.cells
+        assert {each.text(row) for each in cells.columns for row in range(14)} & {"0%", "100%"} == certain

@@ -1,12 +1,17 @@
 """A table of a run's rows, any of which can be explained."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtCore import Qt
 
 from nbgui.core.arrays import Floats, Ints
+from nbgui.core.data.labels import spoken_labels
+from nbgui.core.evaluation.evaluate import Result
+from nbgui.core.evaluation.listing import certainties
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.formatting import quoted
+from nbgui.core.glossary import meaning
 from nbgui.core.reports.explanation import chance
 from nbgui.gui.state.focus import RowToExplain
 from nbgui.gui.state.workspace import Workspace
@@ -49,6 +54,7 @@ class AnswerTable(Table):
         self._outcome, self._told = run.outcome, told
         self.sort_by(-1)
         self.show_columns(columns, entries, numbers)
+        self.scrollToTop()
         self._write_caption()
         self._offer_explaining()
 
@@ -72,5 +78,20 @@ class AnswerTable(Table):
             self._workspace.focus.explain(RowToExplain(entry, run))
 
 
-def chance_column(name: str, values: Floats) -> Column:
-    return Column(f"P({name})", values, chance, f"The probability of {quoted(name)}")
+def chance_columns(result: Result) -> list[Column]:
+    """The confidence, and then the probability of each class."""
+
+    def of(title: str, values: Floats, tip: str) -> Column:
+        exact = certainties(result, values)
+        return (
+            Column(title, values, chance, tip)
+            if exact is None
+            else Column(title, exact, partial(chance, certain=True), tip)
+        )
+
+    made, labels = result.predictions, spoken_labels(result.training.class_attribute)
+    each = zip(labels, made.probabilities, strict=True)
+    return [
+        of("Confidence", made.chance_of_answer, meaning("confidence")),
+        *(of(f"P({name})", values, f"The probability of {quoted(name)}") for name, values in each),
+    ]

@@ -12,12 +12,10 @@ from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.evaluation.score import class_that_matters, sought
 from nbgui.core.formatting import counted
-from nbgui.core.glossary import meaning
-from nbgui.core.reports.explanation import chance
 from nbgui.core.reports.reasons import USUAL_REASONS
 from nbgui.core.work import Progress
 from nbgui.gui.state.workspace import Workspace
-from nbgui.gui.tabs.classify.answer_table import IN_FILE_ORDER, AnswerTable, chance_column
+from nbgui.gui.tabs.classify.answer_table import IN_FILE_ORDER, AnswerTable, chance_columns
 from nbgui.gui.tabs.classify.page import ResultPage
 from nbgui.gui.widgets import dialogs
 from nbgui.gui.widgets.columns import Column
@@ -83,14 +81,11 @@ def _answered(run: Run, reasons: int, progress: Progress) -> AnsweredRows:
     result, new = run.result, run.setup.test_file
     assert new is not None
     made, labels = result.predictions, spoken_labels(result.training.class_attribute)
-    chances = [chance_column(name, values) for name, values in zip(labels, made.probabilities, strict=True)]
+    confidence, *chances = chance_columns(result)
     sizes = result.training.class_weights
     # Among many classes that matter alike, no one chance is the risk.
     by_risk = len(labels) == 2 or ((wanted := sought(sizes, made.rule)) is not None and not wanted.others)
-    if by_risk:
-        lead = chances.pop(class_that_matters(sizes, made.rule))
-    else:
-        lead = Column("Confidence", made.chance_of_answer, chance, meaning("confidence"))
+    lead = chances.pop(class_that_matters(sizes, made.rule)) if by_risk else confidence
     # A column of names or codes, which the model sets aside, tells whose row it is.
     own = list(new.dataset.attributes)
     names = [own.pop(0)] if not own[0].usable else []

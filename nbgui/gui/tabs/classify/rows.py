@@ -7,12 +7,11 @@ from nbgui.core.arrays import Ints
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.listing import RIGHT, WRONG, Listing, listing
 from nbgui.core.evaluation.runs import Run
-from nbgui.core.formatting import amount, counted, quoted
-from nbgui.core.glossary import meaning
-from nbgui.core.reports.explanation import chance
+from nbgui.core.formatting import amount, counted
+from nbgui.core.short_names import quoted_among
 from nbgui.core.work import Progress
 from nbgui.gui.state.workspace import Workspace
-from nbgui.gui.tabs.classify.answer_table import IN_FILE_ORDER, AnswerTable, chance_column
+from nbgui.gui.tabs.classify.answer_table import IN_FILE_ORDER, AnswerTable, chance_columns
 from nbgui.gui.tabs.classify.page import ResultPage
 from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.controls import Segmented, button
@@ -70,7 +69,7 @@ class RowsPage(ResultPage[ListedRows]):
             )
             what = counted(len(entries), "mistake" if mistakes else noun)
             if cell:
-                was, said = (quoted(rows.actual.labels[index]) for index in cell[1:])
+                was, said = (quoted_among(rows.actual.labels, index) for index in cell[1:])
                 what += f" of {was} predicted as {said}"
             return ListedRows(run, rows, entries, what, order)
 
@@ -85,13 +84,11 @@ class RowsPage(ResultPage[ListedRows]):
 def _columns(rows: Listing, result: Result) -> list[Column]:
     colours, outcomes = {RIGHT: "border", WRONG: "problem"}, rows.outcome.values
     scored = result.metrics.total > 0
-    chances = zip(rows.actual.labels, result.predictions.probabilities, strict=True)
     return [
         *map(Column.of, rows.identifiers),
         *[Column.of(rows.actual, is_class=True)] * scored,
         Column.of(rows.predicted, is_class=True),
         *[Column.of(rows.outcome, chip=lambda entry: colours.get(outcomes[entry]))] * scored,
-        Column("Confidence", rows.confidence, chance, meaning("confidence")),
-        *(chance_column(name, values) for name, values in chances),
+        *chance_columns(result),
         *(Column.of(detail, format=amount) for detail in rows.details),
     ]
