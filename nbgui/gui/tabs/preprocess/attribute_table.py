@@ -67,6 +67,11 @@ class _Model(TableModel):
         # A figure that is not known here is still to come, or does not apply.
         return "" if role == _ROLE.DisplayRole and index.column() > TYPE and found == UNDEFINED else found
 
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole) -> Any:
+        if role == _ROLE.InitialSortOrderRole and section in (MISSING, USEFULNESS):
+            return Qt.SortOrder.DescendingOrder.value
+        return super().headerData(section, orientation, role)
+
     def setData(self, index: Index, value: Any, role: int = _ROLE.EditRole) -> bool:
         self.ticked.emit(self.source_row(index.row()), Qt.CheckState(value) is Qt.CheckState.Checked)
         return True
