@@ -10,7 +10,7 @@ from nbgui.core.arrays import Bools, Floats, Ints
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.bayes.usefulness import held_out_usefulness, usefulness
 from nbgui.core.caches import Recent
-from nbgui.core.data.dataset import Dataset
+from nbgui.core.data.dataset import Attribute, Dataset
 from nbgui.core.work import Progress
 
 # Models that are compared, and the points of a plot against k, all use the same rounds of folds.
@@ -32,6 +32,18 @@ def kept_in_folds(training: TrainingData, tests: Ints, progress: Progress) -> Bo
 
     key = training.target, blake2b(np.append(tests, tests.shape).data).digest()
     return _kept(training, _known.setdefault(training.table, Recent(_KEPT_ROUNDS)).make(key, rank))
+
+
+def ranking_seconds(training: TrainingData) -> float:
+    """Roughly how long it takes to rank the attributes in one further fold."""
+    rows, classes = training.table.row_count, len(training.class_labels)
+
+    def seconds(attribute: Attribute) -> float:
+        if attribute.as_words:
+            return 2e-6 * min(rows, 20_000)
+        return 2e-8 * classes * min(rows, classes * len(attribute.ranking.values))
+
+    return sum(seconds(training.table.attributes[index]) for index in training.candidates)
 
 
 def of_each_fold(training: TrainingData, kept: Bools) -> list[TrainingData]:

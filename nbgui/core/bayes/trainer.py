@@ -14,7 +14,7 @@ from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.prior import log_priors
 from nbgui.core.bayes.registry import family_of
 from nbgui.core.bayes.scoring import add_up, posterior
-from nbgui.core.bayes.selection import by_folds, kept_in_folds, of_each_fold
+from nbgui.core.bayes.selection import by_folds, kept_in_folds, of_each_fold, ranking_seconds
 from nbgui.core.bayes.tally import Tally
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.caches import OnDemand, Recent
@@ -64,7 +64,8 @@ def train(training: TrainingData, options: ModelOptions, progress: Progress = si
 
 def fit_seconds(training: TrainingData, options: ModelOptions) -> float:
     """Roughly how long each further fold takes. Classic fits them all at once."""
-    return seconds_for(training) if options.is_auto else 0.0
+    fitting = seconds_for(training) if options.is_auto else 0.0
+    return fitting + (ranking_seconds(training) if training.chooses else 0.0)
 
 
 def predict_held_out(

@@ -26,7 +26,7 @@ _ORDINARY_FOLDS, LONGEST_SECONDS = 20, 120
 
 
 class TooManyFolds(UserError):
-    """Fewer folds would do, and so would the classic model."""
+    """Fewer folds would do."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,9 +122,12 @@ def check_time(training: TrainingData, options: ModelOptions, plan: Plan) -> Non
             if seconds > 7200
             else counted(round(seconds / 60), "minute")
         )
+        work, other = "Auto learns", "the Classic model"
+        if training.chooses:
+            work, other = "“Keep the most useful” ranks the attributes in", "remove that step"
         raise TooManyFolds(
-            f"Auto learns each of the {folds:,} folds afresh, which would take about {wait}. "
-            "Use 10 folds, or the Classic model."
+            f"{work} each of the {folds:,} folds afresh, which would take about {wait}. "
+            f"Use 10 folds, or {other}."
         )
 
 

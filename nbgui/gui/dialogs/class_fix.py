@@ -46,10 +46,9 @@ def remedies(error: UserError, workspace: Workspace, parent: QWidget) -> Actions
     """The buttons to show beside a problem."""
     if isinstance(error, TooManyFolds):
         plan = replace(workspace.plan, leave_one_out=False, folds=Plan().folds)
-        return [
-            ("Use 10 folds", lambda: workspace.set_plan(plan)),
-            ("Use Classic", lambda: workspace.change_options(model=ModelKind.CLASSIC)),
-        ]
+        fewer = "Use 10 folds", lambda: workspace.set_plan(plan)
+        classic = "Use Classic", lambda: workspace.change_options(model=ModelKind.CLASSIC)
+        return [fewer] if workspace.training.chooses else [fewer, classic]
     fix = OFFER, lambda: offer_categories(workspace, parent)
     return [fix] if isinstance(error, NeedsCategories) else []
 
