@@ -26,9 +26,9 @@ def short_name(name: str, among: Sequence[str], fits: Callable[[str], bool]) -> 
     return _kept(name, order[:count])
 
 
-def quoted_among(names: Sequence[str], index: int) -> str:
+def quoted_among(names: Sequence[str], index: int, most: int = 40) -> str:
     """One of the names for a sentence, in which another of them may stand beside it."""
-    return quoted(short_name(names[index][:_LONGEST], names, lambda text: len(text) <= 40))
+    return quoted(short_name(names[index][:_LONGEST], names, lambda text: len(text) <= most), most)
 
 
 @lru_cache(16)

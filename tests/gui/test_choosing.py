@@ -92,6 +92,7 @@ def test_a_flattering_result_is_mended_by_its_button_and_the_number_is_chosen_in
     workspace.run()
     settle(workspace)
     assert any("flatters" in text for text in texts_on_screen(window))
+    assert not any("at their word" in text for text in texts_on_screen(window))
     click(offer := find_button(window, "Choose inside each fold and run again"))
     settle(workspace)
     assert workspace.current_run.setup.prepared.recipe.steps == (KeepMostUseful(count=3),)

@@ -53,6 +53,10 @@ class Run:
         assert isinstance(self.outcome, Result)
         return self.outcome
 
+    @property
+    def doubted(self) -> bool:
+        return any(notice.grave for notice in self.notices)
+
     def under(self, rule: Rule) -> Self:
         """A single test, with its answers given by another rule. Nothing is learned again."""
         return replace(self, setup=replace(self.setup, rule=rule), outcome=self.result.under(rule))

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from nbgui.core.bayes.decision import NEVER, Rule
-from nbgui.core.formatting import amount, counted, listed, quoted
+from nbgui.core.formatting import amount, counted, listed
+from nbgui.core.short_names import quoted_among
 
 TUNED = "The threshold was chosen on tested rows, so new rows may fare worse."
 _MOST_COSTS_NAMED = 3
@@ -17,7 +18,7 @@ def threshold_text(chance: float) -> str:
 def rule_name(rule: Rule, labels: Sequence[str]) -> str:
     """A few words, such as "“bad” from 20%"."""
     if (threshold := rule.threshold) is not None:
-        name = quoted(labels[threshold.of_class], 20)
+        name = quoted_among(labels, threshold.of_class, 20)
         return (
             f"never {name}"
             if threshold.chance == NEVER
@@ -25,7 +26,7 @@ def rule_name(rule: Rule, labels: Sequence[str]) -> str:
         )
     if len(rule.costs) == 1 and len(labels) == 2:
         ((actual, _, cost),) = rule.costs
-        return f"a missed {quoted(labels[actual], 20)} costs {amount(cost)}"
+        return f"a missed {quoted_among(labels, actual, 20)} costs {amount(cost)}"
     return f"least cost ({counted(len(rule.costs), 'cost')} set)" if rule.costs else "likeliest class"
 
 
@@ -35,7 +36,7 @@ def rule_sentence(rule: Rule, labels: Sequence[str]) -> str:
         return ""
     if (threshold := rule.threshold) is None:
         return f"The rule is to give the answer with the least expected cost: {costs_in_words(rule, labels)}."
-    name, chance = quoted(labels[threshold.of_class]), threshold_text(threshold.chance)
+    name, chance = quoted_among(labels, threshold.of_class), threshold_text(threshold.chance)
     how = (
         f"never to answer {name}"
         if threshold.chance == NEVER
@@ -44,14 +45,14 @@ def rule_sentence(rule: Rule, labels: Sequence[str]) -> str:
     return f"The rule is {how}{'; ' + costs_in_words(rule, labels) if rule.costs else ''}."
 
 
-def mistake_words(actual: str, answer: str, most: int = 40) -> str:
-    return f"answering {quoted(answer, most)} when it is {quoted(actual, most)}"
+def mistake_words(labels: Sequence[str], actual: int, answer: int, most: int = 40) -> str:
+    return f"answering {quoted_among(labels, answer, most)} when it is {quoted_among(labels, actual, most)}"
 
 
 def costs_in_words(rule: Rule, labels: Sequence[str]) -> str:
     dearest = sorted(rule.costs, key=lambda entry: -entry[2])
     named = [
-        f"{mistake_words(labels[actual], labels[answer])} costs {amount(cost)}"
+        f"{mistake_words(labels, actual, answer)} costs {amount(cost)}"
         for actual, answer, cost in dearest[:_MOST_COSTS_NAMED]
     ]
     if more := len(dearest) - len(named):

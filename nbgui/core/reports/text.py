@@ -36,7 +36,7 @@ HEADINGS = {
 def run_text(run: Run, model: Model, progress: Progress = silent) -> str:
     """`run` holds a Result, and `model` is its setup trained on all rows."""
     result = run.result
-    said = verdict(result, best_alone(result, stage(progress, 0, 0)))
+    said = verdict(result, best_alone(result, stage(progress, 0, 0)), run.doubted)
     labels = [_one_line(label) for label in result.training.class_labels]
     warnings = [f"Warning: {_one_line(sentence)}" for sentence in run.sentences(grave=True)]
     parts = {

@@ -16,6 +16,7 @@ from nbgui.core.evaluation.plan import Method
 from nbgui.core.evaluation.score import Score, Search, Sought, Standing, score
 from nbgui.core.formatting import amount, counted, fixed, listed, quoted
 from nbgui.core.reports.decision import TUNED, rule_sentence
+from nbgui.core.short_names import quoted_among
 
 FEW_ROWS = 30
 # With fewer rows, chances that look right may only have escaped notice.
@@ -46,13 +47,16 @@ class Verdict:
         return " ".join(filter(None, (self.interval, self.baseline, mistake, self.rule)))
 
 
-def verdict(result: Result, alone: Alone | None = None) -> Verdict:
-    """It is quick for data of any size. `alone` takes work to find, so it may be left out at first."""
+def verdict(result: Result, alone: Alone | None = None, doubted: bool = False) -> Verdict:
+    """It is quick for data of any size. `alone` takes work to find, so it may be left out at first.
+
+    A test that is `doubted` cannot vouch for the chances.
+    """
     found, labels = score(result), spoken_labels(result.training.class_attribute)
     rule = rule_sentence(result.rule, labels)
     if found.standing is Standing.UNSCORED:
         return replace(_unscored(result, found), rule=rule)
-    decimals, commonest = _decimals(found), quoted(labels[found.baseline_class])
+    decimals, commonest = _decimals(found), quoted_among(labels, found.baseline_class)
     right, low, high, baseline = (
         f"{100 * share:z.{decimals}f}" for share in (found.accuracy, found.low, found.high, found.baseline)
     )
@@ -62,6 +66,7 @@ def verdict(result: Result, alone: Alone | None = None) -> Verdict:
     if search := found.search:
         headline = _search_headline(result, search, sought_rows(search.sought, labels))
         interval = f"The 95% interval is {_of_100(search.low)} to {_of_100(search.high)} found in 100."
+    if search and search.alarms:
         always = (
             f"Of random alarms, {_of_100(search.rows / result.metrics.total)} in 100 would be real. "
             f"In all it is right on {right} rows in 100, and always answering {commonest} on {baseline}."
@@ -69,9 +74,9 @@ def verdict(result: Result, alone: Alone | None = None) -> Verdict:
     if costing := found.costing:
         always = (
             f"Its mistakes cost {amount(costing.total)} in all, against {amount(costing.baseline)} for "
-            f"always answering {quoted(labels[costing.baseline_class])}."
+            f"always answering {quoted_among(labels, costing.baseline_class)}."
         )
-    remarks = (_chances(result, found, labels), _one_attribute(found, alone))
+    remarks = ("" if doubted else _chances(result, found, labels), _one_attribute(found, alone))
     return Verdict(
         found,
         headline,
@@ -86,7 +91,7 @@ def verdict(result: Result, alone: Alone | None = None) -> Verdict:
 
 
 def sought_rows(sought: Sought, labels: Sequence[str]) -> str:
-    name = quoted(labels[sought.of_class])
+    name = quoted_among(labels, sought.of_class)
     return f"rows other than {name}" if sought.others else f"{name} rows"
 
 
@@ -107,7 +112,7 @@ def _unscored(result: Result, found: Score) -> Verdict:
 def answer_counts(predicted: Attribute) -> str:
     rows, labels = label_rows(predicted).tolist(), spoken_labels(predicted)
     ranked = sorted((at for at, count in enumerate(rows) if count), key=lambda at: -rows[at])
-    answers = [f"{quoted(labels[at])} for {counted(rows[at], 'row')}" for at in ranked]
+    answers = [f"{quoted_among(labels, at)} for {counted(rows[at], 'row')}" for at in ranked]
     return f"The model answers {listed(answers)}."
 
 
@@ -189,13 +194,13 @@ def _mistake(result: Result) -> str:
         opening = "One of its commonest mistakes"
     return (
         f"{opening}: it takes {amount(most)} of {amount(confusion[actual].sum())} "
-        f"{quoted(labels[actual])} for {quoted(labels[predicted])}."
+        f"{quoted_among(labels, actual)} for {quoted_among(labels, predicted)}."
     )
 
 
 def _cautions(result: Result, found: Score, labels: Sequence[str]) -> tuple[str, ...]:
     optimistic = "This is optimistic: it had seen the answers. Cross-validation gives a fair figure."
-    always = quoted(labels[(found.costing or found).baseline_class])
+    always = quoted_among(labels, (found.costing or found).baseline_class)
     standing = against_baseline(found.standing, always)
     if found.standing is Standing.RANKS:
         advice = "Costs or a threshold" if result.rule.is_likeliest else "Another rule"
@@ -225,7 +230,7 @@ def _chances(result: Result, found: Score, labels: Sequence[str]) -> str:
     if (index := judged_class(result.predictions)) is None:
         example = f"of the answers that it gives {about}, {_of_100(seen)} in 100 are right"
     else:
-        name = quoted(labels[index])
+        name = quoted_among(labels, index)
         example = f"where it gives {name} {about}, {_of_100(seen)} rows in 100 are {name}"
     return f"Do not take its chances at their word: {example}."
 

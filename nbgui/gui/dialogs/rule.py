@@ -123,7 +123,7 @@ class RuleDialog(QDialog):
         return part
 
     def _add_line(self, actual: int, answer: int, cost: float) -> NumberField:
-        words = f"A{mistake_words(self._labels[actual], self._labels[answer], 24)[1:]} costs"
+        words = f"A{mistake_words(self._labels, actual, answer, 24)[1:]} costs"
         field = NumberField(words, 0, HIGHEST_COST, self._follow, value=cost, decimals=6)
         self.costs[actual, answer] = field
         self._lines.insertLayout(self._lines.count() - 1, row((ElidedLabel(words), 1), field))

@@ -65,7 +65,7 @@ class VerdictView(QWidget):
             self._jobs.submit(self, partial(best_alone, run.result), partial(self._show_verdict, run))
 
     def _show_verdict(self, run: Run, alone: Alone | None) -> None:
-        said = verdict(run.result, alone)
+        said = verdict(run.result, alone, run.doubted)
         term = "recall-and-alarms" if said.score.search else "accuracy-interval"
         self.show_words(run, replace(said, notes=(" ".join(said.remarks), *said.notes)), term)
 

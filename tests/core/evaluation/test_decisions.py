@@ -12,6 +12,8 @@ from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Attribute, Dataset
 from nbgui.core.errors import UserError
 from nbgui.core.evaluation.alone import best_alone
+from nbgui.core.evaluation.evaluate import TooManyFolds, evaluate
+from nbgui.core.evaluation.plan import Plan
 from nbgui.core.evaluation.score import Standing
 from nbgui.core.insight.case import case_of_row
 from nbgui.core.insight.explain import NO_EVIDENCE, explain
@@ -178,3 +180,17 @@ def test_the_reason_of_a_text_names_its_words():
     new = replace(data, attributes=(Attribute.words("message", ["cash at once, win", "unheard"]),))
     (reason,) = reasons_of(answer_file(setup_of(data), source_of(new)), 1)
     assert [reason.cell_text(row) for row in range(2)] == ["message has “cash” and “win”", None]
+
+
+def test_long_class_names_stay_distinct_in_the_verdict():
+    names = [f"Application reviewed by the regional committee and {end}" for end in ("approved", "refused")]
+    said = verdict(result_of(table(names * 20, x=np.arange(40) % 7), BAD_COSTS_5))
+    for sentence in (said.mistake, said.rule):
+        assert "approved" in sentence
+        assert "refused" in sentence
+
+
+def test_leaving_one_out_is_refused_where_ranking_in_each_fold_would_take_long():
+    training = replace(training_of(rare(1, rows=40_000, copies=4)), keep=1)
+    with pytest.raises(TooManyFolds, match="ranks the attributes in each of the 40,000 folds"):
+        evaluate(training, ModelOptions(), Plan(leave_one_out=True))

@@ -43,7 +43,10 @@ def make_report(
     run = _without_rare_answers(run, privacy, stage(progress, 0, 0.02))
     setup = run.setup
     result = replace(run.result, training=privacy.with_named_classes(run.result.training))
-    training, said = result.training, verdict(result, best_alone(run.result, stage(progress, 0.02, 0.1)))
+    training, said = (
+        result.training,
+        verdict(result, best_alone(run.result, stage(progress, 0.02, 0.1)), run.doubted),
+    )
 
     gains = usefulness(training, stage(progress, 0.1, 0.3))
     ordered = most_useful_first(training, gains)
