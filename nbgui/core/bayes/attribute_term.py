@@ -141,7 +141,10 @@ class AttributeTerm(Term):
         return Working(note="the class has no values, so it goes by the others")
 
     def taken_as(self, attribute: Attribute, value: float) -> str:
-        return self.coding.words(attribute, value)
+        if (words := self.coding.words(attribute, value)) or not math.isfinite(value):
+            return words
+        with np.errstate(over="ignore"):
+            return self.estimator.taken_as(value)
 
     def as_learned(self, tally: Tally) -> Tally:
         return self.coding.fill(tally)

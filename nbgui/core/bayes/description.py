@@ -1,5 +1,6 @@
 """What a term says about itself. Views and reports draw these, and never ask what kind of term it is."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -189,6 +190,17 @@ class Working:
         if self.power and sum_:
             sum_ = f"({sum_})^{self.power}" if self.below else f"{sum_}^{self.power}"
         return " = ".join(filter(None, [sum_, self.result])) + (f" ({self.note})" if self.note else "")
+
+
+def beside(value: float, spread: float) -> str:
+    """With the digits that it takes to measure from this value in units of the spread."""
+    spare = min(abs(float(value)) / float(spread), 1e12) if spread > 0 else 0
+    return number(value, 3 + math.ceil(math.log10(spare))) if spare > 10 else number(value)
+
+
+def rounding_words(value: float, rounded: float, spread: float) -> str:
+    text = beside(rounded, spread)
+    return "" if text == beside(value, spread) else f"rounded to {text}"
 
 
 def _bracketed(text: str) -> str:

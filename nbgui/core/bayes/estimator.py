@@ -61,5 +61,9 @@ class Estimator(ABC):
     def parameters(self) -> tuple[Parameter, ...]:
         return ()
 
+    def taken_as(self, value: float) -> str:
+        """Words for what takes a coded value's place, if anything does."""
+        return ""
+
     @abstractmethod
     def working(self, of_class: int, value: float) -> Working: ...

@@ -3,6 +3,7 @@
 Every result is the model's own figure. The working beside it is each term's own.
 """
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -13,7 +14,7 @@ from nbgui.core.bayes.description import Working
 from nbgui.core.bayes.options import Prior
 from nbgui.core.bayes.prior import prior_counts
 from nbgui.core.bayes.veto import is_zero
-from nbgui.core.formatting import amount, counted, number
+from nbgui.core.formatting import amount, counted, fixed, number
 from nbgui.core.insight.explain import Explanation
 from nbgui.core.insight.message import Message
 from nbgui.core.reports.explanation import facts, from_log
@@ -87,6 +88,9 @@ class Arithmetic:
         result = from_log(self.explanation.evidence[at, of_class])
         if is_zero(self.explanation.evidence[at])[of_class]:
             return replace(working, result=result, note="vetoes this class")
+        is_density = bool(working.above) and not working.below
+        if is_density and self.explanation.model.options.is_textbook:
+            result += _as_in_books(self.explanation.evidence[at, of_class])
         return replace(working, result=result, power=number(term.weight) if term.weight != 1 else "")
 
     def product(self, of_class: int) -> Working:
@@ -95,7 +99,7 @@ class Arithmetic:
             message = self._by_word.get(at)
             own = message.evidence[of_class] if message else self.explanation.evidence[at, [of_class]]
             logs.extend(own[:_WRITTEN_FACTORS])
-        result = from_log(self.explanation.scores[of_class])
+        result = self._product_text(self.explanation.scores[of_class])
         if not 1 < len(logs) <= _WRITTEN_FACTORS:
             return Working(result)
         texts = [from_log(log) for log in logs]
@@ -109,7 +113,14 @@ class Arithmetic:
         terms = scores if len(scores) == 2 else [total]
         probability = self.explanation.probabilities[of_class]
         result = number(probability) if probability > 1e-4 else from_log(scores[of_class] - total)
-        return Working(result, from_log(scores[of_class]), " + ".join(map(from_log, terms)))
+        return Working(
+            result, self._product_text(scores[of_class]), " + ".join(map(self._product_text, terms))
+        )
+
+    def _product_text(self, log: float) -> str:
+        """Where one product needs a power of ten, all have one, so that they compare at a glance."""
+        tiny = (self.explanation.scores[~self.explanation.ruled_out] < math.log(1e-4)).any()
+        return from_log(log, plain_from=-1 if tiny else -4)
 
     @cached_property
     def _used(self) -> list[int]:
@@ -133,6 +144,13 @@ class Arithmetic:
         """A line's term, its text if that is told word by word, and which word. The text's heading is -1."""
         at = int(self._starts.searchsorted(line, "right")) - 1
         return at, self._by_word.get(at), line - int(self._starts[at]) - 1
+
+
+def _as_in_books(log_density: float) -> str:
+    """They print four decimals, by which a marker knows the figure."""
+    if not math.log(1e-3) <= log_density < math.log(0.1):
+        return ""
+    return f" ≈ {fixed(math.exp(log_density), 4)}"
 
 
 def _word_factor(message: Message, word: int, of_class: int, weight: float) -> Working:

@@ -61,10 +61,13 @@ def class_names(explanation: Explanation) -> tuple[str, ...]:
     return spoken_labels(explanation.model.training.class_attribute)
 
 
-def from_log(log: float, digits: int = 4) -> str:
-    """The number with this natural logarithm, also where no float could hold it."""
+def from_log(log: float, digits: int = 4, plain_from: int = -4) -> str:
+    """The number with this natural logarithm, also where no float could hold it.
+
+    Below 10 to the power `plain_from`, it is written with a power of ten.
+    """
     power = -math.inf if is_zero(np.asarray(log)) else log / math.log(10)
-    if -4 <= power < 6 or math.isinf(power):
+    if plain_from <= power < 6 or math.isinf(power):
         return number(math.exp(log), digits)
     if abs(power) > 1e9:
         return "almost 0" if power < 0 else "almost ∞"

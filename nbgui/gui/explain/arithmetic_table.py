@@ -132,8 +132,9 @@ class ArithmeticTable(Table):
             self.scrollToTop()
         sheet = self._cells.sheet = _Sheet(Arithmetic(explanation), classes)
         lines, place = sheet.product_line + 2, self.verticalScrollBar().value()
-        # A few classes share the spare width, and Auto's powers need more of it.
-        width = 270 if len(labels) > 2 and explanation.model.options.is_auto else 195
+        # A few classes share the spare width. Auto's powers and a bell's parameters need more of it.
+        wide = explanation.model.options.is_auto or (training.has_numbers and len(labels) > _FEW_CLASSES)
+        width = 270 if len(labels) > 2 and wide else 215 if training.has_numbers else 195
         columns = [Column("Step", _Texts(lines, sheet.title), width=0)]
         columns += [
             Column(labels[at], _Texts(lines, partial(sheet.working, at)), right=False, width=width)

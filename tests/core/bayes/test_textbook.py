@@ -1,8 +1,10 @@
 """The Textbook model against working by hand."""
 
 import math
+import re
 import statistics
 from dataclasses import replace
+from statistics import NormalDist
 
 import numpy as np
 import pytest
@@ -25,8 +27,17 @@ def worked(data, case):
 
 def test_the_weather_is_worked_as_in_the_book():
     sums = worked(sample("weather.numeric"), {0: 0, 1: 66, 2: 90, 3: 0})
-    assert str(sums.factor(1, 0)) == "normal(66) = 0.03396 (mean 73, deviation 6.164 (n − 1))"
+    assert str(sums.factor(1, 0)) == "normal(66) = 0.03396 ≈ 0.0340 (mean 73, deviation 6.164 ≈ 6.2 (n − 1))"
     assert chance_list(sums.explanation, 2) == [(1, "no", "79.2%"), (0, "yes", "20.8%")]
+    assert sums.probability(0).below == "3.579 × 10⁻⁵ + 1.363 × 10⁻⁴"
+
+
+def test_the_figures_shown_give_the_density_shown():
+    data = table(list("aaabbb"), x=[1.51761, 1.51489, 1.51918, 1.52101, 1.51743, 1.52664])
+    sums = worked(data, {0: 1.51768})
+    for of_class in (0, 1):
+        at, density, mean, deviation = map(float, re.findall(r"\d+\.\d+", str(sums.factor(0, of_class))))
+        assert NormalDist(mean, deviation).pdf(at) == pytest.approx(density, rel=0.005)
 
 
 @pytest.mark.parametrize("plan", [Plan(folds=5), Plan(leave_one_out=True)])

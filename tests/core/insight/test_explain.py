@@ -91,6 +91,8 @@ def test_a_number_shows_its_density_or_its_bin():
     density = math.exp(-0.5 / deviation**2) / deviation / math.sqrt(2 * math.pi)
     assert str(factor) == f"normal(1) = {density:.4g} (mean 2, deviation 0.8165)"
     assert Arithmetic(explained(data, numeric="discretize")).condition(0) == "x = 1, in the bin ≤ 4"
+    for numeric in ("normal", "kernel"):
+        assert Arithmetic(explained(data, numeric=numeric)).condition(0) == "x = 1, rounded to 1.6"
     assert "bells of width" in str(Arithmetic(explained(data, numeric="kernel")).factor(0, 1))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from nbgui.core.arrays import Floats, Ints, run_starts
 from nbgui.core.bayes.coding import Coding
-from nbgui.core.bayes.description import Curves, Measure, Parameter, Working
+from nbgui.core.bayes.description import Curves, Measure, Parameter, Working, beside, rounding_words
 from nbgui.core.bayes.estimator import Estimator
 from nbgui.core.bayes.estimators.bell import log_interval, log_interval_as_weka
 from nbgui.core.bayes.estimators.kernel_sum import Mixtures, log_mixtures
@@ -89,10 +89,13 @@ class Kernel(Estimator):
             ),
         )
 
+    def taken_as(self, value: float) -> str:
+        return rounding_words(value, self.lattice.rounded(value), self.parameters()[1].values.max())
+
     def working(self, of_class: int, value: float) -> Working:
         count, width = (each.values[of_class] for each in self.parameters())
         note = f"{counted(count, 'bell')} of width {number(width)}"
-        return Working(above=f"kernel({number(self.lattice.rounded(value))})", note=note)
+        return Working(above=f"kernel({beside(self.lattice.rounded(value), width)})", note=note)
 
     def _pieces(self, steps: Floats) -> list[Floats]:
         widths = np.maximum(1 / self._mixtures.deviations[self.groups, None], 1e-300)

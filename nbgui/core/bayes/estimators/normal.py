@@ -12,7 +12,7 @@ from nbgui.core.bayes.attribute_term import AttributeTerm
 from nbgui.core.bayes.blocks import blocks, distinct_values
 from nbgui.core.bayes.coding import Coding
 from nbgui.core.bayes.counting import Folds, stacked
-from nbgui.core.bayes.description import Curves, Measure, Parameter, Working
+from nbgui.core.bayes.description import Curves, Measure, Parameter, Working, beside, rounding_words
 from nbgui.core.bayes.estimator import NO_FLOOR, Estimator
 from nbgui.core.bayes.estimators.bell import LOG_ROOT_TWO_PI, log_interval, log_interval_as_weka
 from nbgui.core.bayes.estimators.moments import ByRows, LeavingOneOut, joined, moments
@@ -21,7 +21,7 @@ from nbgui.core.bayes.lattice import LEAST_DEVIATION, Lattice
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.tally import Tally
 from nbgui.core.bayes.training_data import TrainingData
-from nbgui.core.formatting import number
+from nbgui.core.formatting import fixed, number
 from nbgui.core.work import Progress
 
 # A deviation below this share of the mean is what rounding left of a constant.
@@ -93,9 +93,17 @@ class Normal(Estimator):
             ),
         )
 
+    def taken_as(self, value: float) -> str:
+        spread = self.parameters()[1].values.max()
+        return rounding_words(value, self.lattice.rounded(value), spread) if self.rounded else ""
+
     def working(self, of_class: int, value: float) -> Working:
-        mean, deviation = (number(each.values[of_class]) for each in self.parameters())
-        at = number(self.lattice.rounded(value) if self.rounded else value)
+        centre, spread = (each.values[of_class] for each in self.parameters())
+        mean, deviation = beside(centre, spread), number(spread)
+        at = beside(self.lattice.rounded(value) if self.rounded else value, spread)
+        # Books print one decimal.
+        if self.options.is_textbook and 1 < spread < 100 and len(deviation) > len(fixed(spread, 1)):
+            deviation += f" ≈ {fixed(spread, 1)}"
         if not self.rounded and self._is_flat[0, of_class]:
             deviation += " in place of 0" if self.weights[0, of_class] > 1 else " for a single row"
         elif self._divisors[0, of_class] < self.weights[0, of_class]:
