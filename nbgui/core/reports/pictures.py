@@ -20,6 +20,9 @@ from nbgui.core.insight.densities.estimate import (
 from nbgui.core.insight.densities.layout import AxisLayout, Observed
 from nbgui.core.reports.crowds import CROWD, LearnedRows, SafeExtent, Span, is_crowd, without_extremes
 
+# A class's bars are joined by the first of these numbers that keeps this share of its rows in sight.
+_BAR_WIDTHS, _ENOUGH = (1, 2, 4, 8), 0.75
+
 
 def picture(model: Model, index: int, tally: Tally, extent: SafeExtent) -> Estimate:
     """Whatever lies outside the extent is taken out, so that no zoom or tooltip can reach it."""
@@ -43,7 +46,7 @@ def picture(model: Model, index: int, tally: Tally, extent: SafeExtent) -> Estim
         return shown
     return replace(
         _cropped(shown, extent.axis, kept),
-        observed=_crowded_bars(shown.observed, LearnedRows.of(training, index)),
+        observed=_crowded_bars(shown.observed, LearnedRows.of(training, index), shown.piles),
         columns=(),
         piles=_crowded_piles(shown, tally, extent.axis, kept),
         kernels=None,
@@ -90,7 +93,21 @@ def _crowded_piles(shown: Density, tally: Tally, axis: Span, kept: Bools) -> Pil
     )
 
 
-def _crowded_bars(observed: Observed, learned: LearnedRows) -> Observed:
+def _crowded_bars(observed: Observed, learned: LearnedRows, piles: Piles | None) -> Observed:
+    """Only bars that hold a crowd. A small class gets wider ones, or it would be left with none."""
+    if piles:  # Their rows are in no bar.
+        learned = replace(learned, weights=learned.weights * ~np.isin(learned.values, piles.values))
     edges = np.append(np.nextafter(observed.edges[0], -np.inf), observed.edges[1:])
-    heights = observed.heights * is_crowd(learned.sums(edges))[:, 1:-1]
-    return replace(observed, heights=heights, rugs=observed.rugs and tuple(rug[:0] for rug in observed.rugs))
+    sums, places = learned.sums(edges)[..., 1:-1], np.arange(len(edges) - 1)
+    choices, kept = [], []
+    for width in _BAR_WIDTHS:
+        starts = places[::width]
+        joined = np.add.reduceat(sums, starts, axis=-1)
+        means = np.add.reduceat(observed.heights / np.bincount(places // width)[places // width], starts, 1)
+        choices.append((means * is_crowd(joined))[:, places // width])
+        kept.append(np.minimum((joined[0] * is_crowd(joined)).sum(axis=1), _ENOUGH * sums[0].sum(axis=1)))
+    heights = np.array(choices)[np.argmax(kept, axis=0), np.arange(learned.class_count)]
+    rugs = observed.rugs and tuple(rug[:0] for rug in observed.rugs)
+    return replace(
+        observed, heights=heights, rugs=rugs, blurred=not rugs and (heights != observed.heights).any()
+    )

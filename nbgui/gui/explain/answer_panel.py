@@ -120,6 +120,10 @@ class AnswerPanel(Card):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._reserve_lines()
+        self._fit_heading()
+
+    def _fit_heading(self) -> None:
+        self._heading.setHidden(self.toggle.isChecked() or (len(self._labels) > 2 and is_low(self)))
 
     def _reserve_lines(self) -> None:
         """Room for a long sentence keeps the picture still as the sentence changes."""
@@ -160,7 +164,7 @@ class AnswerPanel(Card):
     def _show_details(self) -> None:
         sums = self.toggle.isChecked()
         self._choosers.setVisible(not sums and len(self._labels) > 2)
-        self._heading.setVisible(not sums)
+        self._fit_heading()
         self.settings.setVisible(sums)
         if sums and self._explanation is not None:
             self.settings.show_options(self._explanation.model.options if self._fixed else None)

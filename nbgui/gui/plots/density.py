@@ -4,13 +4,15 @@ import numpy as np
 
 from nbgui.core.formatting import amount, number, percent, quoted
 from nbgui.core.insight.densities.estimate import Density, Shares
-from nbgui.core.insight.densities.words import share_text, spikes, value_text
+from nbgui.core.insight.densities.words import overlapping, share_text, spikes, value_text
+from nbgui.core.reports.crowds import CROWD
 from nbgui.gui.plots.density_marks import in_span
 from nbgui.gui.plots.density_overlay import overlaid_bars, overlaid_curves
 from nbgui.gui.plots.density_rates import RateBars
 from nbgui.gui.plots.density_ridges import ridge_at, ridged_bars, ridged_curves
 from nbgui.gui.plots.density_scene import DensityScene, left_out
 from nbgui.gui.plots.keys import Key
+from nbgui.gui.plots.marks import Rule
 from nbgui.gui.plots.plot import Plot
 from nbgui.gui.widgets.columns import Column
 
@@ -22,6 +24,7 @@ class DensityPlot(Plot):
         super().__init__(name, read_out=self.read_out)
         self.scene: DensityScene | None = None
         self.cut_off = False  # whether a curve runs out of the top
+        self._ruled = False  # whether the changes of the likeliest class are drawn
         self.clicked.connect(self._choose_class)
 
     def show_scene(self, scene: DensityScene) -> None:
@@ -36,6 +39,7 @@ class DensityPlot(Plot):
         else:
             return
         self.cut_off, self.paper_shape = made.cut_off, 0.8 if scene.ridged else Plot.paper_shape
+        self._ruled = any(isinstance(mark, Rule) and mark.dashed for mark in made.marks)
         self.draw(made.marks, made.x, made.y, legend=made.legend, lower=made.lower)
 
     def read_out(self, x: float, y: float) -> list[Key]:
@@ -104,6 +108,9 @@ class DensityPlot(Plot):
         shown, said = scene.estimate, []
         if isinstance(shown, Density) and not scene.shown_rates:
             said += [spikes(shown, scene.weighed), "↑ marks a peak that runs off the top." * self.cut_off]
+            said.append(overlapping(shown))
+            if shown.observed.blurred and scene.with_data:
+                said.append(f"Bars of fewer than {CROWD} rows are joined or left out.")
             if len(scene.with_data) == 1 < len(scene.classes):
                 said.append(
                     f"The bars are the rows of {quoted(shown.spoken[scene.with_data[0]], 200)} alone."
@@ -122,6 +129,8 @@ class DensityPlot(Plot):
             source = f"The lines are the model’s ({shown.estimator})."
             if len(scene.with_data) > 1:
                 source += f" The {'ticks' if shown.observed.rugs else 'bars'} are each class’s own rows."
+            if self._ruled:
+                source += " At a dashed upright, the likeliest class changes."
         return " ".join(filter(None, [source, left_out(scene)[0], *self.remarks()]))
 
     def _choose_class(self, x: float, y: float) -> None:

@@ -200,14 +200,15 @@ class Lane(Mark):
     marks: Sequence[Mark]
     up: Axis = _SHARES
     single: int | None = None
+    height: float = 1.0  # Above 1, it reaches into the next lane.
 
     def paint(self, painter: QPainter, frame: PlotArea) -> None:
-        foot, top = frame.y([self.place - 0.5, self.place + 0.5]).round().tolist()
+        foot, top = frame.y([self.place - 0.5, self.place - 0.5 + self.height]).round().tolist()
         gap = max(1, round((foot - top) / 12))
         strip = QRectF(frame.rect.left(), top + gap, frame.rect.width(), foot - top - gap)
         own = PlotArea(strip, frame.across, Scale.fitted(self.up, (), 0), frame.taken)
         painter.setClipRect(strip.adjusted(0, -gap - 2, 0, 1), Qt.ClipOperation.IntersectClip)
-        opacity = max(painter.opacity(), 0.35)  # It covers no other, so it stays legible when faded.
+        opacity = max(painter.opacity(), 0.35)  # It covers little, so it stays legible when faded.
         for mark in self.marks:
             painter.setOpacity(opacity * mark.opacity * (FADED if is_faded(mark.colour, self.single) else 1))
             mark.paint(painter, own)

@@ -20,6 +20,8 @@ _MOST_RULES = 6
 # A curve is cut off at so many times its class's tallest bar, which it would otherwise flatten.
 _TOWERING = 3.0
 _HEADROOM = 0.05
+# Where lanes are low, a ridge is so many of them high, over fainter bars.
+_OVERLAPPING = 1.9
 _CELL = 0.92  # of the room of a label
 
 
@@ -34,24 +36,33 @@ def ridged_curves(scene: DensityScene, density: Density) -> Drawing:
     roomy, tops, (places, peaks) = count <= _MOST_ROOMY, _tops(scene, density), density.peaks()
     towering = [index for index in scene.ridges if peaks[index] * scene.scales[index] > tops[index]]
     marks: list[Mark] = []
+    height = 1.0 if roomy or log else _OVERLAPPING
     for place, index in enumerate(reversed(scene.ridges), 1):
         top = float(tops[index])
         own: list[Mark] = [
             Rule(top * overlay.LOG_DEPTH * log, vertical=False, dashed=False, colour=index, opacity=0.4)
         ]
         if scene.with_data:
-            own += drawing.observed_marks(density, [index], scene.scales, scene.bar_opacity)
+            own += drawing.observed_marks(density, [index], scene.scales, scene.bar_opacity / height**1.5)
         own += overlay.class_lines(
             scene, density, index, top, 1.8 if roomy else 1.3, 0.08 if scene.with_data else 0.3
         )
         own += _piles(scene, density, index, top, roomy)
         if index in towering:
             own.append(Text(places[index], top, " ↑", colour=index, anchor=(-0.3, 0)))
-        marks.append(Lane(place, own, Axis(span=(top * overlay.LOG_DEPTH * log, top), log=log), colour=index))
+        marks.append(
+            Lane(
+                place,
+                own,
+                Axis(span=(top * overlay.LOG_DEPTH * log, top), log=log),
+                height=height,
+                colour=index,
+            )
+        )
     lowest = _chances(scene, density) if roomy else _likeliest(density)
     marks.append(Lane(0, lowest, Axis(span=(0, 1.12)), scene.single, colour="text"))
     title = "Density × prior" if scene.switches.prior else "Density, each to its own scale"
-    up = _lanes(scene, title, "Chance" if roomy else "Likeliest", headed=roomy)
+    up = _lanes(scene, title, "Chance" if roomy else "Likeliest", headed=roomy, height=height)
     marks += overlay.pinned(scene.pin, density, _ceiling(up))
     if roomy and len(density.changes) <= _MOST_RULES:
         marks += [Rule(at, colour="faint") for at in density.changes.tolist()]
@@ -94,11 +105,11 @@ def _lying_bars(scene: DensityScene, shares: Shares, index: int, left: Floats) -
     return [*marks, Names(np.where(reach < left + _CELL / 2, reach, left), right, 0.5, wordings, LEFT)]
 
 
-def _lanes(scene: DensityScene, title: str, lowest: str, headed: bool = False) -> Axis:
+def _lanes(scene: DensityScene, title: str, lowest: str, headed: bool = False, height: float = 1.0) -> Axis:
     """Where words may stand over the highest lane, it keeps room for them."""
     names = [scene.estimate.spoken[index] for index in reversed(scene.ridges)]
     headroom = _HEADROOM * (len(names) + 1) if headed or scene.pin or scene.final else 0
-    return Axis(title, (-0.5, len(names) + 0.5 + headroom), labels=[lowest, *names], lanes=True)
+    return Axis(title, (-0.5, len(names) - 0.5 + height + headroom), labels=[lowest, *names], lanes=True)
 
 
 def _ceiling(lanes: Axis) -> float:

@@ -11,6 +11,8 @@ from nbgui.core.arrays import ratio
 from nbgui.core.data.labels import spoken_labels
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.formatting import amount, counted, percent, quoted
+from nbgui.core.reports.decision import rule_name
+from nbgui.core.reports.naming import model_words, plan_words
 from nbgui.gui.look import theme
 from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.matrix_layout import (
@@ -52,6 +54,7 @@ class ConfusionMatrix(Picture):
         super().__init__("Confusion matrix")
         self.labels: Sequence[str] = ()
         self._spoken: Sequence[str] = ()
+        self._source = ""
         self.counts = np.zeros((0, 0))
         self.shown = CellFigure.COUNTS
         self._choosable = choosable
@@ -63,6 +66,10 @@ class ConfusionMatrix(Picture):
     def show_result(self, result: Result) -> None:
         self.labels = result.training.class_labels
         self._spoken = spoken_labels(result.training.class_attribute)
+        model = ", ".join(model_words(result.options, result.training))
+        self._source = f"Model: {model}. Test: {', '.join(plan_words(result.plan))}."
+        if not result.rule.is_likeliest:
+            self._source += f" Rule: {rule_name(result.rule, self._spoken)}."
         self.counts, self._marked = result.metrics.confusion, None
         self.set_shown(self.shown)
         self.updateGeometry()
@@ -115,7 +122,7 @@ class ConfusionMatrix(Picture):
         return [Column("Actual", self.labels), *map(Column, self.labels, values.T)] if self.labels else []
 
     def note(self) -> str:
-        return _NOTES.get(self.shown, "")
+        return f"{self._source} {_NOTES.get(self.shown, 'Cells count rows.')}"
 
     def paper_height(self, width: int) -> int:
         count = len(self.labels)
@@ -215,7 +222,8 @@ class ConfusionMatrix(Picture):
     def _draw_names(self, painter: QPainter, layout: MatrixLayout) -> None:
         role, line, chip = name_role(layout.count), line_height() + 4, theme.scaled(CHIP)
         number = number_width(layout.count) if layout.heading is Heads.NUMBERS else 0
-        for index, name in enumerate(self.labels):
+        roomy = max(text_width(name, role) for name in self._spoken) + 2 < layout.cell(0, 0).width()
+        for index, name in enumerate(self._spoken if roomy else self.labels):
             own = layout.cell(index, index)
             left, above = (
                 layout.cells.left(),

@@ -168,7 +168,7 @@ class DependenceMatrix(Picture):
         )
 
     def _draw_key(self, painter: QPainter, rect: QRectF) -> None:
-        """In a narrow picture the dot goes unexplained, and then the scale shrinks."""
+        """In a narrow picture the dot is explained in the empty corner above, and then the scale shrinks."""
         line = line_height("small")
         low, high, twice = "Independent", "Say the same", "Much the same"
         widths = [text_width(text, "small") + scaled(8) for text in (low, high, twice)]
@@ -183,9 +183,9 @@ class DependenceMatrix(Picture):
             painter.fillRect(swatch, _shade(at / (_KEY_STEPS - 1)))
         box = QRectF(box.right() + _KEY_STEPS * step, box.top(), widths[1], line)
         draw_text(painter, box, high, "muted", "small", RIGHT)
-        if spare < for_dot:
-            return
         box = QRectF(box.right() + scaled(24), box.top(), widths[2] + scaled(2), line)
+        if spare < for_dot:
+            box.moveTopRight(rect.topRight() - QPointF(scaled(28), 0))  # Clear of the menu's button.
         draw_dot(painter, QPointF(box.left(), box.center().y()), "text", scaled(2))
         draw_text(painter, box, twice, "muted", "small", RIGHT)
 

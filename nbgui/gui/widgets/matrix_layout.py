@@ -87,5 +87,5 @@ def height_needed(count: int) -> int:
     """For every cell to hold a number in small type."""
     if count > MOST_LABELLED:
         return round(theme.scaled(360))
-    line = line_height("small") + theme.scaled(13 if count <= 7 else 4 if count <= 12 else -5)
+    line = line_height("small") + theme.scaled(13 if count <= 4 else 4 if count <= 12 else -5)
     return round(count * line + theme.scaled(80 if count <= 7 else 66))

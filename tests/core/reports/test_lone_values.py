@@ -139,6 +139,13 @@ def test_a_slide_has_no_mark_or_bar_for_a_single_row():
     assert rows[rows > 0].min() == 3
 
 
+def test_a_small_class_keeps_most_of_its_rows_in_wider_bars():
+    [clue] = drawn_on_slides(quick_setup(table(["a"] * (ROWS - 12) + ["b"] * 12, x=USUAL)))
+    rows = clue.observed.heights[1] * np.diff(clue.observed.edges) * 12
+    assert clue.observed.blurred and rows.sum() > 12 / 2
+    assert all(rows[np.isclose(rows, height)].sum() > 2.9 for height in rows[rows > 0])
+
+
 def test_a_limit_is_judged_by_the_values_that_its_step_met():
     data = table(TWO, x=[f"{value:g}" for value in planted(USUAL, [0]).attributes[0].values], other=OTHER)
     limits = [FilterRows(False, 0, Relation.AT_LEAST, (limit,)) for limit in ("7351", "7351", "2600")]

@@ -96,6 +96,7 @@ class Observed:
     heights: Floats  # [class, bar], on the scale of a density
     rugs: tuple[Floats, ...] | None  # each class's distinct values, when the rows are too few for bars
     middles: Floats  # [class]: the mean of its deciles, by which the classes are put in order
+    blurred: bool = False  # whether privacy has widened some bars, or left them out
 
     @classmethod
     def of(cls, tally: Tally, layout: AxisLayout, piles: Floats | None = None) -> Self:

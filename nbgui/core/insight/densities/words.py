@@ -43,7 +43,7 @@ def _extremes(shown: Density) -> str:
     if not shown.observed.middles[lowest] < shown.observed.middles[highest]:
         return ""
     low, high = quoted_among(shown.spoken, lowest), quoted_among(shown.spoken, highest)
-    return f"Values run lowest in {low} and highest in {high}. "
+    return f"On average, values are lowest in {low} and highest in {high}. "
 
 
 def share_text(share: float) -> str:

@@ -14,7 +14,6 @@ from nbgui.core.glossary import meaning
 from nbgui.core.insight.densities.estimate import Density, Estimate, Shares, Wording
 from nbgui.core.insight.densities.gallery import AttributePicture
 from nbgui.core.insight.densities.words import (
-    overlapping,
     share_text,
     summary,
     without_values,
@@ -71,6 +70,8 @@ class DensityDetail(Card):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_table()
+        if (showing := self.figure.showing) and (scene := self.figure.plot.scene):
+            self._advise(showing.picture, scene.shown_rates)
 
     def _choose_table(self, wanted: bool) -> None:
         self._table_wanted = wanted
@@ -116,7 +117,8 @@ class DensityDetail(Card):
 
     def _advise(self, picture: AttributePicture, rates: Rates | None) -> None:
         shown, misfit, focus = picture.estimate, None if rates else picture.misfit, self._workspace.focus
-        advised = misfit, focus.singled_class, self._workspace.options.model
+        narrow = self.width() < theme.scaled(800)
+        advised = misfit, focus.singled_class, self._workspace.options.model, narrow
         if rates:
             text, tip = rate_summary(rates, focus.singled_class), meaning("observed-rates")
         elif isinstance(shown, Wording):
@@ -137,7 +139,8 @@ class DensityDetail(Card):
                 actions = [("Leave it to Auto", partial(self.controls.use_here, None))]
             if focus.singled_class != misfit.class_index:
                 actions.insert(0, ("Show me", partial(focus.single_out, misfit.class_index)))
-            self.advice.say(misfit.finding, "warning", actions)
+            # Where it is narrow, more buttons would fold the words into the picture's room.
+            self.advice.say(misfit.finding, "warning", actions[-1:] if narrow else actions)
         self._advised = advised
 
     def _annotate(self, picture: AttributePicture, scene: DensityScene) -> None:
@@ -146,7 +149,7 @@ class DensityDetail(Card):
         outside, offer = left_out(scene)
         notes = [outside, *self.figure.plot.remarks()]
         if isinstance(shown, Density) and not scene.shown_rates:
-            notes += [CUT_BY_A_STEP * (not training.is_numeric(picture.index)), overlapping(shown)]
+            notes.append(CUT_BY_A_STEP * (not training.is_numeric(picture.index)))
             if self.figure.plot.cut_off:
                 notes.append("Log shows every peak whole.")
             if scene.switches.data and len(scene.with_data) < len(scene.weighed):
