@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QDialog
 from nbgui.cli import main
 from nbgui.core.bayes.decision import LIKELIEST
 from nbgui.core.bundled import sample_path
+from nbgui.gui.explain.value_row import ValueRow
 from nbgui.gui.look import theme
 from nbgui.gui.present.show import present
 from nbgui.gui.state.focus import RowToExplain
@@ -71,7 +72,6 @@ slides.close()
 tap("Compare all")
 take("compare")
 click_tab(window, "Visualize")
-workspace.focus.select_attribute(3)
 take("densities")
 
 open_sample("glass", "Classify")
@@ -109,7 +109,9 @@ open_sample("sms-spam", "Visualize")
 take("text")
 open_sample("weather.numeric", "Visualize")
 tap("Show the arithmetic", "Textbook")
-workspace.focus.set_case({0: 0, 1: 66, 2: 90, 3: 0})
+homework = {0: 0.0, 1: 66.0, 2: 90.0, 3: 0.0}  # Sunny and windy are the first labels.
+for row in shown(window, ValueRow):
+    row.changed.emit(row.index, homework[row.index])
 take("arithmetic")
 workspace.close()
 
