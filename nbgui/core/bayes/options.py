@@ -66,11 +66,11 @@ class ModelOptions:
         """Textbooks always add one to the counts of words, or most texts would rule out every class."""
         return self.smoothing or float(self.is_textbook)
 
-    def of_kind(self, kind: ModelKind, as_weka: bool = False) -> Self:
-        """Textbook is a preset, so settings start afresh on entering and on leaving it, then `as_weka`."""
+    def of_kind(self, kind: ModelKind, earlier: "ModelOptions | None" = None) -> Self:
+        """Textbook has settings of its own. Entering or leaving it takes the `earlier` ones, or defaults."""
         if self.is_textbook == (kind is ModelKind.TEXTBOOK):
             return replace(self, model=kind)
-        fresh = ModelOptions(weka_rounding=as_weka) if self.is_textbook else TEXTBOOK
+        fresh = earlier or (ModelOptions() if self.is_textbook else TEXTBOOK)
         return replace(self, model=kind, **{name: getattr(fresh, name) for name in _PRESET})
 
     def in_force(self) -> "ModelOptions":

@@ -12,7 +12,7 @@ from nbgui.core.actions.comparing import compare_runs, run_comparison, with_next
 from nbgui.core.actions.testing import run_test
 from nbgui.core.bayes.decision import LIKELIEST, Rule
 from nbgui.core.bayes.model import Model
-from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.bayes.options import ModelKind, ModelOptions
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Kind
 from nbgui.core.errors import UserError
@@ -37,7 +37,7 @@ from nbgui.core.work import Progress, stage
 from nbgui.gui.state.focus import Focus
 from nbgui.gui.state.history import Change, History
 from nbgui.gui.state.jobs import Jobs
-from nbgui.gui.state.remembered import opening_options
+from nbgui.gui.state.remembered import as_weka, opening_options
 
 # Undo is immediate this far back. Further back the steps run again, as a row step holds a copy of the table.
 KEPT_STATES = 4
@@ -83,6 +83,7 @@ class Workspace(QObject):
         self.recipe = Recipe(0)
         self.prepared: Prepared | None = None
         self.options = ModelOptions()
+        self._set_aside: ModelOptions | None = None  # Classic's while Textbook is in use, and the reverse.
         self.plan = Plan()
         # A rule belongs to its classes, and comes back with them.
         self._rules: dict[Classes, Rule] = {}
@@ -145,6 +146,7 @@ class Workspace(QObject):
         setup, prepared = project.setup, project.setup.prepared
         self.source, self.recipe, self.prepared = setup.source, prepared.recipe, prepared
         self.options, self.plan, self.test_file = setup.options, setup.plan, setup.test_file
+        self._set_aside = ModelOptions(weka_rounding=as_weka()) if self.options.is_textbook else None
         self._rules = {self._classes: setup.rule}
         self.runs, self.current_run, self.foreword = project.runs, project.current_run, project.foreword
         self._recent.clear()
@@ -246,9 +248,14 @@ class Workspace(QObject):
     # Options
 
     def set_options(self, options: ModelOptions) -> None:
+        if options.is_textbook != self.options.is_textbook:
+            self._set_aside = self.options
         if options != self.options:
             self.options = options
             self.options_changed.emit()
+
+    def choose_model(self, kind: ModelKind) -> None:
+        self.set_options(self.options.of_kind(kind, self._set_aside))
 
     def change_options(self, **changes: Any) -> None:
         self.set_options(replace(self.options, **changes))

@@ -2,7 +2,6 @@
 
 from nbgui.core.bayes.options import ModelKind, ModelOptions
 from nbgui.core.glossary import meaning
-from nbgui.gui.state.remembered import as_weka
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.controls import Segmented
 
@@ -23,4 +22,4 @@ class ModelChoice(Segmented):
         self.set_index(list(ModelKind).index(options.model))
 
     def _choose(self) -> None:
-        self._workspace.set_options(self._workspace.options.of_kind(self.kind, as_weka()))
+        self._workspace.choose_model(self.kind)

@@ -69,6 +69,11 @@ def test_a_weather_homework_answer_can_be_checked(qtbot, show, workspace):
     assert cells.columns[2].text(6).endswith("= 0.688")
     press(qtbot, view, "Classic")
     assert workspace.options == ModelOptions()
+    workspace.change_options(numeric="kernel", smoothing=3)
+    press(qtbot, view, "Textbook")
+    assert workspace.options == replace(TEXTBOOK, smoothing=1)
+    press(qtbot, view, "Classic")
+    assert workspace.options == ModelOptions("kernel", smoothing=3)
 
 
 @pytest.mark.parametrize("numeric", FAMILIES)
