@@ -124,19 +124,21 @@ def _value_points(attributes: Sequence[Attribute], index: int) -> float:
         return -1.5
     points = 1.0 if len(own) <= 2 else 0.6 if len(own) <= _FEW_CLASSES else 0.0
     for beside in (attributes[max(index - 2, 0) : index], attributes[index + 1 : index + 3]):
-        if len(beside) == 2 and all(
-            3 * len(own & its) > 2 * len(own | its) for its in map(_categories, beside)
-        ):
+        if len(beside) == 2 and all(3 * len(own & its) > 2 * len(own | its) for its in map(_values, beside)):
             return points - 0.75
     return points
 
 
 def _categories(attribute: Attribute) -> set[object]:
     """Its labels or codes. None for measurements."""
+    return _values(attribute) if attribute.kind is Kind.NOMINAL or is_coded(_some_rows(attribute)) else set()
+
+
+def _values(attribute: Attribute) -> set[object]:
     if attribute.kind is Kind.NOMINAL:
         return set(attribute.labels)
     some = _some_rows(attribute)
-    return set(some.values[~some.missing].tolist()) if is_coded(some) else set()
+    return set(some.values[~some.missing].tolist())
 
 
 def is_coded(target: Attribute) -> bool:

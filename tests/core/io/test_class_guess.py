@@ -25,6 +25,7 @@ LAYOUTS = {
     "two values, last": ("pay", {"gender": 2, "age": None, "job": 9, "pay": 2}),
     "two values, first": ("a", {"a": 2, "b": 6, "c": 4, "d": 2, "e": 6, "f": 7}),
     "words before a row of scales": ("a", {"a": 26, "b": SCALE, "c": SCALE, "d": SCALE, "e": SCALE}),
+    "scales that lack some marks": ("a", {"a": 26, "b": SCALE, "c": range(2, 16), "d": SCALE, "e": SCALE}),
     "before a row of like questions": ("a", {"a": 2, "q1": YES_NO, "q2": YES_NO, "q3": YES_NO}),
     "codes before measurements": ("a", {"a": range(1, 4), "b": None, "c": None, "d": None}),
     "a result beats a class of travel": (
