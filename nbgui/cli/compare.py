@@ -34,8 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--measure",
         type=_measure,
         choices=list(map(str, Measure)),
-        default=Measure.ACCURACY,
-        help="(accuracy)",
+        help="(accuracy, or cost if --cost is given)",
     )
     add("--folds", type=int, metavar="K", help="cross-validate in K folds (10)")
     add("--repeats", type=int, metavar="N", help="of the cross-validation (10, or fewer for large data)")
@@ -50,6 +49,7 @@ def run(args: argparse.Namespace) -> None:
         Plan(**{name: vars(args)[name] for name in ("folds", "repeats") if vars(args)[name] is not None})
     except UserError as error:
         args.usage_error(str(error))
+    measure = args.measure or (Measure.COST if args.cost else Measure.ACCURACY)
     paths, answers = [args.data, *args.more], []
     runs: list[tuple[str, Run]] = []
     for path in paths:
@@ -64,14 +64,14 @@ def run(args: argparse.Namespace) -> None:
             continue
         notify(notice.about(path.name) if args.more else notice for notice in compared.notices)
         if args.json:
-            answers.append({"file": str(path), **comparison_figures(compared, args.measure)})
+            answers.append({"file": str(path), **comparison_figures(compared, measure)})
         else:
-            print_output("\n" * bool(runs) + comparison_text(path.name, compared, args.measure))
+            print_output("\n" * bool(runs) + comparison_text(path.name, compared, measure))
         runs.append((path.name, compared))
     if args.json:
         print_output(msgspec.json.encode(answers) + b"\n")
     elif len(runs) > 1:
-        print_output("\n" + summary_text(runs, args.measure))
+        print_output("\n" + summary_text(runs, measure))
     if len(runs) < len(paths):
         raise UserError(f"{counted(len(paths) - len(runs), 'file')} of {len(paths)} could not be compared.")
 

@@ -10,6 +10,7 @@ from nbgui.core.arrays import Floats, ratio
 from nbgui.core.bayes.decision import Rule
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.intervals import (
+    Z,
     clearly_ahead,
     clearly_ranks,
     commonest_class,
@@ -84,6 +85,17 @@ class Score:
     costing: Costing | None  # Where the rule has costs.
 
 
+@dataclass(frozen=True, eq=False)
+class Spread:
+    """A figure with its 95% interval, beside that of always giving one answer and those of the folds."""
+
+    value: float
+    low: float
+    high: float
+    baseline: float
+    folds: Floats
+
+
 def sought(sizes: Floats, rule: Rule) -> Sought | None:
     """The class of the threshold, or that is dearest to miss; or else the rare rows, if there are such."""
     if rule.threshold is not None:
@@ -134,6 +146,18 @@ def score(result: Result) -> Score:
         standing = Standing.UNCLEAR if ahead else Standing.NO_BETTER
     interval = wilson(metrics.accuracy, rows)
     return Score(metrics.accuracy, *interval, baseline, commonest, rows, standing, area, search, costing)
+
+
+def spread_of(result: Result) -> Spread:
+    """Of the cost per row where mistakes have costs, and else of the accuracy."""
+    found, metrics, made = score(result), result.metrics, result.predictions
+    if found.costing is None:
+        return Spread(found.accuracy, found.low, found.high, found.baseline, metrics.fold_accuracies)
+    mean, baseline = found.costing.total / metrics.total, found.costing.baseline / metrics.total
+    squares = (result.rule.cost_matrix(made.class_count) - mean) ** 2
+    reach = Z * math.sqrt(np.vdot(metrics.confusion, squares) / metrics.total / found.effective_rows)
+    folds = ratio(made.by_fold(made.weights * made.costs), made.by_fold(made.weights))
+    return Spread(mean, max(mean - reach, 0), mean + reach, baseline, folds)
 
 
 def _search(result: Result, wanted: Sought | None, rows: float) -> Search | None:

@@ -129,7 +129,9 @@ class Workspace(QObject):
         def take(found: Setup | Project) -> None:
             if isinstance(found, Setup):
                 found = Project(
-                    replace(found, options=opening_options(found.source)), self.runs, measure=self.measure
+                    replace(found, options=opening_options(found.source)),
+                    self.runs,
+                    measure=self._measure_without_costs,
                 )
             self._take(found)
             done()
@@ -319,6 +321,8 @@ class Workspace(QObject):
     def _take_rule(
         self, classes: Classes, rule: Rule, old: Run | None = None, new: Run | None = None
     ) -> None:
+        if bool(rule.costs) != bool(self._rules.get(classes, LIKELIEST).costs):
+            self.set_measure(Measure.COST if rule.costs else self._measure_without_costs)
         self._rules[classes] = rule
         if old and new and old in self.runs:
             self._swap_run(old, new)
@@ -405,6 +409,10 @@ class Workspace(QObject):
         self.jobs.cancel("yardsticks")
         self._awaiting = None
         self.yardsticks_changed.emit()
+
+    @property
+    def _measure_without_costs(self) -> Measure:
+        return Measure.ACCURACY if self.measure is Measure.COST else self.measure
 
     def set_measure(self, measure: Measure) -> None:
         if measure is not self.measure:

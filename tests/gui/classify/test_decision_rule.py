@@ -40,6 +40,11 @@ def test_costs_reach_the_result_and_a_scored_file_and_can_be_undone(
     assert len(workspace.runs) == 1
     assert tab.result.verdict.headline.text().startswith("Finds 82 of every 100 “bad”")
     assert workspace.current_run.result.metrics.cost == 517
+    assert workspace.measure == "cost"
+    _, costs, low, _ = tab.result.pages.currentWidget().spread.numbers()
+    assert [*costs.values[:2], sum(costs.values[2:])] == pytest.approx([0.517, 0.7, 5.17])
+    each = workspace.current_run.result.predictions.costs
+    assert low.values[0] == pytest.approx(each.mean() - 1.96 * each.std() / 1000**0.5, abs=1e-4)
     assert (tab.rule.name.text(), tab.result.change.text()) == ("a missed “bad” costs 5", "")
 
     choose_file(sample_path("credit-g"))

@@ -18,7 +18,7 @@ from nbgui.core.work import Progress
 from nbgui.gui.look.theme import GAP
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.classify.page import ResultPage, require_classes
-from nbgui.gui.tabs.classify.spread import AccuracyPlot
+from nbgui.gui.tabs.classify.spread import SpreadPlot
 from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.confusion import CellFigure, ConfusionMatrix
 from nbgui.gui.widgets.controls import Segmented
@@ -50,7 +50,7 @@ class Overview(ResultPage[Result]):
     rows_wanted = Signal()
 
     def __init__(self, workspace: Workspace) -> None:
-        matrix, spread = ConfusionMatrix(choosable=True), AccuracyPlot()
+        matrix, spread = ConfusionMatrix(choosable=True), SpreadPlot()
         table = Table(workspace.jobs, "Accuracy by class")
         shown = Segmented("Matrix shows", [choice.value for choice in CellFigure], _SHOWN_TIPS)
         self._figures = row()

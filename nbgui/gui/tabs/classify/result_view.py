@@ -141,6 +141,7 @@ class ResultView(Card):
                 f"{run_title(run)}  —  {quoted(training.class_attribute.name)} in {training.table.name}"
             )
             if run.outcome is not self._outcome:
+                self.messages.clear()
                 self._show(run)
         self._say_what_changed()
         (self._result if run is None else self.empty).hide()

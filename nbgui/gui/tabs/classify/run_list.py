@@ -126,7 +126,13 @@ class RunList(Card):
         parts, first = title.split(PARTING), 2 if isinstance(run.outcome, Result) else 1
         item.setText(run.name)
         item.setData(_FIRST_LINE, PARTING.join(parts[:first]))
-        item.setData(_SECOND_LINE, PARTING.join(parts[first:] or ["earlier steps"] * earlier))
+        target = run.setup.prepared.training.class_attribute.name
+        was = (
+            "earlier steps"
+            if not earlier or target == workspace.training.class_attribute.name
+            else f"predicting {target}"
+        )
+        item.setData(_SECOND_LINE, PARTING.join(parts[first:] or [was] * earlier))
         item.setData(_FIGURE, figure)
         item.setData(_EARLIER, earlier)
         item.setData(_ARROW, None)

@@ -1,4 +1,4 @@
-"""The accuracy with its interval, beside the baseline and the single folds."""
+"""The accuracy or the cost with its interval, beside the baseline and the single folds."""
 
 import numpy as np
 from PySide6.QtCore import QSize
@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QSizePolicy
 
 from nbgui.core.arrays import Floats
 from nbgui.core.evaluation.evaluate import Result
-from nbgui.core.evaluation.score import score
-from nbgui.core.formatting import percent
+from nbgui.core.evaluation.score import spread_of
+from nbgui.core.formatting import fixed, percent
 from nbgui.gui.look import theme
 from nbgui.gui.plots.axes import Axis
 from nbgui.gui.plots.keys import Key
@@ -18,7 +18,7 @@ from nbgui.gui.widgets.columns import Column
 _MOST_FOLDS_DRAWN = 500
 
 
-class AccuracyPlot(Plot):
+class SpreadPlot(Plot):
     def __init__(self) -> None:
         self._lines: list[Key] = []
         self._numbers: list[Column] = []
@@ -41,43 +41,46 @@ class AccuracyPlot(Plot):
         return 170
 
     def show_result(self, result: Result) -> None:
-        found, folds = score(result), result.metrics.fold_accuracies
+        found = spread_of(result)
+        title, text = ("Cost per row", fixed) if result.rule.costs else ("Accuracy", percent)
+        folds = found.folds
         # A fold of one row is simply right or wrong, which shows no spread.
         in_folds = 1 < len(folds) < len(result.predictions.rows)
         folds = folds[~np.isnan(folds)] if in_folds else np.zeros(0)
         level = int(in_folds)
-        marks = interval_marks(level, found.accuracy, found.low, found.high, "accent")
+        marks = interval_marks(level, found.value, found.low, found.high, "accent")
         marks.append(scattered(0, folds[:_MOST_FOLDS_DRAWN], "muted"))
-        drawn, baseline = np.append(folds, [found.low, found.high]), f"baseline {percent(found.baseline)}"
+        drawn, baseline = np.append(folds, [found.low, found.high]), f"baseline {text(found.baseline)}"
         # A baseline that lies far below would squeeze the folds into one spot.
         if drawn.min() - found.baseline > 1.5 * np.ptp(drawn):
             marks.append(Text(drawn.min(), level + 0.9, f"← {baseline}", colour="muted", anchor=(1, 0)))
         else:
-            anchor = (-0.05 if found.baseline < found.accuracy else 1.05), 0
+            anchor = (-0.05 if found.baseline < found.value else 1.05), 0
             marks += [
                 Rule(found.baseline),
                 Text(found.baseline, level + 0.9, baseline, colour="muted", anchor=anchor),
             ]
             drawn = np.append(drawn, found.baseline)
+        self.setAccessibleName(f"{title} and its spread")
         self._lines = [
-            Key("Accuracy", "accent", percent(found.accuracy)),
-            Key("95% interval", None, f"{percent(found.low)} to {percent(found.high)}"),
-            Key("Baseline", None, percent(found.baseline)),
+            Key(title, "accent", text(found.value)),
+            Key("95% interval", None, f"{text(found.low)} to {text(found.high)}"),
+            Key("Baseline", None, text(found.baseline)),
         ]
         if in_folds:
             self._lines += [
-                Key("Folds", "muted", f"{percent(folds.min())} to {percent(folds.max())}"),
-                Key("Their standard deviation", None, percent(folds.std(ddof=min(1, len(folds) - 1)))),
+                Key("Folds", "muted", f"{text(folds.min())} to {text(folds.max())}"),
+                Key("Their standard deviation", None, text(folds.std(ddof=min(1, len(folds) - 1)))),
             ]
-        each = result.metrics.fold_accuracies[: len(result.metrics.fold_accuracies) * in_folds]
+        each = found.folds[: len(found.folds) * in_folds]
         blank = [np.nan] * (len(each) + 1)
         self._numbers = [
             Column("What", ["Overall", "Baseline", *(f"Fold {at + 1}" for at in range(len(each)))]),
-            Column("Accuracy", [found.accuracy, found.baseline, *each]),
+            Column(title, [found.value, found.baseline, *each]),
             Column("95% from", [found.low, *blank]),
             Column("95% to", [found.high, *blank]),
         ]
-        across = accuracy_axis(drawn)
+        across = _cost_axis(drawn) if result.rule.costs else accuracy_axis(drawn)
         self.draw(marks, across, Axis(span=(-0.5, level + 0.9), labels=["Each fold", "Overall"][1 - level :]))
 
 
@@ -102,4 +105,11 @@ def accuracy_axis(values: Floats) -> Axis:
     span = max(low - margin, -0.02), min(high + margin, 1.02)
     return Axis(
         "Accuracy", span, format=lambda share: f"{100 * share:z.4g}%" if 0 <= share < 1 + 1e-9 else ""
+    )
+
+
+def _cost_axis(values: Floats) -> Axis:
+    margin = 0.1 * float(np.ptp(values)) or 0.1
+    return Axis(
+        "Cost per row (lower is better)", (float(values.min()) - margin, float(values.max()) + margin)
     )
