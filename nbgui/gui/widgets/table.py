@@ -64,7 +64,7 @@ class CellDelegate(QStyledItemDelegate):
             _MOST_BESIDE_TEXT
         ):
             return
-        room = style.subElementRect(QStyle.SubElement.SE_ItemViewItemText, option, option.widget).width() - 6
+        room = style.subElementRect(QStyle.SubElement.SE_ItemViewItemText, option, option.widget).width() - 9
         if isinstance(cells, TableModel):
             option.text = elided(option.text, option.fontMetrics, room, cells.names_in(index.column()))
 

@@ -90,7 +90,6 @@ class AttributeTable(Table):
         self._search = ""
         self._figures = np.zeros((3, 0))  # missing, distinct and usefulness
         self.setItemDelegate(_Delegate(self))
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # Long names often differ only at the end.
         self.in_model: set[int] = set()
         titles = self.horizontalHeader()
         self.keep_button = icon_button("funnel", OFFER, lambda: KeepDialog(workspace, self).open())
