@@ -11,7 +11,7 @@ from nbgui.core.data.labels import spoken_labels
 from nbgui.core.evaluation.curves import Decision, cheapest_threshold
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.evaluation.sweep import Sweep
-from nbgui.core.formatting import amount, quoted
+from nbgui.core.formatting import amount, counted, quoted
 from nbgui.core.glossary import meaning
 from nbgui.core.reports.decision import threshold_text
 from nbgui.gui.look import theme
@@ -66,7 +66,9 @@ class ThresholdPanel(QWidget):
         self._shown = run, class_index, sweep
         result, labels = run.result, spoken_labels(run.result.training.class_attribute)
         self.matrix.name = labels[class_index]
-        self.total.setText(f"Total cost {amount(result.metrics.cost)}")
+        cost, priced = result.metrics.cost, result.rule.costs or len(labels) == 2
+        self.total.setText(f"Total cost {amount(cost)}" if priced else f"{counted(cost, 'mistake')} in all")
+        self.cheapest.setText("Cheapest" if priced else "Fewest")
         self.drop.setVisible(result.rule.threshold is not None)
         self._costs.setVisible(len(labels) == 2)
         if self.slider.slider.isSliderDown() or self._workspace.jobs.running("rule"):
