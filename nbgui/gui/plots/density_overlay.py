@@ -10,7 +10,7 @@ from nbgui.core.arrays import Floats, Ints
 from nbgui.core.data.histogram import in_whole_numbers
 from nbgui.core.formatting import amount, number, percent
 from nbgui.core.insight.densities.estimate import Density, Estimate, Shares
-from nbgui.core.insight.densities.words import change_texts, value_text
+from nbgui.core.insight.densities.words import change_texts, overlapping, value_text
 from nbgui.gui.plots import density_marks as drawing
 from nbgui.gui.plots.axes import Axis
 from nbgui.gui.plots.density_scene import DensityScene, Drawing, Pin
@@ -18,7 +18,6 @@ from nbgui.gui.plots.keys import Key
 from nbgui.gui.plots.marks import Bars, Curve, Mark, Points, Rule, Text
 
 _CHANCE = Axis("Chance", (0, 1), format=lambda share: percent(share, 0))
-RAW_KEYS = Key("Share before smoothing", "text", shape="line"), Key("Never seen", "text", shape="ring")
 LOG_DEPTH = 1e-5
 _UNSEEN = 1e-3  # of the height of the axis
 _MOST_RULES, _MOST_DOTS = 16, 32
@@ -38,7 +37,9 @@ def overlaid_curves(scene: DensityScene, density: Density) -> Drawing:
         marks += class_lines(scene, density, index, top, width, fill)
     marks += _dots(scene, density, top * (LOG_DEPTH if scene.switches.log else _UNSEEN))
     marks += drawing.pile_marks(density, scene.weighed, scene.scales, 3.0)
-    changes = density.changes.tolist() if len(density.changes) <= _MOST_RULES else []
+    changes = (
+        density.changes.tolist() if len(density.changes) <= _MOST_RULES and not overlapping(density) else []
+    )
     pins = pinned(scene.pin, density, top)
     spikes = [] if scene.switches.log else _spikes(scene, density, top)
     marks += [*pins, *spikes, *(Rule(at, colour="faint") for at in changes)]
@@ -64,7 +65,7 @@ def overlaid_bars(scene: DensityScene, shares: Shares) -> Drawing:
     legend = _legend(scene)
     if scene.switches.data:
         marks += drawing.raw_marks(shares, classes, labels, scales)
-        legend += RAW_KEYS
+        legend += raw_keys(scene, shares)
     seen = np.ix_(np.array(scene.weighed, dtype=int), labels)
     heights = np.fmax(shares.smoothed[seen], shares.raw[seen]) * scales[scene.weighed, None]
     headroom = 1.12 if math.isnan(at) else 1.3  # The pin's text stands above the bars.
@@ -113,10 +114,19 @@ def estimator_keys(scene: DensityScene, density: Density) -> list[Key]:
     ]
 
 
+def raw_keys(scene: DensityScene, shares: Shares) -> list[Key]:
+    """An animation keeps both, so that its legend holds still."""
+    unseen = bool(scene.final) or not shares.counts[scene.classes][:, scene.labels].all()
+    return [
+        Key("Share before smoothing", "text", shape="line"),
+        *[Key("Never seen", "text", shape="ring")] * unseen,
+    ]
+
+
 def _legend(scene: DensityScene) -> list[Key]:
     shown = scene.final or scene.estimate
     return [
-        Key(shown.classes[index] + ("" if shown.known[index] else " (no values)"), index)
+        Key(shown.spoken[index] + ("" if shown.known[index] else " (no values)"), index)
         for index in sorted(scene.stacked)
     ]
 

@@ -84,7 +84,7 @@ def ridged_bars(scene: DensityScene, shares: Shares) -> Drawing:
         marks.append(Lane(place, _lying_bars(scene, shares, index, left), colour=index))
     marks.append(Lane(0, _likeliest_by_label(scene, shares, left), single=scene.single, colour="text"))
     across = Axis(shares.name, labels=[shares.labels[label] for label in labels])
-    return Drawing(marks, across, up, overlay.RAW_KEYS if scene.switches.data else ())
+    return Drawing(marks, across, up, overlay.raw_keys(scene, shares) if scene.switches.data else ())
 
 
 def _lying_bars(scene: DensityScene, shares: Shares, index: int, left: Floats) -> list[Mark]:
