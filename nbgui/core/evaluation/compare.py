@@ -20,7 +20,7 @@ from nbgui.core.evaluation.measures import Figures, Judging, Measure, baseline_f
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.predictions import Predictions
 from nbgui.core.evaluation.splits import held_out_rows
-from nbgui.core.work import THREADED_FROM_SIZE, Progress, silent, spread
+from nbgui.core.work import Progress, silent, stage
 
 REPEATS = 10
 # Data within both of these is small, and always gets its repeats.
@@ -257,24 +257,13 @@ def _compared(
     rounds: int,
     progress: Progress,
 ) -> Comparison:
-    shares, table = np.zeros(len(contenders)), contenders[0].training.table
-
-    def test(at: int) -> Predictions:
-        def report(share: float) -> None:
-            shares[at] = share
-            progress(float(shares.mean()))
-
-        made = predict(at, report)
-        report(1)
-        return made
-
-    # On a wide table Auto keeps to one core, as its many small calls hold the GIL. The others use the rest.
-    cells = table.row_count * len(table.attributes) if table.row_count < THREADED_FROM_SIZE else 0
-    entries: list[Entry] = []
-    for each, made in zip(contenders, spread(test, range(len(contenders)), cells // 10), strict=True):
-        if not entries:
+    entries = []
+    for at, each in enumerate(contenders):
+        part = stage(progress, at / len(contenders), (at + 1) / len(contenders))
+        made = predict(at, stage(part, 0, 0.9))
+        if at == 0:
             judging = Judging.of(made)
             baseline = Entry(Role.BASELINE, "baseline", "Baseline", baseline_figures(made, rounds, judging))
-        figures = figures_of(made, rounds, judging, lambda _: progress(float(shares.mean())))
+        figures = figures_of(made, rounds, judging, stage(part, 0.9, 1))
         entries.append(Entry(each.role, each.key, each.name, figures))
     return Comparison((*entries, baseline), judging)
