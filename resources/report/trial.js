@@ -103,7 +103,7 @@
   }
 
   function uncoverFocus() {
-    const row = document.activeElement.closest(".clue");
+    const row = document.activeElement.closest(".clue, summary");
     const covered = row ? pinned.getBoundingClientRect().bottom - row.getBoundingClientRect().top : 0;
     if (covered > 1 && document.activeElement.matches(":focus-visible")) scrollBy(0, -covered);
   }

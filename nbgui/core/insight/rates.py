@@ -11,6 +11,7 @@ from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.clock import HOUR, Clock, clock_text
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.data.labels import spoken_labels
+from nbgui.core.data.scales import in_scale_order
 from nbgui.core.formatting import amount, counted, number, percent, quoted
 from nbgui.core.insight.dependence import learned_rows
 from nbgui.core.round_numbers import round_at_least, round_down, round_hours, round_up
@@ -152,7 +153,7 @@ def rate_summary(rates: Rates, index: int | None = None) -> str:
     name, overall = quoted(rates.classes[index], _LONGEST), rate_text(rates.overall[index])
     if np.abs(excess[index, places]).max() <= _NOTABLE * min(rates.overall[index], 1 - rates.overall[index]):
         return f"Whatever the value, about {overall} of the rows are {name}."
-    where = f"where {quoted(rates.name)} is {rates.value(high)}"
+    where = f"where {quoted(rates.name, _LONGEST)} is {rates.value(high)}"
     first = f"{name} makes up {rates.rate(index, high)} of the rows {where}"
     if low == high:
         return f"{first}, against {overall} of all rows."
@@ -179,9 +180,10 @@ def dissent(rates: Rates, changes: Floats, leaders: Ints) -> str:
 
 
 def _labels(attribute: Attribute, rows: Ints, most: int, fewest: int) -> tuple[list[str], Ints, Floats]:
-    """The commonest labels in their own order, each label's group, and the groups' spans."""
+    """The commonest labels in their own order or their scale's, each label's group, and the groups' spans."""
     commonest = np.argsort(-rows, kind="stable")[:most]
     codes = np.sort(commonest[rows[commonest] >= max(fewest, 1)])
+    codes = np.array(in_scale_order(attribute.labels, codes.tolist()), dtype=int)
     group_of = np.full(len(rows), len(codes))
     group_of[codes] = np.arange(len(codes))
     return [attribute.labels[code] for code in codes], group_of, np.c_[codes, codes].astype(float)

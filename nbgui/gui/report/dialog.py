@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QPlainTextEdit, QWi
 
 from nbgui.core.actions.testing import run_test
 from nbgui.core.foreword import LONGEST_TITLE, Foreword, usual_title
+from nbgui.core.reports.privacy import MOST_CATEGORIES
 from nbgui.core.work import Progress, stage
 from nbgui.gui.look import theme
 from nbgui.gui.look.theme import GAP
@@ -51,8 +52,8 @@ class ReportDialog(QDialog):
         self.pdf = button("Save as PDF…", partial(self._save, ".pdf"), tip="Numbered pages, for printing.")
         self.html.setDefault(True)
         warning = (
-            "Adds the most confident mistakes, and the rare words, names and numbers of any text. "
-            "Tick it only if every reader may see the data."
+            "Adds the most confident mistakes, rare words, and the values of columns that could name "
+            f"someone, such as any with over {MOST_CATEGORIES} labels. Tick it only if every reader may see the data."
         )
         self.setLayout(
             column(

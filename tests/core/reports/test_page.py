@@ -14,6 +14,7 @@ from nbgui.core.errors import Cancelled
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.runs import Setup
 from nbgui.core.foreword import Foreword
+from nbgui.core.insight.explain import explain
 from nbgui.core.notice import Notice
 from nbgui.core.reports.page.report import make_report
 from nbgui.core.reports.page.templates import as_html, save_html
@@ -262,12 +263,22 @@ def test_the_method_names_what_was_left_out_and_why():
     ) in text
 
 
-def test_gaps_that_nobody_chose_are_no_evidence_in_the_panel():
+def test_the_panel_offers_an_attribute_whose_gap_is_evidence_or_says_that_it_counts():
     noise = np.random.default_rng(0).normal(size=(8, 240))
     columns = {f"x{at}": np.arange(240) % 2 + 1.5 * line for at, line in enumerate(noise)}
     gappy = ["k" if row % 2 or row % 10 == 0 else None for row in range(240)]
     page = page_of(setup_of(table(AB * 3, **columns, gappy=gappy), options=AUTO, plan=Plan(folds=2)))
-    assert np.ptp(page.tables["outset"]) < 0.5 and "a gap there would itself be evidence" in page.text
+    last = page.tables["controls"][-1]
+    assert (last["name"], last["start"], page.tables["folded"]) == ("gappy", 0, 1)
+    assert np.ptp(page.tables["outset"]) < 0.5
+
+    mail = [cell and "k@example.org" for cell in gappy]
+    setup = setup_of(table(AB * 3, **columns, mail=mail), options=AUTO, plan=Plan(folds=2))
+    page = page_of(setup)
+    scores = np.sum([page.tables["outset"], *(each["unknown"] for each in page.tables["controls"])], axis=0)
+    blank = explain(setup.model(), {})
+    assert np.diff(scores) == pytest.approx(np.diff(np.log(blank.probabilities)), abs=1e-6)
+    assert "A gap in “mail” is itself evidence" in page.text and "example.org" not in page.html
 
 
 def test_the_report_follows_a_cost_and_names_it():

@@ -100,8 +100,12 @@ def _ranking(training: TrainingData, gains: Floats, ordered: list[int]) -> list[
     names = [training.table.attributes[index].name for index in best]
     if gains[best[0]] <= 0:
         return [Paragraph("No attribute, taken alone, clearly says anything about the class.")]
-    next_best = [quoted(name) for name, index in zip(names[1:3], best[1:3], strict=True) if gains[index] > 0]
-    sentence = f"Taken alone, {quoted(names[0])} says the most about the class"
+    next_best = [
+        quoted(name, LONGEST_NAME)
+        for name, index in zip(names[1:3], best[1:3], strict=True)
+        if gains[index] > 0
+    ]
+    sentence = f"Taken alone, {quoted(names[0], LONGEST_NAME)} says the most about the class"
     sentence += f", followed by {listed(next_best)}." if next_best else "."
     if len(training.candidates) * _ROWS_TO_AN_ATTRIBUTE > training.table.row_count:
         sentence += " With so few rows for so many attributes, some stand out by luck alone."
@@ -131,7 +135,11 @@ def weights(model: Model) -> list[Block]:
     heaviest = dict(sorted(terms, key=lambda item: -item[1].weight)[:_MOST_WEIGHED])
     found = term_list(replace(model, terms=heaviest))
     rows = tuple(
-        (short(name, 80), weight_text(weight), f"{estimator}; {short(reason, 120)}" if reason else estimator)
+        (
+            short(name, LONGEST_NAME),
+            weight_text(weight),
+            f"{estimator}; {short(reason, 120)}" if reason else estimator,
+        )
         for weight, name, estimator, reason in sorted(
             zip(found.weights.tolist(), found.names, found.estimators, found.reasons, strict=True),
             reverse=True,

@@ -57,7 +57,7 @@ def method(
     )
     entries = {
         "File": [f"{file_name(setup.source)}, with {size}.", *reading],
-        "Class": [short(result.training.class_attribute.name, 120), *_named_bins(setup.prepared)],
+        "Class": [short(result.training.class_attribute.name, 120), *named_bins(setup.prepared)],
         "Left out": _left_out(setup.prepared),
         "Steps": _steps(privacy.steps(setup.prepared)),
         "Kept": _kept(result.training),
@@ -105,7 +105,7 @@ def text_terms(model: Model, texts: list[Vocabulary]) -> list[str]:
     return lines + [common] * bool(lines)
 
 
-def _named_bins(prepared: Prepared) -> list[str]:
+def named_bins(prepared: Prepared) -> list[str]:
     """What the classes stand for, where they are ranges of numbers under names of the author's."""
     target, names = prepared.training.target, prepared.training.class_labels
     if target not in prepared.codings or prepared.codings[target].cuts is None:

@@ -46,12 +46,14 @@ def largest(weights: Floats, most: int) -> list[int]:
     return sorted(at for at in np.argsort(-weights, kind="stable")[:most].tolist() if weights[at] > 0)
 
 
-def question(training: TrainingData) -> Section:
+def question(training: TrainingData, ordered: list[int], bins: list[str]) -> Section:
+    """`ordered` are the attributes, best first, and `bins` say what named classes stand for."""
     sizes, labels = training.class_weights, training.class_labels
     count, shown = int(np.count_nonzero(sizes)), largest(sizes, MOST_SIZES)
     if len(shown) < count:
         shown.sort(key=lambda at: -sizes[at])
-    clues = [quoted(training.table.attributes[index].name) for index in training.candidates]
+    indices = dict.fromkeys([*ordered, *training.candidates])
+    clues = [quoted(training.table.attributes[index].name, LONGEST_NAME) for index in indices]
     known = (
         f"{counted(len(clues), 'attribute')} to go by: {listed(clues, 4)}" if clues else "nothing to go by"
     )
@@ -62,8 +64,8 @@ def question(training: TrainingData) -> Section:
     if classed < rows:
         size = f"{rows:,} rows, of which {classed:,} have one of {count:,} classes"
     asked = (
-        f"Can we tell a row’s {quoted(training.class_attribute.name)} from what else is known about it? "
-        f"The data has {size}, and {known}. "
+        f"Can we tell a row’s {quoted(training.class_attribute.name, LONGEST_NAME)} from what else is known "
+        f"about it? The data has {size}, and {known}. "
         "The model, Naive Bayes, learns what is usual in each class and adds up the attributes’ evidence."
     )
     bars = [
@@ -71,9 +73,9 @@ def question(training: TrainingData) -> Section:
         for at in shown
     ]
     title = "Rows in each class" if count == len(shown) else f"Rows in the {len(shown)} largest classes"
-    weighed = "" if training.table.weights is None else "Rows count by their weights."
+    caption = " ".join(bins + ["Rows count by their weights."] * (training.table.weights is not None))
     return Section(
-        "question", "The question", (Paragraph(asked), across(title, weighed, partial(bar_chart, bars)))
+        "question", "The question", (Paragraph(asked), across(title, caption, partial(bar_chart, bars)))
     )
 
 

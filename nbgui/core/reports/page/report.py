@@ -19,7 +19,7 @@ from nbgui.core.reports.page.blocks import Paragraph, Report, Section
 from nbgui.core.reports.page.cautions import about_data, about_model, warnings
 from nbgui.core.reports.page.judgement import judgement
 from nbgui.core.reports.page.matters import MOST_DRAWN, MOST_RANKED, gain_in_bits, matters, weights
-from nbgui.core.reports.page.method import method, text_terms
+from nbgui.core.reports.page.method import method, named_bins, text_terms
 from nbgui.core.reports.page.outcome import mistakes, question
 from nbgui.core.reports.page.trial import trial
 from nbgui.core.reports.page.vocabulary import telling_blocks, vocabularies
@@ -75,7 +75,7 @@ def make_report(
     )
     sections = (
         _conclusion(foreword.conclusion),
-        question(training),
+        question(training, ordered, named_bins(setup.prepared)),
         judgement(result, said, warnings(run, privacy)),
         mistakes(setup, result, said, individuals),
         replace(ranked, blocks=(*ranked.blocks, *words, *weights(model))),

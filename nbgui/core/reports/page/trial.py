@@ -15,8 +15,9 @@ from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.bayes.veto import is_zero
 from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.data.labels import label_rows
+from nbgui.core.data.scales import in_scale_order
 from nbgui.core.evaluation.runs import Setup
-from nbgui.core.formatting import counted, short
+from nbgui.core.formatting import counted, listed, quoted, short
 from nbgui.core.insight.case import typical_value
 from nbgui.core.insight.explain import NO_EVIDENCE, explain
 from nbgui.core.insight.rates import exact_text
@@ -35,6 +36,8 @@ from nbgui.core.steps.prepare import Prepared
 from nbgui.core.work import Progress, stage
 
 MOST_CONTROLS = 8
+# With those whose gap is evidence, which would otherwise sway every case.
+_MOST_IN_ALL = 50
 MOST_STOPS = 100
 _FEWEST_STOPS = 10
 # About this many numbers in all keep the file small. Many classes get fewer stops, and then fewer controls.
@@ -53,7 +56,10 @@ def trial(
     """`extents` are of the attributes on offer, best first."""
     training, class_count = model.training, len(model.class_weights)
     indices = [index for index, extent in extents.items() if privacy.may_try(training, extent)]
-    indices = indices[: min(MOST_CONTROLS, _BUDGET // (class_count * _FEWEST_STOPS))]
+    indices, telling = indices[:MOST_CONTROLS], _telling_gaps(model)
+    room = min(_MOST_IN_ALL, _BUDGET // (class_count * _FEWEST_STOPS))
+    further = _further(model, [index for index in telling if index not in indices][:room], privacy, progress)
+    indices, extents = [*indices, *further][:room], extents | further
     most = min(MOST_STOPS, _BUDGET // (class_count * max(1, len(indices))))
     # The evidence for a class with a row or two would give those rows away.
     classes = np.flatnonzero(privacy.shown_classes(training))
@@ -86,15 +92,17 @@ def trial(
         controls[index] = _control(model, index, classes, stops[index], seen)
     # With one value unknown, the opening case is no row of the data.
     if shown:
-        controls[shown[-1]]["start"] = None
-    outset, passed_over = _outset(model, shown)
+        first = [index for index in shown if index not in further] or shown
+        controls[min(reversed(first), key=lambda index: np.ptp(controls[index]["unknown"]))]["start"] = None
+    blank = explain(model.restricted_to(set(training.predictors) - set(shown)), {})
     tables = {
         "classes": [
             [short(training.class_labels[at], LONGEST_NAME), class_colour(at)] for at in classes.tolist()
         ],
-        "outset": _plain(outset[classes]),
+        "outset": _plain((model.log_priors + blank.evidence.sum(axis=0))[classes]),
         "rule": _rule(setup.rule, classes.tolist()),
         "controls": list(controls.values()),
+        "folded": len(further.keys() & controls.keys()),
         "pairs": [_pair(model, *item, classes, seen) for item in _grids(model, shown).items()],
         "messages": [box.table for box in boxes],
     }
@@ -114,25 +122,35 @@ def trial(
         len(training.predictors) - len(controls) - len(boxes),
         len(classes),
         class_count - len(classes),
-        not lacking and not passed_over,
-        passed_over,
+        not lacking,
+        [quoted(training.table.attributes[index].name) for index in telling if index not in shown],
     )
     return Section(
         "trial", "Try a case", (Paragraph(invitation), TrialTables(tables), *lacking, Paragraph(note, "note"))
     )
 
 
-def _outset(model: Model, shown: list[int]) -> tuple[Floats, bool]:
-    """The scores before any value is chosen, and whether they pass over evidence.
+def _telling_gaps(model: Model) -> list[int]:
+    """The attributes whose being unknown is evidence, the strongest first. A step's filling is no gap."""
+    blank, found = explain(model, {}), []
+    filled = {index for index, own in model.training.treatments.items() if own.fill_mean or own.fill_mode}
+    strengths = np.ptp(blank.evidence, axis=1)
+    for at in np.argsort(-strengths, kind="stable").tolist():
+        if strengths[at] > NO_EVIDENCE:
+            found += [index for index in blank.terms[at] if index not in filled]
+    return list(dict.fromkeys(found))
 
-    A step may fill in what is not on offer. Auto may also read a gap as a sign, but nobody chose these gaps.
-    """
-    training = model.training
-    blank = explain(model.restricted_to(set(training.predictors) - set(shown)), {})
-    filled = {index for index, own in training.treatments.items() if own.fill_mean or own.fill_mode}
-    counts = np.array([not filled.isdisjoint(columns) for columns in blank.terms], dtype=bool)
-    passed_over = np.ptp(blank.evidence[~counts], axis=1) > NO_EVIDENCE
-    return model.log_priors + blank.evidence[counts].sum(axis=0), bool(passed_over.any())
+
+def _further(model: Model, indices: list[int], privacy: Privacy, progress: Progress) -> dict[int, SafeExtent]:
+    """The extents of those that may be offered."""
+    training, found = model.training, {}
+    for index in indices:
+        progress(0)
+        if (index,) in model.terms and not privacy.hides(training.table.attributes[index]):
+            extent = privacy.extent(model, index)
+            if extent and privacy.may_try(training, extent):
+                found[index] = extent
+    return found
 
 
 def _rule(rule: Rule, classes: list[int]) -> dict[str, Any]:
@@ -144,7 +162,7 @@ def _rule(rule: Rule, classes: list[int]) -> dict[str, Any]:
     return {"costs": costs, "threshold": [place[threshold.of_class], threshold.chance]}
 
 
-def _note(unshown: int, classes: int, tiny_classes: int, exact: bool, passed_over: bool) -> str:
+def _note(unshown: int, classes: int, tiny_classes: int, exact: bool, gaps: list[str]) -> str:
     others = counted(unshown, "attribute is not shown, and counts", "attributes are not shown, and count")
     tiny = counted(
         tiny_classes, "class has only a row or two, and is", "classes have only a row or two, and are"
@@ -152,7 +170,7 @@ def _note(unshown: int, classes: int, tiny_classes: int, exact: bool, passed_ove
     sentences = {
         "Each value’s bar weighs the answer against the likeliest other class.": classes > 2,
         f"{others} as unknown.": unshown > 0,
-        "In a real row, a gap there would itself be evidence; here it is not.": passed_over,
+        f"A gap in {listed(gaps)} is itself evidence, which the first bar includes.": bool(gaps),
         f"{tiny} left out of the chances.": tiny_classes > 0,
         "The answers are those of the model trained on all rows.": exact,
         "Otherwise the answers are those of the model trained on all rows.": not exact,
@@ -171,7 +189,7 @@ def _control(
         logs = logs + model.terms[pair].evidence(*(seen.get(each, unknowns) for each in pair))
     *evidence, unknown = _plain(logs[classes].T)
     return {
-        "name": short(attribute.title),
+        "name": short(attribute.title, LONGEST_NAME),
         "slider": not labelled,
         "stops": [
             short(attribute.labels[int(v)]) if labelled else exact_text(v, attribute.clock) for v in values
@@ -207,9 +225,8 @@ def _stops(
 ) -> list[float]:
     attribute = training.table.attributes[index]
     if attribute.kind.has_labels and not attribute.missing.all():
-        return list(
-            map(float, largest((label_rows(attribute) + 1.0) * privacy.shown_labels(training, index), most))
-        )
+        codes = largest((label_rows(attribute) + 1.0) * privacy.shown_labels(training, index), most)
+        return list(map(float, in_scale_order(attribute.labels, codes)))
     if extent.slider is None:
         return []
     stops = slider(attribute, extent.slider, most)
