@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import structs
 
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
@@ -13,7 +14,7 @@ from nbgui.core.io.target import is_coded, likely_classes, varies
 from nbgui.core.limits import MAX_CLASSES
 from nbgui.core.steps.base import Step
 from nbgui.core.steps.conversions import convert
-from nbgui.core.steps.prepare import prepare
+from nbgui.core.steps.prepare import Prepared, prepare
 from nbgui.core.steps.recipe import Recipe
 from nbgui.core.work import Progress, silent
 
@@ -68,6 +69,12 @@ def classes_of(attribute: Attribute, step: Step | None, progress: Progress = sil
     training = prepare(Dataset("", (attribute,)), recipe, progress).training
     training.check()
     return training
+
+
+def classes_made(step: Step, prepared: Prepared) -> str:
+    """The classes that a step would make, with their rows."""
+    alone = structs.replace(step, attributes=(0,))
+    return _summary(classes_of(prepared.training.class_attribute, alone).class_attribute)
 
 
 def _as_read(guess: Attribute, source: Source) -> Attribute:

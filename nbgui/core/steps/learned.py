@@ -1,5 +1,6 @@
 """The steps that learn from the data."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from nbgui.core.bayes.options import CutMethod, CutRule, Treatment
@@ -17,14 +18,16 @@ class Discretize(LearnedStep, frozen=True, tag="discretize"):
     # Of the bins, where they are the classes and the user has named them.
     names: tuple[str, ...] = ()
 
-    def describe(self, table: Dataset) -> str:
+    def describe(self, table: Dataset, bins: Sequence[str] = ()) -> str:
+        """`bins` are the ranges that the names stand for. They come early, as a list cuts long lines."""
         how = {
             CutMethod.MDL: "MDL",
             CutMethod.EQUAL_WIDTH: f"{counted(self.rule.bins, 'bin')} of equal width",
             CutMethod.EQUAL_FREQUENCY: f"{counted(self.rule.bins, 'bin')} of equal frequency",
             CutMethod.MANUAL: f"{counted(len(self.rule.cuts), 'cut')} by hand",
         }
-        into = f" into {listed([quoted(name) for name in self.names], most=4)}" if self.names else ""
+        named = [" ".join([quoted(name), *bins[at : at + 1]]) for at, name in enumerate(self.names)]
+        into = f" into {listed(named)}" if named else ""
         return f"Discretize {names(table, self.attributes)}{into} ({how[self.rule.method]})"
 
     def treat(self, attribute: Attribute, treatment: Treatment) -> Treatment:

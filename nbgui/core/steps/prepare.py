@@ -14,7 +14,6 @@ from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.bayes.usefulness import usefulness
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
-from nbgui.core.formatting import listed
 from nbgui.core.limits import MAX_CLASSES
 from nbgui.core.notice import Notice
 from nbgui.core.steps.base import LearnedStep, Step
@@ -85,7 +84,7 @@ def prepare(
     if of_class := treatments.pop(recipe.target, None):
         codings[recipe.target] = fit_coding(TrainingData(table, recipe.target), recipe.target, of_class)
         binned = codings[recipe.target].coded(table.attributes[recipe.target])
-        changed[recipe.target] = _with_names(binned, recipe, outcomes)
+        changed[recipe.target] = _with_names(binned, table, recipe, outcomes)
     training = TrainingData(table.with_attributes(changed) if changed else table, recipe.target, treatments)
     if not _has_classes(training):
         training = replace(
@@ -149,16 +148,17 @@ def _with_any_other(attribute: Attribute) -> Attribute:
     return replace(attribute, labels=(*attribute.labels, name))
 
 
-def _with_names(binned: Attribute, recipe: Recipe, outcomes: list[StepOutcome]) -> Attribute:
+def _with_names(binned: Attribute, table: Dataset, recipe: Recipe, outcomes: list[StepOutcome]) -> Attribute:
     """The class under the names that the user gave its bins, while there are as many bins.
 
     The step's outcome then tells where the cuts are, as nothing else does.
     """
     for at, step in enumerate(recipe.steps):
-        names = step.names if isinstance(step, Discretize) and step.attributes == (recipe.target,) else ()
-        if len(names) == len(binned.labels):
-            outcomes[at] = StepOutcome(f"{outcomes[at].description}: {listed(list(binned.labels))}")
-            return replace(binned, labels=names)
+        if not isinstance(step, Discretize) or step.attributes != (recipe.target,):
+            continue
+        if len(step.names) == len(binned.labels):
+            outcomes[at] = StepOutcome(step.describe(table, binned.labels))
+            return replace(binned, labels=step.names)
     return binned
 
 

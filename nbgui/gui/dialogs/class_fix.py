@@ -12,6 +12,7 @@ from nbgui.core.data.dataset import Kind
 from nbgui.core.errors import UserError
 from nbgui.core.evaluation.evaluate import TooManyFolds
 from nbgui.core.evaluation.plan import Plan
+from nbgui.core.insight.question import classes_made
 from nbgui.core.steps.base import Step
 from nbgui.core.steps.conversions import ChangeType, DatePart, TakeDatePart
 from nbgui.core.steps.editing import parse_cuts
@@ -130,9 +131,15 @@ class CategoriesDialog(StepDialog):
         assert step is not None
         return step
 
+    def try_out(self) -> None:
+        self.refusal.clear()
+        self.attempt(classes_made, self.outlook.setText, lambda error: self.outlook.clear())
+
     def _suggest(self, distinct: int) -> None:
         if distinct <= _FEW_VALUES:
             self.fields.turn_to(Kind.NUMERIC, one_each=True)
+        else:
+            self.try_out()
 
 
 def explain_obstacle(empty: EmptyState, error: UserError, workspace: Workspace) -> None:

@@ -58,6 +58,7 @@ class QuestionDialog(QDialog):
         self._card = Card(source.dataset.attributes[source.target].name, (self._pictures, 1), form)
         self.accept_button = button("Predict this", self._confirm, kind="primary")
         self.accept_button.setDefault(True)
+        self.later_button = button("Decide later", self.reject)
         self._unclassed = label(role="muted")
         explanation = (
             "Choose the column that holds the answer. If that must be worked out first, decide later, and "
@@ -67,7 +68,7 @@ class QuestionDialog(QDialog):
             column(
                 column(label(QUESTION, "lead"), label(explanation, "muted", wrap=True), gap=4),
                 (row((column(self.search, (self.table, 1)), 6), (self._card, 5), gap=2 * GAP), 1),
-                row(self._unclassed, STRETCH, button("Decide later", self.reject), self.accept_button),
+                row(self._unclassed, STRETCH, self.later_button, self.accept_button),
                 gap=2 * GAP,
                 margin=3 * GAP,
             )
@@ -97,7 +98,7 @@ class QuestionDialog(QDialog):
         )
         rows = np.flatnonzero([wanted in name.casefold() for name in names])
         columns = [
-            Column("Column", names, width=round(theme.scaled(140))),
+            Column("Column", names),
             Column(
                 "Classes and their rows", [each.summary for each in self._candidates], width=160, stretch=True
             ),

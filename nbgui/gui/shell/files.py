@@ -46,6 +46,7 @@ def _is_project(data: Path | str) -> TypeGuard[Path]:
 
 class Files(QObject):
     origin_changed = Signal()
+    class_put_off = Signal()
 
     def __init__(self, window: QWidget, workspace: Workspace, messages: MessageBar) -> None:
         super().__init__(window)
@@ -225,7 +226,9 @@ class Files(QObject):
                 self._read(data, settled, self.document.at_stake(False), step)
 
         if is_worth_asking(source):
-            QuestionDialog(self._window, workspace, source, options, answer).open()
+            question = QuestionDialog(self._window, workspace, source, options, answer)
+            question.later_button.clicked.connect(self.class_put_off)
+            question.open()
         elif step:
             workspace.add_step(step)
 

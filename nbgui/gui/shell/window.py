@@ -140,6 +140,7 @@ class MainWindow(QMainWindow):
         workspace.focus.row_changed.connect(lambda: self._visualize().show_explain())
         workspace.focus.densities_wanted.connect(lambda: self._visualize().show_densities())
         self.files.document.changed.connect(self._show_title)
+        self.files.class_put_off.connect(lambda: self.open_tab(Tab.PREPROCESS))
         self.strip_button.toggled.connect(self._fold_strip)
         theme.events.changed.connect(self._fold_strip)
 

@@ -33,6 +33,7 @@ from nbgui.gui.widgets.text import RIGHT, draw_text, text_width, tooltip
 NAME, TYPE, MISSING, DISTINCT, SHAPE, USEFULNESS = range(6)
 
 _ROLE = Qt.ItemDataRole
+_SHORT_NAME = 12
 
 
 def set_in_use(workspace: Workspace, indices: Sequence[int], in_use: bool) -> None:
@@ -176,6 +177,8 @@ class AttributeTable(Table):
         named = Attribute(
             "Name", Kind.TEXT, np.arange(count, dtype=np.int32), tuple(a.name for a in attributes)
         )
+        # Long names, as a survey's questions are, get all the spare room.
+        spare = all(len(attribute.name) <= _SHORT_NAME for attribute in attributes)
         types = [_type_of(self.prepared, index) for index in range(count)]
         return [
             Column.of(
@@ -188,10 +191,10 @@ class AttributeTable(Table):
                 "Shape",
                 [""] * count,
                 width=64,
-                stretch=True,
+                stretch=spare,
                 tip="How its values are spread, coloured by class. For words, the texts’ lengths.",
             ),
-            Column("Usefulness", gains, fixed, meaning("usefulness"), right=False, width=116, stretch=True),
+            Column("Usefulness", gains, fixed, meaning("usefulness"), right=False, width=116, stretch=spare),
         ]
 
     def _fill_in(self, indices: list[int]) -> None:

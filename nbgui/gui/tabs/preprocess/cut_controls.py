@@ -52,6 +52,7 @@ class CutControls(QWidget):
         self._cuts: tuple[float, ...] | None = None
         self._selected: Sequence[int] = ()
         self._several = False
+        self._stands_in = False  # Equal frequency does so only while MDL is impossible.
         self._subject: tuple[object, ...] = ()
         self.method = combo("How to cut", [name for name, _ in _METHODS.values()], letters=11)
         self.bins = NumberField("Bins", 2, MAX_BINS, lambda _: self._preview(), value=10, suffix=" bins")
@@ -75,6 +76,8 @@ class CutControls(QWidget):
         self._prepared, self._index = prepared, index
         in_force, method = rule_in_force(prepared, index), self._method()
         subject = prepared.original, index, in_force
+        if self._stands_in and method is CutMethod.EQUAL_FREQUENCY:
+            method = CutMethod.MDL
         self._offer(self.method, 0, self._mdl_possible())
         if subject != self._subject and in_force is not None:
             method, self._cuts = in_force.method, in_force.cuts
@@ -82,7 +85,8 @@ class CutControls(QWidget):
                 self.bins.show_value(in_force.bins)
         elif subject != self._subject and (method is CutMethod.MANUAL or subject[:1] != self._subject[:1]):
             method = CutMethod.MDL
-        if method is CutMethod.MDL and not self._mdl_possible():
+        self._stands_in = method is CutMethod.MDL and not self._mdl_possible()
+        if self._stands_in:
             method = CutMethod.EQUAL_FREQUENCY
         if subject != self._subject and in_force is None and index == prepared.training.target:
             self.bins.show_value(2)  # Classes are mostly wanted as low and high.

@@ -18,6 +18,8 @@ from nbgui.gui.widgets.text import label
 
 
 class RareLabelsDialog(StepDialog):
+    breadth = 620
+
     def __init__(self, workspace: Workspace, parent: QWidget, indices: Sequence[int]) -> None:
         explanation = (
             "A label with few rows gives shaky evidence, so such labels are counted as one. Each fold goes "
@@ -36,7 +38,6 @@ class RareLabelsDialog(StepDialog):
         self.form.addRow(self.least.accessibleName(), row(self.least, STRETCH))
         self.form.addRow(self.sentence)
         self.form.addRow(self.plot)
-        self.setFixedWidth(round(theme.scaled(620)))
         self.finished.connect(lambda: workspace.jobs.cancel(self.plot))
         self._preview(self.least.value())
 
