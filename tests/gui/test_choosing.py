@@ -62,6 +62,20 @@ def test_enter_accepts_the_guess_and_a_declared_class_is_not_asked_about(window)
         assert not shown(window, QuestionDialog)
 
 
+def test_deciding_later_leads_to_preprocess_and_a_cut_shows_its_classes(window):
+    workspace = window.workspace
+    window.files.open(sample_path("weather.nominal"))
+    settle(workspace)
+    click_tab(window, "Classify")
+    click(ask(window).later_button)
+    assert "Add a step" in texts_on_screen(window)
+    workspace.set_target(3)
+    settle(workspace)
+    click(find_button(window, "Turn it into categories…"))
+    settle(workspace)
+    assert "2 classes: ≤ 15 (15), > 15 (15)" in texts_on_screen(window)
+
+
 def test_another_class_leaves_the_guess_as_the_numbers_that_it_is(window):
     dialog = ask(window)
     QTest.keyClick(dialog.table, Qt.Key.Key_Down)

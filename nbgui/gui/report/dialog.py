@@ -53,7 +53,8 @@ class ReportDialog(QDialog):
         self.html.setDefault(True)
         warning = (
             "Adds the most confident mistakes, rare words, and the values of columns that could name "
-            f"someone, such as any with over {MOST_CATEGORIES} labels. Tick it only if every reader may see the data."
+            f"someone, such as any with over {MOST_CATEGORIES} labels. "
+            "Tick it only if every reader may see the data."
         )
         self.setLayout(
             column(

@@ -154,6 +154,7 @@ SETUPS = {
         [ReplaceMissing(tuple(range(19))), Discretize((1,))],
         AUTO,
     ),
+    "gaps that are evidence": lambda: quick_setup(sample("labor"), options=AUTO),
     "markup": lambda: quick_setup(
         table(
             NAMES * 20, **{"</script>": random_table(0, 60).attributes[0].values, "<b>": sorted(NAMES * 20)}

@@ -172,6 +172,7 @@ def test_a_class_that_is_made_and_named_is_made_again_for_a_test_file():
     prepared = prepare(TRIPS, with_step(recipe, Discretize((4,), HALVES)))
     tested = replay(prepared, source_of(table("aa", tip=[1, 5], fare=[10, 10], zone=["x", "y"])))
     assert cells(tested.table.attributes[4]) == ["low", "high"]
+    assert "into “low” ≤ 0.15 and “high” > 0.15 (" in prepared.outcomes[-1].description
     assert replay(prepared, only(TRIPS, 2, 3), classes=False).notices == ()
     assert "no column “tip” to check" in str(replay(prepared, only(TRIPS, 1, 2, 3)).notices[0])
 

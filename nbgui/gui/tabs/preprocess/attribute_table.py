@@ -256,6 +256,8 @@ def _type_of(prepared: Prepared, index: int) -> str:
     kind, shown = prepared.table.attributes[index].kind, prepared.shown.attributes[index]
     if shown.as_words:
         return "words"
+    if (coding := prepared.codings.get(index)) and coding.groups is not None:
+        return counted(int(np.max(coding.sizes)), "group")
     if shown.clock and shown.kind is kind:
         return "durations" if shown.clock is Clock.DURATION else "times"
     return KIND_WORDS[kind] if shown.kind is kind else counted(len(shown.labels), "bin")
