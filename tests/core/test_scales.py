@@ -2,6 +2,7 @@ import pytest
 
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.scales import in_scale_order
+from nbgui.core.data.summary import RowsByClass, distribution
 from nbgui.core.insight.rates import observed_rates
 from tests.tables import table
 
@@ -16,13 +17,26 @@ from tests.tables import table
         "Under 18|18-24|25+",
     ],
 )
-def test_rates_follow_the_scale(scale):
+def test_rates_and_bars_follow_the_scale(scale):
     answers = scale.split("|")
-    rates = observed_rates(TrainingData(table("ab" * len(answers), q=answers * 2), 1), 0)
-    assert list(rates.groups) == answers
+    cells = [answer for at, answer in enumerate(answers) for _ in range(2 * at + 2)]
+    training = TrainingData(table("ab" * (len(cells) // 2), q=cells), 1)
+    rates = observed_rates(training, 0)
+    bars = distribution(training.table.attributes[0], RowsByClass.of(training.class_attribute, None))
+    assert list(rates.groups) == list(bars.labels) == answers
+    assert rates.counts[0].tolist() == bars.histogram.counts[0].tolist() == list(range(1, len(answers) + 1))
 
 
-@pytest.mark.parametrize("labels", ["red|high|low|blue", "6 months|9 months|1 year|2 years", "high|low"])
+@pytest.mark.parametrize(
+    "labels",
+    [
+        "red|high|low|blue",
+        "6 months|9 months|1 year|2 years",
+        "high|low",
+        "≤ 5|5 – 10|10 – 15|> 15",
+        "-1|0|1|2",
+    ],
+)
 def test_other_labels_keep_their_order(labels):
     codes = list(range(labels.count("|") + 1))
     assert in_scale_order(labels.split("|"), codes) == codes

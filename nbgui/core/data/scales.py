@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+_MOST_STEPS = 15
 _LADDERS = (
     ("never", "rarely", "seldom", "occasionally", "sometimes", "often", "very often", "usually", "always"),
     ("very poor", "poor", "fair", "average", "good", "very good", "excellent"),
@@ -21,6 +22,8 @@ _RANGE = re.compile(
 
 def in_scale_order(labels: Sequence[str], codes: Sequence[int]) -> list[int]:
     """These codes along their scale, with any others after it. Where most are on none, as they are."""
+    if len(codes) > _MOST_STEPS:
+        return list(codes)
     texts = {code: labels[code][:80].strip().casefold() for code in codes}
     ladders = ({c: rungs.index(text) for c, text in texts.items() if text in rungs} for rungs in _LADDERS)
     places = max(_opinions(texts), _ranges(texts), *ladders, key=len)
@@ -40,9 +43,10 @@ def _opinions(texts: dict[int, str]) -> dict[int, int]:
 
 
 def _ranges(texts: dict[int, str]) -> dict[int, int]:
-    """Only in one unit, as 6 months would otherwise follow 2 years."""
-    found = {code: match for code, text in texts.items() if (match := _RANGE.fullmatch(text))}
-    if len({match[3] for match in found.values()}) > 1:
+    """Only if all with a digit are ranges in one unit, as 6 months would otherwise follow 2 years."""
+    numbered = {code: text for code, text in texts.items() if re.search(r"\d", text)}
+    found = {code: match for code, text in numbered.items() if (match := _RANGE.fullmatch(text))}
+    if len(found) < len(numbered) or len({match[3] for match in found.values()}) > 1:
         return {}
     sides = {None: 0, "more than": 1, "over": 1, ">": 1}
     return {code: 3 * int(match[2]) + sides.get(match[1], -1) for code, match in found.items()}

@@ -8,6 +8,7 @@ import numpy as np
 from nbgui.core.arrays import Floats, Ints, ratio
 from nbgui.core.data.dataset import MISSING_CODE, Attribute, Kind
 from nbgui.core.data.histogram import Histogram, bar_edges, histogram
+from nbgui.core.data.scales import in_scale_order
 from nbgui.core.data.words import lengths_in_words
 from nbgui.core.limits import MAX_CLASSES
 from nbgui.core.work import Progress, silent
@@ -121,9 +122,11 @@ def distribution(attribute: Attribute, groups: RowsByClass, most_bars: int | Non
 
 
 def _commonest_labels(attribute: Attribute, value_counts: ValueCounts, most: int) -> Attribute:
-    if len(attribute.labels) <= most:
+    """All of them where there is room, along their scale if they have one."""
+    if len(attribute.labels) > most:
+        kept = value_counts.values[np.argsort(-value_counts.rows, kind="stable")[:most]].astype(int).tolist()
+    elif (kept := in_scale_order(attribute.labels, range(len(attribute.labels)))) == sorted(kept):
         return attribute
-    kept = value_counts.values[np.argsort(-value_counts.rows, kind="stable")[:most]].astype(int)
     codes = np.full(len(attribute.labels) + 1, MISSING_CODE, dtype=np.int32)
     codes[kept] = np.arange(len(kept))
     labels = tuple(attribute.labels[code] for code in kept)

@@ -15,7 +15,7 @@ from nbgui.core.formatting import counted, fixed, listed, percent, quoted, short
 from nbgui.core.insight.densities.estimate import Density
 from nbgui.core.insight.rates import Rates, dissent, exact_text
 from nbgui.core.insight.remarks import weight_text
-from nbgui.core.reports.crowds import LearnedRows
+from nbgui.core.reports.crowds import CROWD, LearnedRows
 from nbgui.core.reports.page.blocks import Block, Figure, Figures, Paragraph, Section, TextTable
 from nbgui.core.reports.page.canvas import ACCENT, LONGEST_NAME
 from nbgui.core.reports.page.charts import Bar, across, bar_chart
@@ -185,6 +185,8 @@ def _curves(training: TrainingData, index: int, shown: Density, rates: Rates | N
     else:
         gist = _peaks(shown, drawn, attribute, learned) + " The strip is the model’s view." * bool(against)
     caption = f"{gist} {against}".strip() + partly + _beyond(shown)
+    if shown.observed.blurred:
+        caption += f" Steps of fewer than {CROWD} rows are joined or left out."
     return Figure(
         short(attribute.title), caption.strip(), density_chart(shown, classes, attribute.clock, whole)
     )
