@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QTextCursor
+from PySide6.QtTest import QTest
 
 from nbgui.core.io.write import write_file
 from nbgui.gui.dialogs.reading import ReadDialog
@@ -57,3 +58,20 @@ def test_labels_in_other_scripts_shift_no_figures_in_the_text(window):
         found.movePosition(QTextCursor.MoveOperation.EndOfBlock)
         found = page.view.document().find(" 6.0 ", found)
     assert len(places) == 4 and max(places) - min(places) <= 1
+
+
+def test_the_first_and_last_row_of_data_can_be_set(window):
+    window.files.open("size,kind\ncm,\n" + "1.5,a\n2.5,b\n" * 4 + "Total,\n")
+    settle(window.workspace)
+    window.files.change_reading()
+    settle(window.workspace)
+    dialog = window.findChild(ReadDialog)
+    assert dialog.cells.cells.columns[0].values == ["Names", "Skipped", *["Data"] * 8, "Skipped"]
+    for field, number in ((dialog.first_row, "4"), (dialog.last_row, "8")):
+        QTest.keyClicks(field, number)
+        field.editingFinished.emit()
+        settle(window.workspace)
+    assert dialog.cells.cells.columns[0].values.count("Data") == 5
+    click(dialog.open_button)
+    settle(window.workspace)
+    assert window.workspace.source.dataset.row_count == 5

@@ -35,8 +35,12 @@ IMPORT_IDS = ",".join(['"{""ImportId"":""QID""}"'] * 3)
         (BANK + "Stand,31.03.2024,,1250.5,EUR\n", ["day", "text", "sum", "balance", "c"]),
         (BANK + "2024-03-31,Closing balance,,1250.5,\n", ["day", "text", "sum", "balance", "c"]),
         (BANK + "Mean,,4.5,7.5,\nSD,,1.25,2.5,\n", ["day", "text", "sum", "balance", "c"]),
+        (
+            f"a,b,c\n{MIXED}Stand,,\n".replace("a,b", "in,a,b").replace("\n", "\nEUR,")[:-4],
+            ["in", "a", "b", "c"],
+        ),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_rows_that_do_not_fit_are_skipped_and_named(read, text, names):
     source = read(text)

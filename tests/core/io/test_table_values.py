@@ -89,6 +89,7 @@ def test_dates_of_stata_sas_and_google_forms(column):
 @pytest.mark.parametrize("tick", ["Tea", "1"])
 def test_a_blank_in_a_tick_box_is_an_answer(column, tick):
     assert column([tick, "", tick])[1] == [tick, "not ticked", tick]
+    assert column([tick, "", tick.upper()])[1][1] == "not ticked"
     assert column([tick, "?", tick])[1][1] is None
 
 

@@ -111,7 +111,8 @@ class Columns:
         strays = [self._strays[column].notice(names[column]) for column in shown if column in self._strays]
         bounds = [self._bounds[column] for column in shown if column in self._bounds]
         notices = [*_few(strays), *_few(bounds), *_few(words.notices)]
-        boxes = (a.name for a in self.attributes if a.labels[1:] == (NOT_TICKED,))
+        numbered = {names[c] for c in self._found.numbers if self.attributes[c].kind is Kind.NOMINAL}
+        boxes = (name for name in names if name in numbered or name in words.tick_boxes)
         if not precedent and (which := quoted_list(boxes)):
             notices.append(Notice(f"In {which}, a blank is read as {quoted(NOT_TICKED)}."))
         return notices

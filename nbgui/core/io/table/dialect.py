@@ -73,7 +73,7 @@ def _has_doubled_tabs(lines: list[str]) -> bool:
     filled = [len(row) - row.count("") for row in written]
     width = _usual_count(filled)
     is_uneven = len({len(row) for row, count in zip(written, filled, strict=True) if count == width}) > 1
-    return width > 1 and is_uneven and all(count == width for count in filled[filled.index(width) :])
+    return width > 1 and is_uneven and all(count in (1, width) for count in filled[filled.index(width) :])
 
 
 def _is_one_column(lines: list[str]) -> bool:

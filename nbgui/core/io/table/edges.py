@@ -58,7 +58,7 @@ class _Column:
     def __init__(self, place: int, rows: Sequence[list[str]], expected: Expected) -> None:
         self._name = _plain(expected.names[place]) if place < len(expected.names) else ""
         self._counts = Counter(row[place] if place < len(row) else "" for row in rows)
-        self._is_full = 10 * self._counts[""] <= len(rows) > 0
+        self._is_full = 5 * self._counts[""] <= len(rows) > 0
         for gap in list(filter(is_gap, self._counts)):
             del self._counts[gap]
         self._counts.update(dict.fromkeys(expected.labels.get(place, ()), _FEWEST_LABELS))
@@ -81,8 +81,8 @@ class _Column:
         if is_gap(cell):
             return _Cell.HOLE if self._is_full and not cell.strip("-–—") else _Cell.SILENT
         if cell in self._counts:
-            if len(self._counts) == 1 and not self._is_full:  # A header may name a tick box by its label.
-                return _Cell.SILENT
+            if len(self._counts) == 1:  # A header may name a tick box by its label, and a total its currency.
+                return _Cell.FITS if self._is_full else _Cell.SILENT
             return _Cell.KNOWN if self._repeats or not is_figure(cell) else _Cell.FITS
         if _TOTAL.fullmatch(cell):
             return _Cell.TOTAL

@@ -18,7 +18,7 @@ def is_data(row: list[str], below: list[list[str]], figures: list[int]) -> bool:
     if 2 * len(words) > len(cells) or _has_lone_label(row, below, figures):
         return False
     has_label = any(cell in known_cells(below, c) for c, cell in enumerate(row) if c not in figures)
-    return has_label or all(re.match(r"\W+\d", word) for word in words)
+    return has_label or all(re.search(r"^\W+\d|\d[.．]\d", word) for word in words)
 
 
 def has_figures_for_names(row: list[str], below: list[list[str]], figures: list[int]) -> bool:

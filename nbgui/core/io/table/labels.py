@@ -51,6 +51,7 @@ class Vocabulary:
         self._value, self._too_long = values.to_numpy(), is_too_long(texts, values).to_numpy()
         self._caseless = small.hash().to_numpy()
         self.notices: list[Notice] = []
+        self.tick_boxes: set[str] = set()
         # Whether the day is first, in the columns of dates where that matters.
         self.orders: dict[str, bool] = {}
         # For a test or new file, the columns that must not stay in doubt.
@@ -125,11 +126,14 @@ class Vocabulary:
     def _is_tick_box(self, used: Ints, counts: Ints, kept: Ints, known: tuple[str, ...] | None) -> bool:
         if known is not None:
             return NOT_TICKED in known
-        return len(kept) == 1 and counts[kept[0]] > 1 and len(used) == 2 and self._empty[used[0]]
+        if not 0 < len(kept) == len(used) - 1 < 4 or not self._empty[used[0]]:
+            return False
+        return len(set(self._caseless[used[kept]])) == 1 and counts[kept].sum() > 1
 
     def _ticked(
         self, name: str, used: Ints, kept: Ints, places: Ints, known: tuple[str, ...] | None
     ) -> Attribute:
+        self.tick_boxes.add(name)
         cells: list[str | None] = [NOT_TICKED if empty else None for empty in self._empty[used]]
         for place, label in zip(kept, self._labels(used[kept]), strict=True):
             cells[place] = label

@@ -176,7 +176,7 @@ def _find_header(rows: list[list[str]]) -> tuple[int, int]:
     elif above := [i for i in wide if i < first_data]:
 
         def likeness(i: int) -> tuple[bool, int, int]:
-            is_comment = rows[i][0].startswith("#") and i != above[-1]
+            is_comment = rows[i][0].startswith("{") or (rows[i][0].startswith("#") and i != above[-1])
             blanks_above = sum(not any(row) for row in rows[:i])
             return not is_comment, min(_fill(rows[i], usual), len(rows[first_data])), blanks_above
 
