@@ -37,7 +37,9 @@ def test_the_guessed_decimal_mark_is_named_briefly(window):
 
 
 def test_total_fits_below_short_class_names(qapp):
-    assert MatrixLayout.of(["0", "1"], "400", QRectF(0, 0, 400, 300)).names - 8 > text_width("Total", "small")
+    assert MatrixLayout.of(["0", "1"], ["0", "1"], "400", QRectF(0, 0, 400, 300)).names - 8 > text_width(
+        "Total", "small"
+    )
 
 
 @pytest.mark.usefixtures("classic")
@@ -60,8 +62,9 @@ def test_labels_in_other_scripts_shift_no_figures_in_the_text(window):
     assert len(places) == 4 and max(places) - min(places) <= 1
 
 
-def test_the_first_and_last_row_of_data_can_be_set(window):
-    window.files.open("size,kind\ncm,\n" + "1.5,a\n2.5,b\n" * 4 + "Total,\n")
+def test_the_first_and_last_row_of_data_can_be_set(window, tmp_path):
+    (tmp_path / "a.csv").write_text("size,kind\ncm,\n" + "1.5,a\n2.5,b\n" * 4 + "Total,\n")
+    window.files.open(tmp_path / "a.csv")
     settle(window.workspace)
     window.files.change_reading()
     settle(window.workspace)

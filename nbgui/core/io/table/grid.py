@@ -37,7 +37,9 @@ class Rows:
         same = np.ones(len(self.numbers), bool)
         for place in reversed(range(len(cells))):
             column, cell = self.cells.stacked([place]), cells[place]
-            if column.dtype == pl.String:
+            if column.null_count() == len(column):
+                same &= not cell
+            elif column.dtype == pl.String:
                 same &= (column.str.strip_chars() == cell).fill_null(not cell).to_numpy()
             else:
                 same &= column.is_null().to_numpy() & (not cell)

@@ -104,7 +104,7 @@ def _cells(book: fastexcel.ExcelReader, sheet: fastexcel.ExcelSheet, options: Re
         )
 
     cells = pl.DataFrame(list(map(_as_shown, sheet.to_polars(), read_as("float"))))
-    if any(column.str.contains(_EARLY_DATE).any() for column in cells):
+    if _holds(cells, _EARLY_DATE):
         cells = pl.DataFrame(list(map(_with_times, cells, read_as("duration"))))
     if _may_hold_thousands(cells, options):
         # Read as truth values, number cells give one and text cells none.
@@ -122,11 +122,12 @@ def _with_times(cells: pl.Series, durations: pl.Series) -> pl.Series:
 
 def _may_hold_thousands(cells: pl.DataFrame, options: ReadOptions) -> bool:
     """Whether it matters which cells are text, as 6.500 can be 6500 there."""
-    if not cells.width:
-        return False
-    has = ByColumn(cells).stacked(range(cells.width)).str.contains
-    commas_expected = "," in (options.habits.decimal, options.decimal) or has(r"^-?[0-9.]+,[0-9]+$").any()
-    return commas_expected and has(r"^-?[1-9][0-9]{0,2}\.[0-9]{3}$").any()
+    has_commas = "," in (options.habits.decimal, options.decimal) or _holds(cells, r"^-?[0-9.]+,[0-9]+$")
+    return has_commas and _holds(cells, r"^-?[1-9][0-9]{0,2}\.[0-9]{3}$")
+
+
+def _holds(cells: pl.DataFrame, pattern: str) -> bool:
+    return cells.width > 0 and ByColumn(cells).stacked(range(cells.width)).str.contains(pattern).any()
 
 
 def _with_text_sign(cells: pl.Series, truths: pl.Series) -> pl.Series:
@@ -136,6 +137,8 @@ def _with_text_sign(cells: pl.Series, truths: pl.Series) -> pl.Series:
 
 def _as_shown(texts: pl.Series, numbers: pl.Series) -> pl.Series:
     """As text, fastexcel rounds numbers to nine decimals and writes TRUE in small letters."""
+    if texts.null_count() == len(texts):  # One stray cell can leave thousands of such columns.
+        return texts.cast(pl.String)
     texts, numbers = texts.cast(pl.String), numbers.cast(pl.Float64)
     rounded = (texts.cast(pl.Float64, strict=False) != numbers).fill_null(False)
     logical = texts.is_in(["true", "false"]).fill_null(False) & numbers.is_not_null()

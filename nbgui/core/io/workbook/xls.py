@@ -16,6 +16,7 @@ _END, _PASSWORD, _SHEET, _TEXTS, _CONTINUED = 0x0A, 0x2F, 0x85, 0xFC, 0x3C
 _EXTENT, _ROW, _COLUMNS, _MERGED = 0x200, 0x208, 0x7D, 0xE5
 _FORMULA, _SHARED_TEXT, _NUMBERS = 0x06, 0xFD, 0xBD
 _CELLS = {_FORMULA, _SHARED_TEXT, _NUMBERS, 0x203, 0x204, 0x205, 0x27E, 0xD6}
+_MOST_COLUMNS = 256
 _LOCKED = "It has a password. Save it without one."
 
 
@@ -38,6 +39,8 @@ def look_through(content: Content, progress: Progress) -> BookFacts:
         progress(min(1, start / len(stream)))
         sheets.append(_measured(_records(stream, start), sizes, progress))
         check_sheets(sheets)
+        if sheets[-1].width > _MOST_COLUMNS:
+            raise ValueError("a cell lies outside the sheet")
     return BookFacts(lambda place, _: sheets[place], data)
 
 
