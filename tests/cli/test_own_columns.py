@@ -102,6 +102,11 @@ def test_a_new_survey_is_read_as_the_old_one_was(tmp_path, new, answers):
     ]
 
 
+def test_a_file_without_a_header_is_cut_into_as_many_columns_as_the_old_one(tmp_path):
+    training = "1.5\t2\t1\n7.5\t\t9\t2\n2.5\t3\t1\n8.5\t8\t2\n"
+    assert predicted_text(tmp_path, training, "1.5\t2\n8\t\t9\n")[2].startswith("8,9,2,")
+
+
 def test_a_file_that_changed_is_not_copied(tmp_path):
     path = tmp_path / "new.csv"
     path.write_text(TRAINING)

@@ -91,7 +91,7 @@ def _write_csv(
         file.write(separator.join(_for_csv(pl.Series(names), separator)).encode() + b"\n")
         for own, rows in _batches(written, progress):
             cells, height = _for_csv(own, separator), len(rows)
-            if written.grid.sheets:  # A day has no time in the sheet, and gets one on reading.
+            if written.grid.typed:  # A day has no time in the sheet, and gets one on reading.
                 cells = cells.str.replace(r"^(\d{4}-\d\d-\d\d) 00:00:00$", "$1")
             order = np.arange(height)
             line: list[Floats | Spelled] = [

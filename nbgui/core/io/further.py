@@ -40,6 +40,8 @@ class _Opening:
     layout: Layout
     # By place in the file.
     columns: dict[int, Attribute]
+    # How many columns the training data has.
+    wanted: int
 
     @cached_property
     def width(self) -> int:
@@ -54,7 +56,9 @@ class _Opening:
             cells = [cell for row in rows if place < len(row) and (cell := row[place].strip())]
             suited += sum(cell in labels if column.kind.has_labels else is_figure(cell) for cell in cells)
             judged += len(cells)
-        found = len(self.columns) if self.layout.header_row else min(1, len(self.columns))
+        # Without a header, columns are found only if all are there, or all but the class.
+        is_whole = self.wanted - len(self.layout.names) in (0, 1)
+        found = len(self.columns) if self.layout.header_row else min(is_whole, len(self.columns))
         return found, suited / max(1, judged), -self.width
 
 
@@ -143,7 +147,9 @@ def _best(grids: Iterator[Grid], training: Training) -> _Opening:
                 continue
             layout = _named_like(layout, training)
             places = training.places(layout.names)
-            opening = _Opening(grid, layout, {place: ours[index] for index, place in places.items()})
+            opening = _Opening(
+                grid, layout, {place: ours[index] for index, place in places.items()}, len(ours)
+            )
             is_unicode = (grid.options.encoding or "utf").startswith("utf")
             is_sure = is_unicode and opening.width <= filled(layout.written_names)
             if (grid.typed or is_sure) and places and needed <= places.keys():

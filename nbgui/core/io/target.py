@@ -32,13 +32,14 @@ _ROWS_JUDGED, _MOST_NAMED = 2_000, 20
 
 
 def find_column(attributes: Sequence[Attribute], given: str) -> int | None:
-    """By name, by number, or by a name in another case."""
+    """By name, by number, by a name in another case, or by a question's code such as Q3."""
     names = [attribute.name for attribute in attributes]
     if given in names:
         return names.index(given)
     if given.isdecimal() and 1 <= int(given) <= len(names):
         return int(given) - 1
     alike = [index for index, name in enumerate(names) if name.casefold() == given.casefold()]
+    alike = alike or [index for index, name in enumerate(names) if name.startswith(f"{given}: ")]
     return alike[0] if len(alike) == 1 else None
 
 

@@ -1,5 +1,7 @@
 """Rows above and below the data are skipped, and odd rows of data are not."""
 
+import re
+
 import pytest
 
 from nbgui.core.data.dataset import Kind
@@ -47,7 +49,7 @@ def test_rows_that_do_not_fit_are_skipped_and_named(read, text, names):
     attributes = source.dataset.attributes
     assert ([a.title for a in attributes], source.dataset.row_count) == (names, 24)
     assert attributes[-1].labels == ("no", "yes")
-    assert "not fit the columns" in said(source)
+    assert re.search("not fit the columns|part of the header", said(source))
 
 
 @pytest.mark.parametrize(

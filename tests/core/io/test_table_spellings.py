@@ -99,7 +99,7 @@ def test_block_boundaries_change_nothing(read, small_blocks, monkeypatch, name):
     assert as_weka_json(read(SPELLINGS[name]).dataset) == as_weka_json(read(CLEAN).dataset)
 
 
-@pytest.mark.parametrize("name", ["title", "notes", "total", "units", "joined files"])
+@pytest.mark.parametrize("name", ["title", "notes", "total", "dashes for units", "joined files"])
 def test_skipped_rows_are_mentioned(read, name):
     assert "skipped" in said(read(SPELLINGS[name])).lower()
 

@@ -55,7 +55,8 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
         fact = f"Read with no header: row {first or skip + 1} is data."
         notices.append(Notice(fact, "If it has names, set the header.", "--header-row"))
     written = _for_every_column(written, [row for row in rows[skip:] if any(row)])
-    names, declared, further = written, Declared(), 0
+    names = plain = written
+    declared, further = Declared(), 0
     if header_row and not grid.is_bare:
         further, declared = _further_rows(written, rows[skip:], options)
         further = min(further, first - 1 - skip) if first else further
@@ -63,7 +64,10 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
         if not declared.kinds and not declared.units and len(lower) <= len(written):
             written = joined_names(written, _as_names(lower))
             names = with_questions(written, lower)
-        if not first:
+        if names != plain or declared != Declared():
+            rows_are = f"Row {skip + 1} is" if further == 1 else f"Rows {skip + 1} to {skip + further} are"
+            notices.append(Notice(f"{rows_are} read as part of the header."))
+        elif not first:
             notices.append(not_data(skip + 1, skip + further, lower, "--first-row"))
     skip = first - 1 if first else skip + further
     return Layout(header_row, skip, written, _distinct_names(names), notices, declared)

@@ -33,12 +33,20 @@ def open_parquet(content: Content, options: ReadOptions, progress: Progress) -> 
 def _load(data: bytes) -> pl.DataFrame:
     _check_size(data)
     frame = pl.read_parquet(io.BytesIO(data))
-    # A text that many rows share is stored once.
-    texts = (
-        column.cast(pl.String) for column in frame if column.dtype in (pl.String, pl.Categorical, pl.Enum)
-    )
-    check_bytes(sum(int(column.str.len_bytes().cast(pl.Int64).sum()) for column in texts))
+    check_bytes(sum(map(_text_bytes, frame)))
     return pl.DataFrame([pl.Series(column.name, [column.name]).append(_as_text(column)) for column in frame])
+
+
+def _text_bytes(column: pl.Series) -> int:
+    """A text that many rows share is stored and loaded once, but is spelled out for each."""
+    kind = column.dtype
+    if kind == pl.Struct:
+        return sum(map(_text_bytes, column.struct.unnest()))
+    if kind.is_nested():
+        return _text_bytes(column.explode())
+    if kind in (pl.Categorical, pl.Enum):
+        return int(column.cat.len_bytes().cast(pl.Int64).sum())
+    return int(column.cast(pl.Binary).bin.size().cast(pl.Int64).sum()) if kind in (pl.String, pl.Binary) else 0
 
 
 def _as_text(column: pl.Series) -> pl.Series:

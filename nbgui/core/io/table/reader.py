@@ -86,10 +86,9 @@ def read_table(
 
 
 def with_full_names(options: ReadOptions, layout: Layout) -> ReadOptions:
-    """An option may call a survey's question by its code alone."""
+    """A type may be given for a survey's question by its code alone."""
     full = {code: name for code, name in by_code(layout.names).items() if code not in layout.names}
-    kinds = {full.get(name, name): kind for name, kind in options.kinds.items()}
-    return replace(options, kinds=kinds, target=options.target and full.get(options.target, options.target))
+    return replace(options, kinds={full.get(name, name): kind for name, kind in options.kinds.items()})
 
 
 def head_rows(grid: Grid, layout: Layout) -> Rows:
