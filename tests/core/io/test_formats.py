@@ -198,7 +198,10 @@ def test_the_limits_hold_for_what_is_packed(read, monkeypatch):
     monkeypatch.setattr("nbgui.core.limits.MAX_CELLS", 5_000)
     shared, long = pl.DataFrame({"a": ["x" * 1_000] * 200}), pl.DataFrame({"a": ["x" * 200_000]})
     many, nested = pl.DataFrame({"a": [1] * 6_000}), pl.DataFrame({"a": [[1] * 6_000]})
-    for bomb in (zipped({"a.csv": "x" * 200_000}), *map(parquet, (shared, shared.cast(pl.Categorical), long, many, nested))):
+    for bomb in (
+        zipped({"a.csv": "x" * 200_000}),
+        *map(parquet, (shared, shared.cast(pl.Categorical), long, many, nested)),
+    ):
         with pytest.raises(UserError, match="limit"):
             read(bomb, "bomb")
 

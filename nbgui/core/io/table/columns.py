@@ -43,22 +43,26 @@ class Columns:
             self._measure(spellings, [column for column in measured if measured[column] == mark], mark)
         codes = {column: own for column, own in found.codes.items() if column not in self._measures}
         if self._measures:  # Their many texts would only slow the search for labels.
-            spellings = spellings.set(pl.Series(~_occurring(codes.values(), len(spellings))), "")
+            occurs = _occurring([*codes.values(), np.zeros(1, int)], len(spellings))
+            spellings, new_codes = spellings.filter(occurs), np.cumsum(occurs) - 1
+            codes = {column: new_codes.take(own) for column, own in codes.items()}
         words = stoppable(lambda: Vocabulary(spellings, self._missing_words, self._options, report), report)
         if precedent:
             words.follow(precedent, {self._names[column]: own for column, own in codes.items()})
-        self.attributes = [self._attribute(column, words) for column in range(len(self._names))]
+        self.attributes = [
+            self._attribute(column, words, codes.get(column)) for column in range(len(self._names))
+        ]
         self.orders = words.orders
         self.notices = self._notices(words)
 
     def is_measure(self, column: int) -> bool:
         return column in self._measures
 
-    def _attribute(self, column: int, words: Vocabulary) -> Attribute:
+    def _attribute(self, column: int, words: Vocabulary, codes: Ints | None) -> Attribute:
         self._report()
         name, found, declared = self._names[column], self._found, self._found.layout.declared
-        if column in found.codes and column not in self._measures:
-            return words.attribute(name, found.codes[column], declared.kinds.get(column))
+        if codes is not None:
+            return words.attribute(name, codes, declared.kinds.get(column))
         attribute = self._measures.get(column) or Attribute(name, Kind.NUMERIC, found.numbers[column])
         if name not in self._options.kinds:
             if column in found.numbers and column not in found.with_worded_gaps:
@@ -128,8 +132,7 @@ def _occurring(columns: Collection[Ints], size: int) -> Bools:
 def _as_tick_box(attribute: Attribute) -> Attribute:
     """A survey's numeric export writes the number of a choice, or nothing."""
     values = attribute.values
-    start = {value for value in values[:20].tolist() if value == value}  # Spares most columns a full look.
-    if len(start) > 1:
+    if len(values) < 3 or values[0] < values[1] or values[0] > values[1]:  # Spares most columns a full look.
         return attribute
     ticks = values[~np.isnan(values)]
     if (

@@ -28,17 +28,16 @@ class Declared:
 
 def orange_declarations(rows: Sequence[list[str]]) -> Declared | None:
     """If the first two rows are Orange's types and flags. A type may also be a list of labels."""
-    if len(rows) < 2:
+    if len(rows) < 2 or not all(" " in cell or _ORANGE_TYPE.fullmatch(cell) for cell in rows[0] if cell):
         return None
     types, flags = rows[0], [cell.split() for cell in rows[1]]
-    typed = [bool(_ORANGE_TYPE.fullmatch(cell)) for cell in types if cell and " " not in cell]
-    if not any(types) or not all(typed) or not all(_ORANGE_FLAG.fullmatch(f) for cell in flags for f in cell):
+    if not any(types) or not all(_ORANGE_FLAG.fullmatch(flag) for cell in flags for flag in cell):
         return None
     spelled_out = {"class", "meta"} & {flag for cell in flags for flag in cell}
     comes_again = any(
         len(cell) == 1 and row[c : c + 1] == [cell] for c, cell in enumerate(types) for row in rows[2:]
     )
-    if not spelled_out and (not typed or comes_again):
+    if not spelled_out and (comes_again or not any(map(_ORANGE_TYPE.fullmatch, types))):
         return None
     kinds = {c: Kind.NOMINAL if " " in cell else _ORANGE_KINDS.get(cell) for c, cell in enumerate(types)}
     roles = [{flag[0] for flag in cell if "=" not in flag} for cell in flags]

@@ -147,9 +147,9 @@ def _further_rows(written: list[str], below: list[list[str]], options: ReadOptio
     first = below[places[0]]
     expected = replace(expected_columns(written, options), is_enough=options.habits.tall_header)
     count = count_at_top([below[place] for place in places], expected)
-    longer = set(with_questions(joined_names(written, first), first)) - set(written)
-    if options.lenient and longer & options.kinds.keys():  # It completes the training data's names.
-        count = max(count, 1)
+    if options.lenient:  # The row may complete the training data's names.
+        longer = set(with_questions(joined_names(written, first), first)) - set(written)
+        count = max(count, bool(longer & options.kinds.keys()))
     return (places[count - 1] + 1, declared_units(first, written)) if count else (0, Declared())
 
 

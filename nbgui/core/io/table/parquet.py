@@ -46,7 +46,9 @@ def _text_bytes(column: pl.Series) -> int:
         return _text_bytes(column.explode())
     if kind in (pl.Categorical, pl.Enum):
         return int(column.cat.len_bytes().cast(pl.Int64).sum())
-    return int(column.cast(pl.Binary).bin.size().cast(pl.Int64).sum()) if kind in (pl.String, pl.Binary) else 0
+    return (
+        int(column.cast(pl.Binary).bin.size().cast(pl.Int64).sum()) if kind in (pl.String, pl.Binary) else 0
+    )
 
 
 def _as_text(column: pl.Series) -> pl.Series:

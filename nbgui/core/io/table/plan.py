@@ -35,16 +35,19 @@ class _Survey:
             return flags.fill_null(False).to_numpy().reshape(width, height)
 
         filled = by_column(~(cells.is_in(BLANKS) | is_missing_word(cells)))
-        measures = np.zeros(len(cells), bool)
-        unread = (cells.cast(pl.Float64, strict=False).is_null() & cells.str.contains(r"\d")).arg_true()
-        measures[unread.to_numpy()] = are_measures(cells.gather(unread))
+        # Most cells are plain numbers or have no digit, and need no closer look.
+        odd = cells.cast(pl.Float64, strict=False).is_null().arg_true()
+        odd = odd.filter(cells.gather(odd).str.contains(r"\d"))
+        odd_cells, odd_columns = cells.gather(odd), odd.to_numpy() // max(1, height)
+        is_measure = are_measures(odd_cells)
         # The columns with a unit, a bound or a clock time somewhere.
-        self.measures = set(np.flatnonzero(measures.reshape(width, height).any(axis=1)).tolist())
-        found = undress(cells.gather(unread), typed)
-        bare = (written if typed else cells).clone().scatter(unread.gather(found["place"]), found["bare"])
+        self.measures = set(odd_columns[is_measure].tolist())
+        found = undress(odd_cells, typed)
+        bare = (written if typed else cells).clone().scatter(odd.gather(found["place"]), found["bare"])
         point, comma = parse_numbers(bare, "."), parse_numbers(bare, ",", typed)
         with_point, with_comma = by_column(point.is_not_null()), by_column(comma.is_not_null())
-        numbers = with_point | with_comma | measures.reshape(width, height)
+        numbers = with_point | with_comma
+        numbers.flat[odd.to_numpy()[is_measure]] = True
         self.plausible = 2 * numbers.sum(axis=1) >= filled.sum(axis=1)
         # The cells that only a comma makes numbers, less those that only a point does.
         self.lead = with_comma.sum(axis=1) - with_point.sum(axis=1)
@@ -54,9 +57,11 @@ class _Survey:
         self.codes = self.whole & by_column(is_too_long(cells, point)).any(axis=1)
         padded: Bools = by_column(is_padded(cells)).sum(axis=1) > 0
         padded &= ~by_column(point < 0).any(axis=1)
-        listing = by_column(cells.str.contains(r"^\d\d?[,;| ] ?\d")).any(axis=1)
-        listing &= ~by_column(cells.str.contains(r"^0|,0|\d{3}")).any(axis=1)
-        for column in np.flatnonzero(padded | listing).tolist():
+        listing, decimals = (
+            set(odd_columns[odd_cells.str.contains(pattern).to_numpy()].tolist())
+            for pattern in (r"^\d\d?[,;| ] ?\d", r"^0|,0|\d{3}")
+        )
+        for column in listing - decimals | set(np.flatnonzero(padded).tolist()):
             own = set(cells.slice(column * height, height).filter(filled[column]))
             # With a point, only if the zeros make all equally long. One 07 among measurements is a slip.
             widths = {len(cell.partition(".")[0]) for cell in own}
