@@ -52,7 +52,7 @@ def test_numbers(column, cells, unit, values):
         ["1", "2", "1,2", "3"],
         ["1,2,3", "2", "3,1"],
         ["1"] * 12 + ["1;2"],
-        ["008.5", "250.1", "250.10"],
+        ["008.5", "250.1", "250.10", "E849.0", "401.9", "428.0"],
     ],
 )
 def test_labels_that_look_like_numbers(column, cells):

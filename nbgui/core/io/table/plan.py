@@ -64,7 +64,7 @@ class _Survey:
         for column in listing - decimals | set(np.flatnonzero(padded).tolist()):
             own = set(cells.slice(column * height, height).filter(filled[column]))
             # With a point, only if the zeros make all equally long. One 07 among measurements is a slip.
-            widths = {len(cell.partition(".")[0]) for cell in own}
+            widths = {len(cell.partition(".")[0]) for cell in own if cell[0].isdigit()}
             self.codes[column] |= (
                 (self.whole[column] or len(widths) == 1) if padded[column] else are_choices(own)
             )
