@@ -57,10 +57,10 @@ def term_list(model: Model, progress: Progress = silent) -> TermList:
 
 
 def gain_over_classic(result: Result, progress: Progress = silent) -> str:
-    """From the same test of the classic model, with its usual options."""
+    """From the same test and rule, for the classic model with its usual options."""
     if not result.metrics.total:
         return ""
-    classic = evaluate(result.training, ModelOptions(), result.plan, progress, result.tested)
+    classic = evaluate(result.training, ModelOptions(), result.plan, progress, result.tested, result.rule)
     ours, theirs = result.metrics.accuracy, classic.metrics.accuracy
     change = f"{fixed(100 * abs(ours - theirs), 1)} points {'more' if ours > theirs else 'fewer'} than"
     words = (
@@ -71,9 +71,9 @@ def gain_over_classic(result: Result, progress: Progress = silent) -> str:
 
 
 def sure_and_wrong(made: Predictions) -> tuple[float, float]:
-    """How many rows got an answer at 99% or more, and how many of those answers were wrong."""
+    """How many rows got a chance of 99% or more for some class, and how many of those had another."""
     sure = made.weights * (made.probabilities.max(axis=0) >= SURE)
-    return float(sure.sum().round()), float((sure @ (made.predicted != made.actual)).round())
+    return float(sure.sum().round()), float((sure @ (made.chance_of_actual < SURE)).round())
 
 
 def _when_sure(name: str, made: Predictions) -> str:

@@ -13,7 +13,7 @@ from nbgui.core.data.dataset import Attribute, Dataset
 from nbgui.core.errors import UserError
 from nbgui.core.evaluation.alone import best_alone
 from nbgui.core.evaluation.evaluate import TooManyFolds, evaluate
-from nbgui.core.evaluation.plan import Plan
+from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.score import Standing
 from nbgui.core.insight.case import case_of_row
 from nbgui.core.insight.explain import NO_EVIDENCE, explain
@@ -23,6 +23,7 @@ from nbgui.core.project.save import save_project
 from nbgui.core.reports.decision import TUNED
 from nbgui.core.reports.explanation import facts
 from nbgui.core.reports.verdict import verdict
+from nbgui.core.reports.weighing import gain_over_classic, sure_and_wrong
 from tests.setups import setup_of, source_of
 from tests.tables import random_table, sample, table, training_of
 
@@ -194,3 +195,10 @@ def test_leaving_one_out_is_refused_where_ranking_in_each_fold_would_take_long()
     training = replace(training_of(rare(1, rows=40_000, copies=4)), keep=1)
     with pytest.raises(TooManyFolds, match="ranks the attributes in each of the 40,000 folds"):
         evaluate(training, ModelOptions(), Plan(leave_one_out=True))
+
+
+def test_auto_is_set_against_classic_under_the_same_rule_and_sureness_goes_by_the_chances():
+    plain = evaluate(training_of(sample("iris")), AUTO, Plan(Method.SPLIT))
+    always_one_class = plain.under(Rule(threshold=Threshold(0, 0.0)))
+    assert "as many as Classic" in gain_over_classic(always_one_class)
+    assert sure_and_wrong(always_one_class.predictions) == sure_and_wrong(plain.predictions)
