@@ -144,6 +144,8 @@ def measure_yardstick(
     """`comparison` was made by `plan`, on all rows of the training data."""
     # They tell of slow convergence and of classes with few rows, about which nobody here can do anything.
     warnings.filterwarnings("ignore", module=r"sklearn\.")
+    idle = {i: replace(a, left_out=True) for i, a in enumerate(training.table.attributes) if a.weight == 0}
+    training = replace(training, table=training.table.with_attributes(idle))
     rounds = dealt(training, np.arange(training.table.row_count), _own_plan(training, plan))
     tests = [fold[fold >= 0] for folds in rounds for fold in folds]
     shares = np.zeros(len(tests))

@@ -140,3 +140,12 @@ def test_stop_is_heard_within_a_forest():
 def test_scikit_learn_is_not_imported_until_then():
     code = "import sys, nbgui.cli.compare; sys.exit('sklearn' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_an_attribute_that_weighs_nothing_is_kept_from_the_yardsticks_too():
+    classes = "ab" * 15
+    giveaway = replace(Attribute.nominal("giveaway", classes), weight=0.0)
+    columns = giveaway, Attribute.nominal("noise", "xxy" * 10), Attribute.nominal("class", classes)
+    run = compared(Dataset("", columns), count=2)
+    assert max(accuracies(run).values()) < 0.7
+    assert not any("giveaway" in entry.note for entry in run.outcome.entries)
