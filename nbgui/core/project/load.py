@@ -89,6 +89,7 @@ class _Unpacker:
             self._prepared.append(prepared)
         test_file = None if stored.test_file is None else self._sources[stored.test_file]
         _require(stored.rule.classes <= set(range(len(prepared.training.class_labels))))
+        _require(set(stored.options.fixed) <= set(range(len(prepared.table.attributes))))
         return Setup(source, prepared, stored.options, stored.plan, test_file, stored.rule)
 
     def run(self, stored: manifest.StoredRun) -> Run:
@@ -130,6 +131,7 @@ class _Unpacker:
 
     def _result(self, setup: Setup, stored: manifest.StoredResult) -> Result:
         training = setup.prepared.training
+        _require((stored.test_table is None) == (setup.tested_file is None))
         tested = training.table if stored.test_table is None else self._tables[stored.test_table]
         for ours, theirs in zip(training.table.attributes, tested.attributes, strict=True):
             matters = (ours.usable and not ours.as_words) or ours is training.class_attribute

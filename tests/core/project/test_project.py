@@ -238,3 +238,16 @@ def test_a_comparison_of_version_1_keeps_its_accuracies_and_saves_again(tmp_path
     project = replace(opened, runs=(fuller,), current_run=None, measure=Measure.COST)
     save_project(project, tmp_path / "again.nbgui")
     assert_same(project, load_project(tmp_path / "again.nbgui"))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda stored: stored["setup"]["options"].update(overrides=[[99, "kernel"]]),
+        lambda stored: stored["setup"]["options"].update(weights=[[-1, 2]]),
+        lambda stored: stored["runs"][1]["setup"]["plan"].update(method="split"),
+    ],
+)
+def test_settings_that_do_not_fit_the_data_are_refused(saved, change):
+    with pytest.raises(UserError, match="damaged"):
+        load_project(rewritten(saved, change))
