@@ -109,7 +109,7 @@ def why_not_comparable(runs: Sequence[Run]) -> str | None:
         return "A result without classes to check its answers against cannot be compared."
     if len({_shape(run.setup.source) for run in runs}) > 1:
         return _OTHER_DATA
-    if len({run.setup.prepared.training.target for run in runs}) > 1:
+    if not all(run.result.training.has_class_of(runs[0].result.training) for run in runs):
         return "These results cannot be compared, because they predict different columns."
     return None
 

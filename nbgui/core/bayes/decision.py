@@ -102,12 +102,10 @@ class Rule:
     def carried_over(self, old: TrainingData, new: TrainingData) -> "Rule | None":
         """The same rule after a step, if its classes are still there, by their names or renamed in place."""
         was, now = old.class_labels, new.class_labels
-        # Taking a new column out moves those after it.
-        same_class = old.target == new.target or old.class_attribute.name == new.class_attribute.name
         places = {}
         for index in self.classes:
             renamed = len(was) == len(now) and now[index] not in was
-            if not same_class or not (was[index] in now or renamed):
+            if not new.has_class_of(old) or not (was[index] in now or renamed):
                 return None
             places[index] = now.index(was[index]) if was[index] in now else index
         costs = sorted((places[actual], places[answer], cost) for actual, answer, cost in self.costs)

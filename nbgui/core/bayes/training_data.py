@@ -83,6 +83,10 @@ class TrainingData:
     def has_numbers(self) -> bool:
         return any(map(self.is_numeric, self.candidates))
 
+    def has_class_of(self, other: "TrainingData") -> bool:
+        """Renaming the class changes its name, and taking a new column out may change its index."""
+        return self.target == other.target or self.class_attribute.name == other.class_attribute.name
+
     def treatment(self, index: int) -> Treatment:
         return self.treatments.get(index, _UNTREATED)
 

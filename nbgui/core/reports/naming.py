@@ -64,7 +64,7 @@ def _rule_words(setup: Setup) -> list[str]:
 def _differences(setup: Setup, before: Setup | None) -> list[str]:
     now, then = setup.prepared, before and before.prepared
     words = []
-    if then and then.training.target != now.training.target:
+    if then and not now.training.has_class_of(then.training):
         words.append(f"predicting {short(now.training.class_attribute.name, 30)}")
     if (file := setup.tested_file) and file.path and file is not (before and before.tested_file):
         words.append(short(file.path.name, 30))

@@ -22,6 +22,7 @@ from nbgui.core.reports.comparison import Finding, comparison_verdict, p_text
 from nbgui.core.reports.naming import run_title
 from nbgui.core.steps.columns import LeaveOut, MergeLabels
 from nbgui.core.steps.learned import Discretize, KeepMostUseful
+from nbgui.core.steps.new_columns import NewColumn, Operation
 from nbgui.core.steps.prepare import prepare
 from nbgui.core.steps.recipe import Recipe
 from nbgui.core.steps.rows import DeleteRows, DropDuplicates
@@ -286,3 +287,13 @@ def test_a_comparison_on_two_rows_says_how_little_it_knows():
     words = comparison_verdict(run_comparison(setup_of(table("ab", x=[1, 2]))))
     assert "none of our models does better than always answering" in words.cautions[0]
     assert "too few" in words.cautions[1]
+
+
+def test_a_class_that_moved_up_when_a_new_column_went_is_still_the_same_class():
+    setup = setup_of(sample("weather.nominal"))
+    spare, made = NewColumn((0,), "spare", Operation.COPY), NewColumn((4,), "made", Operation.COPY)
+    runs = []
+    for recipe in (Recipe(6, (spare, made)), Recipe(5, (made,))):
+        runs.insert(0, run_test(replace(setup, prepared=prepare(setup.source.dataset, recipe)), earlier=runs))
+    assert "predicting" not in runs[0].name
+    assert len(compare_runs(runs).outcome.models) == 2
