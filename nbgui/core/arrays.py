@@ -68,3 +68,20 @@ def ratio(above: Any, below: Any, otherwise: float = np.nan) -> Floats:
     out.fill(otherwise)
     np.divide(above, below, out=out, where=np.not_equal(below, 0))
     return out
+
+
+def largest(amounts: NDArray[Any], most: int, least: float = 0) -> Ints:
+    """The places of the largest amounts, in their own order. None is 0, or under `least`."""
+    kept: Ints = np.argsort(-amounts, kind="stable")[:most]
+    return np.sort(kept[(amounts[kept] > 0) & (amounts[kept] >= least)])
+
+
+def rarer_of_two(sizes: Floats) -> int | None:
+    """The class that people ask about, where just two have rows. The later one wins a tie."""
+    present = np.flatnonzero(sizes)[::-1]
+    return int(present[sizes[present].argmin()]) if len(present) == 2 else None
+
+
+def sampled(rows: Ints, most: int) -> Ints:
+    """At most so many of the rows, in a random order that is the same every time."""
+    return rows[np.random.default_rng(0).choice(len(rows), min(most, len(rows)), replace=False)]

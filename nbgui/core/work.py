@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -25,6 +26,17 @@ def silent(share: float) -> None:
 def stage(progress: Progress, start: float, end: float) -> Progress:
     """The Progress of a part that fills the span from start to end of the whole."""
     return lambda share: progress(start + share * (end - start))
+
+
+def side_by_side(progress: Progress, count: int) -> list[Progress]:
+    """The Progress of each of so many equal parts, which may run at the same time."""
+    shares = [0.0] * count
+
+    def report(part: int, share: float) -> None:
+        shares[part] = max(shares[part], share)
+        progress(sum(shares) / count)
+
+    return [partial(report, part) for part in range(count)]
 
 
 def spread(

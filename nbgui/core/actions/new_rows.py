@@ -3,11 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
-from nbgui.core.evaluation.evaluate import Result, collect
+from nbgui.core.evaluation.evaluate import Result, predict_table
 from nbgui.core.evaluation.metrics import measure
 from nbgui.core.evaluation.plan import PREDICTING
 from nbgui.core.evaluation.runs import Run, Setup
@@ -26,16 +24,8 @@ def answer_file(setup: Setup, new: Source, progress: Progress = silent) -> Run:
     if new.dataset.row_count == 0:
         raise UserError("The file has no rows to predict.")
     replayed = replay(setup.prepared, new, stage(progress, 0, 0.1), classes=False)
-    model, table, rows = (
-        setup.model(stage(progress, 0.1, 0.6)),
-        replayed.table,
-        np.arange(new.dataset.row_count),
-    )
-    chances = model.predict(table, stage(progress, 0.6, 1))
-    made = replace(
-        collect(table, training.target, 1, rows, rows * 0, chances, model.class_weights[None]),
-        rule=setup.rule,
-    )
+    model, table = setup.model(stage(progress, 0.1, 0.6)), replayed.table
+    made = replace(predict_table(model, table, stage(progress, 0.6, 1)), rule=setup.rule)
     result = Result(training, model.options, PREDICTING, table, made, measure(made))
     notices = (*training.notices(), *(notice.about(name) for notice in replayed.notices))
     return Run(f"Answers for {name}", replace(setup, plan=PREDICTING, test_file=new), result, notices)

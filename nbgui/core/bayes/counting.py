@@ -53,12 +53,9 @@ class Folds:
         places = self.classes.astype(np.int16).argsort(kind="stable")[len(self.classless) :]
         return places, self.classes.take(places).searchsorted(np.arange(self.class_count + 1))
 
+    @cached_property
     def class_weights(self) -> Floats:
         """[fit, class]: the weight of each class's training rows."""
-        return self._class_weights
-
-    @cached_property
-    def _class_weights(self) -> Floats:
         slots = self.classes[None] + 1
         total = np.bincount(slots[0], minlength=self.class_count + 1).astype(float)
         return self.training_weights(slots, total, range(self.fit_count))[:, 1:]

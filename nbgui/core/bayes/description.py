@@ -18,7 +18,7 @@ from nbgui.core.data.words import Reading
 from nbgui.core.formatting import amount, number, percent
 
 
-class Measure(Enum):
+class Quantity(Enum):
     """What a figure is, and so how it reads."""
 
     NUMBER = auto()
@@ -39,16 +39,16 @@ class Parameter:
     glossary: str  # the key of its meaning
     values: Floats  # [class]; NaN where the class has none
     counts: Floats | None = None  # For a smoothed share, the weight that it was made from.
-    measure: Measure = Measure.NUMBER
+    quantity: Quantity = Quantity.NUMBER
 
     def text(self, value: float, attribute: Attribute) -> str:
-        if self.measure is Measure.VALUE:
+        if self.quantity is Quantity.VALUE:
             return value_text(attribute, value, 4)
-        if self.measure is Measure.SPREAD:
+        if self.quantity is Quantity.SPREAD:
             return clock_text(value, Clock.DURATION) if attribute.clock else value_text(attribute, value, 4)
-        if self.measure is Measure.SHARE:
+        if self.quantity is Quantity.SHARE:
             return percent(value)
-        return amount(value) if self.measure is Measure.COUNT else number(value)
+        return amount(value) if self.quantity is Quantity.COUNT else number(value)
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +113,9 @@ class Curves:
         """As a parameter, if values are rounded to it."""
         steps = self.lattice.precision.repeat(class_count)
         return (
-            (Parameter("Precision", "precision-step", steps, measure=Measure.SPREAD),) if self.rounded else ()
+            (Parameter("Precision", "precision-step", steps, quantity=Quantity.SPREAD),)
+            if self.rounded
+            else ()
         )
 
 

@@ -96,7 +96,7 @@ class Model:
             return self.terms[columns].learn([attributes[index].take(rows) for index in columns], counted)
 
         terms = dict(zip(keys, spread(learn, keys, len(rows), progress), strict=True))
-        return replace(self, class_weights=self.class_weights + counted.class_weights()[0], terms=terms)
+        return replace(self, class_weights=self.class_weights + counted.class_weights[0], terms=terms)
 
     def forget(self, progress: Progress = silent) -> Self:
         """A model of no rows, ready for `update`."""

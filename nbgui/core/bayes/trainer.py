@@ -73,7 +73,7 @@ def predict_held_out(
 ) -> tuple[Floats, Floats]:
     """Probabilities [class, tested row] for each line of `tests`, and the training weights [fold, class]."""
     folds = Folds.holding_out(training, tests, options.weka_rounding)
-    class_weights = folds.class_weights()
+    class_weights = folds.class_weights
     kept = None
     if training.chooses:
         kept, progress = kept_in_folds(training, tests, stage(progress, 0, 0.5)), stage(progress, 0.5, 1)

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from nbgui.core.arrays import Floats, Ints
+from nbgui.core.arrays import Bools, Floats, Ints, sampled
 from nbgui.core.bayes.options import Treatment
 from nbgui.core.data.dataset import Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
@@ -51,6 +51,12 @@ class TrainingData:
         bins = len(self.class_labels) + 1
         return np.bincount(self.classes + 1, self.table.weights, bins)[1:].astype(float)
 
+    @property
+    def learned_rows(self) -> Bools:
+        """The rows that a model learns from: those with a class and a weight."""
+        weights = self.table.weights
+        return (self.classes >= 0) & (True if weights is None else weights > 0)
+
     @cached_property
     def candidates(self) -> tuple[int, ...]:
         """Every attribute that a model could learn from."""
@@ -74,6 +80,11 @@ class TrainingData:
     def pairable(self) -> tuple[int, ...]:
         """The predictors that hold numbers or labels. Free text has no axis."""
         return tuple(index for index in self.predictors if not self.table.attributes[index].as_words)
+
+    @cached_property
+    def worded(self) -> tuple[int, ...]:
+        """The predictors that are free text."""
+        return tuple(index for index in self.predictors if self.table.attributes[index].as_words)
 
     @cached_property
     def single_columns(self) -> tuple[tuple[int, ...], ...]:
@@ -106,6 +117,11 @@ class TrainingData:
 
     def take(self, rows: Ints) -> Self:
         return replace(self, table=self.table.take(rows))
+
+    def sample(self, most: int) -> Self:
+        """With at most so many rows, the same ones every time, for a quick judgement."""
+        rows = self.table.row_count
+        return self if rows <= most else self.take(np.sort(sampled(np.arange(rows), most)))
 
     def check(self) -> None:
         """Raise a UserError that says why no useful model can be learned, if none can."""

@@ -79,6 +79,11 @@ def most_useful_first(training: TrainingData, gains: Floats) -> list[int]:
     return sorted(training.predictors, key=lambda index: -gains[index])
 
 
+def by_usefulness(training: TrainingData, progress: Progress = silent) -> list[int]:
+    """The predictors, the most useful first."""
+    return most_useful_first(training, usefulness(training, progress))
+
+
 def entropy(weights: Floats) -> float:
     """In bits."""
     return float(_entropies(weights[None])[0])
@@ -94,7 +99,7 @@ def _gain_of_words(training: TrainingData, column: Attribute, progress: Progress
     """That of the class which the words point to, in rows that their model has not seen."""
     from nbgui.core.bayes.text.folds import held_out_words
 
-    rows = np.flatnonzero(Folds.whole(training).classes >= 0)
+    rows = np.flatnonzero(training.learned_rows)
     if not len(rows):
         return 0.0
     most = min(_MOST_TEXTS, _MOST_SCORES // len(training.class_labels))

@@ -8,6 +8,7 @@ import numpy as np
 from nbgui.core.arrays import Floats, Ints, ratio
 from nbgui.core.data.dataset import MISSING_CODE, Attribute, Kind
 from nbgui.core.data.histogram import Histogram, bar_edges, histogram
+from nbgui.core.data.labels import label_rows, mostly_single
 from nbgui.core.data.scales import in_scale_order
 from nbgui.core.data.words import lengths_in_words
 from nbgui.core.limits import MAX_CLASSES
@@ -22,6 +23,11 @@ MOST_LABELS = 100
 def tells_classes(attribute: Attribute, most: int = MAX_CLASSES) -> bool:
     """Whether, as the class, it has classes to tell apart."""
     return attribute.kind is Kind.NOMINAL and 2 <= len(attribute.labels) <= most
+
+
+def tells_rows_apart(attribute: Attribute) -> bool:
+    """Such an attribute leads any ranking by usefulness, and says nothing about new rows."""
+    return attribute.kind is Kind.NOMINAL and mostly_single(label_rows(attribute))
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,8 +3,6 @@
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
-import numpy as np
-
 from nbgui.core.errors import UserError
 from nbgui.core.evaluation.evaluate import Result, evaluate
 from nbgui.core.evaluation.plan import Method, Plan
@@ -53,11 +51,9 @@ def _tested_alone(result: Result, progress: Progress) -> Alone | None:
     if result.metrics.total == 0 or len(training.predictors) < 2:
         return None
     most = min(_MOST_ROWS, max(_FEWEST_ROWS, _MOST_CELLS // len(training.candidates)))
-    if rows > most:
-        training = training.take(np.sort(np.random.default_rng(0).choice(rows, most, replace=False)))
     if plan.method is Method.CROSS_VALIDATION:
         plan = Plan(seed=plan.seed, folds=min(Plan.folds, rows))
-    training = replace(training, keep=1)
+    training = replace(training.sample(most), keep=1)
     try:
         tested = evaluate(training, result.options, plan, progress, result.tested, result.rule)
     except UserError:  # The sample has a single class.

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from nbgui.core.arrays import Bools, Floats, ratio
+from nbgui.core.arrays import Bools, Floats, rarer_of_two, ratio
 from nbgui.core.evaluation.intervals import wilson
 from nbgui.core.evaluation.predictions import Predictions
 
@@ -36,14 +36,14 @@ class Calibration:
 
     @classmethod
     def overall(cls, predictions: Predictions) -> Self:
-        """Of the `judged_class`, or else of each row's likeliest class."""
+        """Of the rarer of two classes, whose chance says all, or else of each row's likeliest class."""
         entries = len(predictions.rows)
         some: slice | np.ndarray = slice(None)
         if entries > _MOST_JUDGED:
             some = np.sort(np.random.default_rng(0).integers(entries, size=_MOST_JUDGED))
         chances, actual = predictions.probabilities[:, some], predictions.actual[some]
         weights = predictions.weights[some]
-        if (index := judged_class(predictions)) is None:
+        if (index := rarer_of_two(predictions.class_sizes)) is None:
             return cls._binned(chances.max(axis=0), chances.argmax(axis=0) == actual, weights)
         return cls._binned(chances[index], actual == index, weights)
 
@@ -69,9 +69,3 @@ class Calibration:
             if not low <= said <= high and (gap > _WIDE_GAP or (gap > _TINY_GAP and more > _TIMES * less)):
                 harms[place] = gap * shares[place]
         return max(harms, key=harms.__getitem__, default=None)
-
-
-def judged_class(predictions: Predictions) -> int | None:
-    """The rarer of two classes, whose chance says everything."""
-    sizes = predictions.training_weights.sum(axis=0)
-    return int(len(sizes) - 1 - sizes[::-1].argmin()) if len(sizes) == 2 else None

@@ -85,15 +85,18 @@ def predict_by_plan(
 ) -> Predictions:
     if plan.method in (Method.TRAINING_SET, Method.TEST_FILE):
         model = train(training, options, stage(progress, 0, 0.5))
-        probabilities = model.predict(tested, stage(progress, 0.5, 1))
-        rows = np.arange(tested.row_count)
-        return collect(tested, training.target, 1, rows, rows * 0, probabilities, model.class_weights[None])
+        return predict_table(model, tested, stage(progress, 0.5, 1))
 
     check_prediction_size(tested.row_count * plan.rounds, len(training.class_labels))
     check_time(training, options, plan)
     weights = None if options.weka_rounding else tested.weights
     rounds = [held_out_rows(training.classes, plan, repeat, weights) for repeat in range(plan.rounds)]
     return predict_rounds(training, options, rounds, progress)
+
+
+def predict_table(model: Model, table: Dataset, progress: Progress) -> Predictions:
+    rows, chances = np.arange(table.row_count), model.predict(table, progress)
+    return collect(table, model.training.target, 1, rows, rows * 0, chances, model.class_weights[None])
 
 
 def predict_rounds(

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from nbgui.core.arrays import Floats, Ints
+from nbgui.core.arrays import Floats, Ints, largest
 from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.work import Progress, silent
 
@@ -28,7 +28,7 @@ def features(
         if column.as_words:
             counts = column.corpus(progress).bag(False, progress).counts[column.values.take(rows)]
             present = counts > 0
-            blocks.append(present[:, _commonest(present[:known].sum(axis=0), MOST_WORDS, 2)])
+            blocks.append(present[:, largest(present[:known].sum(axis=0), MOST_WORDS, 2)])
     if labelled := [column for column in columns if column.kind is Kind.NOMINAL]:
         blocks.append(_labels(labelled, rows, known))
     # A model needs a column, even one that says nothing.
@@ -53,10 +53,10 @@ def _numbers(values: Floats, known: int) -> Floats:
     low, median, high = np.take_along_axis(ordered, places, axis=1).T[:, :, None]
     reach = np.where(high > low, FARTHEST * (high - low), np.inf)
     values = np.nan_to_num((values - median).clip(-reach, reach))
-    largest = np.abs(values[:, :known]).max(axis=1)
-    values, largest = values[largest > 0], largest[largest > 0, None]
+    widest = np.abs(values[:, :known]).max(axis=1)
+    values, widest = values[widest > 0], widest[widest > 0, None]
     with np.errstate(over="ignore"):
-        values = (values / largest).clip(-FARTHEST, FARTHEST)
+        values = (values / widest).clip(-FARTHEST, FARTHEST)
     return np.vstack([values / values[:, :known].std(axis=1, keepdims=True), _varied(missing, known)]).T
 
 
@@ -69,7 +69,7 @@ def _labels(columns: Sequence[Attribute], rows: Ints, known: int) -> Any:
     places, count = [], 0
     for column in columns:
         codes = column.values.take(rows) + 1
-        kept = _commonest(np.bincount(codes[:known]), MOST_LABELS, 1)
+        kept = largest(np.bincount(codes[:known]), MOST_LABELS, 1)
         place_of = np.full(len(column.labels) + 1, -1)
         place_of[kept] = count + np.arange(len(kept))
         places.append(place_of.take(codes))
@@ -77,8 +77,3 @@ def _labels(columns: Sequence[Attribute], rows: Ints, known: int) -> Any:
     table = np.array(places).T
     starts = np.append(0, (table >= 0).sum(axis=1).cumsum())
     return sparse.csr_array((np.ones(starts[-1], bool), table[table >= 0], starts), (len(rows), count))
-
-
-def _commonest(rows: Any, most: int, fewest: int) -> Ints:
-    kept: Ints = np.argsort(-rows, kind="stable")[:most]
-    return np.sort(kept[rows[kept] >= fewest])

@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from nbgui.core.arrays import Floats, ratio
-from nbgui.core.evaluation.predictions import Predictions
 
 # 95% of a normal distribution lies within this many deviations of its mean.
 Z = 1.959963984540054
@@ -37,8 +36,3 @@ def clearly_ranks(roc_area: float, inside: float, outside: float) -> bool:
     return inside * outside > 0 and roc_area - 0.5 > Z * math.sqrt(
         (inside + outside + 1) / (12 * inside * outside)
     )
-
-
-def commonest_class(predictions: Predictions) -> int:
-    """The baseline's one answer. It is the same in every fold: fold by fold, even classes would defeat it."""
-    return int(predictions.training_weights.sum(axis=0).argmax())

@@ -3,8 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-import numpy as np
-
 from nbgui.core.bayes.decision import Rule
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.training_data import TrainingData
@@ -33,13 +31,11 @@ class KeepCurve:
     def of(cls, training: TrainingData, options: ModelOptions, plan: Plan, rule: Rule) -> Self:
         """By one round of the plan, if that holds out rows in few folds. A test file is not spent on it."""
         training.check()
-        rows = training.table.row_count
-        if rows > (most := min(MOST_ROWS, max(_MOST_CELLS // len(training.candidates), _FEWEST_ROWS))):
-            training = training.take(np.sort(np.random.default_rng(0).choice(rows, most, replace=False)))
+        training = training.sample(min(MOST_ROWS, max(_MOST_CELLS // len(training.candidates), _FEWEST_ROWS)))
         in_folds = plan.method is Method.CROSS_VALIDATION and not plan.leave_one_out
         if plan.method is not Method.SPLIT:
             folds = plan.folds if in_folds and plan.folds <= _MOST_FOLDS else Plan().folds
-            plan = Plan(seed=plan.seed, folds=min(folds, rows))
+            plan = Plan(seed=plan.seed, folds=min(folds, training.table.row_count))
         return cls(training, options, plan, rule, {})
 
     @property

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from nbgui.core.arrays import Floats, Ints, ratio, run_starts
+from nbgui.core.arrays import Floats, Ints, rarer_of_two, ratio, run_starts
 from nbgui.core.bayes.decision import Rule
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.intervals import effective_rows
@@ -47,7 +47,7 @@ class Judging:
 
     @classmethod
     def of(cls, predictions: Predictions) -> Self:
-        return cls(predictions.training_weights.sum(axis=0), predictions.rule)
+        return cls(predictions.class_sizes, predictions.rule)
 
     @property
     def costs(self) -> Floats:
@@ -56,8 +56,7 @@ class Judging:
     @property
     def rarer(self) -> int | None:
         """Of two classes, the one whose F-measure counts. With more, each counts by its size."""
-        present = np.flatnonzero(self.sizes)[::-1]
-        return int(present[self.sizes[present].argmin()]) if len(present) == 2 else None
+        return rarer_of_two(self.sizes)
 
     def one_answer(self, measure: Measure) -> int:
         """The best answer to give every time."""

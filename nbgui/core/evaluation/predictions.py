@@ -34,6 +34,12 @@ class Predictions:
         return len(self.probabilities)
 
     @property
+    def class_sizes(self) -> Floats:
+        """Of the training rows of all folds together. Fold by fold, even classes would defeat a baseline."""
+        sizes: Floats = self.training_weights.sum(axis=0)
+        return sizes
+
+    @property
     def chance_of_actual(self) -> Floats:
         """Rows without a class, which weigh nothing, get the first class's."""
         chances: Floats = np.take_along_axis(self.probabilities, np.maximum(self.actual, 0)[None], axis=0)[0]

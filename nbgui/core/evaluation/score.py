@@ -13,10 +13,10 @@ from nbgui.core.evaluation.intervals import (
     Z,
     clearly_ahead,
     clearly_ranks,
-    commonest_class,
     effective_rows,
     wilson,
 )
+from nbgui.core.evaluation.measures import Judging, Measure
 
 # Where one class has this share of the rows, accuracy says little about the others.
 DOMINANT = 0.8
@@ -118,13 +118,13 @@ def class_that_matters(sizes: Floats, rule: Rule) -> int:
 
 
 def score(result: Result) -> Score:
-    metrics, commonest = result.metrics, commonest_class(result.predictions)
+    metrics, sizes = result.metrics, result.predictions.class_sizes
+    commonest = int(sizes.argmax())
     weighted = result.tested.weights is not None
     rows = effective_rows(result.predictions.weights, result.plan.rounds) if weighted else metrics.total
     shares = ratio(metrics.confusion, metrics.total)
     baseline, both_right = float(shares[commonest].sum()), float(shares[commonest, commonest])
-    sizes = result.predictions.training_weights.sum(axis=0)
-    search, costing = _search(result, sought(sizes, result.rule), rows), _costing(result, sizes)
+    search, costing = _search(result, sought(sizes, result.rule), rows), _costing(result)
 
     judged = search.sought.of_class if search else commonest
     area = float(metrics.per_class.roc_area[judged]) if search else metrics.weighted_averages["roc_area"]
@@ -172,11 +172,9 @@ def _search(result: Result, wanted: Sought | None, rows: float) -> Search | None
     return Search(wanted, there, found, float(confusion[:, inside].sum()), *interval)
 
 
-def _costing(result: Result, sizes: Floats) -> Costing | None:
+def _costing(result: Result) -> Costing | None:
     if not result.rule.costs:
         return None
-    matrix = result.rule.cost_matrix(len(sizes))
-    answer = int((sizes @ matrix).argmin())
-    return Costing(
-        result.metrics.cost, answer, float(result.metrics.confusion.sum(axis=1) @ matrix[:, answer])
-    )
+    judging, metrics = Judging.of(result.predictions), result.metrics
+    answer = judging.one_answer(Measure.COST)
+    return Costing(metrics.cost, answer, float(metrics.confusion.sum(axis=1) @ judging.costs[:, answer]))

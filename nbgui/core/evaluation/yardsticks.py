@@ -12,15 +12,14 @@ from nbgui.core.arrays import Floats, Ints
 from nbgui.core.bayes.options import AUTO
 from nbgui.core.bayes.trainer import train
 from nbgui.core.bayes.training_data import TrainingData
-from nbgui.core.bayes.usefulness import most_useful_first, usefulness
-from nbgui.core.data.dataset import Kind
-from nbgui.core.data.labels import label_rows, mostly_single
+from nbgui.core.bayes.usefulness import by_usefulness
+from nbgui.core.data.summary import tells_rows_apart
 from nbgui.core.evaluation.compare import Comparison, Entry, Role, dealt, is_small
 from nbgui.core.evaluation.measures import figures_of
 from nbgui.core.evaluation.plan import Plan
 from nbgui.core.evaluation.predictions import Predictions
 from nbgui.core.formatting import counted, quoted
-from nbgui.core.work import Progress, spread
+from nbgui.core.work import Progress, side_by_side, spread
 
 TREES, TREES_AT_ONCE = 100, 20
 LEAVES = 16
@@ -73,12 +72,8 @@ def _single_attribute(fold: _Fold, progress: Progress) -> Answer:
     if not np.allclose(fold.weights, 1):
         part = replace(part, table=replace(part.table, weights=fold.weights))
 
-    def tells_rows_apart(index: int) -> bool:
-        column = part.table.attributes[index]
-        return column.kind is Kind.NOMINAL and mostly_single(label_rows(column))
-
-    ranked = most_useful_first(part, usefulness(part, progress))
-    best = next((index for index in ranked if not tells_rows_apart(index)), None)
+    ranked = by_usefulness(part, progress)
+    best = next((index for index in ranked if not tells_rows_apart(part.table.attributes[index])), None)
     chosen = [] if best is None else [best]
     model = train(part.narrowed(chosen), AUTO, progress)
     return model.predict(whole.narrowed(chosen).table.take(fold.tested)), best
@@ -148,19 +143,16 @@ def measure_yardstick(
     training = replace(training, table=training.table.with_attributes(idle))
     rounds = dealt(training, np.arange(training.table.row_count), _own_plan(training, plan))
     tests = [fold[fold >= 0] for folds in rounds for fold in folds]
-    shares = np.zeros(len(tests))
+    parts = side_by_side(progress, len(tests))
 
     def test(at: int) -> tuple[Ints, Floats, Floats, Answer]:
-        def report(share: float) -> None:
-            shares[at] = max(shares[at], share)
-            progress(float(shares.mean()))
 
         fold = _fold(training, tests[at], plan.seed + at)
         if np.count_nonzero(fold.sizes) > 1 and len(fold.tested):
-            answer = yardstick.answer(fold, report)
+            answer = yardstick.answer(fold, parts[at])
         else:  # There is nothing to tell apart.
             answer = fold.smoothed(np.sign(fold.sizes)[:, None].repeat(len(fold.tested), 1), 1), None
-        report(1)
+        parts[at](1)
         return fold.tested, fold.tested_weights, fold.sizes, answer
 
     size = 0 if is_small(training) else training.table.row_count * 20

@@ -7,7 +7,7 @@ import numpy as np
 
 from nbgui.core.arrays import Ints
 from nbgui.core.bayes.training_data import TrainingData
-from nbgui.core.bayes.usefulness import most_useful_first, usefulness
+from nbgui.core.bayes.usefulness import by_usefulness
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.insight.case import Case, SliderRange, slider_range, typical_case
 from nbgui.core.work import Progress, spread, stage
@@ -27,13 +27,13 @@ class CaseForm:
     typical: Case
 
 
-def ranked(training: TrainingData, progress: Progress) -> list[int]:
-    return most_useful_first(training, usefulness(training, progress))
-
-
 def case_form(training: TrainingData, progress: Progress) -> CaseForm:
     training.check()
-    order = ranked(training, stage(progress, 0, 0.8)) if len(training.predictors) <= RANKED_AT_ONCE else None
+    order = (
+        by_usefulness(training, stage(progress, 0, 0.8))
+        if len(training.predictors) <= RANKED_AT_ONCE
+        else None
+    )
     attributes = training.table.attributes
     numeric = {
         index: attributes[index] for index in training.predictors if not attributes[index].kind.has_labels
@@ -50,9 +50,9 @@ def case_form(training: TrainingData, progress: Progress) -> CaseForm:
 def _example_texts(training: TrainingData) -> Case:
     """Real texts of middle length. They are of the second commonest class, as the first needs no evidence."""
     examples = {}
-    for index in training.predictors:
+    for index in training.worded:
         column = training.table.attributes[index]
-        if not column.as_words or not len(rows := np.flatnonzero(column.values >= 0)):
+        if not len(rows := np.flatnonzero(column.values >= 0)):
             continue
         wanted = np.argsort(-training.class_weights, kind="stable")[:2][-1]
         own = rows[training.class_attribute.values[rows] == wanted]

@@ -4,10 +4,10 @@ from enum import Enum, auto
 
 import numpy as np
 
+from nbgui.core.arrays import sampled
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.scoring import posterior
 from nbgui.core.bayes.usefulness import entropy
-from nbgui.core.insight.dependence import learned_rows, sampled
 
 _MOST_ROWS = 2_000
 # With two even classes, this share of their entropy is a band that strays 6 points from 50%.
@@ -29,7 +29,7 @@ def how_telling(model: Model, index: int, gain: float) -> Telling:
         return Telling.FAINT
     if training.table.attributes[index].as_words:  # Their usefulness is that of a model already.
         return Telling.CLEAR
-    rows = sampled(np.flatnonzero(learned_rows(training)), _MOST_ROWS)
+    rows = sampled(np.flatnonzero(training.learned_rows), _MOST_ROWS)
     chances = posterior(model.alone(index).scores_of_rows(rows))
     weights = None if training.table.weights is None else training.table.weights[rows]
     doubts = -(chances * np.log2(np.where(chances > 0, chances, 1))).sum(axis=0)

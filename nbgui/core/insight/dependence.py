@@ -12,7 +12,7 @@ from itertools import combinations
 
 import numpy as np
 
-from nbgui.core.arrays import Bools, Floats, Ints
+from nbgui.core.arrays import Floats, Ints, sampled
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.bayes.usefulness import entropy, usefulness
 from nbgui.core.data.dataset import Attribute
@@ -52,14 +52,9 @@ class Dependence:
         return [pair for pair in self.pairs() if pair[2] >= STRONG and self.idle.isdisjoint(pair[:2])]
 
 
-def worded(training: TrainingData) -> list[int]:
-    """The predictors that are free text."""
-    return [index for index in training.predictors if training.table.attributes[index].as_words]
-
-
 def text_left_out(training: TrainingData) -> str:
     """Why, or nothing if there is no free text."""
-    if not (names := [quoted(training.table.attributes[index].name) for index in worded(training)]):
+    if not (names := [quoted(training.table.attributes[index].name) for index in training.worded]):
         return ""
     return (
         f"{listed(names, 3)} {'is' if len(names) == 1 else 'are'} left out here: free text is many words "
@@ -71,7 +66,7 @@ def dependence(training: TrainingData, ordered: Sequence[int], progress: Progres
     """Among the first MOST_ATTRIBUTES of `ordered`, so put the most useful first. Not free text."""
     ordered = [index for index in ordered if not training.table.attributes[index].as_words]
     indices = tuple(ordered[:MOST_ATTRIBUTES])
-    eligible = np.flatnonzero(learned_rows(training))
+    eligible = np.flatnonzero(training.learned_rows)
     rows = sampled(eligible, MOST_ROWS)
     rows = rows[np.argsort(training.classes[rows], kind="stable")]
     classes = training.classes[rows].astype(np.int64)
@@ -95,7 +90,7 @@ def dependence(training: TrainingData, ordered: Sequence[int], progress: Progres
 
 def _idle(training: TrainingData, indices: Sequence[int]) -> frozenset[int]:
     gains, least = usefulness(training.narrowed(indices)), _LEAST_EVIDENCE * entropy(training.class_weights)
-    rows, classes = max(int(learned_rows(training).sum()), 1), np.count_nonzero(training.class_weights)
+    rows, classes = max(int(training.learned_rows.sum()), 1), np.count_nonzero(training.class_weights)
 
     def luck(attribute: Attribute) -> float:
         """What labels that are dealt at random gain. Numbers have paid for their cuts already."""
@@ -104,17 +99,6 @@ def _idle(training: TrainingData, indices: Sequence[int]) -> frozenset[int]:
 
     attributes = training.table.attributes
     return frozenset(i for i, gain in zip(indices, gains, strict=False) if gain - luck(attributes[i]) < least)
-
-
-def learned_rows(training: TrainingData) -> Bools:
-    """The rows that a model learns from: those with a class and a weight."""
-    weights = training.table.weights
-    return (training.classes >= 0) & (True if weights is None else weights > 0)
-
-
-def sampled(rows: Ints, most: int) -> Ints:
-    """At most so many of the rows, in a random order that is the same every time."""
-    return rows[np.random.default_rng(0).choice(len(rows), min(most, len(rows)), replace=False)]
 
 
 def _codes(attribute: Attribute, rows: Ints, classes: Ints) -> Ints:

@@ -119,12 +119,8 @@ class Explanation:
         """With two classes, the log odds of this one at which a rule changes its answer."""
         if self.rule.is_likeliest or len(self.scores) != 2:
             return None
-        costs = self.rule.cost_matrix(2)
-        ours, theirs = costs[1 - favoured, favoured], costs[favoured, 1 - favoured]
-        if threshold := self.rule.threshold:
-            ours = threshold.chance if threshold.of_class == favoured else 1 - threshold.chance
-            theirs = 1 - ours
-        return math.log(ours) - math.log(theirs) if min(ours, theirs) > 0 else None
+        needed = self.rule.chance_needed(favoured, 2)
+        return math.log(needed / (1 - needed)) if needed and needed < 1 else None
 
     def contrast(
         self, favoured: int | None = None, rival: int | None = None, most: int | None = 8

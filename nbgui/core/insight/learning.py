@@ -11,7 +11,6 @@ from itertools import pairwise
 import numpy as np
 
 from nbgui.core.arrays import Floats, Ints, ratio
-from nbgui.core.bayes.counting import Folds
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.scoring import decide
@@ -58,7 +57,7 @@ class LearningSplit:
         """Those to learn, in that order, and those that are held out."""
         self.training.check()
         order = shuffled(self.training.table.row_count, self.seed)
-        order = order.compress(Folds.whole(self.training).classes.take(order) >= 0)
+        order = order.compress(self.training.learned_rows.take(order))
         size = math.floor(len(order) * TRAINING_SHARE + 0.5)
         return order[:size], order[size:]
 

@@ -6,14 +6,13 @@ from typing import Self
 
 import numpy as np
 
-from nbgui.core.arrays import Bools, Floats, Ints
+from nbgui.core.arrays import Bools, Floats, Ints, sampled
 from nbgui.core.bayes.decision import LIKELIEST, Rule
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.scoring import posterior
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.data.labels import label_rows
 from nbgui.core.insight.case import usual_span
-from nbgui.core.insight.dependence import learned_rows, sampled
 from nbgui.core.work import Progress, silent
 
 MOST_POINTS = 3_000
@@ -121,7 +120,7 @@ def plane(
     chances = posterior(model.scores({first: across.grid(cells)[None, :], second: up.grid(cells)[:, None]}))
     regions = rule.decide(chances)
     progress(0.6)
-    candidates = np.flatnonzero(learned_rows(model.training))
+    candidates = np.flatnonzero(model.training.learned_rows)
     eligible = candidates[across.shows(candidates) & up.shows(candidates)]
     rows, random = sampled(eligible, MOST_POINTS), np.random.default_rng(1)
     values = {side.index: side.attribute.values[rows].astype(float) for side in (across, up)}

@@ -15,7 +15,6 @@ from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.insight.case import SliderRange, slider_range, usual_span
-from nbgui.core.insight.dependence import learned_rows
 from nbgui.core.round_numbers import round_down, round_step, round_up
 
 Span = tuple[float, float]
@@ -55,7 +54,7 @@ class LearnedRows:
     @classmethod
     def of(cls, training: TrainingData, index: int) -> Self:
         attribute = training.table.attributes[index]
-        held = learned_rows(training) & ~attribute.missing & np.isfinite(attribute.values)
+        held = training.learned_rows & ~attribute.missing & np.isfinite(attribute.values)
         weights = np.ones(int(held.sum()))
         # A heavy row pulls a curve to its own value. It makes a label no more its own.
         if training.table.weights is not None and not attribute.kind.has_labels and held.any():
@@ -121,7 +120,7 @@ def slider(attribute: Attribute, span: Span, most: int = _FINE) -> SliderRange:
 def without_extremes(training: TrainingData, index: int) -> Attribute:
     """The numbers at each end are drawn in to the first that a crowd reaches."""
     attribute = training.table.attributes[index]
-    held = learned_rows(training) & np.isfinite(attribute.values)
+    held = training.learned_rows & np.isfinite(attribute.values)
     low, high = np.partition(attribute.values[held], (CROWD - 1, -CROWD))[[CROWD - 1, -CROWD]]
     return replace(attribute, values=np.where(held, attribute.values.clip(low, high), np.nan))
 

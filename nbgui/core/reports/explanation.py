@@ -15,11 +15,9 @@ from nbgui.core.insight.dependence import STRONG, Dependence
 from nbgui.core.insight.explain import NO_EVIDENCE, Contrast, Explanation
 from nbgui.core.insight.message import Message
 from nbgui.core.reports.decision import threshold_text
-from nbgui.core.reports.message import in_text, strongest_words
+from nbgui.core.reports.message import WORTH_NAMING, in_text, strongest_words
 
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-# A reason is named when it is at least this share of the strongest.
-_WORTH_NAMING = 0.25
 # The named reasons are the main ones when they make up this share of all that speaks for the class.
 _MAIN_SHARE = 0.4
 _LONGEST_NAME = 40
@@ -152,14 +150,14 @@ def _why_likeliest(explanation: Explanation, says: str) -> str:
     commoner = f"that class is commoner than {theirs}" if contrast.prior > 0 else f"{theirs} is commoner"
     named = sorted([*reasons, (contrast.prior, commoner)], key=lambda reason: -reason[0])
     strongest = named[0][0]
-    because = [reason for reason in named[:2] if reason[0] >= _WORTH_NAMING * strongest]
+    because = [reason for reason in named[:2] if reason[0] >= WORTH_NAMING * strongest]
     main = sum(push for push, _ in because) >= _MAIN_SHARE * (pushes.clip(0).sum() + max(contrast.prior, 0))
     told = [words for _, words in because]
     if explanation.messages:
         link, told = (", mainly because" if main else ", partly because"), [", and because ".join(told)]
     else:
         link = ", mainly because" if main else " for many reasons, above all that"
-    doubt = f", even though {named[-1][1]}" if -named[-1][0] >= _WORTH_NAMING * strongest else ""
+    doubt = f", even though {named[-1][1]}" if -named[-1][0] >= WORTH_NAMING * strongest else ""
     vetoed = np.flatnonzero(is_zero(explanation.evidence).any(axis=0))
     names = listed([quoted(class_names(explanation)[at]) for at in vetoed], 2)
     return f"{answer}{link} {listed(told)}{doubt}." + f" A count of 0 vetoes {names}." * bool(names)
@@ -188,10 +186,10 @@ def _reasons(
                 yield push, said if push > 0 else f"{said}, which points to {theirs}"
             continue
         if push > NO_EVIDENCE:
-            named, share = strongest_words(message, contrast.favoured, contrast.rival, _WORTH_NAMING)
+            named, share = strongest_words(message, contrast.favoured, contrast.rival)
             many = "" if share >= _MAIN_SHARE else "many words, above all "
             yield push, f"of {many}{in_text(explanation, message.index, named)}"
-        if named := strongest_words(message, contrast.rival, contrast.favoured, _WORTH_NAMING, 1)[0]:
+        if named := strongest_words(message, contrast.rival, contrast.favoured, 1)[0]:
             against = min(push, float(message.pushes(contrast.favoured, contrast.rival).min()))
             yield against, f"{in_text(explanation, message.index, named)} points to {theirs}"
 

@@ -6,6 +6,8 @@ from nbgui.core.formatting import counted, listed, quoted
 from nbgui.core.insight.explain import NO_EVIDENCE, Explanation
 from nbgui.core.insight.message import Message, OtherWords, Word
 
+# A reason is named when it is at least this share of the strongest.
+WORTH_NAMING = 0.25
 _MOST_NAMED = 3
 _LONGEST = 24
 
@@ -18,7 +20,7 @@ def word_title(part: Word | OtherWords) -> str:
 
 
 def strongest_words(
-    message: Message, favoured: int, rival: int, least_share: float, most: int = _MOST_NAMED
+    message: Message, favoured: int, rival: int, most: int = _MOST_NAMED
 ) -> tuple[list[str], float]:
     """Those that speak most for a class, and their share of all that does. None is part of another."""
     pushes = message.pushes(favoured, rival).clip(0)
@@ -30,7 +32,7 @@ def strongest_words(
         pieces = set(message.halves[message.firsts[at]].tolist())
         if pushes[at] > NO_EVIDENCE and not covered.isdisjoint(pieces):
             told += pushes[at]
-        elif len(named) < most and pushes[at] > max(NO_EVIDENCE, least_share * pushes[order[0]]):
+        elif len(named) < most and pushes[at] > max(NO_EVIDENCE, WORTH_NAMING * pushes[order[0]]):
             named.append(quoted(message.word(at).text, _LONGEST))
             covered |= pieces
             told += pushes[at]

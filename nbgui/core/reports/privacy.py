@@ -16,7 +16,6 @@ from nbgui.core.data.labels import label_rows, mostly_single, spoken_labels
 from nbgui.core.formatting import counted, quoted
 from nbgui.core.insight.case import slider_range
 from nbgui.core.insight.densities.fit_check import Flaw, Misfit
-from nbgui.core.insight.dependence import learned_rows
 from nbgui.core.insight.rates import Rates, observed_rates
 from nbgui.core.notice import Notice
 from nbgui.core.reports.crowds import CROWD, LearnedRows, SafeExtent, crowded_extent, is_lone
@@ -24,7 +23,6 @@ from nbgui.core.steps.answers import SplitAnswers
 from nbgui.core.steps.base import Step, TableStep, names
 from nbgui.core.steps.checks import Finding
 from nbgui.core.steps.columns import LeaveOut, MergeLabels, MergeSpellings, RenameLabels, TreatAsMissing
-from nbgui.core.steps.lineage import Lineage
 from nbgui.core.steps.prepare import Prepared, prepare
 from nbgui.core.steps.rows import COMPARISONS, DropDuplicates, EditCell, FilterRows
 from nbgui.core.steps.values import parse
@@ -71,7 +69,7 @@ class Privacy:
 
     def shown_labels(self, training: TrainingData, index: int) -> Bools:
         """Those of a crowd of the rows that the model learns from."""
-        attribute = training.table.attributes[index].take(np.flatnonzero(learned_rows(training)))
+        attribute = training.table.attributes[index].take(np.flatnonzero(training.learned_rows))
         return label_rows(attribute) >= (0 if self.individuals else CROWD)
 
     def shown_words(self, training: TrainingData, index: int, words: Words) -> Bools:
@@ -81,7 +79,7 @@ class Privacy:
         column = training.table.attributes[index]
         if self.individuals or _PERSONAL_TEXT.search(_name_in_words(column)):
             return np.full(len(words.texts), self.individuals)
-        codes = np.unique(column.values[learned_rows(training) & ~column.missing])
+        codes = np.unique(column.values[training.learned_rows & ~column.missing])
         shared = shared_words([column.labels[code] for code in codes.tolist()], words.reading.pairs)
         return np.array([word in shared for word in words.texts], dtype=bool)
 
@@ -141,7 +139,7 @@ class Privacy:
 
     def without_rare_answers(self, prepared: Prepared, progress: Progress = silent) -> Prepared:
         """The columns of a select-all question are named after their answers, so some are numbered."""
-        makers, steps = Lineage(prepared.original, prepared.recipe).makers, prepared.recipe.table_steps
+        makers, steps = prepared.lineage.makers, prepared.recipe.table_steps
 
         def disguised(step: TableStep) -> TableStep:
             if self.individuals or not isinstance(step, SplitAnswers):

@@ -18,7 +18,6 @@ from nbgui.core.reports.message import strongest_words
 from nbgui.core.work import Progress, silent, stage
 
 USUAL_REASONS, MOST_REASONS = 3, 20
-_WORTH_NAMING = 0.25
 
 
 def reason_columns(
@@ -76,7 +75,7 @@ def _phrases(
     for row in rows.tolist():
         if isinstance(words, Words):
             message = read_message(columns[0], attributes[0].cell_text(row) or "", words)
-            named, _ = strongest_words(message, int(answers[row]), int(rivals[row]), _WORTH_NAMING)
+            named, _ = strongest_words(message, int(answers[row]), int(rivals[row]))
             yield f"{short(attributes[0].name)} has {listed(named)}"
         else:
             yield " and ".join(_fact(attribute, row) for attribute in attributes)

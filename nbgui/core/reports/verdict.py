@@ -6,11 +6,11 @@ from itertools import combinations
 
 import numpy as np
 
+from nbgui.core.arrays import rarer_of_two
 from nbgui.core.bayes.options import CutMethod
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.data.labels import label_rows, spoken_labels
 from nbgui.core.evaluation.alone import Alone
-from nbgui.core.evaluation.calibration import judged_class
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.plan import Method
 from nbgui.core.evaluation.score import Score, Search, Sought, Standing, score
@@ -227,7 +227,7 @@ def _chances(result: Result, found: Score, labels: Sequence[str]) -> str:
         return f"Its chances can be taken at their word{limit}."
     said, seen = float(bins.predicted[worst]), float(bins.observed[worst])
     about = f"about {said:.0%}" if 0.005 < said < 0.995 else "over 99%" if said > 0.5 else "under 1%"
-    if (index := judged_class(result.predictions)) is None:
+    if (index := rarer_of_two(result.predictions.class_sizes)) is None:
         example = f"of the answers that it gives {about}, {_of_100(seen)} in 100 are right"
     else:
         name = quoted_among(labels, index)

@@ -4,13 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbgui.core.arrays import Floats, ratio
+from nbgui.core.arrays import Floats, ratio, sampled
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.evaluation.evaluate import Result, evaluate
 from nbgui.core.evaluation.predictions import Predictions
 from nbgui.core.formatting import amount, counted, fixed, percent
-from nbgui.core.insight.dependence import sampled
 from nbgui.core.insight.remarks import term_name, weight_reason
 from nbgui.core.work import Progress, silent
 

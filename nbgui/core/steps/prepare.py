@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -51,6 +52,10 @@ class Prepared:
     def training(self) -> TrainingData:
         """What models learn from and are tested on: `table`, with any bins of its class and ANY_OTHER."""
         return self.trainer.training
+
+    @cached_property
+    def lineage(self) -> Lineage:
+        return Lineage(self.original, self.recipe)
 
     @property
     def applied(self) -> list[tuple[Step, str]]:

@@ -16,7 +16,6 @@ from nbgui.core.notice import Notice
 from nbgui.core.steps.base import TableStep
 from nbgui.core.steps.columns import ColumnStep
 from nbgui.core.steps.conversions import KIND_WORDS, ChangeType, convert
-from nbgui.core.steps.lineage import Lineage
 from nbgui.core.steps.matching import match_columns, match_labels
 from nbgui.core.steps.new_columns import AddColumns, NewColumn
 from nbgui.core.steps.prepare import Prepared
@@ -45,7 +44,7 @@ def read_further(
     """Every test file and file to predict is read here, as the `training` data was."""
     from nbgui.core.io.further import Training, read_like
 
-    layout, lineage = _layout(prepared), Lineage(prepared.original, prepared.recipe)
+    layout, lineage = _layout(prepared), prepared.lineage
     old, new = ([a.name for a in table.attributes] for table in (layout, prepared.table))
     used = lineage.with_sources([*prepared.training.predictors, prepared.training.target])
     like = Training(replace(training, dataset=layout), new, used, partial(match_columns, old, new))
@@ -57,7 +56,7 @@ def replay(
 ) -> MatchedFile:
     """Match columns and labels, and run the steps that change columns. `classes` is off for new data."""
     training, found = prepared.training, source.dataset
-    places, lineage = column_places(prepared, source), Lineage(prepared.original, prepared.recipe)
+    places, lineage = column_places(prepared, source), prepared.lineage
     wanted = (*training.predictors, *[training.target] * classes)
     inputs = {index: lineage.inputs(index, places) for index in wanted}
     made = [index for index in wanted if inputs[index] <= places.keys()]
@@ -116,7 +115,7 @@ def column_places(prepared: Prepared, source: Source) -> dict[int, int]:
         for table in (_layout(prepared), prepared.table, source.dataset)
     )
     places, training = match_columns(old, new, found), prepared.training
-    lineage, width = Lineage(prepared.original, prepared.recipe), len(prepared.original.attributes)
+    lineage, width = prepared.lineage, len(prepared.original.attributes)
     inputs = [sorted(lineage.inputs(index, places)) for index in training.predictors]
     if not places or (inputs and not any(index in places for some in inputs for index in some)):
         lacking = dict.fromkeys(index for some in inputs or [[training.target]] for index in some)

@@ -10,11 +10,12 @@ from PySide6.QtWidgets import QSpinBox
 
 from nbgui.core.arrays import Ints
 from nbgui.core.bayes.training_data import NO_PREDICTORS
+from nbgui.core.bayes.usefulness import by_usefulness
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.errors import UserError
 from nbgui.core.glossary import meaning
 from nbgui.core.insight.case import Case
-from nbgui.core.insight.case_form import CaseForm, ranked
+from nbgui.core.insight.case_form import CaseForm
 from nbgui.core.insight.explain import Explanation
 from nbgui.core.typed_numbers import with_point
 from nbgui.gui.explain.message_field import MessageField
@@ -121,7 +122,7 @@ class CasePanel(Card):
             self._form, self._order = form, form.order
             self._jobs.cancel(self)
             if form.order is None:
-                self._jobs.submit(self, partial(ranked, form.training), self._take_order)
+                self._jobs.submit(self, partial(by_usefulness, form.training), self._take_order)
             self.search.setVisible(not self._presenting and len(form.training.predictors) >= _SEARCH_FROM)
             with QSignalBlocker(self.search):
                 self.search.clear()

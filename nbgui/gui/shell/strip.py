@@ -7,7 +7,6 @@ from nbgui.core.formatting import counted
 from nbgui.core.glossary import meaning
 from nbgui.core.limits import MAX_CLASSES
 from nbgui.core.steps.base import names
-from nbgui.core.steps.lineage import Lineage
 from nbgui.gui.dialogs.class_fix import OFFER, offer_categories
 from nbgui.gui.dialogs.class_names import ClassNamesDialog
 from nbgui.gui.look import theme
@@ -73,7 +72,7 @@ class DataStrip(QWidget):
 
     def _tell_of_kin(self) -> None:
         prepared = self._workspace.data
-        kin = Lineage(prepared.original, prepared.recipe).withheld()
+        kin = prepared.lineage.withheld()
         if not self._withheld.issuperset(kin):
             which = names(prepared.table, tuple(kin))
             self._workspace.notice.emit(f"Left out {which}, as the class is made from the same data.")

@@ -14,7 +14,7 @@ from nbgui.core.bayes.auto.scale import LabelScale
 from nbgui.core.bayes.auto.single import Single
 from nbgui.core.bayes.coding import Coding
 from nbgui.core.bayes.counting import Folds
-from nbgui.core.bayes.description import Counts, Curves, Grid, Measure, Parameter, Working
+from nbgui.core.bayes.description import Counts, Curves, Grid, Parameter, Quantity, Working
 from nbgui.core.bayes.lattice import FARTHEST_STEP, Lattice
 from nbgui.core.bayes.tally import Tally
 from nbgui.core.bayes.term import Term
@@ -109,7 +109,7 @@ class SingleTerm(_AutoTerm[Single]):
         )
         names = "Lower quarter", "Middle", "Upper quarter"
         return tuple(
-            Parameter(name, "quartiles", np.where(self.seen > 0, values, np.nan), measure=Measure.VALUE)
+            Parameter(name, "quartiles", np.where(self.seen > 0, values, np.nan), quantity=Quantity.VALUE)
             for name, values in zip(names, quartiles, strict=True)
         )
 

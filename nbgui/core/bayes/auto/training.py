@@ -20,7 +20,7 @@ from nbgui.core.bayes.scoring import add_up
 from nbgui.core.bayes.term import Columns, Term
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.caches import OnDemand
-from nbgui.core.work import Progress, silent, spread, stage
+from nbgui.core.work import Progress, side_by_side, silent, spread, stage
 
 _INNER_FOLDS = 5
 # With more text than this, folds take too much memory to be learned side by side.
@@ -37,7 +37,7 @@ def auto_model(training: TrainingData, options: ModelOptions, rows: Ints, progre
     # An attribute whose estimator the user has chosen is fitted as in Classic, and only weighed here.
     chosen = [i for i, _ in options.overrides if i in training.predictors and training.is_numeric(i)]
     outside = {index: _classic_term(training, options, index, rows) for index in chosen}
-    texts = [index for index in training.predictors if attributes[index].as_words]
+    texts = training.worded
     start = 0.9 * len(texts) / (len(texts) + 0.05 * len(training.pairable) + 0.01)
     for done, index in enumerate(texts):
         own_part = stage(progress, start * done / len(texts), start * (done + 1) / len(texts))
@@ -100,18 +100,13 @@ def held_out_scores(
 
     `each` fold has the same table, and its own predictors.
     """
-    shares, training = np.zeros(len(tests)), each[0]
+    parts, training = side_by_side(progress, len(tests)), each[0]
 
     def score(fold: int) -> Floats:
-        def report(share: float) -> None:
-            shares[fold] = share
-            progress(float(shares.mean()))
 
         tested = tests[fold].compress(tests[fold] >= 0)
-        model = auto_model(
-            each[fold], options, np.delete(np.arange(training.table.row_count), tested), report
-        )
-        return model.scores_of_rows(tested)
+        learned = np.delete(np.arange(training.table.row_count), tested)
+        return auto_model(each[fold], options, learned, parts[fold]).scores_of_rows(tested)
 
     size = training.table.row_count * len(training.predictors)
     return spread(score, range(len(tests)), size if sum(_token_counts(training)) < _THREADED_TOKENS else 0)
@@ -133,8 +128,8 @@ def seconds_for(training: TrainingData) -> float:
 
 def _token_counts(training: TrainingData) -> Iterator[float]:
     """For each column of free text, a guess from a few of its texts' sizes."""
-    for column in (training.table.attributes[index] for index in training.predictors):
-        if column.as_words and (some := column.labels[:: len(column.labels) // 200 + 1]):
+    for column in (training.table.attributes[index] for index in training.worded):
+        if some := column.labels[:: len(column.labels) // 200 + 1]:
             yield len("".join(some).encode(errors="replace")) / 4 / len(some) * len(column.values)
 
 
@@ -144,7 +139,7 @@ def _classic_term(
     """The term, and its evidence from fits that have not seen the row."""
     part, classic = training.narrowed([index]).take(rows), ModelOptions(options.estimator_for(index))
     part = replace(part, table=part.table.with_attributes({0: replace(part.table.attributes[0], weight=1.0)}))
-    order = np.flatnonzero(Folds.whole(part).classes >= 0)
+    order = np.flatnonzero(part.learned_rows)
     tests = np.append(order, np.full(-len(order) % _INNER_FOLDS, -1)).reshape(-1, _INNER_FOLDS).T
     shape = _INNER_FOLDS, len(training.class_labels), tests.shape[1]
     evidence = held_out_evidence(part, classic, Folds.holding_out(part, tests, False), silent)

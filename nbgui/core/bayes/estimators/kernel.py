@@ -8,7 +8,7 @@ import numpy as np
 
 from nbgui.core.arrays import Floats, Ints, run_starts
 from nbgui.core.bayes.coding import Coding
-from nbgui.core.bayes.description import Curves, Measure, Parameter, Working, beside, rounding_words
+from nbgui.core.bayes.description import Curves, Parameter, Quantity, Working, beside, rounding_words
 from nbgui.core.bayes.estimator import Estimator
 from nbgui.core.bayes.estimators.bell import log_interval, log_interval_as_weka
 from nbgui.core.bayes.estimators.kernel_sum import Mixtures, log_mixtures
@@ -79,13 +79,13 @@ class Kernel(Estimator):
     def parameters(self) -> tuple[Parameter, ...]:
         return (
             Parameter(
-                "Kernels", "single-kernels", np.diff(self._starts).astype(float), measure=Measure.COUNT
+                "Kernels", "single-kernels", np.diff(self._starts).astype(float), quantity=Quantity.COUNT
             ),
             Parameter(
                 "Bandwidth",
                 "kernel-width",
                 self._mixtures.deviations * self.lattice.precision[0],
-                measure=Measure.SPREAD,
+                quantity=Quantity.SPREAD,
             ),
         )
 

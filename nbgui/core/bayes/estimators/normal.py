@@ -12,7 +12,7 @@ from nbgui.core.bayes.attribute_term import AttributeTerm
 from nbgui.core.bayes.blocks import blocks, distinct_values
 from nbgui.core.bayes.coding import Coding
 from nbgui.core.bayes.counting import Folds, stacked
-from nbgui.core.bayes.description import Curves, Measure, Parameter, Working, beside, rounding_words
+from nbgui.core.bayes.description import Curves, Parameter, Quantity, Working, beside, rounding_words
 from nbgui.core.bayes.estimator import NO_FLOOR, Estimator
 from nbgui.core.bayes.estimators.bell import LOG_ROOT_TWO_PI, log_interval, log_interval_as_weka
 from nbgui.core.bayes.estimators.moments import ByRows, LeavingOneOut, joined, moments
@@ -84,12 +84,12 @@ class Normal(Estimator):
 
     def parameters(self) -> tuple[Parameter, ...]:
         return (
-            Parameter("Mean", "class-mean", self.lattice.values(self._centres)[0], measure=Measure.VALUE),
+            Parameter("Mean", "class-mean", self.lattice.values(self._centres)[0], quantity=Quantity.VALUE),
             Parameter(
                 "Deviation",
                 "deviation",
                 self._deviations[0] * self.lattice.precision[0],
-                measure=Measure.SPREAD,
+                quantity=Quantity.SPREAD,
             ),
         )
 
@@ -173,7 +173,7 @@ class NormalFamily(Family):
         def weigh(fits: range) -> Floats:
             lattice, found = fitter.fit(fits)
             normal = Normal(options, found[:, 0], lattice, found[:, 1], found[:, 2])
-            class_weights = folds.class_weights()[fits.start : fits.stop].repeat(len(block), axis=0)
+            class_weights = folds.class_weights[fits.start : fits.stop].repeat(len(block), axis=0)
             term = AttributeTerm(self.title, attributes[0].weight, Coding(0), normal, class_weights)
             return term.evidence_of_block(folds.held(numbers, fits))
 

@@ -12,7 +12,7 @@ from scipy import sparse
 
 from nbgui.core.arrays import Bools, Floats, Ints
 from nbgui.core.bayes.counting import Folds
-from nbgui.core.bayes.description import Measure, Parameter, Tokens, Words, Working
+from nbgui.core.bayes.description import Parameter, Quantity, Tokens, Words, Working
 from nbgui.core.bayes.term import Term, Value
 from nbgui.core.data.corpus import Bag, Corpus, token_spans
 from nbgui.core.data.dataset import Attribute
@@ -226,8 +226,8 @@ class WordsTerm(Term):
     def parameters(self) -> tuple[Parameter, ...]:
         different = np.bincount(self.counts.indices, minlength=len(self.seen)).astype(float)
         return (
-            Parameter("Words", "words", self.totals, measure=Measure.COUNT),
-            Parameter("Different words", "words", different, measure=Measure.COUNT),
+            Parameter("Words", "words", self.totals, quantity=Quantity.COUNT),
+            Parameter("Different words", "words", different, quantity=Quantity.COUNT),
         )
 
     def working(self, of_class: int, *values: Value) -> Working | None:

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from nbgui.core.arrays import Bools, Floats, Ints, ratio
+from nbgui.core.arrays import Bools, Floats, Ints, largest, ratio
 from nbgui.core.bayes.cuts import bin_labels
-from nbgui.core.bayes.description import Counts, Curves, Grid, Grouping, Measure, Parameter, Words
+from nbgui.core.bayes.description import Counts, Curves, Grid, Grouping, Parameter, Quantity, Words
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.scoring import decide, posterior
 from nbgui.core.bayes.tally import Tally
@@ -71,8 +71,7 @@ class Wording(Blank):
 
     def largest(self, most: int) -> list[int]:
         """Of the classes that have texts, in their own order."""
-        order = np.argsort(-self.weights, kind="stable")[:most]
-        return sorted(order[self.known[order]].tolist())
+        return list(largest(self.weights, most).tolist())
 
     def foremost(self, single: int | None = None) -> str:
         """A word to start with, of any class or of one. It pushes hard, and is in letters if any is."""
@@ -121,7 +120,7 @@ class Shares(Estimate):
     def parameters(self, most: int = 200) -> tuple[Parameter, ...]:
         shares = (
             Parameter(
-                self.labels[at], "smoothed-share", self.smoothed[:, at], self.counts[:, at], Measure.SHARE
+                self.labels[at], "smoothed-share", self.smoothed[:, at], self.counts[:, at], Quantity.SHARE
             )
             for at in self.commonest(most)
         )
@@ -262,8 +261,8 @@ def estimate(model: Model, index: int, tally: Tally, layout: AxisLayout | None) 
 def _common_parameters(shown: Estimate) -> tuple[Parameter, ...]:
     title, key = ("Adjusted prior", "prior-adjusted") if shown.has_offsets else ("Prior", "prior")
     return (
-        Parameter(title, key, shown.priors, measure=Measure.SHARE),
-        Parameter("Rows", "rows-with-value", shown.weights, measure=Measure.COUNT),
+        Parameter(title, key, shown.priors, quantity=Quantity.SHARE),
+        Parameter("Rows", "rows-with-value", shown.weights, quantity=Quantity.COUNT),
     )
 
 

@@ -6,7 +6,7 @@ from nbgui.core.bayes.description import Curves
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.trainer import Trainer
 from nbgui.core.bayes.training_data import NO_PREDICTORS, TrainingData
-from nbgui.core.bayes.usefulness import most_useful_first, usefulness
+from nbgui.core.bayes.usefulness import by_usefulness
 from nbgui.core.caches import Recent
 from nbgui.core.errors import UserError
 from nbgui.core.insight.densities.estimate import Blank, Estimate, estimate
@@ -89,4 +89,4 @@ def attribute_to_show(training: TrainingData, *wishes: int | None) -> int:
         return wish
     if len(training.predictors) * max(training.table.row_count, 2_000) > QUICKLY_RANKED_CELLS:
         return training.predictors[0]
-    return most_useful_first(training, usefulness(training))[0]
+    return by_usefulness(training)[0]

@@ -1,12 +1,10 @@
 """Whether bell curves may be what holds a model back."""
 
-import numpy as np
-
 from nbgui.core.bayes.options import ModelOptions
 from nbgui.core.bayes.registry import FAMILIES, by_family
 from nbgui.core.bayes.trainer import Trainer
 from nbgui.core.bayes.training_data import TrainingData
-from nbgui.core.bayes.usefulness import most_useful_first, usefulness
+from nbgui.core.bayes.usefulness import by_usefulness
 from nbgui.core.insight.densities.fit_check import check_fit
 from nbgui.core.work import Progress, silent
 
@@ -19,10 +17,8 @@ def badly_fitted(training: TrainingData, options: ModelOptions, progress: Progre
     bells = by_family(training, options).get(FAMILIES["normal"], [])
     if options.is_auto or not 0 < len(bells) <= _MOST_RANKED:
         return None
-    part = training.narrowed(bells)
-    if (rows := part.table.row_count) > _MOST_ROWS:
-        part = part.take(np.random.default_rng(0).choice(rows, _MOST_ROWS, replace=False))
-    checked = most_useful_first(part, usefulness(part, progress))[:_MOST_CHECKED]
+    part = training.narrowed(bells).sample(_MOST_ROWS)
+    checked = by_usefulness(part, progress)[:_MOST_CHECKED]
     trainer, normal = Trainer(part), FAMILIES["normal"].heeded(options)
     bad = [at for at in checked if check_fit(trainer.model(normal), at, trainer.tally(at, normal))]
     return bells[bad[0]] if 2 * len(bad) > len(checked) else None

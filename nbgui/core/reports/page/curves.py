@@ -7,7 +7,7 @@ import numpy as np
 from nbgui.core.arrays import Floats, run_starts
 from nbgui.core.clock import Clock
 from nbgui.core.insight.densities.estimate import Density
-from nbgui.core.insight.rates import exact_text
+from nbgui.core.insight.ranges import exact_text
 from nbgui.core.palette import class_colour
 from nbgui.core.reports.page.blocks import NARROW, Svg
 from nbgui.core.reports.page.canvas import FAINT, LINE, MUTED, RULE, Canvas, text_width

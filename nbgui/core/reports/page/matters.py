@@ -5,22 +5,22 @@ from functools import partial
 
 import numpy as np
 
-from nbgui.core.arrays import Floats
+from nbgui.core.arrays import Floats, largest
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.bayes.usefulness import entropy
-from nbgui.core.data.dataset import Attribute, Kind
-from nbgui.core.data.labels import label_rows, mostly_single
+from nbgui.core.data.dataset import Attribute
+from nbgui.core.data.summary import tells_rows_apart
 from nbgui.core.formatting import counted, fixed, listed, percent, quoted, short
 from nbgui.core.insight.densities.estimate import Density
-from nbgui.core.insight.rates import Rates, dissent, exact_text
+from nbgui.core.insight.ranges import exact_text
+from nbgui.core.insight.rates import Rates, dissent
 from nbgui.core.insight.remarks import weight_text
 from nbgui.core.reports.crowds import CROWD, LearnedRows
 from nbgui.core.reports.page.blocks import Block, Figure, Figures, Paragraph, Section, TextTable
 from nbgui.core.reports.page.canvas import ACCENT, LONGEST_NAME
 from nbgui.core.reports.page.charts import Bar, across, bar_chart
 from nbgui.core.reports.page.curves import DASHES, density_chart
-from nbgui.core.reports.page.outcome import largest
 from nbgui.core.reports.page.rate_figure import rate_figure, reading_guide
 from nbgui.core.reports.privacy import Privacy
 from nbgui.core.reports.weighing import term_list
@@ -56,7 +56,7 @@ def matters(
     attributes = training.table.attributes
     blocks = _ranking(training, gains, ranked) if (ranked := _rankable(training, ordered)) else []
     best = [attributes[index] for index in ordered[:MOST_RANKED]]
-    if unranked := [quoted(each.name) for each in best if _is_per_row(each)]:
+    if unranked := [quoted(each.name) for each in best if tells_rows_apart(each)]:
         note = f"Not ranked: {listed(unranked)}. A label that only one row has says nothing about new rows."
         blocks.append(Paragraph(note, "note"))
     hidden = [quoted(each.name) for each in best if privacy.hides(each) and not each.as_words]
@@ -81,17 +81,13 @@ def matters(
     return Section("matters", _TITLE, tuple(blocks))
 
 
-def _is_per_row(attribute: Attribute) -> bool:
-    return attribute.kind is Kind.NOMINAL and mostly_single(label_rows(attribute))
-
-
 def _rankable(training: TrainingData, ordered: list[int]) -> list[int]:
     """Without the identifiers, which lead any ranking."""
     attributes = training.table.attributes
     return [
         index
         for at, index in enumerate(ordered)
-        if at >= 2 * MOST_RANKED or not _is_per_row(attributes[index])
+        if at >= 2 * MOST_RANKED or not tells_rows_apart(attributes[index])
     ]
 
 
@@ -174,7 +170,7 @@ def gain_in_bits(training: TrainingData, gains: Floats, ordered: list[int]) -> l
 
 def _curves(training: TrainingData, index: int, shown: Density, rates: Rates | None) -> Figure:
     attribute = training.table.attributes[index]
-    classes = {at: shown.classes[at] for at in largest(shown.weights, len(DASHES))}
+    classes = {at: shown.classes[at] for at in largest(shown.weights, len(DASHES)).tolist()}
     count = int(np.count_nonzero(training.class_weights))
     partly = f" Drawn for {len(classes)} of the {count:,} classes." if len(classes) < count else ""
     learned = LearnedRows.of(training, index)

@@ -11,7 +11,6 @@ from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.scoring import posterior
 from nbgui.core.data.words import MARK, TOKEN, UNSPACED
 from nbgui.core.formatting import counted, quoted, short
-from nbgui.core.insight.dependence import learned_rows
 from nbgui.core.reports.page.vocabulary import Vocabulary
 from nbgui.core.work import Progress
 
@@ -109,9 +108,7 @@ def _agreement(
 ) -> tuple[int, int]:
     """How often the held words alone give the answer of all words, and of how many texts."""
     column = model.training.table.attributes[vocabulary.index]
-    codes = np.random.default_rng(0).permutation(
-        column.values[learned_rows(model.training) & ~column.missing]
-    )
+    codes = np.random.default_rng(0).permutation(column.values[model.training.learned_rows & ~column.missing])
     is_held = np.zeros(len(vocabulary.allowed) + 1, bool)
     is_held[held] = True
     outset = np.full(len(model.log_priors), -np.inf)

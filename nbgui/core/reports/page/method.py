@@ -21,7 +21,6 @@ from nbgui.core.reports.page.vocabulary import Vocabulary
 from nbgui.core.reports.privacy import Privacy
 from nbgui.core.reports.verdict import Verdict
 from nbgui.core.steps.columns import LeaveOut
-from nbgui.core.steps.lineage import Lineage
 from nbgui.core.steps.prepare import Prepared
 
 _MOST_STEPS = _MOST_NAMED = 30
@@ -119,7 +118,7 @@ def _left_out(prepared: Prepared) -> list[str]:
     """Those with the same reason share a line."""
     steps = [step for step, _ in prepared.applied if isinstance(step, LeaveOut)]
     reasons = {index: "" for step in steps for index in step.attributes}
-    reasons |= dict.fromkeys(Lineage(prepared.original, prepared.recipe).withheld(), _KIN)
+    reasons |= dict.fromkeys(prepared.lineage.withheld(), _KIN)
     reasons |= dict(each for step in steps for each in step.reasons)
     names = defaultdict(list)
     for index, reason in sorted(reasons.items()):

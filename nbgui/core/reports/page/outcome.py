@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from nbgui.core.arrays import Floats, ratio
+from nbgui.core.arrays import Floats, largest, ratio
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.listing import listing
@@ -41,15 +41,10 @@ _MOST_LISTED = 3
 _MISTAKE = "True class", "Taken for", "Rows"
 
 
-def largest(weights: Floats, most: int) -> list[int]:
-    """The places of the largest weights above 0, in their own order."""
-    return sorted(at for at in np.argsort(-weights, kind="stable")[:most].tolist() if weights[at] > 0)
-
-
 def question(training: TrainingData, ordered: list[int], bins: list[str]) -> Section:
     """`ordered` are the attributes, best first, and `bins` say what named classes stand for."""
     sizes, labels = training.class_weights, training.class_labels
-    count, shown = int(np.count_nonzero(sizes)), largest(sizes, MOST_SIZES)
+    count, shown = int(np.count_nonzero(sizes)), largest(sizes, MOST_SIZES).tolist()
     if len(shown) < count:
         shown.sort(key=lambda at: -sizes[at])
     indices = dict.fromkeys([*ordered, *training.candidates])
@@ -193,8 +188,7 @@ def _confident_mistakes(setup: Setup, result: Result) -> TextTable:
     entries = rows.mistakes()[: MOST_ROWS * result.plan.rounds]
     # Repeats test a row several times. It is listed once.
     entries = entries[np.sort(np.unique(rows.row_numbers[entries], return_index=True)[1])][:MOST_ROWS]
-    training = result.training
-    read = [index for index in training.predictors if training.table.attributes[index].as_words]
+    read = result.training.worded
     texts = [result.tested.attributes[index].take(result.predictions.rows) for index in read[:1]]
     named = {column.name: column for column in (*rows.identifiers[: 2 - len(texts)], *texts)}
     columns = (*named.values(), rows.actual, rows.predicted)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from nbgui.core.arrays import Floats, Ints
+from nbgui.core.arrays import Floats, Ints, largest
 from nbgui.core.bayes.decision import Rule
 from nbgui.core.bayes.description import Grid
 from nbgui.core.bayes.model import Model
@@ -20,14 +20,13 @@ from nbgui.core.evaluation.runs import Setup
 from nbgui.core.formatting import counted, listed, quoted, short
 from nbgui.core.insight.case import typical_value
 from nbgui.core.insight.explain import NO_EVIDENCE, explain
-from nbgui.core.insight.rates import exact_text
+from nbgui.core.insight.ranges import exact_text
 from nbgui.core.palette import class_colour
 from nbgui.core.reports.crowds import SafeExtent, slider
 from nbgui.core.reports.decision import rule_sentence
 from nbgui.core.reports.page.blocks import Paragraph, Section, TrialTables
 from nbgui.core.reports.page.canvas import LONGEST_NAME
 from nbgui.core.reports.page.messages import BUDGET, message_box
-from nbgui.core.reports.page.outcome import largest
 from nbgui.core.reports.page.vocabulary import Vocabulary
 from nbgui.core.reports.privacy import Privacy
 from nbgui.core.steps.columns import ColumnStep
@@ -225,7 +224,7 @@ def _stops(
 ) -> list[float]:
     attribute = training.table.attributes[index]
     if attribute.kind.has_labels and not attribute.missing.all():
-        codes = largest((label_rows(attribute) + 1.0) * privacy.shown_labels(training, index), most)
+        codes = largest((label_rows(attribute) + 1.0) * privacy.shown_labels(training, index), most).tolist()
         return list(map(float, in_scale_order(attribute.labels, codes)))
     if extent.slider is None:
         return []

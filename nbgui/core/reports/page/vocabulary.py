@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from nbgui.core.arrays import Bools
+from nbgui.core.arrays import Bools, largest
 from nbgui.core.bayes.description import Words
 from nbgui.core.bayes.model import Model
 from nbgui.core.formatting import amount, counted, number, quoted, short
@@ -17,7 +17,6 @@ from nbgui.core.palette import class_colour
 from nbgui.core.reports.crowds import CROWD
 from nbgui.core.reports.page.blocks import NARROW, Block, Figure, Figures, Paragraph, TextTable
 from nbgui.core.reports.page.charts import Bar, bar_chart
-from nbgui.core.reports.page.outcome import largest
 from nbgui.core.reports.privacy import Privacy
 from nbgui.core.reports.word_picture import readable
 from nbgui.core.work import Progress, stage
@@ -42,7 +41,7 @@ class Vocabulary:
 def vocabularies(model: Model, ordered: list[int], privacy: Privacy, progress: Progress) -> list[Vocabulary]:
     training, found = model.training, []
     indices = [index for index in ordered if training.table.attributes[index].as_words][:MOST_TEXTS]
-    classes = largest(training.class_weights * privacy.shown_classes(training), _MOST_LISTED)
+    classes = largest(training.class_weights * privacy.shown_classes(training), _MOST_LISTED).tolist()
     for done, index in enumerate(indices):
         part = stage(progress, done / len(indices), (done + 1) / len(indices))
         if (index,) not in model.terms or not isinstance(words := model.term(index).shape(), Words):

@@ -6,6 +6,7 @@ from typing import Self
 
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.data.summary import ValueCounts
+from nbgui.core.formatting import short
 from nbgui.core.steps.base import Step
 from nbgui.core.steps.columns import TreatAsMissing
 
@@ -55,4 +56,4 @@ class ColumnFigures:
 
 
 def shortened(name: str) -> str:
-    return name if len(name) <= 40 else name[:39] + "…"
+    return short(name, 40)

@@ -9,7 +9,6 @@ from nbgui.core.notice import Notice
 from nbgui.core.steps.answers import select_all_mark, splitting
 from nbgui.core.steps.checks.finding import Finding, shortened
 from nbgui.core.steps.columns import LeaveOut
-from nbgui.core.steps.lineage import Lineage
 from nbgui.core.steps.prepare import Prepared
 
 
@@ -39,7 +38,7 @@ def kin_findings(prepared: Prepared) -> list[Finding]:
 def kin_notices(prepared: Prepared) -> tuple[Notice, ...]:
     """For a result: what was left out for the sake of an honest test, and what was put back all the same."""
     attributes, notices = prepared.table.attributes, []
-    if withheld := Lineage(prepared.original, prepared.recipe).withheld():
+    if withheld := prepared.lineage.withheld():
         names = listed([quoted(attributes[index].name) for index in withheld])
         notices.append(Notice(f"Left out, as the class is made from the same data: {names}."))
     if used := _kin_in_use(prepared):
@@ -48,7 +47,7 @@ def kin_notices(prepared: Prepared) -> tuple[Notice, ...]:
 
 
 def _kin_in_use(prepared: Prepared) -> tuple[int, ...]:
-    kin = Lineage(prepared.original, prepared.recipe).kin_of_class()
+    kin = prepared.lineage.kin_of_class()
     return tuple(index for index in kin if prepared.table.attributes[index].usable)
 
 

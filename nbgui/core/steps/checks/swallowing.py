@@ -5,7 +5,7 @@ from itertools import chain
 
 import numpy as np
 
-from nbgui.core.arrays import Bools, Floats, Ints, ratio, run_starts
+from nbgui.core.arrays import Bools, Floats, Ints, ratio, run_starts, sampled
 from nbgui.core.bayes.blocks import blocks
 from nbgui.core.bayes.counting import stacked
 from nbgui.core.bayes.training_data import TrainingData
@@ -41,12 +41,10 @@ def swallowed_span(value_counts: ValueCounts) -> tuple[float, float] | None:
 
 def swallowed(training: TrainingData, indices: Sequence[int], progress: Progress = silent) -> list[int]:
     """Those of the numeric attributes that have a swallowed span, among the rows that a model learns from."""
-    attributes, counting = training.table.attributes, training.classes >= 0
-    if training.table.weights is not None:
-        counting &= training.table.weights > 0
+    attributes, counting = training.table.attributes, training.learned_rows
     rows = np.flatnonzero(counting)
     idle = len(rows) < len(counting)
-    sample = np.random.default_rng(0).choice(len(rows), min(len(rows), _SAMPLED_ROWS), replace=False)
+    sample = sampled(np.arange(len(rows)), _SAMPLED_ROWS)
 
     def find(block: list[int]) -> list[int]:
         cells = stacked([attributes[index] for index in block])

@@ -16,7 +16,6 @@ from nbgui.core.evaluation.plan import Method
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.formatting import amount, counted, number
 from nbgui.core.glossary import meaning
-from nbgui.core.insight.dependence import worded
 from nbgui.core.reports.model_table import ModelTable, model_table
 from nbgui.core.reports.weighing import TermList, gain_over_classic, term_list
 from nbgui.core.work import Progress, stage
@@ -163,7 +162,7 @@ def _caption(result: Result, counts: bool, listing: bool = True) -> str:
         Method.SPLIT: ", not on the training part alone",
     }
     words = f"This is the model trained on all {rows}{others.get(result.plan.method, '')}."
-    if worded(result.training) and listing:
+    if result.training.worded and listing:
         words += " Of a text, only the most telling words are listed."
     if not counts:
         return words

@@ -9,7 +9,6 @@ from nbgui.core.bayes.options import AUTO, ModelOptions, Prior
 from nbgui.core.bayes.registry import FAMILIES, chosen_settings, family_named
 from nbgui.core.formatting import counted, number
 from nbgui.core.glossary import meaning
-from nbgui.core.insight.dependence import worded
 from nbgui.core.reports.naming import option_words
 from nbgui.core.samples import teaches_classic
 from nbgui.gui.state.remembered import remember_as_weka, remember_model
@@ -89,7 +88,7 @@ class ModelPanel(QWidget):
     def _explanation(self) -> str:
         options, prepared, source = self._workspace.options, self._workspace.prepared, self._workspace.source
         has_numbers = prepared is None or prepared.training.has_numbers
-        has_text = prepared is not None and bool(worded(prepared.training))
+        has_text = prepared is not None and bool(prepared.training.worded)
         if options.is_auto:
             if has_text and prepared is not None and not prepared.training.pairable:
                 return (
@@ -116,7 +115,7 @@ class ModelPanel(QWidget):
             classic_part.setHidden(options.is_auto)
         if (
             (prepared := self._workspace.prepared)
-            and worded(prepared.training)
+            and prepared.training.worded
             and not prepared.training.has_numbers
         ):
             self.numeric.hide()

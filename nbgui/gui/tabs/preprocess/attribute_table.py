@@ -17,7 +17,6 @@ from nbgui.core.steps.base import names
 from nbgui.core.steps.columns import LeaveOut
 from nbgui.core.steps.conversions import KIND_WORDS
 from nbgui.core.steps.editing import using
-from nbgui.core.steps.lineage import Lineage
 from nbgui.core.steps.prepare import Prepared
 from nbgui.gui.plots.histogram import paint_sketch
 from nbgui.gui.state.workspace import Workspace
@@ -267,7 +266,7 @@ def _part_played(prepared: Prepared, index: int) -> str:
     attribute = prepared.table.attributes[index]
     if index == prepared.training.target:
         return "It is the class, so it cannot be left out."
-    if index in Lineage(prepared.original, prepared.recipe).withheld():
+    if index in prepared.lineage.withheld():
         return "Left out, as the class is made from the same data. Tick it to use it all the same."
     if attribute.left_out:
         return "Left out. Tick it to put it back."

@@ -18,7 +18,6 @@ from nbgui.core.errors import UserError
 from nbgui.core.formatting import amount, number, percent, quoted
 from nbgui.core.glossary import meaning
 from nbgui.core.steps.conversions import DAY, KIND_WORDS
-from nbgui.core.steps.lineage import Lineage
 from nbgui.core.steps.prepare import Prepared
 from nbgui.core.work import Progress, stage
 from nbgui.gui.look import theme
@@ -175,7 +174,7 @@ def _facts(summary: AttributeSummary, attribute: Attribute) -> list[str]:
         facts.append(f"all but {int(coding.groups.max()):,} grouped as rare")
     if attribute.weight != 1:
         facts.append(f"weight {number(attribute.weight)}")
-    if summary.index in Lineage(summary.prepared.original, summary.prepared.recipe).withheld():
+    if summary.index in summary.prepared.lineage.withheld():
         facts.append("left out, as it could give the class away")
     elif summary.index != summary.prepared.training.target and not attribute.usable:
         facts.append("left out" if attribute.left_out else "set aside by the model")

@@ -10,7 +10,6 @@ from nbgui.core.bayes.options import CutMethod
 from nbgui.core.glossary import meaning
 from nbgui.core.steps.base import LearnedStep, Step, names
 from nbgui.core.steps.learned import Discretize
-from nbgui.core.steps.lineage import Lineage
 from nbgui.core.steps.new_columns import AddColumns
 from nbgui.core.steps.prepare import Prepared, StepOutcome
 from nbgui.gui.look.icons import icon
@@ -111,7 +110,7 @@ class StepList(Table):
 def _remark(step: Step, outcome: StepOutcome, prepared: Prepared) -> tuple[str, str]:
     if outcome.skipped_because:
         return f"Skipped: {outcome.skipped_because}", f"Skipped: {outcome.skipped_because}"
-    lineage = Lineage(prepared.original, prepared.recipe) if isinstance(step, AddColumns) else None
+    lineage = prepared.lineage if isinstance(step, AddColumns) else None
     if lineage and lineage.makers.get(prepared.training.target) is step and (kin := lineage.withheld()):
         return f"as the class, it leaves out {names(prepared.table, tuple(kin))}", meaning("kin-of-class")
     if not isinstance(step, LearnedStep):

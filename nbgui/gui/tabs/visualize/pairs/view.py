@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QWidget
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.term import Columns
 from nbgui.core.bayes.training_data import TrainingData
-from nbgui.core.bayes.usefulness import most_useful_first, usefulness
+from nbgui.core.bayes.usefulness import by_usefulness
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import counted, quoted
 from nbgui.core.glossary import meaning
-from nbgui.core.insight.dependence import Dependence, dependence, text_left_out, worded
+from nbgui.core.insight.dependence import Dependence, dependence, text_left_out
 from nbgui.core.insight.remarks import term_name
 from nbgui.core.reports.explanation import dependence_sentence
 from nbgui.core.steps.columns import LeaveOut
@@ -96,7 +96,7 @@ class PairsView(JobView[tuple[Dependence, Model]]):
 
     def explain(self, error: UserError) -> None:
         if isinstance(error, _NoPair):
-            texts = worded(self.workspace.training)
+            texts = self.workspace.training.worded
             offers = [("See its telling words", lambda: self.workspace.focus.show_densities(texts[0]))]
             self.empty.say("There is no pair to show", str(error), offers if texts else [], "grid")
         else:
@@ -148,7 +148,7 @@ def _ranked_dependence(training: TrainingData, progress: Progress) -> Dependence
             f"A pair needs two attributes of numbers or labels besides the class, and this data has {has}. "
             f"{text_left_out(training)}".strip()
         )
-    order = most_useful_first(training, usefulness(training, stage(progress, 0, 0.7)))
+    order = by_usefulness(training, stage(progress, 0, 0.7))
     return dependence(training, order, stage(progress, 0.7, 1))
 
 
