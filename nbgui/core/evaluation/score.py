@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 import numpy as np
 
-from nbgui.core.arrays import Floats, ratio
+from nbgui.core.arrays import Floats, rarer_of_two, ratio
 from nbgui.core.bayes.decision import Rule
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.intervals import (
@@ -111,10 +111,10 @@ def sought(sizes: Floats, rule: Rule) -> Sought | None:
 
 def class_that_matters(sizes: Floats, rule: Rule) -> int:
     """The sought one, or else the rarest that has rows."""
-    wanted = sought(sizes, rule)
-    return (
-        wanted.of_class if wanted and not wanted.others else int(np.where(sizes > 0, sizes, np.inf).argmin())
-    )
+    if (wanted := sought(sizes, rule)) and not wanted.others:
+        return wanted.of_class
+    rarer = rarer_of_two(sizes)
+    return int(np.where(sizes > 0, sizes, np.inf).argmin()) if rarer is None else rarer
 
 
 def score(result: Result) -> Score:

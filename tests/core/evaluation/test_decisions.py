@@ -14,7 +14,7 @@ from nbgui.core.errors import UserError
 from nbgui.core.evaluation.alone import best_alone
 from nbgui.core.evaluation.evaluate import TooManyFolds, evaluate
 from nbgui.core.evaluation.plan import Method, Plan
-from nbgui.core.evaluation.score import Standing
+from nbgui.core.evaluation.score import Standing, class_that_matters
 from nbgui.core.insight.case import case_of_row
 from nbgui.core.insight.explain import NO_EVIDENCE, explain
 from nbgui.core.project import Project
@@ -202,3 +202,8 @@ def test_auto_is_set_against_classic_under_the_same_rule_and_sureness_goes_by_th
     always_one_class = plain.under(Rule(threshold=Threshold(0, 0.0)))
     assert "as many as Classic" in gain_over_classic(always_one_class)
     assert sure_and_wrong(always_one_class.predictions) == sure_and_wrong(plain.predictions)
+
+
+def test_of_two_equal_classes_the_later_matters_as_in_the_rates():
+    assert class_that_matters(np.array([5.0, 5.0, 0.0]), Rule()) == 1
+    assert class_that_matters(np.array([5.0, 5.0, 5.0]), Rule()) == 0
