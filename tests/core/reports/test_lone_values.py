@@ -162,8 +162,9 @@ def test_a_date_of_birth_is_no_limit_to_quote():
 
 @pytest.mark.parametrize("numeric", EVERY_MODEL)
 def test_ordinary_data_keeps_its_sliders(numeric):
-    page = page_of(quick_setup(sample("diabetes"), options=EVERY_MODEL[numeric]))
-    assert len(page.tables["controls"]) == 8
+    setup = quick_setup(sample("diabetes"), options=EVERY_MODEL[numeric])
+    page, terms = page_of(setup), setup.model().all_terms()
+    assert len(page.tables["controls"]) == len({at for key in terms if terms[key].weight for at in key}) >= 7
     assert stops_of(page, "plas").min() <= 80 and stops_of(page, "plas").max() >= 190
 
 

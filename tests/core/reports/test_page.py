@@ -334,3 +334,11 @@ def test_attributes_that_a_step_chose_are_named_and_not_oversold():
     ):
         assert said in page.text
     assert len(page.tables["controls"]) == 2
+
+
+def test_try_a_case_offers_what_the_model_uses_and_nothing_that_weighs_nothing():
+    strong = {f"strong {at}": np.arange(80) % 2 * 2 + np.roll(BELL, 2 * at) for at in range(10)}
+    data = table(AB, **strong, weak=BELL)
+    idle = {at: replace(data.attributes[at], weight=0.0) for at in range(1, 10)}
+    page = page_of(setup_of(data.with_attributes(idle), plan=Plan(folds=2)))
+    assert [control["name"] for control in page.tables["controls"]] == ["strong 0", "weak"]

@@ -54,7 +54,13 @@ def trial(
 ) -> Section | None:
     """`extents` are of the attributes on offer, best first."""
     training, class_count = model.training, len(model.class_weights)
-    indices = [index for index, extent in extents.items() if privacy.may_try(training, extent)]
+    # A useful attribute may weigh nothing because it repeats another. A weaker one then takes its place.
+    terms = sorted(model.all_terms().items(), key=lambda item: -item[1].weight)
+    used = dict.fromkeys(index for columns, term in terms if term.weight for index in columns)
+    idle = extents.keys() - used.keys()
+    weaker = [index for index in used if index not in extents][: len(idle)]
+    extents = extents | _further(model, weaker, privacy, progress)
+    indices = [i for i, extent in extents.items() if i not in idle and privacy.may_try(training, extent)]
     indices, telling = indices[:MOST_CONTROLS], _telling_gaps(model)
     room = min(_MOST_IN_ALL, _BUDGET // (class_count * _FEWEST_STOPS))
     further = _further(model, [index for index in telling if index not in indices][:room], privacy, progress)
