@@ -5,12 +5,18 @@ import csv
 import pytest
 
 from nbgui.cli import main
+from nbgui.core.actions.new_rows import answer_file, save_answers
 from nbgui.core.errors import UserError
 from nbgui.core.evaluation.runs import Setup
 from nbgui.core.io.as_written import write_beside
 from nbgui.core.io.read import read_file
+from nbgui.core.project import Project
+from nbgui.core.project.load import load_project
+from nbgui.core.project.save import save_project
 from nbgui.core.steps.replay import read_further
 from tests.core.io.test_formats import FILES
+from tests.setups import setup_of
+from tests.tables import table
 
 TRAINING = "x,colour,y\n" + "".join(f"{i}.5,{'red' if i < 6 else 'blue'},{'ab'[i > 5]}\n" for i in range(12))
 
@@ -115,3 +121,13 @@ def test_a_file_that_changed_is_not_copied(tmp_path):
     path.write_text(TRAINING.replace("red", "green"))
     with pytest.raises(UserError, match=r"new\.csv has changed since it was read"):
         write_beside(new, [], (), tmp_path / "out.csv")
+
+
+def test_only_a_projects_copy_of_a_table_is_said_to_lose_its_spelling(tmp_path):
+    (tmp_path / "new.csv").write_text("x\n1.50\n9\n")
+    setup = setup_of(table("aabb", x=[1, 2, 8, 9]))
+    run = answer_file(setup, read_further(tmp_path / "new.csv", setup.source, setup.prepared))
+    assert save_answers(run, tmp_path / "out.csv") == ()
+    save_project(Project(setup, (run,)), tmp_path / "work.nbgui")
+    notices = save_answers(load_project(tmp_path / "work.nbgui").runs[0], tmp_path / "out.csv")
+    assert "not their spelling" in notices[-1].fact

@@ -28,6 +28,10 @@ _HARMLESS = r"^([+-]\p{Sc}?[\d.,][\d.,:' ]*([eE][+-]?\d+)?\s?[%\p{Sc}\p{L}°²³
 # No sign of plus, zero in front, exponent, or more whole digits than a spreadsheet keeps.
 _PLAIN_NUMBER = r"^-?(0|[1-9]\d{0,14})(\.\d+)?$"
 _SHEET_DATE = r"^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d+)?$"
+_FROM_PROJECT = Notice(
+    "A project keeps values and not their spelling, so dates, units and gaps may look different.",
+    "Predict the file again to keep its cells as they were written.",
+)
 
 
 def write_beside(
@@ -40,7 +44,8 @@ def write_beside(
     """`added` has a value for each row of the source. `modelled` are the columns that a model has read."""
     table, written = source.dataset, source.written
     if written is None:  # ARFF declares its types, so its values are what it says.
-        return write_file(replace(table, attributes=(*table.attributes, *added)), path, progress)
+        losses = write_file(replace(table, attributes=(*table.attributes, *added)), path, progress)
+        return losses if source.options.header_row is None else (*losses, _FROM_PROJECT)
     if source.path and stamp(source.path) != written.stamp:
         raise UserError(f"{source.path.name} has changed since it was read. Predict it again.")
     if path.suffix.lower() == ".csv":
