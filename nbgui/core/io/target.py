@@ -23,6 +23,8 @@ _OUTCOME = re.compile(
     r"|surviv(ed|al)|died|death|churn(ed)?|attrition|exited|default(ed)?|fraud|spam|approved|accepted"
     r"|admit(ted)?|passed|success|failure|purchased|converted|clicked|subscribed|cancell?ed"
 )
+# A quick first look, which spares a wide table taking all its names apart.
+_MAY_TELL = re.compile(rf"(?:{_OUTCOME.pattern}|{'|'.join(_CLASS_NAMES)})[^a-z\d]*$")
 _BACKGROUND = re.compile(r"sex|gender|age|country|region|city|year|month|day|weekday")
 # The points that a column gets for its place, counted from the first and from the last that could be a class.
 _FROM_FIRST, _FROM_LAST = (2.0, 1.0, 0.25), (2.5, 1.0, 0.25)
@@ -67,7 +69,8 @@ def likely_classes(attributes: Sequence[Attribute]) -> list[int]:
     def first(indices: Iterable[int], most: int) -> list[int]:
         return list(islice(filter(could_be, indices), most))
 
-    named = (index for index in reversed(usable) if _name_points(attributes[index].name) > 0)
+    likely = (index for index in reversed(usable) if _MAY_TELL.search(attributes[index].name.lower()))
+    named = (index for index in likely if _name_points(attributes[index].name) > 0)
     points = dict.fromkeys(first(named, _MOST_NAMED), 0.0)
     for indices, earned in ((usable, _FROM_FIRST), (usable[::-1], _FROM_LAST)):
         for index, own in zip(first(indices, len(earned)), earned, strict=False):

@@ -186,6 +186,8 @@ class Vocabulary:
 
     def _dates(self, name: str, used: Ints, counts: Ints, kind: Kind | None) -> Floats | None:
         """Each text as a date. None if the column is not dates, and empty if their order is in doubt."""
+        if not kind and not self._date_like[used].any():
+            return None
         filled = ~(self._blank[used] | self._missing_word[used])
         enough = 0 if kind else max(1, 0.8 * counts[filled].sum())
         if counts[self._date_like[used]].sum() < enough:
@@ -221,7 +223,8 @@ class Vocabulary:
             self.notices.append(Notice(fact, advice, option, quotes_cell=True))
 
     def _point_out(self, name: str, labels: Ints) -> None:
-        if words := quoted_list(filter(says_not_available, self._labels(labels[self._missing_word[labels]]))):
+        suspects = labels[self._missing_word[labels]]
+        if len(suspects) and (words := quoted_list(filter(says_not_available, self._labels(suspects)))):
             advice = "If it stands for no value, treat it as missing."
             self._quote(f"In {quoted(name)}, {words} is kept as a label.", advice)
         caseless = np.sort(self._caseless[labels])

@@ -139,9 +139,11 @@ def _is_upper_header(upper: list[str], below: list[list[str]], has_header: bool)
 
 def _further_rows(written: list[str], below: list[list[str]], options: ReadOptions) -> tuple[int, Declared]:
     """How many of the rows below the header are not data, and what they declare."""
-    if orange := orange_declarations(below[:_ROWS_JUDGED]):
-        return 2, orange
     places = [place for place, row in enumerate(below) if any(row)]
+    # Orange's row of flags may be blank.
+    for flags in (*places[1:2], 1):
+        if orange := orange_declarations([*below[:1], *below[flags : flags + _ROWS_JUDGED]]):
+            return flags + 1, orange
     if not places:
         return 0, Declared()
     first = below[places[0]]
