@@ -4,8 +4,8 @@ import time
 from functools import partial
 from itertools import product
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QEnterEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -58,6 +58,12 @@ def click(widget):
     assert widget.isVisible()
     assert widget.isEnabled()
     QTest.mouseClick(widget, Qt.MouseButton.LeftButton)
+
+
+def point_at(widget):
+    """The pointer comes to rest on it."""
+    widget.setAttribute(Qt.WidgetAttribute.WA_UnderMouse)
+    QApplication.sendEvent(widget, QEnterEvent(QPointF(), QPointF(), QPointF()))
 
 
 def shown(parent, kind):

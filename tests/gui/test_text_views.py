@@ -125,11 +125,11 @@ def test_the_pane_follows_a_weight_and_gives_way_to_numbers(show_view, workspace
     workspace.focus.select_attribute(0)
     settle(workspace)
     assert "none of them moves the odds" in view.detail.summary.text()
-    assert not view.detail.controls.boxes["log"].isVisible()
+    assert not view.detail.controls.show_menu.isVisible()
     workspace.focus.select_attribute(1)
     settle(workspace)
     assert not shown(view, WordBars)
-    assert view.detail.controls.boxes["log"].isVisible()
+    assert view.detail.controls.show_menu.isVisible()
 
 
 def test_awkward_words_stay_text_and_widen_nothing(show_view, workspace):

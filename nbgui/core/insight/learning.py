@@ -110,7 +110,7 @@ class Animation:
 class LearningCurve:
     rows: Ints  # learned at each point
     accuracies: Floats
-    baseline: float  # of always answering the commonest class of the training rows
+    baseline: float  # of always answering the commonest class of all rows, as a verdict does
     commonest: str
     tested: int  # the first so many of the held-out rows
     held_out: int
@@ -133,7 +133,7 @@ def learning_curve(split: LearningSplit, progress: Progress = silent) -> Learnin
         share = 0.2 + 0.8 * done / len(points)
         model = model.update(np.arange(start, end), stage(progress, share, share))
         answers.append(decide(model.predict(tested.table, stage(progress, share, share))))
-    actual, commonest = tested.classes, int(model.class_weights.argmax())
+    actual, commonest = tested.classes, int(training.class_weights.argmax())
     weights = np.ones(len(actual)) if tested.table.weights is None else tested.table.weights
     return LearningCurve(
         points,

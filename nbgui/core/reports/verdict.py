@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,6 +24,11 @@ FEW_ROWS = 30
 _ROWS_TO_TRUST = 1_000
 
 
+class Finding(NamedTuple):
+    claim: str
+    grounds: str = ""  # It reads on from the claim.
+
+
 @dataclass(frozen=True)
 class Verdict:
     """Any sentence but the headline may be empty."""
@@ -36,7 +42,7 @@ class Verdict:
     # Reasons not to rely on the headline.
     cautions: tuple[str, ...] = ()
     # Whether the chances mean what they say, and whether one attribute would do.
-    remarks: tuple[str, ...] = ()
+    findings: tuple[Finding, ...] = ()
     # How the figures came about, where that is not obvious.
     notes: tuple[str, ...] = ()
 
@@ -45,6 +51,18 @@ class Verdict:
         """A headline about what is found has told the mistakes already."""
         mistake = "" if self.score.search else self.mistake
         return " ".join(filter(None, (self.interval, self.baseline, mistake, self.rule)))
+
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        return tuple(f"{claim}{grounds}." for claim, grounds in self.findings)
+
+    @property
+    def brief(self) -> str:
+        """For the screen, where a picture shows the mistakes."""
+        if self.score.standing is Standing.UNSCORED:
+            return self.detail
+        claims = (f"{finding.claim}." for finding in self.findings)
+        return " ".join(filter(None, (self.interval, self.baseline, self.rule, *claims)))
 
 
 def verdict(result: Result, alone: Alone | None = None, doubted: bool = False) -> Verdict:
@@ -76,7 +94,7 @@ def verdict(result: Result, alone: Alone | None = None, doubted: bool = False) -
             f"Its mistakes cost {amount(costing.total)} in all, against {amount(costing.baseline)} for "
             f"always answering {quoted_among(labels, costing.baseline_class)}."
         )
-    remarks = ("" if doubted else _chances(result, found, labels), _one_attribute(found, alone))
+    findings = (None if doubted else _chances(result, found, labels), _one_attribute(found, alone))
     return Verdict(
         found,
         headline,
@@ -85,7 +103,7 @@ def verdict(result: Result, alone: Alone | None = None, doubted: bool = False) -
         _mistake(result),
         rule,
         _cautions(result, found, labels),
-        tuple(filter(None, remarks)),
+        tuple(filter(None, findings)),
         _notes(result),
     )
 
@@ -217,14 +235,14 @@ def _cautions(result: Result, found: Score, labels: Sequence[str]) -> tuple[str,
     )
 
 
-def _chances(result: Result, found: Score, labels: Sequence[str]) -> str:
+def _chances(result: Result, found: Score, labels: Sequence[str]) -> Finding | None:
     """Rows that a model has learned from, or very few, cannot show whether its chances hold."""
     bins, rows = result.metrics.calibration, found.effective_rows
     if result.plan.method is Method.TRAINING_SET or round(rows) < FEW_ROWS:
-        return ""
+        return None
     if (worst := bins.worst_bin(rows)) is None:
         limit = f", as far as {counted(round(rows), 'row')} can show" * (rows < _ROWS_TO_TRUST)
-        return f"Its chances can be taken at their word{limit}."
+        return Finding(f"Its chances can be taken at their word{limit}")
     said, seen = float(bins.predicted[worst]), float(bins.observed[worst])
     about = f"about {said:.0%}" if 0.005 < said < 0.995 else "over 99%" if said > 0.5 else "under 1%"
     if (index := rarer_of_two(result.predictions.class_sizes)) is None:
@@ -232,17 +250,17 @@ def _chances(result: Result, found: Score, labels: Sequence[str]) -> str:
     else:
         name = quoted_among(labels, index)
         example = f"where it gives {name} {about}, {_of_100(seen)} rows in 100 are {name}"
-    return f"Do not take its chances at their word: {example}."
+    return Finding("Do not take its chances at their word", f": {example}")
 
 
-def _one_attribute(found: Score, alone: Alone | None) -> str:
+def _one_attribute(found: Score, alone: Alone | None) -> Finding | None:
     if alone is None or not alone.rivals(found):
-        return ""
+        return None
     figure = f"right on {_of_100(alone.score.accuracy)} in 100"
     if found.search:
         figure = f"ROC area {fixed(alone.score.roc_area, 2)}, against {fixed(found.roc_area, 2)}"
     how = "as well" if alone.shortfall(found) <= 0 else "nearly as well"
-    return f"{quoted(alone.name)} alone does {how}: {figure}."
+    return Finding(f"{quoted(alone.name)} alone does {how}", f": {figure}")
 
 
 def _notes(result: Result) -> tuple[str, ...]:

@@ -113,8 +113,6 @@ def verdict_slide(content: SlideContent, run: Run) -> Slide:
     if said.score.standing is Standing.UNSCORED:
         slide.addStretch(1)
     else:
-        # The mistake has the next slide.
-        view.detail.setText(" ".join(filter(None, (said.interval, said.baseline, said.rule))))
         slide.addWidget(_card(*_dots(result, said.score)), 1)
     made = Slide(view.headline)
     made.setLayout(slide)

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from nbgui.core.data.dataset import Kind
+from nbgui.core.data.labels import spoken_labels
 from nbgui.core.formatting import counted
 from nbgui.core.glossary import meaning
 from nbgui.core.limits import MAX_CLASSES
@@ -12,8 +13,8 @@ from nbgui.gui.dialogs.class_names import ClassNamesDialog
 from nbgui.gui.look import theme
 from nbgui.gui.look.theme import GAP
 from nbgui.gui.state.workspace import Workspace
-from nbgui.gui.widgets.controls import button, combo, icon_button
-from nbgui.gui.widgets.layout import STRETCH, row
+from nbgui.gui.widgets.controls import ShownNearby, button, combo, icon_button
+from nbgui.gui.widgets.layout import STRETCH, holder, row
 from nbgui.gui.widgets.legend import ClassLegend
 from nbgui.gui.widgets.text import ElidedLabel, label, one_line, text_width
 
@@ -41,7 +42,9 @@ class DataStrip(QWidget):
             tip="Naive Bayes predicts categories, and this class does not hold any yet.",
         )
         predict = label("Predict", "muted", tip=meaning("class"))
-        classes = self.legend, self.rename, self.fix
+        self._classes = holder(row(self.legend, self.rename, gap=0))
+        self._pencil = ShownNearby(self._classes, self.rename)
+        classes = self._classes, self.fix
         self.setLayout(row(self.name, 4, self.size_line, 2 * GAP, STRETCH, predict, self.chooser, *classes))
         workspace.data_changed.connect(self._show_data)
         workspace.focus.class_changed.connect(self._show_single)
@@ -66,7 +69,9 @@ class DataStrip(QWidget):
             training.class_labels if listed else (), training.class_weights.tolist() if listed else None
         )
         self.fix.setVisible(not nominal)
-        self.rename.setVisible(listed and bool(training.class_labels))
+        self._classes.setVisible(listed and bool(training.class_labels))
+        # Classes such as 0 and 1 ask for names.
+        self._pencil.show_always(listed and spoken_labels(training.class_attribute) != training.class_labels)
         self._show_single()
         self._tell_of_kin()
 

@@ -115,7 +115,7 @@ class ConfusionMatrix(Picture):
 
     def tip_at(self, point: QPointF) -> str:
         cell = self.layout_now().cell_at(point) if self.labels else None
-        return "" if cell is None else self._describe(*cell)
+        return _NOTES.get(self.shown, "") if cell is None else self._describe(*cell)
 
     def numbers(self) -> list[Column]:
         values = self.counts if self.shown is CellFigure.COUNTS else self._shares

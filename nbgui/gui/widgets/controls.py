@@ -4,14 +4,16 @@ import math
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QButtonGroup,
     QCheckBox,
     QComboBox,
     QFrame,
     QLineEdit,
+    QMenu,
     QPushButton,
     QSizePolicy,
     QSlider,
@@ -22,7 +24,7 @@ from PySide6.QtWidgets import (
 from nbgui.core.formatting import number
 from nbgui.gui.look import theme
 from nbgui.gui.look.icons import icon as themed_icon
-from nbgui.gui.widgets.layout import Part, column, holder, row
+from nbgui.gui.widgets.layout import Part, column, holder, keep_room, row
 from nbgui.gui.widgets.text import RIGHT, label, literal, text_width, tooltip
 
 Action = Callable[[], object]
@@ -77,6 +79,48 @@ def icon_button(icon: str, name: str, action: Action | None = None) -> QToolButt
     named(made, name, name)
     _wire(made, action)
     return made
+
+
+def menu_button(text: str, tip: str) -> QPushButton:
+    """A button that drops down its menu()."""
+    made = button(text, tip=tip)
+    made.setProperty("drops", True)
+    made.setMenu(QMenu(made, toolTipsVisible=True))
+    return made
+
+
+def passing_menu(parent: QWidget) -> QMenu:
+    """A context menu, which is gone once it has closed."""
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return menu
+
+
+class ShownNearby(QObject):
+    """Shows the tools only while the pointer or the keyboard is in the area. They keep their room."""
+
+    def __init__(self, area: QWidget, *tools: QWidget) -> None:
+        super().__init__(area)
+        self._area, self._tools, self._always = area, tools, False
+        for tool in tools:
+            keep_room(tool)
+            tool.hide()
+        area.installEventFilter(self)
+        QApplication.instance().focusChanged.connect(self._follow)  # type: ignore[union-attr]
+
+    def show_always(self, always: bool) -> None:
+        self._always = always
+        self._follow()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Enter, QEvent.Type.Leave):
+            self._follow()
+        return False
+
+    def _follow(self) -> None:
+        near = self._area.underMouse() or self._area.isAncestorOf(QApplication.focusWidget())  # type: ignore[arg-type]
+        for tool in self._tools:
+            tool.setVisible(self._always or near)
 
 
 def _wire(made: QPushButton | QToolButton, action: Action | None) -> None:

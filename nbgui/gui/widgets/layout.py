@@ -47,6 +47,13 @@ def holder(layout: QLayout) -> QWidget:
     return made
 
 
+def keep_room(widget: QWidget) -> None:
+    """Also while it is hidden, so that nothing jumps when it appears."""
+    policy = widget.sizePolicy()
+    policy.setRetainSizeWhenHidden(True)
+    widget.setSizePolicy(policy)
+
+
 class Stack(QStackedWidget):
     """It needs the room of the page in sight. Qt's own needs that of its largest page."""
 

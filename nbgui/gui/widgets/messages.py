@@ -11,7 +11,7 @@ from nbgui.gui.look.icons import icon as themed_icon
 from nbgui.gui.look.theme import GAP
 from nbgui.gui.state.jobs import Activity, Jobs
 from nbgui.gui.widgets.controls import Action, button, icon_button, named
-from nbgui.gui.widgets.layout import STRETCH, column, row
+from nbgui.gui.widgets.layout import STRETCH, column, keep_room, row
 from nbgui.gui.widgets.text import CENTRE, ElidedLabel, label
 
 # The text of each button, and what it does.
@@ -138,10 +138,7 @@ class ActivityBar(QWidget):
         self.setLayout(row(STRETCH, self._label, self._progress, self.stop))
         self._delay = QTimer(self, singleShot=True, interval=PATIENCE)
         self._delay.timeout.connect(self.show)
-        # Keeping its room stops the whole window from jumping when it appears.
-        policy = self.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)
-        self.setSizePolicy(policy)
+        keep_room(self)
         self.hide()
         jobs.activity.connect(self._follow)
 

@@ -29,7 +29,7 @@ from nbgui.gui.look.icons import icon
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets import dialogs
 from nbgui.gui.widgets.columns import Column, as_dataset, tab_separated
-from nbgui.gui.widgets.controls import icon_button
+from nbgui.gui.widgets.controls import icon_button, passing_menu
 from nbgui.gui.widgets.fitting import keep_on_screen
 from nbgui.gui.widgets.sheet import Paper, Sheet
 from nbgui.gui.widgets.sheet_dialog import SheetDialog
@@ -221,8 +221,7 @@ class Picture(QWidget):
             part.raise_()
 
     def _open_menu(self, at: QPoint | None = None) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = passing_menu(self)
         self.fill_menu(menu)
         menu.popup(at or self.mapToGlobal(self.menu_button.geometry().bottomLeft()))
 

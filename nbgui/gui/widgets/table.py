@@ -26,6 +26,7 @@ from nbgui.gui.look.icons import icon
 from nbgui.gui.state.jobs import Jobs
 from nbgui.gui.widgets import dialogs
 from nbgui.gui.widgets.columns import Column, as_dataset, sorted_rows, tab_separated
+from nbgui.gui.widgets.controls import passing_menu
 from nbgui.gui.widgets.table_model import Index, TableModel
 from nbgui.gui.widgets.text import elided, line_height, one_line, text_width
 
@@ -201,8 +202,7 @@ class Table(QTableView):
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self.cells.columns:
-            menu = QMenu(self)
-            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu = passing_menu(self)
             self.fill_menu(menu)
             menu.popup(event.globalPos())
 

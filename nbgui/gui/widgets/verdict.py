@@ -1,6 +1,5 @@
 """A run's verdict, in large type."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
@@ -40,7 +39,7 @@ class VerdictView(QWidget):
         super().__init__(accessibleName="Verdict")
         self._jobs = jobs
         self.headline = label(role=headline_role, wrap=True)
-        self.detail = label(role=detail_role, wrap=True, tip=meaning("baseline"))
+        self.detail = label(role=detail_role, wrap=True)
         self.cautions = label(role=detail_role, wrap=True)
         self.notes = label(role="small", wrap=True)
         self.more_notes = ElidedLabel(role="small")
@@ -67,7 +66,9 @@ class VerdictView(QWidget):
     def _show_verdict(self, run: Run, alone: Alone | None) -> None:
         said = verdict(run.result, alone, run.doubted)
         term = "recall-and-alarms" if said.score.search else "accuracy-interval"
-        self.show_words(run, replace(said, notes=(" ".join(said.remarks), *said.notes)), term)
+        self.show_words(run, said, term)
+        self.detail.setText(said.brief)
+        self.detail.setToolTip(tooltip("\n".join(filter(None, (*said.remarks, said.mistake)))))
 
     def show_words(self, run: Run, said: Words, term: str = "p-value") -> None:
         """`term` is the glossary's key for what the headline rests on."""
@@ -76,13 +77,14 @@ class VerdictView(QWidget):
         self.headline.setText(said.headline)
         self.headline.setToolTip(tooltip(meaning(term)))
         self.detail.setText(said.detail)
+        self.detail.setToolTip(tooltip(meaning("baseline")))
         self.detail.setVisible(bool(said.detail))
         grave = run.sentences(grave=True)
         self.cautions.setStyleSheet("QLabel { font-weight: 600; }" if grave else "")
         cautions = [*grave, *[" ".join(said.cautions)] * bool(said.cautions)]
         self.cautions.setText("\n".join(cautions))
         self._caution_line.setVisible(bool(cautions))
-        self._show_notes([*filter(None, said.notes), *run.sentences(grave=False)])
+        self._show_notes([*said.notes, *run.sentences(grave=False)])
 
     def _show_notes(self, notes: list[str]) -> None:
         count = min(len(notes), _MOST_NOTES)

@@ -292,7 +292,7 @@ class Waterfall(Picture):
         name, line = quoted(self._names[self.subject], 24), line_height("small")
         axis = f"Odds and chance of {name} so far."
         if len(self._names) > 2:
-            axis = f"Odds of {name} against this one class, and its chance among all {len(self._names):,}."
+            axis = f"Odds of {name} against this one class, and its chance among them all."
         axis += " The rule’s answer turns at the dashes." * (self._turning_point is not None)
         pushes = [
             self._side * bar.push for bar in layout.lines[1:-1] if NO_EVIDENCE < abs(bar.push) < math.inf

@@ -15,7 +15,7 @@ from nbgui.core.reports.decision import TUNED
 from nbgui.core.steps.learned import Discretize
 from nbgui.gui.tabs.classify.overview import Overview
 from nbgui.gui.widgets import dialogs
-from tests.driving import find_button, open_dataset, open_sample, settle
+from tests.driving import find_button, open_dataset, open_sample, point_at, settle
 from tests.tables import random_table, table
 
 LEFT = Qt.MouseButton.LeftButton
@@ -57,7 +57,7 @@ def test_run_shows_the_verdict_and_a_cell_leads_to_its_rows(workspace, tab):
     matrix = overview.matrix
     assert [matrix.text_of(*cell) for cell in np.ndindex(2, 2)] == ["422", "78", "104", "164"]
     assert cells(overview.table, 2)["F-Measure"] == "0.760"
-    click(workspace, overview.shown.buttons[1])
+    QTest.keyClick(overview.shown, Qt.Key.Key_Down)
     assert matrix.text_of(1, 0) == "38.8%"
 
     QTest.mouseClick(matrix, LEFT, pos=matrix.layout_now().cell(1, 0).center().toPoint())
@@ -107,6 +107,8 @@ def test_a_result_says_what_has_changed_and_stays_whole(workspace, tab):
     workspace.add_step(Discretize(tuple(range(8))))
     settle(workspace)
     assert "data has changed" in tab.result.change.text()
+    assert not (tab.runs.restore.isVisible() or tab.runs.measure.isVisible())
+    point_at(tab.runs)
     click(workspace, tab.runs.restore)
     assert not tab.result.change.isVisible()
     open_sample(workspace, "iris")
@@ -123,6 +125,7 @@ def test_results_are_chosen_renamed_and_deleted(workspace, tab):
     entries = tab.runs.entries
     QTest.mouseClick(entries.viewport(), LEFT, pos=entries.visualItemRect(entries.item(1)).center())
     assert workspace.current_run.name == "Normal · 10-fold"
+    point_at(tab.runs)
     click(workspace, tab.runs.rename)
     type_into(entries.findChild(QLineEdit), "<b>R&D")
     QTest.keyClick(entries.findChild(QLineEdit), Qt.Key.Key_Return)

@@ -9,7 +9,7 @@ from nbgui.core.evaluation.plan import Plan
 from nbgui.core.steps.columns import LeaveOut
 from nbgui.gui.tabs.classify.folds import FoldsPage
 from nbgui.gui.widgets import dialogs
-from tests.driving import click, find_button, open_sample, settle
+from tests.driving import click, find_button, open_sample, point_at, settle
 
 pytestmark = pytest.mark.usefixtures("classic")
 CTRL = Qt.KeyboardModifier.ControlModifier
@@ -60,6 +60,7 @@ def test_two_results_are_compared_by_the_chosen_measure(workspace, tab, monkeypa
 
     click_line(tab, 2, CTRL)
     assert not tab.runs.compare.isVisible()
+    point_at(tab.runs)
     tap(workspace, tab, "Delete")
     assert len(workspace.runs) == 1
     workspace.history.undo()

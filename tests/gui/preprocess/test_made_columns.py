@@ -12,7 +12,17 @@ from nbgui.core.work import silent
 from nbgui.gui.dialogs.step import StepDialog
 from nbgui.gui.tabs.preprocess.tab import PreprocessTab
 from nbgui.gui.widgets import dialogs
-from tests.driving import click, click_tab, find_button, open_dataset, open_file, settle, shown, tour
+from tests.driving import (
+    click,
+    click_tab,
+    find_button,
+    open_dataset,
+    open_file,
+    point_at,
+    settle,
+    shown,
+    tour,
+)
 from tests.driving import press as press_keys
 from tests.gui.preprocess.clicking import choose, click_cell, press, texts_of, tick, type_in
 from tests.tables import table
@@ -61,6 +71,7 @@ def test_from_taxi_trips_to_a_scored_file(window, tmp_path, monkeypatch):
     pick(tab, tab.attribute_view.cuts.method, "By")
     type_in(tab, tab.attribute_view.cuts.typed, "0.15")
     press(tab, "Apply")
+    point_at(strip.legend.parent())
     click(find_button(window, "Rename the classes"))
     for field, name in zip(dialog().fields.values(), ("low", "high"), strict=True):
         type_in(tab, field, name)

@@ -58,7 +58,7 @@ def test_it_opens_on_the_most_useful_attribute_and_draws_the_model(show, workspa
     assert view.detail.controls.title.text() == "plas"
     assert list(view.thumbnails.attributes.indices[:3]) == [1, 5, 7]
     assert_draws_the_model(view, workspace, 1)
-    view.detail.controls.boxes["prior"].click()
+    view.detail.controls.ticks["prior"].trigger()
     settle(workspace)
     assert_draws_the_model(view, workspace, 1, scaled=True)
 
@@ -192,7 +192,7 @@ def test_no_bar_is_clipped_and_clock_times_read_as_such(show, workspace):
 
 def test_compare_overlays_three_estimates_for_each_class(show, workspace):
     view = show("iris")
-    view.detail.controls.boxes["compare"].click()
+    view.detail.controls.ticks["compare"].trigger()
     settle(workspace)
     assert (len(lines(view)), sum(line.dashed for line in lines(view))) == (9, 3)
 

@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from weakref import WeakKeyDictionary
 
-from PySide6.QtWidgets import QMenu
-
 from nbgui.core.data.labels import spoken_labels
 from nbgui.core.evaluation.curves import Curves
 from nbgui.core.evaluation.evaluate import Result
@@ -22,7 +20,7 @@ from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.classify.curve_plot import OTHER_COLOURS, CurveKind, CurvePlot, Series
 from nbgui.gui.tabs.classify.page import ResultPage, require_classes
 from nbgui.gui.tabs.classify.threshold import ThresholdPanel
-from nbgui.gui.widgets.controls import Segmented, button, combo, disable_because
+from nbgui.gui.widgets.controls import Segmented, combo, disable_because, menu_button
 from nbgui.gui.widgets.layout import STRETCH, column, holder, row, scrolling
 from nbgui.gui.widgets.text import label, literal, one_line
 
@@ -42,7 +40,7 @@ class CurvesPage(ResultPage[TracedCurves]):
     def __init__(self, workspace: Workspace) -> None:
         kind = Segmented("Curve", [kind.value for kind in CurveKind], _TIPS)
         classes = combo("Class", letters=14, tip="The class to tell from all the rest")
-        overlay = button("Other results    ", tip="Draw other results beside this one")
+        overlay = menu_button("Other results", "Draw other results beside this one")
         plot, panel = CurvePlot(), ThresholdPanel(workspace)
         left = column(row(kind, STRETCH, overlay), (plot, 1))
         side = scrolling(column(panel))
@@ -55,8 +53,7 @@ class CurvesPage(ResultPage[TracedCurves]):
         # What the user ticked or unticked beside this data. Other results of the same data are drawn unasked.
         self._data: object = None
         self._ticks: WeakKeyDictionary[Result, bool] = WeakKeyDictionary()
-        self.menu = QMenu(overlay)
-        overlay.setMenu(self.menu)
+        self.menu = overlay.menu()
         self.menu.aboutToShow.connect(self._fill_menu)
         kind.changed.connect(self._redraw)
         panel.moved.connect(self._redraw)

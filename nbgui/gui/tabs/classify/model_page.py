@@ -34,6 +34,7 @@ _FIGURES = (
     "Mean and std. dev.: a bell’s centre and width. Kernels and bandwidth: how many small bells, and how "
     "wide. Weight sum: the rows that had a value. Precision: the step that numbers are rounded to."
 )
+_BY_INFLUENCE = "The terms are in order of their influence in it, not of their usefulness alone."
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +101,9 @@ class ModelPage(ResultPage[ShownModel]):
         if drawn.terms and self.shown.index == _Shown.TERMS:
             self._tables.setCurrentWidget(self.terms)
             self.terms.show_terms(drawn.terms, self.search.text())
-            self.caption.setText(f"{_caption(result, False, listing=False)} {drawn.terms.note}")
+            self.caption.setText(
+                f"{_caption(result, False, listing=False)} {_BY_INFLUENCE} {drawn.terms.note}"
+            )
             return
         self._tables.setCurrentWidget(self.table)
         labels, values = result.training.class_labels, figures.values if counts else figures.chances

@@ -11,7 +11,7 @@ from nbgui.core.formatting import counted, number
 from nbgui.core.glossary import meaning
 from nbgui.core.reports.naming import option_words
 from nbgui.core.samples import teaches_classic
-from nbgui.gui.state.remembered import remember_as_weka, remember_model
+from nbgui.gui.state.remembered import opening_options, remember_as_weka, remember_model
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.controls import Disclosure, Segmented, button, combo, disable_because, tick_box
 from nbgui.gui.widgets.layout import STRETCH, column, holder, row
@@ -94,8 +94,14 @@ class ModelPanel(QWidget):
                 return (
                     "It chooses how to read the words, and scales their evidence so that it is not too sure."
                 )
-            first = "shapes each attribute’s curves" if has_numbers else "smooths each attribute’s counts"
-            return f"It {first}, weighs repeated evidence once, and joins pairs."
+            return f"It chooses {'curves' if has_numbers else 'smoothing'}, weights and pairs for you."
+        if (
+            source
+            and teaches_classic(source.path)
+            and options == opening_options(source)
+            and not options.is_textbook
+        ):
+            return "This sample opens in Classic, Weka’s model."
         whose = "Weka’s model."
         if options.is_textbook:
             whose = f"As worked by hand{'' if options.smoothing else ': a count of 0 rules a class out'}."
@@ -104,8 +110,6 @@ class ModelPanel(QWidget):
             words = "" if has_text else f"{whose} With no numbers, all three agree."
         if has_text:
             words = f"{words} Text: how often each class uses each word.".strip()
-        if source is not None and not options.is_textbook and teaches_classic(source.path):
-            words += " This sample opens in Classic, to teach its arithmetic."
         return words
 
     def _follow(self) -> None:

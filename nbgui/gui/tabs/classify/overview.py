@@ -21,7 +21,7 @@ from nbgui.gui.tabs.classify.page import ResultPage, require_classes
 from nbgui.gui.tabs.classify.spread import SpreadPlot
 from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.confusion import CellFigure, ConfusionMatrix
-from nbgui.gui.widgets.controls import Segmented
+from nbgui.gui.widgets.controls import combo
 from nbgui.gui.widgets.layout import STRETCH, column, holder, row, scrolling
 from nbgui.gui.widgets.matrix_layout import height_needed
 from nbgui.gui.widgets.table import Table
@@ -30,17 +30,11 @@ from nbgui.gui.widgets.text import label
 # With more classes only the figures stay beside the matrix, and the spread goes under it.
 _MOST_BESIDE = 8
 _MOST_TABLE_LINES = 30
-_SHOWN_TIPS = (
-    meaning("confusion-matrix"),
-    "Each line adds up to 100%: where the rows of a class went.",
-    "Each column adds up to 100%: what the rows given an answer really were.",
-)
 # (title, glossary key)
 _FIGURES = (
     ("Accuracy", "accuracy"),
     ("Kappa", "kappa"),
     ("ROC area", "roc-area"),
-    ("Mean error", "mean-error"),
     ("Total cost", "least-cost"),
 )
 
@@ -52,7 +46,9 @@ class Overview(ResultPage[Result]):
     def __init__(self, workspace: Workspace) -> None:
         matrix, spread = ConfusionMatrix(choosable=True), SpreadPlot()
         table = Table(workspace.jobs, "Accuracy by class")
-        shown = Segmented("Matrix shows", [choice.value for choice in CellFigure], _SHOWN_TIPS)
+        shown = combo(
+            "Matrix shows", [choice.value for choice in CellFigure], tip=meaning("confusion-matrix")
+        )
         self._figures = row()
         self.figures = {key: _add_figure(self._figures, title, key) for title, key in _FIGURES}
         self._side = column(STRETCH, self._figures, spread, STRETCH, gap=2 * GAP)
@@ -61,7 +57,7 @@ class Overview(ResultPage[Result]):
         super().__init__(workspace, scrolling(self._page))
         self.matrix, self.spread, self.table, self.shown = matrix, spread, table, shown
         self.tools = shown
-        shown.changed.connect(lambda index: matrix.set_shown(list(CellFigure)[index]))
+        shown.activated.connect(lambda index: matrix.set_shown(list(CellFigure)[index]))
         matrix.cell_chosen.connect(self.cell_chosen)
 
     def work_for(self, run: Run, result: Result) -> Callable[[Progress], Result]:
@@ -89,11 +85,8 @@ class Overview(ResultPage[Result]):
         self.figures["accuracy"].setText(percent(metrics.accuracy))
         self.figures["kappa"].setText(fixed(metrics.kappa))
         self.figures["roc-area"].setText(fixed(metrics.weighted_averages["roc_area"]))
-        self.figures["mean-error"].setText(fixed(metrics.mean_absolute_error))
         self.figures["least-cost"].setText(amount(metrics.cost))
-        # Costs that the user has set say more than the mean error.
-        for key, shown in (("mean-error", not result.rule.costs), ("least-cost", result.rule.costs)):
-            cast(QWidget, self.figures[key].parent()).setVisible(bool(shown))
+        cast(QWidget, self.figures["least-cost"].parent()).setVisible(bool(result.rule.costs))
         self._fill_table(result)
         self._fit_matrix()
 

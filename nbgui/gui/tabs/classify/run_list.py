@@ -9,7 +9,6 @@ from PySide6.QtGui import QAction, QKeySequence, QPainter
 from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
-    QMenu,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -28,7 +27,15 @@ from nbgui.core.reports.naming import PARTING, run_title
 from nbgui.gui.look import theme
 from nbgui.gui.look.icons import icon
 from nbgui.gui.state.workspace import Workspace
-from nbgui.gui.widgets.controls import button, combo, disable_because, icon_button, named
+from nbgui.gui.widgets.controls import (
+    ShownNearby,
+    button,
+    combo,
+    disable_because,
+    icon_button,
+    named,
+    passing_menu,
+)
 from nbgui.gui.widgets.layout import Card, row
 from nbgui.gui.widgets.table_model import Index
 from nbgui.gui.widgets.text import RIGHT, draw_text, label, line_height, text_width, tooltip
@@ -50,9 +57,10 @@ class RunList(Card):
         self.delete = icon_button("delete", "Delete", lambda: workspace.delete_runs(self._chosen()))
         self.compare = button("", self._compare, icon="compare", tip=meaning("compare-results"))
         self._hint = label(role="small", wrap=True)
-        tools = row(self.measure, 2, self.restore, self.rename, self.delete, gap=0)
+        tools = row(self.restore, self.rename, self.delete, 2, self.measure, gap=0)
         super().__init__("Results", (entries, 1), self._hint, self.compare, header=(tools,))
         self._workspace, self.entries = workspace, entries
+        ShownNearby(self, self.restore, self.rename, self.delete)
         # What each line stands for: a result, or the heading of an earlier dataset.
         self._lines: list[Run | Source] = []
         self._unfolded: set[Source] = set()
@@ -108,7 +116,8 @@ class RunList(Card):
             if current and (moved or entries.currentRow() < 0):
                 entries.setCurrentRow(lines.index(current), QItemSelectionModel.SelectionFlag.NoUpdate)
         self.measure.setCurrentIndex(workspace.measure.place)
-        self.measure.setVisible(bool(lines))
+        # One result has nothing to be set against.
+        self.measure.setVisible(len(workspace.runs) > (workspace.measure is Measure.ACCURACY))
         self._offer()
 
     def _arranged(self) -> list[Run | Source]:
@@ -232,8 +241,7 @@ class RunList(Card):
 
     def _open_menu(self, point: QPoint) -> None:
         if self._chosen():
-            menu = QMenu(self)
-            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu = passing_menu(self)
             for tool in (*[self.compare] * self.compare.isVisible(), self.restore, self.rename, self.delete):
                 menu.addAction(tool.icon(), tool.accessibleName(), tool.click)
             menu.popup(self.entries.viewport().mapToGlobal(point))

@@ -18,7 +18,7 @@ from nbgui.gui.look import theme
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.controls import Slider, button
-from nbgui.gui.widgets.layout import STRETCH, column, holder, row
+from nbgui.gui.widgets.layout import STRETCH, column, holder, keep_room, row
 from nbgui.gui.widgets.number_field import NumberField
 from nbgui.gui.widgets.picture import Picture
 from nbgui.gui.widgets.shapes import draw_box
@@ -54,9 +54,10 @@ class ThresholdPanel(QWidget):
         )
         self._costs = holder(row(self.miss.titled(), self.false_alarm.titled()))
         total = row((self.total, 1), self.cheapest)
-        self.setLayout(
-            column(self.slider, (self.matrix, 4), self._costs, total, row(self.drop, STRETCH), STRETCH)
-        )
+        keep_room(self.drop)
+        # The verdict above grows and shrinks with the rule, so the controls rest on the lower edge.
+        controls = self.slider, self._costs, total, row(self.drop, STRETCH)
+        self.setLayout(column((self.matrix, 100), STRETCH, *controls))
 
     @property
     def threshold(self) -> float:

@@ -191,6 +191,7 @@ class PreprocessTab(QWidget):
             (self.undo_button, history.undo_text(), "Undo", "There is nothing to undo."),
             (self.redo_button, history.redo_text(), "Redo", "There is nothing to redo."),
         ):
+            made.setVisible(bool(history.undo_text() or history.redo_text()))
             made.setEnabled(bool(text))
             made.setToolTip(tooltip(f"{title}: {text}" if text else idle))
 

@@ -13,10 +13,10 @@ from nbgui.core.glossary import meaning
 from nbgui.core.insight.densities.estimate import Density, Wording
 from nbgui.gui.plots.density_scene import DensityScene, Form, Switches
 from nbgui.gui.state.workspace import Workspace
-from nbgui.gui.widgets.controls import Segmented, Slider, disable_because, named, tick_box
+from nbgui.gui.widgets.controls import Segmented, Slider, disable_because, menu_button, named
 from nbgui.gui.widgets.layout import STRETCH, holder, row
 from nbgui.gui.widgets.number_field import NumberField
-from nbgui.gui.widgets.text import ElidedLabel, label, text_width
+from nbgui.gui.widgets.text import ElidedLabel, label, text_width, tooltip
 
 CUT_BY_A_STEP = (
     "A Discretize step in Preprocess cuts this attribute, and its cuts hold whatever the estimator."
@@ -25,9 +25,9 @@ CUT_BY_A_STEP = (
 _SWITCHES = {
     "kernels": ("Kernels", "single-kernels"),
     "data": ("Data", "show-data"),
-    "compare": ("Compare", "compare-estimators"),
+    "compare": ("Compare estimators", "compare-estimators"),
     "prior": ("× Prior", "scale-by-prior"),
-    "log": ("Log", "log-scale"),
+    "log": ("Log scale", "log-scale"),
 }
 _FORMS = {
     Form.RIDGES: ("Ridges", "ridges"),
@@ -57,12 +57,12 @@ class DensityControls(QWidget):
             "Bandwidth", 0.1, 10, 1, log=True, steps=120, tip=meaning("bandwidth") + shared
         )
         self.smoothing = Slider("Smoothing", 0, 10, 1, steps=100, tip=meaning("smoothing") + shared)
-        self.boxes = {
-            field: tick_box(
-                text, partial(self.switched.emit, field), meaning(term), getattr(Switches(), field)
-            )
-            for field, (text, term) in _SWITCHES.items()
-        }
+        self.show_menu = menu_button("Show", "What the picture shows, and on which scale")
+        self.ticks = {field: self.show_menu.menu().addAction(text) for field, (text, _) in _SWITCHES.items()}
+        for field, tick in self.ticks.items():
+            tick.setCheckable(True)
+            tick.setChecked(getattr(Switches(), field))
+            tick.toggled.connect(partial(self.switched.emit, field))
         titles, terms = zip(*_FORMS.values(), strict=True)
         self.form = Segmented("The picture", titles, list(map(meaning, terms)))
         self.form.changed.connect(lambda place: self.switched.emit("form", list(_FORMS)[place]))
@@ -79,7 +79,7 @@ class DensityControls(QWidget):
             slider.setMaximumWidth(320)
             slider.hide()
         settings = self.estimator, 4, self._weighing, (self.bandwidth, 8), (self.smoothing, 8)
-        self.setLayout(row(*settings, STRETCH, *self.boxes.values()))
+        self.setLayout(row(*settings, STRETCH, self.show_menu))
         self.estimator.changed.connect(lambda place: self.use_here([None, *self._families][place]))
         self.bandwidth.changed.connect(lambda value: self._set(bandwidth=value))
         self.smoothing.changed.connect(lambda value: self._set(smoothing=round(value, 6)))
@@ -102,15 +102,21 @@ class DensityControls(QWidget):
         self.smoothing.set_value(options.smoothing)
         self.bandwidth.setVisible("bandwidth" in family.settings and not options.is_auto)
         self.smoothing.setVisible("smoothing" in family.settings and not options.is_auto)
-        self.boxes["compare"].setVisible(not labelled)
-        disable_because(self.boxes["compare"], None if numeric else CUT_BY_A_STEP)
         shown = scene.estimate
-        for field in ("data", "prior", "log"):
-            self.boxes[field].setHidden(isinstance(shown, Wording))
-        if labelled and scene.ridged:
-            self.boxes["log"].hide()
-        self.boxes["kernels"].setVisible(isinstance(shown, Density) and shown.kernels is not None)
-        disable_because(self.boxes["kernels"], scene.kernels_hidden_because)
+        self.show_menu.setHidden(isinstance(shown, Wording))
+        self._offer(
+            "kernels", isinstance(shown, Density) and shown.kernels is not None, scene.kernels_hidden_because
+        )
+        self._offer("data")
+        self._offer("compare", not labelled, None if numeric else CUT_BY_A_STEP)
+        self._offer("prior")
+        self._offer("log", not (labelled and scene.ridged))
+
+    def _offer(self, field: str, applies: bool = True, obstacle: str | None = None) -> None:
+        tick = self.ticks[field]
+        tick.setVisible(applies)
+        tick.setEnabled(not obstacle)
+        tick.setToolTip(tooltip(obstacle or meaning(_SWITCHES[field][1])))
 
     def _follow_form(self, scene: DensityScene) -> None:
         """A few classes are always overlaid, so the model then has one picture."""

@@ -151,7 +151,7 @@ class DensityDetail(Card):
         if isinstance(shown, Density) and not scene.shown_rates:
             notes.append(CUT_BY_A_STEP * (not training.is_numeric(picture.index)))
             if self.figure.plot.cut_off:
-                notes.append("Log shows every peak whole.")
+                notes.append("The log scale, under Show, has every peak whole.")
             if scene.switches.data and len(scene.with_data) < len(scene.weighed):
                 notes.append("Click a class in the legend to see its rows.")
         if isinstance(shown, Density | Shares) and not scene.shown_rates:

@@ -89,7 +89,7 @@ class DensitiesView(QWidget):
         training, sought = self.detail.figure.gallery.training, self.search.text().strip().casefold()
         indices = training.predictors if self._gains is None else most_useful_first(training, self._gains)
         found = [index for index in indices if sought in training.table.attributes[index].name.casefold()]
-        order = "Ranking them…" if self._gains is None else "Most useful first"
+        order = "Ranking them…" if self._gains is None else "Most useful alone, first"
         self.order.setText(order if found else "No name matches")
         self.search.setVisible(len(indices) >= _SEARCH_FROM or bool(sought))
         self.thumbnails.list_attributes(found, self._gains)
