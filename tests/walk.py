@@ -88,7 +88,7 @@ class Walk:
         elif open_dialogs := shown(self.window, QDialog):
             self._use_control(open_dialogs[-1])
         elif len(self.workspace.runs) > MOST_RUNS:
-            self.workspace.delete_runs([self.random.choice(self.workspace.runs)])
+            self.workspace.results.delete([self.random.choice(self.workspace.runs)])
         elif roll > 0.94 and self.workspace.source is not None:
             self.random.choice([self.stop_steps, self.fail_steps, self.close_in_mid_job])()
         elif roll < 0.2:

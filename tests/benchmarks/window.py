@@ -31,7 +31,7 @@ def measure_slider(place):
 
 def compare_all():
     started, moments = time.perf_counter(), []
-    workspace.runs_changed.connect(lambda: moments.append(time.perf_counter() - started))
+    workspace.results.changed.connect(lambda: moments.append(time.perf_counter() - started))
     took, stall = watch(window, partial(window.start, workspace.compare))
     line("Compare all, until our own rows", seconds(moments[0]), "")
     line("Compare all, with its yardsticks", seconds(took), seconds(stall))

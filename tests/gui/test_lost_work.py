@@ -107,7 +107,7 @@ def test_a_result_deleted_during_an_interrupted_step_can_be_brought_back(iris, s
     (run,) = workspace.runs
     with steps:
         rename(iris, "a")
-        workspace.delete_runs([run])
+        workspace.results.delete([run])
         interrupt()
     assert workspace.runs == ()
     do(iris, press, iris, "Ctrl+Z")

@@ -97,7 +97,7 @@ def test_a_flat_band_is_no_best_clue_and_the_speaker_switches_the_model(window, 
 @pytest.mark.usefixtures("classic")
 def test_more_slides_are_included_on_request_and_follow_the_case_and_the_rule(window, start):
     open_sample(window.workspace, "weather.numeric")
-    window.workspace.set_rule(Rule(((1, 0, 5.0),)))
+    window.workspace.rules.set(Rule(((1, 0, 5.0),)))
     slides = start()
 
     def pick(menu, title):

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
     QComboBox,
+    QDialog,
     QLineEdit,
     QMessageBox,
 )
@@ -158,6 +159,18 @@ def test_pasting_a_table(window):
     do(window, press, window, "Ctrl+V")
     assert window.workspace.prepared.training.class_labels == ("<=50K", ">50K")
     assert window.isWindowModified()
+
+
+def test_the_notice_about_numbered_classes_goes_once_they_are_named(window):
+    do(window, window.files.open, "size,class\n" + "".join(f"{row}.5,{row % 2}\n" for row in range(40)))
+    for question in shown(window, QDialog):
+        tap(window, "Predict this", question)
+    assert "names of classes" in window.messages.text
+    tap(window, "Rename the classes")
+    (dialog,) = shown(window, QDialog)
+    QTest.keyClicks(dialog.fields[0], "low")
+    tap(window, "Apply", dialog)
+    assert not window.messages.isVisible()
 
 
 def test_dropping_a_file_opens_it(window):
@@ -383,7 +396,7 @@ def test_a_run_of_the_last_project_cannot_become_current(worked, choose_file, tm
     choose_file(tmp_path / "work.nbgui")
     tap(worked, "Save")
     (old,) = workspace.runs
-    workspace.opened.connect(lambda: workspace.select_run(old))
+    workspace.opened.connect(lambda: workspace.results.select(old))
     do(worked, press, worked, "Ctrl+O")
     assert workspace.current_run is workspace.runs[0] is not old
 

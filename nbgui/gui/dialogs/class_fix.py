@@ -116,6 +116,8 @@ class CategoryFields:
 
 
 class CategoriesDialog(StepDialog):
+    foresee = staticmethod(classes_made)
+
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         self._target = workspace.training.target
         attribute = workspace.training.class_attribute
@@ -130,10 +132,6 @@ class CategoriesDialog(StepDialog):
         step = self.fields.step(self._target)
         assert step is not None
         return step
-
-    def try_out(self) -> None:
-        self.refusal.clear()
-        self.attempt(classes_made, self.outlook.setText, lambda error: self.outlook.clear())
 
     def _suggest(self, distinct: int) -> None:
         if distinct <= _FEW_VALUES:

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-import numpy as np
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QFormLayout, QWidget
 
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.dataset import Kind
@@ -20,8 +19,9 @@ from nbgui.gui.look import theme
 from nbgui.gui.look.theme import GAP
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.class_sizes import ClassSizes
-from nbgui.gui.widgets.columns import Column
+from nbgui.gui.widgets.columns import Column, matching
 from nbgui.gui.widgets.controls import button, search_field
+from nbgui.gui.widgets.dialogs import Dialog
 from nbgui.gui.widgets.layout import STRETCH, Card, column, row, stack
 from nbgui.gui.widgets.table import Table
 from nbgui.gui.widgets.text import CENTRE, label
@@ -33,19 +33,17 @@ _SEARCH_FROM = 12
 Answer = Callable[[int, ReadOptions, Step | None], object]
 
 
-class QuestionDialog(QDialog):
+class QuestionDialog(Dialog):
     """The table is open already, with the guess as its class, which stays if the dialog is closed."""
 
     def __init__(
         self, parent: QWidget, workspace: Workspace, source: Source, options: ReadOptions, answer: Answer
     ) -> None:
-        super().__init__(parent)
+        super().__init__(parent, QUESTION, workspace.jobs)
         self._jobs, self._options, self._answer = workspace.jobs, options, answer
         self._candidates: list[Candidate] = []
         self._chosen: Candidate | None = None
         self._accept_when_ready = False
-        self.setWindowTitle(QUESTION)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.table = Table(self._jobs, "Columns to predict")
         self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
         self.search = search_field("Search columns", self._list)
@@ -56,8 +54,7 @@ class QuestionDialog(QDialog):
         self.problem.setAlignment(CENTRE)
         self._pictures = stack(self.problem)
         self._card = Card(source.dataset.attributes[source.target].name, (self._pictures, 1), form)
-        self.accept_button = button("Predict this", self._confirm, kind="primary")
-        self.accept_button.setDefault(True)
+        self.accept_button = button("Predict this", self._confirm, kind="primary", default=True)
         self.later_button = button("Decide later", self.reject)
         self._unclassed = label(role="muted")
         explanation = (
@@ -80,10 +77,6 @@ class QuestionDialog(QDialog):
         workspace.opened.connect(self.reject)
         self._jobs.submit(self, lambda progress: candidates(source, progress), self._take)
 
-    def done(self, result: int) -> None:
-        self._jobs.cancel(self)
-        super().done(result)
-
     def _take(self, found: list[Candidate]) -> None:
         self._candidates = found
         self._list()
@@ -92,11 +85,8 @@ class QuestionDialog(QDialog):
 
     def _list(self) -> None:
         """The best of those that match the search is selected."""
-        names, wanted = (
-            [each.attribute.name for each in self._candidates],
-            self.search.text().strip().casefold(),
-        )
-        rows = np.flatnonzero([wanted in name.casefold() for name in names])
+        names = [each.attribute.name for each in self._candidates]
+        rows = matching(names, self.search.text())
         columns = [
             Column("Column", names),
             Column(

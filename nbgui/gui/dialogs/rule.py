@@ -6,7 +6,7 @@ from functools import partial
 from itertools import permutations
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QComboBox, QDialog, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from nbgui.core.bayes.decision import HIGHEST_COST, LIKELIEST, Rule, Threshold
 from nbgui.core.data.labels import spoken_labels
@@ -21,6 +21,7 @@ from nbgui.gui.look import theme
 from nbgui.gui.look.theme import GAP
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.controls import Segmented, button, combo, disable_because
+from nbgui.gui.widgets.dialogs import Dialog
 from nbgui.gui.widgets.layout import STRETCH, column, holder, row, scrolling
 from nbgui.gui.widgets.number_field import NumberField
 from nbgui.gui.widgets.text import ElidedLabel, label
@@ -32,12 +33,10 @@ _MOST_LISTED_WHOLE = 3
 _MOST_LINES_IN_SIGHT = 6
 
 
-class RuleDialog(QDialog):
+class RuleDialog(Dialog):
     def __init__(self, parent: QWidget, workspace: Workspace, run: Run | None) -> None:
         """For the classes of `run`, on whose rows it tries the rule; or else for those of the open data."""
-        super().__init__(parent)
-        self.setWindowTitle("Decision rule")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Decision rule", workspace.jobs)
         self._workspace, self._run = workspace, run
         training = run.setup.prepared.training if run else workspace.training
         self._labels = spoken_labels(training.class_attribute)
@@ -51,8 +50,7 @@ class RuleDialog(QDialog):
         matters = class_that_matters(training.class_weights, self._given)
         self._threshold_line = self._threshold_part(self._given.threshold or Threshold(matters, 0.5))
         self._cost_part = self._costs_part()
-        apply = button("Apply", self._apply, kind="primary")
-        apply.setDefault(True)
+        apply = button("Apply", self._apply, kind="primary", default=True)
         self.setLayout(
             column(
                 label("How should a chance become an answer?", "lead"),
@@ -84,10 +82,6 @@ class RuleDialog(QDialog):
             untouched = given and (given.of_class, _percent(given)) == (typed.of_class, self.chance.value())
             rule = replace(rule, threshold=given if untouched else typed)
         return rule
-
-    def done(self, result: int) -> None:
-        self._workspace.jobs.cancel(self)
-        super().done(result)
 
     def _classes(self, name: str, chosen: int, changed: Callable[..., object]) -> QComboBox:
         made = combo(name, [short(text) for text in self._labels])
@@ -153,10 +147,10 @@ class RuleDialog(QDialog):
 
     def _show_outlook(self, words: str) -> None:
         self.outlook.setText(words)
-        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
+        self.make_room_for_text()
 
     def _apply(self) -> None:
-        self._workspace.set_rule(self.rule(), self._run)
+        self._workspace.rules.set(self.rule(), self._run)
         self.accept()
 
 

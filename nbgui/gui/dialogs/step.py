@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QWidget
 
 from nbgui.core.errors import UserError
 from nbgui.core.steps.base import Step
@@ -15,6 +14,7 @@ from nbgui.gui.look import theme
 from nbgui.gui.look.theme import GAP
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.controls import button
+from nbgui.gui.widgets.dialogs import Dialog
 from nbgui.gui.widgets.layout import column, row
 from nbgui.gui.widgets.messages import MessageBar
 from nbgui.gui.widgets.text import ElidedLabel, label
@@ -22,25 +22,23 @@ from nbgui.gui.widgets.text import ElidedLabel, label
 Outlook = TypeVar("Outlook")
 
 
-class StepDialog(QDialog):
+class StepDialog(Dialog):
     """Fill `form`, implement step(), call try_out() on each change, and open() it.
 
     The step is tried in the worker first, so that one that cannot work is never added.
     """
 
     breadth = 480
+    foresee = staticmethod(effect)  # What the step would do, in words.
 
     def __init__(self, workspace: Workspace, parent: QWidget, title: str, explanation: str) -> None:
-        super().__init__(parent)
+        super().__init__(parent, title, workspace.jobs)
         self.workspace, self.prepared = workspace, workspace.data
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.form = QFormLayout(horizontalSpacing=12, verticalSpacing=GAP)
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self.outlook = label(role="muted", wrap=True)
         self.refusal = MessageBar(dismissible=False)
-        self.apply_button = button("Apply", self._apply, kind="primary")
-        self.apply_button.setDefault(True)
+        self.apply_button = button("Apply", self._apply, kind="primary", default=True)
         heading = column(ElidedLabel(title, "lead"), label(explanation, "muted", wrap=True), gap=4)
         self._cancel = button("Cancel", self.reject)
         buttons = row((self.outlook, 1), self._cancel, self.apply_button)
@@ -55,7 +53,7 @@ class StepDialog(QDialog):
 
     def try_out(self) -> None:
         self.refusal.clear()
-        self.attempt(effect, self.outlook.setText, lambda error: self.outlook.clear())
+        self.attempt(self.foresee, self.outlook.setText, lambda error: self.outlook.clear())
 
     def showEvent(self, event: QShowEvent) -> None:
         # The form was filled after the buttons were made, and would come after them.
@@ -67,10 +65,6 @@ class StepDialog(QDialog):
     def focus_first(self) -> None:
         self.apply_button.setFocus()
         self.focusNextChild()
-
-    def done(self, result: int) -> None:
-        self.workspace.jobs.cancel(self)
-        super().done(result)
 
     def _follow_data(self) -> None:
         before, self.prepared = self.prepared, self.workspace.data
@@ -86,7 +80,7 @@ class StepDialog(QDialog):
 
     def _refuse(self, error: UserError) -> None:
         self.refusal.say(str(error), "problem")
-        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
+        self.make_room_for_text()
 
     def attempt(
         self,

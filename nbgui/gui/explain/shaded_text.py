@@ -16,6 +16,7 @@ from nbgui.core.insight.message import Message
 from nbgui.core.reports.explanation import piece_sentence
 from nbgui.gui.look import theme
 from nbgui.gui.look.theme import scaled
+from nbgui.gui.widgets.shapes import draw_box
 from nbgui.gui.widgets.text import line_height, tooltip
 
 # The deepest shade is for the text's strongest word, or for this push if that is stronger.
@@ -169,9 +170,7 @@ class ShadedText(QPlainTextEdit):
 
 def draw_shade(painter: QPainter, box: QRectF, of_class: int, strength: float, dashed: bool) -> None:
     """The line under a strong word tells the two classes apart without their colours."""
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(theme.colour(of_class, 0.05 + 0.45 * strength))
-    painter.drawRoundedRect(box, scaled(2), scaled(2))
+    draw_box(painter, box, theme.colour(of_class, 0.05 + 0.45 * strength), scaled(2))
     if strength >= _UNDERLINED_FROM:
         style = Qt.PenStyle.DotLine if dashed else Qt.PenStyle.SolidLine
         painter.setPen(QPen(theme.colour(of_class), scaled(1.5), style, Qt.PenCapStyle.FlatCap))

@@ -74,7 +74,7 @@ class ExplainView(JobView[ExplainedCase]):
         workspace.opened.connect(self._start_afresh)
         workspace.data_changed.connect(self._follow_data)
         workspace.options_changed.connect(self.follow)
-        workspace.rule_changed.connect(self._follow_rule)
+        workspace.rules.changed.connect(self._follow_rule)
 
     def work(self) -> Callable[[Progress], ExplainedCase]:
         presented = self._presented

@@ -12,6 +12,7 @@ from nbgui.core.insight.dependence import Dependence, dependence
 from nbgui.core.insight.explain import Explanation
 from nbgui.core.insight.learning import LearningSplit
 from nbgui.core.insight.regions import Plane, plane
+from nbgui.core.reports.decision import rule_name
 from nbgui.core.reports.explanation import chance_list, dependence_sentence
 from nbgui.core.work import Progress, stage
 from nbgui.gui.explain.arithmetic_table import ArithmeticTable
@@ -25,10 +26,6 @@ from nbgui.gui.widgets.dependence_matrix import DependenceMatrix
 from nbgui.gui.widgets.job_view import JobView
 from nbgui.gui.widgets.layout import Card, column, holder, row
 from nbgui.gui.widgets.player import Player
-
-
-def _ruleless(content: SlideContent) -> str:
-    return "" if content.setup.rule.is_likeliest else " This goes by the likeliest class, not by the rule."
 
 
 class PairsSlide(Slide):
@@ -63,9 +60,12 @@ class _Pairs(JobView[tuple[Dependence, Plane]]):
         self._twice.setText(dependence_sentence(related, found.model.options.is_auto))
         across, up = (quoted(side.attribute.name, 24) for side in (found.across, found.up))
         wrong = f"{int(found.mistakes.sum()):,} of the {counted(len(found.rows), 'row')} shown"
-        self.sentence.setText(
-            f"Knowing only {across} and {up}, the model is wrong about {wrong}.{_ruleless(self._content)}"
+        rule = (
+            ""
+            if found.rule.is_likeliest
+            else f" The rule: {rule_name(found.rule, self._content.training.class_labels)}."
         )
+        self.sentence.setText(f"Knowing only {across} and {up}, the model is wrong about {wrong}.{rule}")
 
     def _choose(self, across: int, up: int) -> None:
         self._pair = [across, up]
@@ -83,8 +83,9 @@ class LearningSlide(Slide):
         watched = min(content.facts, key=content.words.__contains__)
         own.focus.select_attribute(watched)
         name = quoted(content.training.table.attributes[watched].name, 24)
+        ruleless = " This goes by the likeliest class, not by the rule." * (not setup.rule.is_likeliest)
         self.sentence = words(
-            f"Each row changes what it knows of {name}. Enter plays and pauses.{_ruleless(content)}", "lead"
+            f"Each row changes what it knows of {name}. Enter plays and pauses.{ruleless}", "lead"
         )
         cards = row((Card("", (self.pane, 1)), 1), (Card("", (self.curve, 1)), 1))
         self.setLayout(stacked(self.headline, self.sentence, holder(column((cards, 1), self.player))))

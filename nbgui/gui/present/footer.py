@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, QSize, Qt, QTimer
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from nbgui.gui.look.theme import scaled
-from nbgui.gui.widgets.controls import Action, button, disable_because, icon_button
+from nbgui.gui.widgets.controls import Action, button, disable_because, icon_button, menu_tick
 from nbgui.gui.widgets.layout import STRETCH, row
 from nbgui.gui.widgets.text import CENTRE, label, literal
 
@@ -85,9 +85,7 @@ class Footer(QWidget):
 
 
 def _add(menu: QMenu, title: str, checked: bool, act: Action | None) -> None:
-    action = menu.addAction(literal(title))
-    action.setCheckable(True)
-    action.setChecked(checked)
+    action = menu_tick(menu, title, checked)
     action.setEnabled(act is not None)
     if act:
         # Later, since acting fills the menu afresh.

@@ -3,12 +3,13 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
 from nbgui.core.actions.testing import run_test
 from nbgui.core.foreword import LONGEST_TITLE, Foreword, usual_title
+from nbgui.core.formatting import quoted
 from nbgui.core.reports.privacy import MOST_CATEGORIES
 from nbgui.core.work import Progress, stage
 from nbgui.gui.look import theme
@@ -16,21 +17,20 @@ from nbgui.gui.look.theme import GAP
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets import dialogs
 from nbgui.gui.widgets.controls import button, named
+from nbgui.gui.widgets.dialogs import Dialog
 from nbgui.gui.widgets.layout import STRETCH, column, row
 from nbgui.gui.widgets.messages import MessageBar
-from nbgui.gui.widgets.text import label, one_line
+from nbgui.gui.widgets.text import label
 
 FORMATS = {".html": "Web page", ".pdf": "PDF document"}
 
 
-class ReportDialog(QDialog):
+class ReportDialog(Dialog):
     """The choice to include rows is never remembered, so that each report is safe unless asked otherwise."""
 
     def __init__(self, workspace: Workspace, messages: MessageBar, parent: QWidget) -> None:
-        super().__init__(parent)
+        super().__init__(parent, "Make a report")
         self._workspace, self._messages = workspace, messages
-        self.setWindowTitle("Make a report")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.subject = label(role="muted", wrap=True)
         assert workspace.source is not None
         usual = usual_title(workspace.training.class_attribute.name, workspace.source.path)
@@ -47,10 +47,10 @@ class ReportDialog(QDialog):
             "Save as web page…",
             partial(self._save, ".html"),
             kind="primary",
+            default=True,
             tip="One HTML file that works offline and on phones. Its readers can try cases of their own.",
         )
         self.pdf = button("Save as PDF…", partial(self._save, ".pdf"), tip="Numbered pages, for printing.")
-        self.html.setDefault(True)
         warning = (
             "Adds the most confident mistakes, rare words, and the values of columns that could name "
             f"someone, such as any with over {MOST_CATEGORIES} labels. "
@@ -68,12 +68,12 @@ class ReportDialog(QDialog):
         )
         self.setFixedWidth(round(theme.scaled(480)))
         self.title.setFocus()
-        workspace.runs_changed.connect(self._name_subject)
+        workspace.results.changed.connect(self._name_subject)
         self._name_subject()
 
     def _name_subject(self) -> None:
         run = self._workspace.current_test
-        of = f"the result “{one_line(run.name)[:80]}”" if run else "a new test with the current settings"
+        of = f"the result {quoted(run.name, 80)}" if run else "a new test with the current settings"
         self.subject.setText(f"The verdict, the mistakes and what matters most, in plain words, for {of}.")
 
     def _keep_foreword(self) -> None:

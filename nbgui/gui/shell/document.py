@@ -122,7 +122,11 @@ class Document(QObject):
 
     def writer(self, path: Path, runs: tuple[Run, ...]) -> Callable[..., None]:
         """A job that saves the work as it is now, with these of its results."""
-        set_up, foreword, measure = self._workspace.setup(), self._workspace.foreword, self._workspace.measure
+        set_up, foreword, measure = (
+            self._workspace.setup(),
+            self._workspace.foreword,
+            self._workspace.results.measure,
+        )
         current = self._workspace.current_run if self._workspace.current_run in runs else None
 
         def write(progress: Progress, known: Stamp | None = None) -> None:

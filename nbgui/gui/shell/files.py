@@ -56,6 +56,8 @@ class Files(QObject):
         self._abandoned = abandoned_folder()
         # The file or pasted text that the open table can be read from again, and the user's choices.
         self.origin: tuple[Path | str, ReadOptions] | None = None
+        self._notices_said: str | None = None
+        workspace.history.changed.connect(self._retire_notices)
 
     @property
     def changeable(self) -> bool:
@@ -95,7 +97,13 @@ class Files(QObject):
         if len(shown) > NOTICES_SHOWN:
             dialogs.show_problem(self._window, "\n\n".join(shown))
         elif shown:
-            self._messages.say("\n".join(shown), "info", actions)
+            self._notices_said = "\n".join(shown)
+            self._messages.say(self._notices_said, "info", actions)
+
+    def _retire_notices(self) -> None:
+        """They tell of the data as it was read, so they go once work begins. The status bar keeps them."""
+        if self._messages.text == self._notices_said:
+            self._messages.clear()
 
     def offer_recovery(self) -> None:
         if kept := self._abandoned:
@@ -216,11 +224,15 @@ class Files(QObject):
         workspace, source = self._workspace, self._workspace.source
         assert source is not None
 
+        def make_classes(step: Step | None) -> None:
+            if step:
+                workspace.add_step(step)
+                self.show_notices(NOTICES_SHOWN)  # That step is still part of opening.
+
         def answer(target: int, settled: ReadOptions, step: Step | None) -> None:
             if target == source.target and settled.kinds == options.kinds:
                 self._set_origin((data, settled))
-                if step:
-                    workspace.add_step(step)
+                make_classes(step)
             else:
                 # How a column is read depends on whether it is the class, and --class must give the same.
                 self._read(data, settled, self.document.at_stake(False), step)
@@ -229,8 +241,8 @@ class Files(QObject):
             question = QuestionDialog(self._window, workspace, source, options, answer)
             question.later_button.clicked.connect(self.class_put_off)
             question.open()
-        elif step:
-            workspace.add_step(step)
+        else:
+            make_classes(step)
 
     def _refused(self, data: Path | str, options: ReadOptions, given_up: object, error: UserError) -> None:
         def choose(reason: str = str(error)) -> None:

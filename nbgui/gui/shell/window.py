@@ -134,7 +134,7 @@ class MainWindow(QMainWindow):
         workspace = self.workspace
         workspace.opened.connect(self._show_data)
         workspace.problem.connect(self._show_problem)
-        for mended in (workspace.data_changed, workspace.runs_changed, workspace.plan_changed):
+        for mended in (workspace.data_changed, workspace.results.changed, workspace.plan_changed):
             mended.connect(self._clear_problem)
         workspace.jobs.crashed.connect(self.crash_dialog.report)
         workspace.focus.row_changed.connect(lambda: self._visualize().show_explain())
@@ -157,36 +157,15 @@ class MainWindow(QMainWindow):
 
     def _show_data(self) -> None:
         if self.data_page is None:
-            tools = [
-                self.strip_button,
-                button(
-                    "Open",
-                    self.files.browse,
-                    kind="flat",
-                    icon="open",
-                    tip=with_keys("Open other data", "Ctrl+O"),
-                ),
-                button(
-                    "Save",
-                    self.files.save,
-                    kind="flat",
-                    icon="save",
-                    tip=with_keys("Save the project", "Ctrl+S"),
-                ),
-                button(
-                    "Report",
-                    self.make_report,
-                    kind="flat",
-                    icon="report",
-                    tip=with_keys("As HTML or PDF", "Ctrl+P"),
-                ),
-                button(
-                    "Present",
-                    self.present,
-                    kind="flat",
-                    icon="present",
-                    tip=with_keys("Full screen", PRESENT),
-                ),
+            commands = (
+                ("Open", self.files.browse, "open", "Open other data", "Ctrl+O"),
+                ("Save", self.files.save, "save", "Save the project", "Ctrl+S"),
+                ("Report", self.make_report, "report", "As HTML or PDF", "Ctrl+P"),
+                ("Present", self.present, "present", "Full screen", PRESENT),
+            )
+            tools = [self.strip_button] + [
+                button(text, act, kind="flat", icon=picture, tip=with_keys(tip, keys))
+                for text, act, picture, tip, keys in commands
             ]
             self.data_page = DataPage(self.workspace, tools, self.messages)
             self._pages.addWidget(self.data_page)

@@ -8,12 +8,12 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from nbgui.core.bayes.training_data import TrainingData
-from nbgui.core.formatting import amount, counted, percent
+from nbgui.core.formatting import amount, counted
 from nbgui.gui.look.theme import scaled
 from nbgui.gui.widgets.columns import Column
 from nbgui.gui.widgets.picture import CORNER, Picture
 from nbgui.gui.widgets.shapes import draw_box
-from nbgui.gui.widgets.text import RIGHT, draw_text, line_height, text_width
+from nbgui.gui.widgets.text import RIGHT, draw_text, line_height, text_width, whole_percent
 
 # Up to this many classes keep their own order, and get large type.
 _FEW = 5
@@ -68,7 +68,7 @@ class ClassSizes(Picture):
         height = min(rect.height() / down, scaled(84))
         top = (rect.height() - down * height) / 2
         names = min(max(text_width(line.name, role) for line in lines), 0.5 * width)
-        shares = text_width("(> 99%)", role) + scaled(8)
+        shares = text_width("(>99%)", role) + scaled(8)
         counts = max(text_width(amount(line.weight), role) for line in lines) + scaled(10)
         longest = max(line.weight for line in lines if line.of_class is not None)
         reach = max(width - names - counts - shares - scaled(12), 1)
@@ -83,13 +83,8 @@ class ClassSizes(Picture):
             box = QRectF(bar.right() + scaled(8), box.top(), text_width(count, role), height)
             draw_text(painter, box, count, "text", role)
             box = QRectF(box.right() + scaled(8), box.top(), shares, height)
-            draw_text(painter, box, f"({_share_text(line.weight / self._total)})", "muted", role)
+            draw_text(painter, box, f"({whole_percent(line.weight / self._total)})", "muted", role)
 
     @property
     def _lines_down(self) -> int:
         return max(_FEW, int(self.height() / (line_height() + scaled(6))))
-
-
-def _share_text(share: float) -> str:
-    """A class that has rows never reads as none or as all of them."""
-    return "< 1%" if 0 < share < 0.01 else "> 99%" if share > 0.99 else percent(share, 0)

@@ -3,7 +3,7 @@
 import csv
 import io
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
@@ -40,6 +40,8 @@ class Column:
     width: int | None = None
     # Spare width goes to the columns that stretch, or to all when none does.
     stretch: bool = False
+    # Such columns hide, one by one, where the table would otherwise scroll sideways.
+    dispensable: bool = False
     attribute: Attribute | None = None
 
     @classmethod
@@ -77,6 +79,12 @@ class Column:
         if self.numeric:
             return Attribute(self.title, Kind.NUMERIC, np.array(self.values, dtype=float))
         return Attribute.nominal(self.title, self.values)
+
+
+def matching(names: Iterable[str], sought: str) -> Ints:
+    """The places of the names that a search finds."""
+    wanted = sought.strip().casefold()
+    return np.flatnonzero([wanted in name.casefold() for name in names])
 
 
 def sorted_rows(column: Column, rows: Ints | None, descending: bool) -> Ints:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import (
     QApplication,
     QButtonGroup,
@@ -53,12 +53,22 @@ class _IconButton(QToolButton):
 
 
 def button(
-    text: str, action: Action | None = None, *, kind: str = "plain", icon: str = "", tip: str = ""
+    text: str,
+    action: Action | None = None,
+    *,
+    kind: str = "plain",
+    icon: str = "",
+    tip: str = "",
+    default: bool = False,
 ) -> QPushButton:
-    """Kinds: plain, primary (one to a view), flat, and link (flat, in the accent colour)."""
+    """Kinds: plain, primary (one to a view), flat, and link (flat, in the accent colour).
+
+    Enter presses the `default` button of a dialog.
+    """
     made = Button(literal(text), autoDefault=False)
     named(made, text, tip)
     made.setProperty("kind", kind)
+    made.setDefault(default)
     if icon:
         made.setIcon(themed_icon(icon, _ICON_COLOURS.get(kind, "muted")))
     _wire(made, action)
@@ -87,6 +97,13 @@ def menu_button(text: str, tip: str) -> QPushButton:
     made.setProperty("drops", True)
     made.setMenu(QMenu(made, toolTipsVisible=True))
     return made
+
+
+def menu_tick(menu: QMenu, text: str, ticked: bool = False) -> QAction:
+    action = menu.addAction(literal(text))
+    action.setCheckable(True)
+    action.setChecked(ticked)
+    return action
 
 
 def passing_menu(parent: QWidget) -> QMenu:

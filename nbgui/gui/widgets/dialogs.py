@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox, Q
 from nbgui.core.io.guard import is_read
 from nbgui.core.project import EXTENSION
 from nbgui.gui.look.theme import GAP
+from nbgui.gui.state.jobs import Jobs
 from nbgui.gui.widgets.controls import button, named
 from nbgui.gui.widgets.layout import STRETCH, Card, column, row
 from nbgui.gui.widgets.text import label
@@ -88,6 +89,20 @@ def _may_replace(parent: QWidget, path: Path) -> bool:
     answer = box.exec()
     box.deleteLater()
     return answer == QMessageBox.StandardButton.Yes
+
+
+class Dialog(QDialog):
+    """It is gone once it has closed. A job that has the dialog as its key ends with it."""
+
+    def __init__(self, parent: QWidget, title: str, jobs: Jobs | None = None) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if jobs:
+            self.finished.connect(lambda: jobs.cancel(self))
+
+    def make_room_for_text(self) -> None:
+        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
 
 class CrashDialog(QDialog):

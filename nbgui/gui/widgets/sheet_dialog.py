@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from PySide6.QtCore import QRectF, QSettings, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QDialog, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from nbgui.core.errors import UserError
 from nbgui.gui.look import theme
 from nbgui.gui.look.theme import GAP
 from nbgui.gui.widgets import dialogs
 from nbgui.gui.widgets.controls import Segmented, button, tick_box
+from nbgui.gui.widgets.dialogs import Dialog
 from nbgui.gui.widgets.layout import STRETCH, column, row
 from nbgui.gui.widgets.number_field import NumberField
 from nbgui.gui.widgets.sheet import FORMATS, INCH, LEAST_POINTS, Paper, Sheet
@@ -26,16 +27,14 @@ _TYPED = len(_SIZES)
 _RANGES = {"Width": (30, 1200, " mm"), "Height": (20, 1200, " mm"), "Text": (5, 72, " pt")}
 
 
-class SheetDialog(QDialog):
+class SheetDialog(Dialog):
     """The choices last, so that the figures of one paper come out alike."""
 
     copy_wanted = Signal(object)  # a Sheet
     save_wanted = Signal(object, object)  # a Sheet and a Path
 
     def __init__(self, picture: QWidget, sheet_on: Callable[[Paper], Sheet]) -> None:
-        super().__init__(picture)
-        self.setWindowTitle("Save picture")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(picture, "Save picture")
         self._name, self._sheet_on = picture.accessibleName(), sheet_on
         tips = [f"{paper.width:.0f} mm wide, with text of {paper.points} points" for paper in _SIZES.values()]
         self.sizes = Segmented("Size", [*_SIZES, "Typed"], tips)
@@ -62,8 +61,7 @@ class SheetDialog(QDialog):
         return replace(paper, titled=self.titled.isChecked())
 
     def _arrange(self) -> None:
-        save = button("Save…", self._save, kind="primary")
-        save.setDefault(True)
+        save = button("Save…", self._save, kind="primary", default=True)
         copy = button("Copy", self._copy, icon="copy", tip="Copy the picture at this size")
         typed = row(*((field.titled(), 1) for field in self.fields))
         typed.addWidget(self.titled, alignment=Qt.AlignmentFlag.AlignBottom)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QApplication,
     QHeaderView,
     QMenu,
+    QPushButton,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionHeader,
@@ -26,7 +27,7 @@ from nbgui.gui.look.icons import icon
 from nbgui.gui.state.jobs import Jobs
 from nbgui.gui.widgets import dialogs
 from nbgui.gui.widgets.columns import Column, as_dataset, sorted_rows, tab_separated
-from nbgui.gui.widgets.controls import passing_menu
+from nbgui.gui.widgets.controls import button, disable_because, passing_menu
 from nbgui.gui.widgets.table_model import Index, TableModel
 from nbgui.gui.widgets.text import elided, line_height, one_line, text_width
 
@@ -97,6 +98,7 @@ class Table(QTableView):
         self.cells = model or TableModel()
         self._unsorted: Ints | None = None
         self._widths: list[int] = []
+        self._dropped: set[int] = set()
         self._rearranging = False
         self.setAccessibleName(name)
         self._titles = _Titles()
@@ -194,6 +196,33 @@ class Table(QTableView):
                 self._tell_of_losses,
                 label=f"Exporting {path.name}",
             )
+
+    def export_button(self) -> QPushButton:
+        return button("Export…", self.export, kind="flat", icon="export", tip="Save this table as a file")
+
+    def explain_button(self) -> QPushButton:
+        """It does what a double click on the current row does."""
+        made = button("Explain", kind="link", tip="See why the row gets its answer")
+        made.clicked.connect(lambda: self.activated.emit(self.currentIndex()))
+
+        def offer() -> None:
+            reason = "Choose a row first, or double-click one."
+            disable_because(made, None if self.currentIndex().isValid() else reason)
+
+        self.selectionModel().currentChanged.connect(offer)
+        self.cells.modelReset.connect(offer)
+        offer()
+        return made
+
+    def height_of(self, lines: int) -> int:
+        """With the titles, and with the scroll bar if it needs one."""
+        titles, bar = self.horizontalHeader(), self.horizontalScrollBar().sizeHint().height()
+        around = (
+            titles.sizeHint().height()
+            + 2 * self.frameWidth()
+            + bar * (titles.length() > self.viewport().width())
+        )
+        return around + lines * self.verticalHeader().defaultSectionSize()
 
     def fill_menu(self, menu: QMenu) -> None:
         """Override it to add to the context menu."""
@@ -313,12 +342,19 @@ class Table(QTableView):
         return min(max(widest, text_width(column.title), 24) + 20, round(theme.scaled(280)))
 
     def _spread(self) -> None:
-        columns, widths = self.cells.columns, self._widths
-        spare = max(0, self.viewport().width() - sum(widths)) if len(widths) == len(columns) else 0
-        growing = [at for at, column in enumerate(columns[: len(widths)]) if column.stretch]
-        growing = growing or list(range(len(widths)))
+        columns, widths, room = self.cells.columns, dict(enumerate(self._widths)), self.viewport().width()
+        for at, column in enumerate(columns[: len(widths)]):
+            if column.dispensable and sum(widths.values()) > room:
+                del widths[at]
+        whole = len(self._widths) == len(columns)
+        spare = max(0, room - sum(widths.values())) * whole
+        growing = [at for at in widths if whole and columns[at].stretch] or list(widths)
         was_rearranging, self._rearranging = self._rearranging, True
-        for at, width in enumerate(widths):
+        dropped = set(range(len(self._widths))) - set(widths)
+        changed, self._dropped = dropped | self._dropped, dropped
+        for at in changed:
+            self.setColumnHidden(at, at in dropped)
+        for at, width in widths.items():
             self.setColumnWidth(at, width + (spare // len(growing) if at in growing else 0))
         self._rearranging = was_rearranging
 

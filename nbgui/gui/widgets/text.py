@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QToolTip
 
+from nbgui.core.formatting import percent
 from nbgui.core.short_names import short_name
 from nbgui.gui.look import theme
 from nbgui.gui.widgets.shortening import shortened
@@ -45,6 +46,11 @@ def literal(text: str) -> str:
 
 def one_line(text: str) -> str:
     return _CONTROL_CHARACTERS.sub(" ", text[:_LONGEST])
+
+
+def whole_percent(share: float) -> str:
+    """Never 0% or 100% unless it is exactly so."""
+    return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else percent(share, 0)
 
 
 def elided(text: str, metrics: QFontMetrics, width: float, among: Sequence[str] = ()) -> str:

@@ -113,7 +113,7 @@ def test_a_result_says_what_has_changed_and_stays_whole(workspace, tab):
     assert not tab.result.change.isVisible()
     open_sample(workspace, "iris")
     assert tab.result.empty.isVisible()
-    workspace.select_run(workspace.runs[0])
+    workspace.results.select(workspace.runs[0])
     assert tab.result.change.text() == "From earlier data"
     assert "422  78" in turn_to(workspace, tab, "Text").view.toPlainText()
 

@@ -76,7 +76,7 @@ def test_results_of_earlier_data_fold_away(workspace, tab):
     assert (len(lines(tab)), workspace.current_run) == (4, workspace.runs[0])
     click_line(tab, 1)
     assert len(lines(tab)) == 2
-    workspace.select_run(workspace.runs[2])
+    workspace.results.select(workspace.runs[2])
     assert len(lines(tab)) == 4
 
 
@@ -85,7 +85,7 @@ def test_yardsticks_follow_our_own_rows_and_can_be_stopped(workspace, tab):
     open_sample(workspace, "iris")
     workspace.set_plan(Plan(folds=2, repeats=2))
     view, counts = tab.result.comparison, []
-    workspace.runs_changed.connect(lambda: counts.append(view.table.model().rowCount()))
+    workspace.results.changed.connect(lambda: counts.append(view.table.model().rowCount()))
     workspace.jobs.activity.connect(lambda doing: doing and "yardstick" in doing.label and stop_once())
 
     def stop_once():
@@ -95,14 +95,14 @@ def test_yardsticks_follow_our_own_rows_and_can_be_stopped(workspace, tab):
 
     tap(workspace, tab, "Compare all")
     assert view.table.model().rowCount() < 9
-    workspace.rename_run(workspace.runs[0], "Mine")
+    workspace.results.rename(workspace.runs[0], "Mine")
     tap(workspace, tab, "Add the yardsticks")
     assert counts[-3:] == [7, 8, 9]
     assert not view.add_yardsticks.isVisible()
     workspace.history.undo()
     assert (workspace.runs[0].name[:11], len(workspace.runs[0].outcome.entries)) == ("Compare all", 9)
     for measure in Measure:
-        workspace.set_measure(measure)
+        workspace.results.set_measure(measure)
         assert "nan" not in view.plot.svg()
     best = view.use_best.text().removeprefix("Run with ")
     tap(workspace, tab, view.use_best.text())

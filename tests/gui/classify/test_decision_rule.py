@@ -1,7 +1,7 @@
 import csv
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from nbgui.core.bayes.decision import LIKELIEST, Rule, Threshold
@@ -40,7 +40,7 @@ def test_costs_reach_the_result_and_a_scored_file_and_can_be_undone(
     assert len(workspace.runs) == 1
     assert tab.result.verdict.headline.text().startswith("Finds 82 of every 100 “bad”")
     assert workspace.current_run.result.metrics.cost == 517
-    assert workspace.measure == "cost"
+    assert workspace.results.measure == "cost"
     _, costs, low, _ = tab.result.pages.currentWidget().spread.numbers()
     assert [*costs.values[:2], sum(costs.values[2:])] == pytest.approx([0.517, 0.7, 5.17])
     each = workspace.current_run.result.predictions.costs
@@ -76,8 +76,10 @@ def test_a_threshold_is_kept_for_later_runs_and_belongs_to_its_classes(workspace
     settle(workspace)
     tap(workspace, tab, "Curves")
     panel = tab.result.pages.currentWidget().panel
+    place = panel.slider.mapToGlobal(QPoint())
     QTest.keyClick(panel.slider.slider, Qt.Key.Key_PageDown)
     settle(workspace)
+    assert tab.result.verdict.cautions.isVisible() and panel.slider.mapToGlobal(QPoint()) == place
     kept = Rule(threshold=Threshold(1, 0.4, tuned=True))
     click(tab.run)
     settle(workspace)
@@ -92,7 +94,7 @@ def test_a_threshold_is_kept_for_later_runs_and_belongs_to_its_classes(workspace
     assert workspace.rule == kept
 
     open_sample(workspace, "iris")
-    workspace.select_run(workspace.runs[0])
+    workspace.results.select(workspace.runs[0])
     settle(workspace)
     tap(workspace, tab, "Drop the threshold")
     assert workspace.runs[0].setup.rule == workspace.rule == LIKELIEST

@@ -57,3 +57,10 @@ def test_a_large_table_reads_only_the_cells_in_sight(qtbot, jobs, table):
     table.grab()
     assert np.array_equal(table.selected_rows(), np.arange(200_000)[::-1])
     assert len(read) < 200
+
+
+def test_dispensable_columns_give_way_before_it_scrolls_sideways(qtbot, table):
+    table.show_columns([Column(title, [1], width=100, dispensable=title in "bc") for title in "abcd"])
+    for width, hidden in ((250, "bc"), (350, "b"), (450, "")):
+        table.resize(width, 200)
+        assert "".join(title for at, title in enumerate("abcd") if table.isColumnHidden(at)) == hidden

@@ -274,7 +274,7 @@ def test_a_veto_and_a_rule_are_told_and_the_sides_stay(qtbot, show, workspace):
     workspace.run()
     settle(workspace)
     workspace.focus.explain(RowToExplain(0, workspace.current_run))
-    workspace.set_rule(Rule(threshold=Threshold(0, 0.0)))
+    workspace.rules.set(Rule(threshold=Threshold(0, 0.0)))
     settle(workspace)
     assert view.explained.chosen.run is workspace.current_run
     assert answer.chances.entries()[0][1] == "yes"

@@ -16,7 +16,6 @@ from nbgui.core.reports.explanation import chance
 from nbgui.gui.state.focus import RowToExplain
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.columns import Column
-from nbgui.gui.widgets.controls import button, disable_because
 from nbgui.gui.widgets.table import Table
 from nbgui.gui.widgets.text import ElidedLabel
 
@@ -32,12 +31,9 @@ class AnswerTable(Table):
         self._outcome: object = None
         self._told = "", ""
         self.caption = ElidedLabel(role="muted")
-        self.explain = button(
-            "Explain", self._explain_current, kind="link", tip="See why the row got its answer"
-        )
+        self.explain = self.explain_button()
         self.horizontalHeader().sortIndicatorChanged.connect(self._write_caption)
         self.row_activated.connect(self._explain)
-        self.selection_changed.connect(self._offer_explaining)
 
     @property
     def order(self) -> tuple[str | None, bool]:
@@ -56,21 +52,12 @@ class AnswerTable(Table):
         self.show_columns(columns, entries, numbers)
         self.scrollToTop()
         self._write_caption()
-        self._offer_explaining()
 
     def _write_caption(self) -> None:
         (rows, order), (title, descending) = self._told, self.order
         if title is not None:
             order = f"sorted by {quoted(title)}, {'descending' if descending else 'ascending'}"
         self.caption.setText(f"{rows}, {order}" if self.cells.rowCount() > 1 else rows)
-
-    def _offer_explaining(self) -> None:
-        chosen = self.current_row() is not None
-        disable_because(self.explain, None if chosen else "Choose a row first, or double-click one.")
-
-    def _explain_current(self) -> None:
-        if (entry := self.current_row()) is not None:
-            self._explain(entry)
 
     def _explain(self, entry: int) -> None:
         run = self._workspace.current_run

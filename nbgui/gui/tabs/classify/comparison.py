@@ -60,7 +60,7 @@ class ComparisonView(QWidget):
         self.switch.changed.connect(self._turn)
         titles, _, terms = zip(*MEASURE_WORDS.values(), strict=True)
         self.measures = Segmented("Compare by", titles, [meaning(term) for term in terms])
-        self.measures.changed.connect(lambda index: workspace.set_measure(list(Measure)[index]))
+        self.measures.changed.connect(lambda index: workspace.results.set_measure(list(Measure)[index]))
         self.export = button("Export…", self._export, kind="flat", icon="export", tip="Save these numbers")
         self.waiting = ElidedLabel(role="small")
         self.add_yardsticks = button(
@@ -70,13 +70,13 @@ class ComparisonView(QWidget):
         top = row(self.switch, self.export, STRETCH, self.measures)
         bottom = row(self.waiting, self.add_yardsticks, STRETCH, self.use_best)
         self.setLayout(column(top, (self._pages, 1), bottom, gap=4))
-        workspace.yardsticks_changed.connect(self._say_what_is_missing)
+        workspace.results.yardsticks_changed.connect(self._say_what_is_missing)
         self._turn(0)
 
     def show_comparison(self, run: Run, comparison: Comparison, said: ComparisonVerdict) -> None:
         self._run, best = run, comparison.best(said.measure)
         self._best = best.key
-        self.measures.set_index(self._workspace.measure.place)
+        self.measures.set_index(self._workspace.results.measure.place)
         self.use_best.setText(f"Run with {best.name}")
         self.use_best.setAccessibleName(self.use_best.text())
         self.use_best.setVisible(comparison.of_estimators and len(comparison.models) > 1)
@@ -102,7 +102,10 @@ class ComparisonView(QWidget):
 
     def _say_what_is_missing(self) -> None:
         if self._run and isinstance(comparison := self._run.outcome, Comparison):
-            missing, coming = missing_yardsticks(comparison), self._workspace.awaits_yardsticks(self._run)
+            missing, coming = (
+                missing_yardsticks(comparison),
+                self._workspace.results.awaits_yardsticks(self._run),
+            )
             names = ", ".join(yardstick.name.lower() for yardstick in missing)
             self.waiting.setText(f"Still to come: {names}")
             self.waiting.setVisible(coming and bool(missing))
@@ -110,7 +113,7 @@ class ComparisonView(QWidget):
 
     def _resume(self) -> None:
         if self._run:
-            self._workspace.add_yardsticks(self._run)
+            self._workspace.results.add_yardsticks(self._run)
 
     def _run_best(self) -> None:
         workspace = self._workspace

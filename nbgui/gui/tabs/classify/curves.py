@@ -11,6 +11,7 @@ from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.evaluation.score import class_that_matters
 from nbgui.core.evaluation.sweep import Sweep
+from nbgui.core.formatting import short
 from nbgui.core.glossary import meaning
 from nbgui.core.io.source import Source
 from nbgui.core.work import Progress
@@ -20,9 +21,9 @@ from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.classify.curve_plot import OTHER_COLOURS, CurveKind, CurvePlot, Series
 from nbgui.gui.tabs.classify.page import ResultPage, require_classes
 from nbgui.gui.tabs.classify.threshold import ThresholdPanel
-from nbgui.gui.widgets.controls import Segmented, combo, disable_because, menu_button
+from nbgui.gui.widgets.controls import Segmented, combo, disable_because, menu_button, menu_tick
 from nbgui.gui.widgets.layout import STRETCH, column, holder, row, scrolling
-from nbgui.gui.widgets.text import label, literal, one_line
+from nbgui.gui.widgets.text import label, one_line
 
 _TIPS = [meaning(key) for key in ("roc-curve", "precision-recall-curve", "calibration")]
 
@@ -58,7 +59,7 @@ class CurvesPage(ResultPage[TracedCurves]):
         kind.changed.connect(self._redraw)
         panel.moved.connect(self._redraw)
         classes.activated.connect(self.invalidate)
-        workspace.runs_changed.connect(self.invalidate)
+        workspace.results.changed.connect(self.invalidate)
         workspace.focus.class_changed.connect(self._follow_legend)
 
     def work_for(self, run: Run, result: Result) -> Callable[[Progress], TracedCurves]:
@@ -113,9 +114,7 @@ class CurvesPage(ResultPage[TracedCurves]):
         candidates = self._candidates()
         full = sum(shown for _, _, shown in candidates) == len(OTHER_COLOURS)
         for run, result, shown in candidates:
-            action = self.menu.addAction(literal(_title(run, current)[:120]))
-            action.setCheckable(True)
-            action.setChecked(shown)
+            action = menu_tick(self.menu, short(_title(run, current), 120), shown)
             action.setEnabled(shown or not full)
             action.triggered.connect(partial(self._tick, result, not shown))
         if full:

@@ -16,7 +16,6 @@ from nbgui.core.work import Progress
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.classify.page import ResultPage, require_classes
 from nbgui.gui.widgets.columns import Column
-from nbgui.gui.widgets.controls import button
 from nbgui.gui.widgets.table import Table
 
 
@@ -25,7 +24,7 @@ class FoldsPage(ResultPage[list[Column]]):
         table = Table(workspace.jobs, "Folds")
         super().__init__(workspace, table)
         self.table = table
-        self.tools = button("Export…", table.export, kind="flat", icon="export", tip="Save these numbers")
+        self.tools = table.export_button()
 
     def work_for(self, run: Run, result: Result) -> Callable[[Progress], list[Column]]:
         require_classes(result)

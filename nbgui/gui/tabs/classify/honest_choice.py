@@ -20,7 +20,7 @@ class HonestChoice(QWidget):
         tip = "Put the attributes back, let each fold keep as many of the most useful, and test again"
         self._offer = button("Choose inside each fold and run again", self._mend, kind="link", tip=tip)
         self.setLayout(row(self._offer, STRETCH))
-        workspace.runs_changed.connect(self._follow)
+        workspace.results.changed.connect(self._follow)
         workspace.data_changed.connect(self._follow)
         self._follow()
 

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QLineEdit, QStyleOptionViewItem
+from PySide6.QtWidgets import QStyleOptionViewItem
 
 from nbgui.core.arrays import Floats, run_starts
 from nbgui.core.evaluation.evaluate import Result
@@ -24,7 +24,7 @@ from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.classify.page import ResultPage
 from nbgui.gui.tabs.classify.terms_view import TermsTable
 from nbgui.gui.widgets.columns import Column
-from nbgui.gui.widgets.controls import Segmented, disable_because, named
+from nbgui.gui.widgets.controls import Segmented, disable_because, search_field
 from nbgui.gui.widgets.layout import column, holder, row, stack
 from nbgui.gui.widgets.table import CellDelegate, Table
 from nbgui.gui.widgets.table_model import Index
@@ -54,9 +54,7 @@ class ModelPage(ResultPage[ShownModel]):
     def __init__(self, workspace: Workspace) -> None:
         self.table, self.terms = Table(workspace.jobs, "Model"), TermsTable(workspace.jobs)
         self.gain, self.caption = label(wrap=True), label(role="muted", wrap=True)
-        self.search = search = named(
-            QLineEdit(placeholderText="Find an attribute", clearButtonEnabled=True), "Find an attribute"
-        )
+        self.search = search = search_field("Find an attribute", self._fill)
         search.setFixedWidth(180)
         self._tables = stack(self.table, self.terms)
         content = holder(column(self.gain, row((self.caption, 1), search, gap=16), (self._tables, 1), gap=4))
@@ -70,7 +68,6 @@ class ModelPage(ResultPage[ShownModel]):
             False
         )  # The lines mean nothing out of their order.
         self.shown.changed.connect(self._fill)
-        search.textChanged.connect(self._fill)
 
     def work_for(self, run: Run, result: Result) -> Callable[[Progress], ShownModel]:
         def work(progress: Progress) -> ShownModel:

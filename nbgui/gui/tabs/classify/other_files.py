@@ -39,7 +39,7 @@ def choose_test_file(parent: QWidget, workspace: Workspace) -> None:
 def predict_file(parent: QWidget, workspace: Workspace, get_setup: Callable[[Progress], Setup]) -> None:
     """Its rows and their answers join the list of results."""
     if path := dialogs.ask_open_path(parent, "Choose the file to predict", "Data files", EXTENSIONS):
-        job = _Job("run", f"Predicting {path.name}", answer_file, workspace.add_run)
+        job = _Job("run", f"Predicting {path.name}", answer_file, workspace.results.add)
         _start(parent, workspace, path, get_setup, job, AUTOMATIC)
 
 
@@ -50,7 +50,7 @@ def predict_again(workspace: Workspace, new: Source) -> None:
     def work(progress: Progress) -> Run:
         return answer_file(get_setup(stage(progress, 0, 0.02)), new, stage(progress, 0.02, 1))
 
-    workspace.jobs.submit("run", work, workspace.add_run, label="Predicting the file again")
+    workspace.jobs.submit("run", work, workspace.results.add, label="Predicting the file again")
 
 
 def _start(

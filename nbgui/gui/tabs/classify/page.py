@@ -24,7 +24,7 @@ class ResultPage(JobView[Output]):
         super().__init__(workspace.jobs, content, label)
         self.workspace = workspace
         self._outcome: object = None
-        workspace.runs_changed.connect(self._follow_runs)
+        workspace.results.changed.connect(self._follow_runs)
 
     def work_for(self, run: Run, result: Result) -> Callable[[Progress], Output]:
         raise NotImplementedError

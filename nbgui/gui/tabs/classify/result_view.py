@@ -87,15 +87,15 @@ class ResultView(Card):
         self.body.addWidget(self.messages)
         for part in (self._result, self.empty):
             self.body.addWidget(part, 1)
-        workspace.runs_changed.connect(self._follow)
-        workspace.measure_changed.connect(self._follow_measure)
+        workspace.results.changed.connect(self._follow)
+        workspace.results.measure_changed.connect(self._follow_measure)
         workspace.opened.connect(self.messages.clear)
         theme.events.changed.connect(self._give_room)
         for signal in (
             workspace.data_changed,
             workspace.options_changed,
             workspace.plan_changed,
-            workspace.rule_changed,
+            workspace.rules.changed,
         ):
             signal.connect(self._say_what_changed)
         self._follow()
@@ -155,7 +155,7 @@ class ResultView(Card):
         self._outcome = outcome = run.outcome
         compared = isinstance(outcome, Comparison)
         if isinstance(outcome, Comparison):
-            said = comparison_verdict(run, self._workspace.measure)
+            said = comparison_verdict(run, self._workspace.results.measure)
             self.verdict.show_words(run, said)
             self.comparison.show_comparison(run, outcome, said)
         else:

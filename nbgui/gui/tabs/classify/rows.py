@@ -14,7 +14,7 @@ from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.classify.answer_table import IN_FILE_ORDER, AnswerTable, chance_columns
 from nbgui.gui.tabs.classify.page import ResultPage
 from nbgui.gui.widgets.columns import Column
-from nbgui.gui.widgets.controls import Segmented, button
+from nbgui.gui.widgets.controls import Segmented
 from nbgui.gui.widgets.layout import column, holder, row
 
 ALL, MISTAKES, CELL = range(3)
@@ -32,10 +32,13 @@ class ListedRows:
 class RowsPage(ResultPage[ListedRows]):
     def __init__(self, workspace: Workspace) -> None:
         table = AnswerTable(workspace, "Tested rows")
-        export = button("Export…", table.export, kind="flat", icon="export", tip="Save these rows as a table")
         super().__init__(
             workspace,
-            holder(column(row((table.caption, 1), table.explain, export, gap=0), (table, 1), gap=4)),
+            holder(
+                column(
+                    row((table.caption, 1), table.explain, table.export_button(), gap=0), (table, 1), gap=4
+                )
+            ),
         )
         self.table = table
         tips = ("Every tested row", "The most confident first", "The cell chosen in the matrix")

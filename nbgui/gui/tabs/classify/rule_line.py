@@ -19,10 +19,10 @@ class RuleLine(QWidget):
         self.name = ElidedLabel()
         change = icon_button("edit", "Change the decision rule", self._change)
         clear = icon_button(
-            "close", "Answer the likeliest class again", lambda: workspace.set_rule(LIKELIEST)
+            "close", "Answer the likeliest class again", lambda: workspace.rules.set(LIKELIEST)
         )
         self.setLayout(row(label("Rule", "heading"), 8, (self.name, 1), change, clear, gap=0))
-        workspace.rule_changed.connect(self._follow)
+        workspace.rules.changed.connect(self._follow)
         self._follow()
 
     def _change(self) -> None:

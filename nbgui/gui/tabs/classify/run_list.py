@@ -37,6 +37,7 @@ from nbgui.gui.widgets.controls import (
     passing_menu,
 )
 from nbgui.gui.widgets.layout import Card, row
+from nbgui.gui.widgets.shortcuts import control_key
 from nbgui.gui.widgets.table_model import Index
 from nbgui.gui.widgets.text import RIGHT, draw_text, label, line_height, text_width, tooltip
 
@@ -54,7 +55,7 @@ class RunList(Card):
             "settings", "Restore its settings", lambda: self._act(workspace.restore_settings)
         )
         self.rename = icon_button("edit", "Rename (F2)", self._start_renaming)
-        self.delete = icon_button("delete", "Delete", lambda: workspace.delete_runs(self._chosen()))
+        self.delete = icon_button("delete", "Delete", lambda: workspace.results.delete(self._chosen()))
         self.compare = button("", self._compare, icon="compare", tip=meaning("compare-results"))
         self._hint = label(role="small", wrap=True)
         tools = row(self.restore, self.rename, self.delete, 2, self.measure, gap=0)
@@ -81,13 +82,13 @@ class RunList(Card):
             action.setShortcuts([QKeySequence(name) for name in names])
             action.triggered.connect(act)
             entries.addAction(action)
-        self.measure.activated.connect(lambda index: workspace.set_measure(list(Measure)[index]))
+        self.measure.activated.connect(lambda index: workspace.results.set_measure(list(Measure)[index]))
         workspace.opened.connect(self._unfolded.clear)
         for signal in (
-            workspace.runs_changed,
+            workspace.results.changed,
             workspace.data_changed,
-            workspace.rule_changed,
-            workspace.measure_changed,
+            workspace.rules.changed,
+            workspace.results.measure_changed,
         ):
             signal.connect(self._follow)
         self._follow()
@@ -115,9 +116,9 @@ class RunList(Card):
                 item.setSelected(isinstance(line, Run) and line.setup in chosen)
             if current and (moved or entries.currentRow() < 0):
                 entries.setCurrentRow(lines.index(current), QItemSelectionModel.SelectionFlag.NoUpdate)
-        self.measure.setCurrentIndex(workspace.measure.place)
+        self.measure.setCurrentIndex(workspace.results.measure.place)
         # One result has nothing to be set against.
-        self.measure.setVisible(len(workspace.runs) > (workspace.measure is Measure.ACCURACY))
+        self.measure.setVisible(len(workspace.runs) > (workspace.results.measure is Measure.ACCURACY))
         self._offer()
 
     def _arranged(self) -> list[Run | Source]:
@@ -130,8 +131,8 @@ class RunList(Card):
         workspace, source, title = self._workspace, run.setup.source, run_title(run)
         own_steps = not is_of_results(run.outcome)
         earlier = own_steps and source is workspace.source and not workspace.is_from_current_data(run)
-        value = listed_figure(run, workspace.measure, workspace.prices_for(run))
-        figure = "" if math.isnan(value) else figure_text(workspace.measure, value)
+        value = listed_figure(run, workspace.results.measure, workspace.rules.prices_for(run))
+        figure = "" if math.isnan(value) else figure_text(workspace.results.measure, value)
         parts, first = title.split(PARTING), 2 if isinstance(run.outcome, Result) else 1
         item.setText(run.name)
         item.setData(_FIRST_LINE, PARTING.join(parts[:first]))
@@ -145,7 +146,7 @@ class RunList(Card):
         item.setData(_FIGURE, figure)
         item.setData(_EARLIER, earlier)
         item.setData(_ARROW, None)
-        whole = title + f"\n{MEASURE_WORDS[workspace.measure][0]}: {figure}" * bool(figure)
+        whole = title + f"\n{MEASURE_WORDS[workspace.results.measure][0]}: {figure}" * bool(figure)
         whole += "\nThe steps have changed since" * earlier
         item.setData(Qt.ItemDataRole.AccessibleTextRole, whole)
         steps = [f"{at}. {text}" for at, (_, text) in enumerate(run.setup.prepared.applied, 1) if own_steps]
@@ -193,15 +194,15 @@ class RunList(Card):
             r for r in runs if r.setup.source is self._workspace.source and isinstance(r.outcome, Result)
         ]
         is_news = len(tests) > 1 and not any(is_of_results(run.outcome) for run in runs)
-        return "Ctrl+click results to compare them." if is_news else ""
+        return f"{control_key()}click results to compare them." if is_news else ""
 
     def _select(self) -> None:
         if chosen := self._chosen():
             line = self._lines[self.entries.currentRow()]
             if isinstance(line, Run) and line in chosen:
-                self._workspace.select_run(line)
+                self._workspace.results.select(line)
             elif self._workspace.current_run not in chosen:
-                self._workspace.select_run(chosen[0])
+                self._workspace.results.select(chosen[0])
         self._offer()
 
     def _fold(self, item: QListWidgetItem) -> None:
@@ -216,7 +217,7 @@ class RunList(Card):
             self._fold(self.entries.currentItem())
 
     def _compare(self) -> None:
-        self._workspace.compare_runs(self._chosen())
+        self._workspace.results.compare(self._chosen())
 
     def _act(self, action: Callable[[Run], object]) -> None:
         if run := self._workspace.current_run:
@@ -237,7 +238,7 @@ class RunList(Card):
 
     def _rename(self, run: Run, name: str) -> None:
         if run in self._workspace.runs:
-            self._workspace.rename_run(run, name)
+            self._workspace.results.rename(run, name)
 
     def _open_menu(self, point: QPoint) -> None:
         if self._chosen():

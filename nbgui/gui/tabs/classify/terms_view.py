@@ -2,8 +2,6 @@
 
 from functools import partial
 
-import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyleOptionViewItem
 
@@ -12,7 +10,8 @@ from nbgui.core.glossary import meaning
 from nbgui.core.reports.weighing import TermList
 from nbgui.gui.look import theme
 from nbgui.gui.state.jobs import Jobs
-from nbgui.gui.widgets.columns import Column
+from nbgui.gui.widgets.columns import Column, matching
+from nbgui.gui.widgets.shapes import draw_box
 from nbgui.gui.widgets.table import CellDelegate, Table
 from nbgui.gui.widgets.table_model import Index
 
@@ -34,8 +33,7 @@ class TermsTable(Table):
             ),
             Column("Why", terms.reasons, width=330),
         ]
-        wanted = sought.strip().casefold()
-        self.show_columns(columns, np.flatnonzero([wanted in name.casefold() for name in terms.names]))
+        self.show_columns(columns, matching(terms.names, sought))
 
 
 class _InfluenceBars(CellDelegate):
@@ -48,7 +46,5 @@ class _InfluenceBars(CellDelegate):
             shares, box = self._cells.columns[_INFLUENCE].values, option.rect.toRectF()
             share = shares[self._cells.source_row(index.row())] / (shares[0] or 1)
             box.setRect(box.left() + 4, box.center().y() - 3, (box.width() - theme.scaled(52)) * share, 6)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(theme.colour("accent"))
-            painter.drawRoundedRect(box, 2, 2)
+            draw_box(painter, box, "accent", 2)
         super().paint_cell(painter, option, index)

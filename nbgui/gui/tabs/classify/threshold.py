@@ -123,7 +123,7 @@ class ThresholdPanel(QWidget):
         run = self._workspace.current_run
         self._workspace.jobs.cancel(self)
         if run and self._shown and run.setup.prepared is self._shown[0].setup.prepared:
-            self._workspace.set_rule(rule, run)
+            self._workspace.rules.set(rule, run)
 
 
 class DecisionMatrix(Picture):

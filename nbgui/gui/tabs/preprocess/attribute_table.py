@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QStyleOptionViewItem
 from nbgui.core.arrays import Ints
 from nbgui.core.clock import Clock
 from nbgui.core.data.dataset import Attribute, Kind
-from nbgui.core.formatting import UNDEFINED, counted, fixed, percent
+from nbgui.core.formatting import UNDEFINED, counted, fixed
 from nbgui.core.glossary import meaning
 from nbgui.core.steps.base import names
 from nbgui.core.steps.columns import LeaveOut
@@ -22,12 +22,12 @@ from nbgui.gui.plots.histogram import paint_sketch
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.preprocess.keep_dialog import OFFER, KeepDialog, why_not_keep
 from nbgui.gui.tabs.preprocess.survey import BackgroundSummaries
-from nbgui.gui.widgets.columns import Column
+from nbgui.gui.widgets.columns import Column, matching
 from nbgui.gui.widgets.controls import disable_because, icon_button
 from nbgui.gui.widgets.shapes import draw_box
 from nbgui.gui.widgets.table import CellDelegate, Table
 from nbgui.gui.widgets.table_model import Index, TableModel
-from nbgui.gui.widgets.text import RIGHT, draw_text, text_width, tooltip
+from nbgui.gui.widgets.text import RIGHT, draw_text, text_width, tooltip, whole_percent
 
 NAME, TYPE, MISSING, DISTINCT, SHAPE, USEFULNESS = range(6)
 
@@ -123,7 +123,7 @@ class AttributeTable(Table):
         self.verticalScrollBar().setValue(scrolled)
 
     def search(self, text: str) -> None:
-        self._search = text.strip().casefold()
+        self._search = text.strip()
         selected = self.selected_rows()
         self.show_columns(self.cells.columns, self._matching())
         self.select_rows(selected)
@@ -166,9 +166,9 @@ class AttributeTable(Table):
         QTimer.singleShot(0, self, finish)
 
     def _matching(self) -> Ints | None:
-        if not self._search:
-            return None
-        return np.flatnonzero([self._search in a.name.casefold() for a in self.prepared.table.attributes])
+        return (
+            matching((a.name for a in self.prepared.table.attributes), self._search) if self._search else None
+        )
 
     def _columns(self) -> list[Column]:
         attributes = self.prepared.table.attributes
@@ -184,12 +184,13 @@ class AttributeTable(Table):
                 named, width=116, stretch=True, tip="Untick an attribute to leave it out of the model."
             ),
             Column("Type", types, width=84, tip="What the attribute holds."),
-            Column("Missing", missing, _share_text, tip=meaning("missing"), width=68),
-            Column("Distinct", distinct, tip=meaning("distinct"), width=72),
+            Column("Missing", missing, whole_percent, tip=meaning("missing"), width=68, dispensable=True),
+            Column("Distinct", distinct, tip=meaning("distinct"), width=72, dispensable=True),
             Column(
                 "Shape",
                 [""] * count,
                 width=64,
+                dispensable=True,
                 stretch=spare,
                 tip="How its values are spread, coloured by class. For words, the texts’ lengths.",
             ),
@@ -279,8 +280,3 @@ def _part_played(prepared: Prepared, index: int) -> str:
             "It is not among the most useful, so the model of all rows does without it. A fold may keep it."
         )
     return "In use. Untick it to leave it out."
-
-
-def _share_text(share: float) -> str:
-    """Never 0% or 100% unless it is exactly so."""
-    return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else percent(share, 0)

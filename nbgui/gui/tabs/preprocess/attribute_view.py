@@ -215,8 +215,8 @@ def _number_columns(
 
     columns = [
         Column("Class", names, chip=colour),
-        Column("Values", figures.present, amount, "Rows that have a value."),
-        Column("Missing", figures.missing, amount, meaning("missing")),
+        Column("Values", figures.present, amount, "Rows that have a value.", dispensable=True),
+        Column("Missing", figures.missing, amount, meaning("missing"), dispensable=True),
         values("Shortest" if attribute.as_words else "Lowest", figures.lowest),
         values("Longest" if attribute.as_words else "Highest", figures.highest),
         values("Mean", figures.mean),

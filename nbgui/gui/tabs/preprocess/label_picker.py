@@ -13,7 +13,7 @@ from nbgui.core.errors import UserError
 from nbgui.core.formatting import amount, counted
 from nbgui.core.steps.values import labels_with_rows
 from nbgui.gui.state.jobs import Jobs
-from nbgui.gui.widgets.columns import Column
+from nbgui.gui.widgets.columns import Column, matching
 from nbgui.gui.widgets.controls import button, search_field
 from nbgui.gui.widgets.layout import column, holder, row
 from nbgui.gui.widgets.table import Table
@@ -102,14 +102,10 @@ class LabelPicker(Table):
         self._search(self.search.text())
 
     def _search(self, text: str) -> None:
-        wanted, labels = text.strip().casefold(), self._labels
+        labels = self._labels
         self.jobs.cancel((self, "search"))
-        if wanted:
-            self.jobs.submit(
-                (self, "search"),
-                lambda _: np.flatnonzero([wanted in label.casefold() for label in labels]),
-                self._narrow,
-            )
+        if text.strip():
+            self.jobs.submit((self, "search"), lambda _: matching(labels, text), self._narrow)
         else:
             self._narrow(None)
 

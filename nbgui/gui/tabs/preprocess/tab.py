@@ -39,7 +39,7 @@ class PreprocessTab(QWidget):
         self._left = left = Splitter(
             "preprocess-left", self._attributes_card(), self._steps_card(), shares=(7, 3), vertical=True
         )
-        panes = Splitter("preprocess", left, self._detail_card(), shares=(46, 54))
+        panes = Splitter("preprocess", left, self._detail_card(), shares=(48, 52))
         self._left_was_dragged = False
         left.splitterMoved.connect(self._keep_the_split)
         self.setLayout(column(self.findings, (panes, 1)))

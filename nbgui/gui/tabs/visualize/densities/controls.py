@@ -13,7 +13,7 @@ from nbgui.core.glossary import meaning
 from nbgui.core.insight.densities.estimate import Density, Wording
 from nbgui.gui.plots.density_scene import DensityScene, Form, Switches
 from nbgui.gui.state.workspace import Workspace
-from nbgui.gui.widgets.controls import Segmented, Slider, disable_because, menu_button, named
+from nbgui.gui.widgets.controls import Segmented, Slider, disable_because, menu_button, menu_tick, named
 from nbgui.gui.widgets.layout import STRETCH, holder, row
 from nbgui.gui.widgets.number_field import NumberField
 from nbgui.gui.widgets.text import ElidedLabel, label, text_width, tooltip
@@ -58,10 +58,11 @@ class DensityControls(QWidget):
         )
         self.smoothing = Slider("Smoothing", 0, 10, 1, steps=100, tip=meaning("smoothing") + shared)
         self.show_menu = menu_button("Show", "What the picture shows, and on which scale")
-        self.ticks = {field: self.show_menu.menu().addAction(text) for field, (text, _) in _SWITCHES.items()}
+        self.ticks = {
+            field: menu_tick(self.show_menu.menu(), text, getattr(Switches(), field))
+            for field, (text, _) in _SWITCHES.items()
+        }
         for field, tick in self.ticks.items():
-            tick.setCheckable(True)
-            tick.setChecked(getattr(Switches(), field))
             tick.toggled.connect(partial(self.switched.emit, field))
         titles, terms = zip(*_FORMS.values(), strict=True)
         self.form = Segmented("The picture", titles, list(map(meaning, terms)))

@@ -80,17 +80,15 @@ class DensityDetail(Card):
     def _fit_table(self) -> None:
         """The picture comes first. Unasked, the table shows only where all of it fits in a small share."""
         table, line = self.table, self.table.verticalHeader().defaultSectionSize()
-        head = table.horizontalHeader().sizeHint().height() + 2 * table.frameWidth()
         scene, rows = self.figure.plot.scene, table.cells.rowCount()
         wanted = self._table_wanted
         if wanted is None:
             plain = scene is not None and not (scene.crowded or scene.shown_rates or is_low(self))
-            wanted = plain and head + rows * line <= _UNASKED_TABLE_SHARE * self.height()
+            wanted = plain and table.height_of(rows) <= _UNASKED_TABLE_SHARE * self.height()
         self.table_button.setChecked(wanted)
         table.setVisible(wanted and not self.table_button.isHidden())
-        rows = min(rows, max(2, int((_TABLE_SHARE * self.height() - head) / line)))
-        scrolls = table.horizontalHeader().length() > table.viewport().width()
-        table.setFixedHeight(head + rows * line + scrolls * table.horizontalScrollBar().sizeHint().height())
+        most = max(2, int((_TABLE_SHARE * self.height() - table.height_of(0)) / line))
+        table.setFixedHeight(table.height_of(min(rows, most)))
 
     def _switch(self, field: str, value: Any) -> None:
         self.figure.set_switches(replace(self.figure.switches, **{field: value}))

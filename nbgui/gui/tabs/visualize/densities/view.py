@@ -12,6 +12,7 @@ from nbgui.gui.look import theme
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.tabs.visualize.densities.detail import DensityDetail
 from nbgui.gui.tabs.visualize.densities.thumbnails import Thumbnails
+from nbgui.gui.widgets.columns import matching
 from nbgui.gui.widgets.controls import icon_button, search_field
 from nbgui.gui.widgets.layout import Card, Splitter, column, row
 from nbgui.gui.widgets.messages import EmptyState
@@ -86,9 +87,9 @@ class DensitiesView(QWidget):
     def _list(self) -> None:
         if not self._usable:
             return
-        training, sought = self.detail.figure.gallery.training, self.search.text().strip().casefold()
+        training, sought = self.detail.figure.gallery.training, self.search.text()
         indices = training.predictors if self._gains is None else most_useful_first(training, self._gains)
-        found = [index for index in indices if sought in training.table.attributes[index].name.casefold()]
+        found = [indices[at] for at in matching((training.table.attributes[i].name for i in indices), sought)]
         order = "Ranking them…" if self._gains is None else "Most useful alone, first"
         self.order.setText(order if found else "No name matches")
         self.search.setVisible(len(indices) >= _SEARCH_FROM or bool(sought))

@@ -16,7 +16,7 @@ from nbgui.gui.plots.word_bars import WordBars
 from nbgui.gui.state.focus import RowToExplain
 from nbgui.gui.state.workspace import Workspace
 from nbgui.gui.widgets.columns import Column
-from nbgui.gui.widgets.controls import button, disable_because, search_field
+from nbgui.gui.widgets.controls import search_field
 from nbgui.gui.widgets.job_view import JobView
 from nbgui.gui.widgets.layout import column, holder, row
 from nbgui.gui.widgets.table import Table
@@ -65,7 +65,7 @@ class WordView(JobView[WordLookup]):
             Table(workspace.jobs, "Rows that hold the word"),
             ElidedLabel("Rows that hold it", "muted"),
         )
-        explain = button("Explain", self._explain_current, kind="link", tip="See why the row gets its answer")
+        explain = rows.explain_button()
         found = holder(column(classes, row((caption, 1), explain), (rows, 1), gap=2))
         content = column(sentence, (found, 1000), gap=4)
         content.addStretch(1)
@@ -74,7 +74,6 @@ class WordView(JobView[WordLookup]):
         self._workspace, self._found, self._word = workspace, found, ""
         sentence.setMinimumWidth(200)  # A long word is cut off, and does not widen the window.
         rows.row_activated.connect(self._explain)
-        rows.selection_changed.connect(self._offer_explaining)
 
     def turn_to(self, index: int) -> None:
         self._index, self._model = index, self._workspace.model()
@@ -101,7 +100,6 @@ class WordView(JobView[WordLookup]):
         ]
         self.rows.show_columns(columns, outcome.rows, training.table.row_numbers)
         self._fit_classes()
-        self._offer_explaining()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -110,17 +108,7 @@ class WordView(JobView[WordLookup]):
     def _fit_classes(self) -> None:
         table, line = self.classes, self.classes.verticalHeader().defaultSectionSize()
         lines = min(table.cells.rowCount(), max(2, self.height() // 4 // line))
-        table.setFixedHeight(
-            table.horizontalHeader().sizeHint().height() + lines * line + 2 * table.frameWidth()
-        )
-
-    def _offer_explaining(self) -> None:
-        chosen = self.rows.current_row() is not None
-        disable_because(self.explain_button, None if chosen else "Choose a row first, or double-click one.")
-
-    def _explain_current(self) -> None:
-        if (current := self.rows.current_row()) is not None:
-            self._explain(current)
+        table.setFixedHeight(table.height_of(lines))
 
     def _explain(self, index: int) -> None:
         self._workspace.focus.explain(RowToExplain(index))

@@ -32,7 +32,7 @@ class PlaneView(JobView[Plane]):
         self.scatter.singled_out.connect(workspace.focus.single_out)
         workspace.focus.class_changed.connect(self._follow_singled_class)
         workspace.data_changed.connect(self._drop_pair)
-        workspace.rule_changed.connect(self.invalidate)
+        workspace.rules.changed.connect(self.invalidate)
 
     def show_pair(self, across: int, up: int) -> None:
         self.pair = across, up

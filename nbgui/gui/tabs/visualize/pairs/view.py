@@ -25,7 +25,7 @@ from nbgui.gui.widgets.controls import button, combo, named
 from nbgui.gui.widgets.dependence_matrix import DependenceMatrix
 from nbgui.gui.widgets.job_view import JobView
 from nbgui.gui.widgets.layout import STRETCH, Card, Splitter, column, holder, row
-from nbgui.gui.widgets.text import label, literal, one_line, tooltip
+from nbgui.gui.widgets.text import label, literal, one_line, text_width, tooltip
 
 
 class _NoPair(UserError):
@@ -52,8 +52,9 @@ class PairsView(JobView[tuple[Dependence, Model]]):
         parts = self.sentence, (self.matrix, 1), row(*self.leave_out, STRETCH), self.note, self._joined_line
         left = Card("Is any evidence counted twice?", *parts)
         left.title.setToolTip(tooltip(meaning("dependence")))
-        choosers = label("Across", "muted"), self.across, label("Up", "muted"), self.up
+        choosers = self.across, label("and", "muted"), self.up
         right = Card("What a pair decides", (self.plane, 1), header=choosers)
+        right.title.setMinimumWidth(text_width(right.title.text(), "heading") + 2)  # The choosers give way.
         right.title.setToolTip(tooltip(meaning("decision-region")))
         self.content.setLayout(column(Splitter("pairs", left, right, shares=(2, 3))))
         self.matrix.pair_chosen.connect(self._choose)
