@@ -14,6 +14,7 @@ from nbgui.core.data.dataset import Kind
 from nbgui.core.steps.columns import LeaveOut
 from nbgui.core.steps.learned import GroupRare, KeepMostUseful
 from nbgui.gui.dialogs.question import QuestionDialog
+from nbgui.gui.tabs.preprocess.attribute_view import AttributeView
 from nbgui.gui.tabs.preprocess.keep_dialog import OFFER, KeepDialog
 from nbgui.gui.tabs.preprocess.rare_dialog import RareLabelsDialog
 from nbgui.gui.tabs.visualize.densities.view import DensitiesView
@@ -125,7 +126,7 @@ def test_a_flattering_result_is_mended_by_its_button_and_the_number_is_chosen_in
     assert list(workspace.data.trainer.model(workspace.options).terms) == list(zip(sorted(ranked[:20])))
 
 
-def test_rare_labels_are_previewed_and_drawn_as_one(show_view, workspace):
+def test_rare_labels_are_previewed_and_drawn_as_one(qtbot, show_view, workspace):
     dataset = with_zones(random_table(0, classless=0), 0)
     view = show_view(DensitiesView, dataset)
     (dialog := RareLabelsDialog(workspace, view, (4,))).open()
@@ -139,6 +140,11 @@ def test_rare_labels_are_previewed_and_drawn_as_one(show_view, workspace):
     workspace.focus.select_attribute(4)
     settle(workspace)
     assert RARE in view.detail.figure.plot.scene.estimate.labels
+    qtbot.addWidget(summary := AttributeView(workspace))
+    summary.show()
+    settle(workspace)
+    assert RARE in summary.table.cells.columns[0].values
+    assert f"{np.count_nonzero(rows >= 6)} labels and a group" in summary.facts.text()
 
 
 def test_pairs_leaves_out_either_attribute(show_view, workspace):

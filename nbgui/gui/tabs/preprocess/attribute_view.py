@@ -15,7 +15,7 @@ from nbgui.core.data.labels import spoken_labels, value_text
 from nbgui.core.data.summary import Distribution, RowsByClass, Statistics, distribution, measured, statistics
 from nbgui.core.data.words import CommonWords, commonest_words
 from nbgui.core.errors import UserError
-from nbgui.core.formatting import amount, number, percent, quoted
+from nbgui.core.formatting import amount, counted, number, percent, quoted
 from nbgui.core.glossary import meaning
 from nbgui.core.steps.conversions import DAY, KIND_WORDS
 from nbgui.core.steps.prepare import Prepared
@@ -90,7 +90,9 @@ class AttributeView(JobView[AttributeSummary]):
             raise UserError("There are no rows. Open other data, or take out a step that dropped them.")
 
         def summarize(progress: Progress) -> AttributeSummary:
-            attribute = prepared.table.attributes[index]
+            attribute, coding = prepared.table.attributes[index], prepared.codings.get(index)
+            if coding and coding.groups is not None:
+                attribute = replace(coding, modes=None).coded(attribute)  # Missing cells still count.
             groups = RowsByClass.of(prepared.training.class_attribute, prepared.table.weights)
             drawn = measured(attribute, stage(progress, 0, 0.5))
             found = distribution(attribute, groups)
@@ -171,7 +173,7 @@ def _facts(summary: AttributeSummary, attribute: Attribute) -> list[str]:
         mode = summary.prepared.shown.attributes[summary.index].labels[coding.modes[0]]
         facts[-1] += f", filled in with {quoted(mode)}"
     if coding and coding.groups is not None:
-        facts.append(f"all but {int(coding.groups.max()):,} grouped as rare")
+        facts[1] = f"{counted(int(coding.groups.max()), 'label')} and a group of rare ones"
     if attribute.weight != 1:
         facts.append(f"weight {number(attribute.weight)}")
     if summary.index in summary.prepared.lineage.withheld():
