@@ -5,7 +5,7 @@ only if a cut there could be better. It is the cut that trying every place would
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,6 +15,8 @@ from nbgui.core.bayes.tally import Tally
 FEWEST_BRANCHES = 8
 # A round costs about as much to set up as trying this many places for one class does.
 PLACES_A_ROUND = 1000
+# With more classes than this, a stretch leaves out those that it has no row of.
+FEW_CLASSES = 30
 TIE = 1e-12 * math.log(2)  # Entropies here are in nats.
 TINY = np.finfo(float).tiny
 
@@ -26,9 +28,17 @@ class _Stretches:
     fits: Ints
     lows: Ints
     highs: Ints
+    # [class, stretch]: those that each may have rows of, in their order. None stands for all.
+    classes: Ints | None = None
 
-    def where(self, kept: Bools) -> "_Stretches":
-        return _Stretches(self.fits[kept], self.lows[kept], self.highs[kept])
+    def where(self, kept: Bools | Ints) -> "_Stretches":
+        classes = None if self.classes is None else self.classes[:, kept]
+        return _Stretches(self.fits[kept], self.lows[kept], self.highs[kept], classes)
+
+    def cut_at(self, places: Ints) -> "_Stretches":
+        lows, highs = np.append(self.lows, places), np.append(places, self.highs)
+        classes = None if self.classes is None else np.tile(self.classes, 2)
+        return _Stretches(np.tile(self.fits, 2), lows, highs, classes)
 
 
 class _RunningTotals:
@@ -43,9 +53,12 @@ class _RunningTotals:
         self._rows[1:].reshape(tally.rows.shape)[:] = tally.rows
         np.cumsum(self._rows, out=self._rows)
 
-    def weights(self, fits: Ints, places: Ints) -> Floats:
-        """[class, …]; the difference between two places is the weight from one to the other."""
-        cells: Ints = self._tally.cells.first_from(places) + fits * self._weights.shape[1]
+    def weights(self, stretches: _Stretches, places: Ints) -> Floats:
+        """[class, …, stretch]; the difference between two places is the weight from one to the other."""
+        classes = stretches.classes
+        if classes is not None and places.ndim > 1:
+            classes = classes[:, None]
+        cells: Ints = self._tally.cells.first_from(places, classes) + stretches.fits * self._weights.shape[1]
         return self._weights.take(cells).astype(float, copy=False)
 
     def rows(self, fits: Ints, places: Ints) -> Ints:
@@ -68,25 +81,28 @@ def mdl_cuts(tally: Tally) -> tuple[Ints, Floats, Floats]:
         cut, places = _cut_once(stretches, totals)
         cut_fits.append(cut.fits)
         cut_places.append(places)
-        stretches = _Stretches(
-            np.tile(cut.fits, 2), np.append(cut.lows, places), np.append(places, cut.highs)
-        )
+        stretches = cut.cut_at(places)
     fits = np.concatenate(cut_fits)
     return fits, *totals.neighbours(fits, np.concatenate(cut_places))
 
 
 def _cut_once(stretches: _Stretches, totals: _RunningTotals) -> tuple[_Stretches, Ints]:
     """The stretches whose best cut pays for itself, and where."""
-    base = totals.weights(stretches.fits, stretches.lows)
-    whole = totals.weights(stretches.fits, stretches.highs) - base
+    base = totals.weights(stretches, stretches.lows)
+    whole = totals.weights(stretches, stretches.highs) - base
     mixed = np.count_nonzero(whole, axis=0) > 1
     stretches, base, whole = stretches.where(mixed), base[:, mixed], whole[:, mixed]
+    if len(whole) > FEW_CLASSES:
+        kept = np.argsort(whole == 0, axis=0, kind="stable")[: np.count_nonzero(whole, axis=0).max(initial=1)]
+        base, whole = np.take_along_axis(base, kept, 0), np.take_along_axis(whole, kept, 0)
+        own = kept if stretches.classes is None else np.take_along_axis(stretches.classes, kept, 0)
+        stretches = replace(stretches, classes=own)
     rows = totals.rows(stretches.fits, stretches.highs) - totals.rows(stretches.fits, stretches.lows)
     cost, present, spread = _disorder(whole)
     price = np.log(np.maximum(rows - 1, 1)) + present * math.log(3) + np.log1p(-2 * 3.0**-present) - spread
 
     places = _best_places(stretches, totals, base, whole, cost - np.maximum(price, 0))
-    left = totals.weights(stretches.fits, places) - base
+    left = totals.weights(stretches, places) - base
     (left_cost, _, left_spread), (right_cost, _, right_spread) = _disorder(left), _disorder(whole - left)
     gain = cost - left_cost - right_cost
     pays = (gain > TIE * whole.sum(axis=0)) & (gain > price + left_spread + right_spread)
@@ -105,7 +121,7 @@ def _best_places(
         widest = (highs - lows).max()
         branches = min(widest, max(FEWEST_BRANCHES, PLACES_A_ROUND // (len(owners) * len(base))))
         places = lows + (highs - lows) * np.arange(branches + 1)[:, None] // branches
-        left = totals.weights(stretches.fits[owners], places) - base[:, None, owners]
+        left = totals.weights(stretches.where(owners), places) - base[:, None, owners]
         class_terms = _x_log_x(left) + _x_log_x(whole[:, None, owners] - left)
         left_weight, total = left.sum(axis=0), weight[owners]
         costs = _x_log_x(left_weight) + _x_log_x(total - left_weight) - class_terms.sum(axis=0)
@@ -121,7 +137,7 @@ def _best_places(
     owners, places, costs = (np.concatenate(column) for column in zip(*tried, strict=True))
     tied = costs <= (ceiling + tie)[owners]
     owners, places = owners[tied], places[tied]
-    left = totals.weights(stretches.fits[owners], places) - base[:, owners]
+    left = totals.weights(stretches.where(owners), places) - base[:, owners]
     order = np.lexsort((places, _entropy_as_weka(left, whole[:, owners] - left), owners))
     winners = order[run_starts(owners[order])]
     best = stretches.lows.copy()

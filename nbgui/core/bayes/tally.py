@@ -128,9 +128,14 @@ class Cells:
     def values(self) -> Floats:
         return self.distinct.take(self.places, axis=-1)
 
-    def first_from(self, places: Ints) -> Ints:
-        """[class, …]: each class's first cell at or above the given places among the distinct values."""
-        keys: Ints = np.add.outer(self._class_keys, places)
+    def first_from(self, places: Ints, classes: Ints | None = None) -> Ints:
+        """[class, …]: each class's first cell at or above the given places among the distinct values.
+
+        `classes` [class, …] gives each place classes of its own, instead of all.
+        """
+        keys: Ints = (
+            np.add.outer(self._class_keys, places) if classes is None else self._class_keys[classes] + places
+        )
         full = len(self.keys) == self.class_count * self.distinct.shape[-1]
         return keys if full else self.keys.searchsorted(keys)
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from nbgui.core.arrays import sort_order
 from nbgui.core.bayes.counting import Folds, RowCounter
 from nbgui.core.bayes.cuts import bin_labels, find_cuts
+from nbgui.core.bayes.mdl import FEW_CLASSES
 from nbgui.core.bayes.options import CutMethod, CutRule, ModelOptions, Prior, Treatment
 from nbgui.core.bayes.registry import FAMILIES
 from nbgui.core.bayes.scoring import decide
@@ -136,6 +137,17 @@ def test_mdl_finds_what_trying_every_cut_finds(seed, class_count, weighted):
     values = rng.normal(classes * rng.uniform(0, 2), 1).round(2)
     weights = rng.uniform(0.1, 3, 130) if weighted else np.ones(130)
     found = cuts_of(table([f"c{c}" for c in classes], weights, x=values), CutRule())
+    assert found == pytest.approx(plain.mdl_cuts(sorted(zip(values, classes, weights, strict=True))))
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_mdl_finds_the_same_cuts_among_many_classes(weighted):
+    rng = np.random.default_rng(0)
+    classes = rng.integers(2 * FEW_CLASSES, size=200)
+    values = rng.normal(classes, 0.6).round(1)
+    weights = rng.uniform(0.1, 3, 200) if weighted else np.ones(200)
+    found = cuts_of(table([f"c{c}" for c in classes], weights, x=values), CutRule())
+    assert len(found) > 10
     assert found == pytest.approx(plain.mdl_cuts(sorted(zip(values, classes, weights, strict=True))))
 
 
