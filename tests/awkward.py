@@ -68,6 +68,11 @@ def only_text():
     return Dataset("messages", (Attribute.words("message", texts), *table(CLASSES).attributes))
 
 
+def ticked_answers():
+    drinks = ["Tea;Coffee", None, "<b>R&D;=1+1", "Tea", ";", "長い名前の列;Tea"]
+    return table(CLASSES, drinks=np.resize(np.array(drinks, object), ROWS).tolist(), x=SPREAD)
+
+
 def odd_names():
     columns = {name: np.roll(SPREAD, 3 * i) for i, name in enumerate(NAMES[:5])}
     columns[NAMES[5]] = np.resize(NAMES, ROWS).tolist()
@@ -100,6 +105,7 @@ AWKWARD = {
     "text and dates": text_and_dates,
     "free text": free_text,
     "only text": only_text,
+    "ticked answers": ticked_answers,
     "odd names": odd_names,
     "1,000 classes": many_classes,
     "100,000 labels": many_labels,

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QPlainTextEdit,
     QTableView,
     QTextEdit,
+    QWidget,
 )
 
 from nbgui.core.bundled import sample_path
@@ -109,11 +110,14 @@ def tour(window, wait):
 
 def texts_on_screen(window):
     """Of the labels, fields, buttons and the top left of every table."""
-    texts = [widget.text() for kind in (QLabel, QLineEdit, QAbstractButton) for widget in shown(window, kind)]
-    texts += [
-        page.toPlainText()[:20_000] for kind in (QPlainTextEdit, QTextEdit) for page in shown(window, kind)
-    ]
-    for model in (table.model() for table in shown(window, QTableView)):
-        cells = product(range(min(model.rowCount(), 12)), range(min(model.columnCount(), 12)))
-        texts += [str(model.index(*cell).data() or "") for cell in cells]
+    texts = []
+    for widget in shown(window, QWidget):
+        if isinstance(widget, QLabel | QLineEdit | QAbstractButton):
+            texts.append(widget.text())
+        elif isinstance(widget, QPlainTextEdit | QTextEdit):
+            texts.append(widget.toPlainText()[:20_000])
+        elif isinstance(widget, QTableView):
+            model = widget.model()
+            cells = product(range(min(model.rowCount(), 12)), range(min(model.columnCount(), 12)))
+            texts += [str(model.index(*cell).data() or "") for cell in cells]
     return texts

@@ -3,7 +3,7 @@
 import random
 
 from PySide6.QtCore import QEvent, QPoint, Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QContextMenuEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -27,10 +27,12 @@ from nbgui.core.io.read import read_file
 from nbgui.core.project.load import load_project
 from nbgui.core.reports.verdict import verdict
 from nbgui.core.steps.columns import Rename
+from nbgui.gui.present.show import Presentation
 from nbgui.gui.widgets import dialogs
 from nbgui.gui.widgets.job_view import JobView
 from nbgui.gui.widgets.picture import Picture
 from tests.driving import click, find_button, settle, shown, texts_on_screen
+from tests.formats import FORMATS, write_as
 from tests.gate import Gate
 
 SAMPLES = [
@@ -63,8 +65,10 @@ CONTROLS = (
     QGraphicsView,
     Picture,
 )
-# These leave the window, for the whole screen or another program.
-AVOIDED = {"Present", "Report", "New to Naive Bayes?"}
+SLIDE_KEYS = ["Right", "Right", "Right", "Left", "End", "M", "I", "Return", "Esc"]
+ZOOM_KEYS = ["Ctrl+=", "Ctrl+-", "Ctrl+0"]
+# These leave for another window or another program.
+AVOIDED = {"Open it", "New to Naive Bayes?"}
 TYPED = ["0", "2", "5.5", "1, 3", "-1e9", "e", "<b>", " "]
 ARRANGING = {"Cheapest", "Play", "Pause", "Back to no rows", "One row back", "One row on"}
 MOST_RUNS, MOST_LINES = 6, 2_000
@@ -76,7 +80,7 @@ class Walk:
     def __init__(self, window, folder, seed, patch):
         self.window, self.workspace, self.random = window, window.workspace, random.Random(seed)
         self.project, self.log = folder / "walk.nbgui", []
-        self._arranged = False
+        self._arranged, self._last_file = False, None
         self._gate = Gate.before_steps(patch)
         patch(dialogs, "ask_open_path", lambda *_: self._some_file())
         patch(dialogs, "ask_save_path", lambda *asked: folder / f"walk{next(iter(asked[-1]))}")
@@ -87,15 +91,14 @@ class Walk:
             self._use_popup(popup)
         elif open_dialogs := shown(self.window, QDialog):
             self._use_control(open_dialogs[-1])
+        elif slides := shown(self.window, Presentation):
+            self._press(slides[0], SLIDE_KEYS) if roll < 0.5 else self._use_control(slides[0])
         elif len(self.workspace.runs) > MOST_RUNS:
             self.workspace.results.delete([self.random.choice(self.workspace.runs)])
         elif roll > 0.94 and self.workspace.source is not None:
             self.random.choice([self.stop_steps, self.fail_steps, self.close_in_mid_job])()
         elif roll < 0.2:
-            self.log.append(keys := self.random.choice(KEYS))
-            self.window.activateWindow()
-            QApplication.processEvents()
-            QTest.keySequence(self.window, QKeySequence(keys))
+            self._press(self.window, ZOOM_KEYS if roll < 0.006 else KEYS)
         else:
             self._use_control(self.window)
         QApplication.processEvents()
@@ -182,7 +185,7 @@ class Walk:
     def _calm(self):
         """Let the jobs finish. False if something then waits for an answer."""
         settle(self.workspace)
-        return not (QApplication.activePopupWidget() or shown(self.window, QDialog))
+        return not (QApplication.activePopupWidget() or QApplication.activeModalWidget())
 
     def _interrupt(self, end):
         """Afterwards, Undo and Redo lead where they did when the window last showed what was asked for."""
@@ -227,12 +230,32 @@ class Walk:
         self.workspace.add_step(Rename(0, name := f"n{self.random.getrandbits(48):x}"))
         return name
 
+    def _press(self, window, choices):
+        self.log.append(keys := self.random.choice(choices))
+        window.activateWindow()
+        QApplication.processEvents()
+        if isValid(window):
+            QTest.keySequence(window, QKeySequence(keys))
+
     def _answer(self, text):
         click(find_button(shown(self.window, QMessageBox)[-1], text))
 
     def _some_file(self):
-        reopen = self.project.exists() and self.random.random() < 0.3
-        return self.project if reopen else self._shortened(sample_path(self.random.choice(SAMPLES)))
+        """The last one again is a file that can be predicted."""
+        roll = self.random.random()
+        if roll < 0.2 and self.project.exists():
+            return self.project
+        if roll > 0.5 or self._last_file is None:
+            sample = self._shortened(sample_path(self.random.choice(SAMPLES)))
+            self._last_file = self._undeclared(sample) if roll > 0.8 else sample
+        return self._last_file
+
+    def _undeclared(self, path):
+        """In a format that does not say which column is the class, so that the window asks."""
+        table = self.project.with_name(path.name + self.random.choice(FORMATS))
+        if not table.exists():
+            write_as(read_file(path).dataset, table)
+        return table
 
     def _shortened(self, path):
         """Repeated tests of Auto on thousands of messages would be most of a walk's time."""
@@ -256,6 +279,8 @@ class Walk:
             for widget in shown(parent, QWidget)
             if isinstance(widget, CONTROLS) and widget.isEnabled() and widget.accessibleName() not in AVOIDED
         ]
+        if not controls:
+            return
         control = self.random.choice(controls)
         self.log.append(f"{type(control).__name__} {control.accessibleName()}")
         # A view that is drawn afresh forgets its sorting, its threshold and how far it has played.
@@ -277,7 +302,14 @@ class Walk:
             area = control if isinstance(control, Picture) else control.viewport()
             point = QPoint(self.random.randint(0, area.width()), self.random.randint(0, area.height()))
             QTest.mouseMove(area, point)
+            if isinstance(control, Picture) and self.random.random() < 0.3:
+                QApplication.sendEvent(
+                    control, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, point)
+                )
+                return
+            # Ctrl adds to a selection, as of results to compare.
+            held = self.random.choice([Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ControlModifier])
             # Each QTest call lets jobs finish, which can hide the control. No user could click it then.
             for act in (QTest.mouseClick, QTest.mouseDClick)[: 1 + (self.random.random() < 0.3)]:
                 if isValid(area) and area.isVisible():
-                    act(area, Qt.MouseButton.LeftButton, pos=point)
+                    act(area, Qt.MouseButton.LeftButton, held, point)

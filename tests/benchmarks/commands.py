@@ -7,7 +7,9 @@ import sys
 import time
 from pathlib import Path
 
+from nbgui.core.io.read import read_file
 from tests.benchmarks.inputs import FOLDER, heading, line, path, seconds, title
+from tests.formats import FORMATS, write_as
 
 NBGUI = Path(sys.executable).with_name("nbgui")
 
@@ -29,12 +31,24 @@ def timed(data, *options, repeats=3):
     return {part: min(times[part] for times in runs) for part in ("load", "evaluate")}
 
 
+def two_classes(data):
+    return ("c0", "c1") if data.parent == FOLDER else read_file(data).dataset.attributes[-1].labels[:2]
+
+
 def every_command():
-    names = ["diabetes", "large", "million", "wide"]
+    names = ["diabetes", "million", "wide", "classes", "messages"]
     heading("Commands, from start to exit", "Command", *map(title, names))
     commands = {
         "evaluate": lambda data: ["evaluate", data],
+        "evaluate with Textbook, --keep and --cost": lambda data: [
+            *("evaluate", data, "--model", "textbook", "--keep", "2"),
+            *("--cost", *two_classes(data), "5"),
+        ],
         "predict to CSV": lambda data: ["predict", data, data, "-o", FOLDER / "out.csv"],
+        "predict with --reasons and --threshold": lambda data: [
+            *("predict", data, data, "-o", FOLDER / "out.csv", "--reasons", "3"),
+            *("--threshold", two_classes(data)[1], "0.2"),
+        ],
         "report as HTML": lambda data: ["report", data, "-o", FOLDER / "out.html"],
         "report as PDF": lambda data: ["report", data, "-o", FOLDER / "out.pdf"],
         "convert to CSV": lambda data: ["convert", data, FOLDER / "out.csv"],
@@ -43,6 +57,15 @@ def every_command():
     files = [path(name) for name in names]
     for name, arguments in commands.items():
         line(name, *(seconds(run(*arguments(data))[1]) for data in files))
+    names = ["diabetes", "medium"]
+    heading("nbgui compare", "Yardsticks", *map(title, names))
+    for label, options in [("No", ["--no-yardsticks"]), ("Yes", [])]:
+        line(label, *(seconds(run("compare", path(name), *options)[1]) for name in names))
+    heading(f"Loading {title('medium')}", *FORMATS)
+    tables = [path("medium").with_name(f"medium table{extension}") for extension in FORMATS]
+    for table in (table for table in tables if not table.exists()):
+        write_as(read_file(path("medium")).dataset, table)
+    line(*(seconds(timed(table, "--model", "classic", repeats=1)["load"]) for table in tables))
     estimators = ["normal", "kernel", "discretize"]
     heading("Leave-one-out on 1,000 × 20", *estimators)
     line(

@@ -10,6 +10,7 @@ from nbgui.core.bundled import sample_path
 from tests.benchmarks.make_data import make_data
 
 FOLDER = Path(tempfile.gettempdir()) / "nbgui-benchmarks"
+LETTERS = str.maketrans("0123456789", "aeioubkmrt")
 
 
 def write_numbers(path, values, classes, style):
@@ -48,6 +49,18 @@ def weighted(path, **shape):
     path.write_text(f"{header}@data\n{''.join(lines)}")
 
 
+def messages(path, rows=50_000):
+    """Twenty words each, from a vocabulary that is used unevenly, and a little differently by each class."""
+    rng = np.random.default_rng(0)
+    classes = rng.integers(2, size=rows)
+    ranks = np.minimum(rng.zipf(1.2, (rows, 20)), 30_000) + classes[:, None] * (rng.random((rows, 20)) < 0.1)
+    words = np.array([str(rank).translate(LETTERS) for rank in range(100, 30_102)])
+    with path.open("w") as out:
+        out.write("message,length,class\n")
+        for own, kind in zip(words[ranks], classes, strict=True):
+            out.write(f"{(text := ' '.join(own))},{len(text)},c{kind}\n")
+
+
 # name: (description, maker)
 SHAPES = {
     "ten million": ("10,000,000 × 20", partial(make_data, rows=10_000_000)),
@@ -61,6 +74,8 @@ SHAPES = {
     "squarer": ("10,000 × 1,000", partial(make_data, rows=10_000, columns=1_000)),
     "coarse": ("2,000 × 5,000 with one decimal and no gaps", one_decimal),
     "letters": ("20,000 × 16 small integers, 26 classes", small_integers),
+    "classes": ("10,000 × 10, 1,000 classes", partial(make_data, rows=10_000, columns=10, classes=1_000)),
+    "messages": ("50,000 messages", messages),
     "thousand": ("1,000 × 20", partial(make_data, rows=1_000)),
     "ten thousand": ("10,000 × 20", partial(make_data, rows=10_000)),
     "thousand weighted": ("1,000 × 20 with row weights", partial(weighted, rows=1_000)),
@@ -76,6 +91,7 @@ def title(name):
 def path(name, extension=".arff"):
     if name not in SHAPES:
         return sample_path(name)
+    extension = ".csv" if name == "messages" else extension
     made = FOLDER / f"{name}{extension}"
     if not made.exists():
         FOLDER.mkdir(exist_ok=True)

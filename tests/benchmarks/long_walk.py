@@ -1,4 +1,7 @@
-"""10,000 random actions in one window, to see that nothing raises and that memory stays flat."""
+"""Random actions in one window, to see that nothing raises and that memory stays flat.
+
+python -m tests.benchmarks.long_walk [SEED [ACTIONS]]
+"""
 
 import sys
 from pathlib import Path
@@ -15,7 +18,7 @@ window.workspace.jobs.crashed.connect(faults.append)
 walk = Walk(window, Path(window.scratch.name), int(sys.argv[1]) if sys.argv[1:] else 0, setattr)
 heading("A random walk", "Actions", "Memory", "Widgets")
 try:
-    for done in range(1, 10_001):
+    for done in range(1, 1 + (int(sys.argv[2]) if sys.argv[2:] else 10_000)):
         walk.step()
         if faults:
             raise faults[0]

@@ -13,6 +13,9 @@ from PySide6.QtTest import QTest
 from nbgui.core.allocator import tune_allocator
 from nbgui.gui.app import create_window
 
+# On a busy machine, BY_PROCESSOR=1 counts processor time, which other programs hardly change.
+BY_PROCESSOR = bool(os.environ.get("BY_PROCESSOR"))
+
 
 def fresh_window():
     tune_allocator()
@@ -28,21 +31,25 @@ def fresh_window():
 def watch(window, act):
     """Seconds until the window has done and drawn all that `act` set off, and its longest stall."""
     loop, ticker = QEventLoop(), QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
-    ticks, quiet = [], 0
+    ticks, worked, quiet = [], [], 0
 
     def tick():
         nonlocal quiet
         ticks.append(time.perf_counter())
+        worked.append(time.thread_time())
         if len(ticks) == 1:
             act()
         elif (quiet := quiet + 1 if window.workspace.jobs.idle else 0) == 3:
             loop.quit()
 
+    spent = time.process_time()
     ticker.timeout.connect(tick)
     ticker.start()
     loop.exec()
     ticker.stop()
-    return ticks[-1] - ticks[0], max(later - earlier for earlier, later in itertools.pairwise(ticks))
+    turns = itertools.pairwise(worked if BY_PROCESSOR else ticks)
+    took = time.process_time() - spent if BY_PROCESSOR else ticks[-1] - ticks[0]
+    return took, max(later - earlier for earlier, later in turns)
 
 
 def slide(window, slider, frames=20):

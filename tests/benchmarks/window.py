@@ -10,18 +10,25 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSlider
 
 from nbgui.core.bayes.options import ModelKind
-from nbgui.gui.look import theme
-from nbgui.gui.present.show import present
 from nbgui.gui.state.remembered import remember_model
 from nbgui.gui.tabs.visualize.densities.thumbnails import Thumbnails
 from nbgui.gui.tabs.warm_up import load_libraries
+from tests import errands
 from tests.benchmarks.inputs import heading, line, path, seconds, title
 from tests.benchmarks.watching import fresh_window, memory, slide, watch
 from tests.driving import click, click_tab, find_button, shown, tour
 
 
 def measure(name, act):
-    line(name, *map(seconds, watch(window, act)))
+    figures = watch(window, act)
+    if name:
+        line(name, *map(seconds, figures))
+
+
+def measure_errands(*chosen):
+    for errand in chosen:
+        for name, act in errand(window):
+            measure(name, act)
 
 
 def measure_slider(place):
@@ -62,6 +69,7 @@ measure(
     lambda: workspace.jobs.submit(0, lambda _: load_libraries(), id),
 )
 measure("Open, with summaries and data check", partial(window.files.open, path(name)))
+measure_errands(errands.question)
 measure("Preprocess, another attribute", partial(workspace.focus.select_attribute, 2))
 measure("Run", partial(window.start, workspace.run))
 peak = memory("VmHWM")
@@ -73,6 +81,8 @@ watch(window, partial(QTest.keyClick, thumbnails, Qt.Key.Key_Home))
 measure("Densities, the next attribute", partial(QTest.keyClick, thumbnails, Qt.Key.Key_Down))
 far_down = thumbnails.attributes.indices[len(thumbnails.attributes.indices) * 3 // 5]
 measure("Densities, one with no thumbnail in sight", partial(workspace.focus.select_attribute, far_down))
+errands.answer_file_dialogs(setattr, path(name), Path(window.scratch.name))
+measure_errands(*errands.ERRANDS)
 watch(window, partial(click_tab, window, "Preprocess"))
 measure("Discretize all", partial(click, find_button(window, "Discretize all")))
 measure("Undo", workspace.history.undo)
@@ -81,7 +91,5 @@ measure("Save the project", partial(window.files.document.save, project, lambda:
 measure("Open the project", partial(window.files.open, project))
 compare_all()
 measure_stop()
-measure("Change the theme", partial(theme.apply, theme.Mode.DARK))
-measure("Start presenting", partial(present, workspace, window))
 print(f"\nPeak memory after opening and running: {peak:,.0f} MB; after all of it: {memory('VmHWM'):,.0f} MB.")
 workspace.close()

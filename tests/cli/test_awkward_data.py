@@ -12,6 +12,7 @@ from nbgui.core.io.write import write_file
 from nbgui.core.project import Project
 from nbgui.core.project.save import save_project
 from tests.awkward import AWKWARD
+from tests.formats import write_as
 
 UNLEARNABLE = {"no rows", "one row", "one class", "no class values", "numeric class", "all zero weights"}
 NOT_A_NUMBER = re.compile(r"\bnan\b", re.IGNORECASE)
@@ -36,7 +37,10 @@ def test_every_command(name, tmp_path, capfd, qapp):
     run("evaluate", data, "--folds", 2, "--numeric", "kernel")
     answer = run("evaluate", project, "--folds", 2, "--numeric", "discretize", "--json")
     assert name in UNLEARNABLE or 0 <= json.loads(answer)["accuracy"] <= 1
-    run("predict", project, data, "-o", tmp_path / "predicted.csv")
+    run("predict", project, data, "--reasons", 3, "-o", tmp_path / "predicted.csv")
+    first, second = [*read_file(data).dataset.attributes[-1].labels, "none", "other"][:2]
+    rule = ["--cost", first, second, 5, "--threshold", second, "20%"] * (name not in UNLEARNABLE)
+    run("evaluate", data, "--folds", 2, "--model", "textbook", "--keep", 1, *rule)
     for page in ("report.html", "report.pdf"):
         run("report", data, "--folds", 2, "-o", tmp_path / page)
     if name not in UNLEARNABLE:
@@ -46,3 +50,6 @@ def test_every_command(name, tmp_path, capfd, qapp):
         assert not NOT_A_NUMBER.search(page)
     for table in ("table.csv", "table.xlsx"):
         run("convert", data, tmp_path / table, fails=False)
+    for extension in (".ods", ".parquet", ".zip"):
+        write_as(read_file(data).dataset, table := tmp_path / f"table{extension}")
+        run("convert", table, tmp_path / "again.arff", fails=False)

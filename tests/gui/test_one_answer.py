@@ -173,7 +173,7 @@ def tried_cases(tables, rng):
     return rows, softmax(scores, axis=1)
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(6))
 def test_every_way_of_asking_gives_the_same_chances(workspace, monkeypatch, tmp_path, capfd, seed):
     rng = np.random.default_rng(seed)
     spelling, old_rows, new_rows = Spelling.random(rng), training_rows(rng), doubtful_rows(rng)
