@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QApplication
 
 from nbgui.core import palette
 from nbgui.core.bundled import resource
+from nbgui.gui.look.restyling import hidden_ones_later
 
 # The step of the spacing grid, in pixels.
 GAP = 8
@@ -205,11 +206,12 @@ def _restyle() -> None:
     sheet = style_sheet()
     if sheet == app.styleSheet():
         return
-    # Replacing a sheet polishes each widget once for each of its ancestors; clearing it first does not.
-    app.setStyleSheet("")
-    app.setFont(font())
-    app.setPalette(_palette())
-    app.setStyleSheet(sheet)
+    with hidden_ones_later(lambda: events.changed.emit()):
+        # Replacing a sheet polishes each widget once for each of its ancestors; clearing it first does not.
+        app.setStyleSheet("")
+        app.setFont(font())
+        app.setPalette(_palette())
+        app.setStyleSheet(sheet)
     events.changed.emit()
 
 
