@@ -44,7 +44,8 @@ def listed(words: list[str], most: int = 5, link: str = "and") -> str:
 
 def short(text: str, most: int = 60) -> str:
     """On one line, and cut short if it is long."""
-    shown = "".join(mark if mark.isprintable() else " " for mark in text[:most])
+    if not (shown := text[:most]).isprintable():
+        shown = "".join(mark if mark.isprintable() else " " for mark in shown)
     return shown if len(text) <= most else shown[:-1] + "…"
 
 

@@ -18,6 +18,7 @@ from nbgui.core.reports.message import strongest_words
 from nbgui.core.work import Progress, silent, stage
 
 USUAL_REASONS, MOST_REASONS = 3, 20
+_PHRASES_AT_ONCE = 100
 
 
 def reason_columns(
@@ -41,7 +42,8 @@ def reason_columns(
         _, firsts, same = np.unique(alike, return_index=True, return_inverse=True)
         own: list[int] = []
         for phrase in _phrases(model, table, columns, rows.take(firsts), answers, rivals):
-            progress(0.5 + 0.5 * (start + len(own)) / len(order))
+            if len(own) % _PHRASES_AT_ONCE == 0:
+                progress(0.5 + 0.5 * (start + len(own)) / len(order))
             own.append(phrases.setdefault(phrase, len(phrases)))
         codes.put(places, np.array(own, np.int32).take(same))
     labels = tuple(phrases)
@@ -72,16 +74,17 @@ def _phrases(
 ) -> Iterator[str]:
     attributes = [table.attributes[index] for index in columns]
     words = model.terms[columns].shape() if len(rows) and attributes[0].as_words else None
+    if not isinstance(words, Words):
+        yield from map(" and ".join, zip(*(_facts(attribute, rows) for attribute in attributes), strict=True))
+        return
     for row in rows.tolist():
-        if isinstance(words, Words):
-            message = read_message(columns[0], attributes[0].cell_text(row) or "", words)
-            named, _ = strongest_words(message, int(answers[row]), int(rivals[row]))
-            yield f"{short(attributes[0].name)} has {listed(named)}"
-        else:
-            yield " and ".join(_fact(attribute, row) for attribute in attributes)
+        message = read_message(columns[0], attributes[0].cell_text(row) or "", words)
+        named, _ = strongest_words(message, int(answers[row]), int(rivals[row]))
+        yield f"{short(attributes[0].name)} has {listed(named)}"
 
 
-def _fact(attribute: Attribute, row: int) -> str:
-    value = float(attribute.values[row])
-    known = value >= 0 if attribute.kind.has_labels else np.isfinite(value)
-    return f"{short(attribute.name)} is {short(value_text(attribute, value)) if known else 'unknown'}"
+def _facts(attribute: Attribute, rows: Ints) -> Iterator[str]:
+    name, values = short(attribute.name), attribute.values.take(rows)
+    known = values >= 0 if attribute.kind.has_labels else np.isfinite(values)
+    for value, is_known in zip(values.astype(float).tolist(), known.tolist(), strict=True):
+        yield f"{name} is {short(value_text(attribute, value)) if is_known else 'unknown'}"
