@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
+from nbgui.core.bayes.training_data import TrainingData
+from nbgui.core.caches import Recent
 from nbgui.core.errors import UserError
 from nbgui.core.evaluation.evaluate import Result, evaluate
 from nbgui.core.evaluation.plan import Method, Plan
@@ -33,6 +35,8 @@ class Alone:
 
 
 _known: WeakKeyDictionary[Result, Alone | None] = WeakKeyDictionary()
+# Each step of a threshold makes a new result, but changes no chance.
+_tests: WeakKeyDictionary[TrainingData, Recent[object, Result]] = WeakKeyDictionary()
 
 
 def known_alone(result: Result) -> Alone | None:
@@ -53,9 +57,13 @@ def _tested_alone(result: Result, progress: Progress) -> Alone | None:
     most = min(_MOST_ROWS, max(_FEWEST_ROWS, _MOST_CELLS // len(training.candidates)))
     if plan.method is Method.CROSS_VALIDATION:
         plan = Plan(seed=plan.seed, folds=min(Plan.folds, rows))
-    training = replace(training.sample(most), keep=1)
+
+    def test() -> Result:
+        return evaluate(replace(training.sample(most), keep=1), result.options, plan, progress, result.tested)
+
     try:
-        tested = evaluate(training, result.options, plan, progress, result.tested, result.rule)
+        tested = _tests.setdefault(training, Recent(1)).make((result.options, plan, result.tested), test)
     except UserError:  # The sample has a single class.
         return None
-    return Alone(training.table.attributes[training.predictors[0]].name, score(tested))
+    chosen = tested.training.table.attributes[tested.training.predictors[0]]
+    return Alone(chosen.name, score(tested.under(result.rule)))
