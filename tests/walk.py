@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMessageBox,
     QSlider,
+    QToolTip,
     QWidget,
 )
 from shiboken6 import isValid
@@ -122,7 +123,7 @@ class Walk:
         if self.window.data_page.tab_bar.currentIndex() == 1 and workspace.current_run:
             outcome = workspace.current_run.outcome
             assert not isinstance(outcome, Result) or verdict(outcome).headline in on_screen
-        passing = {self.window.status.notice.text()}
+        passing = {self.window.status.notice.text(), QToolTip.text()}
         typed = {field.text() for field in shown(self.window, QLineEdit)} & set(TYPED)
         # Working every visible view out afresh must change nothing on screen.
         for view in shown(self.window, JobView):

@@ -22,7 +22,7 @@ NOT_A_NUMBER = re.compile(r"\bnan\b", re.IGNORECASE)
 def test_every_command(name, tmp_path, capfd, qapp):
     data, project = tmp_path / "data.arff", tmp_path / "work.nbgui"
     write_file(AWKWARD[name](), data)
-    save_project(Project(Setup.of(read_file(data))), project)
+    save_project(Project(Setup.of(source := read_file(data))), project)
 
     def run(*arguments, fails=name in UNLEARNABLE):
         status = main([str(argument) for argument in arguments])
@@ -38,9 +38,10 @@ def test_every_command(name, tmp_path, capfd, qapp):
     answer = run("evaluate", project, "--folds", 2, "--numeric", "discretize", "--json")
     assert name in UNLEARNABLE or 0 <= json.loads(answer)["accuracy"] <= 1
     run("predict", project, data, "--reasons", 3, "-o", tmp_path / "predicted.csv")
-    first, second = [*read_file(data).dataset.attributes[-1].labels, "none", "other"][:2]
+    first, second = [*source.dataset.attributes[-1].labels, "none", "other"][:2]
     rule = ["--cost", first, second, 5, "--threshold", second, "20%"] * (name not in UNLEARNABLE)
     run("evaluate", data, "--folds", 2, "--model", "textbook", "--keep", 1, *rule)
+    run("compare", data, "--folds", 2, "--repeats", 1)
     for page in ("report.html", "report.pdf"):
         run("report", data, "--folds", 2, "-o", tmp_path / page)
     if name not in UNLEARNABLE:
@@ -51,5 +52,5 @@ def test_every_command(name, tmp_path, capfd, qapp):
     for table in ("table.csv", "table.xlsx"):
         run("convert", data, tmp_path / table, fails=False)
     for extension in (".ods", ".parquet", ".zip"):
-        write_as(read_file(data).dataset, table := tmp_path / f"table{extension}")
+        write_as(source.dataset, table := tmp_path / f"table{extension}")
         run("convert", table, tmp_path / "again.arff", fails=False)

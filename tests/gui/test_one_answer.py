@@ -144,8 +144,12 @@ def model_words(chosen):
 
 
 def chances_in(path):
-    rows = csv.DictReader(path.read_text("utf-8-sig").splitlines())
-    return np.array([[float(row[f"probability of {label}"]) for label in "ab"] for row in rows])
+    """It may have the semicolons and decimal commas of the file that was predicted."""
+    lines = path.read_text("utf-8-sig").splitlines()
+    rows = csv.DictReader(lines, delimiter=";" if ";" in lines[0] else ",")
+    return np.array(
+        [[float(row[f"probability of {label}"].replace(",", ".")) for label in "ab"] for row in rows]
+    )
 
 
 def call(*words):

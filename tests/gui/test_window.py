@@ -346,7 +346,7 @@ def test_an_ambiguous_file_to_predict_asks_too(window, monkeypatch, tmp_path):
     do(window, choose, dialog.boxes["decimal"], "Point")
     tap(window, "Open", dialog)
     tap(window, "Save with answers…")
-    assert (tmp_path / "out.csv").read_text().splitlines()[1].startswith("250.500,1,")
+    assert (tmp_path / "out.csv").read_text().splitlines()[1].startswith("250.500;1;")
 
 
 def test_other_data_starts_from_the_default_settings(window):
