@@ -1,7 +1,7 @@
 """What a term says about itself. Views and reports draw these, and never ask what kind of term it is."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
@@ -159,7 +159,8 @@ class Words:
     find: Callable[[str], int | None]
     # The rows of the training table that hold a word or phrase, whether the model has it or not.
     rows_holding: Callable[[str], Ints]
-    tokens: Callable[[str], Tokens]
+    # Of each of some texts. A hundred at once take little longer than one.
+    tokens_of_each: Callable[[Sequence[str]], Iterator[Tokens]]
     # From a class and a place to how that word's likelihood comes about, before the term's weight.
     working: Callable[[int, int], "Working"]
 
@@ -172,6 +173,9 @@ class Words:
     def evidence(self) -> Floats:
         """[class, word]"""
         return self.evidence_at(np.arange(len(self.texts)))
+
+    def tokens(self, text: str) -> Tokens:
+        return next(self.tokens_of_each([text]))
 
     def commonest(self, most: int) -> Ints:
         return np.argsort(-self.rows, kind="stable")[:most]

@@ -152,12 +152,14 @@ class Bag:
         return _halves(self.keys.take(words))[1] >= 0
 
 
-def token_spans(text: str) -> Ints:
-    """[token, 2]: where each starts and ends."""
-    spans, end = [], 0
-    for token in _split([text])[0].to_list():
-        start = text.find(token, end)
-        spans.append((max(start, end), end := max(start, end) + len(token)))
+def token_spans(texts: Sequence[str]) -> Ints:
+    """[token, 2]: where each starts and ends in its own text."""
+    spans = []
+    for text, tokens in zip(texts, _split(texts).to_list(), strict=True):
+        end = 0
+        for token in tokens:
+            start = text.find(token, end)
+            spans.append((max(start, end), end := max(start, end) + len(token)))
     return np.array(spans, int).reshape(-1, 2)
 
 

@@ -1,11 +1,14 @@
 """A free text as a model reads it: the evidence of each word, and where in the text it stands."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from nbgui.core.arrays import Bools, Floats, Ints
 from nbgui.core.bayes.description import Tokens, Words
+
+_TEXTS_AT_ONCE = 100
 
 
 @dataclass(frozen=True)
@@ -80,6 +83,17 @@ def read_message(index: int, text: str, vocabulary: Words, heeded: Bools | None 
     if heeded is not None:
         kept = np.append(heeded, False)[tokens.places]
         tokens = replace(tokens, places=np.where(kept, tokens.places, -1), evidence=tokens.evidence * kept)
+    return _message(index, text, vocabulary, tokens)
+
+
+def read_messages(index: int, texts: Sequence[str], vocabulary: Words) -> Iterator[Message]:
+    for start in range(0, len(texts), _TEXTS_AT_ONCE):
+        some = texts[start : start + _TEXTS_AT_ONCE]
+        for text, tokens in zip(some, vocabulary.tokens_of_each(some), strict=True):
+            yield _message(index, text, vocabulary, tokens)
+
+
+def _message(index: int, text: str, vocabulary: Words, tokens: Tokens) -> Message:
     known = np.flatnonzero(tokens.places >= 0)
     _, firsts, same, times = np.unique(
         tokens.places[known], return_index=True, return_inverse=True, return_counts=True

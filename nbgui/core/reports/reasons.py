@@ -13,7 +13,7 @@ from nbgui.core.data.labels import value_text
 from nbgui.core.evaluation.predictions import Predictions
 from nbgui.core.formatting import listed, short
 from nbgui.core.insight.explain import NO_EVIDENCE
-from nbgui.core.insight.message import read_message
+from nbgui.core.insight.message import read_messages
 from nbgui.core.reports.message import strongest_words
 from nbgui.core.work import Progress, silent, stage
 
@@ -77,8 +77,8 @@ def _phrases(
     if not isinstance(words, Words):
         yield from map(" and ".join, zip(*(_facts(attribute, rows) for attribute in attributes), strict=True))
         return
-    for row in rows.tolist():
-        message = read_message(columns[0], attributes[0].cell_text(row) or "", words)
+    texts = [attributes[0].cell_text(row) or "" for row in rows.tolist()]
+    for row, message in zip(rows.tolist(), read_messages(columns[0], texts, words), strict=True):
         named, _ = strongest_words(message, int(answers[row]), int(rivals[row]))
         yield f"{short(attributes[0].name)} has {listed(named)}"
 

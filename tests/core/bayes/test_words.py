@@ -130,6 +130,9 @@ def test_the_tokens_of_a_text_add_up_to_its_evidence(options):
     words = term.shape()
     for text in [*texts[1:20], "", "?", "unheard of 好酒店 w1 w1 w1", "half \ud83d w1"]:
         tokens = words.tokens(text)
+        among = list(words.tokens_of_each(["free", "", text, "prize now"]))[2]
+        for field in ("texts", "spans", "places", "evidence"):
+            assert np.array_equal(getattr(among, field), getattr(tokens, field))
         np.testing.assert_allclose(
             tokens.evidence.sum(axis=1), term.evidence(np.array([text]))[:, 0], atol=1e-9
         )

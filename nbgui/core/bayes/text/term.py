@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -191,10 +192,10 @@ class WordsTerm(Term):
         (raised, floor), words = self._parts, self._known[places]
         return np.asarray(self.weight * self._powers[words] * (raised[words].toarray() + floor).T)
 
-    def _read(self, text: str) -> tuple[Corpus, Ints, Ints, Ints]:
-        """Its corpus, the keys and spots of its words, and their places among the known words or -1."""
-        corpus = Corpus([text])
-        keys, spots = corpus.words(self.reading.pairs, slice(0, 1))
+    def _read(self, *texts: str) -> tuple[Corpus, Ints, Ints, Ints]:
+        """Their corpus, the keys and spots of its words, and their places among the known words or -1."""
+        corpus = Corpus(texts)
+        keys, spots = corpus.words(self.reading.pairs, slice(0, len(texts)))
         places = self._places(corpus, keys)
         known = np.append(self.holders, 0)[places] > 0
         return corpus, keys, spots, np.where(known, self._known.searchsorted(places), -1)
@@ -204,16 +205,19 @@ class WordsTerm(Term):
         whole = places[(spots == len(corpus.sequence) - 1) & (spots < 2) & (places >= 0)]
         return int(whole[0]) if len(whole) else None
 
-    def _tokens(self, text: str) -> Tokens:
-        corpus, keys, spots, places = self._read(text)
-        ends, divisor = token_spans(text), float(self._divisors(corpus.lengths)[0])
-        _, same, repeats = np.unique(keys, return_inverse=True, return_counts=True)
-        evidence = np.zeros((len(self.seen), len(keys)))
-        evidence[:, places >= 0] = self._evidence_at(places[places >= 0]) / divisor
-        if self.reading.presence:
-            evidence /= repeats[same]
+    def _tokens(self, texts: Sequence[str]) -> Iterator[Tokens]:
+        corpus, keys, spots, places = self._read(*texts)
+        ends, spelled = token_spans(texts), corpus.spelled(keys)
         spans = np.column_stack([ends[spots // 2, 0], ends[(spots + 1) // 2, 1]])
-        return Tokens(corpus.spelled(keys), spans, places, evidence, divisor)
+        whole = np.zeros((len(self.seen), len(keys)))
+        whole[:, places >= 0] = self._evidence_at(places[places >= 0])
+        parts = (slice(*bounds) for bounds in pairwise(spots.searchsorted(2 * corpus.starts).tolist()))
+        for part, divisor in zip(parts, self._divisors(corpus.lengths).tolist(), strict=True):
+            evidence = whole[:, part] / divisor
+            if self.reading.presence:
+                _, same, repeats = np.unique(keys[part], return_inverse=True, return_counts=True)
+                evidence /= repeats[same]
+            yield Tokens(spelled[part], spans[part], places[part], evidence, divisor)
 
     def _word_working(self, of_class: int, place: int) -> Working:
         count, smoothing = self.counts[int(self._known[place]), of_class], self.smoothing[of_class]
