@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 from shiboken6 import isValid
 
 from nbgui.core.bundled import sample_path
+from nbgui.core.evaluation import compare, yardsticks
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.io.read import read_file
 from nbgui.core.project.load import load_project
@@ -83,6 +84,9 @@ class Walk:
         self.project, self.log = folder / "walk.nbgui", []
         self._arranged, self._last_file = False, None
         self._gate = Gate.before_steps(patch)
+        # Comparisons would be most of a walk's time.
+        patch(compare, "REPEATS", 1)
+        patch(yardsticks, "TREES", 5)
         patch(dialogs, "ask_open_path", lambda *_: self._some_file())
         patch(dialogs, "ask_save_path", lambda *asked: folder / f"walk{next(iter(asked[-1]))}")
 

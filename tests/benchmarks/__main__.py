@@ -13,7 +13,7 @@ from pathlib import Path
 import nbgui
 from tests.benchmarks import commands, inputs, peers
 
-WINDOWS = [("diabetes", "auto"), ("million", "auto"), ("wide", "auto"), ("wide", "classic")]
+WINDOWS = [(name, "auto") for name in ("diabetes", "million", "wide", "classes", "messages")]
 PARTS = {
     "peers": peers.cross_validation,
     "auto": peers.auto,

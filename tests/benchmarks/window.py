@@ -5,7 +5,7 @@ import time
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSlider
 
@@ -17,6 +17,9 @@ from tests import errands
 from tests.benchmarks.inputs import heading, line, path, seconds, title
 from tests.benchmarks.watching import fresh_window, memory, slide, watch
 from tests.driving import click, click_tab, find_button, shown, tour
+
+# The seconds after which Compare all is stopped.
+PATIENCE = 25
 
 
 def measure(name, act):
@@ -39,9 +42,14 @@ def measure_slider(place):
 def compare_all():
     started, moments = time.perf_counter(), []
     workspace.results.changed.connect(lambda: moments.append(time.perf_counter() - started))
+    patience = QTimer(singleShot=True, interval=1000 * PATIENCE, timeout=workspace.jobs.stop)
+    patience.start()
     took, stall = watch(window, partial(window.start, workspace.compare))
-    line("Compare all, until our own rows", seconds(moments[0]), "")
-    line("Compare all, with its yardsticks", seconds(took), seconds(stall))
+    too_long = f"over {PATIENCE} s"
+    line("Compare all, until our own rows", seconds(moments[0]) if moments else too_long, "")
+    line(
+        "Compare all, with its yardsticks", seconds(took) if patience.isActive() else too_long, seconds(stall)
+    )
 
 
 def measure_stop():

@@ -4,12 +4,6 @@ from tests.driving import open_sample
 from tests.walk import Walk
 
 
-@pytest.fixture(autouse=True)
-def _few_repeats(monkeypatch):
-    """Comparisons would be most of a walk's time."""
-    monkeypatch.setattr("nbgui.core.evaluation.compare.REPEATS", 1)
-
-
 @pytest.mark.parametrize("seed", [1, 2])
 def test_a_short_walk(window, tmp_path, monkeypatch, seed):
     walk = Walk(window, tmp_path, seed, monkeypatch.setattr)
