@@ -106,7 +106,7 @@ def rule(window):
         yield "Curves, the cheapest threshold", partial(click, find_button(view, "Cheapest"))
     yield None, partial(view.pages.open, Overview)
     yield from _pictures(window, "The matrix", shown(view, Picture)[:1])
-    yield None, partial(window.workspace.set_rule, before, window.workspace.current_run)
+    yield None, partial(window.workspace.rules.set, before, window.workspace.current_run)
 
 
 def prediction(window):
@@ -118,7 +118,7 @@ def prediction(window):
     yield "Predict a file, with reasons", page.reasons.click
     yield "Predict a file, saved", partial(click, find_button(page, "Save with answers…"))
     yield None, page.reasons.click
-    yield None, partial(workspace.select_run, tested)
+    yield None, partial(workspace.results.select, tested)
 
 
 def comparison(window):
@@ -137,7 +137,7 @@ def comparison(window):
             for segment in [*switch.buttons[1:], switch.buttons[0]]:
                 yield f"The comparison: {segment.text()}", partial(click, segment)
     yield None, partial(workspace.set_options, options)
-    yield None, partial(workspace.select_run, tested)
+    yield None, partial(workspace.results.select, tested)
 
 
 def slides(window):

@@ -168,7 +168,9 @@ class Walk:
         assert self.window.isVisible()
         assert self.workspace.prepared.table.attributes[0].name == name
         if saving:
-            assert read_file(written[0]).dataset.attributes[0].name == name
+            # Unless the first attribute is left out, that is the new name.
+            first = self.workspace.prepared.for_saving()[0].attributes[0].name
+            assert read_file(written[0]).dataset.attributes[0].name == first
         self.workspace.history.undo()
         assert self.workspace.recipe == before
 
