@@ -95,7 +95,7 @@ workspace.focus.explain(RowToExplain(1))
 take("explain")
 window.start(workspace.run)
 rest()
-workspace.set_rule(LIKELIEST.costing(1, 0, 5), workspace.current_run)
+workspace.rules.set(LIKELIEST.costing(1, 0, 5), workspace.current_run)
 tap("Curves")
 take("curves")
 applicants = scratch / "applicants.csv"
@@ -103,7 +103,7 @@ applicants.write_text("\n".join(line.rpartition(",")[0] for line in credit.read_
 with patch.object(dialogs, "ask_open_path", return_value=applicants):
     tap("Predict a file…", "Give reasons")
 take("scored")
-workspace.set_rule(LIKELIEST)
+workspace.rules.set(LIKELIEST)
 
 open_sample("sms-spam", "Visualize")
 take("text")
