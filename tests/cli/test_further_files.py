@@ -168,7 +168,7 @@ def predicted(tmp_path, new, suffix):
 
 def test_every_cell_comes_out_as_it_was_written(tmp_path):
     new = "".join(";".join(row) + "\n" for row in OWN)
-    rows = list(csv.reader(predicted(tmp_path, new, ".csv").read_text("utf-8").splitlines(), delimiter=";"))
+    rows = list(csv.reader(predicted(tmp_path, new, ".csv").read_text("utf-8").splitlines()))
     assert [row[:6] for row in rows] == OWN
     assert [row[6] for row in rows[1::3]] == ["high", "low"]
     assert rows[3][6:] == [""] * 3
@@ -199,7 +199,7 @@ def test_a_workbooks_numbers_and_dates_stay_so(tmp_path):
 
 def test_copied_text_does_not_become_a_formula(tmp_path):
     out = predicted(tmp_path, "income;note\n1;=A1\n2;-1+A1\n3;'=A1\n", ".csv")
-    assert [row["note"] for row in csv.DictReader(out.read_text().splitlines(), delimiter=";")] == [
+    assert [row["note"] for row in csv.DictReader(out.read_text().splitlines())] == [
         "'=A1",
         "'-1+A1",
         "'=A1",

@@ -72,10 +72,10 @@ def predicted_text(tmp_path, training, new, *options):
     return (tmp_path / "out.csv").read_text(encoding="utf-8").splitlines()
 
 
-def test_semicolons_and_decimal_commas_go_back_as_they_came(tmp_path):
+def test_the_command_always_writes_commas_for_programs_to_read(tmp_path):
     lines = predicted_text(tmp_path, TRAINING, "x;colour\n1,5;red\n", "--last-row", "12")
-    assert lines[0] == "x;colour;predicted y;probability of a;probability of b"
-    assert lines[1].startswith("1,5;red;a;0,9")
+    assert lines[0] == "x,colour,predicted y,probability of a,probability of b"
+    assert lines[1].startswith('"1,5",red,a,0.9')
 
 
 @pytest.mark.parametrize("name", ["trees.xls", "trees.ods", "trees.parquet", "text.zip"])

@@ -38,7 +38,9 @@ def reasons_of(run: Run, count: int, progress: Progress = silent) -> list[Attrib
     return reason_columns(model, run.result.tested, run.result.predictions, count, stage(progress, 0.3, 1))
 
 
-def save_answers(run: Run, path: Path, reasons: int = 0, progress: Progress = silent) -> tuple[Notice, ...]:
+def save_answers(
+    run: Run, path: Path, reasons: int = 0, progress: Progress = silent, own_dialect: bool = False
+) -> tuple[Notice, ...]:
     """Write the file's own cells, and beside them the answers. Returns what the format could not hold."""
     from nbgui.core.io.as_written import write_beside
 
@@ -56,7 +58,9 @@ def save_answers(run: Run, path: Path, reasons: int = 0, progress: Progress = si
     ]
     places = column_places(run.setup.prepared, new)
     modelled = {places[index] for index in training.predictors if index in places}
-    return write_beside(new, _named_apart(added, new.dataset), modelled, path, stage(progress, 0.4, 1))
+    return write_beside(
+        new, _named_apart(added, new.dataset), modelled, path, stage(progress, 0.4, 1), own_dialect
+    )
 
 
 def _named_apart(added: list[Attribute], table: Dataset) -> list[Attribute]:

@@ -40,8 +40,12 @@ def write_beside(
     modelled: Collection[int],
     path: Path,
     progress: Progress = silent,
+    own_dialect: bool = False,
 ) -> tuple[Notice, ...]:
-    """`added` has a value for each row of the source. `modelled` are the columns that a model has read."""
+    """`added` has a value for each row of the source. `modelled` are the columns that a model has read.
+
+    With `own_dialect`, a CSV file that came with semicolons goes back with them, for the user's spreadsheet.
+    """
     table, written = source.dataset, source.written
     if written is None:  # ARFF declares its types, so its values are what it says.
         losses = write_file(replace(table, attributes=(*table.attributes, *added)), path, progress)
@@ -49,7 +53,7 @@ def write_beside(
     if source.path and stamp(source.path) != written.stamp:
         raise UserError(f"{source.path.name} has changed since it was read. Predict it again.")
     if path.suffix.lower() == ".csv":
-        _write_csv(written, added, source.options, path, progress)
+        _write_csv(written, added, source.options if own_dialect else ReadOptions(), path, progress)
         return ()
     batches = list(_batches(written, stage(progress, 0, 0.2)))
     rows, own = np.concatenate([rows for _, rows in batches]), []
@@ -85,7 +89,6 @@ def _spread(column: Attribute, rows: Ints) -> Attribute:
 def _write_csv(
     written: Written, added: Sequence[Attribute], read: ReadOptions, path: Path, progress: Progress
 ) -> None:
-    """A file that came with semicolons goes back with them, and with its decimal mark."""
     layout, separator = written.layout, ";" if read.separator == ";" else ","
     own_names = layout.written_names if layout.header_row else layout.names
     names = [*(own_names[column] for column in written.columns), *(column.name for column in added)]

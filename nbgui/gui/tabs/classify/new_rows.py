@@ -71,7 +71,7 @@ class NewRowsPage(ResultPage[AnsweredRows]):
         if path := dialogs.ask_save_path(self, "Save with answers", name, dialogs.DATA_FORMATS):
             self.jobs.submit(
                 ("predict", path),
-                partial(save_answers, self._run, path, self._reason_count),
+                partial(save_answers, self._run, path, self._reason_count, own_dialect=True),
                 lambda losses: self._say(" ".join([f"Saved as {path.name}.", *map(str, losses)])),
                 label=f"Saving {path.name}",
             )
