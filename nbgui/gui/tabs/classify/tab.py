@@ -31,7 +31,6 @@ class ClassifyTab(QWidget):
         # The list takes what room the settings leave, and asks for none.
         self.runs.entries.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         side = holder(column(card, (self.runs, 1)))
-        side.setMinimumWidth(round(theme.scaled(292)))
         splitter = Splitter("classify", side, self.result, shares=(1, 5))
         self.setLayout(column(splitter))
 
@@ -50,6 +49,11 @@ class _FittedScrollArea(QScrollArea):
     def sizeHint(self) -> QSize:
         hint = self._content.sizeHint()
         return QSize(hint.width(), max(hint.height(), self._content.heightForWidth(self.viewport().width())))
+
+    def minimumSizeHint(self) -> QSize:
+        # Nothing scrolls sideways, so the content must fit beside the scroll bar.
+        width = self._content.minimumSizeHint().width() + self.verticalScrollBar().sizeHint().width()
+        return QSize(max(width, round(theme.scaled(266))), super().minimumSizeHint().height())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest:
