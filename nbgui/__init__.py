@@ -2,7 +2,7 @@
 
 import os
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # The core spreads attributes over its own threads; BLAS threads would only spin against them.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
