@@ -4,7 +4,7 @@ import threading
 import time
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -173,11 +173,13 @@ def test_the_notice_about_numbered_classes_goes_once_they_are_named(window):
     assert not window.messages.isVisible()
 
 
+# The oldest Qt that we allow takes only whole pixels here.
+@pytest.mark.filterwarnings("ignore:.*QDragEnterEvent:DeprecationWarning")
 def test_dropping_a_file_opens_it(window):
     dragged = QMimeData()
     dragged.setUrls([QUrl.fromLocalFile(sample_path("vote"))])
     how = (Qt.DropAction.CopyAction, dragged, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
-    QApplication.sendEvent(window, QDragEnterEvent(QPointF(99, 99), *how))
+    QApplication.sendEvent(window, QDragEnterEvent(QPoint(99, 99), *how))
     do(window, QApplication.sendEvent, window, QDropEvent(QPointF(99, 99), *how))
     assert window.workspace.source.dataset.row_count == 435
 

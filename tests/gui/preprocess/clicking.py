@@ -1,6 +1,6 @@
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QMenu, QPushButton
 
 from nbgui.gui.dialogs.step import StepDialog
 from tests.driving import settle
@@ -44,7 +44,7 @@ def choose(tab, *texts):
     menu.aboutToShow.emit()
     for text in texts:
         (action,) = [action for action in menu.actions() if action.text().startswith(text)]
-        menu = action.menu()
+        menu = next((part for part in menu.findChildren(QMenu) if part.menuAction() is action), None)
     assert action.isEnabled()
     action.trigger()
     settle(tab.workspace)
