@@ -80,7 +80,7 @@ def test_opening_restores_the_work_exactly(project, saved):
     opened = load_project(saved)
     assert_same(project, opened)
     assert opened.current_run is opened.runs[1]
-    assert [run.setup.source is opened.setup.source for run in opened.runs] == [True, True, True, False]
+    assert [run.name for run in opened.runs if run.setup.source is not opened.setup.source] == ["Mine"]
 
 
 def test_the_folders_of_its_files_are_not_stored(saved):
@@ -109,6 +109,20 @@ def test_a_change_of_type_from_version_1_still_finds_no_number_in_a_bound():
     [run] = load_project(VERSION_1.with_name("version-1-retyped.nbgui")).runs
     assert run.setup.prepared.table.row_count == 15
     assert run.outcome.metrics.confusion.tolist() == [[12, 0], [1, 2]]
+
+
+def test_a_file_of_version_2_opens_whole():
+    opened = load_project(VERSION_1.with_name("version-2.nbgui"))
+    assert opened.setup.prepared.recipe == RECIPE
+    assert opened.setup.prepared.training.table.row_count == 70
+    assert (opened.foreword.conclusion, opened.measure) == ("A conclusion.", Measure.LOG_LOSS)
+    _, _, compared, _, ruled, answered = opened.runs
+    assert compared.outcome.entries[0].name == "Auto"
+    assert ruled.setup.options.is_auto and ruled.setup.options.weights == ((1, 0.5),)
+    assert ruled.setup.rule.costs == ((0, 1, 5),) and ruled.setup.rule.threshold.tuned
+    assert ruled.outcome.metrics.confusion[1] == pytest.approx([18.35, 1.75, 5.1])
+    assert answered.setup.options.is_textbook
+    assert answered.outcome.predictions.probabilities.shape == (3, 80)
 
 
 def test_a_newer_version_says_so(saved):

@@ -7,11 +7,15 @@ from pathlib import Path
 import numpy as np
 
 from nbgui.core.actions.comparing import run_comparison
+from nbgui.core.actions.new_rows import answer_file
 from nbgui.core.actions.testing import run_test
-from nbgui.core.bayes.options import CutMethod, CutRule, ModelOptions, Prior
+from nbgui.core.bayes.decision import Rule, Threshold
+from nbgui.core.bayes.options import AUTO, TEXTBOOK, CutMethod, CutRule, ModelOptions, Prior
 from nbgui.core.data.dataset import Attribute, Kind
+from nbgui.core.evaluation.measures import Measure
 from nbgui.core.evaluation.plan import Method, Plan
 from nbgui.core.evaluation.runs import Setup
+from nbgui.core.foreword import Foreword
 from nbgui.core.io.read import read_pasted
 from nbgui.core.io.source import ReadOptions, Source
 from nbgui.core.notice import Notice
@@ -87,13 +91,17 @@ def make_project(folder=Path("/home/private")):
     on_file = replace(setup, plan=Plan(Method.TEST_FILE), test_file=source(2, folder))
     pasted = read_pasted("size\tkind\n" + "".join(f"{i}.5\t{'ab'[i > 5]}\n" for i in range(12)))
     earlier = Setup(pasted, prepare(pasted.dataset, Recipe(1)), ModelOptions(), Plan(Method.SPLIT))
+    rule = Rule(((0, 1, 5.0),), Threshold(2, 0.3, tuned=True))
+    auto = replace(setup, options=AUTO.weighing(1, 0.5), rule=rule)
     runs = (
         run_test(setup),
         run_test(on_file),
         run_comparison(setup),
         replace(run_test(earlier), name="Mine"),
+        run_test(auto),
+        answer_file(replace(setup, options=TEXTBOOK, rule=rule), on_file.test_file),
     )
-    return Project(on_file, runs, runs[1])
+    return Project(on_file, runs, runs[1], Foreword("A title", "A conclusion."), Measure.LOG_LOSS)
 
 
 if __name__ == "__main__":
