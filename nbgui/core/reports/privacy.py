@@ -19,7 +19,7 @@ from nbgui.core.insight.densities.fit_check import Flaw, Misfit
 from nbgui.core.insight.rates import Rates, observed_rates
 from nbgui.core.notice import Notice
 from nbgui.core.reports.crowds import CROWD, LearnedRows, SafeExtent, crowded_extent, is_lone
-from nbgui.core.steps.answers import SplitAnswers
+from nbgui.core.steps.answers import SplitAnswers, answer_title
 from nbgui.core.steps.base import Step, TableStep, names
 from nbgui.core.steps.checks import Finding
 from nbgui.core.steps.columns import LeaveOut, MergeLabels, MergeSpellings, RenameLabels, TreatAsMissing
@@ -147,8 +147,8 @@ class Privacy:
             source = prepared.table.attributes[step.attributes[0]]
             columns = (prepared.table.attributes[index] for index, maker in makers.items() if maker is step)
             titles = tuple(
-                title if _is_common_answer(source, answer, column) else f"{source.name}: answer {number}"
-                for number, (title, answer, column) in enumerate(
+                title if _is_common_answer(source, answer, column) else answer_title(source, f"answer {at}")
+                for at, (title, answer, column) in enumerate(
                     zip(step.titles, step.answers, columns, strict=True), 1
                 )
             )
@@ -197,6 +197,8 @@ class Privacy:
             case FilterRows(attribute=index, values=values):
                 if values and not self._may_quote(table.attributes[index], values):
                     return f"{counted(len(values), 'class has', 'classes have')} too few rows to learn from."
+            case SplitAnswers():
+                return f"{name} holds several answers in one cell, and each combination counts as a label."
             case LeaveOut() | DropDuplicates():
                 pass
             case _:

@@ -11,7 +11,7 @@ from msgspec import Meta
 from nbgui.core.data.dataset import MISSING_CODE, Attribute, Dataset, Kind
 from nbgui.core.data.labels import label_rows
 from nbgui.core.errors import UserError
-from nbgui.core.formatting import counted, quoted
+from nbgui.core.formatting import counted, quoted, short
 from nbgui.core.steps.base import names
 from nbgui.core.steps.new_columns import AddColumns, free_names
 
@@ -22,6 +22,7 @@ _PARTING: dict[Separator, re.Pattern[str]] = {
     mark: re.compile(rf"{re.escape(mark)}(?![^()]{{0,200}}\))") for mark in (";", "|", "\n", ",")
 }
 _LABELS_JUDGED = 500
+_LONGEST_QUESTION = 28
 # Beyond so many answers, those that one row gives are taken for what was typed under "Other".
 _FEW_ANSWERS = 12
 
@@ -44,7 +45,9 @@ class SplitAnswers(AddColumns, frozen=True, tag="split-answers"):
         (source,) = sources
         if not source.kind.has_labels:
             raise UserError(f"{quoted(source.name)} no longer holds answers.")
-        place = {answer.casefold(): at for at, answer in enumerate(self.answers)}
+        # An answer that holds the separator is known by its first part.
+        parted = (_answers(answer.casefold(), self.separator) or [""] for answer in self.answers)
+        place = {parts[0]: at for at, parts in enumerate(parted)}
         ticks = np.zeros((len(self.answers), len(source.labels) + 1), np.int32)
         ticks[:, -1] = MISSING_CODE
         for code, label in enumerate(source.labels):
@@ -61,18 +64,42 @@ def splitting(table: Dataset, index: int) -> SplitAnswers:
         raise UserError(
             f"No cell of {quoted(attribute.name)} has answers parted by commas, semicolons or bars."
         )
-    rows, spelled = Counter[str](), dict[str, str]()
-    for label, count in zip(attribute.labels, label_rows(attribute).tolist(), strict=True):
-        for answer in _answers(label, separator) if count else ():
-            rows[spelled.setdefault(answer.casefold(), answer)] += count
+    rows = _rows_of_answers(attribute, separator)
     fewest = 2 if len(rows) > _FEW_ANSWERS else 1
     answers = sorted(
         (text for text, count in rows.most_common(MOST_ANSWERS) if count >= fewest), key=_in_order
     )
     if not answers:
         raise UserError(f"No answer in {quoted(attribute.name)} is given more than once.")
-    titles = free_names(table, [f"{attribute.name}: {answer}" for answer in answers])
+    titles = free_names(table, [answer_title(attribute, answer) for answer in answers])
     return SplitAnswers((index,), separator, tuple(answers), titles)
+
+
+def answer_title(question: Attribute, answer: str) -> str:
+    """Names are cut at their end, so a long question must leave room for the answer."""
+    name = question.name
+    if len(name) > _LONGEST_QUESTION:
+        name = short(name, _LONGEST_QUESTION).rpartition(" ")[0] or name[:_LONGEST_QUESTION]
+        return f"{name}… {answer}"
+    return f"{name}: {answer}"
+
+
+def _rows_of_answers(attribute: Attribute, separator: Separator) -> Counter[str]:
+    """Parts that are only ever written together, as “Childcare, on-site” may be, are one answer."""
+    counts, spelled = label_rows(attribute), dict[str, str]()
+    holders: dict[str, list[int]] = {}
+    for code in np.flatnonzero(counts).tolist():
+        for part in _answers(attribute.labels[code], separator):
+            holders.setdefault(spelled.setdefault(part.casefold(), part), []).append(code)
+    together: dict[tuple[int, ...], list[str]] = {}
+    for part, codes in holders.items():
+        together.setdefault(tuple(codes), []).append(part)
+    rows = Counter[str]()
+    for codes_held, parts in together.items():
+        whole = ", ".join(parts)
+        is_one = len(codes_held) > 1 and all(whole in attribute.labels[code] for code in codes_held)
+        rows.update(dict.fromkeys([whole] if is_one else parts, int(counts.take(codes_held).sum())))
+    return rows
 
 
 def has_marks(attribute: Attribute) -> bool:

@@ -19,6 +19,7 @@ MIXED = rows(lambda n: f"{n * 7 % 31}.5,{('red', 'blue', 'red')[n % 3]}")
 WORDS = rows(lambda n: f"{('Tea', 'Coffee', 'Tea')[n % 3]},{'SML'[n // 8]}")
 TICKS = rows(lambda n: f"{'Tea' * (n % 3 > 0)},{'Coffee' * (n % 5 > 1)}")
 BANK = "day,text,sum,balance,c\n" + rows(lambda n: f"2024-03-{n + 1:02},{'AB'[n // 12]},{n}.5,{n * n}.25")
+STEM = "Please rate how much you agree with the following."
 IMPORT_IDS = ",".join(['"{""ImportId"":""QID""}"'] * 3)
 
 
@@ -29,6 +30,11 @@ IMPORT_IDS = ",".join(['"{""ImportId"":""QID""}"'] * 3)
         (f"Q1,Q2,Q3\nOwn drink,Cup size,Back\n{WORDS}", ["Q1: Own drink", "Q2: Cup size", "Q3"]),
         (f"Drink,Size,Back\nResponse,Response,Response\n{WORDS}", ["Drink", "Size", "Back"]),
         (f"Drinks,,Back\nTea,Coffee,Response\n{TICKS}", ["Drinks: Tea", "Drinks: Coffee", "Back"]),
+        (
+            f"Q1_1,Q1_2,Q2\n{STEM} - I like my tea,{STEM} - Cups,Back? - Selected Choice\n{WORDS}",
+            ["Q1_1: I like my tea", f"Q1_2: Cups ({STEM})", "Q2: Back?"],
+        ),
+        (f"{STEM},,Back\nTea,Coffee,Response\n{TICKS}", [f"Tea ({STEM})", f"Coffee ({STEM})", "Back"]),
         (f"x,colour,c\nfloat,string,string\n{MIXED}", ["x", "colour", "c"]),
         (f"x,colour,c\ncm,,\n{MIXED}", ["x (cm)", "colour", "c"]),
         (f"a,b,c\n{MIXED}Source: the office,,\n* provisional,,\n", ["a", "b", "c"]),
@@ -42,7 +48,7 @@ IMPORT_IDS = ",".join(['"{""ImportId"":""QID""}"'] * 3)
             ["in", "a", "b", "c"],
         ),
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_rows_that_do_not_fit_are_skipped_and_named(read, text, names):
     source = read(text)

@@ -201,6 +201,23 @@ def test_select_all_answers_are_told_from_other_commas(labels, mark):
     assert select_all_mark(Attribute.nominal("q", labels)) == mark
 
 
+def test_parts_that_are_never_apart_are_one_answer_and_a_long_question_leaves_it_room():
+    question = "Which benefits do you use? Select all that apply"
+    survey = table("abab", **{question: ["Gym,Care, on-site", "Care, on-site", "Gym, Bus", "Bus"]})
+    made = prepare(survey, recipe_of(1, splitting(survey, 0))).table.attributes[2:]
+    assert {column.name.removeprefix("Which benefits do you use?… "): cells(column) for column in made} == {
+        "Bus": ["no", "no", "yes", "yes"],
+        "Care, on-site": ["yes", "yes", "no", "no"],
+        "Gym": ["yes", "no", "yes", "no"],
+    }
+
+
+def test_an_empty_column_is_found_apart_from_one_that_few_answered():
+    survey = table("abab", nobody=[np.nan] * 4, few=[1.5, np.nan, np.nan, np.nan])
+    said = [finding.sentence for finding in check_data(prepare(survey, Recipe(2)))]
+    assert said == ["nobody is empty.", "few is missing in 75% of the rows."]
+
+
 def test_the_data_check_splits_answers_and_new_files_follow():
     survey = table("abab", drinks=["Tea;Coffee", "Coffee", None, "Tea"])
     (finding,) = check_data(prepare(survey, Recipe(1)))

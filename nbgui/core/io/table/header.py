@@ -13,7 +13,7 @@ _ORANGE_TYPE = re.compile(r"[cdst]|continuous|discrete|string|text|time|basket")
 _ORANGE_FLAG = re.compile(r"[cmiw]|class|meta|ignore|weight|\S+=\S*")
 _UNIT = re.compile(r"(?!(?i:int|float|double|num|real|str|text|char|bool|date|response))[^\s?]{1,8}")
 _QUESTION_CODE = re.compile(r"[A-Za-z]{1,4}\d[\w.#]*")
-_LONGEST_QUESTION = 80
+_LONGEST_IN_FULL, _LONGEST_QUESTION = 50, 120
 
 
 @dataclass(frozen=True)
@@ -64,13 +64,18 @@ def joined_names(upper: list[str], lower: list[str]) -> list[str]:
     for name, own in zip(upper, lower, strict=True):
         group = name or (group if own else "")
         spread.append(group)
-    counts = Counter(spread)
+    counts, owns = Counter(spread), Counter(lower)
     return [
-        (" " if name.endswith(("?", ":")) else ": ").join(filter(None, (name, own)))
-        if not name or counts[name] > 1
-        else name
+        _item_name(name, own, owns[own] == 1) if not name or counts[name] > 1 else name
         for name, own in zip(spread, lower, strict=True)
     ]
+
+
+def _item_name(question: str, item: str, is_unique: bool) -> str:
+    """Long names are cut at their end, so there the item comes first. A whole statement needs no question."""
+    if question and item and len(question) + len(item) > _LONGEST_IN_FULL:
+        return item if is_unique and len(item.split()) > 2 else f"{item} ({question})"
+    return (" " if question.endswith(("?", ":")) else ": ").join(filter(None, (question, item)))
 
 
 def is_question_code(name: str) -> bool:
@@ -79,7 +84,13 @@ def is_question_code(name: str) -> bool:
 
 def with_questions(names: list[str], lower: list[str]) -> list[str]:
     """A code such as Q1 says little without the question that stands below it."""
-    questions = [" ".join(cell.split()) for cell in lower] + [""] * len(names)
+    # Qualtrics puts a dash between a question and each of its items.
+    parts = [" ".join(cell.split()).removesuffix(" - Selected Choice").partition(" - ") for cell in lower]
+    stems, items = Counter(stem for stem, _, _ in parts), Counter(item for _, _, item in parts)
+    questions = [
+        _item_name(stem, item, items[item] == 1) if stems[stem] > 1 else stem + dash + item
+        for stem, dash, item in parts
+    ] + [""] * len(names)
     return [
         f"{name}: {short(question, _LONGEST_QUESTION)}"
         if is_question_code(name) and (" " in question or question.endswith("?"))

@@ -30,7 +30,9 @@ def attribute_findings(
     identifiers = take_out([column for column in rest if _is_identifier(column)])
     telling = set(giveaways.giveaways(training, [column.index for column in rest], progress))
     leaks = take_out([column for column in rest if column.index in telling])
-    sparse = take_out([column for column in rest if column.present < rows / 2])
+    empty = take_out([column for column in rest if not column.present and rows])
+    # Most people leave a box for comments blank, and the others' words still count.
+    sparse = take_out([c for c in rest if c.present < rows / 2 and not c.attribute.as_words])
     constant = [column for column in rest if column.distinct == 1 and rows > 1]
     share = percent(1 - sparse[0].present / rows, 0) if sparse else ""
     return [
@@ -42,6 +44,7 @@ def attribute_findings(
             "looked like an identifier",
         ),
     ], [
+        *_finding(empty, "is empty.", "are empty.", "was empty"),
         *_finding(
             sparse, f"is missing in {share} of the rows.", "are missing in most rows.", "was mostly missing"
         ),

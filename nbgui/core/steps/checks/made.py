@@ -20,7 +20,8 @@ def answer_findings(table: Dataset, indices: list[int]) -> list[Finding]:
             continue
         with suppress(UserError):  # Steps may have dropped the rows that gave the answers.
             step = splitting(table, index)
-            example = quoted(next(label for label in attribute.labels if mark in label))
+            several = (label for label in attribute.labels if mark in label and label not in step.answers)
+            example = quoted(next(several, step.answers[0]))
             sentence = f"{shortened(attribute.name)} holds several answers in one cell, such as {example}."
             remedy = f"Split into {counted(len(step.answers), 'yes/no column')}"
             findings.append(Finding(("answers", index), sentence, remedy, step, index, kind="answers"))
