@@ -23,6 +23,7 @@ from nbgui.core.work import Progress, silent, spread, stage
 
 # Free text is judged by cross-validation, on a sample.
 _FOLDS, _MOST_TEXTS, _MOST_SCORES = 10, 20_000, 4_000_000
+_MOST_SHUFFLES, _SHUFFLED_CELLS = 20, 2_000_000
 # By class, by the fewest rows of a common label, and by attribute. A step leaves most columns alone, and so
 # most of this work stands.
 _known: WeakKeyDictionary[Attribute, defaultdict[int, WeakKeyDictionary[Attribute, float]]] = (
@@ -73,6 +74,29 @@ def held_out_usefulness(training: TrainingData, tests: Ints, progress: Progress)
         share = (done + len(texts) * fold / len(tests)) / len(training.candidates)
         gains[fold, texts] = usefulness(part, stage(progress, share, share))[:-1]
     return gains.take(training.candidates, axis=1)
+
+
+def beyond_luck(training: TrainingData, progress: Progress = silent) -> Floats:
+    """The usefulness, less what the same labels gain when the classes are shuffled.
+
+    Many labels gain much by luck alone. Numbers and texts have had to prove themselves already.
+    """
+    gains, attributes = usefulness(training, stage(progress, 0, 0.5)), training.table.attributes
+    labelled = [index for index in training.candidates if attributes[index].kind is Kind.NOMINAL]
+    labelled = [index for index in labelled if gains[index] > 0 and not attributes[index].as_words]
+    if not labelled:
+        return gains
+    part, random = training.narrowed(labelled), np.random.default_rng(0)
+    rows = np.flatnonzero(training.classes >= 0)
+    # The more rows there are, the less luck varies.
+    shuffles = min(max(_SHUFFLED_CELLS // (len(rows) * len(labelled)), 1), _MOST_SHUFFLES)
+    for done in range(shuffles):
+        classes = part.class_attribute.values.copy()
+        classes[rows] = random.permutation(classes[rows])
+        table = part.table.with_attributes({part.target: replace(part.class_attribute, values=classes)})
+        own = stage(progress, 0.5 + done / shuffles / 2, 0.5 + (done + 1) / shuffles / 2)
+        gains[labelled] -= usefulness(replace(part, table=table), own)[:-1] / shuffles
+    return np.where(gains < 1e-9, 0.0, gains)
 
 
 def most_useful_first(training: TrainingData, gains: Floats) -> list[int]:

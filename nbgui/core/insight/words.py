@@ -19,6 +19,7 @@ _APART = 4
 # A word with punctuation or a symbol in it is hard to read, and has this share of its merit.
 _WITH_MARKS = 0.6
 _LEAST_PUSH = 1e-9
+_CLEARLY = 2  # standard deviations
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,10 +40,15 @@ class Telling:
     def foremost(self, most: int) -> list[str]:
         return [self.texts[at] for at in np.argsort(self.ranks)[:most]]
 
-    def shared_by(self, words: Words, fewest: float) -> "Telling":
-        """Those in about `fewest` rows of this class, or more. A common word may be in only one or two."""
+    def shared_by(self, words: Words, of_class: int, fewest: float) -> "Telling":
+        """Those in about `fewest` rows of this class, or more, and in clearly more than its share of them.
+
+        A common word may be in only one or two. And where the best words are withheld, luck fills the list.
+        """
         rows = self.rows * ratio(self.counts, words.counts_at(self.places).sum(axis=0), otherwise=0.0)
-        kept = np.flatnonzero(rows >= fewest - 0.5)
+        share = float(ratio(words.totals[of_class], words.totals.sum(), otherwise=0.0))
+        by_luck = self.rows * share + _CLEARLY * np.sqrt(self.rows * share * (1 - share))
+        kept = np.flatnonzero((rows >= fewest - 0.5) & (rows > by_luck))
         texts, ranks = [self.texts[at] for at in kept], self.ranks[kept].argsort().argsort()
         return Telling(texts, self.places[kept], self.pushes[kept], self.counts[kept], self.rows[kept], ranks)
 

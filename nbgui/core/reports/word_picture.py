@@ -68,7 +68,7 @@ def word_picture(model: Model, index: int, tally: Tally, privacy: Privacy) -> Wo
     )
     divisor = usual_divisor(words, model.training.table.attributes[index])
     telling = [
-        own.shared_by(words, CROWD if classes[at] else np.inf)
+        own.shared_by(words, at, CROWD if classes[at] else np.inf)
         for at, own in enumerate(
             telling_words(words, TELLING_WORDS, readable(words, allowed), divisor=divisor)
         )

@@ -6,7 +6,7 @@ from functools import cached_property
 from nbgui.core.arrays import Bools
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.training_data import TrainingData
-from nbgui.core.bayes.usefulness import most_useful_first, usefulness
+from nbgui.core.bayes.usefulness import beyond_luck, most_useful_first
 from nbgui.core.data.labels import spoken_labels
 from nbgui.core.evaluation.runs import Run, Setup
 from nbgui.core.formatting import counted, listed, quoted
@@ -119,7 +119,7 @@ def prepare_slides(setup: Setup, progress: Progress) -> SlideContent:
     setup.prepared.training.check()
     setup = replace(setup, prepared=_PRIVACY.without_rare_answers(setup.prepared, stage(progress, 0, 0.1)))
     training = setup.prepared.training
-    gains = usefulness(training, stage(progress, 0.1, 0.4))
+    gains = beyond_luck(training, stage(progress, 0.1, 0.4))
     ranked, attributes = most_useful_first(training, gains), training.table.attributes
     shown = [i for i in ranked[:_MOST_TRIED] if attributes[i].as_words or not _PRIVACY.hides(attributes[i])]
     table = training.table.with_attributes(

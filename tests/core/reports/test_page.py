@@ -9,6 +9,7 @@ from nbgui.core.actions.testing import run_test
 from nbgui.core.bayes.decision import Rule, Threshold
 from nbgui.core.bayes.options import AUTO, CutMethod, CutRule, ModelOptions, Prior
 from nbgui.core.bayes.registry import FAMILIES
+from nbgui.core.bayes.usefulness import usefulness
 from nbgui.core.data.dataset import Kind
 from nbgui.core.errors import Cancelled
 from nbgui.core.evaluation.plan import Method, Plan
@@ -228,8 +229,8 @@ def test_an_attribute_that_gives_the_class_away_is_named_once():
 def test_observed_rates_come_before_the_model_and_correct_it():
     text = page_of(setup_of(passengers(), options=ModelOptions("normal"))).text
     said = [
+        "The best single clue: “lived” makes up 76% (76 of 100) of the rows where “who” is “woman”, and 14%",
         "lived: 30% (116 of 382)",
-        "“lived” makes up 76% (76 of 100) of the rows where “who” is “woman”, and 14% (40 of 282) where",
         "What the model learned",
         "“died” at every value. The rows say otherwise where it is 1: 54% of those 100 rows are “lived”.",
     ]
@@ -318,7 +319,17 @@ def test_an_identifier_is_not_said_to_matter_most():
     text = page_of(
         setup_of(table(AB, code=[f"k{row}" for row in range(80)], x=BELL + np.arange(80) % 2))
     ).text
-    assert "“x” says the most" in text and "Not ranked: “code”" in text and "and “x” gives" in text
+    assert "“x” says the most" in text and "and “x” gives" in text
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_many_random_labels_do_not_outrank_a_weak_real_clue(seed):
+    random, classes = np.random.default_rng(seed), ["a", "b"] * 150
+    real = ["pq"[(row + (row % 20 < 6)) % 2] for row in range(300)]
+    setup = setup_of(table(classes, noise=[f"k{n}" for n in random.integers(60, size=300)], real=real))
+    noise_gain, real_gain, _ = usefulness(setup.prepared.training)
+    assert noise_gain > real_gain
+    assert "“real” says the most" in page_of(setup).text
 
 
 def test_attributes_that_a_step_chose_are_named_and_not_oversold():

@@ -25,11 +25,13 @@ _STANDINGS: dict[Standing, tuple[str, Tone]] = {
 }
 
 
-def judgement(result: Result, said: Verdict, warnings: list[str]) -> Section:
+def judgement(result: Result, said: Verdict, warnings: list[str], clue: str) -> Section:
     score = said.score
     title, tone = _standing(result, score, bool(warnings))
     detail = " ".join(filter(None, [*warnings, said.interval, said.baseline, said.rule, *said.cautions]))
     blocks: list[Block] = [Callout(title, said.headline, detail, tone)]
+    if clue and score.standing in (Standing.BETTER, Standing.RANKS):
+        blocks.append(Paragraph(clue))
     if said.remarks:
         blocks.append(Paragraph(" ".join(said.remarks)))
     if score.standing is not Standing.UNSCORED:

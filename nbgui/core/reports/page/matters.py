@@ -10,11 +10,10 @@ from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.bayes.usefulness import entropy
 from nbgui.core.data.dataset import Attribute
-from nbgui.core.data.summary import tells_rows_apart
 from nbgui.core.formatting import counted, fixed, listed, percent, quoted, short
 from nbgui.core.insight.densities.estimate import Density
 from nbgui.core.insight.ranges import exact_text
-from nbgui.core.insight.rates import Rates, dissent
+from nbgui.core.insight.rates import Rates, dissent, rate_summary
 from nbgui.core.insight.remarks import weight_text
 from nbgui.core.reports.crowds import CROWD, LearnedRows
 from nbgui.core.reports.page.blocks import Block, Figure, Figures, Paragraph, Section, TextTable
@@ -28,7 +27,7 @@ from nbgui.core.round_numbers import round_down, round_step
 
 MOST_RANKED = 10
 MOST_DRAWN = 6
-_MOST_WEIGHED = 8
+_MOST_WEIGHED = 10
 _MOST_STRETCHES = 3
 _ROWS_TO_AN_ATTRIBUTE = 5  # With fewer, the best of many is often the luckiest.
 _FINEST_TOLD = 250  # steps across the axis
@@ -54,11 +53,8 @@ def matters(
     if not ordered:
         return Section("matters", _TITLE, (Paragraph("There is no attribute to learn from."),))
     attributes = training.table.attributes
-    blocks = _ranking(training, gains, ranked) if (ranked := _rankable(training, ordered)) else []
+    blocks = _ranking(training, gains, ordered)
     best = [attributes[index] for index in ordered[:MOST_RANKED]]
-    if unranked := [quoted(each.name) for each in best if tells_rows_apart(each)]:
-        note = f"Not ranked: {listed(unranked)}. A label that only one row has says nothing about new rows."
-        blocks.append(Paragraph(note, "note"))
     hidden = [quoted(each.name) for each in best if privacy.hides(each) and not each.as_words]
     count = int(np.count_nonzero(training.class_weights))
     if rates:
@@ -81,14 +77,11 @@ def matters(
     return Section("matters", _TITLE, tuple(blocks))
 
 
-def _rankable(training: TrainingData, ordered: list[int]) -> list[int]:
-    """Without the identifiers, which lead any ranking."""
-    attributes = training.table.attributes
-    return [
-        index
-        for at, index in enumerate(ordered)
-        if at >= 2 * MOST_RANKED or not tells_rows_apart(attributes[index])
-    ]
+def best_clue(gains: Floats, ordered: list[int], rates: dict[int, Rates]) -> str:
+    """For the first page: the rates of the attribute that tells the most, if they may be shown."""
+    if not ordered or gains[best := ordered[0]] <= 0 or best not in rates:
+        return ""
+    return (said := rate_summary(rates[best])) and f"The best single clue: {said}"
 
 
 def _ranking(training: TrainingData, gains: Floats, ordered: list[int]) -> list[Block]:
@@ -110,11 +103,11 @@ def _ranking(training: TrainingData, gains: Floats, ordered: list[int]) -> list[
         for name, index in zip(names, best, strict=True)
     ]
     caption = (
-        "At 100%, knowing it would settle the class. At 0%, it shows no link that stands out from luck. "
+        "At 100%, knowing it would settle the class. At 0%, it tells no more than luck would. "
         "A link need not be a cause."
     )
     if any(training.table.attributes[index].missing.any() for index in best):
-        caption += " What a gap tells is not counted here."
+        caption += " Missing values count for nothing here."
     title = "How much each attribute tells"
     if len(best) < len(ordered):
         title = f"The {len(best)} most telling of {len(ordered):,} attributes"
@@ -158,12 +151,12 @@ def weights(model: Model) -> list[Block]:
 
 def gain_in_bits(training: TrainingData, gains: Floats, ordered: list[int]) -> list[str]:
     """For the method: how the ranking's percentages come from the figures that the window lists."""
-    ordered = _rankable(training, ordered)
     if not ordered or (gain := gains[ordered[0]]) <= 0:
         return []
     whole, name = entropy(training.class_weights), quoted(training.table.attributes[ordered[0]].name)
     return [
-        f"By information gain, which nbgui calls usefulness. It would take {fixed(whole)} bits to settle the "
+        "By information gain, which nbgui calls usefulness, less what the same labels gain when the classes "
+        f"are shuffled. It would take {fixed(whole)} bits to settle the "
         f"class, and {name} gives {fixed(gain)}, or {percent(min(gain / whole, 1))}."
     ]
 

@@ -5,7 +5,7 @@ from datetime import date
 
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.trainer import Trainer
-from nbgui.core.bayes.usefulness import most_useful_first, usefulness
+from nbgui.core.bayes.usefulness import beyond_luck, most_useful_first
 from nbgui.core.evaluation.alone import best_alone
 from nbgui.core.evaluation.runs import Run
 from nbgui.core.foreword import LONGEST_TITLE, NO_FOREWORD, Foreword, usual_title
@@ -18,7 +18,7 @@ from nbgui.core.reports.crowds import SafeExtent
 from nbgui.core.reports.page.blocks import Paragraph, Report, Section
 from nbgui.core.reports.page.cautions import about_data, about_model, warnings
 from nbgui.core.reports.page.judgement import judgement
-from nbgui.core.reports.page.matters import MOST_DRAWN, MOST_RANKED, gain_in_bits, matters, weights
+from nbgui.core.reports.page.matters import MOST_DRAWN, MOST_RANKED, best_clue, gain_in_bits, matters, weights
 from nbgui.core.reports.page.method import method, named_bins, text_terms
 from nbgui.core.reports.page.outcome import mistakes, question
 from nbgui.core.reports.page.trial import trial
@@ -48,7 +48,7 @@ def make_report(
         verdict(result, best_alone(run.result, stage(progress, 0.02, 0.1)), run.doubted),
     )
 
-    gains = usefulness(training, stage(progress, 0.1, 0.3))
+    gains = beyond_luck(training, stage(progress, 0.1, 0.3))
     ordered = most_useful_first(training, gains)
     findings = check_data(setup.prepared, stage(progress, 0.3, 0.5), source=setup.source)
     related = dependence(training, ordered, stage(progress, 0.5, 0.6))
@@ -76,7 +76,7 @@ def make_report(
     sections = (
         _conclusion(foreword.conclusion),
         question(training, ordered, named_bins(setup.prepared)),
-        judgement(result, said, warnings(run, privacy)),
+        judgement(result, said, warnings(run, privacy), best_clue(gains, ordered, rates)),
         mistakes(setup, result, said, individuals),
         replace(ranked, blocks=(*ranked.blocks, *words, *weights(model))),
         trial(model, setup, extents, texts, privacy, stage(progress, 0.9, 1)),

@@ -50,7 +50,7 @@ def vocabularies(model: Model, ordered: list[int], privacy: Privacy, progress: P
         divisor = usual_divisor(words, training.table.attributes[index])
         every = telling_words(words, _MOST_WORDS, readable(words, allowed), part, divisor)
         for at in classes:
-            own = every[at].shared_by(words, 0 if privacy.individuals else CROWD)
+            own = every[at] if privacy.individuals else every[at].shared_by(words, at, CROWD)
             if own.texts:
                 telling[at] = dict(zip(own.texts, own.pushes.tolist(), strict=True))
         found.append(Vocabulary(index, words, allowed, telling))
@@ -73,7 +73,7 @@ def telling_blocks(model: Model, vocabulary: Vocabulary) -> list[Block]:
             guide += " That is in a text of the usual length: the longer the text, the less each word counts."
         blocks += [Paragraph(guide), _figures(training.class_labels, telling)]
     else:
-        blocks.append(Paragraph("No word that may be shown points to a class."))
+        blocks.append(Paragraph("No word that may be shown points clearly to a class."))
     unlisted, notes = int(np.count_nonzero(training.class_weights)) - len(telling), []
     if telling and unlisted:
         notes.append(f"{counted(unlisted, 'other class is', 'other classes are')} not shown.")
