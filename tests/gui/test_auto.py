@@ -68,6 +68,11 @@ def test_model_lists_the_terms_and_the_gain_over_classic(show_view, workspace):
     settle(workspace)
     page = show_view(ModelPage, None)
     assert "points more than Classic with 48.6%" in page.gain.text()
+    assert "Classic’s bell curves misfit" in page.gain.text() and "joins" in page.gain.text()
+    first = page.terms.cells.index(0, 0)
+    for act in (QTest.mouseClick, QTest.mouseDClick):
+        act(page.terms.viewport(), Qt.MouseButton.LeftButton, pos=page.terms.visualRect(first).center())
+    assert workspace.training.table.attributes[workspace.focus.attribute].name == first.data()
     weights = [term.weight for term in workspace.current_run.setup.model().terms.values()]
     assert sorted(page.terms.cells.columns[2].values) == sorted(weights)
     assert (np.diff(page.terms.cells.columns[3].values) <= 0).all()

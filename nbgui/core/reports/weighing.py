@@ -7,20 +7,25 @@ import numpy as np
 from nbgui.core.arrays import Floats, ratio, sampled
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.options import ModelOptions
+from nbgui.core.bayes.term import Columns
 from nbgui.core.evaluation.evaluate import Result, evaluate
 from nbgui.core.evaluation.predictions import Predictions
-from nbgui.core.formatting import amount, counted, fixed, percent
+from nbgui.core.formatting import amount, counted, fixed, listed, percent, quoted
+from nbgui.core.insight.densities.suspect import bell_misfits
 from nbgui.core.insight.remarks import term_name, weight_reason
 from nbgui.core.work import Progress, silent
 
 SURE = 0.99
 _ROWS_TRIED = 500
+_BELLS_CHECKED = 10
+_TURNED_DOWN = 0.85
 
 
 @dataclass(frozen=True, eq=False)
 class TermList:
     """The term with the most influence first."""
 
+    columns: list[Columns]
     names: list[str]
     estimators: list[str]
     weights: Floats
@@ -45,6 +50,7 @@ def term_list(model: Model, progress: Progress = silent) -> TermList:
         reasons.append(weight_reason(model, columns))
     others = len(model.training.predictors) - sum(len(columns) == 1 for columns, _ in terms)
     return TermList(
+        [columns for columns, _ in terms],
         [term_name(model, columns) for columns, _ in terms],
         [term.title for _, term in terms],
         np.array([term.weight for _, term in terms]),
@@ -67,6 +73,25 @@ def gain_over_classic(result: Result, progress: Progress = silent) -> str:
         f"{'as many as' if abs(ours - theirs) < 5e-4 else change} Classic with {percent(theirs)}."
     )
     return f"{words} {_when_sure('Classic', classic.predictions)}; {_when_sure('Auto', result.predictions)}."
+
+
+def what_changed(model: Model, terms: TermList, progress: Progress = silent) -> str:
+    """Where Classic's assumptions fail on this data, and what Auto did about that."""
+    checked = bell_misfits(model.training, ModelOptions(), _BELLS_CHECKED, progress)
+    said, done = "", []
+    if bad := {index: misfit for index, misfit in checked.items() if misfit}:
+        index, misfit = next(iter(bad.items()))
+        name = quoted(model.training.table.attributes[index].name)
+        said = f"Classic’s bell curves misfit {name}: {misfit.finding.partition(': ')[2]} "
+        if len(bad) > 1:
+            said += f"They misfit {counted(len(bad) - 1, 'other useful number')} too. "
+        done.append("follows the numbers’ own shapes")
+    singles = np.array([len(columns) == 1 for columns in terms.columns], bool)
+    if lowered := np.count_nonzero(terms.weights[singles] < _TURNED_DOWN):
+        done.append(f"lets {counted(int(lowered), 'attribute')} count for less")
+    if pairs := np.count_nonzero(~singles):
+        done.append(f"joins {counted(int(pairs), 'pair')}")
+    return f"{said}Auto {listed(done)}." if done else ""
 
 
 def sure_and_wrong(made: Predictions) -> tuple[float, float]:

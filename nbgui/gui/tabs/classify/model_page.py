@@ -17,7 +17,7 @@ from nbgui.core.evaluation.runs import Run
 from nbgui.core.formatting import amount, counted, number
 from nbgui.core.glossary import meaning
 from nbgui.core.reports.model_table import ModelTable, model_table
-from nbgui.core.reports.weighing import TermList, gain_over_classic, term_list
+from nbgui.core.reports.weighing import TermList, gain_over_classic, term_list, what_changed
 from nbgui.core.work import Progress, stage
 from nbgui.gui.look import theme
 from nbgui.gui.state.workspace import Workspace
@@ -34,7 +34,7 @@ _FIGURES = (
     "Mean and std. dev.: a bell’s centre and width. Kernels and bandwidth: how many small bells, and how "
     "wide. Weight sum: the rows that had a value. Precision: the step that numbers are rounded to."
 )
-_BY_INFLUENCE = "The terms are in order of their influence in it, not of their usefulness alone."
+_TO_SEE = "Double-click a term to see it."
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +68,8 @@ class ModelPage(ResultPage[ShownModel]):
             False
         )  # The lines mean nothing out of their order.
         self.shown.changed.connect(self._fill)
+        workspace.data_changed.connect(self._fill)
+        self.terms.row_activated.connect(self._show_term)
 
     def work_for(self, run: Run, result: Result) -> Callable[[Progress], ShownModel]:
         def work(progress: Progress) -> ShownModel:
@@ -76,7 +78,9 @@ class ModelPage(ResultPage[ShownModel]):
             if not model.options.is_auto:
                 return ShownModel(result, figures, None, "")
             terms = term_list(model, stage(progress, 0.6, 0.7))
-            return ShownModel(result, figures, terms, gain_over_classic(result, stage(progress, 0.7, 1)))
+            gain = gain_over_classic(result, stage(progress, 0.7, 0.9))
+            changed = what_changed(model, terms, stage(progress, 0.9, 1))
+            return ShownModel(result, figures, terms, f"{gain} {changed}".strip())
 
         return work
 
@@ -91,6 +95,15 @@ class ModelPage(ResultPage[ShownModel]):
         self.gain.setVisible(bool(outcome.gain))
         self._fill()
 
+    def _show_term(self, place: int) -> None:
+        if self._drawn and self._drawn.terms and self._is_of_open_data(self._drawn.result):
+            self.workspace.focus.show_densities(self._drawn.terms.columns[place][0])
+
+    def _is_of_open_data(self, result: Result) -> bool:
+        """Densities draws the data as it is now."""
+        prepared = self.workspace.prepared
+        return prepared is not None and prepared.training is result.training
+
     def _fill(self) -> None:
         if (drawn := self._drawn) is None:
             return
@@ -98,9 +111,9 @@ class ModelPage(ResultPage[ShownModel]):
         if drawn.terms and self.shown.index == _Shown.TERMS:
             self._tables.setCurrentWidget(self.terms)
             self.terms.show_terms(drawn.terms, self.search.text())
-            self.caption.setText(
-                f"{_caption(result, False, listing=False)} {_BY_INFLUENCE} {drawn.terms.note}"
-            )
+            hint = _TO_SEE * self._is_of_open_data(result)
+            said = _caption(result, False, listing=False), drawn.terms.note, hint
+            self.caption.setText(" ".join(filter(None, said)))
             return
         self._tables.setCurrentWidget(self.table)
         labels, values = result.training.class_labels, figures.values if counts else figures.chances

@@ -31,7 +31,7 @@ class TermsTable(Table):
             Column(
                 "Influence", terms.influences, partial(percent, decimals=0), meaning("influence"), width=130
             ),
-            Column("Why", terms.reasons, width=330),
+            Column("Why this weight", terms.reasons, width=330),
         ]
         self.show_columns(columns, matching(terms.names, sought))
 
