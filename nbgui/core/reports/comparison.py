@@ -29,9 +29,9 @@ MEASURE_WORDS = {
 
 
 class Finding(StrEnum):
-    """How an entry stands against our best model."""
+    """How an entry stands against the leading Naive Bayes model."""
 
-    BEST = "our best"
+    BEST = "the leader"
     SAME = "the same"
     UNCLEAR = "no clear difference"
     UNTESTED = "cannot be tested"
@@ -49,7 +49,7 @@ _BETTER = Finding.CLEARLY_BETTER, Finding.PROBABLY_BETTER, Finding.PERHAPS_BETTE
 
 @dataclass(frozen=True)
 class Line:
-    """One entry in one measure, set against our best model."""
+    """One entry in one measure, set against the leading Naive Bayes model."""
 
     entry: Entry
     figure: float
@@ -169,6 +169,8 @@ def _headline(measure: Measure, best: Line, rivals: list[Line]) -> str:
     if not rivals:
         return f"{best.name} has {phrase} on rows it had not seen."
     top = "best" if rivals[1:] else "better"
+    if best.entry.role is Role.ESTIMATOR:  # A yardstick may stand higher.
+        top = f"the {top} Naive Bayes model"
     if not (close := [rival.name for rival in rivals if not rival.is_beaten]):
         surely = "clearly" if all(rival.p_value < CLEAR for rival in rivals) else "probably"
         return f"{best.name} is {surely} {top}, with {phrase}."

@@ -35,7 +35,11 @@ def rule_sentence(rule: Rule, labels: Sequence[str]) -> str:
     if rule.is_likeliest:
         return ""
     if (threshold := rule.threshold) is None:
-        return f"The rule is to give the answer with the least expected cost: {costs_in_words(rule, labels)}."
+        said = f"The rule is to give the answer with the least expected cost: {costs_in_words(rule, labels)}."
+        dearest = max(rule.costs, key=lambda entry: entry[2])[0]
+        if (needed := rule.chance_needed(dearest, len(labels))) and needed < 1:
+            said += f" That is {quoted_among(labels, dearest)} from a chance of {100 * needed:.3g}%."
+        return said
     name, chance = quoted_among(labels, threshold.of_class), threshold_text(threshold.chance)
     how = (
         f"never to answer {name}"

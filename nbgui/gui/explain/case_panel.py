@@ -113,7 +113,7 @@ class CasePanel(Card):
     def show_source(self, title: str, table: Dataset, row_index: int | None, changed: bool) -> None:
         self.title.setText(title)
         self.picker.show_row(table, row_index)
-        self._of.setText(f"of {table.row_count:,}" if table.origins is None else "")
+        self._of.setText(f"of {table.row_count:,}" if table.origins is None and row_index is not None else "")
         self.undo.setVisible(changed)
 
     def show_case(self, form: CaseForm, case: Case) -> None:

@@ -17,6 +17,8 @@ from PySide6.QtWidgets import (
     QPushButton,
     QSizePolicy,
     QSlider,
+    QStyle,
+    QStyleOptionComboBox,
     QToolButton,
     QWidget,
 )
@@ -25,7 +27,7 @@ from nbgui.core.formatting import number
 from nbgui.gui.look import theme
 from nbgui.gui.look.icons import icon as themed_icon
 from nbgui.gui.widgets.layout import Part, column, holder, keep_room, row
-from nbgui.gui.widgets.text import RIGHT, label, literal, text_width, tooltip
+from nbgui.gui.widgets.text import RIGHT, elided, label, literal, text_width, tooltip
 
 Action = Callable[[], object]
 Control = TypeVar("Control", bound=QWidget)
@@ -156,9 +158,19 @@ def disable_because(widget: QWidget, reason: str | None) -> None:
     widget.setEnabled(not reason)
 
 
+class _ElidingCombo(QComboBox):
+    """Qt would cut a long choice off in the middle of a letter."""
+
+    def initStyleOption(self, option: QStyleOptionComboBox) -> None:
+        super().initStyleOption(option)
+        parts = QStyle.ComplexControl.CC_ComboBox, option, QStyle.SubControl.SC_ComboBoxEditField
+        room = self.style().subControlRect(*parts, self).width()
+        option.currentText = elided(option.currentText, self.fontMetrics(), room - 2)
+
+
 def combo(name: str, choices: Sequence[str] = (), *, letters: int = 12, tip: str = "") -> QComboBox:
     """A drop-down about `letters` wide, however long or many its choices. Connect to `activated`."""
-    made = QComboBox(minimumContentsLength=letters)
+    made = _ElidingCombo(minimumContentsLength=letters)
     named(made, name, tip)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     made.setMinimumWidth(

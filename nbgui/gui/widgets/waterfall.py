@@ -234,7 +234,7 @@ class Waterfall(Picture):
         return _Layout(lines, ends, track, low - margin, high + margin, measured)
 
     def _draw_sides(self, painter: QPainter, layout: _Layout) -> None:
-        track, middle, pad = layout.track, round(layout.x(0)), scaled(10)
+        track, middle, pad = layout.track, round(layout.x(self._turning_point or 0)), scaled(10)
         for of_class, start, end in (
             (self.rival, track.left(), middle),
             (self.favoured, middle, track.right()),
@@ -247,7 +247,7 @@ class Waterfall(Picture):
         last = QRectF(0, 0, self.width() - scaled(8), height)
         last.setLeft(last.right() - text_width("Chance", "small"))
         left, right = (text_width(self._names[at], "strong") + arrow for at in (self.rival, self.favoured))
-        # The names meet over the even line, unless the right one needs more room than that leaves.
+        # The names meet where the answer turns, unless the right one needs more room than that leaves.
         middle = min(middle, round(max(last.left() - 2 * pad - right, last.left() / 2)))
         rival = QRectF(QPointF(max(CORNER, middle - pad - left), 0), QPointF(middle - pad, height))
         favoured = QRectF(middle + pad, 0, min(right, last.left() - middle - 2 * pad), height)

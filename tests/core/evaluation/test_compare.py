@@ -210,8 +210,8 @@ def test_what_cannot_be_compared_says_why():
 @pytest.mark.parametrize(
     ("p_value", "finding", "words"),
     [
-        (0.009, Finding.CLEARLY_WORSE, "is clearly better"),
-        (0.049, Finding.PROBABLY_WORSE, "is probably better"),
+        (0.009, Finding.CLEARLY_WORSE, "is clearly the better Naive Bayes model"),
+        (0.049, Finding.PROBABLY_WORSE, "is probably the better Naive Bayes model"),
         (0.051, Finding.PERHAPS_WORSE, "the evidence is weak"),
         (0.4, Finding.UNCLEAR, "Neither is clearly better"),
     ],
