@@ -131,3 +131,16 @@ def test_only_the_wanted_class_becomes_categories(read, wanted):
     source = read(text, target=wanted)
     assert (source.target, kinds(source.dataset)) == (0, ["nominal", "numeric"])
     assert kinds(read(text, target=wanted, kinds={"Lived": Kind.NUMERIC}).dataset)[0] == "numeric"
+
+
+@pytest.mark.parametrize("cell", ["{}.5", "0123{}", "2024-01-1{}", "6{} kg", "shop {}"])
+def test_the_header_of_a_joined_file_is_no_row_whatever_the_columns_hold(read, cell):
+    part = table(x=[cell.format(row % 3) for row in range(8)], c="ab" * 4)
+    source = read(part + part, header_row=1)
+    assert columns(source.dataset)["c"] == list("ab" * 8)
+    assert "The header comes again in 1 row" in said(source)
+
+
+def test_a_row_that_ticks_every_box_is_not_the_header_again(read):
+    source = read("Tea,Milk\n" + "Tea,Milk\nTea,\n" * 4, header_row=1)
+    assert source.dataset.row_count == 8

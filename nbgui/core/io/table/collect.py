@@ -129,9 +129,8 @@ class Collector:
     def _without_filler(self, rows: Rows) -> Rows:
         """Without blank rows, and without the header where files that were joined repeat it."""
         filler = rows.equal_to([""] * self._width) & (not self._keeps_blank_rows)
-        names = self.layout.written_names
-        if any(names[column] and not names[column].isdecimal() for column in self._marks):
-            repeated = rows.equal_to(names)
+        if self.layout.header_is_unlike_data:
+            repeated = rows.equal_to(self.layout.written_names)
             self._repeated_headers += int(repeated.sum())
             filler |= repeated
         return rows.keep(~filler)

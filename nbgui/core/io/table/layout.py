@@ -21,7 +21,7 @@ from nbgui.core.io.table.header import (
     orange_declarations,
     with_questions,
 )
-from nbgui.core.io.table.looks import COLUMNS_JUDGED, figure_columns, filled, is_figure, is_new
+from nbgui.core.io.table.looks import COLUMNS_JUDGED, figure_columns, filled, is_figure, is_new, known_cells
 from nbgui.core.notice import Notice
 
 _ROWS_JUDGED = 150
@@ -38,6 +38,8 @@ class Layout:
     names: list[str]
     notices: list[Notice]
     declared: Declared
+    # Whether a row that equals the header is the header again, as in files that were joined, and not data.
+    header_is_unlike_data: bool
 
 
 def find_layout(grid: Grid, options: ReadOptions) -> Layout:
@@ -70,7 +72,8 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
         elif not first:
             notices.append(not_data(skip + 1, skip + further, lower, "--first-row"))
     skip = first - 1 if first else skip + further
-    return Layout(header_row, skip, written, _distinct_names(names), notices, declared)
+    is_unlike = not grid.is_bare and _is_unlike_data(written, rows[skip:])
+    return Layout(header_row, skip, written, _distinct_names(names), notices, declared, is_unlike)
 
 
 def tidy(row: list[str]) -> list[str]:
@@ -153,6 +156,16 @@ def _further_rows(written: list[str], below: list[list[str]], options: ReadOptio
         longer = set(with_questions(joined_names(written, first), first)) - set(written)
         count = max(count, bool(longer & options.kinds.keys()))
     return (places[count - 1] + 1, declared_units(first, written)) if count else (0, Declared())
+
+
+def _is_unlike_data(names: list[str], body: list[list[str]]) -> bool:
+    """Whether a column has values, and its name is none of them. A tick box may be named by its label."""
+    others = [row for row in body if row != names]
+    return any(
+        (cells := known_cells(others, column)) and name not in cells
+        for column, name in enumerate(names)
+        if name and not name.isdecimal()
+    )
 
 
 def _as_names(row: list[str]) -> list[str]:
