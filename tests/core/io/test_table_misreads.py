@@ -144,3 +144,10 @@ def test_the_header_of_a_joined_file_is_no_row_whatever_the_columns_hold(read, c
 def test_a_row_that_ticks_every_box_is_not_the_header_again(read):
     source = read("Tea,Milk\n" + "Tea,Milk\nTea,\n" * 4, header_row=1)
     assert source.dataset.row_count == 8
+
+
+@pytest.mark.parametrize("top", ["low,low,low,z\n", "d,c,s,d\nm,i,w,c\n"])
+def test_rows_that_are_said_to_be_data_declare_nothing(read, top):
+    source = read(f"a,b,c,kind\n{top}{FRUIT * 2}", header_row=1, first_row=2)
+    assert kinds(source.dataset) == ["numeric", "numeric", "numeric", "nominal"]
+    assert not any(attribute.unit or attribute.left_out for attribute in source.dataset.attributes)

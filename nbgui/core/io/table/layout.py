@@ -60,8 +60,8 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
     names = plain = written
     declared, further = Declared(), 0
     if header_row and not grid.is_bare:
-        further, declared = _further_rows(written, rows[skip:], options)
-        further = min(further, first - 1 - skip) if first else further
+        most = first - 1 - skip if first else len(rows)
+        further, declared = _further_rows(written, rows[skip:], most, options)
     if lower := next(filter(any, rows[skip : skip + further]), None):
         if not declared.kinds and not declared.units and len(lower) <= len(written):
             written = joined_names(written, _as_names(lower))
@@ -71,8 +71,8 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
             notices.append(Notice(f"{rows_are} read as part of the header."))
         elif not first:
             notices.append(not_data(skip + 1, skip + further, lower, "--first-row"))
+    is_unlike = not grid.is_bare and _is_unlike_data(written, rows[skip + further :])
     skip = first - 1 if first else skip + further
-    is_unlike = not grid.is_bare and _is_unlike_data(written, rows[skip:])
     return Layout(header_row, skip, written, _distinct_names(names), notices, declared, is_unlike)
 
 
@@ -140,14 +140,18 @@ def _is_upper_header(upper: list[str], below: list[list[str]], has_header: bool)
     )
 
 
-def _further_rows(written: list[str], below: list[list[str]], options: ReadOptions) -> tuple[int, Declared]:
-    """How many of the rows below the header are not data, and what they declare."""
+def _further_rows(
+    written: list[str], below: list[list[str]], most: int, options: ReadOptions
+) -> tuple[int, Declared]:
+    """How many of the rows below the header are not data, up to `most`, and what those declare."""
     places = [place for place, row in enumerate(below) if any(row)]
     # Orange's row of flags may be blank.
     for flags in (*places[1:2], 1):
-        if orange := orange_declarations([*below[:1], *below[flags : flags + _ROWS_JUDGED]]):
+        if flags < most and (
+            orange := orange_declarations([*below[:1], *below[flags : flags + _ROWS_JUDGED]])
+        ):
             return flags + 1, orange
-    if not places:
+    if not places or places[0] >= most:
         return 0, Declared()
     first = below[places[0]]
     expected = replace(expected_columns(written, options), is_enough=options.habits.tall_header)
@@ -155,7 +159,7 @@ def _further_rows(written: list[str], below: list[list[str]], options: ReadOptio
     if options.lenient:  # The row may complete the training data's names.
         longer = set(with_questions(joined_names(written, first), first)) - set(written)
         count = max(count, bool(longer & options.kinds.keys()))
-    return (places[count - 1] + 1, declared_units(first, written)) if count else (0, Declared())
+    return (min(places[count - 1] + 1, most), declared_units(first, written)) if count else (0, Declared())
 
 
 def _is_unlike_data(names: list[str], body: list[list[str]]) -> bool:
