@@ -151,3 +151,10 @@ def test_rows_that_are_said_to_be_data_declare_nothing(read, top):
     source = read(f"a,b,c,kind\n{top}{FRUIT * 2}", header_row=1, first_row=2)
     assert kinds(source.dataset) == ["numeric", "numeric", "numeric", "nominal"]
     assert not any(attribute.unit or attribute.left_out for attribute in source.dataset.attributes)
+
+
+@pytest.mark.parametrize("one", ["1", "1.0"])
+def test_a_question_mark_is_not_an_empty_tick_box(read, one):
+    dataset = read(table(x=[one, "?", one, one], y=[one, "", one, one], c="abab")).dataset
+    assert columns(dataset)["x"] == [1, None, 1, 1]
+    assert columns(dataset)["y"] == ["1", "not ticked", "1", "1"]

@@ -53,6 +53,9 @@ class _Survey:
         self.lead = with_comma.sum(axis=1) - with_point.sum(axis=1)
         self._points = (with_point & ~with_comma).sum(axis=1)
         self.whole = by_column(cells.str.contains(r"[.,][0-9]")).sum(axis=1) == 0
+        # One number throughout, and no less than 1, as the number of a choice is.
+        values = point.to_numpy().reshape(width, height)
+        self.may_be_ticks = np.fmin.reduce(values, 1, initial=np.inf) == np.fmax.reduce(values, 1, initial=1)
         # What a float would spoil: leading zeros, too many digits, or a list of choices.
         self.codes = self.whole & by_column(is_too_long(cells, point)).any(axis=1)
         padded: Bools = by_column(is_padded(cells)).sum(axis=1) > 0
@@ -102,6 +105,8 @@ class Plan:
         numeric = [c for c, kind in enumerate(kinds) if kind is Kind.NUMERIC or (kind is None and guessed[c])]
         # Those that were not given as numeric, and have only whole numbers so far.
         self.whole = {column for column in numeric if kinds[column] is None and survey.whole[column]}
+        # Spelling may yet show these to be codes, or tell a tick box's blank from a question mark.
+        self.as_text = self.whole | set(np.flatnonzero(survey.may_be_ticks).tolist())
         self.measures = survey.measures.intersection(numeric)
         self._doubts = survey.doubts
         # Between commas a comma is rare as the mark, unless the training data has it.

@@ -52,8 +52,7 @@ def read_table(
 
     def batches(marks: dict[int, str]) -> Iterable[Rows]:
         # The last column stays text, where a row of question marks differs from a blank one.
-        # So do whole numbers, whose spelling may yet show them to be codes.
-        plain = [c for c, mark in marks.items() if mark == "." and c < width - 1 and c not in plan.whole]
+        plain = [c for c, mark in marks.items() if mark == "." and c < width - 1 and c not in plan.as_text]
         return ahead(grid.rows(layout.skip, width, plain, stage(progress, 0, 0.9)))
 
     table = Table(grid, layout, plan, capacity, batches, lambda: progress(0.9), precedent)
