@@ -158,3 +158,13 @@ def test_a_question_mark_is_not_an_empty_tick_box(read, one):
     dataset = read(table(x=[one, "?", one, one], y=[one, "", one, one], c="abab")).dataset
     assert columns(dataset)["x"] == [1, None, 1, 1]
     assert columns(dataset)["y"] == ["1", "not ticked", "1", "1"]
+
+
+def test_a_short_row_that_is_set_as_the_last_does_not_show_a_cut(read):
+    source = read(f"a,b,c,kind\n{FRUIT}1.5,2.5\nthe end", last_row=14)
+    assert source.dataset.row_count == 13
+
+
+def test_damage_is_pointed_out_although_reading_stops_early(read, small_blocks):
+    source = read(f"a,b,c,kind\n1,2,3,pêche\n{FRUIT * 50}".encode("cp1252"), encoding="utf-8", last_row=6)
+    assert "not valid utf-8" in said(source)

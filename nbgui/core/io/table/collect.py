@@ -200,7 +200,8 @@ class Collector:
                     f"so {quoted(extra)} in column {cells.index(extra, self._width) + 1} is left over. "
                     "Put quotes around cells that hold the separator, or set the header row."
                 )
-            if self.grid.cut_short and number == self._tail[-1][0] and not self._short_lines:
+            ends_file = number == self._tail[-1][0] and number != self.grid.options.last_row
+            if self.grid.cut_short and ends_file and not self._short_lines:
                 raise UserError(
                     f"It stops in the middle of line {line}, so it seems cut off. "
                     "Copy it again, or complete that line."

@@ -38,11 +38,10 @@ class Delimited:
         self.options = replace(options, encoding=text.encoding, separator=separator)
         separated = f"{SEPARATORS.get(separator, repr(separator)).removesuffix('s')}-separated text"
         self.described = separated if pasted else f"{separated} in {text.encoding.upper()}"
-        self.notices: list[Notice] = []
-        self.cut_short = False
         self.head: list[list[str]] = []
         cells = 0
         with text.open(silent) as lines:
+            self._lines = lines
             for _, record in self._records(lines, 0):
                 check_table_size(0, len(record) if any(record[MAX_ATTRIBUTES:]) else 0)
                 self.head.append(record)
@@ -51,6 +50,15 @@ class Delimited:
                     break
         if separator == SPACES:
             _join_titles(self.head)
+
+    @property
+    def notices(self) -> list[Notice]:
+        """Of the lines that were read, which need not reach the end."""
+        return self._lines.notices(self.text.encoding)
+
+    @property
+    def cut_short(self) -> bool:
+        return self._lines.cut_short
 
     def is_ascii(self) -> bool:
         return self.text.is_ascii
@@ -63,8 +71,8 @@ class Delimited:
         return lines
 
     def rows(self, skip: int, width: int, numeric: Collection[int], progress: Progress) -> Iterator[Rows]:
-        self._line = 0
         with self.text.open(progress) as lines:
+            self._lines, self._line = lines, 0
             for _ in zip(range(skip), self._records(lines, 0), strict=False):
                 pass
             number = skip + 1
@@ -77,7 +85,6 @@ class Delimited:
                 for batch in batches:
                     number += len(batch.numbers)
                     yield batch
-            self.notices, self.cut_short = lines.notices(self.text.encoding), lines.cut_short
 
     def _regular(self, block: str, width: int, numeric: Collection[int]) -> Cells | None:
         """The cells, if every row has one for each column and quotes stand only around whole cells."""

@@ -56,13 +56,17 @@ class Grid(Protocol):
     options: ReadOptions
     # The format in words, for the summary.
     described: str
-    notices: list[Notice]
     # Whether cells have types of their own, so that a number cell has a point whatever the decimal mark.
     typed: bool
     # Whether all rows below the header are data, whatever they hold.
     is_bare: bool
-    # Whether the text ends in the middle of a line. Known once rows() is exhausted.
-    cut_short: bool
+
+    @property
+    def notices(self) -> list[Notice]: ...
+
+    @property
+    def cut_short(self) -> bool:
+        """Whether the text ends in the middle of a line. Known once rows() has reached the end."""
 
     def is_ascii(self) -> bool: ...
 
