@@ -12,11 +12,12 @@ from nbgui.core.arrays import Floats, Ints
 from nbgui.core.data.dataset import MISSING_CODE, Attribute, Dataset, Kind
 from nbgui.core.errors import UserError
 from nbgui.core.io.atomic import replacing, stamp
-from nbgui.core.io.cells import ahead, as_list, factorize
+from nbgui.core.io.cells import as_list, factorize
 from nbgui.core.io.output import Spelled, iso_dates, number_texts, write_lines
 from nbgui.core.io.source import ReadOptions, Source, Written
 from nbgui.core.io.table.numbers import TEXT_SIGN
 from nbgui.core.io.table.writer import is_ascii
+from nbgui.core.io.threads import ahead
 from nbgui.core.io.write import write_file
 from nbgui.core.notice import Notice
 from nbgui.core.work import Progress, silent, stage

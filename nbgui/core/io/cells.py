@@ -1,13 +1,8 @@
 """Bulk work on cells, which ARFF and tables share. polars does it without holding the GIL."""
 
-import threading
-from collections import deque
 from collections.abc import Callable, Collection, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import partial
-from itertools import islice
-from typing import TypeVar
 
 import numpy as np
 import polars as pl
@@ -15,8 +10,6 @@ import polars as pl
 from nbgui.core.arrays import Ints
 from nbgui.core.errors import UserError
 
-Item = TypeVar("Item")
-Outcome = TypeVar("Outcome")
 # From this width on, polars spends more on keeping the columns apart than on their cells.
 WIDE = 2_000
 _NAME = "\\"  # For a column. It is never a separator.
@@ -154,40 +147,6 @@ def slices(cells: pl.Series, report: Callable[[], object] = lambda: None) -> Ite
 
 def as_list(texts: pl.Series) -> list[str]:
     return [text for some in slices(texts) for text in some.to_list()]
-
-
-def ahead(items: Iterator[Item]) -> Iterator[Item]:
-    """The same items, with the next one made in a thread while the caller works on this one."""
-    with ThreadPoolExecutor(1) as pool:
-        coming = pool.submit(next, items, None)
-        while (item := coming.result()) is not None:
-            coming = pool.submit(next, items, None)
-            yield item
-
-
-def two_at_once(work: Callable[[Item], Outcome], items: Iterator[Item]) -> Iterator[Outcome]:
-    """work(item) in order, from two threads, while the caller makes the items and uses the outcomes."""
-    with ThreadPoolExecutor(2) as pool:
-        running = deque(pool.submit(work, item) for item in islice(items, 2))
-        while running:
-            running.extend(pool.submit(work, item) for item in islice(items, 1))
-            yield running.popleft().result()
-
-
-def stoppable(work: Callable[[], Item], report: Callable[[], None]) -> Item:
-    """For a library call that cannot be interrupted: on Stop, its thread is left to run out."""
-    outcome: Future[Item] = Future()
-
-    def run() -> None:
-        try:
-            outcome.set_result(work())
-        except BaseException as error:
-            outcome.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    while not wait([outcome], timeout=0.05).done:
-        report()
-    return outcome.result()
 
 
 def check_room(rows: int, capacity: int) -> None:

@@ -14,11 +14,10 @@ import polars as pl
 
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import quoted
-from nbgui.core.io.cells import Item
 from nbgui.core.io.content import ZIP_FAULTS, Content, check_bytes
 from nbgui.core.limits import MAX_BYTES
 from nbgui.core.notice import Notice
-from nbgui.core.work import Progress, silent
+from nbgui.core.work import Item, Progress, silent
 
 BLOCK_SIZE = 2 << 20
 MAX_LINE = 50_000_000

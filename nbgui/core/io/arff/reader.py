@@ -12,8 +12,9 @@ from nbgui.core.io.arff.plain import PlainLines, PlainReader
 from nbgui.core.io.arff.rows import Row, RowReader
 from nbgui.core.io.arff.store import Store
 from nbgui.core.io.arff.tokens import join_continued
-from nbgui.core.io.cells import check_room, count, two_at_once
+from nbgui.core.io.cells import check_room, count
 from nbgui.core.io.text import Lines, Text
+from nbgui.core.io.threads import two_at_once
 from nbgui.core.limits import MAX_CELLS, check_table_size
 from nbgui.core.notice import Notice
 from nbgui.core.work import Progress

@@ -10,13 +10,14 @@ from nbgui.core.arrays import Bools, Ints
 from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.data.labels import NOT_TICKED
 from nbgui.core.formatting import counted, quoted
-from nbgui.core.io.cells import compact, stoppable
+from nbgui.core.io.cells import compact
 from nbgui.core.io.source import quoted_list
 from nbgui.core.io.table.collect import EXAMPLES, Collector, Strays
 from nbgui.core.io.table.labels import Vocabulary, unreadable
 from nbgui.core.io.table.measures import Measures, Reading
 from nbgui.core.io.table.missing import BLANKS, is_missing_word
 from nbgui.core.io.table.precedent import Precedent
+from nbgui.core.io.threads import stoppable
 from nbgui.core.notice import Notice
 
 _HIGHEST_CHOICE = 99

@@ -7,10 +7,11 @@ from typing import Any
 import polars as pl
 
 from nbgui.core.errors import UserError
-from nbgui.core.io.cells import clock_texts, stoppable
+from nbgui.core.io.cells import clock_texts
 from nbgui.core.io.content import Content, check_bytes
 from nbgui.core.io.source import ReadOptions
 from nbgui.core.io.table.grid import Loaded
+from nbgui.core.io.threads import stoppable
 from nbgui.core.limits import check_table_size
 from nbgui.core.work import Progress
 

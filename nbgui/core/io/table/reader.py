@@ -12,7 +12,6 @@ from nbgui.core.data.labels import label_rows, mostly_single
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import quoted
 from nbgui.core.io.atomic import stamp
-from nbgui.core.io.cells import ahead
 from nbgui.core.io.source import Habits, ReadOptions, Source, Written, quoted_list
 from nbgui.core.io.table import roles
 from nbgui.core.io.table.collect import Collector
@@ -23,6 +22,7 @@ from nbgui.core.io.table.layout import Layout, find_layout
 from nbgui.core.io.table.plan import MARK_NAMES, Plan
 from nbgui.core.io.table.precedent import Precedent
 from nbgui.core.io.target import find_column, guess_class, is_coded
+from nbgui.core.io.threads import ahead
 from nbgui.core.limits import check_table_size
 from nbgui.core.notice import Notice
 from nbgui.core.work import Progress, stage

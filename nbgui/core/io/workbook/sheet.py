@@ -12,11 +12,12 @@ import polars as pl
 
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import quoted, short
-from nbgui.core.io.cells import ByColumn, clock_texts, stoppable
+from nbgui.core.io.cells import ByColumn, clock_texts
 from nbgui.core.io.content import ZIP_FAULTS, Content, Format
 from nbgui.core.io.source import ReadOptions, quoted_list
 from nbgui.core.io.table.grid import Loaded
 from nbgui.core.io.table.numbers import TEXT_SIGN
+from nbgui.core.io.threads import stoppable
 from nbgui.core.io.workbook import ods, xls, xlsx
 from nbgui.core.io.workbook.facts import BookFacts, SheetFacts
 from nbgui.core.io.workbook.merged import fill_merged
