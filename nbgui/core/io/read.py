@@ -13,6 +13,7 @@ from nbgui.core.errors import UserError
 from nbgui.core.io.content import EXTENSIONS as EXTENSIONS
 from nbgui.core.io.content import Format, content_of
 from nbgui.core.io.source import Preview, ReadOptions, Source
+from nbgui.core.io.target import arff_class
 from nbgui.core.notice import Notice
 from nbgui.core.work import Progress, silent, stage
 
@@ -92,15 +93,15 @@ def read_opened(opened: Text | Grid, path: Path | None, options: ReadOptions, pr
     from nbgui.core.io.text import Text
 
     if isinstance(opened, Text):
-        from nbgui.core.io.arff.reader import default_target, read_arff
+        from nbgui.core.io.arff.reader import read_arff
 
         dataset, notices = read_arff(opened, progress)
         summary, used = f"Read as ARFF in {opened.encoding.upper()}.", ReadOptions(opened.encoding)
         if options.kinds and not options.lenient:
             notices.append(Notice("An ARFF file declares its own types, so the ones given were not used."))
-        target = default_target(dataset.attributes)
         if options.first_row or options.last_row:
             notices.append(Notice("An ARFF file says where its data is, so the rows given were not used."))
+        target = arff_class(dataset.attributes)
         return Source(dataset, target, path, summary, tuple(notices), used, target_declared=True)
     from nbgui.core.io.table.reader import read_table
 

@@ -53,8 +53,14 @@ def class_name_rank(name: str) -> int:
 
 def guess_class(attributes: Sequence[Attribute]) -> int:
     """For a table that does not say which column is its class."""
-    usable = [index for index, attribute in enumerate(attributes) if _is_usable(attribute)]
-    return next(iter(likely_classes(attributes)), usable[-1] if usable else len(attributes) - 1)
+    return next(iter(likely_classes(attributes)), _last_usable(attributes))
+
+
+def arff_class(attributes: Sequence[Attribute]) -> int:
+    """The last usable attribute, as in Weka, unless that is a number and another is named class."""
+    last = _last_usable(attributes)
+    named = [i for i, a in enumerate(attributes) if a.kind is Kind.NOMINAL and a.name.lower() == "class"]
+    return named[-1] if named and attributes[last].kind is not Kind.NOMINAL else last
 
 
 def guess_notice(target: Attribute) -> Notice:
@@ -63,7 +69,7 @@ def guess_notice(target: Attribute) -> Notice:
 
 def likely_classes(attributes: Sequence[Attribute]) -> list[int]:
     """The columns that their place, name or type speaks for, the likeliest first. Later ones win a tie."""
-    usable = [index for index, attribute in enumerate(attributes) if _is_usable(attribute)]
+    usable = _usable(attributes)
     could_be = cache(lambda index: _could_be_class(attributes[index]))
 
     def first(indices: Iterable[int], most: int) -> list[int]:
@@ -84,8 +90,14 @@ def likely_classes(attributes: Sequence[Attribute]) -> list[int]:
     return sorted(points, key=lambda index: (-points[index], -index))
 
 
-def _is_usable(attribute: Attribute) -> bool:
-    return attribute.usable and not attribute.as_words
+def _usable(attributes: Sequence[Attribute]) -> list[int]:
+    return [
+        index for index, attribute in enumerate(attributes) if attribute.usable and not attribute.as_words
+    ]
+
+
+def _last_usable(attributes: Sequence[Attribute]) -> int:
+    return max(_usable(attributes), default=len(attributes) - 1)
 
 
 def _could_be_class(attribute: Attribute) -> bool:

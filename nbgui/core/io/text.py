@@ -15,7 +15,7 @@ import polars as pl
 from nbgui.core.errors import UserError
 from nbgui.core.formatting import quoted
 from nbgui.core.io.content import ZIP_FAULTS, Content, check_bytes
-from nbgui.core.limits import MAX_BYTES
+from nbgui.core.limits import MAX_BYTES, MAX_CELLS
 from nbgui.core.notice import Notice
 from nbgui.core.work import Item, Progress, silent
 
@@ -47,8 +47,12 @@ class Text:
         with self.open(silent) as lines:
             return lines.block(100_000)
 
+    def has_room_for(self, cells: int) -> bool:
+        """If not, most_lines is too rough to take memory by, as in a file of blank lines."""
+        return cells <= min(MAX_CELLS, self.size + 100_000)
+
     def count(self, pattern: str, progress: Progress) -> int:
-        """How often a regular expression matches, for when most_lines is too rough."""
+        """How often a regular expression matches."""
         with self.open(progress) as lines:
             return sum(pl.Series([block]).str.count_matches(pattern).item() for block in lines.blocks(1))
 

@@ -28,6 +28,4 @@ def write_file(dataset: Dataset, path: Path, progress: Progress = silent) -> tup
         losses = write(dataset, scratch, progress)
     if measured := quoted_list(a.name for a in dataset.attributes if a.title != a.name and a.unit):
         losses.append(f"The numbers in {measured} are saved without their units.")
-    if write is write_arff and (times := quoted_list(a.name for a in dataset.attributes if a.clock)):
-        losses.append(f"The times in {times} are saved as numbers of hours.")
     return tuple(map(Notice, losses))

@@ -5,7 +5,7 @@ from itertools import chain
 import numpy as np
 
 from nbgui.core.arrays import Bools, Ints
-from nbgui.core.data.dataset import Attribute, Dataset, Kind
+from nbgui.core.data.dataset import Dataset
 from nbgui.core.formatting import lines_have
 from nbgui.core.io.arff.header import Header, read_header
 from nbgui.core.io.arff.plain import PlainLines, PlainReader
@@ -15,7 +15,7 @@ from nbgui.core.io.arff.tokens import join_continued
 from nbgui.core.io.cells import check_room, count
 from nbgui.core.io.text import Lines, Text
 from nbgui.core.io.threads import two_at_once
-from nbgui.core.limits import MAX_CELLS, check_table_size
+from nbgui.core.limits import check_table_size
 from nbgui.core.notice import Notice
 from nbgui.core.work import Progress
 
@@ -29,7 +29,7 @@ def read_arff(text: Text, progress: Progress) -> tuple[Dataset, list[Notice]]:
         header = read_header(lines)
         width = len(header.declarations)
         capacity = text.most_lines - header.data_line + 1
-        if capacity * width > min(MAX_CELLS, text.size + 100_000):
+        if not text.has_room_for(capacity * width):
             capacity = text.count(_ROW_START, lambda _: lines.report()) - width - 1
             check_table_size(capacity - (not header.first_row.strip()), width)
         body = _Body(header, capacity, lines)
@@ -40,18 +40,8 @@ def read_arff(text: Text, progress: Progress) -> tuple[Dataset, list[Notice]]:
     notices = lines.notices(text.encoding)
     if numbers := body.rows.lines_with_extra_value:
         notices.append(Notice(f"{lines_have(numbers)} one value too many. It is ignored, as in Weka."))
-    return Dataset(
-        header.relation, attributes, body.store.weights(body.row_count), header.description
-    ), notices
-
-
-def default_target(attributes: tuple[Attribute, ...]) -> int:
-    """The last usable attribute, as in Weka, unless that is a number and another is named class."""
-    last = max(
-        (i for i, a in enumerate(attributes) if a.usable and not a.as_words), default=len(attributes) - 1
-    )
-    named = [i for i, a in enumerate(attributes) if a.kind is Kind.NOMINAL and a.name.lower() == "class"]
-    return named[-1] if named and attributes[last].kind is not Kind.NOMINAL else last
+    weights = body.store.weights(body.row_count)
+    return Dataset(header.relation, attributes, weights, header.description), notices
 
 
 class _Body:

@@ -11,6 +11,7 @@ from nbgui.core.io.arff.dates import ISO_PATTERN, DatePattern
 from nbgui.core.io.arff.tokens import MISSING, spell
 from nbgui.core.io.cells import as_list
 from nbgui.core.io.output import Spelled, iso_dates, number_texts, spelled, write_lines
+from nbgui.core.io.source import quoted_list
 from nbgui.core.work import Progress
 
 
@@ -29,7 +30,8 @@ def write_arff(dataset: Dataset, path: Path, progress: Progress) -> list[str]:
     with path.open("wb") as file:
         file.write("\n".join([*header, "", "@data", ""]).encode(errors="replace"))
         write_lines(file, columns, dataset.row_count, MISSING, progress)
-    return []
+    times = quoted_list(attribute.name for attribute in dataset.attributes if attribute.clock)
+    return [f"The times in {times} are saved as numbers of hours."] if times else []
 
 
 def _declared_and_spelled(attribute: Attribute, progress: Progress) -> tuple[str, Floats | Spelled]:

@@ -17,7 +17,7 @@ from nbgui.core.io.table.dialect import dialect, well_quoted
 from nbgui.core.io.table.grid import Rows, as_cells, head_is_full
 from nbgui.core.io.table.looks import is_figure
 from nbgui.core.io.text import MAX_LINE, Lines, Text
-from nbgui.core.limits import MAX_ATTRIBUTES, MAX_CELLS, check_table_size
+from nbgui.core.limits import MAX_ATTRIBUTES, check_table_size
 from nbgui.core.notice import Notice
 from nbgui.core.work import Progress, silent
 
@@ -64,7 +64,7 @@ class Delimited:
         return self.text.is_ascii
 
     def capacity(self, width: int, progress: Progress) -> int:
-        if self.text.most_lines * width <= min(MAX_CELLS, self.text.size + 100_000):
+        if self.text.has_room_for(self.text.most_lines * width):
             return self.text.most_lines
         lines = self.text.count(r"(?m)^[^\n]", lambda _: progress(0))
         check_table_size(lines - 1, width)
