@@ -143,9 +143,9 @@ def _typed(column: Attribute, cells: pl.Series, modelled: bool, from_sheet: bool
         values, plain = numbers.to_numpy(), cells.str.contains(_PLAIN_NUMBER)
         # What the model reads as 5.0 is a measurement, but another column's 250.10 may be a code.
         is_measure = modelled and not column.kind.has_labels and np.array_equal(values, column.values, True)
-        shows = plain if is_measure else plain & (cells == number_texts(values))
-        is_small = cells.str.contains(r"^-?\d(\.\d+)?e-\d+$") & (cells == number_texts(values))
-        if numbers.null_count() == cells.null_count() and (shows | is_small).all():
+        is_small = cells.str.contains(r"^-?\d(\.\d+)?e-\d+$")
+        shows = (plain & is_measure) | ((plain | is_small) & (cells == number_texts(values)))
+        if numbers.null_count() == cells.null_count() and shows.all():
             return Attribute(column.name, Kind.NUMERIC, values)
     distinct, codes = factorize(cells)
     blanks = int(cells.has_nulls())

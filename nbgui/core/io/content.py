@@ -19,6 +19,7 @@ _TEXTS = (".arff", ".arff.gz", ".csv", ".csv.gz", ".tsv", ".tab", ".txt", ".data
 _TABLES = (*_TEXTS, ".xlsx", ".xlsm", ".xls", ".ods", ".parquet")
 EXTENSIONS = (*_TABLES, ".zip")
 ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError)
+NOT_A_WORKBOOK = "It is an Office document, but not a workbook. Save the table as XLSX or CSV."
 _ZIP_START, _XLS_START, _PARQUET_START = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
 
 
@@ -89,7 +90,7 @@ def _recognized(content: Content) -> Content:
     if {"content.xml", "mimetype"} <= names:
         return replace(content, format=Format.ODS)
     if "[content_types].xml" in names:
-        raise UserError("It is an Office document, but not a workbook. Save the table as XLSX or CSV.")
+        raise UserError(NOT_A_WORKBOOK)
     return replace(content, format=Format.ZIP)
 
 

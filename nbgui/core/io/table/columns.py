@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from nbgui.core.arrays import Bools, Ints
+from nbgui.core.arrays import Ints
 from nbgui.core.data.dataset import Attribute, Kind
 from nbgui.core.data.labels import NOT_TICKED
 from nbgui.core.formatting import counted, quoted
@@ -44,8 +44,7 @@ class Columns:
             self._measure(spellings, [column for column in measured if measured[column] == mark], mark)
         codes = {column: own for column, own in found.codes.items() if column not in self._measures}
         if self._measures:  # Their many texts would only slow the search for labels.
-            occurs = _occurring([*codes.values(), np.zeros(1, int)], len(spellings))
-            spellings, new_codes = spellings.filter(occurs), np.cumsum(occurs) - 1
+            spellings, new_codes = _only_used(spellings, [*codes.values(), np.zeros(1, int)])
             codes = {column: new_codes.take(own) for column, own in codes.items()}
         words = stoppable(lambda: Vocabulary(spellings, self._missing_words, self._options, report), report)
         if precedent:
@@ -75,12 +74,9 @@ class Columns:
         return attribute
 
     def _measure(self, spellings: pl.Series, columns: list[int], mark: str) -> None:
-        occurs = _occurring([self._found.codes[column] for column in columns], len(spellings))
-        written, new_codes = spellings.filter(occurs), np.cumsum(occurs) - 1
-        measures, texts = (
-            Measures(written, mark, self._found.grid.typed, self._report),
-            written.str.strip_chars(),
-        )
+        written, new_codes = _only_used(spellings, [self._found.codes[column] for column in columns])
+        measures = Measures(written, mark, self._found.grid.typed, self._report)
+        texts = written.str.strip_chars()
         is_blank, is_word = texts.is_in(BLANKS).to_numpy(), is_missing_word(texts).to_numpy()
         for column in columns:
             self._report()
@@ -123,11 +119,12 @@ class Columns:
         return notices
 
 
-def _occurring(columns: Collection[Ints], size: int) -> Bools:
-    occurs = np.zeros(size, bool)
+def _only_used(spellings: pl.Series, columns: Collection[Ints]) -> tuple[pl.Series, Ints]:
+    """The spellings that these codes point to, and the new code for each old one."""
+    occurs = np.zeros(len(spellings), bool)
     for codes in columns:
         occurs[codes] = True
-    return occurs
+    return spellings.filter(occurs), np.cumsum(occurs) - 1
 
 
 def _as_tick_box(attribute: Attribute) -> Attribute:

@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from nbgui.core.io.table.header import is_question_code
-from nbgui.core.io.table.looks import COLUMNS_JUDGED, is_figure, is_new
+from nbgui.core.io.table.looks import COLUMNS_JUDGED, is_figure, recurring
 from nbgui.core.io.table.missing import is_gap
 
 TOP_ROWS, BOTTOM_ROWS = 5, 30
@@ -140,7 +140,7 @@ def _count(
 def _verdict(
     row: list[str], others: list[list[str]], expected: Expected, is_apart: bool, at_top: bool
 ) -> _Row:
-    if len(row) > 1 and any(row) and all(map(_RULE.fullmatch, row)) and others and is_new(row, others):
+    if len(row) > 1 and any(row) and all(map(_RULE.fullmatch, row)) and others and not recurring(row, others):
         return _Row.MISFIT
     is_judged = len(others) >= _FEWEST_OTHERS or expected.is_enough
     if not is_judged or not (cells := _judged(row, others, expected)):

@@ -45,8 +45,8 @@ class Vocabulary:
         self._empty, self._error = (texts == "").to_numpy(), texts.str.contains(ERROR).to_numpy()
         self._used_as_missing = texts.is_in(list(missing_words)).to_numpy()
         self._date_like = texts.str.contains(DATE_SHAPE).to_numpy()
-        self._is_prose = (texts.str.count_matches(" ", literal=True) >= 4).to_numpy()
-        self._is_wordy = (texts.str.len_bytes() >= 20).to_numpy()
+        self._has_five_words = (texts.str.count_matches(" ", literal=True) >= 4).to_numpy()
+        self._is_long = (texts.str.len_bytes() >= 20).to_numpy()
         values = texts.cast(pl.Float64, strict=False)
         self._value, self._too_long = values.to_numpy(), is_too_long(texts, values).to_numpy()
         self._caseless = small.hash().to_numpy()
@@ -177,10 +177,10 @@ class Vocabulary:
             return True
         if 2 * filled < rows and mostly_single(counts):
             return True
-        prose = 2 * self._is_prose[labels].sum() > distinct
+        prose = 2 * self._has_five_words[labels].sum() > distinct
         if (distinct >= 0.9 * filled and (filled >= 10 or prose)) or distinct > max(50, filled / 2):
             return True
-        if distinct < FEWEST_MESSAGES or not self._is_wordy[labels].any():
+        if distinct < FEWEST_MESSAGES or not self._is_long[labels].any():
             return False
         return Style.of(self._labels(labels)).are_sentences(name, distinct)
 

@@ -21,7 +21,14 @@ from nbgui.core.io.table.header import (
     orange_declarations,
     with_questions,
 )
-from nbgui.core.io.table.looks import COLUMNS_JUDGED, figure_columns, filled, is_figure, is_new, known_cells
+from nbgui.core.io.table.looks import (
+    COLUMNS_JUDGED,
+    figure_columns,
+    filled,
+    is_figure,
+    known_cells,
+    recurring,
+)
 from nbgui.core.notice import Notice
 
 _ROWS_JUDGED = 150
@@ -136,7 +143,7 @@ def _is_upper_header(upper: list[str], below: list[list[str]], has_header: bool)
         is_needed
         and len(set(names)) == len(names)
         and not any(map(is_figure, upper + lower))
-        and is_new(upper, below)
+        and not recurring(upper, below)
     )
 
 
@@ -194,7 +201,7 @@ def _find_header(rows: list[list[str]]) -> tuple[int, int]:
     first_data = next(data, None) if figures else None
     if first_data is None:
         header = max(wide[:5], key=lambda i: (not rows[i][0].startswith("# "), _fill(rows[i], usual)))
-        if not _repeats_below(rows[header], rows[header + 1 :]):
+        if 2 * recurring(rows[header], rows[header + 1 :]) < filled(rows[header]):
             return header + 1, header + 1
     elif above := [i for i in wide if i < first_data]:
 
@@ -252,12 +259,6 @@ def _usual_fill(rows: list[list[str]]) -> int:
 def _fill(row: list[str], usual: int) -> int:
     """The filled cells, and the corner that a header often leaves blank."""
     return filled(row) + (len(row) == usual > 1 and not row[0] and all(row[1:]))
-
-
-def _repeats_below(row: list[str], below: list[list[str]]) -> bool:
-    """Labels come again in their columns, and names do not."""
-    again = sum(any(other[c : c + 1] == [cell] for other in below) for c, cell in enumerate(row) if cell)
-    return 2 * again >= filled(row)
 
 
 def _has_row_names(body: list[list[str]], width: int) -> bool:

@@ -24,9 +24,9 @@ def known_cells(rows: list[list[str]], column: int) -> list[str]:
     return [row[column] for row in rows if column < len(row) and not is_gap(row[column])]
 
 
-def is_new(row: list[str], others: list[list[str]]) -> bool:
-    """Whether none of its cells comes again in its column."""
-    return not any(other[c : c + 1] == [cell] for c, cell in enumerate(row) if cell for other in others)
+def recurring(row: list[str], others: list[list[str]]) -> int:
+    """How many of its cells come again in their columns, as labels do and names do not."""
+    return sum(any(other[c : c + 1] == [cell] for other in others) for c, cell in enumerate(row) if cell)
 
 
 def figure_columns(rows: list[list[str]]) -> list[int]:

@@ -29,7 +29,7 @@ _LAP = r"^([0-9]{1,3}:[0-5][0-9][.,][0-9]+)$"
 _FEWEST_SPACED, _FEWEST_JOINED = 2, 5
 
 
-def undress(cells: pl.Series, typed: bool = False) -> pl.DataFrame:
+def undress(cells: pl.Series, typed: bool) -> pl.DataFrame:
     """For each cell that is a measure: its place, its bare number, its unit, and what else it had."""
     places = cells.str.contains(rf"^\s*(?:{_MEASURE[1:-1]})\s*$").arg_true()
     parts = cells.gather(places).str.strip_chars().str.extract_groups(_MEASURE).struct.unnest()
@@ -56,9 +56,8 @@ def _clock_hours(cells: pl.Series) -> Floats:
     )
     half, whole = pl.col("half").str.to_lowercase(), pl.col("hours").cast(pl.Int64)
     whole = pl.when(half.is_null()).then(whole).when(whole <= 12).then(whole % 12 + 12 * (half == "p"))
-    minutes = (pl.col("days").cast(pl.Int64).fill_null(0) * 24 + whole) * 60 + pl.col("minutes").cast(
-        pl.Int64
-    )
+    whole += 24 * pl.col("days").cast(pl.Int64).fill_null(0)
+    minutes = 60 * whole + pl.col("minutes").cast(pl.Int64)
     seconds = pl.col("seconds").str.replace(",", ".").cast(pl.Float64).fill_null(0)
     size = minutes * 60_000 + (seconds * 1000).round()
     signed = pl.when(pl.col("sign").is_null()).then(size).otherwise(-size)
@@ -69,7 +68,7 @@ def _clock_hours(cells: pl.Series) -> Floats:
 
 def are_measures(cells: pl.Series) -> Bools:
     found = ~np.isnan(_clock_hours(cells))
-    found[undress(cells)["place"].to_numpy()] = True
+    found[undress(cells, typed=False)["place"].to_numpy()] = True
     return found
 
 

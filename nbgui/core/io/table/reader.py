@@ -25,7 +25,7 @@ from nbgui.core.io.target import find_column, guess_class, is_coded
 from nbgui.core.io.threads import ahead
 from nbgui.core.limits import check_table_size
 from nbgui.core.notice import Notice
-from nbgui.core.work import Progress, stage
+from nbgui.core.work import Progress, silent, stage
 
 PASTED = "Pasted table"
 _MOST_MEASURED_CLASSES = 20
@@ -94,7 +94,7 @@ def head_rows(grid: Grid, layout: Layout) -> Rows:
     """The first rows of data, which settle how the rest are read."""
     width, options = len(layout.names), grid.options
     if options.first_row and layout.skip >= len(grid.head):
-        for rows in grid.rows(layout.skip, width, (), lambda _: None):
+        for rows in grid.rows(layout.skip, width, (), silent):
             return rows.keep(rows.numbers <= min(options.last_row or math.inf, layout.skip + len(grid.head)))
         raise UserError(
             f"It has no row {options.first_row:,}, so the data cannot start there.", "--first-row"
@@ -162,9 +162,8 @@ class Table:
                 continue
             if written and attribute.name.startswith(f"{written} ("):
                 renamed.append(attribute.name)
-            if (
-                guessed and attribute.kind is Kind.NUMERIC and not attribute.unit and not attribute.clock
-            ) and (
+            is_bare_number = attribute.kind is Kind.NUMERIC and not attribute.unit and not attribute.clock
+            if (guessed and is_bare_number) and (
                 roles.is_running_number(attribute, len(self.attributes), len(columns))
                 or (layout.header_row and roles.is_identifier(written, attribute.values, leading))
             ):

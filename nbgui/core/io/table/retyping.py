@@ -25,13 +25,14 @@ def labels_as_numbers(attribute: Attribute, mark: str = ".") -> Attribute:
 
 def labels_as_dates(attribute: Attribute) -> Attribute:
     """Missing for a label that is no date, or where no label shows whether the day or the month is first."""
+    labels = _with_blank(attribute)
     worse, better = sorted(
-        (parse_dates(_with_blank(attribute), first, lambda: None) for first in (True, False)),
+        (parse_dates(labels, first, lambda: None) for first in (True, False)),
         key=lambda dates: -np.isnan(dates).sum(),
     )
     if np.isnan(worse).sum() == np.isnan(better).sum():
         better = np.where(worse == better, better, np.nan)
-    zones = zones_of(_with_blank(attribute), attribute.values)
+    zones = zones_of(labels, attribute.values)
     return replace(attribute, kind=Kind.DATE, values=better.take(attribute.values), labels=(), zones=zones)
 
 

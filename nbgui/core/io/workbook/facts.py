@@ -12,6 +12,7 @@ from nbgui.core.io.table.sheet_writer import column_letters
 from nbgui.core.limits import check_table_size
 from nbgui.core.notice import Notice
 
+LOCKED = "It has a password. Save it without one."
 _MOST_EMPTY_CELLS = 20_000_000
 # Left, top, right and bottom, from 1.
 Range = tuple[int, int, int, int]

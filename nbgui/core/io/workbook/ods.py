@@ -5,7 +5,7 @@ from xml.parsers import expat
 
 from nbgui.core.errors import UserError
 from nbgui.core.io.content import Content
-from nbgui.core.io.workbook.facts import BookFacts, SheetFacts, check_sheets, mended, xml_pieces
+from nbgui.core.io.workbook.facts import LOCKED, BookFacts, SheetFacts, check_sheets, mended, xml_pieces
 from nbgui.core.work import Progress
 
 _PART = "content.xml"
@@ -26,7 +26,7 @@ def look_through(content: Content, progress: Progress) -> BookFacts:
                 "It is an OpenDocument file, but not a spreadsheet. Save the table as ODS or CSV."
             )
         if b"encryption-data" in archive.read("META-INF/manifest.xml"):
-            raise UserError("It has a password. Save it without one.")
+            raise UserError(LOCKED)
         total, done = archive.getinfo(_PART).file_size, 0
         for piece in xml_pieces(archive, _PART, b"<", lambda _: None):
             progress((done := done + len(piece)) / max(1, total))

@@ -7,8 +7,8 @@ from itertools import accumulate
 import olefile
 
 from nbgui.core.errors import UserError
-from nbgui.core.io.content import Content
-from nbgui.core.io.workbook.facts import BookFacts, SheetFacts, check_sheets
+from nbgui.core.io.content import NOT_A_WORKBOOK, Content
+from nbgui.core.io.workbook.facts import LOCKED, BookFacts, SheetFacts, check_sheets
 from nbgui.core.limits import check_table_size
 from nbgui.core.work import Progress
 
@@ -17,7 +17,6 @@ _EXTENT, _ROW, _COLUMNS, _MERGED = 0x200, 0x208, 0x7D, 0xE5
 _FORMULA, _SHARED_TEXT, _NUMBERS = 0x06, 0xFD, 0xBD
 _CELLS = {_FORMULA, _SHARED_TEXT, _NUMBERS, 0x203, 0x204, 0x205, 0x27E, 0xD6}
 _MOST_COLUMNS = 256
-_LOCKED = "It has a password. Save it without one."
 
 
 def look_through(content: Content, progress: Progress) -> BookFacts:
@@ -27,7 +26,7 @@ def look_through(content: Content, progress: Progress) -> BookFacts:
     for kind, body in _records(stream, 0):
         previous = previous if kind == _CONTINUED else kind
         if kind == _PASSWORD:
-            raise UserError(_LOCKED)
+            raise UserError(LOCKED)
         if kind == _SHEET:
             starts.append(int.from_bytes(body[:4], "little"))
         elif previous == _TEXTS:
@@ -49,10 +48,10 @@ def _stream(data: bytes) -> bytes:
         raise EOFError
     with olefile.OleFileIO(data) as storage:
         if storage.exists("EncryptedPackage"):
-            raise UserError(_LOCKED)
+            raise UserError(LOCKED)
         name = next(filter(storage.exists, ("Workbook", "Book")), None)
         if name is None:
-            raise UserError("It is an Office document, but not a workbook. Save the table as XLSX or CSV.")
+            raise UserError(NOT_A_WORKBOOK)
         if storage.get_size(name) > len(data):
             raise EOFError
         return bytes(storage.openstream(name).read())
