@@ -110,17 +110,18 @@ def _seen_over_expected(
 def _bells(ranks: Floats, estimator: Estimator, shares: Floats, counts: Floats, one_row: Floats) -> Ratios:
     totals = counts.sum(1, keepdims=True)
     left = totals - one_row
-    gaps = (ranks - (counts * ranks).sum(1, keepdims=True) / (totals + TINY)) ** 2
-    squares = (counts * gaps).sum(1, keepdims=True)
+    # Squared, from each class's mean rank.
+    deviations = (ranks - (counts * ranks).sum(1, keepdims=True) / (totals + TINY)) ** 2
+    squares = (counts * deviations).sum(1, keepdims=True)
     # Without a row, its class's mean moves away from it by this factor.
     further = np.where(left > 1e-9, totals / (left + TINY), 1)
     spread = own_spread = pooled = squares.sum() / (totals.sum() + TINY) + 1e-5
     if estimator.shape is Shape.BELLS:
         spread = (squares + SPREAD_ROWS * pooled) / (totals + SPREAD_ROWS)
-        own_squares = np.maximum(squares - one_row * further * gaps, 0)
+        own_squares = np.maximum(squares - one_row * further * deviations, 0)
         own_spread = (own_squares + SPREAD_ROWS * pooled) / (left + SPREAD_ROWS)
-    heights = np.exp(-0.5 * np.minimum(gaps / spread, 100)) / np.sqrt(spread)
-    own_heights = np.exp(-0.5 * np.minimum(gaps * further**2 / own_spread, 100)) / np.sqrt(own_spread)
+    heights = np.exp(-0.5 * np.minimum(deviations / spread, 100)) / np.sqrt(spread)
+    own_heights = np.exp(-0.5 * np.minimum(deviations * further**2 / own_spread, 100)) / np.sqrt(own_spread)
     mixture = (totals * heights).sum(0) + TINY
     areas = (heights / mixture * shares).sum(1, keepdims=True) + TINY
     extra = estimator.smoothing

@@ -32,9 +32,9 @@ class Single:
     column: int
     weight: float
     estimator: Estimator
-    # Each candidate's gain over the class sizes on left-out rows, in nats.
-    gains: dict[Estimator, float]
-    # The same for being missing, or 0 where that is no evidence.
+    # Over the class sizes on left-out rows, in nats.
+    gain: float
+    # The part of it that comes from being missing, or 0 where that is no evidence.
     missing_gain: float
     scale: Scale
     # The training rows' distribution over the scale's cells.
@@ -52,10 +52,6 @@ class Single:
         return (self.column,)
 
     @property
-    def gain(self) -> float:
-        return self.gains[self.estimator] + self.missing_gain
-
-    @property
     def seen(self) -> Floats:
         """The weight of each class's rows that had a value."""
         seen: Floats = self.counts[:, :-2].sum(1) * self.unit
@@ -66,9 +62,8 @@ class Single:
         """[class, cell]: each class's likelihood over that of all classes together."""
         present = self.counts[:, :-2]
         table = np.ones_like(self.counts)
-        table[:, :-2] = _tables([self.estimator], self.scale, self.shares, present, 0 * present)[
-            self.estimator
-        ].fitted
+        tables = _tables([self.estimator], self.scale, self.shares, present, 0 * present)
+        table[:, :-2] = tables[self.estimator].fitted
         if self.missing_gain:
             table[:, -2] = _missing(self.counts, 0 * self.counts)[0].fitted[:, 1]
         return table
@@ -139,11 +134,8 @@ def fit_single(index: int, column: Attribute, rows: Rows, sample: Rows) -> tuple
         if gain > CLEAR_GAIN:
             missing_gain = gain
             others[:, -2], own[:, -2] = np.log(missing.others[:, 1]), np.log(missing.own[:, 1])
-    return (
-        Single(index, 0.0, best, gains, missing_gain, scale, shares, counts, rows.unit, values),
-        others,
-        own,
-    )
+    gain = gains[best] + missing_gain
+    return Single(index, 0.0, best, gain, missing_gain, scale, shares, counts, rows.unit, values), others, own
 
 
 def _tables(

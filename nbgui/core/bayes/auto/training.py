@@ -103,7 +103,6 @@ def held_out_scores(
     parts, training = side_by_side(progress, len(tests)), each[0]
 
     def score(fold: int) -> Floats:
-
         tested = tests[fold].compress(tests[fold] >= 0)
         learned = np.delete(np.arange(training.table.row_count), tested)
         return auto_model(each[fold], options, learned, parts[fold]).scores_of_rows(tested)

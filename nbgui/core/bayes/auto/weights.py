@@ -49,7 +49,7 @@ class Weigher:
     def weights(self) -> Floats:
         return self._values[self._offset_count :]
 
-    def add(self, evidence: Evidence, pairs: bool, price: float = 0) -> None:
+    def add(self, evidence: Evidence, pairs: bool, price: float) -> None:
         """Further terms, at weight 0. Each unit of their weight costs `price` nats."""
         self._evidence = np.concatenate([self._evidence, evidence])
         self._values = np.append(self._values, np.zeros(len(evidence)))
@@ -98,13 +98,10 @@ class Weigher:
         is_term = np.arange(len(self._values)) >= self._offset_count
         penalty = np.diag(1.0 * ~is_term)
         caution = CAUTION / max(float(self._row_weights.sum()), 1)
-        for kind, (pull, ridge) in (
-            (is_term & ~self._is_pair, SINGLE_PENALTY),
-            (self._is_pair, PAIR_PENALTY),
-        ):
-            penalty += np.diag(kind * (pull + ridge + caution)) - np.outer(kind, kind) * pull / max(
-                kind.sum(), 1
-            )
+        is_single = is_term & ~self._is_pair
+        for kind, (pull, ridge) in ((is_single, SINGLE_PENALTY), (self._is_pair, PAIR_PENALTY)):
+            to_mean = np.outer(kind, kind) * pull / max(kind.sum(), 1)
+            penalty += np.diag(kind * (pull + ridge + caution)) - to_mean
         return 2 * penalty
 
     def _derivatives(self) -> tuple[Floats, Floats]:

@@ -95,10 +95,10 @@ class _Trials:
     def outcome(self, progress: Progress, choice: Choice) -> tuple[float, float]:
         """Its log loss and weight."""
         progress(0.0)
-        if choice.kept and 2 * choice.kept > len(self.vocabulary(choice, progress).term.words):
+        vocabulary = self.vocabulary(choice, progress)
+        if choice.kept and 2 * choice.kept > len(vocabulary.term.words):
             return np.inf, 1.0
         if choice not in self._outcomes:
-            self.vocabulary(choice, progress)
             evidence = np.hstack([each.evidence(choice) for each in self._counted[choice.reading][1]])
             self._outcomes[choice] = _loss_and_weight(evidence, self._judges, self._standing)
         return self._outcomes[choice]
@@ -144,9 +144,9 @@ class _Vocabulary:
     def telling(self) -> Floats:
         """[word]: how far its counts are from the classes' shares, as half the G statistic."""
         counts = self.counts
-        each = _spread(counts.data, self.shares.take(counts.indices))
+        each = _g_terms(counts.data, self.shares.take(counts.indices))
         words = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
-        return np.bincount(words, each, counts.shape[0]) - _spread(self.sums, 1.0)
+        return np.bincount(words, each, counts.shape[0]) - _g_terms(self.sums, 1.0)
 
     @cached_property
     def _ranked(self) -> Floats:
@@ -215,8 +215,8 @@ class _LeftOut:
         own = np.asarray(self._counts[columns, self._own_classes]) if len(words) else np.zeros(0)
         self._own, sums = np.maximum(own - taken, 0), whole.sums.take(words)
         # The row has no say in whether its words are kept, either.
-        change = _spread(self._own, shares) - _spread(own, shares)
-        change -= _spread(np.maximum(sums - taken, 0), 1.0) - _spread(sums, 1.0)
+        change = _g_terms(self._own, shares) - _g_terms(own, shares)
+        change -= _g_terms(np.maximum(sums - taken, 0), 1.0) - _g_terms(sums, 1.0)
         self._are_pairs = whole.term.are_pairs.take(words)
         known = whole.term.holders.take(words) > whole.least
         self._telling = np.where(known, whole.telling.take(words) + change, np.nan)
@@ -239,7 +239,8 @@ class _LeftOut:
         return np.asarray(logs / self._lengths**choice.length_power)
 
 
-def _spread(counts: Floats, shares: Floats | float) -> Floats:
+def _g_terms(counts: Floats, shares: Floats | float) -> Floats:
+    """The G statistic is made of sums of these."""
     return np.asarray(counts * np.log(np.maximum(counts, TINY) / shares))
 
 

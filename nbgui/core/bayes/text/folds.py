@@ -16,11 +16,8 @@ _MOST_COUNTS = 20_000_000
 def held_out_words(column: Attribute, folds: Folds, smoothing: float, progress: Progress) -> Floats:
     """Log likelihoods [fold, class, held-out row]. Each fold has the vocabulary of its training rows."""
     bag = column.corpus(stage(progress, 0, 0.5)).bag(False, stage(progress, 0.5, 0.7))
-    smoothing, width, tested = (
-        max(smoothing, LEAST_SMOOTHING),
-        len(bag.keys),
-        folds.fit_count * folds.held_out,
-    )
+    smoothing = max(smoothing, LEAST_SMOOTHING)
+    width, tested = len(bag.keys), folds.fit_count * folds.held_out
     lines = bag.counts[folds.arranged(column.values[None])[0]]
     if not lines.nnz or not tested:
         return np.zeros((folds.fit_count, folds.class_count, folds.held_out))

@@ -106,12 +106,8 @@ class WordsTerm(Term):
             counts = np.ones(len(kept)) if presence else lines.data.take(kept).astype(float)
             cells = counts, columns.take(kept), kept.searchsorted(lines.indptr).astype(np.int32)
             sizes = np.diff(lines.indptr) if presence else lines.sum(axis=1)
-            yield (
-                part,
-                sparse.csr_array(cells, (len(sizes), len(self.words))),
-                sizes.astype(float),
-                lengths[part],
-            )
+            ours = sparse.csr_array(cells, (len(sizes), len(self.words)))
+            yield part, ours, sizes.astype(float), lengths[part]
 
     @property
     def _bag(self) -> Bag:
