@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -36,16 +37,26 @@ class Rows:
         """Which rows hold just these cells, padding apart."""
         same = np.ones(len(self.numbers), bool)
         for place in reversed(range(len(cells))):
-            column, cell = self.cells.stacked([place]), cells[place]
+            column = self._last_column if place == self.cells.width - 1 else self._stripped(place)
+            cell = cells[place]
             if column.null_count() == len(column):
                 same &= not cell
             elif column.dtype == pl.String:
-                same &= (column.str.strip_chars() == cell).fill_null(not cell).to_numpy()
+                same &= (column == cell).fill_null(not cell).to_numpy()
             else:
                 same &= column.is_null().to_numpy() & (not cell)
             if not same.any():
                 break
         return same
+
+    def _stripped(self, place: int) -> pl.Series:
+        column = self.cells.stacked([place])
+        return column.str.strip_chars() if column.dtype == pl.String else column
+
+    @cached_property
+    def _last_column(self) -> pl.Series:
+        """Every comparison starts here, and most end here."""
+        return self._stripped(self.cells.width - 1)
 
 
 class Grid(Protocol):
