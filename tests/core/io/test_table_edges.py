@@ -58,6 +58,11 @@ def test_rows_that_do_not_fit_are_skipped_and_named(read, text, names):
     assert re.search("not fit the columns|part of the header", said(source))
 
 
+def test_joined_files_of_only_labels_keep_their_header(read):
+    table = read(f"drink,size,back\n{WORDS}" * 2).dataset
+    assert ([a.name for a in table.attributes], table.row_count) == (["drink", "size", "back"], 48)
+
+
 @pytest.mark.parametrize(
     ("body", "row"),
     [

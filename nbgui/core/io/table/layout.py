@@ -201,7 +201,10 @@ def _find_header(rows: list[list[str]]) -> tuple[int, int]:
     first_data = next(data, None) if figures else None
     if first_data is None:
         header = max(wide[:5], key=lambda i: (not rows[i][0].startswith("# "), _fill(rows[i], usual)))
-        if 2 * recurring(rows[header], rows[header + 1 :]) < filled(rows[header]):
+        below = rows[header + 1 :]
+        if 10 * below.count(rows[header]) < len(below):  # Files that were joined repeat their header.
+            below = [row for row in below if row != rows[header]]
+        if 2 * recurring(rows[header], below) < filled(rows[header]):
             return header + 1, header + 1
     elif above := [i for i in wide if i < first_data]:
 
