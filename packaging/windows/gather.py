@@ -22,6 +22,7 @@ QT_MODULES = ("Core", "Gui", "Widgets", "Svg", "OpenGL", "OpenGLWidgets", "Test"
 QT_PLUGINS = ("platforms/qwindows", "platforms/qoffscreen", "imageformats/qsvg", "iconengines/qsvgicon")
 # Windows has its own copy of these.
 OF_WINDOWS = re.compile(r"api-ms-|ucrtbase")
+NOT_PLAIN_TEXT = (".rtf", ".docx", ".pdf", ".py")
 QT_NOTICE = """Qt and Qt for Python (PySide6, shiboken6) are used under the GNU Lesser General Public
 License, version 3, which follows together with the licence that it refers to. Their libraries are unchanged,
 and you may replace them in program\\Lib\\site-packages.
@@ -104,7 +105,7 @@ def heading_of(site: Path, files: Iterable[Path]) -> str:
 
 
 def joined(files: Iterable[Path]) -> str:
-    plain = (file for file in files if file.is_file() and file.suffix.lower() not in (".rtf", ".pdf", ".py"))
+    plain = (file for file in files if file.is_file() and file.suffix.lower() not in NOT_PLAIN_TEXT)
     return "\n\n".join(file.read_text("utf-8", errors="replace") for file in plain)
 
 
