@@ -23,6 +23,8 @@ def write_file(dataset: Dataset, path: Path, progress: Progress = silent) -> tup
     from nbgui.core.io.table.writer import write_csv, write_xlsx
 
     check_extension(path)
+    if not dataset.attributes:
+        raise UserError("The table has no columns, so there is nothing to save.")
     write = {".arff": write_arff, ".csv": write_csv, ".xlsx": write_xlsx}[path.suffix.lower()]
     with replacing(path) as scratch:
         losses = write(dataset, scratch, progress)

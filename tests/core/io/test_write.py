@@ -3,6 +3,7 @@
 import argparse
 import csv
 import random
+import sys
 import zipfile
 from dataclasses import replace
 from xml.etree import ElementTree
@@ -163,6 +164,12 @@ def test_a_file_that_changes_during_the_save_is_kept(tmp_path):
     assert [found.read_text() for found in tmp_path.iterdir()] == ["theirs"]
 
 
+def test_a_table_without_columns_is_refused(tmp_path):
+    with pytest.raises(UserError, match="no columns"):
+        write_file(Dataset("empty", ()), tmp_path / "a.csv")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such permissions.")
 def test_saving_keeps_a_files_permissions(tmp_path):
     (path := tmp_path / "a.csv").touch(0o600)
     with replacing(path) as scratch:
