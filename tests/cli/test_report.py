@@ -17,6 +17,13 @@ from tests.reporting import Page, passengers, setup_of
 IRIS = str(sample_path("iris"))
 
 
+def as_the_shell_reads(command):
+    if sys.platform != "win32":
+        return shlex.split(command)
+    echo = f'"{sys.executable}" -c "import json, sys; print(json.dumps(sys.argv[1:]))" {command}'
+    return json.loads(subprocess.check_output(echo, shell=True))
+
+
 def python(code, *arguments):
     environment = {
         k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
@@ -96,4 +103,4 @@ def test_the_command_in_the_report_repeats_the_run(arguments, tmp_path, monkeypa
     assert main(["report", *shlex.split(arguments), "-o", "out.html"]) == 0
     text = Page((tmp_path / "out.html").read_text("utf-8")).text
     [command] = [line for line in text.splitlines() if line.startswith("nbgui evaluate")]
-    assert figures(shlex.split(command)[1:]) == figures(["evaluate", *shlex.split(arguments)])
+    assert figures(as_the_shell_reads(command)[1:]) == figures(["evaluate", *shlex.split(arguments)])

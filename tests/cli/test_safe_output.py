@@ -14,6 +14,7 @@ from nbgui.core.evaluation.runs import Setup
 from nbgui.core.io.read import read_file
 from nbgui.core.project import Project
 from nbgui.core.project.save import save_project
+from tests.links import symlink
 
 IRIS = str(sample_path("iris"))
 linux = pytest.mark.skipif(sys.platform != "linux", reason="It needs /dev/full, limits and signals.")
@@ -27,7 +28,7 @@ def room_for(size):
     return f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({size}, {size}))"
 
 
-@pytest.mark.parametrize("link", [os.symlink, os.link])
+@pytest.mark.parametrize("link", [symlink, os.link])
 @pytest.mark.parametrize(
     ("line", "read"),
     [

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -26,6 +27,7 @@ from nbgui.gui.widgets.sheet_dialog import SheetDialog
 from nbgui.gui.widgets.table import Table
 from tests.driving import click, find_button, press, settle, shown
 from tests.gate import Gate
+from tests.links import symlink
 
 
 def do(window, act, *arguments):
@@ -149,9 +151,10 @@ def test_a_windows_own_saves_are_no_conflict(iris, choose_file, tmp_path):
     choose_file(path := tmp_path / "work.nbgui")
     do(iris, iris.files.save)
     do(iris, rename, iris, "a")
+    before = path.stat().st_ino
     iris.files.save()
-    while saved_name(path) != "a":  # It is on disk, and the window has not heard of it.
-        pass
+    while path.stat().st_ino == before:  # Then it is on disk, and the window has not heard of it.
+        time.sleep(0.01)
     rename(iris, "b")
     do(iris, iris.files.save)
     assert saved_name(path) == "b"
@@ -199,7 +202,7 @@ def test_no_writer_replaces_a_file_that_was_read(iris, choose_file, tmp_path, na
     do(iris, iris.workspace.run)
     out = tmp_path / name
     choose_file(out)
-    for read, link in (("iris.arff", os.symlink), ("test.arff", os.link), ("work.nbgui", os.symlink)):
+    for read, link in (("iris.arff", symlink), ("test.arff", os.link), ("work.nbgui", symlink)):
         if Path(read).suffix == out.suffix:
             continue
         before = (tmp_path / read).read_bytes()

@@ -55,7 +55,7 @@ def test_the_bundle_for_macos_takes_files(monkeypatch, tmp_path):
 def test_a_file_dropped_on_the_icon_opens(tmp_path):
     script = """
 import os, sys
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, QUrl
 from PySide6.QtGui import QFileOpenEvent
 from nbgui.gui import app
 from nbgui.gui.shell.files import Files
@@ -63,7 +63,7 @@ Files.open = lambda self, path, *options: (print(path.name, flush=True), os._exi
 Files.offer_recovery = lambda self: None
 app.create_application()
 running = app.QApplication.instance()
-QTimer.singleShot(0, lambda: running.sendEvent(running, QFileOpenEvent(sys.argv[1])))
+QTimer.singleShot(0, lambda: running.sendEvent(running, QFileOpenEvent(QUrl.fromLocalFile(sys.argv[1]))))
 app.launch(None, None)
 """
     settings = os.environ | {"XDG_CONFIG_HOME": str(tmp_path), "XDG_DATA_HOME": str(tmp_path)}

@@ -17,7 +17,7 @@ def test_the_keys_scale_text_icons_and_limits_and_come_back_exactly(window):
     def sizes():
         QApplication.processEvents()
         button = window.welcome.open_button
-        return button.fontInfo().pointSizeF(), button.iconSize().height(), button.parentWidget().width()
+        return button.font().pointSizeF(), button.iconSize().height(), button.parentWidget().width()
 
     ordinary = sizes()
     for keys in ("Ctrl++", "Ctrl+=", "Ctrl++", "Ctrl++", "Ctrl+-"):
