@@ -1,8 +1,11 @@
 import pytest
 
+from nbgui.core.bayes.options import AUTO
+from nbgui.core.bayes.trainer import Trainer
 from nbgui.core.bayes.training_data import TrainingData
 from nbgui.core.data.scales import in_scale_order
 from nbgui.core.data.summary import RowsByClass, distribution
+from nbgui.core.insight.densities.estimate import estimate
 from nbgui.core.insight.rates import observed_rates
 from tests.tables import table
 
@@ -24,6 +27,9 @@ def test_rates_and_bars_follow_the_scale(scale):
     rates = observed_rates(training, 0)
     bars = distribution(training.table.attributes[0], RowsByClass.of(training.class_attribute, None))
     assert list(rates.groups) == list(bars.labels) == answers
+    trainer = Trainer(training)
+    shares = estimate(trainer.model(AUTO), 0, trainer.tally(0, AUTO), None)
+    assert [shares.labels[at] for at in shares.commonest(10)] == answers
     assert rates.counts[0].tolist() == bars.histogram.counts[0].tolist() == list(range(1, len(answers) + 1))
 
 

@@ -16,6 +16,7 @@ from nbgui.core.bayes.scoring import decide, posterior
 from nbgui.core.bayes.tally import Tally
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.data.labels import spoken_labels
+from nbgui.core.data.scales import in_scale_order
 from nbgui.core.formatting import counted, quoted
 from nbgui.core.insight.densities import line
 from nbgui.core.insight.densities.layout import LARGEST, AxisLayout, Observed, per_unit, shares_at
@@ -106,9 +107,9 @@ class Shares(Estimate):
         return code if self.grouping is None or np.isnan(code) else float(self.grouping.places[int(code)])
 
     def commonest(self, most: int) -> Ints:
-        """All labels in their own order or, when there are more than `most`, the commonest first."""
+        """All labels in their own or their scale's order, or of more than `most` the commonest first."""
         if len(self.labels) <= most:
-            return np.arange(len(self.labels))
+            return np.array(in_scale_order(self.labels, range(len(self.labels))), int)
         return np.argsort(-self.counts.sum(axis=0), kind="stable")[:most]
 
     def by_position(self, classes: list[int], labels: Ints) -> list[int]:
