@@ -119,7 +119,7 @@ def test_more_slides_are_included_on_request_and_follow_the_case_and_the_rule(wi
     assert "The answer by the rule is “no”, at 79.2%." in map(str.strip, texts)
     assert "normal(66) = 0.03396 ≈ 0.0340 (mean 73, deviation 6.164 ≈ 6.2 (n − 1))" in texts
     click(find_button(slides, "Verdict"))
-    assert "least expected cost" in " ".join(texts_on_screen(slides))
+    assert "from a chance of" in " ".join(texts_on_screen(slides))
     assert [dots.accessibleName() for dots in shown(slides, HundredDots)] == [
         "Of the “no” rows",
         "Of its alarms",

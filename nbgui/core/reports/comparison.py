@@ -29,9 +29,9 @@ MEASURE_WORDS = {
 
 
 class Finding(StrEnum):
-    """How an entry stands against the leading Naive Bayes model."""
+    """How an entry stands against the best Naive Bayes model."""
 
-    BEST = "the leader"
+    BEST = "best Naive Bayes"
     SAME = "the same"
     UNCLEAR = "no clear difference"
     UNTESTED = "cannot be tested"
@@ -49,7 +49,7 @@ _BETTER = Finding.CLEARLY_BETTER, Finding.PROBABLY_BETTER, Finding.PERHAPS_BETTE
 
 @dataclass(frozen=True)
 class Line:
-    """One entry in one measure, set against the leading Naive Bayes model."""
+    """One entry in one measure, set against the best Naive Bayes model."""
 
     entry: Entry
     figure: float

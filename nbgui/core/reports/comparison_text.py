@@ -51,7 +51,7 @@ def comparison_text(name: str, run: Run, measure: Measure) -> str:
     said, training = comparison_verdict(run, measure), run.setup.prepared.training
     others = [each for each in Measure if each is not said.measure]
     others = [each for each in others if each is not Measure.COST or run.setup.rule.costs]
-    titles = ["Setup", said.title, "95% interval", "p-value", "Against the leader"]
+    titles = ["Setup", said.title, "95% interval", "p-value", "Against the best Naive Bayes"]
     table = [[*titles, *(MEASURE_WORDS[each][0] for each in others)]] + [
         [
             line.entry.name,

@@ -35,11 +35,11 @@ def rule_sentence(rule: Rule, labels: Sequence[str]) -> str:
     if rule.is_likeliest:
         return ""
     if (threshold := rule.threshold) is None:
-        said = f"The rule is to give the answer with the least expected cost: {costs_in_words(rule, labels)}."
-        dearest = max(rule.costs, key=lambda entry: entry[2])[0]
+        dearest, costs = max(rule.costs, key=lambda entry: entry[2])[0], costs_in_words(rule, labels)
         if (needed := rule.chance_needed(dearest, len(labels))) and needed < 1:
-            said += f" That is {quoted_among(labels, dearest)} from a chance of {100 * needed:.3g}%."
-        return said
+            name, chance = quoted_among(labels, dearest), f"{100 * needed:.{6 if needed > 0.99 else 3}g}%"
+            return f"The rule is to answer {name} from a chance of {chance}, as {costs}."
+        return f"The rule is to give the answer with the least expected cost: {costs}."
     name, chance = quoted_among(labels, threshold.of_class), threshold_text(threshold.chance)
     how = (
         f"never to answer {name}"

@@ -137,7 +137,7 @@ class ComparisonPlot(Plot):
         return _summary(self._said) if self._said else []
 
     def note(self) -> str:
-        return "Each is set against the leading Naive Bayes model by the paired t-test."
+        return "Each is set against the best Naive Bayes model by the paired t-test."
 
     def minimumSizeHint(self) -> QSize:
         lanes = len(self._said.lines) if self._said else 0
@@ -210,7 +210,10 @@ def _summary(said: ComparisonVerdict) -> list[Column]:
         replace(measure_column("95% to", [line.high for line in lines], measure), tip=tip),
         _BlankWhereMissing("p-value", [line.p_value for line in lines], p_text, meaning("p-value")),
         Column(
-            "Against the leader", [line.finding.value for line in lines], tip=meaning("p-value"), right=True
+            "Against the best Naive Bayes",
+            [line.finding.value for line in lines],
+            tip=meaning("p-value"),
+            right=True,
         ),
     ]
 

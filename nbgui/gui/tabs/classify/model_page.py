@@ -80,7 +80,7 @@ class ModelPage(ResultPage[ShownModel]):
             terms = term_list(model, stage(progress, 0.6, 0.7))
             gain = gain_over_classic(result, stage(progress, 0.7, 0.9))
             changed = what_changed(model, terms, stage(progress, 0.9, 1))
-            return ShownModel(result, figures, terms, f"{gain} {changed}".strip())
+            return ShownModel(result, figures, terms, f"{gain}\n{changed}".strip())
 
         return work
 
