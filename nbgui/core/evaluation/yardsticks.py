@@ -22,6 +22,7 @@ from nbgui.core.formatting import counted, quoted
 from nbgui.core.work import Progress, side_by_side, spread
 
 TREES, TREES_AT_ONCE = 100, 20
+_GROVE_CELLS = 400_000  # trees × rows × classes
 LEAVES = 16
 # In each fold a yardstick learns from at most so many rows and cells, but from no fewer than FEWEST_ROWS.
 MOST_ROWS, MOST_CELLS, FEWEST_ROWS = 20_000, 2_500_000, 1_000
@@ -103,13 +104,14 @@ def _forest(fold: _Fold, progress: Progress) -> Answer:
 
     learned, tested = fold.features(progress)
     weights = None if np.allclose(fold.weights, 1) else fold.weights
-    random, chances = np.random.RandomState(fold.seed), []
+    random, votes = np.random.RandomState(fold.seed), np.zeros((len(fold.sizes), len(fold.tested)))
     # In groves, so that Stop is heard soon, and so that few trees are in memory at once.
-    for grown in range(0, TREES, TREES_AT_ONCE):
+    at_once = min(max(_GROVE_CELLS // (len(fold.learned) * len(fold.sizes)), 1), TREES_AT_ONCE)
+    for grown in range(0, TREES, at_once):
         progress(grown / TREES)
-        grove = RandomForestClassifier(min(TREES_AT_ONCE, TREES - grown), random_state=random)
-        chances.append(fold.chances(grove.fit(learned, fold.classes, weights), tested))
-    return fold.smoothed(np.mean(chances, axis=0), TREES), None
+        grove = RandomForestClassifier(count := min(at_once, TREES - grown), random_state=random)
+        votes += count * fold.chances(grove.fit(learned, fold.classes, weights), tested)
+    return fold.smoothed(votes / TREES, TREES), None
 
 
 @dataclass(frozen=True)
@@ -146,7 +148,6 @@ def measure_yardstick(
     parts = side_by_side(progress, len(tests))
 
     def test(at: int) -> tuple[Ints, Floats, Floats, Answer]:
-
         fold = _fold(training, tests[at], plan.seed + at)
         if np.count_nonzero(fold.sizes) > 1 and len(fold.tested):
             answer = yardstick.answer(fold, parts[at])

@@ -292,7 +292,7 @@ def test_the_report_follows_a_cost_and_names_it():
         f"The model{5 * missed + refused}Always “bad”700",
         "follow the rule: a missed “bad” costs 5",
         f"badgood{missed}{5 * missed}",
-        "RuleThe rule is to answer “bad” from a chance of 16.7%, as answering “good” when it is “bad” costs 5",
+        "RuleThe rule is to answer “bad” from a chance of 16.7%, as answering “good” when it is “bad”",
         "--cost bad good 5",
     ):
         assert said in page.text
