@@ -76,6 +76,10 @@ def test_model_lists_the_terms_and_the_gain_over_classic(show_view, workspace):
     weights = [term.weight for term in workspace.current_run.setup.model().terms.values()]
     assert sorted(page.terms.cells.columns[2].values) == sorted(weights)
     assert (np.diff(page.terms.cells.columns[3].values) <= 0).all()
+    QTest.keyClicks(page.search, "Fe")
+    assert page.terms.cells.rowCount() < len(weights)
+    click(find_button(page.search, "Clear"))
+    assert page.terms.cells.rowCount() == len(weights)
     page.shown.buttons[1].click()
     assert page.table.isVisible()
 

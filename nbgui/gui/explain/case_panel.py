@@ -124,8 +124,7 @@ class CasePanel(Card):
             if form.order is None:
                 self._jobs.submit(self, partial(by_usefulness, form.training), self._take_order)
             self.search.setVisible(not self._presenting and len(form.training.predictors) >= _SEARCH_FROM)
-            with QSignalBlocker(self.search):
-                self.search.clear()
+            self.search.clear()
             self._relist()
         for line in self._controls:
             line.show_value(case.get(line.index))

@@ -323,7 +323,13 @@ def tick_box(text: str, changed: Callable[[bool], object], tip: str, ticked: boo
 
 
 def search_field(name: str, changed: Callable[..., object]) -> QLineEdit:
-    field = named(QLineEdit(placeholderText=name, clearButtonEnabled=True), name)
+    field = named(QLineEdit(placeholderText=name), name)
+    # Qt's own button has an icon that is slow to load, and that ignores the theme.
+    clear = field.addAction(themed_icon("close"), QLineEdit.ActionPosition.TrailingPosition)
+    clear.setText("Clear")
+    clear.setVisible(False)
+    clear.triggered.connect(field.clear)
+    field.textChanged.connect(lambda text: clear.setVisible(bool(text)))
     field.addAction(themed_icon("search"), QLineEdit.ActionPosition.LeadingPosition)
     field.textChanged.connect(changed)
     return field
