@@ -127,13 +127,16 @@ class Walk:
         if self.window.data_page.tab_bar.currentIndex() == 1 and workspace.current_run:
             outcome = workspace.current_run.outcome
             assert not isinstance(outcome, Result) or verdict(outcome).headline in on_screen
+        # Behind the slides, the window is laid out at their scale and seen by nobody.
+        front = next(iter(shown(self.window, Presentation)), self.window)
+        on_screen = texts_on_screen(front)
         passing = {self.window.status.notice.text(), QToolTip.text()}
         typed = {field.text() for field in shown(self.window, QLineEdit)} & set(TYPED)
         # Working every visible view out afresh must change nothing on screen.
         for view in shown(self.window, JobView):
             view.invalidate()
         settle(workspace, turns=8)
-        changed = set(texts_on_screen(self.window)) ^ set(on_screen)
+        changed = set(texts_on_screen(front)) ^ set(on_screen)
         moving = any(button.accessibleName() == "Pause" for button in shown(self.window, QAbstractButton))
         # Notices fade, and what was typed but not accepted is dropped.
         stale = [text for text in changed - passing if text]
@@ -170,7 +173,7 @@ class Walk:
         if saving:
             # Unless the first attribute is left out, that is the new name.
             first = self.workspace.prepared.for_saving()[0].attributes[0].name
-            assert read_file(written[0]).dataset.attributes[0].name == first
+            assert read_file(written[0]).dataset.attributes[0].name == first, written[0].read_bytes()[:600]
         self.workspace.history.undo()
         assert self.workspace.recipe == before
 
