@@ -6,6 +6,7 @@ from typing import Any, cast
 from zipfile import ZipFile, ZipInfo
 
 import msgspec
+import numpy as np
 
 from nbgui.core.data.dataset import Attribute, Dataset
 from nbgui.core.evaluation.compare import Comparison, Entry
@@ -22,7 +23,8 @@ def save_project(
 ) -> None:
     """Raises ChangedOnDisk if the file there is no longer the version `known`."""
     packer = _Packer()
-    contents = msgspec.to_builtins(packer.pack(project))
+    # numpy's numbers pass for Python's everywhere else, so any setting may hold one.
+    contents = msgspec.to_builtins(packer.pack(project), enc_hook=np.generic.item)
     with replacing(path, EXTENSION, known) as scratch, ZipFile(scratch, "w") as archive:
         archive.writestr(ZipInfo(manifest.MANIFEST_NAME), json.dumps(contents))
         packer.members.write(archive, progress)

@@ -91,7 +91,7 @@ def make_project(folder=Path("/home/private")):
     on_file = replace(setup, plan=Plan(Method.TEST_FILE), test_file=source(2, folder))
     pasted = read_pasted("size\tkind\n" + "".join(f"{i}.5\t{'ab'[i > 5]}\n" for i in range(12)))
     earlier = Setup(pasted, prepare(pasted.dataset, Recipe(1)), ModelOptions(), Plan(Method.SPLIT))
-    rule = Rule(((0, 1, 5.0),), Threshold(2, 0.3, tuned=True))
+    rule = Rule(((0, 1, 5.0),), Threshold(np.int64(2), np.float64(0.3), tuned=True))
     auto = replace(setup, options=AUTO.weighing(1, 0.5), rule=rule)
     runs = (
         run_test(setup),
