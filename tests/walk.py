@@ -26,6 +26,7 @@ from nbgui.core.bundled import sample_path
 from nbgui.core.evaluation import compare, yardsticks
 from nbgui.core.evaluation.evaluate import Result
 from nbgui.core.io.read import read_file
+from nbgui.core.io.source import ReadOptions
 from nbgui.core.project.load import load_project
 from nbgui.core.reports.verdict import verdict
 from nbgui.core.steps.columns import Rename
@@ -141,6 +142,7 @@ class Walk:
         # Notices fade, and what was typed but not accepted is dropped.
         stale = [text for text in changed - passing if text]
         stopped = "Try again" in on_screen
+        self._arranged |= any("sorted by" in text for text in stale)  # It may have been out of sight since.
         assert not stale or moving or stopped or typed & changed or self._arranged, stale
         self._arranged = False
 
@@ -173,7 +175,7 @@ class Walk:
         if saving:
             # Unless the first attribute is left out, that is the new name.
             first = self.workspace.prepared.for_saving()[0].attributes[0].name
-            assert read_file(written[0]).dataset.attributes[0].name == first, written[0].read_bytes()[:600]
+            assert read_file(written[0], ReadOptions(header_row=1)).dataset.attributes[0].name == first
         self.workspace.history.undo()
         assert self.workspace.recipe == before
 

@@ -66,9 +66,12 @@ class DensityDetail(Card):
             self.body.addWidget(part, int(part is self.figure))
         self.figure.drawn.connect(self._follow)
         self.controls.switched.connect(self._switch)
-        theme.events.changed.connect(self._fit_table)
+        theme.events.changed.connect(self._fit)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
         self._fit_table()
         if (showing := self.figure.showing) and (scene := self.figure.plot.scene):
             self._advise(showing.picture, scene.shown_rates)
