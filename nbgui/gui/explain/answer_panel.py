@@ -96,7 +96,7 @@ class AnswerPanel(Card):
         self.favoured.activated.connect(self._choose_classes)
         self.rival.activated.connect(self._choose_classes)
         self._focus.class_changed.connect(self._follow_singled_class)
-        theme.events.changed.connect(self._reserve_lines)
+        theme.events.changed.connect(self._fit)
 
     def show_answer(self, explanation: Explanation, actual: int | None, fixed: bool, source: str) -> None:
         """`fixed` says that the options cannot change, and `source` which case this is."""
@@ -119,6 +119,9 @@ class AnswerPanel(Card):
         self._chosen = None
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
         self._reserve_lines()
         self._fit_heading()
 
