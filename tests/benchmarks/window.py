@@ -72,10 +72,7 @@ window = fresh_window()
 workspace, name = window.workspace, sys.argv[1]
 remember_model(ModelKind(sys.argv[2]))
 heading(f"The window on {title(name)}, with {sys.argv[2]}", "Action", "Done in", "Longest stall")
-measure(
-    "Load the libraries behind the welcome page",
-    lambda: workspace.jobs.submit(0, lambda _: load_libraries(), id),
-)
+load_libraries()  # As the welcome page does, while the user chooses a file.
 measure("Open, with summaries and data check", partial(window.files.open, path(name)))
 measure_errands(errands.question)
 measure("Preprocess, another attribute", partial(workspace.focus.select_attribute, 2))
