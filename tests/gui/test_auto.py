@@ -47,6 +47,8 @@ def test_densities_says_what_was_chosen_and_lets_it_be_fixed(show_view, workspac
     workspace.history.redo()
     settle(workspace)
     tap(workspace, detail.controls, "Auto")
+    tap(workspace, detail.controls, "Clear")
+    assert workspace.options == AUTO
     detail.controls.ticks["compare"].trigger()
     settle(workspace)
     assert [other.estimator for other in detail.figure.showing.others] == ["Normal", "Kernel", "Discretize"]

@@ -324,12 +324,17 @@ def tick_box(text: str, changed: Callable[[bool], object], tip: str, ticked: boo
 
 def search_field(name: str, changed: Callable[..., object]) -> QLineEdit:
     field = named(QLineEdit(placeholderText=name), name)
-    # Qt's own button has an icon that is slow to load, and that ignores the theme.
+    add_clear_button(field)
+    field.addAction(themed_icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+    field.textChanged.connect(changed)
+    return field
+
+
+def add_clear_button(field: QLineEdit) -> None:
+    """Qt's own has an icon that is slow to load, and that ignores the theme."""
     clear = field.addAction(themed_icon("close"), QLineEdit.ActionPosition.TrailingPosition)
     clear.setText("Clear")
     clear.setVisible(False)
     clear.triggered.connect(field.clear)
+    clear.triggered.connect(lambda: field.textEdited.emit(""))
     field.textChanged.connect(lambda text: clear.setVisible(bool(text)))
-    field.addAction(themed_icon("search"), QLineEdit.ActionPosition.LeadingPosition)
-    field.textChanged.connect(changed)
-    return field

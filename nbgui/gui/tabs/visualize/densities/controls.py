@@ -13,7 +13,15 @@ from nbgui.core.glossary import meaning
 from nbgui.core.insight.densities.estimate import Density, Wording
 from nbgui.gui.plots.density_scene import DensityScene, Form, Switches
 from nbgui.gui.state.workspace import Workspace
-from nbgui.gui.widgets.controls import Segmented, Slider, disable_because, menu_button, menu_tick, named
+from nbgui.gui.widgets.controls import (
+    Segmented,
+    Slider,
+    add_clear_button,
+    disable_because,
+    menu_button,
+    menu_tick,
+    named,
+)
 from nbgui.gui.widgets.layout import STRETCH, holder, row
 from nbgui.gui.widgets.number_field import NumberField
 from nbgui.gui.widgets.text import ElidedLabel, label, text_width, tooltip
@@ -71,7 +79,7 @@ class DensityControls(QWidget):
             "Weight", tip=f"{meaning('learned-weight')}\nType one to fix it; empty, it is learned."
         )
         self.weight.lineEdit().setPlaceholderText("learned")
-        self.weight.lineEdit().setClearButtonEnabled(True)
+        add_clear_button(self.weight.lineEdit())
         self.weight.lineEdit().textEdited.connect(lambda text: None if text else self._fix_weight(None))
         self.weight.setFixedWidth(text_width("learned") + 44)
         self.weight.entered.connect(self._fix_weight)
