@@ -53,6 +53,8 @@ def test_labels_in_other_scripts_shift_no_figures_in_the_text(window):
     click(find_button(window, "Text"))
     settle(window.workspace)
     page = window.findChild(TextPage)
+    if len({page.view.fontMetrics().horizontalAdvance(letter) for letter in "iW"}) > 1:
+        pytest.skip("Without a screen, Qt has no fixed-width font on Windows.")
 
     places, found = [], page.view.document().find(" 6.0 ")
     while not found.isNull():

@@ -13,34 +13,11 @@ import xlsxwriter
 from nbgui.core.errors import UserError
 from nbgui.core.io.write import write_file
 from tests.core.io.tables import columns, said
+from tests.formats import cell, ods, zipped
 
 TREES = {"height": [1.5, 2, 3.25], "picked": [6, 36, 12], "fruit": ["plum", "plum", "pêche"]}
 CSV = "height,picked,fruit\n1.5,6:00,plum\n2,36:00,plum\n3.25,12:00,pêche\n"
 XLS = Path(__file__).with_name("trees.xls").read_bytes()
-
-
-def zipped(members):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return data.getvalue()
-
-
-def ods(*rows):
-    table = "".join(f"<table:table-row {flags}>{cells}</table:table-row>" for flags, cells in rows)
-    return zipped(
-        {
-            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
-            "META-INF/manifest.xml": "<manifest/>",
-            "content.xml": f'<body><table:table table:name="Trees">{table}</table:table></body>',
-        }
-    )
-
-
-def cell(kind, value, more=""):
-    name = {"float": "value", "time": "time-value", "string": "string-value"}[kind]
-    return f'<table:table-cell office:value-type="{kind}" office:{name}="{value}" {more}/>'
 
 
 ODS = ods(
