@@ -194,6 +194,15 @@ def test_leaving_restores_the_window_and_the_work(window, start, way):
     theme.apply(theme.Mode.DARK)
 
 
+def test_the_slides_follow_a_change_of_theme(window, start):
+    open_sample(window.workspace, "iris")
+    slides = start()
+    light = theme.colour("surface").name()
+    assert light in slides.styleSheet()
+    theme.apply(theme.Mode.DARK)
+    assert theme.colour("surface").name() in slides.styleSheet()
+
+
 def test_a_large_screen_gets_large_type_without_widening_the_window(window, start, monkeypatch):
     monkeypatch.setattr("nbgui.gui.present.large._STAGE", window.screen().size() / 3)
     open_sample(window.workspace, "iris")

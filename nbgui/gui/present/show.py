@@ -93,6 +93,7 @@ class Presentation(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setStyleSheet(large_style())
+        theme.events.changed.connect(self._restyle)  # The system may turn dark in mid-talk.
         self.setScreen(screen)
         self.setGeometry(screen.geometry())
         self._workspace, self._jobs = workspace, workspace.jobs
@@ -169,6 +170,10 @@ class Presentation(QWidget):
         self.hide()
         self._drop(*self._built)
         theme.set_scale(1)
+
+    def _restyle(self) -> None:
+        if self.isVisible() and (sheet := large_style()) != self.styleSheet():
+            self.setStyleSheet(sheet)
 
     def _arrange(self) -> None:
         activity = ActivityBar(self._jobs)
