@@ -68,7 +68,7 @@ class ModelPage(ResultPage[ShownModel]):
             False
         )  # The lines mean nothing out of their order.
         self.shown.changed.connect(self._fill)
-        workspace.data_changed.connect(self._fill)
+        workspace.data_changed.connect(self._caption_terms)
         self.terms.row_activated.connect(self._show_term)
 
     def work_for(self, run: Run, result: Result) -> Callable[[Progress], ShownModel]:
@@ -96,13 +96,19 @@ class ModelPage(ResultPage[ShownModel]):
         self._fill()
 
     def _show_term(self, place: int) -> None:
-        if self._drawn and self._drawn.terms and self._is_of_open_data(self._drawn.result):
+        if self._drawn and self._drawn.terms and self._is_of_open_data():
             self.workspace.focus.show_densities(self._drawn.terms.columns[place][0])
 
-    def _is_of_open_data(self, result: Result) -> bool:
+    def _is_of_open_data(self) -> bool:
         """Densities draws the data as it is now."""
-        prepared = self.workspace.prepared
-        return prepared is not None and prepared.training is result.training
+        run = self.workspace.current_run
+        return run is not None and self.workspace.is_from_current_data(run)
+
+    def _caption_terms(self) -> None:
+        if (drawn := self._drawn) and drawn.terms and self.shown.index == _Shown.TERMS:
+            hint = _TO_SEE * self._is_of_open_data()
+            said = _caption(drawn.result, False, listing=False), drawn.terms.note, hint
+            self.caption.setText(" ".join(filter(None, said)))
 
     def _fill(self) -> None:
         if (drawn := self._drawn) is None:
@@ -111,9 +117,7 @@ class ModelPage(ResultPage[ShownModel]):
         if drawn.terms and self.shown.index == _Shown.TERMS:
             self._tables.setCurrentWidget(self.terms)
             self.terms.show_terms(drawn.terms, self.search.text())
-            hint = _TO_SEE * self._is_of_open_data(result)
-            said = _caption(result, False, listing=False), drawn.terms.note, hint
-            self.caption.setText(" ".join(filter(None, said)))
+            self._caption_terms()
             return
         self._tables.setCurrentWidget(self.table)
         labels, values = result.training.class_labels, figures.values if counts else figures.chances
