@@ -16,6 +16,8 @@ from nbgui.core.data.dataset import Attribute
 Columns = tuple[int, ...]
 # A number or a label's code as a float, or the string of a column that is read as words.
 Value = Any
+# Below this weight, a term is said to count for less.
+TURNED_DOWN = 0.85
 
 
 class Term(ABC):

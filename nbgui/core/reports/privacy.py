@@ -122,7 +122,7 @@ class Privacy:
         _, places, rows = np.unique(learned.values[own], return_inverse=True, return_counts=True)
         if own.any() and rows[np.bincount(places, learned.weights[own]).argmax()] >= CROWD:
             return misfit
-        return replace(misfit, finding="A bell curve fits badly.")
+        return replace(misfit, symptom="")
 
     def with_named_classes(self, training: TrainingData) -> TrainingData:
         """As an audience reads them. They are numbered when most stand for one row, or are addresses."""

@@ -7,7 +7,7 @@ import numpy as np
 from nbgui.core.arrays import Floats, ratio, sampled
 from nbgui.core.bayes.model import Model
 from nbgui.core.bayes.options import ModelOptions
-from nbgui.core.bayes.term import Columns
+from nbgui.core.bayes.term import TURNED_DOWN, Columns
 from nbgui.core.evaluation.evaluate import Result, evaluate
 from nbgui.core.evaluation.predictions import Predictions
 from nbgui.core.formatting import amount, counted, fixed, listed, percent, quoted
@@ -18,7 +18,6 @@ from nbgui.core.work import Progress, silent
 SURE = 0.99
 _ROWS_TRIED = 500
 _BELLS_CHECKED = 10
-_TURNED_DOWN = 0.85
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,12 +81,12 @@ def what_changed(model: Model, terms: TermList, progress: Progress = silent) -> 
     if bad := {index: misfit for index, misfit in checked.items() if misfit}:
         index, misfit = next(iter(bad.items()))
         name = quoted(model.training.table.attributes[index].name)
-        said = f"Classic’s bell curves misfit {name}: {misfit.finding.partition(': ')[2]} "
+        said = f"Classic’s bell curves misfit {name}: {misfit.symptom}. "
         if len(bad) > 1:
             said += f"They misfit {counted(len(bad) - 1, 'other useful number')} too. "
         done.append("follows the numbers’ own shapes")
     singles = np.array([len(columns) == 1 for columns in terms.columns], bool)
-    if lowered := np.count_nonzero(terms.weights[singles] < _TURNED_DOWN):
+    if lowered := np.count_nonzero(terms.weights[singles] < TURNED_DOWN):
         done.append(f"lets {counted(int(lowered), 'attribute')} count for less")
     if pairs := np.count_nonzero(~singles):
         done.append(f"joins {counted(int(pairs), 'pair')}")

@@ -17,7 +17,7 @@ from nbgui.core.bayes.counting import Folds
 from nbgui.core.bayes.description import Counts, Curves, Grid, Parameter, Quantity, Working
 from nbgui.core.bayes.lattice import FARTHEST_STEP, Lattice
 from nbgui.core.bayes.tally import Tally
-from nbgui.core.bayes.term import Term
+from nbgui.core.bayes.term import TURNED_DOWN, Term
 from nbgui.core.data.dataset import Attribute
 from nbgui.core.formatting import number, quoted
 
@@ -143,9 +143,9 @@ class SingleTerm(_AutoTerm[Single]):
         if self.weight > 1.15:
             return "it tells more beside the others than its curves alone suggest"
         other, likeness = self.closest() or (0, 0.0)
-        if self.weight < 0.85 and likeness >= _REPEATS:
+        if self.weight < TURNED_DOWN and likeness >= _REPEATS:
             return f"{'much' if self.weight < 0.55 else 'some'} of it repeats {quoted(name(other))}"
-        if self.weight < 0.85:
+        if self.weight < TURNED_DOWN:
             others = f"{quoted(name(other))} and others" if likeness >= _REPEATS / 3 else "the others"
             return f"it adds little to {others}" if self.weight < 0.3 else f"{others} tell part of it"
         return "its evidence is its own"

@@ -41,8 +41,12 @@ class Flaw(StrEnum):
 class Misfit:
     flaw: Flaw
     class_index: int  # the class in which the most rows are misdescribed
-    finding: str
+    symptom: str  # Empty where it may not be told.
     better: Family
+
+    @property
+    def finding(self) -> str:
+        return f"A bell curve fits badly{': ' * bool(self.symptom)}{self.symptom}."
 
 
 def check_fit(model: Model, index: int, tally: Tally) -> Misfit | None:
@@ -65,10 +69,10 @@ def check_fit(model: Model, index: int, tally: Tally) -> Misfit | None:
     flaws, words = zip(
         *(_diagnosis(attribute, shape.lattice, *class_values(tally, each)) for each in worst), strict=True
     )
-    finding = f"A bell curve fits badly: in {quoted_among(classes, worst[0])}, {words[0]}."
+    symptom = f"in {quoted_among(classes, worst[0])}, {words[0]}"
     # Kernels widen with a class's range, so they smear spikes and tails. Bins do not.
     better = FAMILIES["kernel" if set(flaws) <= {Flaw.HUMPS, Flaw.OTHER} else "discretize"]
-    return Misfit(flaws[0], worst[0], finding, better)
+    return Misfit(flaws[0], worst[0], symptom, better)
 
 
 def _largest_gap(lattice: Lattice, bell: tuple[Floats, float], values: Floats, reached: Floats) -> float:

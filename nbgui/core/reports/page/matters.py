@@ -150,7 +150,7 @@ def weights(model: Model) -> list[Block]:
 
 
 def gain_in_bits(training: TrainingData, gains: Floats, ordered: list[int]) -> list[str]:
-    """For the method: how the ranking's percentages come from the figures that the window lists."""
+    """For the method: how the ranking's percentages are worked out."""
     if not ordered or (gain := gains[ordered[0]]) <= 0:
         return []
     whole, name = entropy(training.class_weights), quoted(training.table.attributes[ordered[0]].name)
